@@ -1,0 +1,9 @@
+mod checksum;
+mod error;
+mod folders;
+mod limits;
+mod path;
+mod progress;
+mod side;
+mod syntax;
+mod text;
