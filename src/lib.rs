@@ -1,3 +1,4 @@
+mod archive;
 mod checksum;
 mod error;
 mod folders;

@@ -1,0 +1,126 @@
+//! The compressors that wrap a tar or one zip entry.
+
+use std::cell::Cell;
+use std::io::{self, BufRead, Read};
+
+use flate2::bufread::GzDecoder;
+use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
+
+use crate::limits;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compression {
+    Gzip,
+    Bzip2,
+    Xz,
+    Zstd,
+}
+
+impl Compression {
+    pub fn recognise(start: &[u8]) -> Option<Self> {
+        match start {
+            [0x1f, 0x8b, 8, ..] => Some(Compression::Gzip),
+            [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, ..] => Some(Compression::Bzip2),
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some(Compression::Xz),
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Compression::Zstd),
+            _ => None,
+        }
+    }
+
+    /// Reads every concatenated stream, as the command-line tools do.
+    pub fn decoder<'a>(self, packed: impl BufRead + 'a) -> Box<dyn Read + 'a> {
+        match self {
+            Compression::Gzip => Box::new(GzipMembers::new(packed, None)),
+            Compression::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(packed)),
+            Compression::Xz => {
+                Box::new(lzma_rust2::XzReader::new_mem_limit(packed, true, (limits::DECOMPRESSOR_BYTES >> 10) as u32))
+            }
+            Compression::Zstd => Box::new(ZstdFrames { between: Some(packed), frame: None }),
+        }
+    }
+}
+
+/// Unlike `MultiGzDecoder`, it accepts padding after the last member and tells where the first ended.
+pub struct GzipMembers<'a, R> {
+    member: Option<GzDecoder<R>>,
+    unpacked: u64,
+    first_member_end: Option<&'a Cell<Option<u64>>>,
+}
+
+impl<'a, R: BufRead> GzipMembers<'a, R> {
+    pub fn new(packed: R, first_member_end: Option<&'a Cell<Option<u64>>>) -> Self {
+        GzipMembers { member: Some(GzDecoder::new(packed)), unpacked: 0, first_member_end }
+    }
+}
+
+impl<R: BufRead> Read for GzipMembers<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.member {
+            let count = member.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                self.unpacked += count as u64;
+                return Ok(count);
+            }
+            if let Some(end) = self.first_member_end.take() {
+                end.set(Some(self.unpacked));
+            }
+            let Some(mut rest) = self.member.take().map(GzDecoder::into_inner) else { break };
+            if skip_zeros(&mut rest)? == Some(0x1f) {
+                self.member = Some(GzDecoder::new(rest));
+            }
+        }
+        Ok(0)
+    }
+}
+
+/// Returns the next byte, unread.
+fn skip_zeros(stream: &mut impl BufRead) -> io::Result<Option<u8>> {
+    loop {
+        let buffered = stream.fill_buf()?;
+        let zeros = buffered.iter().take_while(|&&byte| byte == 0).count();
+        if zeros == 0 {
+            return Ok(buffered.first().copied());
+        }
+        stream.consume(zeros);
+    }
+}
+
+/// `ruzstd` reads one frame and leaves its checksum to the caller.
+struct ZstdFrames<R: Read> {
+    between: Option<R>,
+    frame: Option<StreamingDecoder<R, FrameDecoder>>,
+}
+
+impl<R: BufRead> Read for ZstdFrames<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            if let Some(mut frame) = self.frame.take() {
+                let count = frame.read(buffer)?;
+                if count > 0 || buffer.is_empty() {
+                    self.frame = Some(frame);
+                    return Ok(count);
+                }
+                let (rest, decoder) = frame.into_parts();
+                if decoder.get_checksum_from_data().is_some_and(|sum| Some(sum) != decoder.get_calculated_checksum()) {
+                    return Err(io::Error::other("zstd checksum mismatch"));
+                }
+                self.between = Some(rest);
+            }
+            let Some(mut rest) = self.between.take() else { return Ok(0) };
+            match rest.fill_buf()?.first() {
+                None => return Ok(0),
+                Some(0x50..=0x5f) => {
+                    let mut header = [0; 8];
+                    rest.read_exact(&mut header)?;
+                    let skipped = u32::from_le_bytes([header[4], header[5], header[6], header[7]]);
+                    io::copy(&mut rest.by_ref().take(skipped.into()), &mut io::sink())?;
+                    self.between = Some(rest);
+                }
+                Some(_) => {
+                    let frame = StreamingDecoder::new_with_max_window_size(rest, limits::DECOMPRESSOR_BYTES);
+                    self.frame = Some(frame.map_err(io::Error::other)?);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! An archive, folder or file → a `Package`: its entries, and what is ambiguous about it.
+//! Nothing is unpacked into files, and no link is followed.
+
+mod blob;
+mod compression;
+mod entry;
+mod fault;
+mod folder;
+mod listing;
+mod oddity;
+mod open;
+mod tar;
+mod zip;
+
+use std::sync::Arc;
+
+pub use entry::{Digest, Entry, Mode};
+pub use oddity::{Oddity, OddityKind};
+pub use open::open;
+
+use crate::path::EntryPath;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// The old side of a first release.
+    Nothing,
+    File,
+    Folder,
+    Zip,
+    Tar,
+    Gem,
+}
+
+pub struct Package {
+    pub format: Format,
+    /// Sorted by path, and no path occurs twice.
+    pub entries: Vec<Arc<Entry>>,
+    /// The folder that was taken off every path.
+    pub root: Option<EntryPath>,
+    pub oddities: Vec<Oddity>,
+}
+
+impl Package {
+    pub fn nothing() -> Self {
+        Package { format: Format::Nothing, entries: Vec::new(), root: None, oddities: Vec::new() }
+    }
+
+    pub fn entry(&self, path: &EntryPath) -> Option<&Arc<Entry>> {
+        let index = self.entries.binary_search_by(|entry| entry.path.cmp(path)).ok()?;
+        self.entries.get(index)
+    }
+}
