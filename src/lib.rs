@@ -1,5 +1,6 @@
 mod archive;
 mod checksum;
+mod diff;
 mod error;
 mod folders;
 mod limits;

@@ -1,0 +1,89 @@
+//! Which lines changed, by git's algorithm.
+
+use std::borrow::Cow;
+use std::hash::Hash;
+use std::ops::Range;
+
+use gix_imara_diff::{Algorithm, Diff, InternedInput};
+
+use super::budget;
+use crate::side::Pair;
+
+/// Old lines that gave way to new lines, numbered from 0. Either range may be empty.
+pub type Edit = Pair<Range<u32>>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Whitespace {
+    #[default]
+    Exact,
+    IgnoreCrAtEol,
+    IgnoreAll,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    #[default]
+    Exact,
+    /// Valid, but it may mark unchanged lines as changed: the exact diff would take too long.
+    Coarse,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct LineDiff {
+    pub edits: Vec<Edit>,
+    pub precision: Precision,
+}
+
+impl LineDiff {
+    /// Removed and added lines.
+    pub fn counts(&self) -> Pair<usize> {
+        self.edits.iter().map(|edit| edit.as_ref().map(ExactSizeIterator::len)).sum()
+    }
+
+    fn single(edit: Edit, precision: Precision) -> Self {
+        let is_empty = edit.old.is_empty() && edit.new.is_empty();
+        LineDiff { edits: if is_empty { Vec::new() } else { vec![edit] }, precision }
+    }
+}
+
+/// Each line comes with its line end.
+pub fn line_diff<'a>(lines: Pair<impl ExactSizeIterator<Item = &'a [u8]>>, whitespace: Whitespace) -> LineDiff {
+    let counts = lines.as_ref().map(|lines| lines.len() as u32);
+    if counts.old == 0 || counts.new == 0 {
+        return LineDiff::single(counts.map(|count| 0..count), Precision::Exact);
+    }
+    match whitespace {
+        Whitespace::Exact => diff(lines, Diff::postprocess_lines),
+        _ => diff(lines.map(|lines| lines.map(move |line| significant(line, whitespace))), Diff::postprocess_lines),
+    }
+}
+
+/// The same for any long sequence.
+pub fn sequence_diff<T: Hash + Eq>(items: Pair<impl Iterator<Item = T>>) -> LineDiff {
+    diff(items, Diff::postprocess_no_heuristic)
+}
+
+fn diff<T: Hash + Eq>(items: Pair<impl Iterator<Item = T>>, slide: fn(&mut Diff, &InternedInput<T>)) -> LineDiff {
+    let mut input = InternedInput { before: Vec::new(), after: Vec::new(), interner: gix_imara_diff::Interner::new(0) };
+    input.reserve(items.old.size_hint().0 as u32, items.new.size_hint().0 as u32);
+    input.update_before(items.old);
+    input.update_after(items.new);
+    let tokens = Pair::new(&input.before[..], &input.after[..]);
+    if let Some(middle) = budget::too_costly(tokens, input.interner.num_tokens() as usize) {
+        return LineDiff::single(middle, Precision::Coarse);
+    }
+    let mut diff = Diff::compute(Algorithm::Myers, &input);
+    slide(&mut diff, &input);
+    let edits = diff.hunks().map(|hunk| Pair::new(hunk.before, hunk.after)).collect();
+    LineDiff { edits, precision: Precision::Exact }
+}
+
+fn significant(line: &[u8], whitespace: Whitespace) -> Cow<'_, [u8]> {
+    match whitespace {
+        Whitespace::Exact => Cow::Borrowed(line),
+        Whitespace::IgnoreCrAtEol => {
+            Cow::Borrowed(line.strip_suffix(b"\r\n").or_else(|| line.strip_suffix(b"\n")).unwrap_or(line))
+        }
+        Whitespace::IgnoreAll => line.iter().copied().filter(|byte| !b" \t\r\n".contains(byte)).collect(),
+    }
+}

@@ -1,0 +1,138 @@
+//! Which words changed between two lines.
+
+use std::ops::Range;
+
+use similar::{Algorithm, DiffTag};
+
+use super::sequence_diff;
+use crate::side::Pair;
+
+/// Old bytes that gave way to new bytes. Either range may be empty.
+pub type WordEdit = Pair<Range<usize>>;
+
+/// Past this many tokens, the line diff's algorithm takes over: it is faster and has a budget.
+const MANY_TOKENS: usize = 600;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Word,
+    Space,
+    /// Each is a token of its own. Scripts without spaces are here too.
+    Single,
+}
+
+fn class(character: char) -> Class {
+    match character {
+        'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => Class::Word,
+        ' ' | '\t' => Class::Space,
+        '\u{c0}'..'\u{2000}' if character.is_alphanumeric() || ('\u{300}'..'\u{370}').contains(&character) => {
+            Class::Word
+        }
+        _ => Class::Single,
+    }
+}
+
+pub fn is_word(token: &str) -> bool {
+    token.chars().next().is_some_and(|first| class(first) == Class::Word)
+}
+
+/// Words, runs of spaces, and single other characters. Together they are the whole text.
+pub fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let first = text.chars().next()?;
+        let length = match class(first) {
+            Class::Single => first.len_utf8(),
+            run => text.find(|character| class(character) != run).unwrap_or(text.len()),
+        };
+        let (token, rest) = text.split_at(length);
+        text = rest;
+        Some(token)
+    })
+}
+
+/// In order. What lies between the edits is the same on both sides.
+pub fn changed_words(lines: Pair<&str>) -> Vec<WordEdit> {
+    let middle = differing_middle(lines);
+    let parts = Pair::from_fn(|side| tokens(&lines[side][middle[side].clone()]).collect::<Vec<_>>());
+    let changed: Vec<Pair<Range<usize>>> = if parts.as_ref().map(Vec::len).sum() > MANY_TOKENS {
+        let edits = sequence_diff(parts.as_ref().map(|tokens| tokens.iter().copied())).edits;
+        edits.into_iter().map(|edit| edit.map(|range| range.start as usize..range.end as usize)).collect()
+    } else {
+        let operations = similar::capture_diff_slices(Algorithm::Myers, &parts.old, &parts.new);
+        // Only their lengths are used: the positions of a deletion on the new side are not in order.
+        let mut at = Pair::new(0, 0);
+        let ranges = operations.iter().filter_map(|operation| {
+            let start = at;
+            at += Pair::new(operation.old_range().len(), operation.new_range().len());
+            (operation.tag() != DiffTag::Equal).then(|| Pair::from_fn(|side| start[side]..at[side]))
+        });
+        ranges.collect()
+    };
+    let offset = |side, token: usize| {
+        parts[side].get(token).map_or(middle[side].end, |token| token.as_ptr().addr() - lines[side].as_ptr().addr())
+    };
+    let mut edits: Vec<WordEdit> = Vec::with_capacity(changed.len());
+    for tokens in changed {
+        let edit = Pair::from_fn(|side| offset(side, tokens[side].start)..offset(side, tokens[side].end));
+        match edits.last_mut() {
+            Some(last) if last.old.end == edit.old.start => {
+                *last = Pair::from_fn(|side| last[side].start..edit[side].end)
+            }
+            _ => edits.push(edit),
+        }
+    }
+    edits
+}
+
+/// The lines without the whole tokens that both begin and end with.
+pub fn differing_middle(lines: Pair<&str>) -> Pair<Range<usize>> {
+    let is_token_boundary = |line: &str, offset: usize| {
+        let Some((before, after)) = line.split_at_checked(offset) else { return false };
+        let classes = before.chars().next_back().map(class).zip(after.chars().next().map(class));
+        classes.is_none_or(|(before, after)| before != after || before == Class::Single)
+    };
+    let same = |(old, new): &(u8, u8)| old == new;
+    let mut before = lines.old.bytes().zip(lines.new.bytes()).take_while(same).count();
+    while !lines.into_iter().all(|line| is_token_boundary(line, before)) {
+        before -= 1;
+    }
+    let rest = lines.map(|line| &line[before..]);
+    let mut after = rest.old.bytes().rev().zip(rest.new.bytes().rev()).take_while(same).count();
+    while !lines.into_iter().all(|line| is_token_boundary(line, line.len() - after)) {
+        after -= 1;
+    }
+    lines.map(|line| before..line.len() - after)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn whole_words_change() {
+        let lines = Pair::new("f(count: str, naïve)", "f(counter: builtins.str, naïve)");
+        let edits = changed_words(lines);
+        let texts: Vec<_> =
+            edits.iter().map(|edit| (&lines.old[edit.old.clone()], &lines.new[edit.new.clone()])).collect();
+        assert_eq!(texts, [("count", "counter"), ("", "builtins.")]);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(3), ..ProptestConfig::default() })]
+
+        #[test]
+        fn word_edits_turn_the_old_line_into_the_new(old in "[abéè日 .(]{0,600}", new in "[abéè日 .(]{0,600}") {
+            let (mut rebuilt, mut copied) = (String::new(), 0);
+            for edit in changed_words(Pair::new(&old, &new)) {
+                rebuilt += &old[copied..edit.old.start];
+                prop_assert_eq!(rebuilt.len(), edit.new.start);
+                rebuilt += &new[edit.new];
+                copied = edit.old.end;
+            }
+            prop_assert_eq!(rebuilt + &old[copied..], new);
+        }
+    }
+}
