@@ -1,9 +1,11 @@
 mod archive;
 mod checksum;
+mod compare;
 mod diff;
 mod error;
 mod folders;
 mod limits;
+mod manifest;
 mod path;
 mod progress;
 mod side;

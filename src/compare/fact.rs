@@ -1,0 +1,103 @@
+//! What changed about a file besides its lines.
+
+use std::fmt;
+
+use super::Opacity;
+use crate::archive::{Digest, Mode};
+use crate::limits;
+use crate::side::Pair;
+use crate::text::{self, Encoding, LineEnds, Text};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fact {
+    Mode(Pair<Mode>),
+    NewExecutable,
+    Symlink,
+    Empty,
+    /// With the sides that are gzipped, if only one is.
+    Gzipped(Option<Pair<bool>>),
+    Recompressed,
+    /// An added or deleted file's, or both sides'.
+    Encoding {
+        of: Pair<Option<Encoding>>,
+        is_alone: bool,
+    },
+    LineEnds {
+        of: Pair<LineEnds>,
+        is_alone: bool,
+    },
+    Coarse,
+    OnlyWhitespace,
+    Opaque {
+        why: Opacity,
+        sizes: Pair<Option<u64>>,
+    },
+    Hash(Box<Pair<Option<Digest>>>),
+    Unreadable(String),
+}
+
+impl Fact {
+    pub(super) fn about_texts(texts: Pair<&Text>, present: Pair<bool>) -> impl Iterator<Item = Fact> {
+        let encodings = Pair::from_fn(|side| present[side].then_some(texts[side].encoding));
+        let is_notable = match encodings.both() {
+            Some(both) => both.differs(),
+            None => encodings.newest() != Some(Encoding::Utf8),
+        };
+        let is_alone = || present.old && present.new && texts.old.as_str() == texts.new.as_str();
+        let encoding = is_notable.then(|| Fact::Encoding { of: encodings, is_alone: is_alone() });
+        let line_ends = texts.map(|text| text.line_ends).both().filter(Pair::differs).map(|of| {
+            let ends_alike = texts.old.as_str().ends_with('\n') == texts.new.as_str().ends_with('\n');
+            Fact::LineEnds { of, is_alone: ends_alike && texts.old.as_str().lines().eq(texts.new.as_str().lines()) }
+        });
+        encoding.into_iter().chain(line_ends)
+    }
+
+    /// Whether it only says how the file's lines are shown, and is no change of its own.
+    pub fn is_about_display(&self) -> bool {
+        matches!(self, Fact::Gzipped(None) | Fact::Recompressed | Fact::Coarse)
+    }
+}
+
+/// `old → new`, or the one that there is.
+fn change(values: Pair<Option<impl fmt::Display>>) -> String {
+    values.into_iter().flatten().map(|value| value.to_string()).collect::<Vec<_>>().join(" → ")
+}
+
+impl fmt::Display for Fact {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let alone = |is_alone: &bool| if *is_alone { "; the text is otherwise the same" } else { "" };
+        match self {
+            Fact::Mode(modes) => write!(out, "mode {} → {}", modes.old, modes.new),
+            Fact::NewExecutable => write!(out, "mode {}", Mode::Executable),
+            Fact::Symlink => out.write_str("symlink; its target is shown, and not followed"),
+            Fact::Empty => out.write_str("empty file"),
+            Fact::Gzipped(None) => out.write_str("gzip; what it holds is shown"),
+            Fact::Gzipped(Some(sides)) => {
+                let forms = sides.map(|is_gzipped| Some(if is_gzipped { "gzip" } else { "plain" }));
+                write!(out, "{}; what it holds is shown", change(forms))
+            }
+            Fact::Recompressed => out.write_str("gzip; only recompressed, what it holds is the same"),
+            Fact::Encoding { of, is_alone } => write!(out, "encoding {}{}", change(*of), alone(is_alone)),
+            Fact::LineEnds { of, is_alone } => write!(out, "line ends {} → {}{}", of.old, of.new, alone(is_alone)),
+            Fact::Coarse => {
+                out.write_str("coarse diff: an exact one would take too long, so unchanged lines may show as changed")
+            }
+            Fact::OnlyWhitespace => out.write_str("only white space changed, which is being ignored"),
+            Fact::Opaque { why, sizes } => {
+                let sizes = change(sizes.map(|size| size.map(text::grouped)));
+                match why {
+                    Opacity::Binary => write!(out, "binary, {sizes} bytes"),
+                    Opacity::TooLarge => {
+                        write!(
+                            out,
+                            "too large to diff (the limit is {}), {sizes} bytes",
+                            text::size(limits::TEXT_BYTES)
+                        )
+                    }
+                }
+            }
+            Fact::Hash(digests) => write!(out, "sha256 {}", change(digests.map(|digest| Some(text::hex(&digest?))))),
+            Fact::Unreadable(reason) => write!(out, "unreadable: {reason}"),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Two packages → a `Comparison`: which files changed, and how.
+
+mod content;
+mod fact;
+mod file;
+mod kind;
+mod magic;
+mod pairing;
+mod renames;
+mod select;
+
+use std::ops::Index;
+
+use rayon::prelude::*;
+
+pub use content::{Content, Opacity};
+pub use fact::Fact;
+pub use file::{FileChange, Status, Texts};
+pub use kind::Kind;
+pub use magic::Magic;
+pub use select::{Filter, Place};
+
+use self::content::TextBudget;
+use crate::archive::Package;
+use crate::diff::Whitespace;
+use crate::side::Pair;
+
+/// A file's position in a comparison. Changed files come first, in the order of their paths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(usize);
+
+pub struct Comparison {
+    pub packages: Pair<Package>,
+    files: Vec<FileChange>,
+    changed_count: usize,
+}
+
+impl Comparison {
+    pub fn new(packages: Pair<Package>) -> Self {
+        let mut matches = pairing::pair(packages.as_ref());
+        // The largest go first, so that no core is left alone with one at the end.
+        matches.sort_by_cached_key(|found| std::cmp::Reverse(found.size()));
+        let budget = TextBudget::default();
+        let mut files: Vec<FileChange> =
+            matches.into_iter().par_bridge().map(|found| FileChange::new(found, &budget)).collect();
+        let is_unchanged = |file: &FileChange| file.status == Status::Unchanged;
+        files.par_sort_unstable_by(|one, other| {
+            (is_unchanged(one), one.path(), one.status).cmp(&(is_unchanged(other), other.path(), other.status))
+        });
+        let changed_count = files.partition_point(|file| !is_unchanged(file));
+        Comparison { packages, files, changed_count }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (FileId, &FileChange)> {
+        self.files.iter().enumerate().map(|(index, file)| (FileId(index), file))
+    }
+
+    pub fn changed(&self) -> impl Iterator<Item = (FileId, &FileChange)> {
+        self.all().take(self.changed_count)
+    }
+
+    pub fn changed_in_parallel(&self) -> impl IndexedParallelIterator<Item = (FileId, &FileChange)> {
+        self.files[..self.changed_count]
+            .par_iter()
+            .enumerate()
+            .with_max_len(4)
+            .map(|(index, file)| (FileId(index), file))
+    }
+
+    pub fn changed_count(&self) -> usize {
+        self.changed_count
+    }
+
+    pub fn unchanged_count(&self) -> usize {
+        self.files.len() - self.changed_count
+    }
+
+    /// The file that has this path in the new package, else the deleted one that had it.
+    pub fn find(&self, path: &crate::path::EntryPath) -> Option<FileId> {
+        let (changed, unchanged) = self.files.split_at(self.changed_count);
+        let search = |files: &[FileChange], first: usize| {
+            let index = files.partition_point(|file| file.path() < path);
+            files.get(index).filter(|file| file.path() == path).map(|_| FileId(first + index))
+        };
+        search(changed, 0).or_else(|| search(unchanged, changed.len()))
+    }
+
+    /// Makes every file's `diff(whitespace)` ready.
+    pub fn prepare(&self, whitespace: Whitespace) {
+        self.changed_in_parallel().for_each(|(_, file)| file.prepare(whitespace));
+    }
+}
+
+impl Index<FileId> for Comparison {
+    type Output = FileChange;
+
+    fn index(&self, id: FileId) -> &FileChange {
+        &self.files[id.0]
+    }
+}

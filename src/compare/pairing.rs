@@ -1,0 +1,112 @@
+//! Decides which old file each new file is compared with.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use bstr::ByteSlice;
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::renames;
+use crate::archive::{Entry, Format, Package};
+use crate::path::EntryPath;
+use crate::side::Pair;
+
+pub enum Match {
+    Added(Arc<Entry>),
+    Deleted(Arc<Entry>),
+    Both { entries: Pair<Arc<Entry>>, is_moved: bool, is_identical: bool },
+}
+
+impl Match {
+    fn both(entries: Pair<Arc<Entry>>, is_moved: bool) -> Self {
+        // An entry that cannot be read counts as changed, and its error shows when it is diffed.
+        let is_identical = entries.old.has_same_content(&entries.new).unwrap_or(false);
+        Match::Both { entries, is_moved, is_identical }
+    }
+
+    /// How many bytes there are to diff.
+    pub fn size(&self) -> u64 {
+        match self {
+            Match::Added(entry) | Match::Deleted(entry) => entry.size,
+            Match::Both { is_identical: true, .. } => 0,
+            Match::Both { entries, .. } => entries.old.size.saturating_add(entries.new.size),
+        }
+    }
+}
+
+pub fn pair(packages: Pair<&Package>) -> Vec<Match> {
+    if let (Format::File, Format::File, [old], [new]) =
+        (packages.old.format, packages.new.format, &packages.old.entries[..], &packages.new.entries[..])
+    {
+        return vec![Match::both(Pair::new(old, new).map(Arc::clone), false)];
+    }
+    let mut rest = packages.map(|package| package.entries.clone());
+    let in_place = take_same_paths(&mut rest);
+    let mut moved = take_matching(&mut rest, |entry| unversioned(&entry.path));
+    moved.extend(renames::take_identical(&mut rest));
+    moved.extend(renames::take_similar(&mut rest));
+
+    let pairs = in_place.into_par_iter().map(|entries| Match::both(entries, false));
+    let mut matches: Vec<Match> =
+        pairs.chain(moved.into_par_iter().map(|entries| Match::both(entries, true))).collect();
+    matches.extend(rest.old.into_iter().map(Match::Deleted));
+    matches.extend(rest.new.into_iter().map(Match::Added));
+    matches
+}
+
+pub type Unpaired = Pair<Vec<Arc<Entry>>>;
+
+fn take_same_paths(rest: &mut Unpaired) -> Vec<Pair<Arc<Entry>>> {
+    let mut pairs = Vec::new();
+    let mut olds = std::mem::take(&mut rest.old).into_iter().peekable();
+    for new in std::mem::take(&mut rest.new) {
+        rest.old.extend(std::iter::from_fn(|| olds.next_if(|old| old.path < new.path)));
+        match olds.next_if(|old| old.path == new.path) {
+            Some(old) => pairs.push(Pair::new(old, new)),
+            None => rest.new.push(new),
+        }
+    }
+    rest.old.extend(olds);
+    pairs
+}
+
+/// Takes out the entries that have equal keys, first with first.
+pub fn take_matching<K: std::hash::Hash + Eq>(
+    rest: &mut Unpaired,
+    key: impl Fn(&Entry) -> Option<K>,
+) -> Vec<Pair<Arc<Entry>>> {
+    let mut waiting: HashMap<K, Vec<usize>> = HashMap::default();
+    for (index, old) in rest.old.iter().enumerate().rev() {
+        if let Some(key) = key(old) {
+            waiting.entry(key).or_default().push(index);
+        }
+    }
+    let partner = |(new, entry): (usize, &Arc<Entry>)| Some(Pair::new(waiting.get_mut(&key(entry)?)?.pop()?, new));
+    let chosen: Vec<_> = rest.new.iter().enumerate().filter_map(partner).collect();
+    take(rest, &chosen)
+}
+
+/// Each position may be chosen once.
+pub fn take(rest: &mut Unpaired, chosen: &[Pair<usize>]) -> Vec<Pair<Arc<Entry>>> {
+    let mut slots = std::mem::take(rest).map(|entries| entries.into_iter().map(Some).collect::<Vec<_>>());
+    let pairs = chosen.iter().filter_map(|at| Pair::from_fn(|side| slots[side][at[side]].take()).both()).collect();
+    *rest = slots.map(|entries| entries.into_iter().flatten().collect());
+    pairs
+}
+
+/// The path with each `name-1.2.dist-info` as `name.dist-info`, if it has such a folder.
+fn unversioned(path: &EntryPath) -> Option<Vec<u8>> {
+    let folders: Vec<Cow<'_, [u8]>> = path.folder().split_str("/").map(without_version).collect();
+    let is_versioned = folders.iter().any(|folder| matches!(folder, Cow::Owned(_)));
+    is_versioned.then(|| [&bstr::join("/", &folders)[..], b"/", path.file_name()].concat())
+}
+
+fn without_version(folder: &[u8]) -> Cow<'_, [u8]> {
+    let Some((stem, ending @ (b"dist-info" | b"data" | b"egg-info"))) = folder.rsplit_once_str(".") else {
+        return Cow::Borrowed(folder);
+    };
+    let version_start = stem.windows(2).position(|pair| pair[0] == b'-' && pair[1].is_ascii_digit());
+    let name = stem[..version_start.unwrap_or(stem.len())].to_ascii_lowercase().replace("-", "_").replace(".", "_");
+    Cow::Owned([&name[..], b".", ending].concat())
+}
