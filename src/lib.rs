@@ -8,6 +8,7 @@ mod limits;
 mod manifest;
 mod path;
 mod progress;
+mod registry;
 mod side;
 mod syntax;
 mod text;
