@@ -5,6 +5,7 @@ mod diff;
 mod error;
 mod folders;
 mod limits;
+mod lockfile;
 mod manifest;
 mod path;
 mod progress;
