@@ -1,0 +1,55 @@
+//! The names that findings go by. Scripts depend on them, so none is ever changed.
+
+use std::fmt;
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Low,
+    Medium,
+    High,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Rule {
+    InstallHook,
+    Obfuscation,
+    EncodedPayload,
+    HiddenText,
+    SuspiciousNetwork,
+    NativeCode,
+    AmbiguousArchive,
+    NameCollision,
+    PathEscape,
+    LinkEscape,
+    RecordMismatch,
+    IdentityMismatch,
+    RegistryMismatch,
+    HashMismatch,
+    HashChanged,
+    AddressChanged,
+    ChangedHook,
+    BuildScript,
+    NewDependency,
+    NewExecutable,
+    Yanked,
+    NotInspected,
+    LicenceChange,
+    EntryPointChange,
+    NameChange,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
+}
