@@ -1,0 +1,84 @@
+//! What an overview points out: whole folders, the changelog, and dependencies that can be opened.
+
+use std::collections::BTreeMap;
+
+use super::{Review, Source, Wanted};
+use crate::compare::{FileId, Status};
+use crate::diff::Whitespace;
+use crate::manifest::{Ecosystem, ManifestChange};
+use crate::path::EntryPath;
+use crate::registry::Release;
+use crate::side::Side;
+
+pub struct WholeFolder {
+    pub path: EntryPath,
+    pub status: Status,
+    pub files: Vec<FileId>,
+}
+
+pub struct Changelog {
+    pub file: FileId,
+    /// The added lines that are not blank, with their numbers.
+    pub lines: Vec<(u32, String)>,
+}
+
+const CHANGELOG_NAMES: [&str; 6] = ["changelog", "changes", "history", "news", "releases", "release-notes"];
+
+impl Review {
+    /// The topmost folders that only one side has, among `files`.
+    pub fn whole_folders(&self, files: &[FileId]) -> Vec<WholeFolder> {
+        let mut folders: BTreeMap<(Status, &[u8]), Vec<FileId>> = BTreeMap::new();
+        for &id in files {
+            let file = &self.comparison[id];
+            let other = match file.status {
+                Status::Added => &self.comparison.packages[Side::Old],
+                Status::Deleted => &self.comparison.packages[Side::New],
+                _ => continue,
+            };
+            let path = file.path().bytes();
+            let is_absent = |folder: &&[u8]| {
+                let next = other.entries.get(other.entries.partition_point(|entry| entry.path.bytes() < *folder));
+                !next.is_some_and(|entry| entry.path.bytes().starts_with(folder))
+            };
+            if let Some(folder) = memchr::memchr_iter(b'/', path).map(|slash| &path[..=slash]).find(is_absent) {
+                folders.entry((file.status, folder)).or_default().push(id);
+            }
+        }
+        folders
+            .into_iter()
+            .map(|((status, path), files)| WholeFolder { path: EntryPath::new(path), status, files })
+            .collect()
+    }
+
+    pub fn changelog(&self) -> Option<Changelog> {
+        let is_changelog = |path: &EntryPath| {
+            let name = String::from_utf8_lossy(path.file_name()).to_ascii_lowercase().replace('_', "-");
+            let (stem, extension) = name.split_once('.').unwrap_or((&name, ""));
+            CHANGELOG_NAMES.contains(&stem)
+                && matches!(extension, "" | "md" | "markdown" | "rst" | "txt" | "adoc" | "rdoc")
+        };
+        let candidates = self.comparison.changed().filter(|(_, file)| file.paths().new.is_some_and(is_changelog));
+        let (id, file) = candidates.min_by_key(|(_, file)| file.path().depth())?;
+        file.prepare(Whitespace::IgnoreCrAtEol);
+        let texts = file.texts().ok()??;
+        let added = file.edits(Whitespace::IgnoreCrAtEol).iter().flat_map(|edit| edit.new.clone());
+        let lines = added.map(|line| (line, crate::text::shortened(texts.new.line(line).trim_end(), 400)));
+        let lines: Vec<_> = lines.filter(|(_, text)| !text.is_empty()).collect();
+        (!lines.is_empty()).then_some(Changelog { file: id, lines })
+    }
+
+    /// The dependency's own upgrade, if both manifests pin it to one version.
+    pub fn pinned_upgrade(&self, change: &ManifestChange) -> Option<Wanted> {
+        let ecosystem = self.manifests.new.ecosystem.filter(|_| change.section.is_dependency())?;
+        let pinned = |range: &Option<String>| {
+            let range = range.as_deref().filter(|range| !range.contains('|'))?.split(';').next()?;
+            let version = match ecosystem {
+                Ecosystem::Npm => range.trim_start_matches('='),
+                Ecosystem::Pypi => range.strip_prefix("==")?,
+                Ecosystem::Cargo => range.strip_prefix('=')?,
+            };
+            Some(Source::Spec(Release::new(ecosystem, &change.key, version.trim()).ok()?.into()))
+        };
+        change.values.as_ref().map(pinned).both().filter(crate::side::Pair::differs).map(Wanted::Sides)
+    }
+}

@@ -1,0 +1,148 @@
+//! Gets hold of both sides and compares them.
+
+use std::path::PathBuf;
+
+use url::Url;
+
+use super::{Identity, Review};
+use crate::archive::{self, Format, Package};
+use crate::compare::Comparison;
+use crate::error::{Error, Result};
+use crate::findings::{self, Finding};
+use crate::limits::UnpackLimit;
+use crate::lockfile::{Bump, Locked};
+use crate::manifest::{self, Manifest};
+use crate::progress::Progress;
+use crate::registry::{Depth, Fetched, Fetcher, Order, Origin, Release, Spec, at_once};
+use crate::side::{Pair, Side};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    Path(PathBuf),
+    Url(Url),
+    Spec(Spec),
+}
+
+#[derive(Clone, Debug)]
+pub enum Wanted {
+    Sides(Pair<Source>),
+    /// A release against the one before it.
+    Upgrade(Spec),
+    Bump(Bump),
+}
+
+pub struct Opener {
+    pub fetcher: Fetcher,
+    pub limit: UnpackLimit,
+    pub progress: Progress,
+}
+
+type Archives = Pair<Option<Fetched>>;
+
+impl Opener {
+    pub fn open(&self, wanted: &Wanted) -> Result<Review> {
+        let (archives, known) = match wanted {
+            Wanted::Sides(sources) => (self.obtain(sources)?, Vec::new()),
+            Wanted::Upgrade(spec) => {
+                let new = self.fetcher.resolve(spec)?;
+                (self.fetch(Pair::new(self.fetcher.before(&new)?, Some(new)))?, Vec::new())
+            }
+            Wanted::Bump(bump) => self.obtain_locked(bump)?,
+        };
+        self.compare(archives, known)
+    }
+
+    fn fetch(&self, releases: Pair<Option<Release>>) -> Result<Archives> {
+        let orders = releases.map(|release| release.map(|release| Order { release, pinned: Vec::new() }));
+        self.fetcher.fetch(orders.as_ref().map(Option::as_ref), Depth::WithRegistryManifest)
+    }
+
+    fn obtain(&self, sources: &Pair<Source>) -> Result<Archives> {
+        let resolve = |source: &Source| {
+            if let Source::Spec(spec) = source { self.fetcher.resolve(spec).map(Some) } else { Ok(None) }
+        };
+        let direct = |source: &Source| match source {
+            Source::Path(path) => Ok(Some(Fetched { path: path.clone(), origin: Origin::default() })),
+            Source::Url(address) => self.fetcher.download(address).map(Some),
+            Source::Spec(_) => Ok(None),
+        };
+        let releases = sources.as_ref().map(resolve).transpose()?;
+        let (direct, published) = std::thread::scope(|scope| {
+            let direct = scope.spawn(|| at_once(sources.as_ref(), direct).transpose());
+            let published = self.fetch(releases);
+            (direct.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), published)
+        });
+        let (direct, published) = (direct?, published?);
+        Ok(Pair::new(direct.old.or(published.old), direct.new.or(published.new)))
+    }
+
+    fn obtain_locked(&self, bump: &Bump) -> Result<(Archives, Vec<Finding>)> {
+        let locked = bump
+            .locked
+            .as_ref()
+            .map(|locked| locked.as_ref().filter(|locked| locked.source.why_not_reviewed().is_none()));
+        let order = |locked: &Locked| -> Result<Order> {
+            Ok(Order {
+                release: Release::new(locked.ecosystem, &locked.name, &locked.version)?,
+                pinned: locked.hashes.clone(),
+            })
+        };
+        let orders = locked.map(|locked| locked.map(order).transpose()).transpose()?;
+        let archives = self.fetcher.fetch(orders.as_ref().map(Option::as_ref), Depth::ArchiveOnly)?;
+        let mut known = findings::lock::of_bump(bump);
+        for (locked, archive) in Side::BOTH.into_iter().filter_map(|side| locked[side].zip(archives[side].as_ref())) {
+            known.extend(
+                findings::lock::of_archive(locked, &archive.path)
+                    .map_err(|error| Error::about(archive.path.display(), error))?,
+            );
+        }
+        Ok((archives, known))
+    }
+
+    fn compare(&self, archives: Archives, known: Vec<Finding>) -> Result<Review> {
+        let read = |archive: &Option<Fetched>| -> Result<_> {
+            let Some(Fetched { path, origin }) = archive else {
+                return Ok((Package::nothing(), Manifest::default(), None));
+            };
+            let file_name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+            let _task = self.progress.start(format!("Reading {file_name}"));
+            let package = archive::open(path, self.limit)?;
+            let manifest = Manifest::read(&package);
+            let identity =
+                (package.format != Format::Nothing).then(|| identify(&package, &manifest, origin, &file_name));
+            Ok((package, manifest, identity))
+        };
+        // Not on the workers: a pipe may be slow, and both must be read at once even on one core.
+        let Pair { old, new } = at_once(archives.as_ref(), read).transpose()?;
+        let _task = self.progress.start("Comparing files".to_owned());
+        Ok(Review {
+            comparison: Comparison::new(Pair::new(old.0, new.0)),
+            manifests: Pair::new(old.1, new.1),
+            identities: Pair::new(old.2, new.2),
+            origins: archives.map(|archive| archive.map(|archive| archive.origin).unwrap_or_default()),
+            known,
+            findings: Default::default(),
+            repeats: Default::default(),
+        })
+    }
+}
+
+fn identify(package: &Package, manifest: &Manifest, origin: &Origin, file_name: &str) -> Identity {
+    let (name, version) = match &origin.release {
+        Some(release) => (release.name.as_str(), Some(release.version.as_str())),
+        None if package.format == Format::File => (file_name, None),
+        None => manifest::name_and_version(file_name),
+    };
+    // `v6.10.0` is 6.10.0, except in Go, which has no manifest and always writes the letter.
+    let declared = manifest.version.as_deref().map(|version| match version.strip_prefix('v') {
+        Some(number) if manifest.path.is_some() && number.starts_with(|first: char| first.is_ascii_digit()) => number,
+        _ => version,
+    });
+    let short = |text: &str| crate::text::shortened(text, 220);
+    Identity {
+        name: short(manifest.name.as_deref().unwrap_or(name)),
+        version: declared.or(version).map(short),
+        source: Some(file_name.to_owned()),
+        is_yanked: origin.is_yanked,
+    }
+}
