@@ -1,0 +1,148 @@
+//! One file, ready to be laid out.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+
+use super::long_lines::LONG_LINE_BYTES;
+use crate::compare::{FileChange, Status, Texts};
+use crate::diff::{self, Slot, SlotKind, Whitespace, WordEdit};
+use crate::error::Result;
+use crate::highlight::Highlights;
+use crate::side::{Pair, Side};
+use crate::text::{LineEnds, Text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pairing {
+    /// Enough for a unified diff without colour.
+    None,
+    Lines,
+    /// Also finds the changed words of long lines at once, which would be too slow while drawing.
+    LinesAndLongWords,
+}
+
+pub struct Document {
+    pub texts: Texts,
+    pub slots: Vec<Slot>,
+    pub highlights: Highlights,
+    /// Set for a file that is only shown once: an added, deleted or unchanged one.
+    pub only_side: Option<Side>,
+    /// A CR before each newline is noise if every line has one.
+    hides_cr: bool,
+    /// By new line number.
+    long_words: HashMap<u32, Vec<WordEdit>>,
+}
+
+impl Document {
+    /// `None` for a file that is not text.
+    pub fn load(file: &FileChange, whitespace: Whitespace, pairing: Pairing) -> Result<Option<Self>> {
+        let Some(texts) = file.texts()? else { return Ok(None) };
+        file.prepare(whitespace);
+        let edits = file.edits(whitespace);
+        let slots = match pairing {
+            Pairing::None => diff::stacked_slots(edits, texts.old.line_count()),
+            _ => diff::aligned_slots(edits, (*texts).as_ref()),
+        };
+        let only_side = match file.status {
+            Status::Deleted => Some(Side::Old),
+            _ => (file.status == Status::Added || edits.is_empty()).then_some(Side::New),
+        };
+        let is_all_crlf = |text: &Text| text.line_ends.is_none_or(|ends| ends == LineEnds::CrLf);
+        let hides_cr = whitespace != Whitespace::Exact || (*texts).as_ref().into_iter().all(is_all_crlf);
+        let highlights = Highlights::new(file.path(), texts.clone());
+        let mut document = Document { texts, slots, highlights, only_side, hides_cr, long_words: HashMap::default() };
+        if pairing == Pairing::LinesAndLongWords {
+            let replaced = document.slots.iter().filter(|slot| slot.kind == SlotKind::Replaced);
+            let long =
+                replaced.filter(|slot| document.lines(slot.at).into_iter().any(|line| line.len() > LONG_LINE_BYTES));
+            document.long_words =
+                long.map(|slot| (slot.at.new, diff::changed_words(document.lines(slot.at)))).collect();
+        }
+        Ok(Some(document))
+    }
+
+    /// As it is shown.
+    pub fn line(&self, side: Side, line: u32) -> &str {
+        let whole = self.texts[side].whole_line(line);
+        whole.strip_suffix("\r\n").filter(|_| self.hides_cr).or_else(|| whole.strip_suffix('\n')).unwrap_or(whole)
+    }
+
+    pub(super) fn lines(&self, at: Pair<u32>) -> Pair<&str> {
+        Pair::from_fn(|side| self.line(side, at[side]))
+    }
+
+    pub(super) fn changed_words(&self, at: Pair<u32>) -> Cow<'_, [WordEdit]> {
+        self.long_words.get(&at.new).map_or_else(|| diff::changed_words(self.lines(at)).into(), Cow::from)
+    }
+
+    /// The position in `slots` of a line, or of the last slot if there is no such line.
+    pub fn slot_of(&self, side: Side, line: u32) -> usize {
+        self.slots.partition_point(|slot| slot.end()[side] <= line).min(self.slots.len().saturating_sub(1))
+    }
+
+    pub(super) fn number_width(&self) -> usize {
+        let most = self.texts.old.line_count().max(self.texts.new.line_count());
+        (most.max(1).ilog10() as usize + 1).max(2)
+    }
+
+    /// The nearest line above that opens a function, class or the like around this one.
+    pub fn enclosing(&self, side: Side, line: u32) -> Option<u32> {
+        const LOOK_BACK_LINES: u32 = 3000;
+        let indentation = |line: u32| {
+            let text = self.line(side, line);
+            let start = &text[..text.floor_char_boundary(200)];
+            let content = start.trim_start();
+            (!content.is_empty()).then_some((start.len() - content.len(), content))
+        };
+        let mut inside = (line..line.saturating_add(5)).find_map(indentation)?.0;
+        for above in (line.saturating_sub(LOOK_BACK_LINES)..line).rev() {
+            match indentation(above) {
+                // A closing bracket may end a list of parameters, and so belongs to what is above it.
+                Some((depth, content))
+                    if depth < inside && !content.starts_with([')', ']', '}', '{', '#', '/', '*']) =>
+                {
+                    if is_definition(content) {
+                        return Some(above);
+                    }
+                    // Prose in a docstring may be indented any way; only what opens a block narrows the search.
+                    if content.trim_end().ends_with([':', '{', '(', '[']) {
+                        inside = depth;
+                    }
+                }
+                _ if inside == 0 => return None,
+                _ => {}
+            }
+        }
+        None
+    }
+}
+
+fn is_definition(line: &str) -> bool {
+    const KEYWORDS: [&str; 13] = [
+        "def",
+        "class",
+        "fn",
+        "func",
+        "function",
+        "impl",
+        "trait",
+        "struct",
+        "enum",
+        "interface",
+        "module",
+        "namespace",
+        "mod",
+    ];
+    const STATEMENTS: [&str; 9] = ["if", "else", "for", "while", "switch", "catch", "match", "return", "do"];
+    let words: Vec<&str> = line
+        .split(|character: char| !character.is_alphanumeric() && character != '_')
+        .filter(|word| !word.is_empty())
+        .take(4)
+        .collect();
+    let opens_block =
+        line.trim_end().ends_with([':', '{', '(', ',']) || words.first().is_some_and(|word| KEYWORDS.contains(word));
+    let is_method = line.trim_end().ends_with('{')
+        && line.split_once('(').is_some_and(|(name, _)| !name.contains(['.', '=']) || line.contains("=>"));
+    let is_statement = words.first().is_none_or(|word| STATEMENTS.contains(word));
+    !is_statement && opens_block && (is_method || words.iter().any(|word| KEYWORDS.contains(word)))
+}

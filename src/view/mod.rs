@@ -1,0 +1,19 @@
+//! Themes, and rows of styled text. Printing and the interface draw the same rows.
+
+mod code;
+mod document;
+pub mod labels;
+mod long_lines;
+mod paint;
+mod rows;
+mod strip;
+mod style;
+mod theme;
+
+pub use document::{Document, Pairing};
+pub use long_lines::split_long_lines;
+pub use paint::{Overflow, Painter, lines_to_colour};
+pub use rows::{CodeRow, Gap, Layout, Outline, Row};
+pub use strip::Strip;
+pub use style::{Attribute, Color, ColorDepth, Style};
+pub use theme::{Background, Role, Theme, ThemeName};

@@ -1,0 +1,212 @@
+//! One row of styled text. Everything that enters it is escaped, so a package cannot speak to the terminal.
+
+use std::ops::Range;
+
+use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
+
+use super::Style;
+use crate::text;
+
+#[derive(Clone, Debug, Default)]
+pub struct Strip {
+    text: String,
+    /// Where each style ends.
+    styles: Vec<(usize, Style)>,
+    width: usize,
+}
+
+/// One character as a person sees it.
+pub struct Cell<'a> {
+    pub text: &'a str,
+    pub width: usize,
+    pub style: Style,
+}
+
+fn width_of(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.graphemes(true).map(UnicodeWidthStr::width).sum() }
+}
+
+impl Strip {
+    pub fn of(text: &str, style: Style) -> Self {
+        Strip::default().and(text, style)
+    }
+
+    pub fn and(mut self, text: &str, style: Style) -> Self {
+        self.push(text, style);
+        self
+    }
+
+    pub fn then(mut self, other: &Strip) -> Self {
+        self.append(other);
+        self
+    }
+
+    pub fn push(&mut self, text: &str, style: Style) {
+        self.push_safe(&text::escape(text), style);
+    }
+
+    /// Tabs become spaces up to the next stop, or stay as they are.
+    pub fn push_code(&mut self, code: &str, style: Style, tab_width: Option<usize>) {
+        let code = text::escape_code(code);
+        let Some(tab_width) = tab_width else { return self.push_safe(&code, style) };
+        for (index, part) in code.split('\t').enumerate() {
+            if index > 0 {
+                self.pad_to((self.width + 1).next_multiple_of(tab_width), style);
+            }
+            self.push_safe(part, style);
+        }
+    }
+
+    fn push_safe(&mut self, text: &str, style: Style) {
+        if text.is_empty() {
+            return;
+        }
+        self.text.push_str(text);
+        self.width += width_of(text);
+        match self.styles.last_mut() {
+            Some((end, last)) if *last == style => *end = self.text.len(),
+            _ => self.styles.push((self.text.len(), style)),
+        }
+    }
+
+    pub fn append(&mut self, other: &Strip) {
+        other.spans().for_each(|(text, style)| self.push_safe(text, style));
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn pad_to(&mut self, width: usize, style: Style) {
+        self.push_safe(&" ".repeat(width.saturating_sub(self.width)), style);
+    }
+
+    /// Exactly `width` wide, with an ellipsis if something is cut off.
+    pub fn fitted(self, width: usize) -> Self {
+        let mut fitted = if self.width <= width {
+            self
+        } else {
+            let start = self.columns(0..width.saturating_sub(1));
+            let style = start.styles.last().map(|(_, style)| *style).unwrap_or_default();
+            start.and(if width > 0 { "…" } else { "" }, style)
+        };
+        fitted.pad_to(width, Style::default());
+        fitted
+    }
+
+    /// At most `width` wide, with the middle left out: a name is told by its start and its end.
+    pub fn abridged(self, width: usize) -> Self {
+        if self.width <= width || width == 0 {
+            return self.columns(0..width);
+        }
+        let (start, style) = (width / 3, self.styles.first().map(|(_, style)| *style).unwrap_or_default());
+        self.columns(0..start).and("…", style).then(&self.columns(self.width + 1 + start - width..self.width))
+    }
+
+    /// `self` on the left and `right` on the right of `width` columns. The left gives way first.
+    pub fn spread(self, right: &Strip, width: usize) -> Self {
+        self.fitted(width.saturating_sub(right.width)).then(right).fitted(width)
+    }
+
+    /// With `style` showing wherever the text sets nothing.
+    pub fn on(mut self, style: Style) -> Self {
+        self.styles.iter_mut().for_each(|(_, own)| *own = own.over(style));
+        self
+    }
+
+    /// With `style` on top of the text's own.
+    pub fn under(mut self, style: Style) -> Self {
+        self.styles.iter_mut().for_each(|(_, own)| *own = style.over(*own));
+        self
+    }
+
+    /// A wide character that a boundary cuts becomes a space.
+    pub fn columns(&self, columns: Range<usize>) -> Strip {
+        let (mut part, mut column) = (Strip::default(), 0);
+        for cell in self.cells() {
+            let end = column + cell.width;
+            if column >= columns.end {
+                break;
+            } else if column >= columns.start && end <= columns.end {
+                part.push_safe(cell.text, cell.style);
+            } else if end > columns.start {
+                part.pad_to(end.min(columns.end) - columns.start, cell.style);
+            }
+            column = end;
+        }
+        part
+    }
+
+    /// Breaks after a space or a comma where one is near the edge. Always gives at least one row.
+    pub fn wrapped(self, width: usize) -> Vec<Strip> {
+        if self.width <= width {
+            return vec![self];
+        }
+        let (mut rows, mut row, mut used) = (Vec::new(), Vec::<Cell<'_>>::new(), 0);
+        let join = |cells: &[Cell<'_>]| {
+            let mut strip = Strip::default();
+            cells.iter().for_each(|cell| strip.push_safe(cell.text, cell.style));
+            strip
+        };
+        for cell in self.cells() {
+            if used + cell.width > width && !row.is_empty() {
+                let near_edge = row.len() - row.len() / 4;
+                let after_space = row[near_edge..].iter().rposition(|cell| matches!(cell.text, " " | ","));
+                let rest = row.split_off(after_space.map_or(row.len(), |at| near_edge + at + 1));
+                rows.push(join(&std::mem::replace(&mut row, rest)));
+                used = row.iter().map(|cell| cell.width).sum();
+            }
+            used += cell.width;
+            row.push(cell);
+        }
+        rows.push(join(&row));
+        rows
+    }
+
+    fn spans(&self) -> impl Iterator<Item = (&str, Style)> {
+        self.styles.iter().scan(0, |start, &(end, style)| Some((&self.text[std::mem::replace(start, end)..end], style)))
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell<'_>> {
+        let is_ascii = self.text.is_ascii();
+        let (mut offset, mut styles) = (0, self.styles.iter().peekable());
+        std::iter::from_fn(move || {
+            let rest = &self.text[offset..];
+            let text = if is_ascii { rest.get(..1)? } else { rest.graphemes(true).next()? };
+            while styles.next_if(|(end, _)| *end <= offset).is_some() {}
+            offset += text.len();
+            Some(Cell { text, width: if is_ascii { 1 } else { text.width() }, style: styles.peek()?.1 })
+        })
+    }
+
+    /// Appends the row and a newline, with escape sequences only where there is a style.
+    pub fn write_line(&self, out: &mut String) {
+        let mut current = Style::default();
+        for (text, style) in self.spans().chain([("\n", Style::default())]) {
+            if style != std::mem::replace(&mut current, style) {
+                style.write_ansi(out).ok();
+            }
+            out.push_str(text);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wide_characters_and_tabs_keep_columns_straight() {
+        let mut strip = Strip::default();
+        strip.push_code("日本\tx🎉\u{301}", Style::default(), Some(4));
+        assert_eq!((strip.text(), strip.width()), ("日本    x🎉\u{301}", 11));
+        assert_eq!(strip.columns(1..10).text(), " 本    x ");
+        assert!((0..14).all(|width| strip.clone().fitted(width).width() == width));
+        assert!(strip.wrapped(3).iter().all(|row| row.width() <= 3));
+    }
+}
