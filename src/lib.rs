@@ -1,23 +1,42 @@
-mod archive;
+//! Review what changed between two versions of a package, in the terminal.
+//!
+//! The command is the product, so this library offers only its entry point.
+//! `docs/architecture.md` describes the modules; each imports only from those listed before it.
+
+#![forbid(unsafe_code)]
+
 mod checksum;
-mod compare;
-mod diff;
 mod error;
-mod findings;
 mod folders;
-mod highlight;
 mod limits;
-mod lockfile;
-mod manifest;
 mod path;
 mod progress;
-mod registry;
-mod repeats;
-mod report;
-mod review;
-mod search;
 mod side;
-mod state;
 mod syntax;
 mod text;
+
+mod archive;
+mod diff;
+
+mod lockfile;
+mod manifest;
+
+mod compare;
+mod registry;
+
+mod findings;
+mod highlight;
+mod repeats;
+mod search;
+mod state;
+
+mod review;
+
 mod view;
+
+mod report;
+mod tui;
+
+mod cli;
+
+pub use cli::run;

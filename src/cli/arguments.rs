@@ -1,0 +1,142 @@
+//! The command line, as it is typed.
+
+use std::ffi::OsString;
+
+use clap::{ColorChoice, Parser, ValueHint};
+
+use crate::findings::Severity;
+use crate::report::Format;
+use crate::view::ThemeName;
+
+const USAGE: &str = "\
+bumpdiff [OPTIONS] OLD NEW
+       bumpdiff [OPTIONS] SPEC [OLD_VERSION NEW_VERSION]
+       bumpdiff [OPTIONS] --lock [OLD_LOCKFILE] LOCKFILE";
+
+const EXAMPLES: &str = "\
+Examples:
+  bumpdiff old.whl new.whl                 two archives, folders, files or URLs
+  bumpdiff pypi:requests 2.31.0 2.32.3     two published versions (also npm: and cargo:)
+  bumpdiff npm:express@4.19.2              that version against the one before it
+  bumpdiff cargo:serde                     the latest against the one before it
+  bumpdiff npm:foo@1.2.0 ./foo-1.3.0.tgz   what you are about to publish
+  bumpdiff /dev/null new.crate             a first release
+  bumpdiff --lock Cargo.lock               every bump since HEAD
+  bumpdiff old.tgz new.tgz --fold | less   print, with each repeated edit once
+
+On a terminal it opens the interface, where ? lists the keys. Otherwise it prints.
+
+Exit status: 0 if it ran; 1 through --fail-on or --exit-code; 2 for an error or an incomplete comparison.";
+
+/// Review what changed between two versions of a package. Neither is ever run or unpacked.
+#[derive(Parser)]
+#[command(name = "bumpdiff", version, override_usage = USAGE, after_help = EXAMPLES, arg_required_else_help = true, max_term_width = 110)]
+pub struct Arguments {
+    /// Two sides, a spec, a spec and two versions, or with --lock one or two lockfiles
+    #[arg(value_name = "INPUT", value_hint = ValueHint::AnyPath)]
+    pub inputs: Vec<OsString>,
+
+    /// Review every package that a lockfile change moves
+    #[arg(long, help_heading = "What to compare")]
+    pub lock: bool,
+    /// The git revision that has the old lockfile [default: HEAD]
+    #[arg(long, value_name = "REV", requires = "lock", help_heading = "What to compare")]
+    pub base: Option<String>,
+    /// Open at this file, or print only it. With --lock, begin with the package's name
+    #[arg(long, value_name = "PATH[:LINE]", help_heading = "What to compare")]
+    pub file: Option<String>,
+    /// Show only the files that match; can be repeated
+    #[arg(long, value_name = "GLOB", help_heading = "What to compare")]
+    pub include: Vec<String>,
+    /// Leave out the files that match; can be repeated
+    #[arg(long, value_name = "GLOB", help_heading = "What to compare")]
+    pub exclude: Vec<String>,
+
+    /// Print in this format
+    #[arg(long, help_heading = "Printing")]
+    pub format: Option<Format>,
+    /// Print everything but the hunks
+    #[arg(long, help_heading = "Printing")]
+    pub stat: bool,
+    /// Print only the paths of the changed files
+    #[arg(long, conflicts_with_all = ["stat", "fold", "side_by_side", "line_numbers"], help_heading = "Printing")]
+    pub name_only: bool,
+    /// Exit with 1 if there is a finding this severe or worse
+    #[arg(long, value_name = "SEVERITY", help_heading = "Printing")]
+    pub fail_on: Option<Severity>,
+    /// Exit with 1 if there is any difference
+    #[arg(long, help_heading = "Printing")]
+    pub exit_code: bool,
+
+    /// Show each repeated edit once, then only what is left
+    #[arg(long, help_heading = "Layout")]
+    pub fold: bool,
+    /// Show old and new in two columns
+    #[arg(short = 'y', long, help_heading = "Layout")]
+    pub side_by_side: bool,
+    /// The width of two printed columns [default: the terminal's, else 160]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(20..), help_heading = "Layout")]
+    pub width: Option<u16>,
+    /// Print line numbers
+    #[arg(short = 'n', long, help_heading = "Layout")]
+    pub line_numbers: bool,
+    /// Lines of context around each change [default: 3]
+    #[arg(short = 'U', long, value_name = "N", help_heading = "Layout")]
+    pub unified: Option<u32>,
+    /// Ignore white space when comparing lines
+    #[arg(short = 'w', long, help_heading = "Layout")]
+    pub ignore_all_space: bool,
+    /// Ignore a carriage return at the end of a line
+    #[arg(long, help_heading = "Layout")]
+    pub ignore_cr_at_eol: bool,
+    /// When to use colour; auto honours NO_COLOR and gives a pipe none
+    #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "Layout")]
+    pub color: ColorChoice,
+    /// The colours to use; see --list-themes
+    #[arg(long, value_name = "NAME", hide_possible_values = true, help_heading = "Layout")]
+    pub theme: Option<ThemeName>,
+
+    /// Use only what is in the cache
+    #[arg(long, help_heading = "Fetching")]
+    pub offline: bool,
+    /// The Python package index, instead of the one that pip or uv is set to
+    #[arg(long, value_name = "URL", help_heading = "Fetching")]
+    pub index_url: Option<String>,
+    /// Compare sdists instead of wheels
+    #[arg(long, conflicts_with = "platform", help_heading = "Fetching")]
+    pub sdist: bool,
+    /// Compare the wheels that have this in their tags, such as win_amd64
+    #[arg(long, value_name = "TAG", help_heading = "Fetching")]
+    pub platform: Option<String>,
+    /// How much an archive may unpack to, such as 4G [default: 200 times its size, at least 1G]
+    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Fetching")]
+    pub max_unpacked: Option<u64>,
+
+    /// List the themes
+    #[arg(long, exclusive = true)]
+    pub list_themes: bool,
+    /// Print completions for a shell
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    pub completions: Option<clap_complete::Shell>,
+    /// Print the manual page
+    #[arg(long, exclusive = true)]
+    pub man: bool,
+    /// Print the licences of the bundled syntax definitions
+    #[arg(long, exclusive = true)]
+    pub acknowledgements: bool,
+}
+
+/// `512M`, `4GiB` or `1.5 GB`, all in powers of 1,024.
+fn size(written: &str) -> Result<u64, String> {
+    let (number, unit) =
+        written.split_at(written.find(|character: char| character.is_ascii_alphabetic()).unwrap_or(written.len()));
+    let power = ["", "k", "m", "g", "t"]
+        .into_iter()
+        .position(|known| known == unit.to_ascii_lowercase().trim_end_matches(['b', 'i']));
+    let bytes =
+        number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024_f64.powi(power as i32));
+    bytes
+        .filter(|bytes| *bytes >= 1.0)
+        .map(|bytes| bytes as u64)
+        .ok_or_else(|| "give a size such as 500M or 4G".to_owned())
+}

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    bumpdiff::run(std::env::args_os())
+}
