@@ -1,6 +1,7 @@
 //! Names of files inside a package. They are bytes: an archive can hold any.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::fmt;
 
 use bstr::ByteSlice;
@@ -8,8 +9,23 @@ use bstr::ByteSlice;
 use crate::side::Pair;
 use crate::text;
 
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct EntryPath(Box<[u8]>);
+
+/// Component by component, so that whatever lies in a folder follows its name directly.
+impl Ord for EntryPath {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let rank = |byte: &u8| (*byte != b'/', *byte);
+        let difference = self.0.iter().zip(&other.0).find(|(own, other)| own != other);
+        difference.map_or(self.0.len().cmp(&other.0.len()), |(own, other)| rank(own).cmp(&rank(other)))
+    }
+}
+
+impl PartialOrd for EntryPath {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 impl EntryPath {
     /// Drops `.` and empty components, as every installer does. `..` and a leading `/` stay visible.
@@ -61,6 +77,10 @@ impl EntryPath {
     pub fn extension(&self) -> String {
         let extension = self.file_name().rsplit_once_str(".").map_or(&[][..], |(_, extension)| extension);
         extension.to_str_lossy().to_ascii_lowercase()
+    }
+
+    pub fn is_inside(&self, folder: &EntryPath) -> bool {
+        self.0.strip_prefix(folder.bytes()).is_some_and(|rest| rest.starts_with(b"/"))
     }
 
     /// Whether `ending` is the whole path or its last components.

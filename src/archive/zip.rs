@@ -61,7 +61,8 @@ pub fn list(blob: &Arc<Blob>, allowance: &mut Allowance) -> Result<Listing, Faul
         if extent.start < covered {
             reader.listing.note(OddityKind::Overlap, &EntryPath::new(name));
         }
-        reader.add_unlisted(covered..extent.start, allowance)?;
+        // A damaged directory can point anywhere.
+        reader.add_unlisted(covered..extent.start.min(blob.len()), allowance)?;
         covered = covered.max(extent.end);
     }
     let directory_start = directory.first().map_or(blob.len(), |listed| listed.central_header);

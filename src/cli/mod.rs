@@ -9,6 +9,7 @@ use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Instant;
 
 use clap::{CommandFactory, Parser, ValueEnum};
 
@@ -108,7 +109,7 @@ fn serve(Request { subject, file, fetching, limit, output }: Request) -> Result<
                         (
                             bump,
                             Opening {
-                                wanted: Wanted::Bump(bumps[bump].clone()),
+                                wanted: Wanted::Bump(Box::new(bumps[bump].clone())),
                                 start: inside.map(|path| (path.to_owned(), line)),
                             },
                         )
@@ -129,14 +130,20 @@ fn print_upgrade(
     options: &report::Options,
     gate: Gate,
 ) -> Result<Verdict> {
-    let spinner = Spinner::start(&opener.progress);
+    let (spinner, began) = (Spinner::start(&opener.progress), Instant::now());
     // Never freed: the process is about to end, and freeing a large comparison takes as long as printing it.
     let review = &*Box::leak(Box::new(opener.open(wanted)?));
+    let compared = began.elapsed();
+    let findings = review.findings();
     drop(spinner);
+    // The benchmark has no other way to tell what the rules cost.
+    if std::env::var_os("BUMPDIFF_TIMINGS").is_some() {
+        tell(&format!("findings took {} µs", (began.elapsed() - compared).as_micros()));
+    }
     let report = Report::new(review, options, file.map(|path| review.comparison.locate(&path)).transpose()?);
     print(|out| report.write(out))?;
     report.asides().iter().for_each(|aside| tell(aside));
-    review.incompleteness().map_or_else(|| Ok(gate.judge(review.findings(), report.has_differences())), Err)
+    review.incompleteness().map_or_else(|| Ok(gate.judge(findings, report.has_differences())), Err)
 }
 
 fn print_lock(

@@ -95,20 +95,13 @@ fn collisions(new_names: &[&EntryPath], package: &Package) -> Vec<Finding> {
         {
             report(&entry.path, format!("This name and {} become one file on some systems or installers.", other.path));
         }
-        // Whatever lies under this name follows it closely in sorted order.
-        let name = entry.path.bytes();
-        let later = &package.entries[index + 1..];
-        if later.first().is_some_and(|next| next.path.bytes().starts_with(name)) {
-            let as_folder = [name, b"/"].concat();
-            let inside = later.get(later.partition_point(|other| other.path.bytes() < &as_folder[..]));
-            if let Some(inside) = inside.filter(|inside| inside.path.bytes().starts_with(&as_folder))
-                && (is_new(&entry.path) || is_new(&inside.path))
-            {
-                report(
-                    &inside.path,
-                    format!("This file lies inside {}, which is a file or a link, not a folder.", entry.path),
-                );
-            }
+        if let Some(next) = package.entries.get(index + 1).filter(|next| next.path.is_inside(&entry.path))
+            && (is_new(&entry.path) || is_new(&next.path))
+        {
+            report(
+                &next.path,
+                format!("This file lies inside {}, which is a file or a link, not a folder.", entry.path),
+            );
         }
     }
     findings

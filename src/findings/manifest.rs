@@ -23,8 +23,16 @@ pub fn find(subject: Subject<'_>) -> Vec<Finding> {
         findings.push(in_manifest(subject, Finding::new(rule, Severity::Low, message), clue));
     };
     let of = |section| changes.iter().filter(move |change| change.section == section);
-    for change in of(Section::Licence) {
-        let named = change.values.as_ref().map(|value| value.as_deref().unwrap_or("none"));
+    // A new year in a copyright line, or other punctuation, is the same licence.
+    let essence = |licence: &String| {
+        let words = licence.split(|character: char| !character.is_alphanumeric());
+        words.filter(|word| word.len() != 4 || word.parse::<u16>().is_err()).collect::<String>().to_lowercase()
+    };
+    for change in
+        of(Section::Licence).filter(|change| change.values.as_ref().map(|value| value.as_ref().map(essence)).differs())
+    {
+        let named =
+            change.values.as_ref().map(|value| value.as_deref().map_or("none", |name| name.trim_end_matches('.')));
         report(Rule::LicenceChange, format!("The licence changed from {} to {}.", named.old, named.new), "icense");
     }
     let entry_points: Vec<String> = of(Section::EntryPoint).map(|change| change.key.clone()).collect();

@@ -21,8 +21,12 @@ pub struct AnchoredEdit {
 pub fn between(lines: Pair<&str>, versions: Option<Pair<&str>>) -> Option<Vec<AnchoredEdit>> {
     let mut edits = Vec::new();
     let mut start = Pair::new(0, 0);
-    let ends = lines.map(|line| line.len()..line.len());
-    for version in version_changes(lines, versions).into_iter().chain([ends]) {
+    // A changed line end is one edit, whatever stands before it.
+    let ends =
+        lines.map(|line| line.strip_suffix("\r\n").or(line.strip_suffix('\n')).unwrap_or(line).len()..line.len());
+    let bodies = Pair::from_fn(|side| &lines[side][..ends[side].start]);
+    let body_ends = bodies.map(|body| body.len()..body.len());
+    for version in version_changes(bodies, versions).into_iter().chain([body_ends]) {
         let parts = Pair::from_fn(|side| &lines[side][start[side]..version[side].start]);
         if diff::differing_middle(parts).map(|bytes| bytes.len()).sum() > MOST_DIFFERING_BYTES {
             return None;
@@ -35,6 +39,9 @@ pub fn between(lines: Pair<&str>, versions: Option<Pair<&str>>) -> Option<Vec<An
         if !version.old.is_empty() {
             edits.push(AnchoredEdit { changed: version.clone(), anchored: version, is_version: true });
         }
+    }
+    if Pair::from_fn(|side| &lines[side][ends[side].clone()]).differs() {
+        edits.push(AnchoredEdit { changed: ends.clone(), anchored: ends, is_version: false });
     }
     (edits.iter().filter(|edit| !edit.is_version).count() <= MOST_EDITS).then_some(edits)
 }

@@ -90,6 +90,8 @@ impl Repeats {
         for (id, _) in comparison.changed().filter(|(_, file)| matches!(file.content, Content::Recompressed)) {
             files.insert(id, Folds { settled: Some(Settled::Recompressed), ..Folds::default() });
         }
+        let only_moved = comparison.changed().filter(|(_, file)| matches!(file.content, Content::Same));
+        files.extend(only_moved.map(|(id, _)| (id, Folds::default())));
         let patterns = patterns::fold(&mut subjects, comparison, hints);
         twins::fold(&mut subjects, comparison, &hints.pinned);
         files.extend(subjects.into_iter().map(|subject| (subject.id, subject.folds)));

@@ -111,7 +111,7 @@ fn list(report: &Report<'_>) -> Vec<Strip> {
         let remark = match report.folds(id) {
             Some(folds) if folds.settled == Some(Settled::Record) => "  folded: it agrees with the files".to_owned(),
             Some(folds) if report.is_folded_away(id) && !folds.twins.is_empty() => {
-                format!("  folded: {}", labels::twins(&report.review.comparison, &folds.twins))
+                format!("  folded: {}", labels::twins(&report.review.comparison, &folds.twins, folds.count))
             }
             Some(_) if report.is_folded_away(id) => "  folded".to_owned(),
             _ => String::new(),

@@ -196,7 +196,7 @@ pub fn review_all(opener: &Opener, bumps: &[Bump], done: impl Fn(usize, Outcome)
 
 fn review(opener: &Opener, bump: &Bump) -> Outcome {
     let summary = Summary::before_fetching(bump);
-    match summary.is_to_fetch().then(|| opener.open(&Wanted::Bump(bump.clone()))) {
+    match summary.is_to_fetch().then(|| opener.open(&Wanted::Bump(Box::new(bump.clone())))) {
         None => Outcome { summary, review: None },
         Some(Err(error)) => {
             let summary =

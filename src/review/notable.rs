@@ -9,6 +9,7 @@ use crate::manifest::{Ecosystem, ManifestChange};
 use crate::path::EntryPath;
 use crate::registry::Release;
 use crate::side::Side;
+use crate::text;
 
 pub struct WholeFolder {
     pub path: EntryPath,
@@ -27,7 +28,7 @@ const CHANGELOG_NAMES: [&str; 6] = ["changelog", "changes", "history", "news", "
 impl Review {
     /// The topmost folders that only one side has, among `files`.
     pub fn whole_folders(&self, files: &[FileId]) -> Vec<WholeFolder> {
-        let mut folders: BTreeMap<(Status, &[u8]), Vec<FileId>> = BTreeMap::new();
+        let mut folders: BTreeMap<(Status, EntryPath), Vec<FileId>> = BTreeMap::new();
         for &id in files {
             let file = &self.comparison[id];
             let other = match file.status {
@@ -36,18 +37,16 @@ impl Review {
                 _ => continue,
             };
             let path = file.path().bytes();
-            let is_absent = |folder: &&[u8]| {
-                let next = other.entries.get(other.entries.partition_point(|entry| entry.path.bytes() < *folder));
-                !next.is_some_and(|entry| entry.path.bytes().starts_with(folder))
+            let is_absent = |folder: &EntryPath| {
+                let next = other.entries.get(other.entries.partition_point(|entry| entry.path <= *folder));
+                !next.is_some_and(|entry| entry.path.is_inside(folder))
             };
-            if let Some(folder) = memchr::memchr_iter(b'/', path).map(|slash| &path[..=slash]).find(is_absent) {
+            let mut around = memchr::memchr_iter(b'/', path).map(|slash| EntryPath::new(&path[..slash]));
+            if let Some(folder) = around.find(is_absent) {
                 folders.entry((file.status, folder)).or_default().push(id);
             }
         }
-        folders
-            .into_iter()
-            .map(|((status, path), files)| WholeFolder { path: EntryPath::new(path), status, files })
-            .collect()
+        folders.into_iter().map(|((status, path), files)| WholeFolder { path, status, files }).collect()
     }
 
     pub fn changelog(&self) -> Option<Changelog> {
@@ -62,7 +61,13 @@ impl Review {
         file.prepare(Whitespace::IgnoreCrAtEol);
         let texts = file.texts().ok()??;
         let added = file.edits(Whitespace::IgnoreCrAtEol).iter().flat_map(|edit| edit.new.clone());
-        let lines = added.map(|line| (line, crate::text::shortened(texts.new.line(line).trim_end(), 400)));
+        // Addresses and images would bury the words. The file itself has them.
+        let markup = text::pattern(r"\[([^\]\[]*)\]\([^)]*\)|<img [^>]*>");
+        let words = |line| {
+            let line = text::shortened(texts.new.line(line).trim_end(), 1000);
+            String::from_utf8_lossy(&markup.replace_all(line.as_bytes(), b"$1")).into_owned()
+        };
+        let lines = added.map(|line| (line, words(line)));
         let lines: Vec<_> = lines.filter(|(_, text)| !text.is_empty()).collect();
         (!lines.is_empty()).then_some(Changelog { file: id, lines })
     }

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::findings::{self, Finding};
 use crate::limits::UnpackLimit;
 use crate::lockfile::{Bump, Locked};
-use crate::manifest::{self, Manifest};
+use crate::manifest::{self, Ecosystem, Manifest};
 use crate::progress::Progress;
 use crate::registry::{Depth, Fetched, Fetcher, Order, Origin, Release, Spec, at_once};
 use crate::side::{Pair, Side};
@@ -28,7 +28,7 @@ pub enum Wanted {
     Sides(Pair<Source>),
     /// A release against the one before it.
     Upgrade(Spec),
-    Bump(Bump),
+    Bump(Box<Bump>),
 }
 
 pub struct Opener {
@@ -138,9 +138,14 @@ fn identify(package: &Package, manifest: &Manifest, origin: &Origin, file_name: 
         Some(number) if manifest.path.is_some() && number.starts_with(|first: char| first.is_ascii_digit()) => number,
         _ => version,
     });
+    let mut name = manifest.name.as_deref().unwrap_or(name).to_owned();
+    if manifest.ecosystem == Some(Ecosystem::Pypi) {
+        // Build tools write either; people install by the one with hyphens.
+        name = name.replace('_', "-");
+    }
     let short = |text: &str| crate::text::shortened(text, 220);
     Identity {
-        name: short(manifest.name.as_deref().unwrap_or(name)),
+        name: short(&name),
         version: declared.or(version).map(short),
         source: Some(file_name.to_owned()),
         is_yanked: origin.is_yanked,

@@ -26,13 +26,15 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
 }
 
-/// `547 KB`, in powers of 1,024.
+/// `547 KB`. A round binary size, as the limits are, reads `128 MiB`.
 pub fn size(bytes: u64) -> String {
     match bytes {
-        0..0x400 => counted(bytes as usize, "byte"),
-        0x400..0x10_0000 => format!("{} KB", bytes >> 10),
-        0x10_0000..0x4000_0000 => format!("{:.1} MB", bytes as f64 / f64::from(1 << 20)),
-        _ => format!("{:.1} GB", bytes as f64 / f64::from(1 << 30)),
+        0..1000 => counted(bytes as usize, "byte"),
+        _ if bytes.is_multiple_of(1 << 30) => format!("{} GiB", bytes >> 30),
+        _ if bytes.is_multiple_of(1 << 20) => format!("{} MiB", bytes >> 20),
+        1000..1_000_000 => format!("{:.0} KB", bytes as f64 / 1e3),
+        1_000_000..1_000_000_000 => format!("{:.1} MB", bytes as f64 / 1e6),
+        _ => format!("{:.1} GB", bytes as f64 / 1e9),
     }
 }
 
@@ -55,7 +57,7 @@ mod tests {
             [counted(1, "file"), counted(2, "match"), counted(0, "entry")],
             ["1 file", "2 matches", "0 entries"]
         );
-        assert_eq!([12, 560_128, 5 << 20].map(size), ["12 bytes", "547 KB", "5.0 MB"]);
+        assert_eq!([12, 547_200, 5 << 20].map(size), ["12 bytes", "547 KB", "5 MiB"]);
         assert_eq!(hex(&[0, 0xaf]), "00af");
     }
 }

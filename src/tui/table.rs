@@ -115,7 +115,7 @@ impl Table {
         match command {
             Some(Command::Open) if Summary::before_fetching(&self.bumps[row.bump]).is_to_fetch() => {
                 return Navigation::Open(Box::new(Opening {
-                    wanted: Wanted::Bump(self.bumps[row.bump].clone()),
+                    wanted: Wanted::Bump(Box::new(self.bumps[row.bump].clone())),
                     start: None,
                 }));
             }

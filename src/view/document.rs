@@ -97,6 +97,10 @@ impl Document {
         let mut inside = (line..line.saturating_add(5)).find_map(indentation)?.0;
         for above in (line.saturating_sub(LOOK_BACK_LINES)..line).rev() {
             match indentation(above) {
+                // The end of a block: whatever is indented above it is not around this line.
+                Some((depth, content)) if depth < inside && content.starts_with('}') && content.len() <= 4 => {
+                    inside = depth
+                }
                 // A closing bracket may end a list of parameters, and so belongs to what is above it.
                 Some((depth, content))
                     if depth < inside && !content.starts_with([')', ']', '}', '{', '#', '/', '*']) =>

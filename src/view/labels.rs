@@ -52,16 +52,20 @@ pub fn finding(group: &[Finding], theme: &Theme) -> Strip {
 
 /// What a pattern does, on one line of about `room` characters a side.
 pub fn pattern(pattern: &Pattern, room: usize, theme: &Theme) -> Strip {
-    let shown = |text: &str| {
-        // White space alone would be invisible.
-        let text = text.replace("\r\n", "<CR>⏎").replace('\n', "⏎");
-        let is_blank_at_edge = text.is_empty() || text.trim() != text;
-        text::shortened(&if is_blank_at_edge { format!("\"{text}\"") } else { text }, room)
+    // White space alone would be invisible.
+    let shown = |text: &str| match text {
+        "\n" => "LF".to_owned(),
+        "\r\n" => "CRLF".to_owned(),
+        _ if !text.is_empty() && text.bytes().all(|byte| byte == b' ') => counted(text.len(), "space"),
+        _ if text.is_empty() || text.trim() != text => {
+            format!("\"{}\"", text::shortened(text, room).replace('\n', "⏎"))
+        }
+        _ => text::shortened(text, room),
     };
     let Pair { old, new } = &pattern.texts;
     if pattern.kind == PatternKind::Block {
         let (sign, role, block) = if old.is_empty() { ("+ ", Role::Added, new) } else { ("- ", Role::Removed, old) };
-        let first = block.lines().map(str::trim).find(|line| !line.is_empty()).unwrap_or("(blank)");
+        let first = block.lines().find(|line| !line.trim().is_empty()).unwrap_or("(blank line)");
         let more = if block.lines().count() > 1 {
             format!(" ({})", counted(block.lines().count(), "line"))
         } else {
@@ -87,10 +91,14 @@ pub fn twin(comparison: &Comparison, twin: &Twin) -> String {
     format!("{relation} {}", place(comparison, twin.other))
 }
 
-/// The first few places, and how many more there are.
-pub fn twins(comparison: &Comparison, twins: &[Twin]) -> String {
+/// Where the twins among `folded` lines are: the first few, and how many more there are.
+pub fn twins(comparison: &Comparison, twins: &[Twin], folded: usize) -> String {
     const MOST: usize = 3;
-    let mut places: Vec<String> = twins.iter().take(MOST).map(|one| twin(comparison, one)).collect();
+    let describe = |one: &Twin| match one.lines.len() {
+        lines if lines == folded => twin(comparison, one),
+        lines => format!("{lines} {}", twin(comparison, one)),
+    };
+    let mut places: Vec<String> = twins.iter().take(MOST).map(describe).collect();
     places.extend((twins.len() > MOST).then(|| format!("and {}", counted(twins.len() - MOST, "more block"))));
     places.join(", ")
 }
@@ -101,7 +109,7 @@ pub fn gap(comparison: &Comparison, gap: &Gap) -> String {
         return format!("⋯ {} ⋯", counted(gap.unchanged, "line"));
     }
     let mut parts = vec![format!("{} folded", counted(gap.folded, "line"))];
-    parts.extend((!gap.twins.is_empty()).then(|| twins(comparison, &gap.twins)));
+    parts.extend((!gap.twins.is_empty()).then(|| twins(comparison, &gap.twins, gap.folded)));
     format!("⋯ {} ⋯", parts.join(", "))
 }
 

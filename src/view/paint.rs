@@ -54,14 +54,18 @@ impl Painter<'_> {
             let side = self.document.only_side.unwrap_or(row.main_side());
             return self.column(row, side, &emphasis[side], self.width);
         }
-        let widths = Pair::new(self.width.saturating_sub(1) / 2, self.width / 2);
-        let columns = Pair::from_fn(|side| {
-            if row.shows[side] { self.column(row, side, &emphasis[side], widths[side]) } else { Vec::new() }
-        });
+        // Equal, so that an unchanged line wraps alike on both sides.
+        let width = self.width.saturating_sub(1) / 2;
+        let columns =
+            Pair::from_fn(
+                |side| {
+                    if row.shows[side] { self.column(row, side, &emphasis[side], width) } else { Vec::new() }
+                },
+            );
         let line = |index: usize| {
             let cells = Pair::from_fn(|side| {
                 let background = if row.shows[side] { self.line_style(row, side) } else { Style::default() };
-                columns[side].get(index).cloned().unwrap_or_else(|| Strip::of(&" ".repeat(widths[side]), background))
+                columns[side].get(index).cloned().unwrap_or_else(|| Strip::of(&" ".repeat(width), background))
             });
             cells.old.and("│", self.theme[Role::Faint]).then(&cells.new)
         };
@@ -81,10 +85,14 @@ impl Painter<'_> {
         self.text(row, side, &Layer::new(), Strip::default()).width()
     }
 
-    /// The columns of the first gutter's line numbers.
-    pub fn number_columns(&self) -> usize {
-        let has_both = self.layout == Layout::Unified && self.document.only_side.is_none();
-        (self.document.number_width() + 1) * (1 + usize::from(has_both))
+    /// The columns in which a row has its line numbers.
+    pub fn number_columns(&self, row: &CodeRow) -> Range<usize> {
+        let one = self.document.number_width() + 1;
+        match (self.document.only_side, self.layout, row.main_side()) {
+            (None, Layout::Unified, _) => 0..2 * one,
+            (None, Layout::Split, Side::New) => self.width.div_ceil(2)..self.width.div_ceil(2) + one,
+            _ => 0..one,
+        }
     }
 
     /// The columns that text has, beside the gutter.

@@ -109,10 +109,11 @@ impl Outline<'_> {
                 rows.push(Row::Gap(Box::new(self.gap(hunk))));
                 continue;
             }
-            rows.push(Row::Header(Box::new((
-                hunk.to_string(),
-                text::with_stray_bytes(sections.of(hunk)).into_owned(),
-            ))));
+            // Folded lines alone do not begin a new hunk.
+            let goes_on = rows.len() > 1 && matches!(rows.last(), Some(Row::Gap(gap)) if gap.unchanged == 0);
+            rows.extend((!goes_on).then(|| {
+                Row::Header(Box::new((hunk.to_string(), text::with_stray_bytes(sections.of(hunk)).into_owned())))
+            }));
             for run in hunk.slots.chunk_by(|one, other| one.is_change() == other.is_change()) {
                 match self.layout {
                     _ if !run[0].is_change() => rows.extend(run.iter().map(|&slot| Row::Code(CodeRow::of(slot)))),

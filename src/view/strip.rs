@@ -119,10 +119,14 @@ impl Strip {
         self
     }
 
-    /// With `style` on top of the text's own.
-    pub fn under(mut self, style: Style) -> Self {
-        self.styles.iter_mut().for_each(|(_, own)| *own = style.over(*own));
-        self
+    /// With `style` on top of the text's own in those columns.
+    pub fn tinted(self, columns: Range<usize>, style: Style) -> Self {
+        if columns.is_empty() {
+            return self;
+        }
+        let mut middle = self.columns(columns.clone());
+        middle.styles.iter_mut().for_each(|(_, own)| *own = style.over(*own));
+        self.columns(0..columns.start).then(&middle).then(&self.columns(columns.end..self.width))
     }
 
     /// A wide character that a boundary cuts becomes a space.
@@ -142,7 +146,7 @@ impl Strip {
         part
     }
 
-    /// Breaks after a space or a comma where one is near the edge. Always gives at least one row.
+    /// Breaks after a space, or else between words, where that is near the edge. Always gives at least one row.
     pub fn wrapped(self, width: usize) -> Vec<Strip> {
         if self.width <= width {
             return vec![self];
@@ -156,8 +160,9 @@ impl Strip {
         for cell in self.cells() {
             if used + cell.width > width && !row.is_empty() {
                 let near_edge = row.len() - row.len() / 4;
-                let after_space = row[near_edge..].iter().rposition(|cell| matches!(cell.text, " " | ","));
-                let rest = row.split_off(after_space.map_or(row.len(), |at| near_edge + at + 1));
+                let last = |fits: fn(&str) -> bool| row[near_edge..].iter().rposition(|cell| fits(cell.text));
+                let after = last(|text| text == " ").or_else(|| last(|text| !crate::diff::is_word(text)));
+                let rest = row.split_off(after.map_or(row.len(), |at| near_edge + at + 1));
                 rows.push(join(&std::mem::replace(&mut row, rest)));
                 used = row.iter().map(|cell| cell.width).sum();
             }

@@ -12,6 +12,8 @@ use crate::text;
 
 /// One joiner or selector is ordinary writing. Data takes many.
 const INVISIBLE_RUN: usize = 8;
+/// Nobody reads a minified line, so its order deceives nobody. Bundles hold tables of these characters.
+const MINIFIED_LINE_BYTES: usize = 1000;
 const OFF_SCREEN_COLUMNS: usize = 150;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,9 +50,13 @@ pub fn find(code: &Code<'_>) -> Vec<Finding> {
         };
         let mut offsets = of_trick(&added);
         if offsets.len() > of_trick(&removed).len() {
+            let severity = |offset| {
+                let is_minified = code.texts.new.line(code.texts.new.line_at(offset)).len() > MINIFIED_LINE_BYTES;
+                if trick == Trick::Reordering && is_minified { Severity::Low } else { Severity::High }
+            };
             offsets.dedup_by_key(|offset| code.texts.new.line_at(*offset));
             findings.extend(
-                offsets.into_iter().map(|offset| code.finding(Rule::HiddenText, Severity::High, offset, message)),
+                offsets.into_iter().map(|offset| code.finding(Rule::HiddenText, severity(offset), offset, message)),
             );
         }
     }

@@ -29,8 +29,8 @@ pub fn write(known: &Known, context: &Context) -> Vec<Line> {
     page.repeats();
     page.kinds();
     page.folders();
-    page.changelog();
     page.progress();
+    page.changelog();
     page.lines
 }
 
@@ -134,9 +134,7 @@ impl Page<'_> {
         let file = path.and_then(|path| review.comparison.find(path)).map(Target::File);
         // What only the package's own developers use would crowd out the rest.
         let total = changes.len();
-        changes.retain(|change| {
-            total <= FEW_MANIFEST_CHANGES || !matches!(change.section, Section::DevDependency | Section::Script)
-        });
+        changes.retain(|change| total <= FEW_MANIFEST_CHANGES || change.section != Section::DevDependency);
         changes.truncate(MOST_MANIFEST_CHANGES);
         let row = |change: &ManifestChange| {
             let upgrade = self.upgrade_of(change);
@@ -159,7 +157,12 @@ impl Page<'_> {
         };
         let rows: Vec<_> = changes.iter().map(row).collect();
         self.table(rows.into_iter());
-        self.more(total, changes.len(), "change", file);
+        self.more(
+            total,
+            changes.len(),
+            if changes.len() < MOST_MANIFEST_CHANGES { "dev dependency" } else { "change" },
+            file,
+        );
     }
 
     /// The lockfile knows which versions are really installed; failing that, the manifests may pin them.
@@ -172,7 +175,7 @@ impl Page<'_> {
         self.known
             .review
             .pinned_upgrade(change)
-            .or_else(|| if let [bump] = locked[..] { Some(Wanted::Bump(bump.clone())) } else { None })
+            .or_else(|| if let [bump] = locked[..] { Some(Wanted::Bump(Box::new(bump.clone()))) } else { None })
     }
 
     fn repeats(&mut self) {

@@ -7,8 +7,8 @@ use crate::text::{counted, shortened};
 use crate::tui::canvas::Canvas;
 use crate::view::{CodeRow, Gap, Overflow, Painter, Role, Row, Strip, Style, labels};
 
-/// The cursor's column on the left and the scrollbar's on the right.
-const EDGE_COLUMNS: usize = 2;
+/// The cursor's and the marks' columns on the left, and the scrollbar's on the right.
+const EDGE_COLUMNS: usize = 3;
 
 impl Pane {
     fn painter<'a>(&'a self, view: View<'a>) -> Option<Painter<'a>> {
@@ -120,25 +120,22 @@ impl Pane {
         for (row, (item, row_in_item, strip)) in rows.skip(self.scroll.top.row).take(area.height.into()).enumerate() {
             let mark = self.items.get(item + 1).filter(|_| row_in_item == 0 && self.code(item).is_some());
             let is_cursor = item == self.scroll.cursor.item;
+            let edge =
+                Strip::of(if is_cursor { "▌" } else { " " }, theme[if has_focus { Role::Accent } else { Role::Faint }]);
             let edge = match mark {
                 Some(Item::Remark(Mark::Finding(severity), _)) => {
-                    Strip::of("!", theme[*severity].over(theme[Role::Strong]))
+                    edge.and("!", theme[*severity].over(theme[Role::Strong]))
                 }
-                Some(Item::Remark(Mark::Note, _)) => Strip::of("*", theme[Role::Heading]),
-                _ => Strip::of(
-                    if is_cursor { "▌" } else { " " },
-                    theme[if has_focus { Role::Accent } else { Role::Faint }],
-                ),
+                Some(Item::Remark(Mark::Note, _)) => edge.and("*", theme[Role::Heading]),
+                _ => edge.and(" ", theme[Role::Text]),
             };
             // The line's own tint says what it is, so the cursor takes only its number.
-            let line = edge.then(&strip);
-            let number_end =
-                self.painter(view).filter(|_| is_cursor && has_focus).map_or(0, |painter| painter.number_columns() + 1);
-            canvas.put(
-                area,
-                row,
-                &line.columns(0..number_end).under(theme[Role::Selected]).then(&line.columns(number_end..usize::MAX)),
-            );
+            let tinted = match (self.painter(view), self.code(item)) {
+                _ if !(is_cursor && has_focus) => 0..0,
+                (Some(painter), Some(code)) => painter.number_columns(code),
+                _ => 0..strip.width(),
+            };
+            canvas.put(area, row, &edge.then(&strip.tinted(tinted, theme[Role::Selected])));
             last = item;
         }
         canvas.put_scrollbar(area, self.scroll.top.item..last + 1, self.items.len(), theme);

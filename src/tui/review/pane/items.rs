@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Goal, Pane, View};
 use crate::compare::{Place, Status};
+use crate::diff;
 use crate::findings::Severity;
 use crate::repeats::{Folds, Settled, Twin};
 use crate::side::{Pair, Side};
@@ -68,9 +69,11 @@ impl<'a> View<'a> {
     }
 }
 
+/// Findings and notes. `None` holds those on the whole file.
+type ByLine = BTreeMap<Option<(Side, u32)>, Vec<(Mark, String)>>;
+
 impl Pane {
-    /// Findings and notes by line. `None` holds those on the whole file.
-    fn remarks(&self, view: View<'_>) -> BTreeMap<Option<(Side, u32)>, Vec<(Mark, String)>> {
+    fn remarks(&self, view: View<'_>) -> ByLine {
         let (review, mut remarks) = (&view.known.review, BTreeMap::<_, Vec<_>>::new());
         let has_line = |&(side, line): &(Side, u32)| {
             self.document().is_some_and(|document| line < document.texts[side].line_count())
@@ -128,6 +131,11 @@ impl Pane {
         if file.status == Status::Unchanged || (context == u32::MAX && folding.is_none()) {
             opened = vec![Pair::new(0..0, 0..u32::MAX)];
         }
+        // A gap of one line would take the same row as the line.
+        let near = diff::shown_near_changes(&document.slots, context, |_| true);
+        let lone =
+            diff::stretches(&near).filter(|stretch| folding.is_none() && !stretch.is_shown && stretch.slots.len() == 1);
+        opened.extend(lone.map(|stretch| only(&(Side::New, document.slots[stretch.slots.start].at.new))));
         let mut whole_lines = self.whole_lines.clone();
         whole_lines.extend(self.revealed.filter(|(.., is_whole)| *is_whole).map(|(side, line, _)| (side, line)));
         let rows = Outline { layout: view.layout, context, folds: folding, opened: &opened }.rows(document);

@@ -1,0 +1,5 @@
+module.exports = function format(length, digits) {
+  const rounded = length.value.toFixed(digits);
+  const suffix = length.unit;
+  return rounded + " " + suffix;
+};
