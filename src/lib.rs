@@ -40,3 +40,8 @@ mod tui;
 mod cli;
 
 pub use cli::run;
+
+#[cfg(fuzzing)]
+pub mod fuzz;
+#[cfg(all(test, not(fuzzing)))]
+mod fuzz;

@@ -1,0 +1,15 @@
+//! Drives the real binary: through pipes, through a pseudo-terminal, and against registries on loopback.
+
+mod support;
+
+mod archives;
+mod bad_input;
+mod comparing;
+mod fetching;
+mod findings;
+mod folding;
+#[cfg(unix)]
+mod interface;
+mod lockfiles;
+mod printing;
+mod real_packages;
