@@ -1,0 +1,119 @@
+"""What the benchmarks share: the program, real pairs, timing, and a pseudo-terminal."""
+
+import fcntl
+import json
+import os
+import pty
+import select
+import statistics
+import struct
+import subprocess
+import termios
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = str(ROOT / "target" / "release" / "bumpdiff")
+WORK = ROOT / "target" / "benchmark"
+SPECS = {
+    "consul": "pypi:pulumi-consul 3.13.0a1743485707 3.13.0a1744182998",
+    "gcp": "npm:@pulumi/gcp 6.5.0 6.10.0",
+    "typescript": "npm:typescript 5.3.3 5.4.5",
+    "django": "pypi:django 4.2.16 5.1.2",
+    "azure": "pypi:pulumi-azure-native 2.68.0a1729176987 2.68.0a1729519840",
+}
+
+WORK.mkdir(parents=True, exist_ok=True)
+os.environ |= {f"XDG_{kind}_HOME": str(WORK / kind.lower()) for kind in ("CACHE", "STATE", "CONFIG")}
+os.environ |= {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
+
+
+def archives(pair: str) -> list[str]:
+    """Has bumpdiff fetch a pair, and finds the two files in its cache."""
+    output = subprocess.check_output([PROGRAM, *SPECS[pair].split(), "--stat", "--format", "json"])
+    package = json.loads(output)["packages"][0]
+    return [str(next((WORK / "cache").rglob(package[side]["source"]))) for side in ("old", "new")]
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+    status: int
+    errors: str
+
+
+def run_once(command: list[str]) -> Cost:
+    # GNU time reports the command's own peak; a child of this script would start from this script's.
+    report = WORK / "peak"
+    began = time.perf_counter()
+    done = subprocess.run(["time", "-f", "%M", "-o", report, *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    return Cost(time.perf_counter() - began, int(report.read_text().split()[-1]) * 1024 / 1e6, done.returncode, done.stderr)
+
+
+def measure(command: list[str], runs: int = 9, statuses: tuple[int, ...] = (0,)) -> Cost:
+    """The median time and the highest peak. A command that takes seconds runs once."""
+    costs = [run_once(command)]
+    if costs[0].status not in statuses:
+        raise SystemExit(f"{' '.join(command)} exited with {costs[0].status}:\n{costs[0].errors}")
+    costs += [run_once(command) for _ in range(runs - 1 if costs[0].seconds < 2 else 0)]
+    seconds = statistics.median(cost.seconds for cost in costs)
+    return Cost(seconds, max(cost.megabytes for cost in costs), costs[0].status, costs[0].errors)
+
+
+def table(*rows: list[str]) -> None:
+    for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]):
+        print(f"| {' | '.join(row)} |")
+    print(flush=True)
+
+
+class Terminal:
+    """The interface on a 200 by 50 screen that answers the question about its background."""
+
+    FRAME_END = b"\x1b[?25l"
+
+    def __init__(self, arguments: list[str]) -> None:
+        self.outer, inner = pty.openpty()
+        fcntl.ioctl(inner, termios.TIOCSWINSZ, struct.pack("HHHH", 50, 200, 0, 0))
+        self.began = time.perf_counter()
+        self.process = subprocess.Popen(
+            [PROGRAM, *arguments],
+            stdin=inner,
+            stdout=inner,
+            stderr=inner,
+            start_new_session=True,
+            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+        )
+        os.close(inner)
+
+    def read(self, patience: float) -> bytes:
+        output = os.read(self.outer, 1 << 16) if select.select([self.outer], [], [], patience)[0] else b""
+        if b"\x1b]11;?" in output:
+            os.write(self.outer, b"\x1b]11;rgb:00/00/00\x07")
+        return output
+
+    def wait_for(self, wanted: bytes) -> float:
+        """Seconds from the start, or from the last key."""
+        seen = b""
+        while wanted not in seen:
+            seen += (output := self.read(30))
+            if not output:
+                raise SystemExit(f"{wanted!r} never appeared")
+        return time.perf_counter() - self.began
+
+    def press(self, key: str) -> None:
+        self.began = time.perf_counter()
+        os.write(self.outer, key.encode())
+
+    def settle(self, patience: float) -> None:
+        while self.read(patience):
+            pass
+
+    def processor_ticks(self) -> int:
+        return sum(map(int, Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]))
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        os.close(self.outer)
