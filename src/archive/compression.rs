@@ -1,9 +1,10 @@
 //! The compressors that wrap a tar or one zip entry.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::io::{self, BufRead, Read};
 
 use flate2::bufread::GzDecoder;
+use flate2::{Decompress, FlushDecompress, Status};
 use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
 use crate::limits;
@@ -37,6 +38,55 @@ impl Compression {
             }
             Compression::Zstd => Box::new(ZstdFrames { between: Some(packed), frame: None }),
         }
+    }
+}
+
+thread_local! {
+    static SPARE_STATES: RefCell<Vec<Decompress>> = RefCell::default();
+}
+
+/// Raw deflate that reuses its state. A new one for each of 20,000 small entries left the heap
+/// in pieces, ten times the size of what was in use.
+pub struct Inflater<R> {
+    packed: R,
+    state: Option<Decompress>,
+}
+
+impl<R> Inflater<R> {
+    pub fn new(packed: R) -> Self {
+        Inflater { packed, state: Some(SPARE_STATES.with_borrow_mut(Vec::pop).unwrap_or_else(|| Decompress::new(false))) }
+    }
+
+    fn finish(&mut self) {
+        if let Some(mut state) = self.state.take() {
+            state.reset(false);
+            SPARE_STATES.with_borrow_mut(|spare| spare.push(state));
+        }
+    }
+}
+
+impl<R: BufRead> Read for Inflater<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(state) = self.state.as_mut().filter(|_| !buffer.is_empty()) {
+            let before = (state.total_in(), state.total_out());
+            let status = state.decompress(self.packed.fill_buf()?, buffer, FlushDecompress::None)?;
+            let (used, made) = ((state.total_in() - before.0) as usize, (state.total_out() - before.1) as usize);
+            self.packed.consume(used);
+            // If the input ran out early, the entry is shorter than it declares, and that is reported.
+            if status == Status::StreamEnd || used + made == 0 {
+                self.finish();
+            }
+            if made > 0 {
+                return Ok(made);
+            }
+        }
+        Ok(0)
+    }
+}
+
+impl<R> Drop for Inflater<R> {
+    fn drop(&mut self) {
+        self.finish();
     }
 }
 

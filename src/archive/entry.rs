@@ -10,7 +10,7 @@ use std::sync::Arc;
 use sha2::Sha256;
 
 use super::blob::{Blob, Stamp};
-use super::compression::Compression;
+use super::compression::{Compression, Inflater};
 use crate::checksum;
 use crate::path::EntryPath;
 
@@ -144,7 +144,7 @@ impl Entry {
                 let buffered = |packed| BufReader::with_capacity(length.clamp(1, CHUNK_BYTES as u64) as usize, packed);
                 let content: Box<dyn Read> = match method {
                     Method::Stored => Box::new(packed),
-                    Method::Deflate => Box::new(flate2::bufread::DeflateDecoder::new(buffered(packed))),
+                    Method::Deflate => Box::new(Inflater::new(buffered(packed))),
                     Method::Other(compression) => compression.decoder(buffered(packed)),
                 };
                 (content, *crc)
