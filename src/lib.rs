@@ -1,7 +1,7 @@
 //! Review what changed between two versions of a package, in the terminal.
 //!
 //! The command is the product, so this library offers only its entry point.
-//! `docs/architecture.md` describes the modules; each imports only from those listed before it.
+//! `docs/architecture.md` describes the modules and the one direction in which they import.
 
 #![forbid(unsafe_code)]
 

@@ -37,6 +37,8 @@ pub const MANIFEST_BYTES: u64 = 16 * MIB;
 
 /// Estimated steps of one exact line diff, about a second's work. Past it the diff is coarse.
 pub const DIFF_STEPS: u64 = 150_000_000;
+/// A stretch of one line that differs throughout and is longer than this is emphasised whole.
+pub const WORD_DIFF_BYTES: usize = 2 * MIB as usize;
 /// How far from the diagonal a removed line looks for the added line that it became.
 pub const ALIGN_BAND: usize = 48;
 /// How much of a line is read to judge its likeness to another.

@@ -124,23 +124,22 @@ impl Read for BlobReader<'_> {
 /// A buffered reader that keeps its buffer across seeks, which the zip directory makes for every entry.
 pub struct Window<'a> {
     blob: &'a Blob,
+    read_ahead: usize,
     position: u64,
     start: u64,
     buffer: Vec<u8>,
 }
 
 impl<'a> Window<'a> {
-    const BYTES: usize = 32 * 1024;
-
-    pub fn new(blob: &'a Blob) -> Self {
-        Window { blob, position: 0, start: 0, buffer: Vec::new() }
+    pub fn new(blob: &'a Blob, read_ahead: usize) -> Self {
+        Window { blob, read_ahead, position: 0, start: 0, buffer: Vec::new() }
     }
 
     /// `length` bytes at `offset`, or fewer at the end.
     pub fn at(&mut self, offset: u64, length: usize) -> io::Result<&[u8]> {
         let end = offset.saturating_add(length as u64);
         if offset < self.start || end > self.start.saturating_add(self.buffer.len() as u64) {
-            self.buffer.resize(length.max(Self::BYTES), 0);
+            self.buffer.resize(length.max(self.read_ahead), 0);
             let count = self.blob.read_at(offset, &mut self.buffer)?;
             self.buffer.truncate(count);
             self.start = offset;

@@ -54,7 +54,10 @@ pub struct Inflater<R> {
 
 impl<R> Inflater<R> {
     pub fn new(packed: R) -> Self {
-        Inflater { packed, state: Some(SPARE_STATES.with_borrow_mut(Vec::pop).unwrap_or_else(|| Decompress::new(false))) }
+        Inflater {
+            packed,
+            state: Some(SPARE_STATES.with_borrow_mut(Vec::pop).unwrap_or_else(|| Decompress::new(false))),
+        }
     }
 
     fn finish(&mut self) {

@@ -21,6 +21,9 @@ pub const LOCAL_SIGNATURE: &[u8] = b"PK\x03\x04";
 pub const END_SIGNATURE: &[u8] = b"PK\x05\x06";
 const LOCAL_HEADER_BYTES: usize = 30;
 const CENTRAL_HEADER_BYTES: u64 = 46;
+const DIRECTORY_READ_BYTES: usize = 64 * 1024;
+/// A header and a usual name. Reading further ahead would copy the whole archive.
+const HEADER_READ_BYTES: usize = 256;
 
 /// An entry as the central directory describes it.
 struct Listed {
@@ -50,7 +53,7 @@ pub fn list(blob: &Arc<Blob>, allowance: &mut Allowance) -> Result<Listing, Faul
     if files.peek().is_some() && files.all(|listed| listed.encrypted) {
         return Err(Fault::Encrypted);
     }
-    let mut reader = ZipReader { blob, window: Window::new(blob), listing: Listing::default() };
+    let mut reader = ZipReader { blob, window: Window::new(blob, HEADER_READ_BYTES), listing: Listing::default() };
     let mut extents = Vec::with_capacity(directory.len());
     for listed in &directory {
         extents.push((reader.add(listed)?, &listed.name));
@@ -79,7 +82,8 @@ fn read_directory(blob: &Blob, allowance: &mut Allowance) -> Result<Vec<Listed>,
             _ => Fault::Truncated,
         }
     };
-    let mut archive = ZipIterable::try_new(Window::new(blob), zip::read::Config::default()).map_err(explain)?;
+    let mut archive =
+        ZipIterable::try_new(Window::new(blob, DIRECTORY_READ_BYTES), zip::read::Config::default()).map_err(explain)?;
     if archive.len() > limits::ENTRIES {
         return Err(Fault::TooManyEntries);
     }

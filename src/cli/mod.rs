@@ -94,6 +94,9 @@ fn serve(Request { subject, file, fetching, limit, output }: Request) -> Result<
             match output {
                 Output::Print(options, gate) => {
                     let inside = chosen.and_then(|(bump, inside)| {
+                        if bumps.len() > 1 {
+                            tell(&format!("{} left out by --file", text::counted(bumps.len() - 1, "other package")));
+                        }
                         bumps = vec![bumps.swap_remove(bump)];
                         inside
                     });

@@ -67,7 +67,7 @@ fn diff<T: Hash + Eq>(items: Pair<impl Iterator<Item = T>>, slide: fn(&mut Diff,
     let mut input = InternedInput { before: Vec::new(), after: Vec::new(), interner: gix_imara_diff::Interner::new(0) };
     input.reserve(items.old.size_hint().0 as u32, items.new.size_hint().0 as u32);
     input.update_before(items.old);
-    input.update_after(items.new);
+    intern_new(items.new, &mut input);
     let tokens = Pair::new(&input.before[..], &input.after[..]);
     if let Some(middle) = budget::too_costly(tokens, input.interner.num_tokens() as usize) {
         return LineDiff::single(middle, Precision::Coarse);
@@ -76,6 +76,23 @@ fn diff<T: Hash + Eq>(items: Pair<impl Iterator<Item = T>>, slide: fn(&mut Diff,
     slide(&mut diff, &input);
     let edits = diff.hunks().map(|hunk| Pair::new(hunk.before, hunk.after)).collect();
     LineDiff { edits, precision: Precision::Exact }
+}
+
+/// Most new lines follow the same line as in the old file. Checking that first spares a look-up in a large table.
+fn intern_new<T: Hash + Eq>(items: impl Iterator<Item = T>, input: &mut InternedInput<T>) {
+    let mut last_place = vec![0; input.interner.num_tokens() as usize];
+    (0_u32..).zip(&input.before).for_each(|(place, token)| last_place[token.0 as usize] = place);
+    let mut expected = 0;
+    for item in items {
+        let guess = input.before.get(expected).copied().filter(|&token| input.interner[token] == item);
+        let token = guess.unwrap_or_else(|| input.interner.intern(item));
+        expected = if guess.is_some() {
+            expected + 1
+        } else {
+            last_place.get(token.0 as usize).map_or(expected, |&place| place as usize + 1)
+        };
+        input.after.push(token);
+    }
 }
 
 fn significant(line: &[u8], whitespace: Whitespace) -> Cow<'_, [u8]> {

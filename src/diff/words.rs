@@ -1,10 +1,12 @@
 //! Which words changed between two lines.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
 use similar::{Algorithm, DiffTag};
 
 use super::sequence_diff;
+use crate::limits;
 use crate::side::Pair;
 
 /// Old bytes that gave way to new bytes. Either range may be empty.
@@ -12,6 +14,8 @@ pub type WordEdit = Pair<Range<usize>>;
 
 /// Past this many tokens, the line diff's algorithm takes over: it is faster and has a budget.
 const MANY_TOKENS: usize = 600;
+/// A longer difference is first narrowed down in phrases, which takes a fraction of the memory.
+const PHRASES_FROM_BYTES: usize = 256 * 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Class {
@@ -53,7 +57,40 @@ pub fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
 /// In order. What lies between the edits is the same on both sides.
 pub fn changed_words(lines: Pair<&str>) -> Vec<WordEdit> {
     let middle = differing_middle(lines);
-    let parts = Pair::from_fn(|side| tokens(&lines[side][middle[side].clone()]).collect::<Vec<_>>());
+    let size = |bytes: &WordEdit| bytes.old.len() + bytes.new.len();
+    if size(&middle) <= PHRASES_FROM_BYTES {
+        return changed_pieces(lines, &middle, tokens);
+    }
+    let refine = |coarse: WordEdit| {
+        if size(&coarse) <= limits::WORD_DIFF_BYTES { changed_pieces(lines, &coarse, tokens) } else { vec![coarse] }
+    };
+    changed_pieces(lines, &middle, phrases).into_iter().flat_map(refine).collect()
+}
+
+/// Runs of about 64 tokens. Where one ends depends only on the last few tokens, so both sides are cut alike.
+fn phrases(mut text: &str) -> impl Iterator<Item = &str> {
+    let hasher = foldhash::fast::FixedState::default();
+    std::iter::from_fn(move || {
+        let (mut recent, mut length) = (0_u64, 0);
+        for token in tokens(text) {
+            (recent, length) = ((recent << 8).wrapping_add(hasher.hash_one(token)), length + token.len());
+            if recent >> 58 == 0 {
+                break;
+            }
+        }
+        let (phrase, rest) = text.split_at(length);
+        text = rest;
+        (length > 0).then_some(phrase)
+    })
+}
+
+/// Diffs the `middle` of both lines in the pieces that `cut` makes.
+fn changed_pieces<'a, I: Iterator<Item = &'a str>>(
+    lines: Pair<&'a str>,
+    middle: &WordEdit,
+    cut: fn(&'a str) -> I,
+) -> Vec<WordEdit> {
+    let parts = Pair::from_fn(|side| cut(&lines[side][middle[side].clone()]).collect::<Vec<_>>());
     let changed: Vec<Pair<Range<usize>>> = if parts.as_ref().map(Vec::len).sum() > MANY_TOKENS {
         let edits = sequence_diff(parts.as_ref().map(|tokens| tokens.iter().copied())).edits;
         edits.into_iter().map(|edit| edit.map(|range| range.start as usize..range.end as usize)).collect()
@@ -118,6 +155,14 @@ mod tests {
         let texts: Vec<_> =
             edits.iter().map(|edit| (&lines.old[edit.old.clone()], &lines.new[edit.new.clone()])).collect();
         assert_eq!(texts, [("count", "counter"), ("", "builtins.")]);
+    }
+
+    #[test]
+    fn words_far_apart_in_a_huge_line_are_found() {
+        let filler: String = (0..100_000).map(|index| format!("f({index}),")).collect();
+        let lines = Pair::new("old", "new").map(|word| format!("{word},{filler}{word},{filler}{word}"));
+        let edits = changed_words(lines.as_ref().map(String::as_str));
+        assert_eq!(edits.into_iter().map(|edit| &lines.new[edit.new]).collect::<Vec<_>>(), ["new"; 3]);
     }
 
     proptest! {

@@ -71,8 +71,8 @@ pub struct Manifest {
     pub name: Option<String>,
     pub version: Option<String>,
     pub fields: BTreeMap<(Section, String), String>,
-    /// The files that it names as what runs.
-    pub entry_files: Vec<EntryPath>,
+    /// The files that it names as what runs, sorted.
+    entry_files: Vec<EntryPath>,
     /// Why it could not be read.
     pub problem: Option<String>,
 }
@@ -97,12 +97,17 @@ const READERS: [Reader; 8] = [
 
 impl Manifest {
     /// Empty for a package that has none.
-    pub fn read(package: &Package) -> Self {
+    pub fn read(package: &Package, file_name: &str) -> Self {
         let near_top: Vec<&Entry> =
             package.entries.iter().map(|entry| &**entry).filter(|entry| entry.path.depth() <= 2).collect();
-        // In npm's own root folder nothing else counts, or a planted file could hide the hooks.
-        let is_npm = package.root.as_ref().is_some_and(|root| root.bytes() == b"package");
-        let found = is_npm.then_some(&npm::PACKAGE).into_iter().chain(&READERS).find_map(|reader| {
+        // The kind of archive goes first, or a planted manifest of another kind could hide the hooks.
+        let expected = match file_name.rsplit('.').next() {
+            Some("crate") => Some(&cargo::SOURCE),
+            Some("gem") => Some(&gem::METADATA),
+            Some("tgz") => Some(&npm::PACKAGE),
+            _ => package.root.as_ref().filter(|root| root.bytes() == b"package").map(|_| &npm::PACKAGE),
+        };
+        let found = expected.into_iter().chain(&READERS).find_map(|reader| {
             let entry = near_top.iter().find(|entry| (reader.is_at)(&entry.path))?;
             Some((reader, entry))
         });
@@ -120,6 +125,10 @@ impl Manifest {
         let fields =
             self.fields.range((wanted, String::new())..).take_while(move |((section, _), _)| *section == wanted);
         fields.map(|((_, key), value)| (key.as_str(), value.as_str()))
+    }
+
+    pub fn is_entry_point(&self, path: &EntryPath) -> bool {
+        self.entry_files.binary_search(path).is_ok()
     }
 
     pub fn get(&self, section: Section, key: &str) -> Option<&str> {

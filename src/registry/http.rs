@@ -55,7 +55,11 @@ impl Client {
         let content: Box<dyn Read> =
             if is_gzipped { Box::new(flate2::read::GzDecoder::new(sent)) } else { Box::new(sent) };
         let mut body = Vec::new();
-        content.take(limits::LISTING_BYTES).read_to_end(&mut body).map_err(broke_off)?;
+        if content.take(limits::LISTING_BYTES + 1).read_to_end(&mut body).map_err(broke_off)? as u64
+            > limits::LISTING_BYTES
+        {
+            return Err(too_large(limits::LISTING_BYTES));
+        }
         Ok(Page { address, body: String::from_utf8_lossy(&body).into_owned() })
     }
 
@@ -83,10 +87,7 @@ impl Client {
             received += count as u64;
             task.update(format!("{doing}: {}{total}", text::size(received)));
         }
-        Err(Failure::Other(format!(
-            "the download is larger than {}, which is the limit",
-            text::size(limits::DOWNLOAD_BYTES)
-        )))
+        Err(too_large(limits::DOWNLOAD_BYTES))
     }
 
     fn get(&self, address: &Url, trusted: &Url, headers: &[(&str, &str)]) -> Result<(Url, Response<Body>), Failure> {
@@ -134,6 +135,10 @@ impl Client {
             attempt += 1;
         }
     }
+}
+
+fn too_large(limit: u64) -> Failure {
+    Failure::Other(format!("the download is larger than {}, which is the limit", text::size(limit)))
 }
 
 fn broke_off(error: io::Error) -> Failure {

@@ -91,17 +91,26 @@ impl Finder<'_> {
         while (at.line as usize) < self.is_open[subject].new.len() {
             // Where one copy runs into another, something of the original may have been left out. That stays in view.
             match self.longest_twin(at).filter(|_| after_copy != Some(at.line)) {
-                Some((source, length)) => {
+                Some((source, length)) if self.has_substance(at, length) => {
                     self.join(at, source, length);
                     at.line += length;
                     after_copy = (source.side == Side::New).then_some(at.line);
                 }
-                None => {
-                    self.remember(at);
-                    at.line += 1;
+                // No later start inside a trivial block can do better, and trying each would take quadratic time.
+                trivial => {
+                    for _ in 0..trivial.map_or(1, |(_, length)| length.saturating_sub(1).max(1)) {
+                        self.remember(at);
+                        at.line += 1;
+                    }
                 }
             }
         }
+    }
+
+    fn has_substance(&self, at: At, length: u32) -> bool {
+        let characters = (0..length).filter_map(|further| self.open_line(at, further)).flat_map(str::chars);
+        length >= LEAST_LINES
+            && characters.filter(|character| character.is_alphanumeric()).nth(LEAST_LETTERS - 1).is_some()
     }
 
     fn longest_twin(&self, at: At) -> Option<(At, u32)> {
@@ -113,12 +122,7 @@ impl Finder<'_> {
             };
             (source, (0..room).take_while(is_same).count() as u32)
         };
-        let (source, length) =
-            self.sources.get(&self.key(at)?)?.iter().rev().map(measure).max_by_key(|(_, length)| *length)?;
-        let lines = (0..length).filter_map(|further| self.open_line(at, further));
-        let has_substance =
-            lines.flat_map(str::chars).filter(|character| character.is_alphanumeric()).nth(LEAST_LETTERS - 1).is_some();
-        (length >= LEAST_LINES && has_substance).then_some((source, length))
+        self.sources.get(&self.key(at)?)?.iter().rev().map(measure).max_by_key(|(_, length)| *length)
     }
 
     fn join(&mut self, at: At, source: At, length: u32) {

@@ -107,7 +107,7 @@ impl Opener {
             let file_name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
             let _task = self.progress.start(format!("Reading {file_name}"));
             let package = archive::open(path, self.limit)?;
-            let manifest = Manifest::read(&package);
+            let manifest = Manifest::read(&package, &file_name);
             let identity =
                 (package.format != Format::Nothing).then(|| identify(&package, &manifest, origin, &file_name));
             Ok((package, manifest, identity))

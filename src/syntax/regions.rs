@@ -53,26 +53,26 @@ fn opened_at(text: &[u8], start: usize, language: Language) -> Option<(RegionKin
     let until = |kind, opener: usize, closer: &[u8]| {
         Some((kind, memmem::find(&rest[opener..], closer).map_or(rest.len(), |at| opener + at + closer.len())))
     };
-    let string = |length: Option<usize>| length.map(|length| (RegionKind::String, length));
+    let string = |span| Some((RegionKind::String, quoted(rest, 1, span)));
     match (language, rest) {
         (Other, _) => None,
         (Python, [b'#', ..]) => line_comment(),
         (HashCommented, [b'#', ..]) if before.last().is_none_or(u8::is_ascii_whitespace) => line_comment(),
         (Python, [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..]) => {
-            Some((RegionKind::Comment, quoted(rest, 3, Span::Lines).unwrap_or(rest.len())))
+            Some((RegionKind::Comment, quoted(rest, 3, Span::Lines)))
         }
         (JavaScript | Rust | Go | CLike, [b'/', b'/', ..]) => line_comment(),
         (JavaScript | Rust | Go | CLike, [b'/', b'*', ..]) => until(RegionKind::Comment, 2, b"*/"),
-        (JavaScript, [b'/', ..]) if expects_value(before) => string(regular_expression(rest)),
-        (JavaScript, [b'`', ..]) => string(quoted(rest, 1, Span::Lines)),
+        (JavaScript, [b'/', ..]) if expects_value(before) => Some((RegionKind::String, regular_expression(rest)?)),
+        (JavaScript, [b'`', ..]) => string(Span::Lines),
         (Go, [b'`', ..]) => until(RegionKind::String, 1, b"`"),
         (Rust, [b'#', b'"', ..]) if before.ends_with(b"r") => until(RegionKind::String, 2, b"\"#"),
         (Rust, [b'"', ..]) if before.ends_with(b"r") => until(RegionKind::String, 1, b"\""),
-        (Rust, [b'"', ..]) => string(quoted(rest, 1, Span::Lines)),
+        (Rust, [b'"', ..]) => string(Span::Lines),
         // Anything longer than a character is a lifetime.
-        (Rust, [b'\'', b'\\', ..] | [b'\'', _, b'\'', ..]) => string(quoted(rest, 1, Span::Line)),
+        (Rust, [b'\'', b'\\', ..] | [b'\'', _, b'\'', ..]) => string(Span::Line),
         (Rust, _) => None,
-        (_, [b'"' | b'\'', ..]) => string(quoted(rest, 1, Span::Line)),
+        (_, [b'"' | b'\'', ..]) => string(Span::Line),
         _ => None,
     }
 }
@@ -83,19 +83,20 @@ enum Span {
     Lines,
 }
 
-/// The length of a string that opens and closes with its first `quote_bytes`.
-fn quoted(text: &[u8], quote_bytes: usize, span: Span) -> Option<usize> {
-    let quote = &text[..quote_bytes];
-    let mut offset = quote_bytes;
-    loop {
-        offset += memchr::memchr3(quote[0], b'\\', b'\n', text.get(offset..)?)?;
+/// The length of a string that opens and closes with its first `quote_bytes`. One that is never closed
+/// runs as far as it may, so that no byte is scanned twice.
+fn quoted(text: &[u8], quote_bytes: usize, span: Span) -> usize {
+    let (quote, mut offset) = (&text[..quote_bytes], quote_bytes);
+    while let Some(skipped) = text.get(offset..).and_then(|rest| memchr::memchr3(quote[0], b'\\', b'\n', rest)) {
+        offset += skipped;
         match text[offset] {
             b'\\' => offset += 2,
-            b'\n' if span == Span::Line => return None,
-            _ if text[offset..].starts_with(quote) => return Some(offset + quote_bytes),
+            b'\n' if span == Span::Line => return offset,
+            _ if text[offset..].starts_with(quote) => return offset + quote_bytes,
             _ => offset += 1,
         }
     }
+    text.len()
 }
 
 /// Whether a slash here starts a regular expression rather than a division.
@@ -105,7 +106,7 @@ fn expects_value(before: &[u8]) -> bool {
 }
 
 fn regular_expression(text: &[u8]) -> Option<usize> {
-    const LONGEST: usize = 2000;
+    const LONGEST: usize = 400;
     let (mut offset, mut in_class) = (1, false);
     while offset < LONGEST {
         match text.get(offset)? {

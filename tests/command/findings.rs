@@ -125,7 +125,8 @@ fn python_start_up_files_and_build_scripts() {
 
     let sandbox = Sandbox::new();
     sandbox.write("old.crate", crate_file("x", "1.0.0", &[]));
-    sandbox.write("new.crate", crate_file("x", "1.0.1", &[("build.rs", "fn main() {}")]));
+    sandbox
+        .write("new.crate", crate_file("x", "1.0.1", &[("build.rs", "fn main() {}"), ("PKG-INFO", "Name: planted")]));
     assert_eq!(sandbox.findings("old.crate new.crate"), ["medium build-script build.rs"]);
 }
 

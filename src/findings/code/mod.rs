@@ -41,7 +41,7 @@ struct Code<'a> {
 
 impl<'a> Code<'a> {
     fn of(subject: Subject<'_>, file: &'a FileChange) -> Option<Self> {
-        let is_entry = subject.manifests.new.entry_files.contains(file.path());
+        let is_entry = subject.manifests.new.is_entry_point(file.path());
         let is_odd_entry =
             is_entry && !matches!(file.path().extension().as_str(), "json" | "css" | "scss" | "md" | "map");
         let named = Language::of(file.path(), "").or(is_odd_entry.then_some(Language::Other));

@@ -77,6 +77,9 @@ fn payloads(code: &Code<'_>, side: Side, within: &[Range<usize>]) -> Vec<(Hit, H
     let fed = |run: Hit| {
         let is_argument = |decode: &&Hit| {
             let between = content.get(run.offset + run.text.len()..decode.offset).unwrap_or(b")");
+            if between.iter().filter(|byte| !is_in_blob(**byte)).nth(ARGUMENT_BYTES).is_some() {
+                return false;
+            }
             let depth = |bracket| between.iter().filter(|&&byte| byte == bracket).count();
             let literal_bytes = between.split(|byte| !is_in_blob(*byte)).map(<[u8]>::len).max().unwrap_or(0);
             between.len() - literal_bytes <= ARGUMENT_BYTES && depth(b'(') > depth(b')')

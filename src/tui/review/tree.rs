@@ -264,7 +264,7 @@ impl Tree {
             }
             Selection::File(id) => {
                 let file = &comparison[*id];
-                let is_entry = known.review.manifests.new.entry_files.binary_search(file.path()).is_ok();
+                let is_entry = known.review.manifests.new.is_entry_point(file.path());
                 signs.push(if is_entry { " ▶" } else { "" }, theme[Role::Accent]);
                 signs.push(
                     if known.remarks.notes.keys().any(|place| place.file == *id) { " *" } else { "" },

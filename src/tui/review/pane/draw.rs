@@ -147,7 +147,7 @@ impl Pane {
         let mut about = Strip::of(&format!("  {}  ", file.status.label()), theme[file.status]);
         about.append(&labels::counts(file.counts(view.context.preferences.whitespace), '−', theme));
         about.push(
-            if review.manifests.new.entry_files.binary_search(file.path()).is_ok() { "  ▶ entry point" } else { "" },
+            if review.manifests.new.is_entry_point(file.path()) { "  ▶ entry point" } else { "" },
             theme[Role::Accent],
         );
         about.push(
