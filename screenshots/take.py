@@ -37,7 +37,19 @@ class Shot:
 
 
 CONSUL = ["pypi:pulumi-consul", "3.13.0a1743485707", "3.13.0a1744182998"]
+PINS = {
+    "flask": ("2.2.5", "3.0.3"),
+    "requests": ("2.31.0", "2.32.3"),
+    "urllib3": ("1.26.18", "2.2.3"),
+    "rich": ("13.6.0", "13.9.2"),
+    "httpx": ("0.25.0", "0.27.2"),
+    "pytest": ("7.4.4", "8.3.3"),
+    "pyyaml": ("6.0.1", "6.0.2"),
+    "blinker": ("", "1.8.2"),
+    "six": ("1.16.0", ""),
+}
 SHOTS = [
+    Shot("lockfile", ["--lock", "old.txt", "new.txt"], [], rows=22),
     Shot("diff", ["npm:express", "4.18.2", "4.19.2", "--file", "lib/response.js"], ["]", "]"]),
     Shot("overview", ["npm:axios", "1.6.0", "1.7.2"], [], rows=44),
     Shot("finding", ["cargo:serde_derive", "1.0.171", "1.0.172"], [], rows=28),
@@ -61,17 +73,20 @@ def capture(shot: Shot) -> pyte.Screen:
                 os.write(outer, b"\x1b]11;rgb:%s\x1b\\" % (b"ff/ff/ff" if shot.is_light else b"0d/11/17"))
 
     with tempfile.TemporaryDirectory() as empty:
+        for side, name in enumerate(("old.txt", "new.txt")):
+            Path(empty, name).write_text("".join(f"{package}=={pin[side]}\n" for package, pin in PINS.items() if pin[side]))
         settings = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "XDG_STATE_HOME": empty, "XDG_CONFIG_HOME": empty}
         process = subprocess.Popen(
             [PROGRAM, *shot.arguments],
             stdin=inner,
             stdout=inner,
             stderr=inner,
+            cwd=empty,
             env=os.environ | settings,
             start_new_session=True,
             preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
         )
-        read_until_quiet(1.0)
+        read_until_quiet(2.0)
         for key in shot.keys:
             os.write(outer, key.encode())
             read_until_quiet(0.4)

@@ -8,10 +8,10 @@ use crate::view::{Role, Strip, Theme};
 const COLUMN_WIDTH: usize = 38;
 
 const SIGNS: [(&str, Role, &str); 4] = [
-    ("A M R D", Role::Changed, "added, changed, renamed, deleted"),
-    ("✓", Role::Added, "reviewed"),
+    ("A M", Role::Changed, "added, changed"),
+    ("R D", Role::Changed, "renamed, deleted"),
     ("! *", Role::Medium, "a finding, a note"),
-    ("▶", Role::Accent, "an entry point"),
+    ("✓ ▶", Role::Added, "reviewed, entry point"),
 ];
 
 /// In two columns where they fit.
@@ -26,7 +26,7 @@ pub fn lines(context: &Context) -> Vec<Strip> {
     }
     let signs = SIGNS
         .iter()
-        .map(|(sign, role, meaning)| Strip::of(&format!("  {sign} "), theme[*role]).and(meaning, theme[Role::Text]));
+        .map(|(sign, role, meaning)| Strip::of(&format!("  {sign:<14}"), theme[*role]).and(meaning, theme[Role::Text]));
     let [first, mut second] = columns;
     second.extend(group("Signs", signs, theme));
     let mut lines = if usize::from(context.screen.width) < 2 * COLUMN_WIDTH + 4 {

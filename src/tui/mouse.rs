@@ -25,3 +25,7 @@ pub fn gesture_in(event: &Event, area: Rect) -> Option<Gesture> {
         _ => return None,
     })
 }
+
+pub fn is_drag(event: &Event) -> bool {
+    event.as_mouse_event().is_some_and(|mouse| matches!(mouse.kind, MouseEventKind::Drag(_)))
+}

@@ -82,7 +82,7 @@ impl Painter<'_> {
     }
 
     pub fn width_of(&self, row: &CodeRow, side: Side) -> usize {
-        self.text(row, side, &Layer::new(), Strip::default()).width()
+        self.text(row, side, &Layer::new(), Strip::default()).width() + self.shrunk_end(row, side).width()
     }
 
     /// The columns in which a row has its line numbers.
@@ -205,7 +205,12 @@ impl Painter<'_> {
             (self.overflow != Overflow::Whole).then_some(self.tab_width),
             &mut strip,
         );
-        strip.then(&self.shrunk(line, shown.end..covers.end))
+        strip
+    }
+
+    fn shrunk_end(&self, row: &CodeRow, side: Side) -> Strip {
+        let part = self.part(row, side);
+        self.shrunk(self.document.line(side, row.at[side]), part.shown.end..part.covers.end)
     }
 
     fn matches(&self, line: &str, shown: &Range<usize>, side: Side, row: &CodeRow) -> Layer {
@@ -230,9 +235,18 @@ impl Painter<'_> {
         }
         let (text, room) =
             (self.text(row, side, emphasis, Strip::default()), width.saturating_sub(gutter.width()).max(2));
+        let end = self.shrunk_end(row, side);
         let pieces = match self.overflow {
-            Overflow::Scroll(scrolled) => vec![self.cut(&text, scrolled, room)],
-            _ => text.wrapped(room),
+            Overflow::Scroll(scrolled) => vec![self.cut(&text.then(&end), scrolled, room)],
+            _ => {
+                // The count is not broken over two rows.
+                let mut pieces = text.wrapped(room);
+                match pieces.last_mut() {
+                    Some(last) if last.width() + end.width() <= room || end.width() == 0 => last.append(&end),
+                    _ => pieces.push(end),
+                }
+                pieces
+            }
         };
         let indent = gutter.width();
         let gutters = [gutter].into_iter().chain(std::iter::repeat_with(|| self.gutter(row, side, false)));

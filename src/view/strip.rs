@@ -159,10 +159,12 @@ impl Strip {
         };
         for cell in self.cells() {
             if used + cell.width > width && !row.is_empty() {
-                let near_edge = row.len() - row.len() / 4;
-                let last = |fits: fn(&str) -> bool| row[near_edge..].iter().rposition(|cell| fits(cell.text));
-                let after = last(|text| text == " ").or_else(|| last(|text| !crate::diff::is_word(text)));
-                let rest = row.split_off(after.map_or(row.len(), |at| near_edge + at + 1));
+                let last = |among: usize, fits: fn(&str) -> bool| {
+                    (row.len() - among..row.len()).rfind(|&index| fits(row[index].text))
+                };
+                let after = last(row.len() / 4, |text| text == " ")
+                    .or_else(|| last(row.len() / 2, |text| !crate::diff::is_word(text)));
+                let rest = row.split_off(after.map_or(row.len(), |index| index + 1));
                 rows.push(join(&std::mem::replace(&mut row, rest)));
                 used = row.iter().map(|cell| cell.width).sum();
             }

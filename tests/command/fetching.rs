@@ -53,12 +53,11 @@ fn every_form_of_spec_works_and_is_then_cached() {
     registry.take_requests();
     sandbox.run("cargo:demo@9.9.9 /dev/null --offline").fails_with(&["not in the cache", "without --offline"]);
     sandbox.run("npm:demo --offline").ok();
-    // With cargo gone from the PATH, and pip. npm's place is part of which registry it uses.
+    // No process can be started now.
     sandbox.set("PATH", "/nowhere");
-    for ecosystem in ["pypi", "cargo"] {
+    for ecosystem in ECOSYSTEMS {
         sandbox.run(&format!("{ecosystem}:demo 1.2.0 1.10.0")).ok();
     }
-    sandbox.run("npm:demo 1.2.0 1.10.0").ok();
     assert_eq!(registry.take_requests(), []);
     sandbox.run("npm:demo").fails_with(&["npm is not installed", "Install npm"]);
     sandbox.run("cargo:demo").fails_with(&["cargo is not installed"]);
@@ -190,4 +189,32 @@ fn instances_at_once_and_an_unwritable_cache() {
     sandbox.run("pypi:demo 1.2.0 1.10.0").ok();
     sandbox.set("XDG_CACHE_HOME", sandbox.path("npmrc"));
     sandbox.run("pypi:demo").fails_with(&["cache cannot be written", "XDG_CACHE_HOME"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_leaves_no_bad_entry() {
+    let registry = Registry::start();
+    registry.publish_python(
+        "big",
+        "big-1.0-py3-none-any.whl",
+        wheel("big", "1.0", &[("a", &numbered_lines(9000))]),
+        false,
+    );
+    let sandbox = registry.sandbox();
+    sandbox
+        .shell("trap '' XFSZ; ulimit -f 8; bumpdiff pypi:big --stat")
+        .fails_with(&["cache cannot be written", "Free some space"]);
+    assert!(files_under(&sandbox.path("cache")).iter().all(|file| file.ends_with("versions.json")));
+    sandbox.run("pypi:big --stat").ok().prints(&["a +9000 -0"]);
+}
+
+#[test]
+fn requests_go_through_the_proxy() {
+    let (proxy, mut sandbox) = (Registry::start(), Sandbox::new());
+    for name in ["ALL_PROXY", "all_proxy", "HTTPS_PROXY", "https_proxy"] {
+        sandbox.set(name, &proxy.address);
+    }
+    sandbox.run("/dev/null https://example.invalid/x.whl").fails_with(&["cannot be reached"]);
+    assert_eq!(proxy.take_requests(), [("example.invalid:443".to_owned(), false)]);
 }

@@ -44,7 +44,7 @@ impl ReviewScreen {
                 self.tree.scroll_by(motion, direction, tree_area)
             }
             (_, _, Some(Gesture::Scroll(command))) => return self.run(command, Focus::Content, context),
-            (_, Some(Gesture::Click { row, .. }), _) if self.tree.click(row, tree_area) => {
+            (_, Some(Gesture::Click { row, .. }), _) if !mouse::is_drag(event) && self.tree.click(row, tree_area) => {
                 self.focus = Focus::Tree;
                 self.tree.toggle_folder();
                 self.follow_tree(context);
