@@ -28,6 +28,8 @@ pub const KEPT_TEXT_BYTES: u64 = 64 * MIB;
 
 /// The largest text that is diffed. Anything larger is compared by its hash, and says so.
 pub const TEXT_BYTES: u64 = 128 * MIB;
+/// Each line costs tens of bytes to lay out, however short it is.
+pub const TEXT_LINES: usize = 5_000_000;
 /// How much of a file decides whether it is text. Git reads as much.
 pub const SNIFF_BYTES: usize = 8000;
 /// A gzipped member may always unpack to this, whatever its ratio.

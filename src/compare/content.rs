@@ -65,15 +65,26 @@ impl Loaded {
         if bytes.starts_with(&[0x1f, 0x8b, 8])
             && let Some(bytes) = gunzip(entry)
         {
-            let opacity = text::looks_binary(&bytes).then_some(Opacity::Binary);
-            return Ok(Loaded { bytes, is_gunzipped: true, opacity });
+            return Ok(Loaded::new(bytes, true));
         }
-        let too_large = (entry.size > limits::TEXT_BYTES).then_some(Opacity::TooLarge);
-        let opacity = text::looks_binary(&bytes).then_some(Opacity::Binary).or(too_large);
-        if opacity.is_none() && entry.size > SMALL_BYTES {
+        if entry.size > limits::TEXT_BYTES && !text::looks_binary(&bytes) {
+            return Ok(Loaded { bytes, is_gunzipped: false, opacity: Some(Opacity::TooLarge) });
+        }
+        if entry.size > SMALL_BYTES && !text::looks_binary(&bytes) {
             bytes = entry.read()?;
         }
-        Ok(Loaded { bytes, is_gunzipped: false, opacity })
+        Ok(Loaded::new(bytes, false))
+    }
+
+    fn new(bytes: Vec<u8>, is_gunzipped: bool) -> Self {
+        let has_too_many_lines =
+            || bytes.len() > limits::TEXT_LINES && memchr::memchr_iter(b'\n', &bytes).count() > limits::TEXT_LINES;
+        let opacity = if text::looks_binary(&bytes) {
+            Some(Opacity::Binary)
+        } else {
+            has_too_many_lines().then_some(Opacity::TooLarge)
+        };
+        Loaded { bytes, is_gunzipped, opacity }
     }
 
     pub fn into_text(self) -> Option<Text> {

@@ -90,8 +90,9 @@ impl fmt::Display for Fact {
                     Opacity::TooLarge => {
                         write!(
                             out,
-                            "too large to diff (the limit is {}), {sizes} bytes",
-                            text::size(limits::TEXT_BYTES)
+                            "too large to diff (the limit is {} or {} lines), {sizes} bytes",
+                            text::size(limits::TEXT_BYTES),
+                            text::grouped(limits::TEXT_LINES)
                         )
                     }
                 }

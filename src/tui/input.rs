@@ -23,6 +23,11 @@ pub fn watch(messages: Sender<Message>, mut expects_answer: bool) {
                     Message::Background(background(&read_answer()))
                 }
                 Ok(Event::Key(key)) if key.kind == KeyEventKind::Release => continue,
+                // A key that follows Esc at once is the same bytes as that key with Alt, which has no use here.
+                Ok(Event::Key(key)) if key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT => {
+                    messages.send(Message::Input(Event::Key(KeyCode::Esc.into()))).ok();
+                    Message::Input(Event::Key(key.code.into()))
+                }
                 Ok(Event::Resize(width, height)) => Message::Resized(Rect::new(0, 0, width, height)),
                 Ok(event) => Message::Input(event),
                 Err(_) => Message::TerminalGone,

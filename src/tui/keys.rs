@@ -131,7 +131,7 @@ pub const GROUPS: [(&str, &[Binding]); 4] = [
 pub fn command_for(event: KeyEvent) -> Option<Command> {
     let pressed = match (event.code, event.modifiers - KeyModifiers::SHIFT) {
         (Char(letter), KeyModifiers::CONTROL) => Control(letter),
-        // A key that follows Esc at once arrives with Alt, and so does AltGr on Windows.
+        // On Windows, a character typed with AltGr arrives with Control and Alt.
         (code, _) => Plain(code),
     };
     let mut keys = GROUPS.iter().flat_map(|(_, bindings)| *bindings).flat_map(|binding| binding.keys);

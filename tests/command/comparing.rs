@@ -108,6 +108,12 @@ fn shuffled_text_gets_a_coarse_diff_that_says_so() {
 }
 
 #[test]
+fn text_past_the_limit_is_compared_by_hash_and_is_a_finding() {
+    let sandbox = Sandbox::with(&[], &[("a.js", &"\n".repeat(5_000_001))]);
+    sandbox.run("old new").ok().prints(&["too large to diff", "sha256 ", "medium  not-inspected"]);
+}
+
+#[test]
 fn a_path_can_be_a_thousand_folders_deep() {
     let sandbox = Sandbox::new();
     sandbox.write("deep.whl", zip(&[(&format!("{}a.py", "d/".repeat(1000)), "x\n")]));

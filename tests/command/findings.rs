@@ -61,6 +61,24 @@ fn code_rules_tell_each_shape_from_its_near_miss() {
             "urlopen(url, os.getenv('NPM_TOKEN'))",
             "# urlopen(url, os.getenv('NPM_TOKEN'))",
         ),
+        (
+            "suspicious-network",
+            "a.py",
+            "urlopen(url + str([v for k, v in os.environ.items()]))",
+            "if ('CI' in os.environ): urlopen(url)",
+        ),
+        (
+            "suspicious-network",
+            "a.js",
+            "fetch(url, { body: { env: process.env } })",
+            "fetch(url, { body: process.env.NODE_ENV })",
+        ),
+        (
+            "encoded-payload",
+            "a.js",
+            &format!("eval('{}')", "\\x6d".repeat(20)),
+            &format!("bytes = '{}'", "\\x6d".repeat(20)),
+        ),
         ("suspicious-network", "a.py", "exec(urlopen(url).read())", "\"\"\"exec(urlopen(url).read())\"\"\""),
         ("suspicious-network", "a.js", "fetch(url).then(r => eval(r))", "cache.fetch(url).then(r => eval(r))"),
         (

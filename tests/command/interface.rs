@@ -80,8 +80,7 @@ fn search_goes_across_files_and_into_gaps() {
         .sees("Overview")
         .press("/SECOND")
         .sees("no matches")
-        .press(ESCAPE)
-        .press("/second")
+        .press("\x1b/second")
         .sees("1/2 matches")
         .is_on("200 second");
     terminal.press("\rn").sees("2/2 matches").is_on("second too").press("N").is_on("200 second");

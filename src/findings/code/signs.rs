@@ -26,7 +26,7 @@ const NETWORK: &str = r#"(?x)
   | urlopen\( | urlretrieve\( | (requests|httpx|urllib3)\.(get|post|put|request)\( | HTTPS?Connection\(
   | socket\.(socket|create_connection)\( | \.(get|post|put)\(\s*f?['"`]https?://
   | reqwest::(blocking::)?(get|Client::new)\( | ureq::(get|post|put)\( | TcpStream::connect\(
-  | Net::HTTP\.(get|post|start|new)\w* | URI\.open\( | http\.(Get|Post|PostForm)\( | net\.Dial\(
+  | ([sS]ession|Session\(\))\.(post|put)\( | Net::HTTP\.(get|post|start|new)\w* | URI\.open\( | http\.(Get|Post|PostForm)\( | net\.Dial\(
   | (curl|wget)\x20[^\n]{0,60}https?:// | Invoke-WebRequest\x20 | DownloadString\("#;
 const SECRET: &str = r#"(?x)
     \.ssh[/'"] | id_(rsa|ed25519) | \.aws[/'"] | \.(npmrc|pypirc|netrc|git-credentials)['"`] | /etc/(passwd|shadow)
@@ -34,15 +34,17 @@ const SECRET: &str = r#"(?x)
   | (process\.env[.\[] | environ(\.get\(|\[) | [gG]etenv\( | env::var\( | ENV\[) ['"]?
     [A-Za-z_0-9]{0,30}(TOKEN|SECRET|PASSW|API_?KEY|PRIVATE_KEY|ACCESS_KEY|CREDENTIAL)\w*"#;
 const ENVIRONMENT: &str = r"(?x)
-    (process\.env|os\.environ)\s*[),}] | os\.environ\.(items|copy|values)\( | env::vars\( | ENV\.to_[ah] | os\.Environ\(";
+    (process\.env|os\.environ)\s*[),};] | (os\.)?environ\.(items|values)\( | os\.environ\.copy\( | dict\(environ\)
+  | env::vars\( | ENV\.to_[ah] | os\.Environ\(";
 const EVAL: &str = r"eval\(|eval [A-Z]|exec\(|Function\(|vm\.runIn\w+\(|\._compile\(";
 const PROCESS: &str = r#"(?x)
     subprocess\.(run|call|Popen|check_\w+|getoutput)\( | Popen\( | os\.(system|popen|exec[lv]\w*|startfile)\( | pty\.spawn\(
+  | system\(
   | (exec|execFile|spawn)Sync\( | execFile\( | spawn\( | exec\( | Command::new\( | exec\.Command\( | \|\x20?(ba)?sh\b"#;
 const DECODE: &str = r#"(?x)
     b(16|32|64|85)decode\( | a85decode\( | decodebytes\( | fromhex\( | unhexlify\( | a2b_base64\( | decompress\(
   | marshal\.loads\( | codecs\.decode\( | atob\( | ['"](base64|hex)['"]\) | fromCharCode\( | (inflate|gunzip)Sync\(
-  | decode64\( | base64_decode\( | base64\x20(-d|--decode)"#;
+  | decode64\( | base64_decode\( | base64\x20(-d|--decode) | (\\x[0-9a-fA-F]{2}){12}"#;
 
 impl Sign {
     fn pattern(self) -> &'static Regex {
@@ -100,7 +102,8 @@ impl Code<'_> {
                     Context { before, found: found.as_bytes(), after: &rest[found.len()..], language: self.language };
                 if context.is_use(sign, || *starts_processes) && !self.regions(side).is_comment(before.len()) {
                     let quoted = String::from_utf8_lossy(found.as_bytes());
-                    let quoted = quoted.trim_end_matches(['(', ')', ',', '}', ' ', '\n', '\'', '"', '`']).to_owned();
+                    let quoted =
+                        quoted.trim_end_matches(['(', ')', ',', ';', '}', ' ', '\n', '\'', '"', '`']).to_owned();
                     hits.push(Hit { sign, offset: before.len(), line: text.line_at(before.len()), text: quoted });
                 }
             }
@@ -148,7 +151,9 @@ impl Context<'_> {
                     follows(&["child_process.", "child_process').", "child_process\").", "cp.", "childProcess."]);
                 is_javascript && (is_on_module || (!is_method && starts_processes()))
             }
-            (Sign::Environment, _) => !follows(&[" in ", "...", "env: ", "env=", "env = "]),
+            // Asking whether one name is set reads nothing.
+            (Sign::Environment, found) => found.ends_with(b"(") || !follows(&["' in ", "\" in "]),
+            (Sign::Process, b"system(") => !is_javascript && !is_method && self.language != Language::Rust,
             _ => true,
         }
     }
