@@ -51,7 +51,7 @@ PINS = {
 SHOTS = [
     Shot("lockfile", ["--lock", "old.txt", "new.txt"], [], rows=22),
     Shot("diff", ["npm:express", "4.18.2", "4.19.2", "--file", "lib/response.js"], ["]", "]"]),
-    Shot("overview", ["npm:axios", "1.6.0", "1.7.2"], [], rows=44),
+    Shot("overview", ["npm:axios", "1.6.0", "1.7.2"], [], rows=40),
     Shot("finding", ["cargo:serde_derive", "1.0.171", "1.0.172"], [], rows=28),
     Shot("fold", [*CONSUL, "--fold"], [], rows=28),
     Shot("long-lines", ["npm:axios", "1.7.1", "1.7.2", "--file", "dist/axios.min.js"], [], rows=28),

@@ -62,7 +62,7 @@ impl Review {
         let texts = file.texts().ok()??;
         let added = file.edits(Whitespace::IgnoreCrAtEol).iter().flat_map(|edit| edit.new.clone());
         // Addresses and images would bury the words. The file itself has them.
-        let markup = text::pattern(r"\[([^\]\[]*)\]\([^)]*\)|<img [^>]*>");
+        let markup = text::pattern(r#"\[([^\]\[]*)\]\((?:"[^"]*"|[^)])*\)|<img [^>]*> ?"#);
         let words = |line| {
             let line = text::shortened(texts.new.line(line).trim_end(), 1000);
             String::from_utf8_lossy(&markup.replace_all(line.as_bytes(), b"$1")).into_owned()

@@ -111,6 +111,30 @@ fn the_place_survives_every_toggle_and_size() {
 }
 
 #[test]
+fn no_run_of_keys_and_clicks_crashes_it() {
+    let sandbox = demo();
+    for (side, word) in [("old", "é"), ("new", "日\u{202e}")] {
+        sandbox.write(&format!("{side}/long.js"), format!("{}\t{word}", "f(x),".repeat(900)).repeat(3));
+        sandbox.write(&format!("{side}/binary"), format!("\0\0\0{word}"));
+    }
+    let (mut terminal, mut seed) = (sandbox.open("old new"), 7_u64);
+    let mut pick = |count: usize| {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (seed >> 33) as usize % count
+    };
+    let keys: Vec<char> = "jjkhlgG][}}{!\r\r\r\t/nNf cyzswW+-eat\x04\x15".chars().collect();
+    terminal.sees("Overview");
+    for _ in 0..30 {
+        for _ in 0..40 {
+            terminal.press(&keys[pick(keys.len())].to_string());
+        }
+        terminal.press(&format!("\x1b[<{};{};{}M", [0, 64, 65][pick(3)], pick(140) + 1, pick(30) + 1));
+        terminal.press(ESCAPE).press("?").sees("Help: keys").press("x").loses("Help: keys");
+    }
+    assert!(terminal.press("q").ends().success());
+}
+
+#[test]
 fn one_word_in_a_huge_line_is_on_the_first_screen() {
     let half = "word,".repeat(100_000);
     let sandbox = Sandbox::with(
