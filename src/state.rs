@@ -174,11 +174,12 @@ fn read(path: &Path) -> io::Result<Contents> {
         }
         bytes => bytes?,
     };
-    let parsed = serde_json::from_str::<serde_json::Value>(text::Text::decode(bytes).as_str()).and_then(|json| {
-        match json["version"].as_u64().filter(|&version| version > FORMAT_VERSION) {
-            Some(version) => Ok(Contents::Newer(version)),
-            None => serde_json::from_value(json).map(Contents::Usable),
-        }
+    let parsed = serde_json::from_str::<serde_json::Value>(&text::tidied(bytes)).and_then(|json| match json["version"]
+        .as_u64()
+        .filter(|&version| version > FORMAT_VERSION)
+    {
+        Some(version) => Ok(Contents::Newer(version)),
+        None => serde_json::from_value(json).map(Contents::Usable),
     });
     Ok(parsed.unwrap_or_else(|error| Contents::Damaged(error.to_string())))
 }

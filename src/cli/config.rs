@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::error::{Error, Result};
 use crate::folders::Folder;
-use crate::text::Text;
+use crate::text::{self, Text};
 use crate::view::{Layout, ThemeName};
 
 #[derive(Deserialize)]
@@ -49,7 +49,7 @@ impl Config {
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Vec::new(),
             bytes => bytes.map_err(|error| Error::about(path.display(), error))?,
         };
-        let text = Text::from(&*Text::decode(bytes).as_str().replace("\r\n", "\n").replace('\r', "\n"));
+        let text = Text::from(&*text::tidied(bytes));
         toml::from_str(text.as_str()).map_err(|error| {
             let line = error.span().map_or(0, |span| text.line_at(span.start)) + 1;
             Error::new(format!("{}, line {line}: {}", path.display(), error.message()))

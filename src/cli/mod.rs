@@ -2,6 +2,7 @@
 
 mod arguments;
 mod config;
+mod inputs;
 mod request;
 mod spinner;
 
@@ -14,7 +15,8 @@ use std::time::Instant;
 use clap::{CommandFactory, Parser, ValueEnum};
 
 use self::arguments::Arguments;
-use self::request::{Gate, Output, Request, Subject};
+use self::inputs::Subject;
+use self::request::{Gate, Output, Request};
 use self::spinner::Spinner;
 use crate::error::{Error, Result};
 use crate::findings::{self, Finding};

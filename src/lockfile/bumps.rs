@@ -91,6 +91,16 @@ fn pair_versions(mut versions: Pair<Vec<Locked>>) -> Vec<Pair<Option<Locked>>> {
 }
 
 impl Bump {
+    /// Whether the new lockfile has it, from a registry.
+    pub fn is_reviewable(&self) -> bool {
+        self.locked.new.as_ref().is_some_and(|new| new.source == Source::Registry)
+    }
+
+    /// The sides that can be fetched.
+    pub fn published(&self) -> Pair<Option<&Locked>> {
+        self.locked.as_ref().map(|locked| locked.as_ref().filter(|locked| locked.source == Source::Registry))
+    }
+
     pub fn drifts(&self) -> Vec<Drift> {
         self.locked.as_ref().map(Option::as_ref).both().map(drifts).unwrap_or_default()
     }

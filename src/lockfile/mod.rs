@@ -11,7 +11,7 @@ pub use bumps::{Bump, Drift, bumps};
 
 use crate::checksum::Checksum;
 use crate::manifest::Ecosystem;
-use crate::text::{self, Text};
+use crate::text;
 
 /// One version of one package.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -110,8 +110,7 @@ pub fn parse(bytes: Vec<u8>) -> Result<Vec<Locked>, String> {
     if text::looks_binary(&bytes) {
         return Err("this is binary data, not a lockfile".to_owned());
     }
-    let decoded = Text::decode(bytes).as_str().replace("\r\n", "\n").replace('\r', "\n");
-    let text = decoded.trim_start_matches('\u{feff}');
+    let text = &text::tidied(bytes);
     if let Some(line) = text.lines().position(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) {
         return Err(format!("line {} is a merge conflict marker; resolve the conflict first", line + 1));
     }

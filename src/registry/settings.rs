@@ -8,7 +8,7 @@ use toml::{Table, Value};
 use super::without_secrets;
 use crate::folders::Folder;
 use crate::manifest::Ecosystem;
-use crate::text::Text;
+use crate::text;
 
 /// Text that differs whenever the registry does, and holds no credential.
 pub fn registry_identity(ecosystem: Ecosystem, index_url: Option<&str>) -> String {
@@ -23,7 +23,7 @@ pub fn registry_identity(ecosystem: Ecosystem, index_url: Option<&str>) -> Strin
 }
 
 fn read(path: &Path) -> Option<String> {
-    Some(Text::decode(std::fs::read(path).ok()?).as_str().to_owned())
+    std::fs::read(path).ok().map(text::tidied)
 }
 
 fn read_toml(path: &Path) -> Option<Table> {

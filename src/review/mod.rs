@@ -1,16 +1,20 @@
 //! Two sides → everything known about one upgrade; a lockfile change → many of those.
 
 mod batch;
+mod lock_input;
 mod notable;
 mod open;
 mod remarks;
+mod summary;
 
 use std::sync::OnceLock;
 
-pub use batch::{BumpStatus, Outcome, Summary, incompleteness, locate_bump, read_bumps, review_all, worst_first};
+pub use batch::{Outcome, review_all};
+pub use lock_input::{locate_bump, read_bumps};
 pub use notable::{Changelog, WholeFolder};
 pub use open::{Opener, Source, Wanted};
 pub use remarks::Remarks;
+pub use summary::{BumpStatus, Summary, incompleteness, worst_first};
 
 use crate::compare::{Comparison, FileId, Filter, Place};
 use crate::diff::Whitespace;

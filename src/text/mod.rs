@@ -18,6 +18,11 @@ pub fn shortened(text: &str, characters: usize) -> String {
     }
 }
 
+/// A lockfile or a settings file, however it was saved: decoded, and with LF for every line end.
+pub fn tidied(bytes: Vec<u8>) -> String {
+    decode::decode(bytes).0.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// One of the program's own patterns. They match bytes, which compiles many times faster than Unicode.
 pub fn pattern(source: &str) -> regex::bytes::Regex {
     regex::bytes::RegexBuilder::new(source).unicode(false).build().expect("the tests compile every built-in pattern")

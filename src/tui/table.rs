@@ -41,7 +41,7 @@ impl Table {
     pub fn new(bumps: Arc<[Bump]>, chosen: Option<usize>) -> Self {
         let row = |(bump, summary): (usize, Summary)| Row {
             bump,
-            is_waiting: summary.is_to_fetch(),
+            is_waiting: bumps[bump].is_reviewable(),
             summary,
             reviewed_files: 0,
         };
@@ -113,7 +113,7 @@ impl Table {
         let Some(row) = self.rows.get(self.scroll.cursor.item) else { return Navigation::Stay };
         self.chosen = Some(row.bump);
         match command {
-            Some(Command::Open) if Summary::before_fetching(&self.bumps[row.bump]).is_to_fetch() => {
+            Some(Command::Open) if self.bumps[row.bump].is_reviewable() => {
                 return Navigation::Open(Box::new(Opening {
                     wanted: Wanted::Bump(Box::new(self.bumps[row.bump].clone())),
                     start: None,

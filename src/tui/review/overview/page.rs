@@ -6,7 +6,7 @@ use super::{INDENT, Line};
 use crate::compare::{FileId, Kind, Place, Status};
 use crate::findings::{self, Severity};
 use crate::manifest::{self, ManifestChange, Section};
-use crate::review::{Summary, Wanted};
+use crate::review::Wanted;
 use crate::side::Side;
 use crate::text::{counted, grouped};
 use crate::tui::context::Context;
@@ -168,8 +168,7 @@ impl Page<'_> {
     /// The lockfile knows which versions are really installed; failing that, the manifests may pin them.
     fn upgrade_of(&self, change: &ManifestChange) -> Option<Wanted> {
         let is_it = |bump: &&crate::lockfile::Bump| {
-            bump.ecosystem.normal_name(&bump.name) == bump.ecosystem.normal_name(&change.key)
-                && Summary::before_fetching(bump).is_to_fetch()
+            bump.ecosystem.normal_name(&bump.name) == bump.ecosystem.normal_name(&change.key) && bump.is_reviewable()
         };
         let locked: Vec<_> = self.known.bumps.iter().filter(|_| change.section.is_dependency()).filter(is_it).collect();
         self.known
