@@ -53,6 +53,9 @@ pub const RENAME_CANDIDATES: usize = 8;
 /// Larger files are only paired when they are identical.
 pub const RENAME_BYTES: u64 = 32 * MIB;
 
+/// Suspicious pairs of calls that are kept of one file. A real one has a few dozen at most.
+pub const PAIRS_PER_FILE: usize = 10_000;
+
 /// Syntax patterns can take very long on long lines, which are minified and unreadable anyway.
 pub const HIGHLIGHT_LINE_BYTES: usize = 1000;
 /// How far back highlighting goes to find where a comment or string began.

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::Code;
 use super::signs::{Hit, Sign};
 use crate::findings::{Finding, Rule, Severity, Subject};
+use crate::limits;
 use crate::side::Side;
 
 const DANGERS: [Sign; 4] = [Sign::Secret, Sign::Environment, Sign::Eval, Sign::Process];
@@ -34,7 +35,7 @@ fn joined(code: &Code<'_>, side: Side, within: &[Range<usize>]) -> Vec<Joined> {
         let near = network.neighbours(&dangers).take(MOST_PER_CALL);
         near.map(|danger| Joined { network: network.clone(), danger: danger.clone() }).collect()
     };
-    calls.iter().flat_map(join).collect()
+    calls.iter().flat_map(join).take(limits::PAIRS_PER_FILE).collect()
 }
 
 /// What `side` has in its changed lines beyond what the other side has anywhere in the file.

@@ -9,6 +9,7 @@ use regex::bytes::Regex;
 use super::Code;
 use super::signs::{Hit, Sign};
 use crate::findings::{Finding, Rule, Severity};
+use crate::limits;
 use crate::side::Side;
 use crate::syntax::Language;
 use crate::text::pattern;
@@ -92,7 +93,11 @@ fn payloads(code: &Code<'_>, side: Side, within: &[Range<usize>]) -> Vec<(Hit, H
         let decode = nested.or_else(beside_blob)?.clone();
         Some((run, decode))
     };
-    code.hits(side, &[Sign::Eval, Sign::Process], within).into_iter().filter_map(fed).collect()
+    code.hits(side, &[Sign::Eval, Sign::Process], within)
+        .into_iter()
+        .filter_map(fed)
+        .take(limits::PAIRS_PER_FILE)
+        .collect()
 }
 
 fn is_in_blob(byte: u8) -> bool {
