@@ -74,7 +74,7 @@ def extras() -> None:
 def interface() -> None:
     def first_frame(arguments: list[str]) -> float:
         terminal = Terminal(arguments)
-        seconds = terminal.wait_for(b"Overview")
+        seconds = terminal.wait_for(b"quit")
         terminal.close()
         return seconds
 

@@ -22,7 +22,7 @@ use crate::side::{Pair, Side};
 use crate::syntax::{Language, Regions};
 
 /// Each block is coloured from its own starting point, so a line looks the same however it was reached.
-const BLOCK_LINES: u32 = 16;
+const BLOCK_LINES: u32 = 8;
 
 /// The coloured parts of one line, in order.
 pub type Classes = Arc<[(Range<usize>, Class)]>;
@@ -97,22 +97,27 @@ impl Highlights {
             block.iter().for_each(|line| _ = line.get_or_init(Classes::default));
             return;
         };
-        let regions = self.regions[side].get_or_init(|| {
-            let language = Language::of(&self.path, text.line(0)).filter(|language| *language != Language::Other);
-            language.map(|language| Regions::find(text.as_str(), language))
-        });
+        let language = Language::of(&self.path, text.line(0)).filter(|language| *language != Language::Other);
+        let regions =
+            self.regions[side].get_or_init(|| language.map(|language| Regions::find(text.as_str(), language)));
+        // Bundles hold the same code at other depths, which the memo then knows.
+        let ignores_indentation = matches!(language, Some(Language::JavaScript | Language::Rust));
         let mut state = Rc::new(State { parser: ParseState::new(grammar), scopes: ScopeStack::new() });
         for line in restart::lines_before(text, regions.as_ref(), first).chain(first..=last) {
-            let classes = memo.step(text.whole_line(line), &mut state);
+            let whole = text.whole_line(line);
+            let code = if ignores_indentation { whole.trim_start_matches([' ', '\t']) } else { whole };
+            let (classes, indent) = (memo.step(code, &mut state), whole.len() - code.len());
             if let Some(index) = line.checked_sub(first) {
-                block[index as usize].get_or_init(|| classes);
+                let shift = |(bytes, class): &(Range<usize>, Class)| (bytes.start + indent..bytes.end + indent, *class);
+                block[index as usize]
+                    .get_or_init(|| if indent == 0 { classes } else { classes.iter().map(shift).collect() });
             }
         }
     }
 }
 
 impl Memo {
-    const MOST_LINES: usize = 20_000;
+    const MOST_LINES: usize = 30_000;
     const MOST_STATES_PER_LINE: usize = 8;
 
     fn step(&mut self, line: &str, state: &mut Rc<State>) -> Classes {
@@ -159,6 +164,14 @@ mod tests {
         for name in ["a.json", "a.yml"] {
             assert!(classes(name, "{\"key\": 1}\n", 0).contains(&Class::Number), "{name}");
         }
+    }
+
+    #[test]
+    fn classes_keep_their_place_behind_indentation() {
+        let highlights =
+            Highlights::new(&"a.js".into(), Arc::new(Pair::new(Text::default(), Text::from("\t  return\n"))));
+        highlights.colour(&[(Side::New, 0)]);
+        assert_eq!(highlights.get(Side::New, 0).unwrap()[..], [(3..9, Class::Keyword)]);
     }
 
     #[test]

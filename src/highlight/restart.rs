@@ -5,7 +5,7 @@ use crate::syntax::Regions;
 use crate::text::Text;
 
 /// How far back a statement's start is looked for, where comments and strings are known, and where they are not.
-const NEAR_LINES: u32 = 8;
+const NEAR_LINES: u32 = 6;
 const BLIND_LINES: u32 = 60;
 
 /// In order.

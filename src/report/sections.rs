@@ -96,7 +96,7 @@ fn paint(report: &Report<'_>, section: &Section, start: usize) -> String {
     }
     for row in rows {
         match row {
-            Row::Code(code) => painter.paint(code).iter().for_each(|line| line.write_line(&mut text)),
+            Row::Code(code) => painter.write(code, &mut text),
             Row::Header(header) => {
                 let mut line = Strip::of(&header.0, theme[Role::Accent])
                     .and(if header.1.is_empty() { "" } else { " " }, theme[Role::Text]);

@@ -72,6 +72,18 @@ impl Painter<'_> {
         (0..columns.old.len().max(columns.new.len())).map(line).collect()
     }
 
+    /// Appends the row as printed lines. Bare unified lines skip the styling, which would double the time of plain output.
+    pub fn write(&self, row: &CodeRow, out: &mut String) {
+        if !(self.overflow == Overflow::Whole && !self.has_numbers && self.theme.is_plain()) {
+            return self.paint(row).iter().for_each(|line| line.write_line(out));
+        }
+        let (side, number) = (row.main_side(), row.at[row.main_side()]);
+        out.extend([self.sign(row, side).0, &text::escape_code(self.document.line(side, number)), "\n"]);
+        if self.document.texts[side].lacks_newline_after(number) {
+            out.extend([NO_NEWLINE, "\n"]);
+        }
+    }
+
     /// How far the text of a line is from the left edge of its column's text.
     pub fn column_of(&self, row: &CodeRow, side: Side, byte: usize) -> usize {
         let (line, part) = (self.document.line(side, row.at[side]), self.part(row, side));
@@ -109,7 +121,7 @@ impl Painter<'_> {
     }
 
     fn emphasis(&self, row: &CodeRow) -> Pair<Layer> {
-        if row.kind != SlotKind::Replaced || self.theme[Role::AddedWord] == Style::default() {
+        if row.kind != SlotKind::Replaced || self.theme.is_plain() {
             return Pair::default();
         }
         let unexplained = self.folds.filter(|_| self.is_folding).and_then(|folds| folds.unexplained(row.at.new));
@@ -151,13 +163,17 @@ impl Painter<'_> {
         }]
     }
 
-    fn gutter(&self, row: &CodeRow, side: Side, is_first: bool) -> Strip {
-        let (theme, is_tight) = (self.theme, self.overflow == Overflow::Whole);
-        let (sign, role) = match side {
+    fn sign(&self, row: &CodeRow, side: Side) -> (&'static str, Role) {
+        match side {
             _ if !row.is_change() => (" ", Role::Dim),
             Side::Old => (self.minus, Role::Removed),
             Side::New => ("+", Role::Added),
-        };
+        }
+    }
+
+    fn gutter(&self, row: &CodeRow, side: Side, is_first: bool) -> Strip {
+        let (theme, is_tight) = (self.theme, self.overflow == Overflow::Whole);
+        let (sign, role) = self.sign(row, side);
         let mut gutter = Strip::default();
         let has_both = self.layout == Layout::Unified && (self.document.only_side.is_none() || is_tight);
         for numbered in Side::BOTH.into_iter().filter(|&numbered| self.has_numbers && (has_both || numbered == side)) {

@@ -164,7 +164,8 @@ impl Theme {
     }
 
     pub fn is_plain(&self) -> bool {
-        *self == Theme::plain()
+        // Every theme marks changed words in some way.
+        self[Role::AddedWord] == Style::default()
     }
 
     pub fn has_syntax_colours(&self) -> bool {
