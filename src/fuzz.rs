@@ -10,7 +10,7 @@ use crate::report::{Detail, Format, Options, Report};
 use crate::review::{Opener, Source, Summary, Wanted};
 use crate::side::Pair;
 use crate::text::{self, Text};
-use crate::view::{self, Background, ColorDepth, Document, Layout, Outline, Pairing, Theme, ThemeName};
+use crate::view::{self, Background, ColorDepth, Document, Layout, Medium, Outline, Pairing, Theme, ThemeName};
 
 pub type Target = fn(&[u8]);
 
@@ -140,7 +140,8 @@ fn review(archives: Pair<&[u8]>, theme: Theme) {
         let Ok(Some(document)) = Document::load(file, Whitespace::IgnoreAll, Pairing::LinesAndLongWords) else {
             continue;
         };
-        let rows = Outline { layout: Layout::Split, context: 1, folds: None, opened: &[] }.rows(&document);
+        let rows = Outline { medium: Medium::Screen, layout: Layout::Split, context: 1, folds: None, opened: &[] }
+            .rows(&document);
         view::split_long_lines(rows, &document, &Default::default());
         document.enclosing(crate::side::Side::New, 3);
     }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::{Detail, Report, Stop};
 use crate::compare::{Content, FileId};
 use crate::error::Result;
-use crate::view::{Document, Layout, Outline, Overflow, Painter, Pairing, Role, Row, Strip, labels};
+use crate::view::{Document, Layout, Medium, Outline, Overflow, Painter, Pairing, Role, Row, Strip, labels};
 
 /// Rows that are painted as one piece of work, and pieces that are painted before any is written.
 const PIECE_ROWS: usize = 200;
@@ -65,8 +65,14 @@ fn prepare(report: &Report<'_>, id: FileId) -> Result<Section> {
         && let Some(document) =
             Document::load(file, options.whitespace, if needs_pairs { Pairing::Lines } else { Pairing::None })?
     {
-        let rows = Outline { layout: options.layout, context: options.context, folds: report.folds(id), opened: &[] }
-            .rows(&document);
+        let rows = Outline {
+            medium: Medium::Page,
+            layout: options.layout,
+            context: options.context,
+            folds: report.folds(id),
+            opened: &[],
+        }
+        .rows(&document);
         section.body = Some((document, rows));
     }
     Ok(section)

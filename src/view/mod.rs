@@ -13,7 +13,7 @@ mod theme;
 pub use document::{Document, Pairing};
 pub use long_lines::split_long_lines;
 pub use paint::{Overflow, Painter, lines_to_colour};
-pub use rows::{CodeRow, Gap, Layout, Outline, Row};
+pub use rows::{CodeRow, Gap, Layout, Medium, Outline, Row};
 pub use strip::Strip;
 pub use style::{Attribute, Color, ColorDepth, Style};
 pub use theme::{Background, Role, Theme, ThemeName};

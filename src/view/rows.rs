@@ -76,7 +76,16 @@ impl CodeRow {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Medium {
+    /// Hunks have headers, and are exactly git's.
+    Page,
+    /// Gaps have rows of their own, so there are no headers, and a gap of one line is that line.
+    Screen,
+}
+
 pub struct Outline<'a> {
+    pub medium: Medium,
     pub layout: Layout,
     pub context: u32,
     /// Set to leave out what repeats.
@@ -105,13 +114,14 @@ impl Outline<'_> {
         let mut rows = Vec::new();
         for stretch in diff::stretches(&shown) {
             let hunk = Hunk { slots: &slots[stretch.slots] };
-            if !stretch.is_shown {
+            let is_lone_line = self.medium == Medium::Screen && matches!(hunk.slots, [slot] if !slot.is_change());
+            if !stretch.is_shown && !is_lone_line {
                 rows.push(Row::Gap(Box::new(self.gap(hunk))));
                 continue;
             }
             // Folded lines alone do not begin a new hunk.
             let goes_on = rows.len() > 1 && matches!(rows.last(), Some(Row::Gap(gap)) if gap.unchanged == 0);
-            rows.extend((!goes_on).then(|| {
+            rows.extend((self.medium == Medium::Page && !goes_on).then(|| {
                 Row::Header(Box::new((hunk.to_string(), text::with_stray_bytes(sections.of(hunk)).into_owned())))
             }));
             for run in hunk.slots.chunk_by(|one, other| one.is_change() == other.is_change()) {

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use super::{Goal, Pane, View};
 use crate::compare::{Place, Status};
-use crate::diff;
 use crate::findings::Severity;
 use crate::repeats::{Folds, Settled, Twin};
 use crate::side::{Pair, Side};
-use crate::view::{self, Outline, Role, Row};
+use crate::view::{self, Medium, Outline, Role, Row};
 
 pub enum Item {
     Row(Row),
@@ -131,18 +130,14 @@ impl Pane {
         if file.status == Status::Unchanged || (context == u32::MAX && folding.is_none()) {
             opened = vec![Pair::new(0..0, 0..u32::MAX)];
         }
-        // A gap of one line would take the same row as the line.
-        let near = diff::shown_near_changes(&document.slots, context, |_| true);
-        let lone =
-            diff::stretches(&near).filter(|stretch| folding.is_none() && !stretch.is_shown && stretch.slots.len() == 1);
-        opened.extend(lone.map(|stretch| only(&(Side::New, document.slots[stretch.slots.start].at.new))));
         let mut whole_lines = self.whole_lines.clone();
         whole_lines.extend(self.revealed.filter(|(.., is_whole)| *is_whole).map(|(side, line, _)| (side, line)));
-        let rows = Outline { layout: view.layout, context, folds: folding, opened: &opened }.rows(document);
+        let rows = Outline { medium: Medium::Screen, layout: view.layout, context, folds: folding, opened: &opened }
+            .rows(document);
 
         for row in view::split_long_lines(rows, document, &whole_lines) {
             let Row::Code(code) = &row else {
-                items.extend(matches!(row, Row::Gap(_)).then_some(Item::Row(row)));
+                items.push(Item::Row(row));
                 continue;
             };
             let starting =

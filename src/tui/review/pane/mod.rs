@@ -160,7 +160,10 @@ impl Pane {
 
     fn with_extent<T>(&mut self, view: View<'_>, act: impl FnOnce(&mut Scroll, Extent<'_>) -> T) -> T {
         let mut scroll = self.scroll;
-        let height_of = |item: usize| self.paint(item, view).len();
+        // Painting a gap looks for the enclosing function, which its height does not depend on.
+        let height_of = |item: usize| {
+            if matches!(self.items[item].row(), Some(Row::Gap(_))) { 1 } else { self.paint(item, view).len() }
+        };
         let extent =
             Extent { items: self.items.len(), view_rows: code_area(view.area).height.into(), height_of: &height_of };
         let result = act(&mut scroll, extent);
