@@ -23,6 +23,10 @@ pub fn watch(messages: Sender<Message>, mut expects_answer: bool) {
                     Message::Background(background(&read_answer()))
                 }
                 Ok(Event::Key(key)) if key.kind == KeyEventKind::Release => continue,
+                // An Enter that was typed before the interface opened has been turned into a line feed.
+                Ok(Event::Key(key)) if key == KeyEvent::new(KeyCode::Char('j'), KeyModifiers::CONTROL) => {
+                    Message::Input(Event::Key(KeyCode::Enter.into()))
+                }
                 // A key that follows Esc at once is the same bytes as that key with Alt, which has no use here.
                 Ok(Event::Key(key)) if key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT => {
                     messages.send(Message::Input(Event::Key(KeyCode::Esc.into()))).ok();

@@ -125,10 +125,10 @@ impl Picker {
     pub fn handle(&mut self, event: &Event, context: &Context) -> Option<Target> {
         let key = event.as_key_event().map(|key| (key.code, key.modifiers == KeyModifiers::CONTROL));
         let (motion, direction) = match (key, mouse::gesture_in(event, self.list_area(context))) {
-            (Some((KeyCode::Down | KeyCode::Tab, _) | (KeyCode::Char('n' | 'j'), true)), _) => {
+            (Some((KeyCode::Down | KeyCode::Tab, _) | (KeyCode::Char('n'), true)), _) => {
                 (Motion::Line, Direction::Forward)
             }
-            (Some((KeyCode::Up | KeyCode::BackTab, _) | (KeyCode::Char('p' | 'k'), true)), _) => {
+            (Some((KeyCode::Up | KeyCode::BackTab, _) | (KeyCode::Char('p'), true)), _) => {
                 (Motion::Line, Direction::Backward)
             }
             (Some((KeyCode::PageDown, _)), _) => (Motion::Page, Direction::Forward),

@@ -59,7 +59,9 @@ impl Terminal {
     }
 
     fn receive(&mut self) -> bool {
-        let Ok(bytes) = self.output.recv_timeout(GIVE_UP) else { return false };
+        let Ok(mut bytes) = self.output.recv_timeout(GIVE_UP) else { return false };
+        // A frame can come in several pieces.
+        bytes.extend(std::iter::from_fn(|| self.output.recv_timeout(Duration::from_millis(30)).ok()).flatten());
         self.parser.process(&bytes);
         self.written.extend(bytes);
         true
