@@ -1,21 +1,28 @@
 //! Feeds arbitrary bytes to everything that bumpdiff parses itself. `fuzz/` drives these with
 //! libFuzzer, and the tests below with a fixed seed. Only a panic is a failure.
 
+use crate::base::limits::UnpackLimit;
+use crate::base::progress::Progress;
+use crate::base::side::Pair;
+use crate::base::text::{self, Text};
 use crate::diff::Whitespace;
-use crate::limits::UnpackLimit;
-use crate::lockfile;
-use crate::progress::Progress;
-use crate::registry::{FetchOptions, Fetcher, Spec};
+use crate::ecosystem::lockfile;
+use crate::ecosystem::registry::{FetchOptions, Fetcher, Spec};
 use crate::report::{Detail, Format, Options, Report};
 use crate::review::{Opener, Source, Summary, Wanted};
-use crate::side::Pair;
-use crate::text::{self, Text};
-use crate::view::{self, Background, ColorDepth, Document, Layout, Medium, Outline, Pairing, Theme, ThemeName};
+use crate::view::{
+    self, Background, ColorDepth, Document, Layout, Medium, Outline, Pairing, Theme, ThemeName,
+};
 
 pub type Target = fn(&[u8]);
 
-pub const TARGETS: [(&str, Target); 5] =
-    [("archive", archive), ("text", text), ("spec", spec), ("manifest", manifest), ("lockfile", lockfile)];
+pub const TARGETS: [(&str, Target); 5] = [
+    ("archive", archive),
+    ("text", text),
+    ("spec", spec),
+    ("manifest", manifest),
+    ("lockfile", lockfile),
+];
 
 const MANIFEST_NAMES: [&str; 9] = [
     "package.json",
@@ -38,7 +45,10 @@ fn halves(bytes: &[u8]) -> Pair<&[u8]> {
 /// Random blocks never have a right checksum, so those that look like headers are given one.
 fn archive(bytes: &[u8]) {
     let mut bytes = bytes.to_vec();
-    for block in bytes.chunks_exact_mut(512).filter(|block| block[257] == b'u') {
+    for block in bytes
+        .chunks_exact_mut(512)
+        .filter(|block| block[257] == b'u')
+    {
         let mut header = tar::Header::from_byte_slice(block).clone();
         header.set_cksum();
         block.copy_from_slice(header.as_bytes());
@@ -47,23 +57,37 @@ fn archive(bytes: &[u8]) {
 }
 
 fn text(bytes: &[u8]) {
-    let Some((&choice, bytes)) = bytes.split_first() else { return };
+    let Some((&choice, bytes)) = bytes.split_first() else {
+        return;
+    };
     let decoded = Text::decode(bytes.to_vec());
     assert!(!text::escape(decoded.as_str()).contains(char::is_control));
     // The last has no grammar, and is the one that is coloured: syntect is not what is being tested.
-    let (name, is_coloured) =
-        [("a.py", false), ("a.js", false), ("a.rs", false), ("a.none", true)][usize::from(choice) % 4];
-    static COLOURED: std::sync::LazyLock<Theme> =
-        std::sync::LazyLock::new(|| Theme::load(ThemeName::Dark, ColorDepth::True, Background::Dark));
+    let (name, is_coloured) = [
+        ("a.py", false),
+        ("a.js", false),
+        ("a.rs", false),
+        ("a.none", true),
+    ][usize::from(choice) % 4];
+    static COLOURED: std::sync::LazyLock<Theme> = std::sync::LazyLock::new(|| {
+        Theme::load(ThemeName::Dark, ColorDepth::True, Background::Dark)
+    });
     let tars = halves(bytes).map(|content| packed(&[(name, content)]));
-    review(tars.as_ref().map(Vec::as_slice), if is_coloured { COLOURED.clone() } else { Theme::plain() });
+    review(
+        tars.as_ref().map(Vec::as_slice),
+        if is_coloured {
+            COLOURED.clone()
+        } else {
+            Theme::plain()
+        },
+    );
 }
 
 fn spec(bytes: &[u8]) {
     let typed = String::from_utf8_lossy(bytes);
-    crate::manifest::name_and_version(&typed);
-    crate::checksum::Checksum::parse(&typed);
-    for ecosystem in crate::manifest::Ecosystem::ALL {
+    crate::ecosystem::manifest::name_and_version(&typed);
+    crate::base::checksum::Checksum::parse(&typed);
+    for ecosystem in crate::ecosystem::manifest::Ecosystem::ALL {
         ecosystem.version(&typed).is_stable();
         if let Some(Ok(_)) = Spec::parse(&format!("{ecosystem}:{typed}")) {
             assert!(!typed.starts_with(['-', '.', '/']) && !typed.contains([':', ' ', '\\', '"']));
@@ -72,7 +96,9 @@ fn spec(bytes: &[u8]) {
 }
 
 fn manifest(bytes: &[u8]) {
-    let Some((&choice, bytes)) = bytes.split_first() else { return };
+    let Some((&choice, bytes)) = bytes.split_first() else {
+        return;
+    };
     let name = MANIFEST_NAMES[usize::from(choice) % MANIFEST_NAMES.len()];
     let package = |content: &[u8]| {
         let mut gzipped = Vec::new();
@@ -81,15 +107,34 @@ fn manifest(bytes: &[u8]) {
             &mut gzipped,
         )
         .ok();
-        let beside = if name.contains("dist-info") { "x-1.dist-info/METADATA" } else { "a.js" };
-        packed(&[(name, if name.ends_with(".gz") { &gzipped } else { content }), (beside, b"")])
+        let beside = if name.contains("dist-info") {
+            "x-1.dist-info/METADATA"
+        } else {
+            "a.js"
+        };
+        packed(&[
+            (
+                name,
+                if name.ends_with(".gz") {
+                    &gzipped
+                } else {
+                    content
+                },
+            ),
+            (beside, b""),
+        ])
     };
-    review(halves(bytes).map(package).as_ref().map(Vec::as_slice), Theme::plain());
+    review(
+        halves(bytes).map(package).as_ref().map(Vec::as_slice),
+        Theme::plain(),
+    );
 }
 
 fn lockfile(bytes: &[u8]) {
     let lockfiles = halves(bytes).map(|bytes| lockfile::parse(bytes.to_vec()).unwrap_or_default());
-    lockfile::bumps(lockfiles).iter().for_each(|bump| drop(Summary::before_fetching(bump)));
+    lockfile::bumps(lockfiles)
+        .iter()
+        .for_each(|bump| drop(Summary::before_fetching(bump)));
 }
 
 fn packed(files: &[(&str, &[u8])]) -> Vec<u8> {
@@ -98,7 +143,8 @@ fn packed(files: &[(&str, &[u8])]) -> Vec<u8> {
     for (name, content) in files {
         zip.start_file(
             *name,
-            zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
+            zip::write::SimpleFileOptions::default()
+                .compression_method(zip::CompressionMethod::Stored),
         )
         .unwrap();
         zip.write_all(content).unwrap();
@@ -113,9 +159,23 @@ fn review(archives: Pair<&[u8]>, theme: Theme) {
         std::fs::write(&file, archive).unwrap();
         file
     });
-    let fetcher = Fetcher::new(FetchOptions { offline: true, ..FetchOptions::default() }, Progress::default());
-    let opener = Opener { fetcher, limit: UnpackLimit { chosen: Some(1 << 20) }, progress: Progress::default() };
-    let Ok(review) = opener.open(&Wanted::Sides(files.as_ref().map(|file| Source::Path(file.path().into())))) else {
+    let fetcher = Fetcher::new(
+        FetchOptions {
+            offline: true,
+            ..FetchOptions::default()
+        },
+        Progress::default(),
+    );
+    let opener = Opener {
+        fetcher,
+        limit: UnpackLimit {
+            chosen: Some(1 << 20),
+        },
+        progress: Progress::default(),
+    };
+    let Ok(review) = opener.open(&Wanted::Sides(
+        files.as_ref().map(|file| Source::Path(file.path().into())),
+    )) else {
         return;
     };
     let mut options = Options {
@@ -134,16 +194,26 @@ fn review(archives: Pair<&[u8]>, theme: Theme) {
     };
     for format in [Format::Plain, Format::Json, Format::Patch] {
         options.format = format;
-        Report::new(&review, &options, None).write(&mut std::io::sink()).ok();
+        Report::new(&review, &options, None)
+            .write(&mut std::io::sink())
+            .ok();
     }
     for (_, file) in review.comparison.changed() {
-        let Ok(Some(document)) = Document::load(file, Whitespace::IgnoreAll, Pairing::LinesAndLongWords) else {
+        let Ok(Some(document)) =
+            Document::load(file, Whitespace::IgnoreAll, Pairing::LinesAndLongWords)
+        else {
             continue;
         };
-        let rows = Outline { medium: Medium::Screen, layout: Layout::Split, context: 1, folds: None, opened: &[] }
-            .rows(&document);
+        let rows = Outline {
+            medium: Medium::Screen,
+            layout: Layout::Split,
+            context: 1,
+            folds: None,
+            opened: &[],
+        }
+        .rows(&document);
         view::split_long_lines(rows, &document, &Default::default());
-        document.enclosing(crate::side::Side::New, 3);
+        document.enclosing(crate::base::side::Side::New, 3);
     }
 }
 
@@ -156,10 +226,15 @@ mod tests {
 
     /// Valid inputs to damage. `BUMPDIFF_FUZZ_SEEDS` names a folder to write them to, for libFuzzer.
     fn seeds(target: &str) -> Vec<Vec<u8>> {
-        let read = |path: &str| std::fs::read(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let read =
+            |path: &str| std::fs::read(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
         let joined = |choice: &[u8], old: &[u8], new: &[u8]| [choice, old, &[0xff], new].concat();
         let demo = |choice, name| {
-            joined(&[choice], &read(&format!("assets/demo/old/{name}")), &read(&format!("assets/demo/new/{name}")))
+            joined(
+                &[choice],
+                &read(&format!("assets/demo/old/{name}")),
+                &read(&format!("assets/demo/new/{name}")),
+            )
         };
         match target {
             "archive" => {
@@ -222,14 +297,13 @@ mod tests {
     fn damaged_input_never_panics() {
         for (name, target) in TARGETS {
             let seeds = seeds(name);
-            if let Some(folder) =
-                std::env::var_os("BUMPDIFF_FUZZ_SEEDS").map(|folder| std::path::Path::new(&folder).join(name))
+            if let Some(folder) = std::env::var_os("BUMPDIFF_FUZZ_SEEDS")
+                .map(|folder| std::path::Path::new(&folder).join(name))
             {
                 std::fs::create_dir_all(&folder).unwrap();
-                seeds
-                    .iter()
-                    .enumerate()
-                    .for_each(|(index, seed)| std::fs::write(folder.join(index.to_string()), seed).unwrap());
+                seeds.iter().enumerate().for_each(|(index, seed)| {
+                    std::fs::write(folder.join(index.to_string()), seed).unwrap()
+                });
             }
             let config = ProptestConfig {
                 cases: 300,
@@ -237,15 +311,22 @@ mod tests {
                 failure_persistence: None,
                 ..ProptestConfig::default()
             };
-            let damage = prop::collection::vec((any::<prop::sample::Index>(), prop::option::of(any::<u8>())), 0..6);
-            let outcome = TestRunner::new(config).run(&(prop::sample::select(seeds), damage), |(mut bytes, damage)| {
-                for (at, byte) in damage.into_iter().take(bytes.len().saturating_sub(1)) {
-                    let at = at.index(bytes.len());
-                    byte.map(|byte| bytes[at] = byte).unwrap_or_else(|| _ = bytes.remove(at));
-                }
-                target(&bytes);
-                Ok(())
-            });
+            let damage = prop::collection::vec(
+                (any::<prop::sample::Index>(), prop::option::of(any::<u8>())),
+                0..6,
+            );
+            let outcome = TestRunner::new(config).run(
+                &(prop::sample::select(seeds), damage),
+                |(mut bytes, damage)| {
+                    for (at, byte) in damage.into_iter().take(bytes.len().saturating_sub(1)) {
+                        let at = at.index(bytes.len());
+                        byte.map(|byte| bytes[at] = byte)
+                            .unwrap_or_else(|| _ = bytes.remove(at));
+                    }
+                    target(&bytes);
+                    Ok(())
+                },
+            );
             assert!(outcome.is_ok(), "{name}: {outcome:?}");
         }
     }

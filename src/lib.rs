@@ -5,39 +5,19 @@
 
 #![forbid(unsafe_code)]
 
-mod checksum;
-mod error;
-mod folders;
-mod limits;
-mod path;
-mod progress;
-mod side;
-mod syntax;
-mod text;
-
+mod analysis;
 mod archive;
-mod diff;
-
-mod lockfile;
-mod manifest;
-
-mod compare;
-mod registry;
-
-mod findings;
-mod highlight;
-mod repeats;
-mod search;
-mod state;
-
-mod review;
-
-mod view;
-
-mod report;
-mod tui;
-
+mod base;
 mod cli;
+mod code;
+mod compare;
+mod diff;
+mod ecosystem;
+mod report;
+mod review;
+mod state;
+mod tui;
+mod view;
 
 pub use cli::run;
 

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::time::SystemTime;
 
 use super::fault::Fault;
-use crate::limits;
+use crate::base::limits;
 
 /// Files are read, not mapped: a mapped file that shrinks during a review would kill the process.
 #[derive(Debug)]
@@ -24,11 +24,18 @@ pub struct Stamp {
 
 impl Stamp {
     pub fn of(metadata: &Metadata) -> Self {
-        Stamp { length: metadata.len(), modified: metadata.modified().ok() }
+        Stamp {
+            length: metadata.len(),
+            modified: metadata.modified().ok(),
+        }
     }
 
     pub fn verify(self, now: &Metadata) -> io::Result<()> {
-        if self == Stamp::of(now) { Ok(()) } else { Err(io::Error::other("the input changed after it was opened")) }
+        if self == Stamp::of(now) {
+            Ok(())
+        } else {
+            Err(io::Error::other("the input changed after it was opened"))
+        }
     }
 }
 
@@ -36,7 +43,11 @@ impl Blob {
     pub fn len(&self) -> u64 {
         match self {
             Blob::Memory(bytes) => bytes.len() as u64,
-            Blob::Spill { length, .. } | Blob::Input { stamp: Stamp { length, .. }, .. } => *length,
+            Blob::Spill { length, .. }
+            | Blob::Input {
+                stamp: Stamp { length, .. },
+                ..
+            } => *length,
         }
     }
 
@@ -52,8 +63,12 @@ impl Blob {
         let count = self.len().saturating_sub(offset).min(buffer.len() as u64) as usize;
         match self {
             _ if count == 0 => {}
-            Blob::Memory(bytes) => buffer[..count].copy_from_slice(&bytes[offset as usize..][..count]),
-            Blob::Spill { file, .. } | Blob::Input { file, .. } => read_exact_at(file, &mut buffer[..count], offset)?,
+            Blob::Memory(bytes) => {
+                buffer[..count].copy_from_slice(&bytes[offset as usize..][..count])
+            }
+            Blob::Spill { file, .. } | Blob::Input { file, .. } => {
+                read_exact_at(file, &mut buffer[..count], offset)?
+            }
         }
         Ok(count)
     }
@@ -66,18 +81,26 @@ impl Blob {
     }
 
     pub fn reader(&self, offset: u64) -> BlobReader<'_> {
-        BlobReader { blob: self, position: offset }
+        BlobReader {
+            blob: self,
+            position: offset,
+        }
     }
 
     fn append(&mut self, more: &[u8]) -> io::Result<()> {
         match self {
-            Blob::Memory(bytes) if (bytes.len() + more.len()) as u64 <= limits::STREAM_IN_MEMORY_BYTES => {
+            Blob::Memory(bytes)
+                if (bytes.len() + more.len()) as u64 <= limits::STREAM_IN_MEMORY_BYTES =>
+            {
                 bytes.extend_from_slice(more);
             }
             Blob::Memory(bytes) => {
                 let mut file = tempfile::tempfile()?;
                 file.write_all(bytes)?;
-                *self = Blob::Spill { file, length: bytes.len() as u64 };
+                *self = Blob::Spill {
+                    file,
+                    length: bytes.len() as u64,
+                };
                 self.append(more)?;
             }
             Blob::Spill { file, length } => {
@@ -100,7 +123,11 @@ fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> 
 fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
     let mut filled = 0;
     while filled < buffer.len() {
-        match std::os::windows::fs::FileExt::seek_read(file, &mut buffer[filled..], offset + filled as u64)? {
+        match std::os::windows::fs::FileExt::seek_read(
+            file,
+            &mut buffer[filled..],
+            offset + filled as u64,
+        )? {
             0 => return Err(io::ErrorKind::UnexpectedEof.into()),
             count => filled += count,
         }
@@ -132,7 +159,13 @@ pub struct Window<'a> {
 
 impl<'a> Window<'a> {
     pub fn new(blob: &'a Blob, read_ahead: usize) -> Self {
-        Window { blob, read_ahead, position: 0, start: 0, buffer: Vec::new() }
+        Window {
+            blob,
+            read_ahead,
+            position: 0,
+            start: 0,
+            buffer: Vec::new(),
+        }
     }
 
     /// `length` bytes at `offset`, or fewer at the end.
@@ -179,20 +212,34 @@ pub struct Spool<'a> {
 
 impl<'a> Spool<'a> {
     pub fn new(stream: Box<dyn Read + 'a>, limit: u64) -> Self {
-        Spool { blob: Blob::Memory(Vec::new()), rest: Some(stream), chunk: vec![0; 128 * 1024], limit }
+        Spool {
+            blob: Blob::Memory(Vec::new()),
+            rest: Some(stream),
+            chunk: vec![0; 128 * 1024],
+            limit,
+        }
     }
 
     pub fn complete(blob: Blob) -> Self {
-        Spool { blob, rest: None, chunk: Vec::new(), limit: u64::MAX }
+        Spool {
+            blob,
+            rest: None,
+            chunk: Vec::new(),
+            limit: u64::MAX,
+        }
     }
 
     /// Whether the stream is at least `length` bytes long.
     pub fn reaches(&mut self, length: u64) -> Result<bool, Fault> {
         while self.blob.len() < length {
-            let Some(stream) = &mut self.rest else { return Ok(false) };
+            let Some(stream) = &mut self.rest else {
+                return Ok(false);
+            };
             match stream.read(&mut self.chunk) {
                 Ok(0) => self.rest = None,
-                Ok(count) if self.blob.len() + count as u64 > self.limit => return Err(Fault::TooLarge(self.limit)),
+                Ok(count) if self.blob.len() + count as u64 > self.limit => {
+                    return Err(Fault::TooLarge(self.limit));
+                }
                 Ok(count) => self.blob.append(&self.chunk[..count])?,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => return Err(Fault::from_stream(error)),

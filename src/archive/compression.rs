@@ -7,7 +7,7 @@ use flate2::bufread::GzDecoder;
 use flate2::{Decompress, FlushDecompress, Status};
 use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
-use crate::limits;
+use crate::base::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compression {
@@ -23,7 +23,9 @@ impl Compression {
             [0x1f, 0x8b, 8, ..] => Some(Compression::Gzip),
             [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, ..] => Some(Compression::Bzip2),
             [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some(Compression::Xz),
-            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Compression::Zstd),
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => {
+                Some(Compression::Zstd)
+            }
             _ => None,
         }
     }
@@ -33,10 +35,15 @@ impl Compression {
         match self {
             Compression::Gzip => Box::new(GzipMembers::new(packed, None)),
             Compression::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(packed)),
-            Compression::Xz => {
-                Box::new(lzma_rust2::XzReader::new_mem_limit(packed, true, (limits::DECOMPRESSOR_BYTES >> 10) as u32))
-            }
-            Compression::Zstd => Box::new(ZstdFrames { between: Some(packed), frame: None }),
+            Compression::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(
+                packed,
+                true,
+                (limits::DECOMPRESSOR_BYTES >> 10) as u32,
+            )),
+            Compression::Zstd => Box::new(ZstdFrames {
+                between: Some(packed),
+                frame: None,
+            }),
         }
     }
 }
@@ -56,7 +63,11 @@ impl<R> Inflater<R> {
     pub fn new(packed: R) -> Self {
         Inflater {
             packed,
-            state: Some(SPARE_STATES.with_borrow_mut(Vec::pop).unwrap_or_else(|| Decompress::new(false))),
+            state: Some(
+                SPARE_STATES
+                    .with_borrow_mut(Vec::pop)
+                    .unwrap_or_else(|| Decompress::new(false)),
+            ),
         }
     }
 
@@ -72,8 +83,12 @@ impl<R: BufRead> Read for Inflater<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while let Some(state) = self.state.as_mut().filter(|_| !buffer.is_empty()) {
             let before = (state.total_in(), state.total_out());
-            let status = state.decompress(self.packed.fill_buf()?, buffer, FlushDecompress::None)?;
-            let (used, made) = ((state.total_in() - before.0) as usize, (state.total_out() - before.1) as usize);
+            let status =
+                state.decompress(self.packed.fill_buf()?, buffer, FlushDecompress::None)?;
+            let (used, made) = (
+                (state.total_in() - before.0) as usize,
+                (state.total_out() - before.1) as usize,
+            );
             self.packed.consume(used);
             // If the input ran out early, the entry is shorter than it declares, and that is reported.
             if status == Status::StreamEnd || used + made == 0 {
@@ -102,7 +117,11 @@ pub struct GzipMembers<'a, R> {
 
 impl<'a, R: BufRead> GzipMembers<'a, R> {
     pub fn new(packed: R, first_member_end: Option<&'a Cell<Option<u64>>>) -> Self {
-        GzipMembers { member: Some(GzDecoder::new(packed)), unpacked: 0, first_member_end }
+        GzipMembers {
+            member: Some(GzDecoder::new(packed)),
+            unpacked: 0,
+            first_member_end,
+        }
     }
 }
 
@@ -117,7 +136,9 @@ impl<R: BufRead> Read for GzipMembers<'_, R> {
             if let Some(end) = self.first_member_end.take() {
                 end.set(Some(self.unpacked));
             }
-            let Some(mut rest) = self.member.take().map(GzDecoder::into_inner) else { break };
+            let Some(mut rest) = self.member.take().map(GzDecoder::into_inner) else {
+                break;
+            };
             if skip_zeros(&mut rest)? == Some(0x1f) {
                 self.member = Some(GzDecoder::new(rest));
             }
@@ -154,12 +175,17 @@ impl<R: BufRead> Read for ZstdFrames<R> {
                     return Ok(count);
                 }
                 let (rest, decoder) = frame.into_parts();
-                if decoder.get_checksum_from_data().is_some_and(|sum| Some(sum) != decoder.get_calculated_checksum()) {
+                if decoder
+                    .get_checksum_from_data()
+                    .is_some_and(|sum| Some(sum) != decoder.get_calculated_checksum())
+                {
                     return Err(io::Error::other("zstd checksum mismatch"));
                 }
                 self.between = Some(rest);
             }
-            let Some(mut rest) = self.between.take() else { return Ok(0) };
+            let Some(mut rest) = self.between.take() else {
+                return Ok(0);
+            };
             match rest.fill_buf()?.first() {
                 None => return Ok(0),
                 Some(0x50..=0x5f) => {
@@ -170,7 +196,10 @@ impl<R: BufRead> Read for ZstdFrames<R> {
                     self.between = Some(rest);
                 }
                 Some(_) => {
-                    let frame = StreamingDecoder::new_with_max_window_size(rest, limits::DECOMPRESSOR_BYTES);
+                    let frame = StreamingDecoder::new_with_max_window_size(
+                        rest,
+                        limits::DECOMPRESSOR_BYTES,
+                    );
                     self.frame = Some(frame.map_err(io::Error::other)?);
                 }
             }

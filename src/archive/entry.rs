@@ -11,8 +11,8 @@ use sha2::Sha256;
 
 use super::blob::{Blob, Stamp};
 use super::compression::{Compression, Inflater};
-use crate::checksum;
-use crate::path::EntryPath;
+use crate::base::checksum;
+use crate::base::path::EntryPath;
 
 const CHUNK_BYTES: usize = 64 * 1024;
 
@@ -26,7 +26,11 @@ pub enum Mode {
 
 impl Mode {
     pub(super) fn from_permissions(bits: u32) -> Self {
-        if bits & 0o100 == 0 { Mode::File } else { Mode::Executable }
+        if bits & 0o100 == 0 {
+            Mode::File
+        } else {
+            Mode::Executable
+        }
     }
 }
 
@@ -84,12 +88,27 @@ pub(super) enum Method {
 
 impl Entry {
     pub(super) fn inline(path: EntryPath, mode: Mode, content: &[u8]) -> Self {
-        Entry { path, mode, size: content.len() as u64, location: Location::Inline(content.into()) }
+        Entry {
+            path,
+            mode,
+            size: content.len() as u64,
+            location: Location::Inline(content.into()),
+        }
     }
 
     pub(super) fn stored(path: EntryPath, mode: Mode, blob: Arc<Blob>, bytes: Range<u64>) -> Self {
         let size = bytes.end - bytes.start;
-        Entry { path, mode, size, location: Location::Packed { blob, bytes, method: Method::Stored, crc: None } }
+        Entry {
+            path,
+            mode,
+            size,
+            location: Location::Packed {
+                blob,
+                bytes,
+                method: Method::Stored,
+                crc: None,
+            },
+        }
     }
 
     /// The first `length` bytes, or all if there are no more. Only then is the checksum verified.
@@ -118,13 +137,29 @@ impl Entry {
             return Ok(false);
         }
         if let (
-            Location::Packed { blob, bytes, method, crc },
-            Location::Packed { blob: other_blob, bytes: other_bytes, method: other_method, crc: other_crc },
+            Location::Packed {
+                blob,
+                bytes,
+                method,
+                crc,
+            },
+            Location::Packed {
+                blob: other_blob,
+                bytes: other_bytes,
+                method: other_method,
+                crc: other_crc,
+            },
         ) = (&self.location, &other.location)
         {
             let length = bytes.end - bytes.start;
-            if (method, crc, length) == (other_method, other_crc, other_bytes.end - other_bytes.start) {
-                let same = same_bytes(blob.reader(bytes.start), other_blob.reader(other_bytes.start), length)?;
+            if (method, crc, length)
+                == (other_method, other_crc, other_bytes.end - other_bytes.start)
+            {
+                let same = same_bytes(
+                    blob.reader(bytes.start),
+                    other_blob.reader(other_bytes.start),
+                    length,
+                )?;
                 if same || *method == Method::Stored && crc.is_none() {
                     return Ok(same);
                 }
@@ -132,16 +167,24 @@ impl Entry {
         }
         let (mut own, mut others) = (self.open()?, other.open()?);
         // The last read is the one that verifies the checksums.
-        Ok(same_bytes(&mut own, &mut others, self.size)? && own.read(&mut [0])? + others.read(&mut [0])? == 0)
+        Ok(same_bytes(&mut own, &mut others, self.size)?
+            && own.read(&mut [0])? + others.read(&mut [0])? == 0)
     }
 
     pub fn open(&self) -> io::Result<impl Read + '_> {
         let (content, crc): (Box<dyn Read>, _) = match &self.location {
-            Location::Packed { blob, bytes, method, crc } => {
+            Location::Packed {
+                blob,
+                bytes,
+                method,
+                crc,
+            } => {
                 blob.verify_unchanged()?;
                 let length = bytes.end - bytes.start;
                 let packed = blob.reader(bytes.start).take(length);
-                let buffered = |packed| BufReader::with_capacity(length.clamp(1, CHUNK_BYTES as u64) as usize, packed);
+                let buffered = |packed| {
+                    BufReader::with_capacity(length.clamp(1, CHUNK_BYTES as u64) as usize, packed)
+                };
                 let content: Box<dyn Read> = match method {
                     Method::Stored => Box::new(packed),
                     Method::Deflate => Box::new(Inflater::new(buffered(packed))),
@@ -151,7 +194,17 @@ impl Entry {
             }
             Location::Sparse { blob, start, parts } => {
                 blob.verify_unchanged()?;
-                (Box::new(SparseReader { stored: blob.reader(*start), parts, position: 0 }.take(self.size)), None)
+                (
+                    Box::new(
+                        SparseReader {
+                            stored: blob.reader(*start),
+                            parts,
+                            position: 0,
+                        }
+                        .take(self.size),
+                    ),
+                    None,
+                )
             }
             Location::Disk { path, stamp } => {
                 stamp.verify(&path.symlink_metadata()?)?;
@@ -160,7 +213,11 @@ impl Entry {
             Location::Inline(content) => (Box::new(&content[..]), None),
             Location::Unreadable(reason) => return Err(io::Error::other(reason.clone())),
         };
-        Ok(Verified { content, remaining: self.size, crc: crc.map(|crc| (crc, crc32fast::Hasher::new())) })
+        Ok(Verified {
+            content,
+            remaining: self.size,
+            crc: crc.map(|crc| (crc, crc32fast::Hasher::new())),
+        })
     }
 }
 
@@ -197,7 +254,9 @@ impl<R: Read> Read for Verified<R> {
             .ok_or_else(|| io::Error::other("the content is longer than its declared size"))?;
         let is_end = count == 0 && !buffer.is_empty();
         if is_end && self.remaining > 0 {
-            return Err(io::Error::other("the content is shorter than its declared size"));
+            return Err(io::Error::other(
+                "the content is shorter than its declared size",
+            ));
         }
         if let Some((declared, hasher)) = &mut self.crc {
             hasher.update(&buffer[..count]);
@@ -217,7 +276,11 @@ struct SparseReader<'a, R> {
 
 impl<R: Read> Read for SparseReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.parts.first().is_some_and(|part| part.end <= self.position) {
+        while self
+            .parts
+            .first()
+            .is_some_and(|part| part.end <= self.position)
+        {
             self.parts = &self.parts[1..];
         }
         let part = self.parts.first().cloned().unwrap_or(u64::MAX..u64::MAX);

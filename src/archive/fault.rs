@@ -2,8 +2,8 @@
 
 use std::io;
 
-use crate::error::Error;
-use crate::{limits, text};
+use crate::base::error::Error;
+use crate::base::{limits, text};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
@@ -21,13 +21,22 @@ pub enum Fault {
     Damaged(String),
     #[error("the archive is encrypted")]
     Encrypted,
-    #[error("it has more than {} entries, which is the limit", text::grouped(limits::ENTRIES))]
+    #[error(
+        "it has more than {} entries, which is the limit",
+        text::grouped(limits::ENTRIES)
+    )]
     TooManyEntries,
     #[error("it unpacks to more than {}, which is the limit", text::size(*.0))]
     TooLarge(u64),
-    #[error("an entry's name is longer than {} bytes, which is the limit", text::grouped(limits::NAME_BYTES))]
+    #[error(
+        "an entry's name is longer than {} bytes, which is the limit",
+        text::grouped(limits::NAME_BYTES)
+    )]
     NameTooLong,
-    #[error("an entry's header is larger than {}, which is the limit", text::size(limits::EXTENDED_HEADER_BYTES))]
+    #[error(
+        "an entry's header is larger than {}, which is the limit",
+        text::size(limits::EXTENDED_HEADER_BYTES)
+    )]
     HeaderTooLarge,
 }
 
@@ -53,9 +62,15 @@ impl Fault {
             Fault::Empty | Fault::Truncated | Fault::Damaged(_) | Fault::NotAnArchive => {
                 error.with_hint("Download it again")
             }
-            Fault::HtmlPage => error.with_hint("The download probably failed; check its address and sign-in"),
-            Fault::Encrypted => error.with_hint("Unpack it with its password and compare the folder"),
-            Fault::TooLarge(_) => error.with_hint("If that is expected, raise the limit with --max-unpacked SIZE"),
+            Fault::HtmlPage => {
+                error.with_hint("The download probably failed; check its address and sign-in")
+            }
+            Fault::Encrypted => {
+                error.with_hint("Unpack it with its password and compare the folder")
+            }
+            Fault::TooLarge(_) => {
+                error.with_hint("If that is expected, raise the limit with --max-unpacked SIZE")
+            }
             _ => error,
         }
     }

@@ -8,14 +8,15 @@ use super::blob::Stamp;
 use super::entry::{Entry, Location, Mode};
 use super::fault::Fault;
 use super::listing::{Allowance, Listing};
-use crate::path::EntryPath;
+use crate::base::path::EntryPath;
 
 pub fn list(top: &Path) -> Result<Listing, Fault> {
     let mut listing = Listing::default();
     let mut allowance = Allowance::new(u64::MAX);
     let mut pending = vec![(top.to_owned(), Vec::new())];
     while let Some((folder, prefix)) = pending.pop() {
-        let children = match fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>) {
+        let children = match fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>)
+        {
             Ok(children) => children,
             Err(error) if prefix.is_empty() => return Err(error.into()),
             Err(error) => {
@@ -27,10 +28,16 @@ pub fn list(top: &Path) -> Result<Listing, Fault> {
             let name = [&prefix, child.file_name().as_encoded_bytes()].concat();
             allowance.admit(&name, 0)?;
             match child.metadata() {
-                Ok(metadata) if metadata.is_dir() => pending.push((child.path(), [&name[..], b"/"].concat())),
+                Ok(metadata) if metadata.is_dir() => {
+                    pending.push((child.path(), [&name[..], b"/"].concat()))
+                }
                 metadata => {
-                    let entry = metadata.and_then(|metadata| describe(EntryPath::new(&name), child.path(), &metadata));
-                    listing.entries.push(entry.unwrap_or_else(|error| unreadable(&name, &error)));
+                    let entry = metadata.and_then(|metadata| {
+                        describe(EntryPath::new(&name), child.path(), &metadata)
+                    });
+                    listing
+                        .entries
+                        .push(entry.unwrap_or_else(|error| unreadable(&name, &error)));
                 }
             }
         }
@@ -40,17 +47,34 @@ pub fn list(top: &Path) -> Result<Listing, Fault> {
 
 fn describe(path: EntryPath, on_disk: PathBuf, metadata: &Metadata) -> io::Result<Entry> {
     if metadata.is_symlink() {
-        return Ok(Entry::inline(path, Mode::Symlink, fs::read_link(on_disk)?.as_os_str().as_encoded_bytes()));
+        return Ok(Entry::inline(
+            path,
+            Mode::Symlink,
+            fs::read_link(on_disk)?.as_os_str().as_encoded_bytes(),
+        ));
     }
     if !metadata.is_file() {
         return Err(io::Error::other("it is a device, a socket or a pipe"));
     }
-    let location = Location::Disk { path: on_disk, stamp: Stamp::of(metadata) };
-    Ok(Entry { path, mode: mode_of(metadata), size: metadata.len(), location })
+    let location = Location::Disk {
+        path: on_disk,
+        stamp: Stamp::of(metadata),
+    };
+    Ok(Entry {
+        path,
+        mode: mode_of(metadata),
+        size: metadata.len(),
+        location,
+    })
 }
 
 fn unreadable(name: &[u8], error: &io::Error) -> Entry {
-    Entry { path: EntryPath::new(name), mode: Mode::File, size: 0, location: Location::Unreadable(error.to_string()) }
+    Entry {
+        path: EntryPath::new(name),
+        mode: Mode::File,
+        size: 0,
+        location: Location::Unreadable(error.to_string()),
+    }
 }
 
 #[cfg(unix)]

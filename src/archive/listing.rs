@@ -5,9 +5,9 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use super::fault::Fault;
-use super::{Entry, Format, Oddity, OddityKind, Package};
-use crate::limits;
-use crate::path::EntryPath;
+use super::{Container, Entry, Oddity, OddityKind, Package};
+use crate::base::limits;
+use crate::base::path::EntryPath;
 
 #[derive(Default)]
 pub struct Listing {
@@ -24,7 +24,11 @@ pub struct Allowance {
 
 impl Allowance {
     pub fn new(limit: u64) -> Self {
-        Allowance { entries: 0, unpacked: 0, limit }
+        Allowance {
+            entries: 0,
+            unpacked: 0,
+            limit,
+        }
     }
 
     pub fn admit(&mut self, name: &[u8], size: u64) -> Result<(), Fault> {
@@ -44,21 +48,29 @@ const ROOTLESS_EXTENSIONS: [&str; 6] = ["whl", "jar", "war", "aar", "nupkg", "eg
 
 impl Listing {
     pub fn note(&mut self, kind: OddityKind, path: &EntryPath) {
-        self.oddities.push(Oddity { kind, path: Some(path.clone()) });
+        self.oddities.push(Oddity {
+            kind,
+            path: Some(path.clone()),
+        });
     }
 
-    pub fn into_package(mut self, format: Format, file_name: &EntryPath) -> Package {
-        let root = match format {
-            Format::Tar => self.npm_root(file_name).or_else(|| self.shared_root(1)),
-            Format::Zip if self.is_rootless(file_name) => None,
-            Format::Zip => self.shared_root(self.go_module_depth().unwrap_or(1)),
+    pub fn into_package(mut self, container: Container, file_name: &EntryPath) -> Package {
+        let root = match container {
+            Container::Tar => self.npm_root(file_name).or_else(|| self.shared_root(1)),
+            Container::Zip if self.is_rootless(file_name) => None,
+            Container::Zip => self.shared_root(self.go_module_depth().unwrap_or(1)),
             _ => None,
         };
         if let Some(root) = &root {
             self.strip(root);
         }
         self.separate_duplicates();
-        Package { format, entries: self.entries.into_iter().map(Arc::new).collect(), root, oddities: self.oddities }
+        Package {
+            container,
+            entries: self.entries.into_iter().map(Arc::new).collect(),
+            root,
+            oddities: self.oddities,
+        }
     }
 
     fn paths(&self) -> impl Iterator<Item = &EntryPath> {
@@ -67,10 +79,14 @@ impl Listing {
 
     /// npm drops the first component of every entry, whatever it is.
     fn npm_root(&self, file_name: &EntryPath) -> Option<EntryPath> {
-        let manifests = || self.paths().filter(|path| path.depth() == 2 && path.file_name() == b"package.json");
+        let manifests = || {
+            self.paths()
+                .filter(|path| path.depth() == 2 && path.file_name() == b"package.json")
+        };
         let usual = manifests().find(|path| path.folder() == b"package");
         // A tarred-up project with files at its top and a `web/package.json` is no npm tarball.
-        let could_be_npm = file_name.extension() == "tgz" && self.paths().all(|path| path.depth() > 1);
+        let could_be_npm =
+            file_name.extension() == "tgz" && self.paths().all(|path| path.depth() > 1);
         let manifest = usual.or_else(|| manifests().next().filter(|_| could_be_npm))?;
         Some(EntryPath::new(manifest.folder()))
     }
@@ -78,12 +94,20 @@ impl Listing {
     fn is_rootless(&self, file_name: &EntryPath) -> bool {
         let is_metadata = |folder: &[u8]| folder == b"META-INF" || folder.ends_with(b".dist-info");
         ROOTLESS_EXTENSIONS.contains(&file_name.extension().as_str())
-            || self.paths().filter_map(|path| path.components().next()).any(is_metadata)
+            || self
+                .paths()
+                .filter_map(|path| path.components().next())
+                .any(is_metadata)
     }
 
     /// A Go module's root is `host/owner/module@version`.
     fn go_module_depth(&self) -> Option<usize> {
-        let depth = self.paths().next()?.components().position(|component| component.contains_str("@v"))? + 1;
+        let depth = self
+            .paths()
+            .next()?
+            .components()
+            .position(|component| component.contains_str("@v"))?
+            + 1;
         self.shared_root(depth).map(|_| depth)
     }
 
@@ -91,7 +115,8 @@ impl Listing {
         let first = self.paths().next()?.bytes();
         let root = &first[..=memchr::memchr_iter(b'/', first).nth(depth - 1)?];
         let stays_inside = !matches!(root, b"/" | b"../");
-        (stays_inside && self.paths().all(|path| path.bytes().starts_with(root))).then(|| EntryPath::new(root))
+        (stays_inside && self.paths().all(|path| path.bytes().starts_with(root)))
+            .then(|| EntryPath::new(root))
     }
 
     fn strip(&mut self, root: &EntryPath) {
@@ -103,14 +128,24 @@ impl Listing {
                 _ => path.clone(),
             }
         };
-        for path in self.oddities.iter_mut().filter_map(|oddity| oddity.path.as_mut()) {
+        for path in self
+            .oddities
+            .iter_mut()
+            .filter_map(|oddity| oddity.path.as_mut())
+        {
             *path = stripped(path);
         }
         for entry in &mut self.entries {
             let path = stripped(&entry.path);
             let dropped = &entry.path.bytes()[..entry.path.bytes().len() - path.bytes().len()];
-            if dropped.strip_suffix(b"/").is_some_and(|dropped| dropped != root.bytes()) {
-                self.oddities.push(Oddity { kind: OddityKind::SecondRoot, path: Some(path.clone()) });
+            if dropped
+                .strip_suffix(b"/")
+                .is_some_and(|dropped| dropped != root.bytes())
+            {
+                self.oddities.push(Oddity {
+                    kind: OddityKind::SecondRoot,
+                    path: Some(path.clone()),
+                });
             }
             entry.path = path;
         }
@@ -126,14 +161,20 @@ impl Listing {
                     && later.has_same_content(earlier).unwrap_or(false)
             });
             let known = self.oddities.len();
-            for group in self.entries.chunk_by_mut(|one, other| one.path == other.path).filter(|group| group.len() > 1)
+            for group in self
+                .entries
+                .chunk_by_mut(|one, other| one.path == other.path)
+                .filter(|group| group.len() > 1)
             {
                 let (path, count) = (group[0].path.clone(), group.len());
                 for (index, covered) in group[..count - 1].iter_mut().enumerate() {
                     let label = format!(" (entry {} of {count})", index + 1);
                     covered.path = EntryPath::new(&[path.bytes(), label.as_bytes()].concat());
                 }
-                self.oddities.push(Oddity { kind: OddityKind::DuplicateName, path: Some(path) });
+                self.oddities.push(Oddity {
+                    kind: OddityKind::DuplicateName,
+                    path: Some(path),
+                });
             }
             // A label can itself collide with a name in the archive.
             if self.oddities.len() == known {

@@ -18,10 +18,10 @@ pub use entry::{Digest, Entry, Mode};
 pub use oddity::{Oddity, OddityKind};
 pub use open::open;
 
-use crate::path::EntryPath;
+use crate::base::path::EntryPath;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum Container {
     /// The old side of a first release.
     Nothing,
     File,
@@ -32,7 +32,7 @@ pub enum Format {
 }
 
 pub struct Package {
-    pub format: Format,
+    pub container: Container,
     /// Sorted by path, and no path occurs twice.
     pub entries: Vec<Arc<Entry>>,
     /// The folder that was taken off every path.
@@ -42,11 +42,19 @@ pub struct Package {
 
 impl Package {
     pub fn nothing() -> Self {
-        Package { format: Format::Nothing, entries: Vec::new(), root: None, oddities: Vec::new() }
+        Package {
+            container: Container::Nothing,
+            entries: Vec::new(),
+            root: None,
+            oddities: Vec::new(),
+        }
     }
 
     pub fn entry(&self, path: &EntryPath) -> Option<&Arc<Entry>> {
-        let index = self.entries.binary_search_by(|entry| entry.path.cmp(path)).ok()?;
+        let index = self
+            .entries
+            .binary_search_by(|entry| entry.path.cmp(path))
+            .ok()?;
         self.entries.get(index)
     }
 }

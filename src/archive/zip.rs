@@ -14,8 +14,8 @@ use super::compression::Compression;
 use super::entry::{Entry, Location, Method, Mode};
 use super::fault::Fault;
 use super::listing::{Allowance, Listing};
-use crate::limits;
-use crate::path::EntryPath;
+use crate::base::limits;
+use crate::base::path::EntryPath;
 
 pub const LOCAL_SIGNATURE: &[u8] = b"PK\x03\x04";
 pub const END_SIGNATURE: &[u8] = b"PK\x05\x06";
@@ -49,11 +49,18 @@ struct LocalHeader {
 
 pub fn list(blob: &Arc<Blob>, allowance: &mut Allowance) -> Result<Listing, Fault> {
     let directory = read_directory(blob, allowance)?;
-    let mut files = directory.iter().filter(|listed| !listed.name.ends_with(b"/")).peekable();
+    let mut files = directory
+        .iter()
+        .filter(|listed| !listed.name.ends_with(b"/"))
+        .peekable();
     if files.peek().is_some() && files.all(|listed| listed.encrypted) {
         return Err(Fault::Encrypted);
     }
-    let mut reader = ZipReader { blob, window: Window::new(blob, HEADER_READ_BYTES), listing: Listing::default() };
+    let mut reader = ZipReader {
+        blob,
+        window: Window::new(blob, HEADER_READ_BYTES),
+        listing: Listing::default(),
+    };
     let mut extents = Vec::with_capacity(directory.len());
     for listed in &directory {
         extents.push((reader.add(listed)?, &listed.name));
@@ -62,13 +69,17 @@ pub fn list(blob: &Arc<Blob>, allowance: &mut Allowance) -> Result<Listing, Faul
     let mut covered = 0;
     for (extent, name) in extents {
         if extent.start < covered {
-            reader.listing.note(OddityKind::Overlap, &EntryPath::new(name));
+            reader
+                .listing
+                .note(OddityKind::Overlap, &EntryPath::new(name));
         }
         // A damaged directory can point anywhere.
         reader.add_unlisted(covered..extent.start.min(blob.len()), allowance)?;
         covered = covered.max(extent.end);
     }
-    let directory_start = directory.first().map_or(blob.len(), |listed| listed.central_header);
+    let directory_start = directory
+        .first()
+        .map_or(blob.len(), |listed| listed.central_header);
     reader.add_unlisted(covered..directory_start, allowance)?;
     Ok(reader.listing)
 }
@@ -76,14 +87,19 @@ pub fn list(blob: &Arc<Blob>, allowance: &mut Allowance) -> Result<Listing, Faul
 fn read_directory(blob: &Blob, allowance: &mut Allowance) -> Result<Vec<Listed>, Fault> {
     let explain = |error: ZipError| {
         // The end record is followed by at most a 64 KiB comment.
-        let tail = blob.bytes_at(blob.len().saturating_sub(0x1_0100), 0x1_0100).unwrap_or_default();
+        let tail = blob
+            .bytes_at(blob.len().saturating_sub(0x1_0100), 0x1_0100)
+            .unwrap_or_default();
         match memchr::memmem::rfind(&tail, END_SIGNATURE) {
             Some(end) if tail.len() - end >= 22 => Fault::Damaged(error.to_string()),
             _ => Fault::Truncated,
         }
     };
-    let mut archive =
-        ZipIterable::try_new(Window::new(blob, DIRECTORY_READ_BYTES), zip::read::Config::default()).map_err(explain)?;
+    let mut archive = ZipIterable::try_new(
+        Window::new(blob, DIRECTORY_READ_BYTES),
+        zip::read::Config::default(),
+    )
+    .map_err(explain)?;
     if archive.len() > limits::ENTRIES {
         return Err(Fault::TooManyEntries);
     }
@@ -126,10 +142,16 @@ impl ZipReader<'_> {
             _ if local.is_none() => Location::Unreadable("its header is missing".to_owned()),
             _ if listed.encrypted => Location::Unreadable("it is encrypted".to_owned()),
             _ if bytes.end > self.blob.len() => Location::Unreadable("it is truncated".to_owned()),
-            None => Location::Unreadable(format!("its compression method ({}) is not supported", listed.method)),
-            Some(method) => {
-                Location::Packed { blob: Arc::clone(self.blob), bytes: bytes.clone(), method, crc: Some(listed.crc) }
-            }
+            None => Location::Unreadable(format!(
+                "its compression method ({}) is not supported",
+                listed.method
+            )),
+            Some(method) => Location::Packed {
+                blob: Arc::clone(self.blob),
+                bytes: bytes.clone(),
+                method,
+                crc: Some(listed.crc),
+            },
         };
         let is_folder = listed.name.ends_with(b"/") || listed.name.ends_with(b"\\");
         if is_folder && listed.size > 0 {
@@ -137,23 +159,43 @@ impl ZipReader<'_> {
         }
         if !is_folder || listed.size > 0 {
             let is_link = listed.unix_mode & 0o170_000 == 0o120_000;
-            let mode = if is_link { Mode::Symlink } else { Mode::from_permissions(listed.unix_mode) };
-            self.listing.entries.push(Entry { path, mode, size: listed.size, location });
+            let mode = if is_link {
+                Mode::Symlink
+            } else {
+                Mode::from_permissions(listed.unix_mode)
+            };
+            self.listing.entries.push(Entry {
+                path,
+                mode,
+                size: listed.size,
+                location,
+            });
         }
         Ok(listed.header..bytes.end)
     }
 
-    fn compare_headers(&mut self, listed: &Listed, local: &LocalHeader, path: &EntryPath) -> io::Result<()> {
-        let declares_otherwise = local.declared.is_some_and(|declared| declared != (listed.crc, listed.packed_size));
+    fn compare_headers(
+        &mut self,
+        listed: &Listed,
+        local: &LocalHeader,
+        path: &EntryPath,
+    ) -> io::Result<()> {
+        let declares_otherwise = local
+            .declared
+            .is_some_and(|declared| declared != (listed.crc, listed.packed_size));
         if !listed.encrypted && (local.method != listed.method || declares_otherwise) {
             self.listing.note(OddityKind::HeaderMismatch, path);
         }
         if *local.name != *listed.name {
             // A Unicode Path field may replace a name from a legacy code page. It has no reason to replace any other.
-            let central_name = self.blob.bytes_at(listed.central_header + CENTRAL_HEADER_BYTES, local.name.len())?;
+            let central_name = self.blob.bytes_at(
+                listed.central_header + CENTRAL_HEADER_BYTES,
+                local.name.len(),
+            )?;
             let was_legacy = !local.name.is_ascii() || local.name.contains(&b'?');
             if !(central_name == local.name && was_legacy && !listed.name.is_ascii()) {
-                self.listing.note(OddityKind::SecondName(EntryPath::new(&local.name)), path);
+                self.listing
+                    .note(OddityKind::SecondName(EntryPath::new(&local.name)), path);
             }
         }
         Ok(())
@@ -167,32 +209,56 @@ impl ZipReader<'_> {
         let short = |at: usize| u16::from_le_bytes([fixed[at], fixed[at + 1]]);
         let long = |at: usize| u32::from(short(at)) | u32::from(short(at + 2)) << 16;
         let has_descriptor = short(6) & 8 != 0;
-        let declared = (!has_descriptor && long(18) != u32::MAX).then(|| (long(14), long(18).into()));
-        #[expect(deprecated, reason = "the only public way from a method's number to its type")]
+        let declared =
+            (!has_descriptor && long(18) != u32::MAX).then(|| (long(14), long(18).into()));
+        #[expect(
+            deprecated,
+            reason = "the only public way from a method's number to its type"
+        )]
         let method = CompressionMethod::from_u16(short(8));
         let (name_bytes, extra_bytes) = (short(26), short(28));
         let name_start = offset + LOCAL_HEADER_BYTES as u64;
         let name = self.window.at(name_start, name_bytes.into())?.to_vec();
         let data = name_start + u64::from(name_bytes) + u64::from(extra_bytes);
-        Ok(Some(LocalHeader { name, method, declared, data }))
+        Ok(Some(LocalHeader {
+            name,
+            method,
+            declared,
+            data,
+        }))
     }
 
-    fn add_unlisted(&mut self, mut gap: Range<u64>, allowance: &mut Allowance) -> Result<(), Fault> {
+    fn add_unlisted(
+        &mut self,
+        mut gap: Range<u64>,
+        allowance: &mut Allowance,
+    ) -> Result<(), Fault> {
         while gap.end.saturating_sub(gap.start) > LOCAL_HEADER_BYTES as u64 {
-            let searched = self.window.at(gap.start, (gap.end - gap.start).min(4096) as usize)?;
+            let searched = self
+                .window
+                .at(gap.start, (gap.end - gap.start).min(4096) as usize)?;
             let Some(found) = memchr::memmem::find(searched, LOCAL_SIGNATURE) else {
                 gap.start += searched.len().saturating_sub(LOCAL_SIGNATURE.len()).max(1) as u64;
                 continue;
             };
             gap.start += found as u64;
-            let Some(local) = self.local_header(gap.start)?.filter(|local| local.data <= gap.end) else {
+            let Some(local) = self
+                .local_header(gap.start)?
+                .filter(|local| local.data <= gap.end)
+            else {
                 gap.start += 1;
                 continue;
             };
-            let end = local.declared.map_or(gap.end, |(_, packed_size)| gap.end.min(local.data + packed_size));
+            let end = local.declared.map_or(gap.end, |(_, packed_size)| {
+                gap.end.min(local.data + packed_size)
+            });
             let entry = self.measure(&local, local.data..end, allowance.limit);
             allowance.admit(&local.name, entry.size)?;
-            gap.start = if let Location::Packed { bytes, .. } = &entry.location { bytes.end } else { end };
+            gap.start = if let Location::Packed { bytes, .. } = &entry.location {
+                bytes.end
+            } else {
+                end
+            };
             self.listing.note(OddityKind::Unlisted, &entry.path);
             self.listing.entries.push(entry);
         }
@@ -204,11 +270,23 @@ impl ZipReader<'_> {
         let path = EntryPath::new(&local.name);
         let mut entry = Entry::stored(path, Mode::File, Arc::clone(self.blob), bytes.clone());
         if local.method == CompressionMethod::DEFLATE {
-            let packed = BufReader::new(self.blob.reader(bytes.start).take(bytes.end - bytes.start));
+            let packed =
+                BufReader::new(self.blob.reader(bytes.start).take(bytes.end - bytes.start));
             let mut decoder = flate2::bufread::DeflateDecoder::new(packed);
-            if let Ok(size) = io::copy(&mut decoder.by_ref().take(limit.saturating_add(1)), &mut io::sink()) {
-                let (blob, bytes) = (Arc::clone(self.blob), bytes.start..bytes.start + decoder.total_in());
-                entry.location = Location::Packed { blob, bytes, method: Method::Deflate, crc: None };
+            if let Ok(size) = io::copy(
+                &mut decoder.by_ref().take(limit.saturating_add(1)),
+                &mut io::sink(),
+            ) {
+                let (blob, bytes) = (
+                    Arc::clone(self.blob),
+                    bytes.start..bytes.start + decoder.total_in(),
+                );
+                entry.location = Location::Packed {
+                    blob,
+                    bytes,
+                    method: Method::Deflate,
+                    crc: None,
+                };
                 entry.size = size;
             }
         }

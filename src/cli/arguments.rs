@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use clap::{ColorChoice, Parser, ValueHint};
 
-use crate::findings::Severity;
+use crate::analysis::findings::Severity;
 use crate::report::Format;
 use crate::view::ThemeName;
 
@@ -40,7 +40,12 @@ pub struct Arguments {
     #[arg(long, help_heading = "What to compare")]
     pub lock: bool,
     /// The git revision that has the old lockfile [default: HEAD]
-    #[arg(long, value_name = "REV", requires = "lock", help_heading = "What to compare")]
+    #[arg(
+        long,
+        value_name = "REV",
+        requires = "lock",
+        help_heading = "What to compare"
+    )]
     pub base: Option<String>,
     /// Open at this file, or print only it. With --lock, begin with the package's name
     #[arg(long, value_name = "PATH[:LINE]", help_heading = "What to compare")]
@@ -90,10 +95,20 @@ pub struct Arguments {
     #[arg(long, help_heading = "Layout")]
     pub ignore_cr_at_eol: bool,
     /// When to use colour; auto honours NO_COLOR and gives a pipe none
-    #[arg(long, value_name = "WHEN", default_value = "auto", help_heading = "Layout")]
+    #[arg(
+        long,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "Layout"
+    )]
     pub color: ColorChoice,
     /// The colours to use; see --list-themes
-    #[arg(long, value_name = "NAME", hide_possible_values = true, help_heading = "Layout")]
+    #[arg(
+        long,
+        value_name = "NAME",
+        hide_possible_values = true,
+        help_heading = "Layout"
+    )]
     pub theme: Option<ThemeName>,
 
     /// Use only what is in the cache
@@ -128,13 +143,20 @@ pub struct Arguments {
 
 /// `512M`, `4GiB` or `1.5 GB`, all in powers of 1,024.
 fn size(written: &str) -> Result<u64, String> {
-    let (number, unit) =
-        written.split_at(written.find(|character: char| character.is_ascii_alphabetic()).unwrap_or(written.len()));
+    let (number, unit) = written.split_at(
+        written
+            .find(|character: char| character.is_ascii_alphabetic())
+            .unwrap_or(written.len()),
+    );
     let power = ["", "k", "m", "g", "t"]
         .into_iter()
         .position(|known| known == unit.to_ascii_lowercase().trim_end_matches(['b', 'i']));
-    let bytes =
-        number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024_f64.powi(power as i32));
+    let bytes = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(power)
+        .map(|(number, power)| number * 1024_f64.powi(power as i32));
     bytes
         .filter(|bytes| *bytes >= 1.0)
         .map(|bytes| bytes as u64)

@@ -4,9 +4,9 @@ use std::io;
 
 use serde::Deserialize;
 
-use crate::error::{Error, Result};
-use crate::folders::Folder;
-use crate::text::{self, Text};
+use crate::base::error::{Error, Result};
+use crate::base::folders::Folder;
+use crate::base::text::{self, Text};
 use crate::view::{Layout, ThemeName};
 
 #[derive(Deserialize)]
@@ -42,17 +42,31 @@ impl Default for Config {
 
 impl Config {
     pub fn load() -> Result<Self> {
-        let Some(path) = Folder::Config.own().map(|folder| folder.join("config.toml")) else {
+        let Some(path) = Folder::Config
+            .own()
+            .map(|folder| folder.join("config.toml"))
+        else {
             return Ok(Config::default());
         };
         let bytes = match std::fs::read(&path) {
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Vec::new(),
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) =>
+            {
+                Vec::new()
+            }
             bytes => bytes.map_err(|error| Error::about(path.display(), error))?,
         };
         let text = Text::from(&*text::tidied(bytes));
         toml::from_str(text.as_str()).map_err(|error| {
             let line = error.span().map_or(0, |span| text.line_at(span.start)) + 1;
-            Error::new(format!("{}, line {line}: {}", path.display(), error.message()))
+            Error::new(format!(
+                "{}, line {line}: {}",
+                path.display(),
+                error.message()
+            ))
         })
     }
 }

@@ -4,15 +4,19 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::arguments::Arguments;
-use crate::error::{Error, Result};
-use crate::manifest::Ecosystem;
-use crate::registry::{PythonFile, Spec, without_secrets};
+use crate::base::error::{Error, Result};
+use crate::base::side::Pair;
+use crate::ecosystem::manifest::Ecosystem;
+use crate::ecosystem::registry::{PythonFile, Spec, without_secrets};
 use crate::review::{Source, Wanted};
-use crate::side::Pair;
 
 pub enum Subject {
     Upgrade(Box<Wanted>),
-    Lock { old: Option<PathBuf>, new: PathBuf, base: String },
+    Lock {
+        old: Option<PathBuf>,
+        new: PathBuf,
+        base: String,
+    },
 }
 
 fn source(input: &OsStr) -> Result<Source> {
@@ -20,7 +24,9 @@ fn source(input: &OsStr) -> Result<Source> {
     match Spec::parse(text) {
         Some(spec) => spec.map(Source::Spec),
         None if text.starts_with("https://") || text.starts_with("http://") => {
-            url::Url::parse(text).map(Source::Url).map_err(|error| Error::about(without_secrets(text), error))
+            url::Url::parse(text)
+                .map(Source::Url)
+                .map_err(|error| Error::about(without_secrets(text), error))
         }
         None => Ok(Source::Path(input.into())),
     }
@@ -29,28 +35,54 @@ fn source(input: &OsStr) -> Result<Source> {
 pub fn subject(arguments: &Arguments) -> Result<Subject> {
     if arguments.lock {
         return match (&arguments.inputs[..], &arguments.base) {
-            ([new], base) => {
-                Ok(Subject::Lock { old: None, new: new.into(), base: base.as_deref().unwrap_or("HEAD").to_owned() })
-            }
-            ([old, new], None) => Ok(Subject::Lock { old: Some(old.into()), new: new.into(), base: String::new() }),
-            _ => Err(Error::new("--lock takes one lockfile and perhaps --base, or two lockfiles")
-                .with_hint("Use: bumpdiff --lock LOCKFILE [--base REV], or bumpdiff --lock OLD NEW")),
+            ([new], base) => Ok(Subject::Lock {
+                old: None,
+                new: new.into(),
+                base: base.as_deref().unwrap_or("HEAD").to_owned(),
+            }),
+            ([old, new], None) => Ok(Subject::Lock {
+                old: Some(old.into()),
+                new: new.into(),
+                base: String::new(),
+            }),
+            _ => Err(
+                Error::new("--lock takes one lockfile and perhaps --base, or two lockfiles")
+                    .with_hint(
+                        "Use: bumpdiff --lock LOCKFILE [--base REV], or bumpdiff --lock OLD NEW",
+                    ),
+            ),
         };
     }
-    let typed: Vec<String> = arguments.inputs.iter().map(|input| without_secrets(&input.to_string_lossy())).collect();
+    let typed: Vec<String> = arguments
+        .inputs
+        .iter()
+        .map(|input| without_secrets(&input.to_string_lossy()))
+        .collect();
     let is_bare_version = |source: &Source| {
-        let Source::Path(path) = source else { return false };
+        let Source::Path(path) = source else {
+            return false;
+        };
         let text = path.to_string_lossy();
         !path.exists()
             && !text.contains('/')
-            && text.trim_start_matches('v').starts_with(|first: char| first.is_ascii_digit())
+            && text
+                .trim_start_matches('v')
+                .starts_with(|first: char| first.is_ascii_digit())
     };
-    let sources = arguments.inputs.iter().map(|input| source(input)).collect::<Result<Vec<_>>>()?;
+    let sources = arguments
+        .inputs
+        .iter()
+        .map(|input| source(input))
+        .collect::<Result<Vec<_>>>()?;
     let wanted = match &sources[..] {
         [Source::Spec(spec)] => Wanted::Upgrade(spec.clone()),
-        [Source::Spec(spec), Source::Path(_), Source::Path(_)] if !spec.has_version() => Wanted::Sides(
-            Pair::new(&typed[1], &typed[2]).map(|version| spec.at(version).map(Source::Spec)).transpose()?,
-        ),
+        [Source::Spec(spec), Source::Path(_), Source::Path(_)] if !spec.has_version() => {
+            Wanted::Sides(
+                Pair::new(&typed[1], &typed[2])
+                    .map(|version| spec.at(version).map(Source::Spec))
+                    .transpose()?,
+            )
+        }
         [Source::Spec(_), second] if is_bare_version(second) => return Err(wrong_form(&typed)),
         [old, new] if !(is_bare_version(new) && is_bare_name(&typed[0])) => {
             Wanted::Sides(Pair::new(old.clone(), new.clone()))
@@ -61,8 +93,10 @@ pub fn subject(arguments: &Arguments) -> Result<Subject> {
 }
 
 fn is_bare_name(input: &str) -> bool {
-    let is_file_name = crate::manifest::name_and_version(input).0 != input;
-    !Path::new(input).exists() && !is_file_name && Spec::parse(&format!("npm:{input}")).is_some_and(|spec| spec.is_ok())
+    let is_file_name = crate::ecosystem::manifest::name_and_version(input).0 != input;
+    !Path::new(input).exists()
+        && !is_file_name
+        && Spec::parse(&format!("npm:{input}")).is_some_and(|spec| spec.is_ok())
 }
 
 fn wrong_form(typed: &[String]) -> Error {
@@ -74,24 +108,34 @@ fn wrong_form(typed: &[String]) -> Error {
                 .filter(|(name, _)| !name.ends_with(':'))
                 .map_or(first.as_str(), |(name, _)| name);
             Error::new("bare versions go only with a package that has none, and come as two")
-                .with_hint(format!("Use: bumpdiff {name} OLD_VERSION NEW_VERSION, or bumpdiff {name}@VERSION"))
+                .with_hint(format!(
+                    "Use: bumpdiff {name} OLD_VERSION NEW_VERSION, or bumpdiff {name}@VERSION"
+                ))
         }
         // With two versions after it, a name is meant even if a folder has it too.
         [name, rest @ ..]
-            if rest.len() <= 2 && (is_bare_name(name) || (rest.len() == 2 && !Path::new(&rest[0]).exists())) =>
+            if rest.len() <= 2
+                && (is_bare_name(name) || (rest.len() == 2 && !Path::new(&rest[0]).exists())) =>
         {
             let rest = if let [version] = rest {
                 format!("@{version}")
             } else {
                 rest.iter().map(|version| format!(" {version}")).collect()
             };
-            let suggestions = Ecosystem::ALL.map(|ecosystem| format!("\n  bumpdiff {ecosystem}:{name}{rest}"));
-            Error::new(format!("{name} needs a prefix that says which registry it is in"))
-                .with_hint(format!("Use one of:{}", suggestions.concat()))
+            let suggestions =
+                Ecosystem::ALL.map(|ecosystem| format!("\n  bumpdiff {ecosystem}:{name}{rest}"));
+            Error::new(format!(
+                "{name} needs a prefix that says which registry it is in"
+            ))
+            .with_hint(format!("Use one of:{}", suggestions.concat()))
         }
         _ => Error::new(format!(
             "two sides are needed, but {} given",
-            if typed.len() == 1 { "1 was".to_owned() } else { format!("{} were", typed.len()) }
+            if typed.len() == 1 {
+                "1 was".to_owned()
+            } else {
+                format!("{} were", typed.len())
+            }
         ))
         .with_hint(forms),
     }
@@ -107,14 +151,23 @@ pub fn python_file(arguments: &Arguments, subject: &Subject) -> Result<PythonFil
         Subject::Lock { .. } => Vec::new(),
     };
     let may_be_python = sides.is_empty()
-        || sides.iter().any(|side| matches!(side, Source::Spec(spec) if spec.ecosystem() == Ecosystem::Pypi));
-    let has_local_sdist =
-        sides.iter().any(|side| matches!(side, Source::Path(path) if path.to_string_lossy().ends_with(".tar.gz")));
+        || sides
+            .iter()
+            .any(|side| matches!(side, Source::Spec(spec) if spec.ecosystem() == Ecosystem::Pypi));
+    let has_local_sdist = sides.iter().any(
+        |side| matches!(side, Source::Path(path) if path.to_string_lossy().ends_with(".tar.gz")),
+    );
     match &arguments.platform {
         _ if !may_be_python && (arguments.sdist || arguments.platform.is_some()) => {
-            Err(Error::new("--sdist and --platform choose among the files of a pypi: package, and none is given"))
+            Err(Error::new(
+                "--sdist and --platform choose among the files of a pypi: package, and none is given",
+            ))
         }
         Some(tag) => Ok(PythonFile::Platform(tag.clone())),
-        None => Ok(if arguments.sdist || has_local_sdist { PythonFile::Sdist } else { PythonFile::Best }),
+        None => Ok(if arguments.sdist || has_local_sdist {
+            PythonFile::Sdist
+        } else {
+            PythonFile::Best
+        }),
     }
 }

@@ -18,14 +18,14 @@ use self::arguments::Arguments;
 use self::inputs::Subject;
 use self::request::{Gate, Output, Request};
 use self::spinner::Spinner;
-use crate::error::{Error, Result};
-use crate::findings::{self, Finding};
-use crate::lockfile::Bump;
-use crate::progress::Progress;
-use crate::registry::Fetcher;
+use crate::analysis::findings::{self, Finding};
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
+use crate::base::text;
+use crate::ecosystem::lockfile::Bump;
+use crate::ecosystem::registry::Fetcher;
 use crate::report::{self, LockReport, Report, Stop};
 use crate::review::{self, Opener, Wanted};
-use crate::text;
 use crate::tui::{self, Opening, Start};
 use crate::view::ThemeName;
 
@@ -47,7 +47,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
         }
     };
     let outcome = match about_itself(&arguments) {
-        Some(text) => finish_writing(io::stdout().write_all(&text).map_err(Stop::from)).map(|()| Verdict::Passed),
+        Some(text) => finish_writing(io::stdout().write_all(&text).map_err(Stop::from))
+            .map(|()| Verdict::Passed),
         None => Request::resolve(arguments).and_then(serve),
     };
     ExitCode::from(outcome.map_or_else(|error| complain(&error), |verdict| verdict as u8))
@@ -70,34 +71,64 @@ fn about_itself(arguments: &Arguments) -> Option<Vec<u8>> {
     if let Some(shell) = arguments.completions {
         clap_complete::generate(shell, &mut Arguments::command(), "bumpdiff", &mut text);
     } else if arguments.man {
-        clap_mangen::Man::new(Arguments::command()).render(&mut text).ok()?;
+        clap_mangen::Man::new(Arguments::command())
+            .render(&mut text)
+            .ok()?;
     } else if arguments.list_themes {
-        let names = ThemeName::value_variants().iter().filter_map(ValueEnum::to_possible_value);
-        text = names.map(|name| format!("{}\n", name.get_name())).collect::<String>().into_bytes();
+        let names = ThemeName::value_variants()
+            .iter()
+            .filter_map(ValueEnum::to_possible_value);
+        text = names
+            .map(|name| format!("{}\n", name.get_name()))
+            .collect::<String>()
+            .into_bytes();
     } else if arguments.acknowledgements {
-        text = crate::highlight::acknowledgements().into_bytes();
+        text = crate::view::highlight::acknowledgements().into_bytes();
     }
     (!text.is_empty()).then_some(text)
 }
 
-fn serve(Request { subject, file, fetching, limit, output }: Request) -> Result<Verdict> {
+fn serve(
+    Request {
+        subject,
+        file,
+        fetching,
+        limit,
+        output,
+    }: Request,
+) -> Result<Verdict> {
     let progress = Progress::default();
-    let opener = Arc::new(Opener { fetcher: Fetcher::new(fetching, progress.clone()), limit, progress });
+    let opener = Arc::new(Opener {
+        fetcher: Fetcher::new(fetching, progress.clone()),
+        limit,
+        progress,
+    });
     let (start, preferences, look) = match (subject, output) {
         (Subject::Upgrade(wanted), Output::Print(options, gate)) => {
             return print_upgrade(&opener, &wanted, file.map(|(path, _)| path), &options, gate);
         }
-        (Subject::Upgrade(wanted), Output::Interface(preferences, look)) => {
-            (Start::Review(Opening { wanted: *wanted, start: file }), preferences, look)
-        }
+        (Subject::Upgrade(wanted), Output::Interface(preferences, look)) => (
+            Start::Review(Opening {
+                wanted: *wanted,
+                start: file,
+            }),
+            preferences,
+            look,
+        ),
         (Subject::Lock { old, new, base }, output) => {
             let mut bumps = review::read_bumps(old.as_deref(), &new, &base)?;
-            let chosen = file.as_ref().map(|(path, _)| review::locate_bump(&bumps, path)).transpose()?;
+            let chosen = file
+                .as_ref()
+                .map(|(path, _)| review::locate_bump(&bumps, path))
+                .transpose()?;
             match output {
                 Output::Print(options, gate) => {
                     let inside = chosen.and_then(|(bump, inside)| {
                         if bumps.len() > 1 {
-                            tell(&format!("{} left out by --file", text::counted(bumps.len() - 1, "other package")));
+                            tell(&format!(
+                                "{} left out by --file",
+                                text::counted(bumps.len() - 1, "other package")
+                            ));
                         }
                         bumps = vec![bumps.swap_remove(bump)];
                         inside
@@ -105,8 +136,10 @@ fn serve(Request { subject, file, fetching, limit, output }: Request) -> Result<
                     return print_lock(&opener, &bumps, inside, &options, gate);
                 }
                 Output::Interface(..) if bumps.is_empty() => {
-                    return finish_writing(writeln!(io::stdout(), "{}", report::NO_BUMPS).map_err(Stop::from))
-                        .map(|()| Verdict::Passed);
+                    return finish_writing(
+                        writeln!(io::stdout(), "{}", report::NO_BUMPS).map_err(Stop::from),
+                    )
+                    .map(|()| Verdict::Passed);
                 }
                 Output::Interface(preferences, look) => {
                     let line = file.as_ref().and_then(|(_, line)| *line);
@@ -143,12 +176,22 @@ fn print_upgrade(
     drop(spinner);
     // The benchmark has no other way to tell what the rules cost.
     if std::env::var_os("BUMPDIFF_TIMINGS").is_some() {
-        tell(&format!("findings took {} µs", (began.elapsed() - compared).as_micros()));
+        tell(&format!(
+            "findings took {} µs",
+            (began.elapsed() - compared).as_micros()
+        ));
     }
-    let report = Report::new(review, options, file.map(|path| review.comparison.locate(&path)).transpose()?);
+    let report = Report::new(
+        review,
+        options,
+        file.map(|path| review.comparison.locate(&path))
+            .transpose()?,
+    );
     print(|out| report.write(out))?;
     report.asides().iter().for_each(|aside| tell(aside));
-    review.incompleteness().map_or_else(|| Ok(gate.judge(findings, report.has_differences())), Err)
+    review
+        .incompleteness()
+        .map_or_else(|| Ok(gate.judge(findings, report.has_differences())), Err)
 }
 
 fn print_lock(
@@ -163,7 +206,8 @@ fn print_lock(
     drop(spinner);
     print(|out| report.write(out))?;
     let findings = report.summaries().flat_map(|summary| &summary.findings);
-    review::incompleteness(report.summaries()).map_or_else(|| Ok(gate.judge(findings, !bumps.is_empty())), Err)
+    review::incompleteness(report.summaries())
+        .map_or_else(|| Ok(gate.judge(findings, !bumps.is_empty())), Err)
 }
 
 fn print(write: impl FnOnce(&mut dyn Write) -> Result<(), Stop>) -> Result<()> {
@@ -180,8 +224,18 @@ fn finish_writing(written: Result<(), Stop>) -> Result<()> {
 }
 
 impl Gate {
-    fn judge<'a>(self, findings: impl IntoIterator<Item = &'a Finding>, has_differences: bool) -> Verdict {
-        let is_too_severe = self.fail_on.is_some_and(|least| findings::worst(findings) >= Some(least));
-        if is_too_severe || (self.on_difference && has_differences) { Verdict::Gated } else { Verdict::Passed }
+    fn judge<'a>(
+        self,
+        findings: impl IntoIterator<Item = &'a Finding>,
+        has_differences: bool,
+    ) -> Verdict {
+        let is_too_severe = self
+            .fail_on
+            .is_some_and(|least| findings::worst(findings) >= Some(least));
+        if is_too_severe || (self.on_difference && has_differences) {
+            Verdict::Gated
+        } else {
+            Verdict::Passed
+        }
     }
 }

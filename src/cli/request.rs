@@ -8,12 +8,12 @@ use clap::ColorChoice;
 use super::arguments::Arguments;
 use super::config::{Config, DEFAULT_CONTEXT};
 use super::inputs::{Subject, python_file, subject};
+use crate::analysis::findings::Severity;
+use crate::base::error::{Error, Result};
+use crate::base::limits::UnpackLimit;
 use crate::compare::Filter;
 use crate::diff::Whitespace;
-use crate::error::{Error, Result};
-use crate::findings::Severity;
-use crate::limits::UnpackLimit;
-use crate::registry::FetchOptions;
+use crate::ecosystem::registry::FetchOptions;
 use crate::report::{self, Detail, Format};
 use crate::tui::{Look, Preferences};
 use crate::view::{Background, ColorDepth, Layout, Theme};
@@ -50,33 +50,68 @@ impl Request {
             index_url: arguments.index_url.clone(),
             file: python_file(&arguments, &subject)?,
         };
-        let split_line =
-            |file: &String| match file.rsplit_once(':').and_then(|(path, line)| Some((path, line.parse().ok()?))) {
-                Some((path, line)) => (path.to_owned(), Some(line)),
-                None => (file.clone(), None),
-            };
-        let (file, limit) = (arguments.file.as_ref().map(split_line), UnpackLimit { chosen: arguments.max_unpacked });
-        Ok(Request { subject, file, fetching, limit, output: output(&arguments, &Config::load()?)? })
+        let split_line = |file: &String| match file
+            .rsplit_once(':')
+            .and_then(|(path, line)| Some((path, line.parse().ok()?)))
+        {
+            Some((path, line)) => (path.to_owned(), Some(line)),
+            None => (file.clone(), None),
+        };
+        let (file, limit) = (
+            arguments.file.as_ref().map(split_line),
+            UnpackLimit {
+                chosen: arguments.max_unpacked,
+            },
+        );
+        Ok(Request {
+            subject,
+            file,
+            fetching,
+            limit,
+            output: output(&arguments, &Config::load()?)?,
+        })
     }
 }
 
 fn refuse_conflicts(arguments: &Arguments) -> Result<()> {
-    let Some(format) = arguments.format.filter(|format| *format != Format::Plain) else { return Ok(()) };
-    let (is_patch, name) = (format == Format::Patch, format!("{format:?}").to_lowercase());
-    let (is_exact, is_layout) = ("A patch is always exact and whole", "It is for plain output");
+    let Some(format) = arguments.format.filter(|format| *format != Format::Plain) else {
+        return Ok(());
+    };
+    let (is_patch, name) = (
+        format == Format::Patch,
+        format!("{format:?}").to_lowercase(),
+    );
+    let (is_exact, is_layout) = (
+        "A patch is always exact and whole",
+        "It is for plain output",
+    );
     let conflicts = [
         (is_patch && arguments.fold, "--fold", is_exact),
         (is_patch && arguments.stat, "--stat", is_exact),
-        (is_patch && arguments.ignore_all_space, "--ignore-all-space", is_exact),
-        (is_patch && arguments.ignore_cr_at_eol, "--ignore-cr-at-eol", is_exact),
-        (is_patch && arguments.lock, "--lock", "A patch is for one package"),
+        (
+            is_patch && arguments.ignore_all_space,
+            "--ignore-all-space",
+            is_exact,
+        ),
+        (
+            is_patch && arguments.ignore_cr_at_eol,
+            "--ignore-cr-at-eol",
+            is_exact,
+        ),
+        (
+            is_patch && arguments.lock,
+            "--lock",
+            "A patch is for one package",
+        ),
         (arguments.name_only, "--name-only", is_layout),
         (arguments.side_by_side, "--side-by-side", is_layout),
         (arguments.line_numbers, "--line-numbers", is_layout),
         (arguments.width.is_some(), "--width", is_layout),
     ];
     match conflicts.into_iter().find(|(is_given, ..)| *is_given) {
-        Some((_, flag, why)) => Err(Error::new(format!("{flag} cannot be used with --format {name}")).with_hint(why)),
+        Some((_, flag, why)) => {
+            Err(Error::new(format!("{flag} cannot be used with --format {name}")).with_hint(why))
+        }
         None => Ok(()),
     }
 }
@@ -89,21 +124,34 @@ fn output(arguments: &Arguments, config: &Config) -> Result<Output> {
         ColorChoice::Auto => can_draw && variable("NO_COLOR").is_empty(),
         choice => choice == ColorChoice::Always,
     };
-    let depth = if has_color { color_depth(&variable("COLORTERM"), &variable("TERM")) } else { ColorDepth::None };
+    let depth = if has_color {
+        color_depth(&variable("COLORTERM"), &variable("TERM"))
+    } else {
+        ColorDepth::None
+    };
     let is_light = matches!(variable("COLORFGBG").rsplit(';').next(), Some("7" | "15"));
     let look = Look {
         name: arguments.theme.unwrap_or(config.theme),
         depth,
-        background: if is_light { Background::Light } else { Background::Dark },
+        background: if is_light {
+            Background::Light
+        } else {
+            Background::Dark
+        },
     };
     let whitespace = match (arguments.ignore_all_space, arguments.ignore_cr_at_eol) {
         (true, _) => Whitespace::IgnoreAll,
         (_, true) => Whitespace::IgnoreCrAtEol,
         _ => Whitespace::Exact,
     };
-    let (filter, tab_width) =
-        (Filter::new(&arguments.include, &arguments.exclude)?, usize::from(config.tab_width.get()));
-    let gate = Gate { fail_on: arguments.fail_on, on_difference: arguments.exit_code };
+    let (filter, tab_width) = (
+        Filter::new(&arguments.include, &arguments.exclude)?,
+        usize::from(config.tab_width.get()),
+    );
+    let gate = Gate {
+        fail_on: arguments.fail_on,
+        on_difference: arguments.exit_code,
+    };
     if can_draw
         && !(arguments.format.is_some()
             || arguments.stat
@@ -112,7 +160,10 @@ fn output(arguments: &Arguments, config: &Config) -> Result<Output> {
             || gate.on_difference)
     {
         let preferences = Preferences {
-            layout: arguments.side_by_side.then_some(Layout::Split).or(config.layout),
+            layout: arguments
+                .side_by_side
+                .then_some(Layout::Split)
+                .or(config.layout),
             context: arguments.unified.unwrap_or(config.context),
             whitespace,
             is_folding: arguments.fold || config.fold,
@@ -143,15 +194,31 @@ fn output(arguments: &Arguments, config: &Config) -> Result<Output> {
             Detail::Hunks
         },
         filter,
-        layout: if arguments.side_by_side { Layout::Split } else { Layout::Unified },
-        width: arguments.width.or_else(terminal_width).unwrap_or(DEFAULT_WIDTH).into(),
+        layout: if arguments.side_by_side {
+            Layout::Split
+        } else {
+            Layout::Unified
+        },
+        width: arguments
+            .width
+            .or_else(terminal_width)
+            .unwrap_or(DEFAULT_WIDTH)
+            .into(),
         tab_width,
         has_numbers: arguments.line_numbers,
         // What programs read does not depend on one person's taste.
-        context: arguments.unified.unwrap_or(if format == Format::Plain { config.context } else { DEFAULT_CONTEXT }),
+        context: arguments.unified.unwrap_or(if format == Format::Plain {
+            config.context
+        } else {
+            DEFAULT_CONTEXT
+        }),
         whitespace,
         is_folding: arguments.fold,
-        theme: if has_color { look.theme() } else { Theme::plain() },
+        theme: if has_color {
+            look.theme()
+        } else {
+            Theme::plain()
+        },
         is_terminal,
     };
     Ok(Output::Print(Box::new(options), gate))
@@ -162,7 +229,10 @@ fn color_depth(colorterm: &str, term: &str) -> ColorDepth {
         || term.starts_with("vt")
         || term.ends_with("-16color");
     match () {
-        () if matches!(colorterm, "truecolor" | "24bit") || term.ends_with("-direct") || cfg!(windows) => {
+        () if matches!(colorterm, "truecolor" | "24bit")
+            || term.ends_with("-direct")
+            || cfg!(windows) =>
+        {
             ColorDepth::True
         }
         () if is_basic => ColorDepth::Sixteen,

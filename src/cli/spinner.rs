@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::progress::Progress;
-use crate::text;
+use crate::base::progress::Progress;
+use crate::base::text;
 
 const PATIENCE: Duration = Duration::from_millis(200);
 const STEP: Duration = Duration::from_millis(80);
@@ -22,8 +22,10 @@ impl Spinner {
         let spin = move || {
             let style = ProgressStyle::with_template("{spinner} {wide_msg}")
                 .unwrap_or_else(|_| ProgressStyle::default_spinner());
-            let (bar, mut pause) =
-                (std::cell::LazyCell::new(|| ProgressBar::new_spinner().with_style(style)), PATIENCE);
+            let (bar, mut pause) = (
+                std::cell::LazyCell::new(|| ProgressBar::new_spinner().with_style(style)),
+                PATIENCE,
+            );
             while stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 bar.set_message(text::escape(&progress.report().join(" · ")).into_owned());
                 bar.tick();
@@ -33,7 +35,11 @@ impl Spinner {
                 bar.finish_and_clear();
             }
         };
-        Spinner(io::stderr().is_terminal().then(|| (stop, thread::spawn(spin))))
+        Spinner(
+            io::stderr()
+                .is_terminal()
+                .then(|| (stop, thread::spawn(spin))),
+        )
     }
 }
 

@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::Opacity;
 use crate::archive::{Digest, Mode};
-use crate::limits;
-use crate::side::Pair;
-use crate::text::{self, Encoding, LineEnds, Text};
+use crate::base::limits;
+use crate::base::side::Pair;
+use crate::base::text::{self, Encoding, LineEnds, Text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fact {
@@ -37,35 +37,64 @@ pub enum Fact {
 }
 
 impl Fact {
-    pub(super) fn about_texts(texts: Pair<&Text>, present: Pair<bool>) -> impl Iterator<Item = Fact> {
+    pub(super) fn about_texts(
+        texts: Pair<&Text>,
+        present: Pair<bool>,
+    ) -> impl Iterator<Item = Fact> {
         let encodings = Pair::from_fn(|side| present[side].then_some(texts[side].encoding));
         let is_notable = match encodings.both() {
             Some(both) => both.differs(),
             None => encodings.newest() != Some(Encoding::Utf8),
         };
         let is_alone = || present.old && present.new && texts.old.as_str() == texts.new.as_str();
-        let encoding = is_notable.then(|| Fact::Encoding { of: encodings, is_alone: is_alone() });
-        let line_ends = texts.map(|text| text.line_ends).both().filter(Pair::differs).map(|of| {
-            let ends_alike = texts.old.as_str().ends_with('\n') == texts.new.as_str().ends_with('\n');
-            Fact::LineEnds { of, is_alone: ends_alike && texts.old.as_str().lines().eq(texts.new.as_str().lines()) }
+        let encoding = is_notable.then(|| Fact::Encoding {
+            of: encodings,
+            is_alone: is_alone(),
         });
+        let line_ends = texts
+            .map(|text| text.line_ends)
+            .both()
+            .filter(Pair::differs)
+            .map(|of| {
+                let ends_alike =
+                    texts.old.as_str().ends_with('\n') == texts.new.as_str().ends_with('\n');
+                Fact::LineEnds {
+                    of,
+                    is_alone: ends_alike
+                        && texts.old.as_str().lines().eq(texts.new.as_str().lines()),
+                }
+            });
         encoding.into_iter().chain(line_ends)
     }
 
     /// Whether it only says how the file's lines are shown, and is no change of its own.
     pub fn is_about_display(&self) -> bool {
-        matches!(self, Fact::Gzipped(None) | Fact::Recompressed | Fact::Coarse)
+        matches!(
+            self,
+            Fact::Gzipped(None) | Fact::Recompressed | Fact::Coarse
+        )
     }
 }
 
 /// `old → new`, or the one that there is.
 fn change(values: Pair<Option<impl fmt::Display>>) -> String {
-    values.into_iter().flatten().map(|value| value.to_string()).collect::<Vec<_>>().join(" → ")
+    values
+        .into_iter()
+        .flatten()
+        .map(|value| value.to_string())
+        .collect::<Vec<_>>()
+        .join(" → ")
 }
 
 impl fmt::Display for Fact {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let alone = |is_alone: &bool| if *is_alone { "; the text is otherwise the same" } else { "" };
+        let alone = |is_alone: &bool| {
+            if *is_alone {
+                "; the text is otherwise the same"
+            } else {
+                ""
+            }
+        };
         match self {
             Fact::Mode(modes) => write!(out, "mode {} → {}", modes.old, modes.new),
             Fact::NewExecutable => write!(out, "mode {}", Mode::Executable),

@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use crate::path::EntryPath;
-use crate::syntax::Language;
+use crate::base::path::EntryPath;
+use crate::code::Language;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
@@ -17,10 +17,28 @@ pub enum Kind {
     Binary,
 }
 
-const TEST_FOLDERS: [&str; 8] = ["test", "tests", "__tests__", "spec", "specs", "testdata", "fixtures", "benches"];
+const TEST_FOLDERS: [&str; 8] = [
+    "test",
+    "tests",
+    "__tests__",
+    "spec",
+    "specs",
+    "testdata",
+    "fixtures",
+    "benches",
+];
 const DOC_FOLDERS: [&str; 5] = ["doc", "docs", "example", "examples", "man"];
-const DOC_NAMES: [&str; 9] =
-    ["readme", "licen", "copying", "notice", "authors", "change", "history", "news", "contributing"];
+const DOC_NAMES: [&str; 9] = [
+    "readme",
+    "licen",
+    "copying",
+    "notice",
+    "authors",
+    "change",
+    "history",
+    "news",
+    "contributing",
+];
 const METADATA_NAMES: [&str; 8] = [
     "package.json",
     "cargo.toml",
@@ -39,18 +57,26 @@ impl Kind {
         let name = path.file_name().to_str_lossy().to_ascii_lowercase();
         let extension = path.extension();
         let is_in = |folders: &[&str]| {
-            path.folder().split_str("/").any(|folder| folders.iter().any(|known| known.as_bytes() == folder))
+            path.folder()
+                .split_str("/")
+                .any(|folder| folders.iter().any(|known| known.as_bytes() == folder))
         };
         let is_web = matches!(extension.as_str(), "js" | "mjs" | "cjs" | "css");
         let is_markup = matches!(extension.as_str(), "css" | "scss" | "less" | "html" | "htm");
         let is_code = Language::of(path, "").is_some() || (is_executable && extension.is_empty());
-        let is_test_name =
-            name.starts_with("test_") || ["_test.", ".test.", ".spec."].iter().any(|part| name.contains(part));
-        let is_in_metadata =
-            path.folder().split_str("/").any(|folder| folder.ends_with(b"-info") || folder == b"META-INF");
+        let is_test_name = name.starts_with("test_")
+            || ["_test.", ".test.", ".spec."]
+                .iter()
+                .any(|part| name.contains(part));
+        let is_in_metadata = path
+            .folder()
+            .split_str("/")
+            .any(|folder| folder.ends_with(b"-info") || folder == b"META-INF");
         match extension.as_str() {
             "map" => Kind::SourceMap,
-            _ if is_web && (name.contains(".min.") || mean_line_bytes > MINIFIED_LINE_BYTES) => Kind::Minified,
+            _ if is_web && (name.contains(".min.") || mean_line_bytes > MINIFIED_LINE_BYTES) => {
+                Kind::Minified
+            }
             _ if is_in(&TEST_FOLDERS) || (is_code && is_test_name) => Kind::Tests,
             _ if is_in(&DOC_FOLDERS) => Kind::Docs,
             _ if is_code || is_markup => Kind::Source,

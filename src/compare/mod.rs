@@ -22,8 +22,8 @@ pub use select::{Filter, Place};
 
 use self::content::TextBudget;
 use crate::archive::Package;
+use crate::base::side::Pair;
 use crate::diff::Whitespace;
-use crate::side::Pair;
 
 /// A file's position in a comparison. Changed files come first, in the order of their paths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,25 +41,41 @@ impl Comparison {
         // The largest go first, so that no core is left alone with one at the end.
         matches.sort_by_cached_key(|found| std::cmp::Reverse(found.size()));
         let budget = TextBudget::default();
-        let mut files: Vec<FileChange> =
-            matches.into_iter().par_bridge().map(|found| FileChange::new(found, &budget)).collect();
+        let mut files: Vec<FileChange> = matches
+            .into_iter()
+            .par_bridge()
+            .map(|found| FileChange::new(found, &budget))
+            .collect();
         let is_unchanged = |file: &FileChange| file.status == Status::Unchanged;
         files.par_sort_unstable_by(|one, other| {
-            (is_unchanged(one), one.path(), one.status).cmp(&(is_unchanged(other), other.path(), other.status))
+            (is_unchanged(one), one.path(), one.status).cmp(&(
+                is_unchanged(other),
+                other.path(),
+                other.status,
+            ))
         });
         let changed_count = files.partition_point(|file| !is_unchanged(file));
-        Comparison { packages, files, changed_count }
+        Comparison {
+            packages,
+            files,
+            changed_count,
+        }
     }
 
     pub fn all(&self) -> impl Iterator<Item = (FileId, &FileChange)> {
-        self.files.iter().enumerate().map(|(index, file)| (FileId(index), file))
+        self.files
+            .iter()
+            .enumerate()
+            .map(|(index, file)| (FileId(index), file))
     }
 
     pub fn changed(&self) -> impl Iterator<Item = (FileId, &FileChange)> {
         self.all().take(self.changed_count)
     }
 
-    pub fn changed_in_parallel(&self) -> impl IndexedParallelIterator<Item = (FileId, &FileChange)> {
+    pub fn changed_in_parallel(
+        &self,
+    ) -> impl IndexedParallelIterator<Item = (FileId, &FileChange)> {
         self.files[..self.changed_count]
             .par_iter()
             .enumerate()
@@ -76,18 +92,22 @@ impl Comparison {
     }
 
     /// The file that has this path in the new package, else the deleted one that had it.
-    pub fn find(&self, path: &crate::path::EntryPath) -> Option<FileId> {
+    pub fn find(&self, path: &crate::base::path::EntryPath) -> Option<FileId> {
         let (changed, unchanged) = self.files.split_at(self.changed_count);
         let search = |files: &[FileChange], first: usize| {
             let index = files.partition_point(|file| file.path() < path);
-            files.get(index).filter(|file| file.path() == path).map(|_| FileId(first + index))
+            files
+                .get(index)
+                .filter(|file| file.path() == path)
+                .map(|_| FileId(first + index))
         };
         search(changed, 0).or_else(|| search(unchanged, changed.len()))
     }
 
     /// Makes every file's `diff(whitespace)` ready.
     pub fn prepare(&self, whitespace: Whitespace) {
-        self.changed_in_parallel().for_each(|(_, file)| file.prepare(whitespace));
+        self.changed_in_parallel()
+            .for_each(|(_, file)| file.prepare(whitespace));
     }
 }
 

@@ -8,38 +8,54 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::renames;
-use crate::archive::{Entry, Format, Package};
-use crate::path::EntryPath;
-use crate::side::Pair;
+use crate::archive::{Container, Entry, Package};
+use crate::base::path::EntryPath;
+use crate::base::side::Pair;
 
-pub enum Match {
+pub enum Counterparts {
     Added(Arc<Entry>),
     Deleted(Arc<Entry>),
-    Both { entries: Pair<Arc<Entry>>, is_moved: bool, is_identical: bool },
+    Both {
+        entries: Pair<Arc<Entry>>,
+        is_moved: bool,
+        is_identical: bool,
+    },
 }
 
-impl Match {
+impl Counterparts {
     fn both(entries: Pair<Arc<Entry>>, is_moved: bool) -> Self {
         // An entry that cannot be read counts as changed, and its error shows when it is diffed.
         let is_identical = entries.old.has_same_content(&entries.new).unwrap_or(false);
-        Match::Both { entries, is_moved, is_identical }
+        Counterparts::Both {
+            entries,
+            is_moved,
+            is_identical,
+        }
     }
 
     /// How many bytes there are to diff.
     pub fn size(&self) -> u64 {
         match self {
-            Match::Added(entry) | Match::Deleted(entry) => entry.size,
-            Match::Both { is_identical: true, .. } => 0,
-            Match::Both { entries, .. } => entries.old.size.saturating_add(entries.new.size),
+            Counterparts::Added(entry) | Counterparts::Deleted(entry) => entry.size,
+            Counterparts::Both {
+                is_identical: true, ..
+            } => 0,
+            Counterparts::Both { entries, .. } => entries.old.size.saturating_add(entries.new.size),
         }
     }
 }
 
-pub fn pair(packages: Pair<&Package>) -> Vec<Match> {
-    if let (Format::File, Format::File, [old], [new]) =
-        (packages.old.format, packages.new.format, &packages.old.entries[..], &packages.new.entries[..])
-    {
-        return vec![Match::both(Pair::new(old, new).map(Arc::clone), false)];
+pub fn pair(packages: Pair<&Package>) -> Vec<Counterparts> {
+    if let (Container::File, Container::File, [old], [new]) = (
+        packages.old.container,
+        packages.new.container,
+        &packages.old.entries[..],
+        &packages.new.entries[..],
+    ) {
+        return vec![Counterparts::both(
+            Pair::new(old, new).map(Arc::clone),
+            false,
+        )];
     }
     let mut rest = packages.map(|package| package.entries.clone());
     let in_place = take_same_paths(&mut rest);
@@ -47,11 +63,18 @@ pub fn pair(packages: Pair<&Package>) -> Vec<Match> {
     moved.extend(renames::take_identical(&mut rest));
     moved.extend(renames::take_similar(&mut rest));
 
-    let pairs = in_place.into_par_iter().map(|entries| Match::both(entries, false));
-    let mut matches: Vec<Match> =
-        pairs.chain(moved.into_par_iter().map(|entries| Match::both(entries, true))).collect();
-    matches.extend(rest.old.into_iter().map(Match::Deleted));
-    matches.extend(rest.new.into_iter().map(Match::Added));
+    let pairs = in_place
+        .into_par_iter()
+        .map(|entries| Counterparts::both(entries, false));
+    let mut matches: Vec<Counterparts> = pairs
+        .chain(
+            moved
+                .into_par_iter()
+                .map(|entries| Counterparts::both(entries, true)),
+        )
+        .collect();
+    matches.extend(rest.old.into_iter().map(Counterparts::Deleted));
+    matches.extend(rest.new.into_iter().map(Counterparts::Added));
     matches
 }
 
@@ -61,7 +84,9 @@ fn take_same_paths(rest: &mut Unpaired) -> Vec<Pair<Arc<Entry>>> {
     let mut pairs = Vec::new();
     let mut olds = std::mem::take(&mut rest.old).into_iter().peekable();
     for new in std::mem::take(&mut rest.new) {
-        rest.old.extend(std::iter::from_fn(|| olds.next_if(|old| old.path < new.path)));
+        rest.old.extend(std::iter::from_fn(|| {
+            olds.next_if(|old| old.path < new.path)
+        }));
         match olds.next_if(|old| old.path == new.path) {
             Some(old) => pairs.push(Pair::new(old, new)),
             None => rest.new.push(new),
@@ -82,15 +107,21 @@ pub fn take_matching<K: std::hash::Hash + Eq>(
             waiting.entry(key).or_default().push(index);
         }
     }
-    let partner = |(new, entry): (usize, &Arc<Entry>)| Some(Pair::new(waiting.get_mut(&key(entry)?)?.pop()?, new));
+    let partner = |(new, entry): (usize, &Arc<Entry>)| {
+        Some(Pair::new(waiting.get_mut(&key(entry)?)?.pop()?, new))
+    };
     let chosen: Vec<_> = rest.new.iter().enumerate().filter_map(partner).collect();
     take(rest, &chosen)
 }
 
 /// Each position may be chosen once.
 pub fn take(rest: &mut Unpaired, chosen: &[Pair<usize>]) -> Vec<Pair<Arc<Entry>>> {
-    let mut slots = std::mem::take(rest).map(|entries| entries.into_iter().map(Some).collect::<Vec<_>>());
-    let pairs = chosen.iter().filter_map(|at| Pair::from_fn(|side| slots[side][at[side]].take()).both()).collect();
+    let mut slots =
+        std::mem::take(rest).map(|entries| entries.into_iter().map(Some).collect::<Vec<_>>());
+    let pairs = chosen
+        .iter()
+        .filter_map(|at| Pair::from_fn(|side| slots[side][at[side]].take()).both())
+        .collect();
     *rest = slots.map(|entries| entries.into_iter().flatten().collect());
     pairs
 }
@@ -103,10 +134,16 @@ fn unversioned(path: &EntryPath) -> Option<Vec<u8>> {
 }
 
 fn without_version(folder: &[u8]) -> Cow<'_, [u8]> {
-    let Some((stem, ending @ (b"dist-info" | b"data" | b"egg-info"))) = folder.rsplit_once_str(".") else {
+    let Some((stem, ending @ (b"dist-info" | b"data" | b"egg-info"))) = folder.rsplit_once_str(".")
+    else {
         return Cow::Borrowed(folder);
     };
-    let version_start = stem.windows(2).position(|pair| pair[0] == b'-' && pair[1].is_ascii_digit());
-    let name = stem[..version_start.unwrap_or(stem.len())].to_ascii_lowercase().replace("-", "_").replace(".", "_");
+    let version_start = stem
+        .windows(2)
+        .position(|pair| pair[0] == b'-' && pair[1].is_ascii_digit());
+    let name = stem[..version_start.unwrap_or(stem.len())]
+        .to_ascii_lowercase()
+        .replace("-", "_")
+        .replace(".", "_");
     Cow::Owned([&name[..], b".", ending].concat())
 }

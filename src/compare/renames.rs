@@ -9,26 +9,39 @@ use rayon::prelude::*;
 
 use super::pairing::{Unpaired, take, take_matching};
 use crate::archive::{Digest, Entry, Mode};
-use crate::limits;
-use crate::path::EntryPath;
-use crate::side::Pair;
+use crate::base::limits;
+use crate::base::path::EntryPath;
+use crate::base::side::Pair;
 
 /// Files that keep more of their path's ending are the likelier pair.
 const ENDINGS: [usize; 3] = [3, 2, 1];
 const LEAST_PERCENT: u64 = 50;
 
 pub fn take_identical(rest: &mut Unpaired) -> Vec<Pair<Arc<Entry>>> {
-    let sizes = rest.as_ref().map(|entries| entries.iter().map(|entry| entry.size).collect::<HashSet<_>>());
-    let may_have_twin = |entry: &&Arc<Entry>| sizes.old.contains(&entry.size) && sizes.new.contains(&entry.size);
+    let sizes = rest.as_ref().map(|entries| {
+        entries
+            .iter()
+            .map(|entry| entry.size)
+            .collect::<HashSet<_>>()
+    });
+    let may_have_twin =
+        |entry: &&Arc<Entry>| sizes.old.contains(&entry.size) && sizes.new.contains(&entry.size);
     let candidates = rest.old.par_iter().chain(&rest.new).filter(may_have_twin);
-    let digests: HashMap<EntryPath, Digest> =
-        candidates.filter_map(|entry| Some((entry.path.clone(), entry.digest().ok()?))).collect();
+    let digests: HashMap<EntryPath, Digest> = candidates
+        .filter_map(|entry| Some((entry.path.clone(), entry.digest().ok()?)))
+        .collect();
     let mut pairs = Vec::new();
     for ending in ENDINGS.into_iter().chain([0]) {
         pairs.extend(take_matching(rest, |entry| {
             // Empty files are all identical, so only a name ties two of them.
-            let digest = digests.get(&entry.path).filter(|_| entry.size > 0 || ending > 0)?;
-            Some((digest, entry.mode == Mode::Symlink, entry.path.ending(ending).to_vec()))
+            let digest = digests
+                .get(&entry.path)
+                .filter(|_| entry.size > 0 || ending > 0)?;
+            Some((
+                digest,
+                entry.mode == Mode::Symlink,
+                entry.path.ending(ending).to_vec(),
+            ))
         }));
     }
     pairs
@@ -41,18 +54,34 @@ pub fn take_similar(rest: &mut Unpaired) -> Vec<Pair<Arc<Entry>>> {
     let old_pieces: Vec<Pieces> = rest.old.par_iter().map(|entry| Pieces::of(entry)).collect();
     let index = Clues::new(&rest.old, &old_pieces);
     let score_candidates = |(new, entry): (usize, &Arc<Entry>)| {
-        let pieces = if index.has_size_near(entry.size) { Pieces::of(entry) } else { Pieces::default() };
-        let scored = index.candidates(entry, &pieces).into_iter().filter_map(|old| {
-            let percent = pieces.percent_shared(&old_pieces[old]);
-            let kept_ending = entry.path.components().rev().zip(rest.old[old].path.components().rev());
-            let kept_ending = kept_ending.take_while(|(new, old)| new == old).count();
-            // A kept name outweighs a slightly better score: generated files are all much alike.
-            let rank = percent + 10 * kept_ending.min(ENDINGS.len()) as u64;
-            (percent >= LEAST_PERCENT).then_some((Reverse(rank), Pair::new(old, new)))
-        });
+        let pieces = if index.has_size_near(entry.size) {
+            Pieces::of(entry)
+        } else {
+            Pieces::default()
+        };
+        let scored = index
+            .candidates(entry, &pieces)
+            .into_iter()
+            .filter_map(|old| {
+                let percent = pieces.percent_shared(&old_pieces[old]);
+                let kept_ending = entry
+                    .path
+                    .components()
+                    .rev()
+                    .zip(rest.old[old].path.components().rev());
+                let kept_ending = kept_ending.take_while(|(new, old)| new == old).count();
+                // A kept name outweighs a slightly better score: generated files are all much alike.
+                let rank = percent + 10 * kept_ending.min(ENDINGS.len()) as u64;
+                (percent >= LEAST_PERCENT).then_some((Reverse(rank), Pair::new(old, new)))
+            });
         scored.collect::<Vec<_>>()
     };
-    let mut scored: Vec<_> = rest.new.par_iter().enumerate().flat_map_iter(score_candidates).collect();
+    let mut scored: Vec<_> = rest
+        .new
+        .par_iter()
+        .enumerate()
+        .flat_map_iter(score_candidates)
+        .collect();
     scored.sort_unstable();
     let mut taken = rest.as_ref().map(|entries| vec![false; entries.len()]);
     let mut chosen = Vec::new();
@@ -80,9 +109,14 @@ impl Pieces {
         }
         let content = entry.read().unwrap_or_default();
         let hasher = foldhash::quality::FixedState::default();
-        let pieces = content.split_inclusive(|&byte| byte == b'\n').flat_map(|line| line.chunks(64));
+        let pieces = content
+            .split_inclusive(|&byte| byte == b'\n')
+            .flat_map(|line| line.chunks(64));
         let weigh = |piece: &[u8]| {
-            let text = piece.strip_suffix(b"\r\n").or_else(|| piece.strip_suffix(b"\n")).unwrap_or(piece);
+            let text = piece
+                .strip_suffix(b"\r\n")
+                .or_else(|| piece.strip_suffix(b"\n"))
+                .unwrap_or(piece);
             (hasher.hash_one(text) as u32, piece.len() as u32)
         };
         let mut weights: Vec<(u32, u32)> = pieces.map(weigh).collect();
@@ -93,14 +127,19 @@ impl Pieces {
             is_same
         });
         weights.shrink_to_fit();
-        Pieces { weights, bytes: content.len() as u64 }
+        Pieces {
+            weights,
+            bytes: content.len() as u64,
+        }
     }
 
     fn percent_shared(&self, other: &Pieces) -> u64 {
         let mut others = other.weights.iter().peekable();
         let shared = self.weights.iter().filter_map(|&(hash, bytes)| {
             while others.next_if(|other| other.0 < hash).is_some() {}
-            others.next_if(|other| other.0 == hash).map(|other| u64::from(bytes.min(other.1)))
+            others
+                .next_if(|other| other.0 == hash)
+                .map(|other| u64::from(bytes.min(other.1)))
         });
         shared.sum::<u64>() * 100 / self.bytes.max(other.bytes).max(1)
     }
@@ -116,11 +155,24 @@ struct Clues<'a> {
 
 impl<'a> Clues<'a> {
     fn new(entries: &'a [Arc<Entry>], pieces: &[Pieces]) -> Self {
-        let mut clues = Clues { by_piece: Vec::new(), by_ending: HashMap::default(), sizes: Vec::new() };
+        let mut clues = Clues {
+            by_piece: Vec::new(),
+            by_ending: HashMap::default(),
+            sizes: Vec::new(),
+        };
         for (old, (entry, pieces)) in entries.iter().zip(pieces).enumerate() {
-            clues.by_piece.extend(pieces.weights.iter().map(|&(hash, _)| (hash, old as u32)));
-            for ending in ENDINGS.into_iter().filter(|&ending| ending <= entry.path.depth()) {
-                clues.by_ending.entry(entry.path.ending(ending)).or_default().push(old);
+            clues
+                .by_piece
+                .extend(pieces.weights.iter().map(|&(hash, _)| (hash, old as u32)));
+            for ending in ENDINGS
+                .into_iter()
+                .filter(|&ending| ending <= entry.path.depth())
+            {
+                clues
+                    .by_ending
+                    .entry(entry.path.ending(ending))
+                    .or_default()
+                    .push(old);
             }
             clues.sizes.push(entry.size);
         }
@@ -139,16 +191,27 @@ impl<'a> Clues<'a> {
         let mut shared: HashMap<usize, u64> = HashMap::default();
         for &(hash, bytes) in &pieces.weights {
             let first = self.by_piece.partition_point(|&(other, _)| other < hash);
-            let holders = self.by_piece[first..].iter().take_while(|&&(other, _)| other == hash);
+            let holders = self.by_piece[first..]
+                .iter()
+                .take_while(|&&(other, _)| other == hash);
             if holders.clone().nth(limits::RENAME_COMMON_PIECE).is_none() {
-                holders.for_each(|&(_, old)| *shared.entry(old as usize).or_default() += u64::from(bytes));
+                holders.for_each(|&(_, old)| {
+                    *shared.entry(old as usize).or_default() += u64::from(bytes)
+                });
             }
         }
         let mut candidates: Vec<usize> = shared.keys().copied().collect();
         candidates.sort_unstable_by_key(|old| (Reverse(shared[old]), *old));
         candidates.truncate(limits::RENAME_CANDIDATES);
-        let namesakes = ENDINGS.into_iter().find_map(|ending| self.by_ending.get(entry.path.ending(ending)));
-        candidates.extend(namesakes.into_iter().flatten().take(limits::RENAME_CANDIDATES));
+        let namesakes = ENDINGS
+            .into_iter()
+            .find_map(|ending| self.by_ending.get(entry.path.ending(ending)));
+        candidates.extend(
+            namesakes
+                .into_iter()
+                .flatten()
+                .take(limits::RENAME_CANDIDATES),
+        );
         candidates.sort_unstable();
         candidates.dedup();
         candidates

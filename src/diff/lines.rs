@@ -7,7 +7,7 @@ use std::ops::Range;
 use gix_imara_diff::{Algorithm, Diff, InternedInput};
 
 use super::budget;
-use crate::side::Pair;
+use crate::base::side::Pair;
 
 /// Old lines that gave way to new lines, numbered from 0. Either range may be empty.
 pub type Edit = Pair<Range<u32>>;
@@ -37,24 +37,36 @@ pub struct LineDiff {
 impl LineDiff {
     /// Removed and added lines.
     pub fn counts(&self) -> Pair<usize> {
-        self.edits.iter().map(|edit| edit.as_ref().map(ExactSizeIterator::len)).sum()
+        self.edits
+            .iter()
+            .map(|edit| edit.as_ref().map(ExactSizeIterator::len))
+            .sum()
     }
 
     fn single(edit: Edit, precision: Precision) -> Self {
         let is_empty = edit.old.is_empty() && edit.new.is_empty();
-        LineDiff { edits: if is_empty { Vec::new() } else { vec![edit] }, precision }
+        LineDiff {
+            edits: if is_empty { Vec::new() } else { vec![edit] },
+            precision,
+        }
     }
 }
 
 /// Each line comes with its line end.
-pub fn line_diff<'a>(lines: Pair<impl ExactSizeIterator<Item = &'a [u8]>>, whitespace: Whitespace) -> LineDiff {
+pub fn line_diff<'a>(
+    lines: Pair<impl ExactSizeIterator<Item = &'a [u8]>>,
+    whitespace: Whitespace,
+) -> LineDiff {
     let counts = lines.as_ref().map(|lines| lines.len() as u32);
     if counts.old == 0 || counts.new == 0 {
         return LineDiff::single(counts.map(|count| 0..count), Precision::Exact);
     }
     match whitespace {
         Whitespace::Exact => diff(lines, Diff::postprocess_lines),
-        _ => diff(lines.map(|lines| lines.map(move |line| significant(line, whitespace))), Diff::postprocess_lines),
+        _ => diff(
+            lines.map(|lines| lines.map(move |line| significant(line, whitespace))),
+            Diff::postprocess_lines,
+        ),
     }
 }
 
@@ -63,9 +75,19 @@ pub fn sequence_diff<T: Hash + Eq>(items: Pair<impl Iterator<Item = T>>) -> Line
     diff(items, Diff::postprocess_no_heuristic)
 }
 
-fn diff<T: Hash + Eq>(items: Pair<impl Iterator<Item = T>>, slide: fn(&mut Diff, &InternedInput<T>)) -> LineDiff {
-    let mut input = InternedInput { before: Vec::new(), after: Vec::new(), interner: gix_imara_diff::Interner::new(0) };
-    input.reserve(items.old.size_hint().0 as u32, items.new.size_hint().0 as u32);
+fn diff<T: Hash + Eq>(
+    items: Pair<impl Iterator<Item = T>>,
+    slide: fn(&mut Diff, &InternedInput<T>),
+) -> LineDiff {
+    let mut input = InternedInput {
+        before: Vec::new(),
+        after: Vec::new(),
+        interner: gix_imara_diff::Interner::new(0),
+    };
+    input.reserve(
+        items.old.size_hint().0 as u32,
+        items.new.size_hint().0 as u32,
+    );
     input.update_before(items.old);
     intern_new(items.new, &mut input);
     let tokens = Pair::new(&input.before[..], &input.after[..]);
@@ -74,22 +96,36 @@ fn diff<T: Hash + Eq>(items: Pair<impl Iterator<Item = T>>, slide: fn(&mut Diff,
     }
     let mut diff = Diff::compute(Algorithm::Myers, &input);
     slide(&mut diff, &input);
-    let edits = diff.hunks().map(|hunk| Pair::new(hunk.before, hunk.after)).collect();
-    LineDiff { edits, precision: Precision::Exact }
+    let edits = diff
+        .hunks()
+        .map(|hunk| Pair::new(hunk.before, hunk.after))
+        .collect();
+    LineDiff {
+        edits,
+        precision: Precision::Exact,
+    }
 }
 
 /// Most new lines follow the same line as in the old file. Checking that first spares a look-up in a large table.
 fn intern_new<T: Hash + Eq>(items: impl Iterator<Item = T>, input: &mut InternedInput<T>) {
     let mut last_place = vec![0; input.interner.num_tokens() as usize];
-    (0_u32..).zip(&input.before).for_each(|(place, token)| last_place[token.0 as usize] = place);
+    (0_u32..)
+        .zip(&input.before)
+        .for_each(|(place, token)| last_place[token.0 as usize] = place);
     let mut expected = 0;
     for item in items {
-        let guess = input.before.get(expected).copied().filter(|&token| input.interner[token] == item);
+        let guess = input
+            .before
+            .get(expected)
+            .copied()
+            .filter(|&token| input.interner[token] == item);
         let token = guess.unwrap_or_else(|| input.interner.intern(item));
         expected = if guess.is_some() {
             expected + 1
         } else {
-            last_place.get(token.0 as usize).map_or(expected, |&place| place as usize + 1)
+            last_place
+                .get(token.0 as usize)
+                .map_or(expected, |&place| place as usize + 1)
         };
         input.after.push(token);
     }
@@ -98,9 +134,15 @@ fn intern_new<T: Hash + Eq>(items: impl Iterator<Item = T>, input: &mut Interned
 fn significant(line: &[u8], whitespace: Whitespace) -> Cow<'_, [u8]> {
     match whitespace {
         Whitespace::Exact => Cow::Borrowed(line),
-        Whitespace::IgnoreCrAtEol => {
-            Cow::Borrowed(line.strip_suffix(b"\r\n").or_else(|| line.strip_suffix(b"\n")).unwrap_or(line))
-        }
-        Whitespace::IgnoreAll => line.iter().copied().filter(|byte| !b" \t\r\n".contains(byte)).collect(),
+        Whitespace::IgnoreCrAtEol => Cow::Borrowed(
+            line.strip_suffix(b"\r\n")
+                .or_else(|| line.strip_suffix(b"\n"))
+                .unwrap_or(line),
+        ),
+        Whitespace::IgnoreAll => line
+            .iter()
+            .copied()
+            .filter(|byte| !b" \t\r\n".contains(byte))
+            .collect(),
     }
 }

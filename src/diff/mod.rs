@@ -7,6 +7,6 @@ mod lines;
 mod words;
 
 pub use align::{Slot, SlotKind, aligned_slots, stacked_slots};
-pub use hunks::{Hunk, Sections, hunks, shown_near_changes, stretches};
+pub use hunks::{GitHeadings, Hunk, hunks, shown_near_changes, stretches};
 pub use lines::{Edit, LineDiff, Precision, Whitespace, line_diff, sequence_diff};
 pub use words::{WordEdit, changed_words, differing_middle, is_word, tokens};

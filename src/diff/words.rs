@@ -6,8 +6,8 @@ use std::ops::Range;
 use similar::{Algorithm, DiffTag};
 
 use super::sequence_diff;
-use crate::limits;
-use crate::side::Pair;
+use crate::base::limits;
+use crate::base::side::Pair;
 
 /// Old bytes that gave way to new bytes. Either range may be empty.
 pub type WordEdit = Pair<Range<usize>>;
@@ -29,7 +29,9 @@ fn class(character: char) -> Class {
     match character {
         'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => Class::Word,
         ' ' | '\t' => Class::Space,
-        '\u{c0}'..'\u{2000}' if character.is_alphanumeric() || ('\u{300}'..'\u{370}').contains(&character) => {
+        '\u{c0}'..'\u{2000}'
+            if character.is_alphanumeric() || ('\u{300}'..'\u{370}').contains(&character) =>
+        {
             Class::Word
         }
         _ => Class::Single,
@@ -37,7 +39,10 @@ fn class(character: char) -> Class {
 }
 
 pub fn is_word(token: &str) -> bool {
-    token.chars().next().is_some_and(|first| class(first) == Class::Word)
+    token
+        .chars()
+        .next()
+        .is_some_and(|first| class(first) == Class::Word)
 }
 
 /// Words, runs of spaces, and single other characters. Together they are the whole text.
@@ -46,7 +51,9 @@ pub fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
         let first = text.chars().next()?;
         let length = match class(first) {
             Class::Single => first.len_utf8(),
-            run => text.find(|character| class(character) != run).unwrap_or(text.len()),
+            run => text
+                .find(|character| class(character) != run)
+                .unwrap_or(text.len()),
         };
         let (token, rest) = text.split_at(length);
         text = rest;
@@ -62,9 +69,16 @@ pub fn changed_words(lines: Pair<&str>) -> Vec<WordEdit> {
         return changed_pieces(lines, &middle, tokens);
     }
     let refine = |coarse: WordEdit| {
-        if size(&coarse) <= limits::WORD_DIFF_BYTES { changed_pieces(lines, &coarse, tokens) } else { vec![coarse] }
+        if size(&coarse) <= limits::WORD_DIFF_BYTES {
+            changed_pieces(lines, &coarse, tokens)
+        } else {
+            vec![coarse]
+        }
     };
-    changed_pieces(lines, &middle, phrases).into_iter().flat_map(refine).collect()
+    changed_pieces(lines, &middle, phrases)
+        .into_iter()
+        .flat_map(refine)
+        .collect()
 }
 
 /// Runs of about 64 tokens. Where one ends depends only on the last few tokens, so both sides are cut alike.
@@ -73,7 +87,10 @@ fn phrases(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let (mut recent, mut length) = (0_u64, 0);
         for token in tokens(text) {
-            (recent, length) = ((recent << 8).wrapping_add(hasher.hash_one(token)), length + token.len());
+            (recent, length) = (
+                (recent << 8).wrapping_add(hasher.hash_one(token)),
+                length + token.len(),
+            );
             if recent >> 58 == 0 {
                 break;
             }
@@ -93,7 +110,10 @@ fn changed_pieces<'a, I: Iterator<Item = &'a str>>(
     let parts = Pair::from_fn(|side| cut(&lines[side][middle[side].clone()]).collect::<Vec<_>>());
     let changed: Vec<Pair<Range<usize>>> = if parts.as_ref().map(Vec::len).sum() > MANY_TOKENS {
         let edits = sequence_diff(parts.as_ref().map(|tokens| tokens.iter().copied())).edits;
-        edits.into_iter().map(|edit| edit.map(|range| range.start as usize..range.end as usize)).collect()
+        edits
+            .into_iter()
+            .map(|edit| edit.map(|range| range.start as usize..range.end as usize))
+            .collect()
     } else {
         let operations = similar::capture_diff_slices(Algorithm::Myers, &parts.old, &parts.new);
         // Only their lengths are used: the positions of a deletion on the new side are not in order.
@@ -106,11 +126,14 @@ fn changed_pieces<'a, I: Iterator<Item = &'a str>>(
         ranges.collect()
     };
     let offset = |side, token: usize| {
-        parts[side].get(token).map_or(middle[side].end, |token| token.as_ptr().addr() - lines[side].as_ptr().addr())
+        parts[side].get(token).map_or(middle[side].end, |token| {
+            token.as_ptr().addr() - lines[side].as_ptr().addr()
+        })
     };
     let mut edits: Vec<WordEdit> = Vec::with_capacity(changed.len());
     for tokens in changed {
-        let edit = Pair::from_fn(|side| offset(side, tokens[side].start)..offset(side, tokens[side].end));
+        let edit =
+            Pair::from_fn(|side| offset(side, tokens[side].start)..offset(side, tokens[side].end));
         match edits.last_mut() {
             Some(last) if last.old.end == edit.old.start => {
                 *last = Pair::from_fn(|side| last[side].start..edit[side].end)
@@ -124,18 +147,41 @@ fn changed_pieces<'a, I: Iterator<Item = &'a str>>(
 /// The lines without the whole tokens that both begin and end with.
 pub fn differing_middle(lines: Pair<&str>) -> Pair<Range<usize>> {
     let is_token_boundary = |line: &str, offset: usize| {
-        let Some((before, after)) = line.split_at_checked(offset) else { return false };
-        let classes = before.chars().next_back().map(class).zip(after.chars().next().map(class));
+        let Some((before, after)) = line.split_at_checked(offset) else {
+            return false;
+        };
+        let classes = before
+            .chars()
+            .next_back()
+            .map(class)
+            .zip(after.chars().next().map(class));
         classes.is_none_or(|(before, after)| before != after || before == Class::Single)
     };
     let same = |(old, new): &(u8, u8)| old == new;
-    let mut before = lines.old.bytes().zip(lines.new.bytes()).take_while(same).count();
-    while !lines.into_iter().all(|line| is_token_boundary(line, before)) {
+    let mut before = lines
+        .old
+        .bytes()
+        .zip(lines.new.bytes())
+        .take_while(same)
+        .count();
+    while !lines
+        .into_iter()
+        .all(|line| is_token_boundary(line, before))
+    {
         before -= 1;
     }
     let rest = lines.map(|line| &line[before..]);
-    let mut after = rest.old.bytes().rev().zip(rest.new.bytes().rev()).take_while(same).count();
-    while !lines.into_iter().all(|line| is_token_boundary(line, line.len() - after)) {
+    let mut after = rest
+        .old
+        .bytes()
+        .rev()
+        .zip(rest.new.bytes().rev())
+        .take_while(same)
+        .count();
+    while !lines
+        .into_iter()
+        .all(|line| is_token_boundary(line, line.len() - after))
+    {
         after -= 1;
     }
     lines.map(|line| before..line.len() - after)
@@ -152,17 +198,26 @@ mod tests {
     fn whole_words_change() {
         let lines = Pair::new("f(count: str, naïve)", "f(counter: builtins.str, naïve)");
         let edits = changed_words(lines);
-        let texts: Vec<_> =
-            edits.iter().map(|edit| (&lines.old[edit.old.clone()], &lines.new[edit.new.clone()])).collect();
+        let texts: Vec<_> = edits
+            .iter()
+            .map(|edit| (&lines.old[edit.old.clone()], &lines.new[edit.new.clone()]))
+            .collect();
         assert_eq!(texts, [("count", "counter"), ("", "builtins.")]);
     }
 
     #[test]
     fn words_far_apart_in_a_huge_line_are_found() {
         let filler: String = (0..100_000).map(|index| format!("f({index}),")).collect();
-        let lines = Pair::new("old", "new").map(|word| format!("{word},{filler}{word},{filler}{word}"));
+        let lines =
+            Pair::new("old", "new").map(|word| format!("{word},{filler}{word},{filler}{word}"));
         let edits = changed_words(lines.as_ref().map(String::as_str));
-        assert_eq!(edits.into_iter().map(|edit| &lines.new[edit.new]).collect::<Vec<_>>(), ["new"; 3]);
+        assert_eq!(
+            edits
+                .into_iter()
+                .map(|edit| &lines.new[edit.new])
+                .collect::<Vec<_>>(),
+            ["new"; 3]
+        );
     }
 
     proptest! {

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 
 use super::patch::sign_and_side;
 use super::{Detail, Report, Stop};
+use crate::analysis::findings::Finding;
+use crate::base::error::Result;
+use crate::base::text;
 use crate::compare::{Content, FileId, Opacity};
-use crate::diff::{self, Sections};
-use crate::error::Result;
-use crate::findings::Finding;
+use crate::diff::{self, GitHeadings};
 use crate::review::{BumpStatus, Summary, Totals};
-use crate::text;
 
 const SCHEMA: u32 = 1;
 
@@ -26,7 +26,11 @@ pub fn write_document(
 }
 
 /// `summary` is given for a package from a lockfile.
-pub fn write_package(report: &Report<'_>, summary: Option<&Summary>, out: &mut dyn Write) -> Result<(), Stop> {
+pub fn write_package(
+    report: &Report<'_>,
+    summary: Option<&Summary>,
+    out: &mut dyn Write,
+) -> Result<(), Stop> {
     let review = report.review;
     let identities = summary.map_or(&review.identities, |summary| &summary.identities);
     let status = match (&identities.old, &identities.new) {
@@ -48,10 +52,16 @@ pub fn write_package(report: &Report<'_>, summary: Option<&Summary>, out: &mut d
         "patterns": patterns.collect::<Vec<_>>(),
     });
     // The files are written as they are made, so that they are never all in memory.
-    write!(out, "{},\"files\":[", written(&about).strip_suffix('}').unwrap_or_default())?;
+    write!(
+        out,
+        "{},\"files\":[",
+        written(&about).strip_suffix('}').unwrap_or_default()
+    )?;
     let mut separator = "";
     let write_files = |files: Vec<String>| {
-        Ok(files.iter().try_for_each(|file| write!(out, "{}\n{file}", std::mem::replace(&mut separator, ",")))?)
+        Ok(files.iter().try_for_each(|file| {
+            write!(out, "{}\n{file}", std::mem::replace(&mut separator, ","))
+        })?)
     };
     report.in_batches(|id| Ok(written(&file(report, id)?)), write_files)?;
     Ok(write!(out, "]}}")?)
@@ -81,7 +91,10 @@ fn totals(shown: Totals, [unchanged, excluded, folded]: [usize; 3]) -> Value {
 
 fn findings(findings: &[Finding]) -> Vec<Value> {
     let describe = |finding: &Finding| {
-        let (path, line) = (finding.path.as_ref().map(|path| path.text()), finding.line.map(|line| line + 1));
+        let (path, line) = (
+            finding.path.as_ref().map(|path| path.text()),
+            finding.line.map(|line| line + 1),
+        );
         json!({ "rule": finding.rule, "severity": finding.severity, "path": path, "line": line, "message": finding.message })
     };
     findings.iter().map(describe).collect()
@@ -104,22 +117,38 @@ fn file(report: &Report<'_>, id: FileId) -> Result<Value> {
         "folded": report.folds(id).map_or(0, |folds| folds.count),
         "facts": file.facts(whitespace).iter().map(ToString::to_string).collect::<Vec<_>>(),
     });
-    described["hunks"] =
-        if report.options.detail == Detail::Hunks && counts.sum() > 0 { hunks(report, id)? } else { Vec::new() }.into();
+    described["hunks"] = if report.options.detail == Detail::Hunks && counts.sum() > 0 {
+        hunks(report, id)?
+    } else {
+        Vec::new()
+    }
+    .into();
     Ok(described)
 }
 
 fn hunks(report: &Report<'_>, id: FileId) -> Result<Vec<Value>> {
     let file = report.file(id);
-    let Some(texts) = file.texts()? else { return Ok(Vec::new()) };
-    let slots = diff::stacked_slots(file.edits(report.options.whitespace), texts.old.line_count());
-    let mut sections = Sections::new(|line| texts.old.line(line).as_bytes());
+    let Some(texts) = file.texts()? else {
+        return Ok(Vec::new());
+    };
+    let slots = diff::stacked_slots(
+        file.edits(report.options.whitespace),
+        texts.old.line_count(),
+    );
+    let mut sections = GitHeadings::new(|line| texts.old.line(line).as_bytes());
     let describe = |hunk: diff::Hunk<'_>| {
         let mut lines = Vec::with_capacity(hunk.slots.len());
         for slot in hunk.slots {
             let (sign, side) = sign_and_side(slot.kind);
-            lines.push(Value::String(format!("{sign}{}", texts[side].line(slot.at[side]))));
-            lines.extend(texts[side].lacks_newline_after(slot.at[side]).then(|| "\\ No newline at end of file".into()));
+            lines.push(Value::String(format!(
+                "{sign}{}",
+                texts[side].line(slot.at[side])
+            )));
+            lines.extend(
+                texts[side]
+                    .lacks_newline_after(slot.at[side])
+                    .then(|| "\\ No newline at end of file".into()),
+            );
         }
         let (starts, counts) = (hunk.starts(), hunk.lines().map(|lines| lines.len()));
         let mut described = json!({
@@ -129,7 +158,10 @@ fn hunks(report: &Report<'_>, id: FileId) -> Result<Vec<Value>> {
         described["lines"] = Value::Array(lines);
         described
     };
-    Ok(diff::hunks(&slots, report.options.context).into_iter().map(describe).collect())
+    Ok(diff::hunks(&slots, report.options.context)
+        .into_iter()
+        .map(describe)
+        .collect())
 }
 
 /// With every character that a terminal would act on or hide as a JSON escape, which loses nothing.
@@ -141,8 +173,15 @@ fn written(value: &Value) -> String {
         copied = offset + hidden.len_utf8();
         match text::stray_byte(hidden) {
             Some(_) => safe.push_str(&text::escape(&json[offset..copied])),
-            None => hidden.encode_utf16(&mut [0; 2]).iter().for_each(|unit| _ = write!(safe, "\\u{unit:04x}")),
+            None => hidden
+                .encode_utf16(&mut [0; 2])
+                .iter()
+                .for_each(|unit| _ = write!(safe, "\\u{unit:04x}")),
         }
     }
-    if copied == 0 { json } else { safe + &json[copied..] }
+    if copied == 0 {
+        json
+    } else {
+        safe + &json[copied..]
+    }
 }

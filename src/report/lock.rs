@@ -7,11 +7,11 @@ use std::sync::{Mutex, PoisonError};
 use tempfile::SpooledTempFile;
 
 use super::{Detail, Format, Options, Report, Stop, json, markdown, plain};
-use crate::error::Error;
-use crate::findings::{self, Severity};
-use crate::lockfile::Bump;
+use crate::analysis::findings::{self, Severity};
+use crate::base::error::Error;
+use crate::base::text::counted;
+use crate::ecosystem::lockfile::Bump;
 use crate::review::{self, Opener, Outcome, Summary};
-use crate::text::counted;
 use crate::view::{Role, Strip, labels};
 
 const BODIES_IN_MEMORY_BYTES: usize = 8 << 20;
@@ -27,7 +27,12 @@ pub struct LockReport<'a> {
 
 impl<'a> LockReport<'a> {
     /// `file` is a path inside the packages.
-    pub fn gather(opener: &Opener, bumps: &[Bump], file: Option<&str>, options: &'a Options) -> Result<Self, Error> {
+    pub fn gather(
+        opener: &Opener,
+        bumps: &[Bump],
+        file: Option<&str>,
+        options: &'a Options,
+    ) -> Result<Self, Error> {
         let report = Mutex::new(Ok(LockReport {
             options,
             bodies: SpooledTempFile::new(BODIES_IN_MEMORY_BYTES),
@@ -38,21 +43,32 @@ impl<'a> LockReport<'a> {
             let body = body(&mut outcome, file, options);
             let mut report = report.lock().unwrap_or_else(PoisonError::into_inner);
             if let Ok(gathered) = &mut *report {
-                task.update(format!("{} of {}", gathered.packages.len() + 1, counted(bumps.len(), "package")));
-                if let Err(stop) = body.and_then(|body| Ok(gathered.keep(index, outcome.summary, &body)?)) {
+                task.update(format!(
+                    "{} of {}",
+                    gathered.packages.len() + 1,
+                    counted(bumps.len(), "package")
+                ));
+                if let Err(stop) =
+                    body.and_then(|body| Ok(gathered.keep(index, outcome.summary, &body)?))
+                {
                     *report = Err(Error::from(stop));
                 }
             }
             report.is_ok()
         });
-        let mut report = report.into_inner().unwrap_or_else(PoisonError::into_inner)?;
-        report.packages.sort_by_cached_key(|(index, summary, _)| (review::worst_first(summary), *index));
+        let mut report = report
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner)?;
+        report
+            .packages
+            .sort_by_cached_key(|(index, summary, _)| (review::worst_first(summary), *index));
         Ok(report)
     }
 
     fn keep(&mut self, index: usize, summary: Summary, body: &[u8]) -> io::Result<()> {
         let start = self.bodies.stream_position()?;
-        self.packages.push((index, summary, start..start + body.len() as u64));
+        self.packages
+            .push((index, summary, start..start + body.len() as u64));
         self.bodies.write_all(body)
     }
 
@@ -65,8 +81,12 @@ impl<'a> LockReport<'a> {
         match self.options.format {
             _ if self.options.detail == Detail::Names => {}
             Format::Json => return json::write_document(out, |out| self.write_bodies(",\n", out)),
-            Format::Markdown => out.write_all(markdown_table(&summaries, self.options).as_bytes())?,
-            Format::Plain | Format::Patch => plain::write_lines(&table(&summaries, self.options), out)?,
+            Format::Markdown => {
+                out.write_all(markdown_table(&summaries, self.options).as_bytes())?
+            }
+            Format::Plain | Format::Patch => {
+                plain::write_lines(&table(&summaries, self.options), out)?
+            }
         }
         self.write_bodies("", out)
     }
@@ -75,28 +95,52 @@ impl<'a> LockReport<'a> {
         for (index, (.., bytes)) in self.packages.iter().enumerate() {
             out.write_all(if index > 0 { separator.as_bytes() } else { b"" })?;
             self.bodies.seek(SeekFrom::Start(bytes.start))?;
-            io::copy(&mut Read::by_ref(&mut self.bodies).take(bytes.end - bytes.start), out)?;
+            io::copy(
+                &mut Read::by_ref(&mut self.bodies).take(bytes.end - bytes.start),
+                out,
+            )?;
         }
         Ok(())
     }
 }
 
-fn body(Outcome { summary, review }: &mut Outcome, file: Option<&str>, options: &Options) -> Result<Vec<u8>, Stop> {
+fn body(
+    Outcome { summary, review }: &mut Outcome,
+    file: Option<&str>,
+    options: &Options,
+) -> Result<Vec<u8>, Stop> {
     let mut body = Vec::new();
     let Some(review) = review else {
-        return Ok(if options.format == Format::Json { json::uncompared(summary).into_bytes() } else { body });
+        return Ok(if options.format == Format::Json {
+            json::uncompared(summary).into_bytes()
+        } else {
+            body
+        });
     };
-    let report = Report::new(review, options, file.map(|path| review.comparison.locate(path)).transpose()?);
+    let report = Report::new(
+        review,
+        options,
+        file.map(|path| review.comparison.locate(path))
+            .transpose()?,
+    );
     summary.totals = Some(report.totals());
     match (options.format, options.detail) {
-        (_, Detail::Names) => {
-            plain::write_names(&report, &format!("{}/", labels::bump_name_and_versions(summary).0), &mut body)?
-        }
+        (_, Detail::Names) => plain::write_names(
+            &report,
+            &format!("{}/", labels::bump_name_and_versions(summary).0),
+            &mut body,
+        )?,
         (Format::Json, _) => json::write_package(&report, Some(summary), &mut body)?,
         (_, Detail::Stat) => summary.excluded_files = report.excluded(),
         (Format::Markdown, _) => write!(body, "\n{}", markdown::package(&report, "###"))?,
         _ => {
-            plain::write_lines(&[Strip::default(), Strip::of(&"━".repeat(72), options.theme[Role::Faint])], &mut body)?;
+            plain::write_lines(
+                &[
+                    Strip::default(),
+                    Strip::of(&"━".repeat(72), options.theme[Role::Faint]),
+                ],
+                &mut body,
+            )?;
             plain::write(&report, &mut body)?;
         }
     }
@@ -117,14 +161,27 @@ fn table(summaries: &[&Summary], options: &Options) -> Vec<Strip> {
     if summaries.is_empty() {
         return vec![Strip::of(NO_BUMPS, theme[Role::Text])];
     }
-    let mut lines: Vec<Strip> =
-        is_problematic(summaries).then(|| Strip::of(findings::BANNER, theme[Role::Banner])).into_iter().collect();
-    lines.push(Strip::of(&format!("Packages changed ({})", summaries.len()), theme[Role::Heading]));
-    let rows = labels::aligned(summaries.iter().map(|summary| labels::bump_cells(summary, '-', theme)).collect());
+    let mut lines: Vec<Strip> = is_problematic(summaries)
+        .then(|| Strip::of(findings::BANNER, theme[Role::Banner]))
+        .into_iter()
+        .collect();
+    lines.push(Strip::of(
+        &format!("Packages changed ({})", summaries.len()),
+        theme[Role::Heading],
+    ));
+    let rows = labels::aligned(
+        summaries
+            .iter()
+            .map(|summary| labels::bump_cells(summary, '-', theme))
+            .collect(),
+    );
     for (row, summary) in rows.iter().zip(summaries) {
         lines.push(Strip::of("  ", theme[Role::Text]).then(row));
-        let groups = findings::groups(&summary.findings).filter(|_| !has_own_part(summary, options));
-        lines.extend(groups.map(|group| Strip::of("      ", theme[Role::Text]).then(&labels::finding(group, theme))));
+        let groups =
+            findings::groups(&summary.findings).filter(|_| !has_own_part(summary, options));
+        lines.extend(groups.map(|group| {
+            Strip::of("      ", theme[Role::Text]).then(&labels::finding(group, theme))
+        }));
     }
     lines
 }
@@ -140,12 +197,23 @@ fn markdown_table(summaries: &[&Summary], options: &Options) -> String {
     text += "| Package | Versions | Files | Lines | Findings | Remarks |\n| --- | --- | --: | --: | --- | --- |\n";
     for summary in summaries {
         let cell = |cell: Strip| {
-            if cell.text().is_empty() { String::new() } else { markdown::code(cell.text()).replace('|', "\\|") }
+            if cell.text().is_empty() {
+                String::new()
+            } else {
+                markdown::code(cell.text()).replace('|', "\\|")
+            }
         };
-        text +=
-            &format!("| {} |\n", labels::bump_cells(summary, '-', &crate::view::Theme::plain()).map(cell).join(" | "));
+        text += &format!(
+            "| {} |\n",
+            labels::bump_cells(summary, '-', &crate::view::Theme::plain())
+                .map(cell)
+                .join(" | ")
+        );
     }
-    for summary in summaries.iter().filter(|summary| !has_own_part(summary, options) && !summary.findings.is_empty()) {
+    for summary in summaries
+        .iter()
+        .filter(|summary| !has_own_part(summary, options) && !summary.findings.is_empty())
+    {
         text += &format!(
             "\n### {}\n\n{}\n",
             markdown::code(&summary.title()),

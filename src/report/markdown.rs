@@ -2,10 +2,10 @@
 //! where forges make no links, mentions or markup of it.
 
 use super::Report;
-use crate::findings::{self, Finding, Severity};
-use crate::manifest;
+use crate::analysis::findings::{self, Finding, Severity};
+use crate::base::text::{self, counted, grouped};
+use crate::ecosystem::manifest;
 use crate::review::{Remarks, Totals};
-use crate::text::{self, counted, grouped};
 use crate::view::{Theme, labels};
 
 /// A longer list starts out collapsed.
@@ -14,8 +14,18 @@ const MOST_PATTERNS: usize = 20;
 
 pub fn code(text: &str) -> String {
     let text = text::escape(text);
-    let fence = "`".repeat(text.split(|character| character != '`').map(str::len).max().unwrap_or(0) + 1);
-    let padding = if text.contains('`') || text.is_empty() { " " } else { "" };
+    let fence = "`".repeat(
+        text.split(|character| character != '`')
+            .map(str::len)
+            .max()
+            .unwrap_or(0)
+            + 1,
+    );
+    let padding = if text.contains('`') || text.is_empty() {
+        " "
+    } else {
+        ""
+    };
     format!("{fence}{padding}{text}{padding}{fence}")
 }
 
@@ -28,12 +38,18 @@ pub fn package(report: &Report<'_>, level: &str) -> String {
     parts.extend(review.chosen_files().map(|files| code(&files)));
     parts.extend(findings_part(review.findings()));
     let mut add = |heading: &str, items: Vec<String>| {
-        parts.extend((!items.is_empty()).then(|| format!("{level}# {heading}\n\n- {}", items.join("\n- "))));
+        parts.extend(
+            (!items.is_empty()).then(|| format!("{level}# {heading}\n\n- {}", items.join("\n- "))),
+        );
     };
 
     let changes = manifest::changes(review.manifests.as_ref());
     let describe = |change: &manifest::ManifestChange| {
-        format!("{}: {}", change.section.label(), code(&format!("{} {change}", change.sign())))
+        format!(
+            "{}: {}",
+            change.section.label(),
+            code(&format!("{} {change}", change.sign()))
+        )
     };
     add("Manifest changes", changes.iter().map(describe).collect());
     if let Some(repeats) = report.repeats {
@@ -46,18 +62,37 @@ pub fn package(report: &Report<'_>, level: &str) -> String {
             )
         };
         let mut items: Vec<String> = patterns.iter().take(MOST_PATTERNS).map(describe).collect();
-        items.extend((patterns.len() > MOST_PATTERNS).then(|| format!("and {} more", patterns.len() - MOST_PATTERNS)));
-        items.push(format!("{} of {} folded", grouped(report.folded()), counted(report.totals().lines.sum(), "line")));
+        items.extend(
+            (patterns.len() > MOST_PATTERNS)
+                .then(|| format!("and {} more", patterns.len() - MOST_PATTERNS)),
+        );
+        items.push(format!(
+            "{} of {} folded",
+            grouped(report.folded()),
+            counted(report.totals().lines.sum(), "line")
+        ));
         add("Repeated edits", items);
     }
     let note = |(place, note): (&crate::compare::Place, &String)| {
-        format!("{}: {}", code(&labels::place(&review.comparison, *place)), text::escape(note))
+        format!(
+            "{}: {}",
+            code(&labels::place(&review.comparison, *place)),
+            text::escape(note)
+        )
     };
     add("Notes", remarks.notes.iter().map(note).collect());
 
-    parts.push(report.nothing_to_show().map_or_else(|| files(report, &remarks, level), |reason| code(&reason)));
+    parts.push(
+        report
+            .nothing_to_show()
+            .map_or_else(|| files(report, &remarks, level), |reason| code(&reason)),
+    );
     parts.extend(report.left_out().map(|left_out| format!("{left_out}.")));
-    parts.extend(loaded.err().map(|error| format!("Marks and notes are missing: {}", code(&error.message))));
+    parts.extend(
+        loaded
+            .err()
+            .map(|error| format!("Marks and notes are missing: {}", code(&error.message))),
+    );
     parts.join("\n\n") + "\n"
 }
 
@@ -69,27 +104,67 @@ pub fn findings_part(findings: &[Finding]) -> Vec<String> {
     };
     let row = |group: &[Finding]| {
         let first = &group[0];
-        let place = first.place().map(|place| format!(" in {}", code(&place))).unwrap_or_default();
-        let count = if group.len() > 1 { format!(" ({} in all)", group.len()) } else { String::new() };
-        format!("- **{}** {}{place}{count}: {}", first.severity, first.rule, code(&first.message))
+        let place = first
+            .place()
+            .map(|place| format!(" in {}", code(&place)))
+            .unwrap_or_default();
+        let count = if group.len() > 1 {
+            format!(" ({} in all)", group.len())
+        } else {
+            String::new()
+        };
+        format!(
+            "- **{}** {}{place}{count}: {}",
+            first.severity,
+            first.rule,
+            code(&first.message)
+        )
     };
-    vec![heading, findings::groups(findings).map(row).collect::<Vec<_>>().join("\n")]
+    vec![
+        heading,
+        findings::groups(findings)
+            .map(row)
+            .collect::<Vec<_>>()
+            .join("\n"),
+    ]
 }
 
 fn files(report: &Report<'_>, remarks: &Remarks, level: &str) -> String {
     let (totals, whitespace) = (report.totals(), report.options.whitespace);
     let row = |id: &crate::compare::FileId| {
-        let (file, tick) = (report.file(*id), if remarks.reviewed.contains(id) { 'x' } else { ' ' });
-        let fact =
-            file.facts(whitespace).first().map(|fact| format!(" {}", code(&fact.to_string()))).unwrap_or_default();
+        let (file, tick) = (
+            report.file(*id),
+            if remarks.reviewed.contains(id) {
+                'x'
+            } else {
+                ' '
+            },
+        );
+        let fact = file
+            .facts(whitespace)
+            .first()
+            .map(|fact| format!(" {}", code(&fact.to_string())))
+            .unwrap_or_default();
         let (counts, status) = (file.counts(whitespace), file.status.label().to_lowercase());
-        format!("- [{tick}] {} {status} +{} -{}{fact}", code(&file.title()), counts.new, counts.old)
+        format!(
+            "- [{tick}] {} {status} +{} -{}{fact}",
+            code(&file.title()),
+            counts.new,
+            counts.old
+        )
     };
     let mut list = report.files.iter().map(row).collect::<Vec<_>>().join("\n");
     if totals.files > MOST_OPEN_FILES {
-        list = format!("<details><summary>{}</summary>\n\n{list}\n\n</details>", counted(totals.files, "file"));
+        list = format!(
+            "<details><summary>{}</summary>\n\n{list}\n\n</details>",
+            counted(totals.files, "file")
+        );
     }
-    let reviewed = report.files.iter().filter(|id| remarks.reviewed.contains(id)).count();
+    let reviewed = report
+        .files
+        .iter()
+        .filter(|id| remarks.reviewed.contains(id))
+        .count();
     let Totals { files, lines } = totals;
     format!(
         "{level}# Files changed ({files}) +{} -{}\n\n{reviewed} of {files} reviewed.\n\n{list}",

@@ -13,10 +13,10 @@ use rayon::prelude::*;
 
 pub use lock::{LockReport, NO_BUMPS};
 
+use crate::analysis::repeats::Repeats;
+use crate::base::error::Error;
 use crate::compare::{FileChange, FileId, Filter};
 use crate::diff::Whitespace;
-use crate::error::Error;
-use crate::repeats::Repeats;
 use crate::review::{Review, Totals};
 use crate::view::{Layout, Theme};
 
@@ -96,8 +96,16 @@ impl<'a> Report<'a> {
         review.comparison.prepare(options.whitespace);
         let mut files = review.admitted(&options.filter);
         files.retain(|&file| only.is_none_or(|only| only == file));
-        let repeats = options.is_folding.then(|| review.repeats(options.whitespace));
-        Report { review, options, files, repeats, only }
+        let repeats = options
+            .is_folding
+            .then(|| review.repeats(options.whitespace));
+        Report {
+            review,
+            options,
+            files,
+            repeats,
+            only,
+        }
     }
 
     pub fn write(&self, out: &mut dyn Write) -> Result<(), Stop> {
@@ -119,14 +127,23 @@ impl<'a> Report<'a> {
         if self.options.format != Format::Patch && self.options.detail != Detail::Names {
             return Vec::new();
         }
-        let groups = crate::findings::groups(self.review.findings())
-            .filter(|group| group[0].severity == crate::findings::Severity::High);
-        let mut asides: Vec<String> =
-            groups.map(|group| crate::view::labels::finding(group, &Theme::plain()).text().to_owned()).collect();
+        let groups = crate::analysis::findings::groups(self.review.findings())
+            .filter(|group| group[0].severity == crate::analysis::findings::Severity::High);
+        let mut asides: Vec<String> = groups
+            .map(|group| {
+                crate::view::labels::finding(group, &Theme::plain())
+                    .text()
+                    .to_owned()
+            })
+            .collect();
         if !asides.is_empty() {
-            asides.insert(0, crate::findings::BANNER.to_owned());
+            asides.insert(0, crate::analysis::findings::BANNER.to_owned());
         }
-        asides.into_iter().chain(self.nothing_to_show()).chain(self.left_out()).collect()
+        asides
+            .into_iter()
+            .chain(self.nothing_to_show())
+            .chain(self.left_out())
+            .collect()
     }
 
     fn file(&self, id: FileId) -> &'a FileChange {
@@ -142,13 +159,23 @@ impl<'a> Report<'a> {
     }
 
     fn folded(&self) -> usize {
-        self.repeats.map_or(0, |repeats| self.files.iter().map(|&file| repeats.folded_in(file)).sum())
+        self.repeats.map_or(0, |repeats| {
+            self.files.iter().map(|&file| repeats.folded_in(file)).sum()
+        })
     }
 
     fn left_out(&self) -> Option<String> {
-        let by = if self.only.is_some() { "--file" } else { "--include or --exclude" };
-        (self.excluded() > 0)
-            .then(|| format!("{} left out by {by}", crate::text::counted(self.excluded(), "changed file")))
+        let by = if self.only.is_some() {
+            "--file"
+        } else {
+            "--include or --exclude"
+        };
+        (self.excluded() > 0).then(|| {
+            format!(
+                "{} left out by {by}",
+                crate::base::text::counted(self.excluded(), "changed file")
+            )
+        })
     }
 
     fn nothing_to_show(&self) -> Option<String> {
@@ -157,7 +184,8 @@ impl<'a> Report<'a> {
             Some(file) if file.status == crate::compare::Status::Unchanged => {
                 Some(format!("{} is unchanged", file.path()))
             }
-            _ => (comparison.changed_count() == 0).then(|| crate::view::labels::identical(comparison)),
+            _ => (comparison.changed_count() == 0)
+                .then(|| crate::view::labels::identical(comparison)),
         }
     }
 
@@ -168,7 +196,14 @@ impl<'a> Report<'a> {
         mut consume: impl FnMut(Vec<T>) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         const BATCH_BYTES: u64 = 24 << 20;
-        let size = |id: FileId| self.file(id).entries().into_iter().flatten().map(|entry| entry.size).sum::<u64>();
+        let size = |id: FileId| {
+            self.file(id)
+                .entries()
+                .into_iter()
+                .flatten()
+                .map(|entry| entry.size)
+                .sum::<u64>()
+        };
         // Small at first, so that a pager has its first page at once.
         let (mut rest, mut most) = (&self.files[..], 2);
         while !rest.is_empty() {
@@ -179,7 +214,13 @@ impl<'a> Report<'a> {
                 has_room
             };
             let (batch, later) = rest.split_at(rest.iter().take(most).take_while(fits).count());
-            consume(batch.par_iter().with_max_len(1).map(|&id| prepare(id)).collect::<Result<_, _>>()?)?;
+            consume(
+                batch
+                    .par_iter()
+                    .with_max_len(1)
+                    .map(|&id| prepare(id))
+                    .collect::<Result<_, _>>()?,
+            )?;
             (rest, most) = (later, (most * 2).min(256));
         }
         Ok(())

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use super::{Report, Stop, sections};
+use crate::analysis::findings::{self, Finding, Severity};
+use crate::analysis::repeats::{Pattern, PatternKind, Repeats, Settled};
+use crate::base::text::{self, counted, grouped};
 use crate::compare::FileId;
-use crate::findings::{self, Finding, Severity};
-use crate::repeats::{Pattern, PatternKind, Repeats, Settled};
-use crate::text::{self, counted, grouped};
 use crate::view::{Role, Strip, Theme, labels};
 
 pub fn write_lines(lines: &[Strip], out: &mut dyn Write) -> io::Result<()> {
@@ -16,26 +16,43 @@ pub fn write_lines(lines: &[Strip], out: &mut dyn Write) -> io::Result<()> {
 }
 
 pub fn write_names(report: &Report<'_>, prefix: &str, out: &mut dyn Write) -> io::Result<()> {
-    report
-        .files
-        .iter()
-        .try_for_each(|&id| writeln!(out, "{}", text::escape(&format!("{prefix}{}", report.file(id).path()))))
+    report.files.iter().try_for_each(|&id| {
+        writeln!(
+            out,
+            "{}",
+            text::escape(&format!("{prefix}{}", report.file(id).path()))
+        )
+    })
 }
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
     let theme = &report.options.theme;
     let mut lines = vec![Strip::of(&report.review.title(), theme[Role::Strong])];
-    lines.extend(report.review.chosen_files().map(|files| Strip::of(&files, theme[Role::Dim])));
+    lines.extend(
+        report
+            .review
+            .chosen_files()
+            .map(|files| Strip::of(&files, theme[Role::Dim])),
+    );
     lines.push(Strip::default());
     lines.extend(findings_part(report.review.findings(), theme));
     match report.nothing_to_show() {
         Some(reason) => lines.push(Strip::of(&reason, theme[Role::Text])),
         None => {
-            lines.extend(report.repeats.map(|repeats| repeats_part(report, repeats)).unwrap_or_default());
+            lines.extend(
+                report
+                    .repeats
+                    .map(|repeats| repeats_part(report, repeats))
+                    .unwrap_or_default(),
+            );
             lines.extend(list(report));
         }
     }
-    lines.extend(report.left_out().map(|left_out| Strip::of(&left_out, theme[Role::Changed])));
+    lines.extend(
+        report
+            .left_out()
+            .map(|left_out| Strip::of(&left_out, theme[Role::Changed])),
+    );
     write_lines(&lines, out)?;
     out.flush()?;
     sections::write(report, out)
@@ -50,20 +67,35 @@ pub fn findings_part(findings: &[Finding], theme: &Theme) -> Vec<Strip> {
     let heading = match findings::worst(findings) {
         None => return Vec::new(),
         Some(Severity::High) => Strip::of(findings::BANNER, theme[Role::Banner]),
-        Some(_) => Strip::of(&format!("Findings ({})", findings.len()), theme[Role::Heading]),
+        Some(_) => Strip::of(
+            &format!("Findings ({})", findings.len()),
+            theme[Role::Heading],
+        ),
     };
     let rows = findings::groups(findings).map(|group| indented(&labels::finding(group, theme)));
-    [heading].into_iter().chain(rows).chain([Strip::default()]).collect()
+    [heading]
+        .into_iter()
+        .chain(rows)
+        .chain([Strip::default()])
+        .collect()
 }
 
 fn repeats_part(report: &Report<'_>, repeats: &Repeats) -> Vec<Strip> {
     let theme = &report.options.theme;
     let (all, folded) = (report.totals().lines.sum(), report.folded());
     let patterns = report.patterns(repeats);
-    let savings = format!("  {} of {} folded, {} left", grouped(folded), counted(all, "line"), grouped(all - folded));
+    let savings = format!(
+        "  {} of {} folded, {} left",
+        grouped(folded),
+        counted(all, "line"),
+        grouped(all - folded)
+    );
     let mut lines = vec![
-        Strip::of(&format!("Repeated edits ({})", patterns.len()), theme[Role::Heading])
-            .and(&savings, theme[Role::Text]),
+        Strip::of(
+            &format!("Repeated edits ({})", patterns.len()),
+            theme[Role::Heading],
+        )
+        .and(&savings, theme[Role::Text]),
     ];
     for pattern in patterns {
         let counts = labels::pattern_counts(pattern);
@@ -83,35 +115,57 @@ fn repeats_part(report: &Report<'_>, repeats: &Repeats) -> Vec<Strip> {
 
 /// A block is given whole: this is the one place where its lines are read.
 fn example_lines(pattern: &Pattern, theme: &Theme) -> Vec<Strip> {
-    let block = if pattern.texts.old.is_empty() { &pattern.texts.new } else { &pattern.texts.old };
+    let block = if pattern.texts.old.is_empty() {
+        &pattern.texts.new
+    } else {
+        &pattern.texts.old
+    };
     let is_long_block = pattern.kind == PatternKind::Block && block.lines().count() > 1;
     let line = |line: &str| {
         let mut strip = Strip::of("    │ ", theme[Role::Faint]);
         strip.push_code(line, theme[Role::Dim], None);
         strip
     };
-    if is_long_block { block } else { &pattern.example }.lines().map(line).collect()
+    if is_long_block {
+        block
+    } else {
+        &pattern.example
+    }
+    .lines()
+    .map(line)
+    .collect()
 }
 
 fn list(report: &Report<'_>) -> Vec<Strip> {
     let (theme, totals) = (&report.options.theme, report.totals());
-    let heading =
-        Strip::of(&format!("Files changed ({})", totals.files), theme[Role::Heading]).and("  ", theme[Role::Text]);
-    let is_recompressed =
-        |id: &FileId| report.folds(*id).is_some_and(|folds| folds.settled == Some(Settled::Recompressed));
-    let (recompressed, listed): (Vec<FileId>, Vec<FileId>) =
-        report.files.iter().partition(|id| is_recompressed(id) && report.is_folded_away(**id));
+    let heading = Strip::of(
+        &format!("Files changed ({})", totals.files),
+        theme[Role::Heading],
+    )
+    .and("  ", theme[Role::Text]);
+    let is_recompressed = |id: &FileId| {
+        report
+            .folds(*id)
+            .is_some_and(|folds| folds.settled == Some(Settled::Recompressed))
+    };
+    let (recompressed, listed): (Vec<FileId>, Vec<FileId>) = report
+        .files
+        .iter()
+        .partition(|id| is_recompressed(id) && report.is_folded_away(**id));
     let row = |id: FileId| {
         let file = report.file(id);
-        let row = Strip::of(&format!("  {} ", file.title()), theme[Role::Text]).then(&labels::counts(
-            file.counts(report.options.whitespace),
-            '-',
-            theme,
-        ));
+        let row = Strip::of(&format!("  {} ", file.title()), theme[Role::Text]).then(
+            &labels::counts(file.counts(report.options.whitespace), '-', theme),
+        );
         let remark = match report.folds(id) {
-            Some(folds) if folds.settled == Some(Settled::Record) => "  folded: it agrees with the files".to_owned(),
+            Some(folds) if folds.settled == Some(Settled::Record) => {
+                "  folded: it agrees with the files".to_owned()
+            }
             Some(folds) if report.is_folded_away(id) && !folds.twins.is_empty() => {
-                format!("  folded: {}", labels::twins(&report.review.comparison, &folds.twins, folds.count))
+                format!(
+                    "  folded: {}",
+                    labels::twins(&report.review.comparison, &folds.twins, folds.count)
+                )
             }
             Some(_) if report.is_folded_away(id) => "  folded".to_owned(),
             _ => String::new(),
@@ -122,7 +176,10 @@ fn list(report: &Report<'_>) -> Vec<Strip> {
     lines.extend(listed.into_iter().map(row));
     if !recompressed.is_empty() {
         lines.push(Strip::of(
-            &format!("  ⋯ {} only recompressed ⋯", counted(recompressed.len(), "gzipped file")),
+            &format!(
+                "  ⋯ {} only recompressed ⋯",
+                counted(recompressed.len(), "gzipped file")
+            ),
             theme[Role::Dim],
         ));
     }
@@ -130,18 +187,22 @@ fn list(report: &Report<'_>) -> Vec<Strip> {
 }
 
 impl<'a> Report<'a> {
-    pub(super) fn folds(&self, file: FileId) -> Option<&'a crate::repeats::Folds> {
+    pub(super) fn folds(&self, file: FileId) -> Option<&'a crate::analysis::repeats::Folds> {
         self.repeats?.of(file)
     }
 
     pub(super) fn is_folded_away(&self, file: FileId) -> bool {
-        self.folds(file).is_some_and(|folds| folds.covers(self.file(file), self.options.whitespace))
+        self.folds(file)
+            .is_some_and(|folds| folds.covers(self.file(file), self.options.whitespace))
     }
 
     /// Those that occur in the files that are shown.
     pub(super) fn patterns(&self, repeats: &'a Repeats) -> Vec<&'a Pattern> {
         let is_shown = |pattern: &&Pattern| {
-            pattern.occurrences.iter().any(|found| self.files.binary_search(&found.place.file).is_ok())
+            pattern
+                .occurrences
+                .iter()
+                .any(|found| self.files.binary_search(&found.place.file).is_ok())
         };
         repeats.patterns.iter().filter(is_shown).collect()
     }

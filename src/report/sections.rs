@@ -5,15 +5,17 @@ use std::io::Write;
 use rayon::prelude::*;
 
 use super::{Detail, Report, Stop};
+use crate::base::error::Result;
 use crate::compare::{Content, FileId};
-use crate::error::Result;
-use crate::view::{Document, Layout, Medium, Outline, Overflow, Painter, Pairing, Role, Row, Strip, labels};
+use crate::view::{
+    Document, Layout, Medium, Outline, Overflow, Painter, Pairing, Role, Row, Strip, labels,
+};
 
 /// Rows that are painted as one piece of work, and pieces that are painted before any is written.
 const PIECE_ROWS: usize = 200;
 const MOST_PIECES: usize = 64;
 
-struct Section {
+struct PrintedFile {
     file: FileId,
     heading: String,
     body: Option<(Document, Vec<Row>)>,
@@ -21,20 +23,27 @@ struct Section {
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
     let mut at_once = 1;
-    let write_batch = |sections: Vec<Section>| {
-        let pieces: Vec<(&Section, usize)> = sections
+    let write_batch = |sections: Vec<PrintedFile>| {
+        let pieces: Vec<(&PrintedFile, usize)> = sections
             .iter()
             .flat_map(|section| {
                 let rows = section.body.as_ref().map_or(0, |(_, rows)| rows.len());
-                (0..rows.max(1)).step_by(PIECE_ROWS).map(move |start| (section, start))
+                (0..rows.max(1))
+                    .step_by(PIECE_ROWS)
+                    .map(move |start| (section, start))
             })
             .collect();
         let mut rest = &pieces[..];
         while !rest.is_empty() {
             let (now, later) = rest.split_at(at_once.min(rest.len()));
-            let painted: Vec<String> =
-                now.par_iter().with_max_len(1).map(|&(section, start)| paint(report, section, start)).collect();
-            painted.iter().try_for_each(|text| out.write_all(text.as_bytes()))?;
+            let painted: Vec<String> = now
+                .par_iter()
+                .with_max_len(1)
+                .map(|&(section, start)| paint(report, section, start))
+                .collect();
+            painted
+                .iter()
+                .try_for_each(|text| out.write_all(text.as_bytes()))?;
             out.flush()?;
             (rest, at_once) = (later, (at_once * 2).min(MOST_PIECES));
         }
@@ -43,10 +52,14 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
     report.in_batches(|file| prepare(report, file), write_batch)
 }
 
-fn prepare(report: &Report<'_>, id: FileId) -> Result<Section> {
+fn prepare(report: &Report<'_>, id: FileId) -> Result<PrintedFile> {
     let (options, file) = (report.options, report.file(id));
     let facts = file.facts(options.whitespace);
-    let mut section = Section { file: id, heading: String::new(), body: None };
+    let mut section = PrintedFile {
+        file: id,
+        heading: String::new(),
+        body: None,
+    };
     if report.is_folded_away(id) || (options.detail == Detail::Stat && facts.is_empty()) {
         return Ok(section);
     }
@@ -54,16 +67,28 @@ fn prepare(report: &Report<'_>, id: FileId) -> Result<Section> {
     let title = Strip::of(&file.title(), theme[Role::Strong])
         .and(" ", theme[Role::Text])
         .and(file.status.label(), theme[file.status]);
-    let facts = facts.iter().map(|fact| Strip::of(&fact.to_string(), theme[Role::Changed]));
-    [Strip::default(), title].into_iter().chain(facts).for_each(|line| line.write_line(&mut section.heading));
+    let facts = facts
+        .iter()
+        .map(|fact| Strip::of(&fact.to_string(), theme[Role::Changed]));
+    [Strip::default(), title]
+        .into_iter()
+        .chain(facts)
+        .for_each(|line| line.write_line(&mut section.heading));
 
     let has_hunks = options.detail == Detail::Hunks
         && matches!(file.content, Content::Text(_))
         && !file.edits(options.whitespace).is_empty();
     let needs_pairs = options.layout == Layout::Split || options.is_folding || !theme.is_plain();
     if has_hunks
-        && let Some(document) =
-            Document::load(file, options.whitespace, if needs_pairs { Pairing::Lines } else { Pairing::None })?
+        && let Some(document) = Document::load(
+            file,
+            options.whitespace,
+            if needs_pairs {
+                Pairing::Lines
+            } else {
+                Pairing::None
+            },
+        )?
     {
         let rows = Outline {
             medium: Medium::Page,
@@ -78,17 +103,30 @@ fn prepare(report: &Report<'_>, id: FileId) -> Result<Section> {
     Ok(section)
 }
 
-fn paint(report: &Report<'_>, section: &Section, start: usize) -> String {
-    let mut text = if start == 0 { section.heading.clone() } else { String::new() };
-    let Some((document, rows)) = &section.body else { return text };
-    let (options, rows) = (report.options, &rows[start..rows.len().min(start + PIECE_ROWS)]);
+fn paint(report: &Report<'_>, section: &PrintedFile, start: usize) -> String {
+    let mut text = if start == 0 {
+        section.heading.clone()
+    } else {
+        String::new()
+    };
+    let Some((document, rows)) = &section.body else {
+        return text;
+    };
+    let (options, rows) = (
+        report.options,
+        &rows[start..rows.len().min(start + PIECE_ROWS)],
+    );
     let theme = &options.theme;
     let painter = Painter {
         document,
         theme,
         layout: options.layout,
         width: options.width,
-        overflow: if options.layout == Layout::Split { Overflow::Wrap } else { Overflow::Whole },
+        overflow: if options.layout == Layout::Split {
+            Overflow::Wrap
+        } else {
+            Overflow::Whole
+        },
         tab_width: options.tab_width,
         has_numbers: options.has_numbers || options.layout == Layout::Split,
         folds: report.folds(section.file),
@@ -98,22 +136,28 @@ fn paint(report: &Report<'_>, section: &Section, start: usize) -> String {
         minus: "-",
     };
     if theme.has_syntax_colours() {
-        document.highlights.colour(&crate::view::lines_to_colour(rows.iter()));
+        document
+            .highlights
+            .colour(&crate::view::lines_to_colour(rows.iter()));
     }
     for row in rows {
         match row {
             Row::Code(code) => painter.write(code, &mut text),
             Row::Header(header) => {
-                let mut line = Strip::of(&header.0, theme[Role::Accent])
-                    .and(if header.1.is_empty() { "" } else { " " }, theme[Role::Text]);
+                let mut line = Strip::of(&header.0, theme[Role::Accent]).and(
+                    if header.1.is_empty() { "" } else { " " },
+                    theme[Role::Text],
+                );
                 line.push_code(&header.1, theme[Role::Dim], None);
                 line.write_line(&mut text);
             }
             // The headers' numbers account for the unchanged lines.
             Row::Gap(gap) if gap.folded == 0 => {}
-            Row::Gap(gap) => {
-                Strip::of(&labels::gap(&report.review.comparison, gap), theme[Role::Gap]).write_line(&mut text)
-            }
+            Row::Gap(gap) => Strip::of(
+                &labels::gap(&report.review.comparison, gap),
+                theme[Role::Gap],
+            )
+            .write_line(&mut text),
         }
     }
     text

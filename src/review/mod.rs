@@ -16,14 +16,14 @@ pub use open::{Opener, Source, Wanted};
 pub use remarks::Remarks;
 pub use summary::{BumpStatus, Summary, incompleteness, worst_first};
 
+use crate::analysis::findings::{self, Evidence, Finding, Rule};
+use crate::analysis::repeats::{Hints, Repeats};
+use crate::base::error::Error;
+use crate::base::side::{Pair, Side};
 use crate::compare::{Comparison, FileId, Filter, Place};
 use crate::diff::Whitespace;
-use crate::error::Error;
-use crate::findings::{self, Finding, Rule, Subject};
-use crate::manifest::{self, Manifest};
-use crate::registry::Origin;
-use crate::repeats::{Hints, Repeats};
-use crate::side::{Pair, Side};
+use crate::ecosystem::manifest::{self, Manifest};
+use crate::ecosystem::registry::Origin;
 
 /// What one side is. None of it is escaped yet.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
@@ -59,12 +59,12 @@ impl Review {
     /// Works them out on first use.
     pub fn findings(&self) -> &[Finding] {
         self.findings.get_or_init(|| {
-            let subject = Subject {
+            let evidence = Evidence {
                 comparison: &self.comparison,
                 manifests: self.manifests.as_ref(),
                 origins: self.origins.as_ref(),
             };
-            findings::find(subject, self.known.clone())
+            findings::find(evidence, self.known.clone())
         })
     }
 
@@ -77,13 +77,24 @@ impl Review {
         self.repeats[whitespace as usize].get_or_init(|| {
             self.comparison.prepare(whitespace);
             let findings = self.findings();
-            let versions = self.identities.as_ref().map(|identity| identity.as_ref()?.version.as_deref());
+            let versions = self
+                .identities
+                .as_ref()
+                .map(|identity| identity.as_ref()?.version.as_deref());
             // A version such as `2` is in too many places to mean the version.
-            let versions =
-                versions.both().filter(|both| both.differs() && both.into_iter().all(|version| version.contains('.')));
-            let record = self.comparison.changed().find(|(_, file)| file.paths().new.is_some_and(manifest::is_record));
-            let is_checked = self.comparison.packages.new.format == crate::archive::Format::Zip;
-            let agrees = is_checked && findings.iter().all(|finding| finding.rule != Rule::RecordMismatch);
+            let versions = versions.both().filter(|both| {
+                both.differs() && both.into_iter().all(|version| version.contains('.'))
+            });
+            let record = self
+                .comparison
+                .changed()
+                .find(|(_, file)| file.paths().new.is_some_and(manifest::is_record));
+            let is_checked =
+                self.comparison.packages.new.container == crate::archive::Container::Zip;
+            let agrees = is_checked
+                && findings
+                    .iter()
+                    .all(|finding| finding.rule != Rule::RecordMismatch);
             let hints = Hints {
                 whitespace,
                 versions,
@@ -104,15 +115,29 @@ impl Review {
 
     pub fn place_of(&self, finding: &Finding) -> Option<Place> {
         let file = self.comparison.find(finding.path.as_ref()?)?;
-        Some(Place { file, side: Side::New, line: finding.line.unwrap_or(0) })
+        Some(Place {
+            file,
+            side: Side::New,
+            line: finding.line.unwrap_or(0),
+        })
     }
 
     pub fn admitted(&self, filter: &Filter) -> Vec<FileId> {
-        self.comparison.changed().filter(|(_, file)| filter.admits(file)).map(|(id, _)| id).collect()
+        self.comparison
+            .changed()
+            .filter(|(_, file)| filter.admits(file))
+            .map(|(id, _)| id)
+            .collect()
     }
 
     pub fn totals(&self, files: &[FileId], whitespace: Whitespace) -> Totals {
-        Totals { files: files.len(), lines: files.iter().map(|&file| self.comparison[file].counts(whitespace)).sum() }
+        Totals {
+            files: files.len(),
+            lines: files
+                .iter()
+                .map(|&file| self.comparison[file].counts(whitespace))
+                .sum(),
+        }
     }
 
     /// `name 1.0 → 1.1`
@@ -123,29 +148,41 @@ impl Review {
     /// The files that were compared, where bumpdiff chose them.
     pub fn chosen_files(&self) -> Option<String> {
         let is_chosen = |origin: &Origin| {
-            origin.release.as_ref().is_some_and(|release| release.ecosystem == manifest::Ecosystem::Pypi)
+            origin
+                .release
+                .as_ref()
+                .is_some_and(|release| release.ecosystem == manifest::Ecosystem::Pypi)
         };
-        self.origins.as_ref().into_iter().any(is_chosen).then(|| self.sources())
+        self.origins
+            .as_ref()
+            .into_iter()
+            .any(is_chosen)
+            .then(|| self.sources())
     }
 
     pub fn sources(&self) -> String {
-        let sources = self
-            .identities
-            .as_ref()
-            .map(|identity| identity.as_ref().and_then(|identity| identity.source.as_deref()).unwrap_or("nothing"));
+        let sources = self.identities.as_ref().map(|identity| {
+            identity
+                .as_ref()
+                .and_then(|identity| identity.source.as_deref())
+                .unwrap_or("nothing")
+        });
         format!("{} → {}", sources.old, sources.new)
     }
 
     /// Set if some file could not be read.
     pub fn incompleteness(&self) -> Option<Error> {
-        let mut unread = self.comparison.changed().filter_map(|(_, file)| Some((file.path(), file.error()?)));
+        let mut unread = self
+            .comparison
+            .changed()
+            .filter_map(|(_, file)| Some((file.path(), file.error()?)));
         let (path, reason) = unread.next()?;
         let error = Error::new(format!("{}: {path}: {reason}", self.sources()));
         Some(match unread.count() {
             0 => error.with_hint("The comparison is incomplete"),
             more => error.with_hint(format!(
                 "The comparison is incomplete: {} more cannot be read",
-                crate::text::counted(more, "file")
+                crate::base::text::counted(more, "file")
             )),
         })
     }
@@ -154,17 +191,30 @@ impl Review {
 pub fn title(identities: Pair<Option<&Identity>>) -> String {
     let version = |identity: &Identity| {
         let yanked = if identity.is_yanked { " (yanked)" } else { "" };
-        identity.version.as_ref().map(|version| format!("{version}{yanked}"))
+        identity
+            .version
+            .as_ref()
+            .map(|version| format!("{version}{yanked}"))
     };
     let whole = |identity: &Identity| {
-        version(identity).map_or_else(|| identity.name.clone(), |version| format!("{} {version}", identity.name))
+        version(identity).map_or_else(
+            || identity.name.clone(),
+            |version| format!("{} {version}", identity.name),
+        )
     };
     let plain = |identity: &Identity| manifest::Ecosystem::Pypi.normal_name(&identity.name);
     match (identities.old, identities.new) {
         (None, None) => "nothing → nothing".to_owned(),
-        (None, Some(new)) => format!("{} (nothing) → {}", new.name, version(new).unwrap_or_else(|| "new".to_owned())),
+        (None, Some(new)) => format!(
+            "{} (nothing) → {}",
+            new.name,
+            version(new).unwrap_or_else(|| "new".to_owned())
+        ),
         (Some(old), None) => format!("{} → (nothing)", whole(old)),
-        (Some(old), Some(new)) => match version(old).zip(version(new)).filter(|_| plain(old) == plain(new)) {
+        (Some(old), Some(new)) => match version(old)
+            .zip(version(new))
+            .filter(|_| plain(old) == plain(new))
+        {
             Some((before, after)) => format!("{} {before} → {after}", new.name),
             None => format!("{} → {}", whole(old), whole(new)),
         },

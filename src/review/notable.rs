@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::{Review, Source, Wanted};
+use crate::base::path::EntryPath;
+use crate::base::side::Side;
+use crate::base::text;
 use crate::compare::{FileId, Status};
 use crate::diff::Whitespace;
-use crate::manifest::{Ecosystem, ManifestChange};
-use crate::path::EntryPath;
-use crate::registry::Release;
-use crate::side::Side;
-use crate::text;
+use crate::ecosystem::manifest::{Ecosystem, ManifestChange};
+use crate::ecosystem::registry::Release;
 
 pub struct WholeFolder {
     pub path: EntryPath,
@@ -23,7 +23,14 @@ pub struct Changelog {
     pub lines: Vec<(u32, String)>,
 }
 
-const CHANGELOG_NAMES: [&str; 6] = ["changelog", "changes", "history", "news", "releases", "release-notes"];
+const CHANGELOG_NAMES: [&str; 6] = [
+    "changelog",
+    "changes",
+    "history",
+    "news",
+    "releases",
+    "release-notes",
+];
 
 impl Review {
     /// The topmost folders that only one side has, among `files`.
@@ -38,29 +45,50 @@ impl Review {
             };
             let path = file.path().bytes();
             let is_absent = |folder: &EntryPath| {
-                let next = other.entries.get(other.entries.partition_point(|entry| entry.path <= *folder));
+                let next = other
+                    .entries
+                    .get(other.entries.partition_point(|entry| entry.path <= *folder));
                 !next.is_some_and(|entry| entry.path.is_inside(folder))
             };
-            let mut around = memchr::memchr_iter(b'/', path).map(|slash| EntryPath::new(&path[..slash]));
+            let mut around =
+                memchr::memchr_iter(b'/', path).map(|slash| EntryPath::new(&path[..slash]));
             if let Some(folder) = around.find(is_absent) {
                 folders.entry((file.status, folder)).or_default().push(id);
             }
         }
-        folders.into_iter().map(|((status, path), files)| WholeFolder { path, status, files }).collect()
+        folders
+            .into_iter()
+            .map(|((status, path), files)| WholeFolder {
+                path,
+                status,
+                files,
+            })
+            .collect()
     }
 
     pub fn changelog(&self) -> Option<Changelog> {
         let is_changelog = |path: &EntryPath| {
-            let name = String::from_utf8_lossy(path.file_name()).to_ascii_lowercase().replace('_', "-");
+            let name = String::from_utf8_lossy(path.file_name())
+                .to_ascii_lowercase()
+                .replace('_', "-");
             let (stem, extension) = name.split_once('.').unwrap_or((&name, ""));
             CHANGELOG_NAMES.contains(&stem)
-                && matches!(extension, "" | "md" | "markdown" | "rst" | "txt" | "adoc" | "rdoc")
+                && matches!(
+                    extension,
+                    "" | "md" | "markdown" | "rst" | "txt" | "adoc" | "rdoc"
+                )
         };
-        let candidates = self.comparison.changed().filter(|(_, file)| file.paths().new.is_some_and(is_changelog));
+        let candidates = self
+            .comparison
+            .changed()
+            .filter(|(_, file)| file.paths().new.is_some_and(is_changelog));
         let (id, file) = candidates.min_by_key(|(_, file)| file.path().depth())?;
         file.prepare(Whitespace::IgnoreCrAtEol);
         let texts = file.texts().ok()??;
-        let added = file.edits(Whitespace::IgnoreCrAtEol).iter().flat_map(|edit| edit.new.clone());
+        let added = file
+            .edits(Whitespace::IgnoreCrAtEol)
+            .iter()
+            .flat_map(|edit| edit.new.clone());
         // Addresses and images would bury the words. The file itself has them.
         let markup = text::pattern(r#"\[([^\]\[]*)\]\((?:"[^"]*"|[^)])*\)|<img [^>]*> ?"#);
         let words = |line| {
@@ -74,16 +102,34 @@ impl Review {
 
     /// The dependency's own upgrade, if both manifests pin it to one version.
     pub fn pinned_upgrade(&self, change: &ManifestChange) -> Option<Wanted> {
-        let ecosystem = self.manifests.new.ecosystem.filter(|_| change.section.is_dependency())?;
+        let ecosystem = self
+            .manifests
+            .new
+            .ecosystem
+            .filter(|_| change.section.is_dependency())?;
         let pinned = |range: &Option<String>| {
-            let range = range.as_deref().filter(|range| !range.contains('|'))?.split(';').next()?;
+            let range = range
+                .as_deref()
+                .filter(|range| !range.contains('|'))?
+                .split(';')
+                .next()?;
             let version = match ecosystem {
                 Ecosystem::Npm => range.trim_start_matches('='),
                 Ecosystem::Pypi => range.strip_prefix("==")?,
                 Ecosystem::Cargo => range.strip_prefix('=')?,
             };
-            Some(Source::Spec(Release::new(ecosystem, &change.key, version.trim()).ok()?.into()))
+            Some(Source::Spec(
+                Release::new(ecosystem, &change.key, version.trim())
+                    .ok()?
+                    .into(),
+            ))
         };
-        change.values.as_ref().map(pinned).both().filter(crate::side::Pair::differs).map(Wanted::Sides)
+        change
+            .values
+            .as_ref()
+            .map(pinned)
+            .both()
+            .filter(crate::base::side::Pair::differs)
+            .map(Wanted::Sides)
     }
 }

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use url::Url;
 
 use super::{Identity, Review};
-use crate::archive::{self, Format, Package};
+use crate::analysis::findings::{self, Finding};
+use crate::archive::{self, Container, Package};
+use crate::base::error::{Error, Result};
+use crate::base::limits::UnpackLimit;
+use crate::base::progress::Progress;
+use crate::base::side::{Pair, Side};
 use crate::compare::Comparison;
-use crate::error::{Error, Result};
-use crate::findings::{self, Finding};
-use crate::limits::UnpackLimit;
-use crate::lockfile::{Bump, Locked};
-use crate::manifest::{self, Ecosystem, Manifest};
-use crate::progress::Progress;
-use crate::registry::{Depth, Fetched, Fetcher, Order, Origin, Release, Spec, at_once};
-use crate::side::{Pair, Side};
+use crate::ecosystem::lockfile::{Bump, Locked};
+use crate::ecosystem::manifest::{self, Ecosystem, Manifest};
+use crate::ecosystem::registry::{Depth, Fetched, Fetcher, Order, Origin, Release, Spec, at_once};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -45,7 +45,10 @@ impl Opener {
             Wanted::Sides(sources) => (self.obtain(sources)?, Vec::new()),
             Wanted::Upgrade(spec) => {
                 let new = self.fetcher.resolve(spec)?;
-                (self.fetch(Pair::new(self.fetcher.before(&new)?, Some(new)))?, Vec::new())
+                (
+                    self.fetch(Pair::new(self.fetcher.before(&new)?, Some(new)))?,
+                    Vec::new(),
+                )
             }
             Wanted::Bump(bump) => self.obtain_locked(bump)?,
         };
@@ -53,16 +56,31 @@ impl Opener {
     }
 
     fn fetch(&self, releases: Pair<Option<Release>>) -> Result<Archives> {
-        let orders = releases.map(|release| release.map(|release| Order { release, pinned: Vec::new() }));
-        self.fetcher.fetch(orders.as_ref().map(Option::as_ref), Depth::WithRegistryManifest)
+        let orders = releases.map(|release| {
+            release.map(|release| Order {
+                release,
+                pinned: Vec::new(),
+            })
+        });
+        self.fetcher.fetch(
+            orders.as_ref().map(Option::as_ref),
+            Depth::WithRegistryManifest,
+        )
     }
 
     fn obtain(&self, sources: &Pair<Source>) -> Result<Archives> {
         let resolve = |source: &Source| {
-            if let Source::Spec(spec) = source { self.fetcher.resolve(spec).map(Some) } else { Ok(None) }
+            if let Source::Spec(spec) = source {
+                self.fetcher.resolve(spec).map(Some)
+            } else {
+                Ok(None)
+            }
         };
         let direct = |source: &Source| match source {
-            Source::Path(path) => Ok(Some(Fetched { path: path.clone(), origin: Origin::default() })),
+            Source::Path(path) => Ok(Some(Fetched {
+                path: path.clone(),
+                origin: Origin::default(),
+            })),
             Source::Url(address) => self.fetcher.download(address).map(Some),
             Source::Spec(_) => Ok(None),
         };
@@ -70,27 +88,43 @@ impl Opener {
         let (direct, published) = std::thread::scope(|scope| {
             let direct = scope.spawn(|| at_once(sources.as_ref(), direct).transpose());
             let published = self.fetch(releases);
-            (direct.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), published)
+            (
+                direct
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                published,
+            )
         });
         let (direct, published) = (direct?, published?);
-        Ok(Pair::new(direct.old.or(published.old), direct.new.or(published.new)))
+        Ok(Pair::new(
+            direct.old.or(published.old),
+            direct.new.or(published.new),
+        ))
     }
 
     fn obtain_locked(&self, bump: &Bump) -> Result<(Archives, Vec<Finding>)> {
-        let locked = bump
-            .locked
-            .as_ref()
-            .map(|locked| locked.as_ref().filter(|locked| locked.source.why_not_reviewed().is_none()));
+        let locked = bump.locked.as_ref().map(|locked| {
+            locked
+                .as_ref()
+                .filter(|locked| locked.source.why_not_reviewed().is_none())
+        });
         let order = |locked: &Locked| -> Result<Order> {
             Ok(Order {
                 release: Release::new(locked.ecosystem, &locked.name, &locked.version)?,
                 pinned: locked.hashes.clone(),
             })
         };
-        let orders = locked.map(|locked| locked.map(order).transpose()).transpose()?;
-        let archives = self.fetcher.fetch(orders.as_ref().map(Option::as_ref), Depth::ArchiveOnly)?;
+        let orders = locked
+            .map(|locked| locked.map(order).transpose())
+            .transpose()?;
+        let archives = self
+            .fetcher
+            .fetch(orders.as_ref().map(Option::as_ref), Depth::ArchiveOnly)?;
         let mut known = findings::lock::of_bump(bump);
-        for (locked, archive) in Side::BOTH.into_iter().filter_map(|side| locked[side].zip(archives[side].as_ref())) {
+        for (locked, archive) in Side::BOTH
+            .into_iter()
+            .filter_map(|side| locked[side].zip(archives[side].as_ref()))
+        {
             known.extend(
                 findings::lock::of_archive(locked, &archive.path)
                     .map_err(|error| Error::about(archive.path.display(), error))?,
@@ -104,12 +138,15 @@ impl Opener {
             let Some(Fetched { path, origin }) = archive else {
                 return Ok((Package::nothing(), Manifest::default(), None));
             };
-            let file_name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+            let file_name = path
+                .file_name()
+                .unwrap_or(path.as_os_str())
+                .to_string_lossy();
             let _task = self.progress.start(format!("Reading {file_name}"));
             let package = archive::open(path, self.limit)?;
             let manifest = Manifest::read(&package, &file_name);
-            let identity =
-                (package.format != Format::Nothing).then(|| identify(&package, &manifest, origin, &file_name));
+            let identity = (package.container != Container::Nothing)
+                .then(|| identify(&package, &manifest, origin, &file_name));
             Ok((package, manifest, identity))
         };
         // Not on the workers: a pipe may be slow, and both must be read at once even on one core.
@@ -119,7 +156,8 @@ impl Opener {
             comparison: Comparison::new(Pair::new(old.0, new.0)),
             manifests: Pair::new(old.1, new.1),
             identities: Pair::new(old.2, new.2),
-            origins: archives.map(|archive| archive.map(|archive| archive.origin).unwrap_or_default()),
+            origins: archives
+                .map(|archive| archive.map(|archive| archive.origin).unwrap_or_default()),
             known,
             findings: Default::default(),
             repeats: Default::default(),
@@ -130,20 +168,28 @@ impl Opener {
 fn identify(package: &Package, manifest: &Manifest, origin: &Origin, file_name: &str) -> Identity {
     let (name, version) = match &origin.release {
         Some(release) => (release.name.as_str(), Some(release.version.as_str())),
-        None if package.format == Format::File => (file_name, None),
+        None if package.container == Container::File => (file_name, None),
         None => manifest::name_and_version(file_name),
     };
     // `v6.10.0` is 6.10.0, except in Go, which has no manifest and always writes the letter.
-    let declared = manifest.version.as_deref().map(|version| match version.strip_prefix('v') {
-        Some(number) if manifest.path.is_some() && number.starts_with(|first: char| first.is_ascii_digit()) => number,
-        _ => version,
-    });
+    let declared = manifest
+        .version
+        .as_deref()
+        .map(|version| match version.strip_prefix('v') {
+            Some(number)
+                if manifest.path.is_some()
+                    && number.starts_with(|first: char| first.is_ascii_digit()) =>
+            {
+                number
+            }
+            _ => version,
+        });
     let mut name = manifest.name.as_deref().unwrap_or(name).to_owned();
     if manifest.ecosystem == Some(Ecosystem::Pypi) {
         // Build tools write either; people install by the one with hyphens.
         name = name.replace('_', "-");
     }
-    let short = |text: &str| crate::text::shortened(text, 220);
+    let short = |text: &str| crate::base::text::shortened(text, 220);
     Identity {
         name: short(&name),
         version: declared.or(version).map(short),

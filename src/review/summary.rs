@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use super::{Identity, Totals};
-use crate::error::Error;
-use crate::findings::{self, Finding};
-use crate::lockfile::{self, Bump};
-use crate::registry::without_secrets;
-use crate::side::Pair;
+use crate::analysis::findings::{self, Finding};
+use crate::base::error::Error;
+use crate::base::side::Pair;
+use crate::ecosystem::lockfile::{self, Bump};
+use crate::ecosystem::registry::without_secrets;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -39,26 +39,48 @@ impl Summary {
     /// What the lockfile alone tells.
     pub fn before_fetching(bump: &Bump) -> Self {
         let identify = |locked: &lockfile::Locked| {
-            let version = Some(without_secrets(&locked.version)).filter(|version| !version.is_empty());
-            Identity { name: without_secrets(&locked.name), version, source: None, is_yanked: false }
+            let version =
+                Some(without_secrets(&locked.version)).filter(|version| !version.is_empty());
+            Identity {
+                name: without_secrets(&locked.name),
+                version,
+                source: None,
+                is_yanked: false,
+            }
         };
-        let reason = bump.locked.new.as_ref().and_then(|new| new.source.why_not_reviewed());
+        let reason = bump
+            .locked
+            .new
+            .as_ref()
+            .and_then(|new| new.source.why_not_reviewed());
         let status = match (&bump.locked.old, &bump.locked.new) {
             (_, None) => BumpStatus::Removed,
             _ if reason.is_some() => BumpStatus::NotReviewed,
             (None, _) => BumpStatus::Added,
             _ => BumpStatus::Changed,
         };
-        let versions = bump.locked.as_ref().map(|locked| Some(bump.ecosystem.version(&locked.as_ref()?.version)));
+        let versions = bump
+            .locked
+            .as_ref()
+            .map(|locked| Some(bump.ecosystem.version(&locked.as_ref()?.version)));
         Summary {
             status,
-            identities: bump.locked.as_ref().map(|locked| locked.as_ref().map(identify)),
+            identities: bump
+                .locked
+                .as_ref()
+                .map(|locked| locked.as_ref().map(identify)),
             reason: reason.map(str::to_owned),
             totals: None,
             excluded_files: 0,
             findings: findings::lock::of_bump(bump),
-            is_downgrade: versions.both().is_some_and(|versions| versions.new < versions.old),
-            has_hash: bump.locked.new.as_ref().is_some_and(|new| !new.hashes.is_empty()),
+            is_downgrade: versions
+                .both()
+                .is_some_and(|versions| versions.new < versions.old),
+            has_hash: bump
+                .locked
+                .new
+                .as_ref()
+                .is_some_and(|new| !new.hashes.is_empty()),
             is_complete: true,
         }
     }
@@ -85,9 +107,19 @@ pub fn worst_first(summary: &Summary) -> impl Ord + use<> {
 pub fn incompleteness<'a>(summaries: impl Iterator<Item = &'a Summary>) -> Option<Error> {
     let describe = |summary: &Summary| {
         let reason = summary.reason.as_deref().unwrap_or("a file cannot be read");
-        format!("\n  {}", crate::text::escape(&format!("{}: {reason}", summary.title())))
+        format!(
+            "\n  {}",
+            crate::base::text::escape(&format!("{}: {reason}", summary.title()))
+        )
     };
-    let failed: Vec<String> = summaries.filter(|summary| !summary.is_complete).map(describe).collect();
-    let error = Error::new(format!("{} could not be reviewed", crate::text::counted(failed.len(), "package")));
-    (!failed.is_empty()).then(|| error.with_hint(format!("The comparison is incomplete:{}", failed.concat())))
+    let failed: Vec<String> = summaries
+        .filter(|summary| !summary.is_complete)
+        .map(describe)
+        .collect();
+    let error = Error::new(format!(
+        "{} could not be reviewed",
+        crate::base::text::counted(failed.len(), "package")
+    ));
+    (!failed.is_empty())
+        .then(|| error.with_hint(format!("The comparison is incomplete:{}", failed.concat())))
 }

@@ -12,9 +12,9 @@ use super::keys::{self, Command};
 use super::review::ReviewScreen;
 use super::table::Table;
 use super::{Start, help};
-use crate::error::{Error, Result};
-use crate::lockfile::Bump;
-use crate::progress::Progress;
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
+use crate::ecosystem::lockfile::Bump;
 use crate::view::{Background, Role, Strip};
 
 const SPINNER: [&str; 10] = ["⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"];
@@ -42,7 +42,8 @@ pub struct App {
 
 impl App {
     pub fn new(start: Start, preferences: Preferences, look: Look, progress: Progress) -> Self {
-        let themes = [Background::Dark, Background::Light].map(|background| Look { background, ..look }.theme());
+        let themes = [Background::Dark, Background::Light]
+            .map(|background| Look { background, ..look }.theme());
         let mut app = App {
             context: Context {
                 preferences,
@@ -103,15 +104,27 @@ impl App {
 
     /// `late` are the messages that came after the last frame.
     pub fn outcome(self, mut late: impl Iterator<Item = Message>) -> Result<()> {
-        let unsaved = late.find_map(|message| if let Message::NotSaved(error) = message { Some(error) } else { None });
-        unsaved.into_iter().for_each(|error| eprintln!("bumpdiff: {}", crate::text::escape(&error.message)));
-        self.failure.or_else(|| self.table?.incompleteness()).map_or(Ok(()), Err)
+        let unsaved = late.find_map(|message| {
+            if let Message::NotSaved(error) = message {
+                Some(error)
+            } else {
+                None
+            }
+        });
+        unsaved
+            .into_iter()
+            .for_each(|error| eprintln!("bumpdiff: {}", crate::base::text::escape(&error.message)));
+        self.failure
+            .or_else(|| self.table?.incompleteness())
+            .map_or(Ok(()), Err)
     }
 
     fn open(&mut self, opening: Opening) {
         self.screens_opened += 1;
         self.opening = Some(ScreenId(self.screens_opened));
-        self.context.jobs.push(Job::Open(ScreenId(self.screens_opened), opening));
+        self.context
+            .jobs
+            .push(Job::Open(ScreenId(self.screens_opened), opening));
     }
 
     pub fn update(&mut self, message: Message) {
@@ -123,15 +136,23 @@ impl App {
                 self.wants_background = false;
                 self.look.background = answer.unwrap_or(self.look.background);
                 context.theme = self.look.theme();
-                self.reviews.iter_mut().for_each(|review| review.refresh(context));
+                self.reviews
+                    .iter_mut()
+                    .for_each(|review| review.refresh(context));
             }
             Message::Suspend => context.jobs.push(Job::Suspend),
             Message::TerminalGone => self.is_finished = true,
             Message::Tick => self.ticks += 1,
             Message::Coloured => {}
-            Message::Opened(screen, opened) if self.opening == Some(screen) => self.arrive(screen, opened),
+            Message::Opened(screen, opened) if self.opening == Some(screen) => {
+                self.arrive(screen, opened)
+            }
             Message::Opened(..) => {}
-            Message::Summarised { bump, summary, reviewed_files } => {
+            Message::Summarised {
+                bump,
+                summary,
+                reviewed_files,
+            } => {
                 if let Some(table) = &mut self.table {
                     table.fill_in(bump, *summary, reviewed_files);
                 }
@@ -165,9 +186,13 @@ impl App {
         self.opening = None;
         match opened {
             Ok(opened) => {
-                self.failure = self.failure.take().or_else(|| opened.review.incompleteness());
+                self.failure = self
+                    .failure
+                    .take()
+                    .or_else(|| opened.review.incompleteness());
                 let bumps = self.table.as_ref().map(Table::bumps).unwrap_or_default();
-                self.reviews.push(ReviewScreen::new(screen, opened, bumps, &mut self.context));
+                self.reviews
+                    .push(ReviewScreen::new(screen, opened, bumps, &mut self.context));
             }
             Err(error) if self.table.is_none() && self.reviews.is_empty() => {
                 (self.failure, self.is_finished) = (Some(error), true)
@@ -178,11 +203,18 @@ impl App {
 
     fn receive(&mut self, event: Event) {
         // These two always work at once, also in a prompt or behind keys that wait.
-        let control = event.as_key_event().filter(|key| key.modifiers == KeyModifiers::CONTROL);
-        match (control.and_then(keys::command_for), event.as_key_event().and_then(keys::command_for)) {
+        let control = event
+            .as_key_event()
+            .filter(|key| key.modifiers == KeyModifiers::CONTROL);
+        match (
+            control.and_then(keys::command_for),
+            event.as_key_event().and_then(keys::command_for),
+        ) {
             (Some(Command::Quit), _) => self.is_finished = true,
             (Some(Command::Suspend), _) => self.context.jobs.push(Job::Suspend),
-            (_, Some(Command::Back | Command::Quit)) if self.is_opening() => self.typed_ahead = [event].into(),
+            (_, Some(Command::Back | Command::Quit)) if self.is_opening() => {
+                self.typed_ahead = [event].into()
+            }
             _ => self.typed_ahead.push_back(event),
         }
         // A terminal that has not answered by now is not waited for again.
@@ -195,18 +227,27 @@ impl App {
             return matches!(command, None | Some(Command::Back | Command::Quit));
         }
         self.help.is_some()
-            || self.reviews.last().zip(command).is_none_or(|(review, command)| review.is_ready_for(command))
+            || self
+                .reviews
+                .last()
+                .zip(command)
+                .is_none_or(|(review, command)| review.is_ready_for(command))
     }
 
     fn handle(&mut self, event: &Event) {
         let command = event.as_key_event().and_then(keys::command_for);
-        let (context, is_typing) = (&mut self.context, self.reviews.last().is_some_and(ReviewScreen::is_typing));
+        let (context, is_typing) = (
+            &mut self.context,
+            self.reviews.last().is_some_and(ReviewScreen::is_typing),
+        );
         if event.is_key() {
             context.notice = None;
         }
         let navigation = match (command, &mut self.help) {
             (Some(Command::Move(_, direction)), Some(scrolled)) => {
-                *scrolled = scrolled.saturating_add_signed(direction.times(1)).min(help::overflow(context));
+                *scrolled = scrolled
+                    .saturating_add_signed(direction.times(1))
+                    .min(help::overflow(context));
                 return;
             }
             (_, Some(_)) => return self.help = self.help.filter(|_| !event.is_key()),
@@ -230,7 +271,9 @@ impl App {
     }
 
     fn go_back(&mut self) {
-        let Some(closed) = self.reviews.pop() else { return };
+        let Some(closed) = self.reviews.pop() else {
+            return;
+        };
         match (self.reviews.last_mut(), &mut self.table) {
             (Some(review), _) => review.resume(&mut self.context),
             (None, Some(table)) => table.note_progress(closed.reviewed_files()),
@@ -248,19 +291,39 @@ impl App {
         if self.is_opening() {
             self.draw_waiting(canvas);
         }
-        self.help.into_iter().for_each(|scrolled| help::draw(scrolled, canvas, context));
+        self.help
+            .into_iter()
+            .for_each(|scrolled| help::draw(scrolled, canvas, context));
     }
 
     fn draw_waiting(&self, canvas: &mut Canvas<'_>) {
         const MOST_TASKS: usize = 2;
         let (theme, spinner) = (&self.context.theme, SPINNER[self.ticks % SPINNER.len()]);
-        let inside = canvas.put_box(centered(self.context.screen, 76, MOST_TASKS + 4), "Opening", theme);
+        let inside = canvas.put_box(
+            centered(self.context.screen, 76, MOST_TASKS + 4),
+            "Opening",
+            theme,
+        );
         let task = |task: &String| {
             Strip::of(&format!(" {spinner} "), theme[Role::Accent])
                 .and(task, theme[Role::Text])
                 .fitted(inside.width.into())
         };
-        canvas.put_all(inside, &self.progress.report().iter().rev().take(MOST_TASKS).map(task).collect::<Vec<_>>());
-        canvas.put(inside, MOST_TASKS + 1, &Strip::of(" Esc", theme[Role::Accent]).and(" cancel", theme[Role::Dim]));
+        canvas.put_all(
+            inside,
+            &self
+                .progress
+                .report()
+                .iter()
+                .rev()
+                .take(MOST_TASKS)
+                .map(task)
+                .collect::<Vec<_>>(),
+        );
+        canvas.put(
+            inside,
+            MOST_TASKS + 1,
+            &Strip::of(" Esc", theme[Role::Accent]).and(" cancel", theme[Role::Dim]),
+        );
     }
 }

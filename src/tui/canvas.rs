@@ -13,7 +13,10 @@ pub struct Canvas<'a> {
 
 impl<'a> Canvas<'a> {
     pub fn new(buffer: &'a mut Buffer) -> Self {
-        Canvas { buffer, caret: None }
+        Canvas {
+            buffer,
+            caret: None,
+        }
     }
 
     pub fn caret(&self) -> Option<Position> {
@@ -34,26 +37,37 @@ impl<'a> Canvas<'a> {
             for column in x..x + cell.width {
                 let target = &mut self.buffer[(column as u16, y)];
                 target.reset();
-                target.set_symbol(if column == x { cell.text } else { " " }).set_style(convert(cell.style));
+                target
+                    .set_symbol(if column == x { cell.text } else { " " })
+                    .set_style(convert(cell.style));
             }
             x += cell.width;
         }
     }
 
     pub fn put_all(&mut self, area: Rect, strips: &[Strip]) {
-        strips.iter().enumerate().for_each(|(row, strip)| self.put(area, row, strip));
+        strips
+            .iter()
+            .enumerate()
+            .for_each(|(row, strip)| self.put(area, row, strip));
     }
 
     /// A line of text that is being typed, with the caret in it.
     pub fn put_input(&mut self, area: Rect, label: Strip, input: &tui_input::Input, right: &Strip) {
-        let room = usize::from(area.width).saturating_sub(label.width() + right.width() + 1).max(1);
+        let room = usize::from(area.width)
+            .saturating_sub(label.width() + right.width() + 1)
+            .max(1);
         let before: String = input.value().chars().take(input.cursor()).collect();
         let caret = Strip::of(&before, Style::default()).width();
         let scrolled = caret.saturating_sub(room);
         let x = usize::from(area.x) + label.width() + caret - scrolled;
         self.caret = (x < area.right().into()).then(|| Position::new(x as u16, area.y));
         let typed = Strip::of(input.value(), Style::default()).columns(scrolled..scrolled + room);
-        self.put(area, 0, &label.then(&typed).spread(right, area.width.into()));
+        self.put(
+            area,
+            0,
+            &label.then(&typed).spread(right, area.width.into()),
+        );
     }
 
     /// A cleared box with a title. Returns its inside.
@@ -62,7 +76,9 @@ impl<'a> Canvas<'a> {
         let title = Strip::of("─", border).and(&format!(" {title} "), theme[Role::Heading]);
         let top = title.and(&"─".repeat(inner), border).columns(0..inner);
         self.put(area, 0, &Strip::of("╭", border).then(&top).and("╮", border));
-        let side = Strip::of("│", border).and(&" ".repeat(inner), Style::default()).and("│", border);
+        let side = Strip::of("│", border)
+            .and(&" ".repeat(inner), Style::default())
+            .and("│", border);
         (1..area.height.into()).for_each(|row| self.put(area, row, &side));
         self.put(
             area,
@@ -73,32 +89,61 @@ impl<'a> Canvas<'a> {
     }
 
     /// In the last column of `area`, if not all of `total` is visible.
-    pub fn put_scrollbar(&mut self, area: Rect, visible: std::ops::Range<usize>, total: usize, theme: &Theme) {
+    pub fn put_scrollbar(
+        &mut self,
+        area: Rect,
+        visible: std::ops::Range<usize>,
+        total: usize,
+        theme: &Theme,
+    ) {
         if visible.len() >= total {
             return;
         }
         let height = usize::from(area.height);
         let length = (height * visible.len() / total).max(1).min(height);
         let start = (height - length) * visible.start / (total - visible.len());
-        let column = Rect { x: area.right().saturating_sub(1), width: area.width.min(1), ..area };
-        (start..start + length).for_each(|row| self.put(column, row, &Strip::of("┃", theme[Role::Dim])));
+        let column = Rect {
+            x: area.right().saturating_sub(1),
+            width: area.width.min(1),
+            ..area
+        };
+        (start..start + length)
+            .for_each(|row| self.put(column, row, &Strip::of("┃", theme[Role::Dim])));
     }
 }
 
 /// `height` rows of `area`, from row `first`.
 pub fn rows_of(area: Rect, first: u16, height: u16) -> Rect {
-    Rect { y: area.y.saturating_add(first), height: height.min(area.height.saturating_sub(first)), ..area }
+    Rect {
+        y: area.y.saturating_add(first),
+        height: height.min(area.height.saturating_sub(first)),
+        ..area
+    }
 }
 
 pub fn centered(area: Rect, width: usize, height: usize) -> Rect {
-    let (width, height) = (width.min(area.width.into()) as u16, height.min(area.height.into()) as u16);
-    Rect { x: area.x + (area.width - width) / 2, y: area.y + (area.height - height) / 2, width, height }
+    let (width, height) = (
+        width.min(area.width.into()) as u16,
+        height.min(area.height.into()) as u16,
+    );
+    Rect {
+        x: area.x + (area.width - width) / 2,
+        y: area.y + (area.height - height) / 2,
+        width,
+        height,
+    }
 }
 
 /// A row of a list: a bar before it and a tint if it is selected, so that it shows without colour too.
 pub fn list_row(content: Strip, width: usize, selection: Option<Role>, theme: &Theme) -> Strip {
-    let sign = if selection == Some(Role::Selected) { "▌" } else { " " };
-    let row = Strip::of(sign, theme[Role::Accent]).then(&content).fitted(width);
+    let sign = if selection == Some(Role::Selected) {
+        "▌"
+    } else {
+        " "
+    };
+    let row = Strip::of(sign, theme[Role::Accent])
+        .then(&content)
+        .fitted(width);
     row.on(theme[selection.unwrap_or(Role::Text)])
 }
 

@@ -82,7 +82,8 @@ impl Context {
             return Strip::of(&format!(" {notice}"), self.theme[*role]).fitted(width);
         }
         let hint = |(key, action): &(&str, &str)| {
-            Strip::of(&format!(" {key}"), self.theme[Role::Accent]).and(&format!(" {action}  "), self.theme[Role::Dim])
+            Strip::of(&format!(" {key}"), self.theme[Role::Accent])
+                .and(&format!(" {action}  "), self.theme[Role::Dim])
         };
         let last = hint(&("?", "help")).then(&hint(&("q", "quit")));
         let mut line = Strip::default();

@@ -20,13 +20,14 @@ pub fn lines(context: &Context) -> Vec<Strip> {
     let mut columns = [Vec::new(), Vec::new()];
     for (index, (title, bindings)) in GROUPS.iter().enumerate() {
         let rows = bindings.iter().map(|binding| {
-            Strip::of(&format!("  {:<14}", binding.label), theme[Role::Accent]).and(binding.meaning, theme[Role::Text])
+            Strip::of(&format!("  {:<14}", binding.label), theme[Role::Accent])
+                .and(binding.meaning, theme[Role::Text])
         });
         columns[index / 2].extend(group(title, rows, theme));
     }
-    let signs = SIGNS
-        .iter()
-        .map(|(sign, role, meaning)| Strip::of(&format!("  {sign:<14}"), theme[*role]).and(meaning, theme[Role::Text]));
+    let signs = SIGNS.iter().map(|(sign, role, meaning)| {
+        Strip::of(&format!("  {sign:<14}"), theme[*role]).and(meaning, theme[Role::Text])
+    });
     let [first, mut second] = columns;
     second.extend(group("Signs", signs, theme));
     let mut lines = if usize::from(context.screen.width) < 2 * COLUMN_WIDTH + 4 {
@@ -34,15 +35,26 @@ pub fn lines(context: &Context) -> Vec<Strip> {
     } else {
         let cell = |column: &[Strip], row: usize| column.get(row).cloned().unwrap_or_default();
         (0..first.len().max(second.len()))
-            .map(|row| cell(&first, row).fitted(COLUMN_WIDTH - 1).then(&cell(&second, row)))
+            .map(|row| {
+                cell(&first, row)
+                    .fitted(COLUMN_WIDTH - 1)
+                    .then(&cell(&second, row))
+            })
             .collect()
     };
     lines.pop();
     lines
 }
 
-fn group(title: &str, rows: impl Iterator<Item = Strip>, theme: &Theme) -> impl Iterator<Item = Strip> {
-    [Strip::of(&format!(" {title}"), theme[Role::Strong])].into_iter().chain(rows).chain([Strip::default()])
+fn group(
+    title: &str,
+    rows: impl Iterator<Item = Strip>,
+    theme: &Theme,
+) -> impl Iterator<Item = Strip> {
+    [Strip::of(&format!(" {title}"), theme[Role::Strong])]
+        .into_iter()
+        .chain(rows)
+        .chain([Strip::default()])
 }
 
 /// The most that the list can be scrolled.
@@ -53,7 +65,11 @@ pub fn overflow(context: &Context) -> usize {
 pub fn draw(scrolled: usize, canvas: &mut Canvas<'_>, context: &Context) {
     let lines = lines(context);
     let width = lines.iter().map(Strip::width).max().unwrap_or(0) + 3;
-    let inside = canvas.put_box(centered(context.screen, width, lines.len() + 2), "Help: keys", &context.theme);
+    let inside = canvas.put_box(
+        centered(context.screen, width, lines.len() + 2),
+        "Help: keys",
+        &context.theme,
+    );
     let first = scrolled.min(overflow(context)).min(lines.len());
     canvas.put_all(inside, &lines[first..]);
     canvas.put_scrollbar(

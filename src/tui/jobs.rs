@@ -8,14 +8,14 @@ use std::thread::{self, JoinHandle};
 use crossterm::event::Event;
 use ratatui::layout::Rect;
 
+use crate::analysis::repeats::Occurrence;
+use crate::analysis::search::{Match, Query};
+use crate::base::error::{Error, Result};
+use crate::base::side::Side;
 use crate::compare::{FileId, Place};
 use crate::diff::Whitespace;
-use crate::error::{Error, Result};
-use crate::lockfile::Bump;
-use crate::repeats::Occurrence;
+use crate::ecosystem::lockfile::Bump;
 use crate::review::{self, Changelog, Opener, Remarks, Review, Summary, Wanted};
-use crate::search::{Match, Query};
-use crate::side::Side;
 use crate::view::{Background, Document, Pairing};
 
 /// An upgrade to open, and where in it to start.
@@ -73,7 +73,11 @@ pub enum Message {
     Tick,
     Coloured,
     Opened(ScreenId, Result<Opened>),
-    Summarised { bump: usize, summary: Box<Summary>, reviewed_files: usize },
+    Summarised {
+        bump: usize,
+        summary: Box<Summary>,
+        reviewed_files: usize,
+    },
     Answer(ScreenId, Answer),
     NotSaved(Error),
 }
@@ -101,7 +105,10 @@ pub enum Answer {
 
 impl Job {
     pub fn is_save(&self) -> bool {
-        matches!(self, Job::OnReview(_, _, Task::SaveMarks { .. } | Task::SaveNote { .. }))
+        matches!(
+            self,
+            Job::OnReview(_, _, Task::SaveMarks { .. } | Task::SaveNote { .. })
+        )
     }
 }
 
@@ -124,7 +131,11 @@ impl Queue {
         let (work, waiting) = mpsc::channel::<Work>();
         let thread = thread::spawn(move || {
             while let Ok(first) = waiting.recv() {
-                let newer = if backlog == Backlog::DoNewest { waiting.try_iter().last() } else { None };
+                let newer = if backlog == Backlog::DoNewest {
+                    waiting.try_iter().last()
+                } else {
+                    None
+                };
                 newer.unwrap_or(first)();
             }
         });
@@ -147,18 +158,34 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(opener: Arc<Opener>, messages: Sender<Message>) -> Self {
-        let (loading, colouring, saving) =
-            (Queue::new(Backlog::DoNewest), Queue::new(Backlog::DoNewest), Queue::new(Backlog::DoAll));
-        Runner { opener, messages, loading, colouring, saving, latest_search: Arc::default() }
+        let (loading, colouring, saving) = (
+            Queue::new(Backlog::DoNewest),
+            Queue::new(Backlog::DoNewest),
+            Queue::new(Backlog::DoAll),
+        );
+        Runner {
+            opener,
+            messages,
+            loading,
+            colouring,
+            saving,
+            latest_search: Arc::default(),
+        }
     }
 
     pub fn start(&mut self, job: Job) {
         let (opener, messages) = (Arc::clone(&self.opener), self.messages.clone());
         match job {
             Job::Open(screen, opening) => {
-                _ = thread::spawn(move || messages.send(Message::Opened(screen, open(&opener, opening))).ok())
+                _ = thread::spawn(move || {
+                    messages
+                        .send(Message::Opened(screen, open(&opener, opening)))
+                        .ok()
+                })
             }
-            Job::ReviewAll(bumps) => _ = thread::spawn(move || summarise(&opener, &bumps, &messages)),
+            Job::ReviewAll(bumps) => {
+                _ = thread::spawn(move || summarise(&opener, &bumps, &messages))
+            }
             Job::OnReview(screen, review, task) => self.start_task(screen, review, task),
             Job::Colour(document, lines) => self.colouring.add(move || {
                 document.highlights.colour(&lines);
@@ -173,13 +200,17 @@ impl Runner {
         let (messages, failures) = (self.messages.clone(), self.messages.clone());
         let answer = move |answer| _ = messages.send(Message::Answer(screen, answer));
         let report = move |saved: Result<()>| {
-            saved.err().into_iter().for_each(|error| _ = failures.send(Message::NotSaved(error)))
+            saved
+                .err()
+                .into_iter()
+                .for_each(|error| _ = failures.send(Message::NotSaved(error)))
         };
         match task {
             Task::Study => {
                 let (same, answer_too) = (Arc::clone(&review), answer.clone());
                 // In line with the saves, so that marks made a moment ago are there.
-                self.saving.add(move || answer_too(Answer::Remarks(same.load_remarks())));
+                self.saving
+                    .add(move || answer_too(Answer::Remarks(same.load_remarks())));
                 thread::spawn(move || {
                     answer(Answer::Changelog(review.changelog()));
                     review.findings();
@@ -195,27 +226,55 @@ impl Runner {
                 });
             }
             Task::Load(file, whitespace) => self.loading.add(move || {
-                let document = Document::load(&review.comparison[file], whitespace, Pairing::LinesAndLongWords);
-                answer(Answer::Loaded(file, whitespace, document.map(|document| document.map(Arc::new))));
+                let document = Document::load(
+                    &review.comparison[file],
+                    whitespace,
+                    Pairing::LinesAndLongWords,
+                );
+                answer(Answer::Loaded(
+                    file,
+                    whitespace,
+                    document.map(|document| document.map(Arc::new)),
+                ));
             }),
-            Task::Search { typed, query, files, whitespace } => {
+            Task::Search {
+                typed,
+                query,
+                files,
+                whitespace,
+            } => {
                 let latest = Arc::clone(&self.latest_search);
                 let own = latest.fetch_add(1, Ordering::Relaxed) + 1;
                 thread::spawn(move || {
-                    let found =
-                        query.run(&review.comparison, &files, whitespace, &|| latest.load(Ordering::Relaxed) != own);
-                    found.into_iter().for_each(|matches| answer(Answer::Found { typed: typed.clone(), matches }));
+                    let found = query.run(&review.comparison, &files, whitespace, &|| {
+                        latest.load(Ordering::Relaxed) != own
+                    });
+                    found.into_iter().for_each(|matches| {
+                        answer(Answer::Found {
+                            typed: typed.clone(),
+                            matches,
+                        })
+                    });
                 });
             }
             Task::Excerpts { title, occurrences } => {
-                thread::spawn(move || answer(Answer::Excerpts { title, places: excerpts(&review, occurrences) }));
+                thread::spawn(move || {
+                    answer(Answer::Excerpts {
+                        title,
+                        places: excerpts(&review, occurrences),
+                    })
+                });
             }
-            Task::SaveMarks { files, is_reviewed } => {
-                self.saving.add(move || report(review.save_marks(&files, is_reviewed)))
-            }
-            Task::SaveNote { place, text, replaced } => {
-                self.saving.add(move || report(review.save_note(place, text, replaced)))
-            }
+            Task::SaveMarks { files, is_reviewed } => self
+                .saving
+                .add(move || report(review.save_marks(&files, is_reviewed))),
+            Task::SaveNote {
+                place,
+                text,
+                replaced,
+            } => self
+                .saving
+                .add(move || report(review.save_note(place, text, replaced))),
         }
     }
 
@@ -228,16 +287,27 @@ impl Runner {
 
 fn open(opener: &Opener, opening: Opening) -> Result<Opened> {
     let review = opener.open(&opening.wanted)?;
-    let start =
-        opening.start.map(|(path, line)| review.comparison.locate(&path).map(|file| (file, line))).transpose()?;
-    Ok(Opened { review: Arc::new(review), start })
+    let start = opening
+        .start
+        .map(|(path, line)| review.comparison.locate(&path).map(|file| (file, line)))
+        .transpose()?;
+    Ok(Opened {
+        review: Arc::new(review),
+        start,
+    })
 }
 
 fn summarise(opener: &Opener, bumps: &[Bump], messages: &Sender<Message>) {
     review::review_all(opener, bumps, |bump, outcome| {
         let remarks = outcome.review.and_then(|review| review.load_remarks().ok());
         let reviewed_files = remarks.map_or(0, |remarks| remarks.reviewed.len());
-        messages.send(Message::Summarised { bump, summary: Box::new(outcome.summary), reviewed_files }).is_ok()
+        messages
+            .send(Message::Summarised {
+                bump,
+                summary: Box::new(outcome.summary),
+                reviewed_files,
+            })
+            .is_ok()
     });
 }
 
@@ -246,12 +316,21 @@ fn excerpts(review: &Review, occurrences: Vec<Occurrence>) -> Vec<(Occurrence, S
     places.sort_by_key(|(_, occurrence)| occurrence.place);
     let mut read = Vec::with_capacity(places.len());
     for in_file in places.chunk_by(|one, other| one.1.place.file == other.1.place.file) {
-        let texts = review.comparison[in_file[0].1.place.file].texts().ok().flatten();
-        let line = |place: Place| texts.as_ref().map_or("", |texts| texts[place.side].line(place.line));
-        read.extend(
-            in_file.iter().map(|&(rank, occurrence)| (rank, occurrence, occurrence.excerpt(line(occurrence.place)))),
-        );
+        let texts = review.comparison[in_file[0].1.place.file]
+            .texts()
+            .ok()
+            .flatten();
+        let line = |place: Place| {
+            texts
+                .as_ref()
+                .map_or("", |texts| texts[place.side].line(place.line))
+        };
+        read.extend(in_file.iter().map(|&(rank, occurrence)| {
+            (rank, occurrence, occurrence.excerpt(line(occurrence.place)))
+        }));
     }
     read.sort_by_key(|(rank, ..)| *rank);
-    read.into_iter().map(|(_, occurrence, excerpt)| (occurrence, excerpt)).collect()
+    read.into_iter()
+        .map(|(_, occurrence, excerpt)| (occurrence, excerpt))
+        .collect()
 }

@@ -68,8 +68,16 @@ const fn letter(letter: char) -> Key {
     Plain(Char(letter))
 }
 
-const fn bind(label: &'static str, meaning: &'static str, keys: &'static [(Key, Command)]) -> Binding {
-    Binding { label, meaning, keys }
+const fn bind(
+    label: &'static str,
+    meaning: &'static str,
+    keys: &'static [(Key, Command)],
+) -> Binding {
+    Binding {
+        label,
+        meaning,
+        keys,
+    }
 }
 
 #[rustfmt::skip]
@@ -134,13 +142,21 @@ pub fn command_for(event: KeyEvent) -> Option<Command> {
         // On Windows, a character typed with AltGr arrives with Control and Alt.
         (code, _) => Plain(code),
     };
-    let mut keys = GROUPS.iter().flat_map(|(_, bindings)| *bindings).flat_map(|binding| binding.keys);
-    keys.find(|(key, _)| *key == pressed).map(|(_, command)| *command)
+    let mut keys = GROUPS
+        .iter()
+        .flat_map(|(_, bindings)| *bindings)
+        .flat_map(|binding| binding.keys);
+    keys.find(|(key, _)| *key == pressed)
+        .map(|(_, command)| *command)
 }
 
 impl Direction {
     pub fn times(self, count: usize) -> isize {
-        if self == Forward { count as isize } else { -(count as isize) }
+        if self == Forward {
+            count as isize
+        } else {
+            -(count as isize)
+        }
     }
 }
 
@@ -150,8 +166,13 @@ mod tests {
 
     #[test]
     fn the_manual_lists_every_key() {
-        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/usage.md")).unwrap();
-        for key in GROUPS.iter().flat_map(|(_, bindings)| *bindings).flat_map(|binding| binding.label.split(' ')) {
+        let manual =
+            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/usage.md")).unwrap();
+        for key in GROUPS
+            .iter()
+            .flat_map(|(_, bindings)| *bindings)
+            .flat_map(|binding| binding.label.split(' '))
+        {
             assert!(manual.contains(&format!("`{key}`")), "{key}");
         }
     }

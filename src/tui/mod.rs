@@ -24,8 +24,8 @@ pub use jobs::Opening;
 use self::app::App;
 use self::jobs::{Job, Message, Runner};
 use self::terminal::Terminal;
-use crate::error::{Error, Result};
-use crate::lockfile::Bump;
+use crate::base::error::{Error, Result};
+use crate::ecosystem::lockfile::Bump;
 use crate::review::Opener;
 
 /// What opens faster than this, or fails, never shows a waiting screen.
@@ -47,19 +47,29 @@ pub fn run(opener: Arc<Opener>, start: Start, preferences: Preferences, look: Lo
     let (sender, messages) = mpsc::channel();
     let mut app = App::new(start, preferences, look, opener.progress.clone());
     let mut runner = Runner::new(opener, sender.clone());
-    app.take_jobs().into_iter().for_each(|job| runner.start(job));
+    app.take_jobs()
+        .into_iter()
+        .for_each(|job| runner.start(job));
     if app.is_opening() {
-        messages.recv_timeout(PATIENCE).into_iter().for_each(|message| app.update(message));
+        messages
+            .recv_timeout(PATIENCE)
+            .into_iter()
+            .for_each(|message| app.update(message));
     }
     if !app.is_finished() {
         let broken = |error| {
-            Error::about("the terminal", error).with_hint("To print instead, pipe the output or add --format plain")
+            Error::about("the terminal", error)
+                .with_hint("To print instead, pipe the output or add --format plain")
         };
         let mut terminal =
-            Terminal::enter(app.preferences().has_mouse, app.wants_background(), &sender).map_err(broken)?;
+            Terminal::enter(app.preferences().has_mouse, app.wants_background(), &sender)
+                .map_err(broken)?;
         let outcome = show(&mut app, &mut terminal, &mut runner, &messages);
         drop(terminal);
-        app.take_jobs().into_iter().filter(Job::is_save).for_each(|job| runner.start(job));
+        app.take_jobs()
+            .into_iter()
+            .filter(Job::is_save)
+            .for_each(|job| runner.start(job));
         runner.finish_saving();
         outcome.map_err(broken)?;
     }
@@ -73,7 +83,12 @@ fn show(
     messages: &Receiver<Message>,
 ) -> std::io::Result<()> {
     app.update(Message::Resized(terminal.size()?));
-    let mut draw_at = Instant::now() + if app.wants_background() { BACKGROUND_GRACE } else { FRAME_GRACE };
+    let mut draw_at = Instant::now()
+        + if app.wants_background() {
+            BACKGROUND_GRACE
+        } else {
+            FRAME_GRACE
+        };
     while !app.is_finished() {
         for job in app.take_jobs() {
             match job {
@@ -83,15 +98,26 @@ fn show(
             }
         }
         let grace = draw_at.checked_duration_since(Instant::now());
-        let early =
-            grace.and_then(|grace| messages.recv_timeout(if app.expects_more() { grace } else { Duration::ZERO }).ok());
+        let early = grace.and_then(|grace| {
+            messages
+                .recv_timeout(if app.expects_more() {
+                    grace
+                } else {
+                    Duration::ZERO
+                })
+                .ok()
+        });
         if let Some(message) = early {
             app.update(message);
             continue;
         }
         terminal.draw(|canvas| app.draw(canvas))?;
         // Only the waiting screen moves by itself. Otherwise the program sleeps until something happens.
-        let message = if app.is_opening() { messages.recv_timeout(SPINNER_STEP).ok() } else { messages.recv().ok() };
+        let message = if app.is_opening() {
+            messages.recv_timeout(SPINNER_STEP).ok()
+        } else {
+            messages.recv().ok()
+        };
         draw_at = Instant::now() + FRAME_GRACE;
         app.update(message.unwrap_or(Message::Tick));
     }

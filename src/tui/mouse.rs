@@ -15,11 +15,20 @@ pub enum Gesture {
 }
 
 pub fn gesture_in(event: &Event, area: Rect) -> Option<Gesture> {
-    let mouse = event.as_mouse_event().filter(|mouse| area.contains(Position::new(mouse.column, mouse.row)))?;
-    let (row, is_on_edge) = (usize::from(mouse.row - area.y), mouse.column + 1 == area.right());
+    let mouse = event
+        .as_mouse_event()
+        .filter(|mouse| area.contains(Position::new(mouse.column, mouse.row)))?;
+    let (row, is_on_edge) = (
+        usize::from(mouse.row - area.y),
+        mouse.column + 1 == area.right(),
+    );
     Some(match mouse.kind {
-        MouseEventKind::ScrollDown => Gesture::Scroll(Command::Move(Motion::Wheel, Direction::Forward)),
-        MouseEventKind::ScrollUp => Gesture::Scroll(Command::Move(Motion::Wheel, Direction::Backward)),
+        MouseEventKind::ScrollDown => {
+            Gesture::Scroll(Command::Move(Motion::Wheel, Direction::Forward))
+        }
+        MouseEventKind::ScrollUp => {
+            Gesture::Scroll(Command::Move(Motion::Wheel, Direction::Backward))
+        }
         MouseEventKind::Down(MouseButton::Left) => Gesture::Click { row, is_on_edge },
         MouseEventKind::Drag(MouseButton::Left) if is_on_edge => Gesture::Click { row, is_on_edge },
         _ => return None,
@@ -27,5 +36,7 @@ pub fn gesture_in(event: &Event, area: Rect) -> Option<Gesture> {
 }
 
 pub fn is_drag(event: &Event) -> bool {
-    event.as_mouse_event().is_some_and(|mouse| matches!(mouse.kind, MouseEventKind::Drag(_)))
+    event
+        .as_mouse_event()
+        .is_some_and(|mouse| matches!(mouse.kind, MouseEventKind::Drag(_)))
 }

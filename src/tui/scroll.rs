@@ -26,11 +26,22 @@ pub struct Extent<'a> {
 impl Extent<'_> {
     /// Items of one row each.
     pub fn list(items: usize, view_rows: u16) -> Extent<'static> {
-        Extent { items, view_rows: view_rows.into(), height_of: &|_| 1 }
+        Extent {
+            items,
+            view_rows: view_rows.into(),
+            height_of: &|_| 1,
+        }
     }
 
     fn last_row_of(self, item: usize) -> Spot {
-        Spot { item, row: if item < self.items { (self.height_of)(item).saturating_sub(1) } else { 0 } }
+        Spot {
+            item,
+            row: if item < self.items {
+                (self.height_of)(item).saturating_sub(1)
+            } else {
+                0
+            },
+        }
     }
 
     fn last(self) -> Spot {
@@ -41,21 +52,44 @@ impl Extent<'_> {
     pub fn step(self, mut from: Spot, rows: isize) -> Spot {
         let mut remaining = rows.unsigned_abs();
         loop {
-            let room = if rows > 0 { self.last_row_of(from.item).row.saturating_sub(from.row) } else { from.row };
-            let is_last = if rows > 0 { from.item + 1 >= self.items } else { from.item == 0 };
+            let room = if rows > 0 {
+                self.last_row_of(from.item).row.saturating_sub(from.row)
+            } else {
+                from.row
+            };
+            let is_last = if rows > 0 {
+                from.item + 1 >= self.items
+            } else {
+                from.item == 0
+            };
             if remaining <= room || is_last {
                 let moved = remaining.min(room);
-                return Spot { row: if rows > 0 { from.row + moved } else { from.row - moved }, ..from };
+                return Spot {
+                    row: if rows > 0 {
+                        from.row + moved
+                    } else {
+                        from.row - moved
+                    },
+                    ..from
+                };
             }
             remaining -= room + 1;
-            from = if rows > 0 { Spot { item: from.item + 1, row: 0 } } else { self.last_row_of(from.item - 1) };
+            from = if rows > 0 {
+                Spot {
+                    item: from.item + 1,
+                    row: 0,
+                }
+            } else {
+                self.last_row_of(from.item - 1)
+            };
         }
     }
 
     /// The item on a row of the view, if there is one.
     pub fn at_row(self, scroll: Scroll, row: usize) -> Option<Spot> {
         let spot = self.step(scroll.top, row as isize);
-        (self.items > 0 && (row == 0 || spot != self.step(scroll.top, row as isize - 1))).then_some(spot)
+        (self.items > 0 && (row == 0 || spot != self.step(scroll.top, row as isize - 1)))
+            .then_some(spot)
     }
 
     /// Rows kept between the cursor and the view's edge.
@@ -78,8 +112,13 @@ impl Scroll {
                 let next = extent.step(self.cursor, direction.times(1));
                 let is_short = |item| extent.last_row_of(item).row <= extent.margin();
                 self.cursor = match direction {
-                    Direction::Forward if is_short(self.cursor.item) && self.cursor.item + 1 < extent.items => {
-                        Spot { item: self.cursor.item + 1, row: 0 }
+                    Direction::Forward
+                        if is_short(self.cursor.item) && self.cursor.item + 1 < extent.items =>
+                    {
+                        Spot {
+                            item: self.cursor.item + 1,
+                            row: 0,
+                        }
                     }
                     Direction::Backward if is_short(next.item) => Spot { row: 0, ..next },
                     _ => next,
@@ -88,8 +127,11 @@ impl Scroll {
             Motion::Wheel => {
                 let lowest = extent.step(extent.last(), 1 - extent.view_rows.max(1) as isize);
                 self.top = extent.step(self.top, direction.times(3)).min(lowest);
-                let [first, last] = [extent.margin(), extent.view_rows.saturating_sub(extent.margin() + 1)]
-                    .map(|row| extent.step(self.top, row as isize));
+                let [first, last] = [
+                    extent.margin(),
+                    extent.view_rows.saturating_sub(extent.margin() + 1),
+                ]
+                .map(|row| extent.step(self.top, row as isize));
                 self.cursor = if self.top == before.1 {
                     extent.step(self.cursor, direction.times(3))
                 } else {
@@ -98,7 +140,13 @@ impl Scroll {
             }
             Motion::HalfPage => both(self, extent.view_rows / 2),
             Motion::Page => both(self, extent.view_rows.saturating_sub(2)),
-            Motion::End => self.cursor = if direction == Direction::Forward { extent.last() } else { Spot::default() },
+            Motion::End => {
+                self.cursor = if direction == Direction::Forward {
+                    extent.last()
+                } else {
+                    Spot::default()
+                }
+            }
         }
         self.settle(extent);
         before != (self.cursor, self.top)
@@ -106,10 +154,15 @@ impl Scroll {
 
     /// Scrolls as little as is needed to show the cursor, and leaves no blank rows at the end.
     pub fn settle(&mut self, extent: Extent<'_>) {
-        let clamp = |spot: Spot| spot.min(extent.last_row_of(spot.item.min(extent.items.saturating_sub(1))));
+        let clamp = |spot: Spot| {
+            spot.min(extent.last_row_of(spot.item.min(extent.items.saturating_sub(1))))
+        };
         let (rows, margin) = (extent.view_rows.max(1) as isize, extent.margin() as isize);
         self.cursor = clamp(self.cursor);
-        let (highest, lowest) = (extent.step(self.cursor, margin + 1 - rows), extent.step(self.cursor, -margin));
+        let (highest, lowest) = (
+            extent.step(self.cursor, margin + 1 - rows),
+            extent.step(self.cursor, -margin),
+        );
         self.top = clamp(self.top).max(highest).min(lowest);
         if extent.items - self.top.item.min(extent.items) < extent.view_rows {
             self.top = self.top.min(extent.step(extent.last(), 1 - rows));
@@ -118,7 +171,10 @@ impl Scroll {
 
     /// Puts the cursor on `item`, at row `row` of the view.
     pub fn place(&mut self, item: usize, row: usize, extent: Extent<'_>) {
-        self.cursor = Spot { item: item.min(extent.items.saturating_sub(1)), row: 0 };
+        self.cursor = Spot {
+            item: item.min(extent.items.saturating_sub(1)),
+            row: 0,
+        };
         self.top = extent.step(self.cursor, -(row as isize));
         self.settle(extent);
     }
@@ -131,8 +187,16 @@ impl Scroll {
 
     /// The row of the view on which the cursor's item begins.
     pub fn cursor_row(self, extent: Extent<'_>) -> usize {
-        let items = self.top.item..self.cursor.item.min(extent.items).min(self.top.item + extent.view_rows);
-        items.map(extent.height_of).sum::<usize>().saturating_sub(self.top.row)
+        let items = self.top.item
+            ..self
+                .cursor
+                .item
+                .min(extent.items)
+                .min(self.top.item + extent.view_rows);
+        items
+            .map(extent.height_of)
+            .sum::<usize>()
+            .saturating_sub(self.top.row)
     }
 
     /// For items of one row each.
@@ -147,7 +211,11 @@ mod tests {
 
     #[test]
     fn stepping_by_line_shows_every_row_of_a_tall_item() {
-        let extent = Extent { items: 3, view_rows: 10, height_of: &|item| [1, 35, 2][item] };
+        let extent = Extent {
+            items: 3,
+            view_rows: 10,
+            height_of: &|item| [1, 35, 2][item],
+        };
         let (mut scroll, mut seen) = (Scroll::default(), std::collections::BTreeSet::new());
         while scroll.apply(Motion::Line, Direction::Forward, extent) {
             seen.extend((0..10).filter_map(|row| extent.at_row(scroll, row)));

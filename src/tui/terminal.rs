@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 
 use crossterm::clipboard::CopyToClipboard;
-use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
 use crossterm::style::{Print, ResetColor};
 use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
@@ -27,7 +29,11 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn enter(has_mouse: bool, asks_background: bool, messages: &Sender<Message>) -> io::Result<Self> {
+    pub fn enter(
+        has_mouse: bool,
+        asks_background: bool,
+        messages: &Sender<Message>,
+    ) -> io::Result<Self> {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             leave();
@@ -39,7 +45,10 @@ impl Terminal {
         watch_signals(messages.clone())?;
         // The theme has already taken `NO_COLOR` and `--color` into account.
         crossterm::style::force_color_output(true);
-        let terminal = Terminal { screen: new_screen()?, has_mouse };
+        let terminal = Terminal {
+            screen: new_screen()?,
+            has_mouse,
+        };
         terminal.take_over()?;
         if asks_background {
             execute!(io::stdout(), Print(input::BACKGROUND_QUESTION))?;
@@ -51,8 +60,17 @@ impl Terminal {
     fn take_over(&self) -> io::Result<()> {
         IS_ENTERED.store(true, Ordering::SeqCst);
         terminal::enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen, Clear(ClearType::All), EnableBracketedPaste)?;
-        if self.has_mouse { execute!(io::stdout(), EnableMouseCapture, Print(NO_MOTION_REPORTS)) } else { Ok(()) }
+        execute!(
+            io::stdout(),
+            EnterAlternateScreen,
+            Clear(ClearType::All),
+            EnableBracketedPaste
+        )?;
+        if self.has_mouse {
+            execute!(io::stdout(), EnableMouseCapture, Print(NO_MOTION_REPORTS))
+        } else {
+            Ok(())
+        }
     }
 
     pub fn size(&self) -> io::Result<Rect> {
@@ -63,7 +81,10 @@ impl Terminal {
         let render = |frame: &mut ratatui::Frame<'_>| {
             let mut canvas = Canvas::new(frame.buffer_mut());
             paint(&mut canvas);
-            canvas.caret().into_iter().for_each(|caret| frame.set_cursor_position(caret));
+            canvas
+                .caret()
+                .into_iter()
+                .for_each(|caret| frame.set_cursor_position(caret));
         };
         self.screen.draw(render).map(drop)
     }
@@ -92,7 +113,10 @@ impl Drop for Terminal {
 }
 
 fn new_screen() -> io::Result<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>> {
-    ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout())))
+    ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
+        1 << 16,
+        io::stdout(),
+    )))
 }
 
 /// Errors are ignored: the terminal may be gone.
@@ -114,7 +138,8 @@ fn leave() {
 #[cfg(unix)]
 fn watch_signals(messages: Sender<Message>) -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
     std::thread::spawn(move || {
         for signal in &mut signals {
             if signal == SIGTSTP {

@@ -25,7 +25,9 @@ pub fn styled(
                 *rest = &rest[1..];
             }
             match rest.first() {
-                Some((bytes, own)) if bytes.start <= start => (end, style) = (end.min(bytes.end), own.over(style)),
+                Some((bytes, own)) if bytes.start <= start => {
+                    (end, style) = (end.min(bytes.end), own.over(style))
+                }
                 Some((bytes, _)) => end = end.min(bytes.start),
                 None => {}
             }

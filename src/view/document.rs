@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::long_lines::LONG_LINE_BYTES;
+use crate::base::error::Result;
+use crate::base::side::{Pair, Side};
+use crate::base::text::{LineEnds, Text};
 use crate::compare::{FileChange, Status, Texts};
 use crate::diff::{self, Slot, SlotKind, Whitespace, WordEdit};
-use crate::error::Result;
-use crate::highlight::Highlights;
-use crate::side::{Pair, Side};
-use crate::text::{LineEnds, Text};
+use crate::view::highlight::Highlights;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pairing {
@@ -35,8 +35,14 @@ pub struct Document {
 
 impl Document {
     /// `None` for a file that is not text.
-    pub fn load(file: &FileChange, whitespace: Whitespace, pairing: Pairing) -> Result<Option<Self>> {
-        let Some(texts) = file.texts()? else { return Ok(None) };
+    pub fn load(
+        file: &FileChange,
+        whitespace: Whitespace,
+        pairing: Pairing,
+    ) -> Result<Option<Self>> {
+        let Some(texts) = file.texts()? else {
+            return Ok(None);
+        };
         file.prepare(whitespace);
         let edits = file.edits(whitespace);
         let slots = match pairing {
@@ -48,15 +54,31 @@ impl Document {
             _ => (file.status == Status::Added || edits.is_empty()).then_some(Side::New),
         };
         let is_all_crlf = |text: &Text| text.line_ends.is_none_or(|ends| ends == LineEnds::CrLf);
-        let hides_cr = whitespace != Whitespace::Exact || (*texts).as_ref().into_iter().all(is_all_crlf);
+        let hides_cr =
+            whitespace != Whitespace::Exact || (*texts).as_ref().into_iter().all(is_all_crlf);
         let highlights = Highlights::new(file.path(), texts.clone());
-        let mut document = Document { texts, slots, highlights, only_side, hides_cr, long_words: HashMap::default() };
+        let mut document = Document {
+            texts,
+            slots,
+            highlights,
+            only_side,
+            hides_cr,
+            long_words: HashMap::default(),
+        };
         if pairing == Pairing::LinesAndLongWords {
-            let replaced = document.slots.iter().filter(|slot| slot.kind == SlotKind::Replaced);
-            let long =
-                replaced.filter(|slot| document.lines(slot.at).into_iter().any(|line| line.len() > LONG_LINE_BYTES));
-            document.long_words =
-                long.map(|slot| (slot.at.new, diff::changed_words(document.lines(slot.at)))).collect();
+            let replaced = document
+                .slots
+                .iter()
+                .filter(|slot| slot.kind == SlotKind::Replaced);
+            let long = replaced.filter(|slot| {
+                document
+                    .lines(slot.at)
+                    .into_iter()
+                    .any(|line| line.len() > LONG_LINE_BYTES)
+            });
+            document.long_words = long
+                .map(|slot| (slot.at.new, diff::changed_words(document.lines(slot.at))))
+                .collect();
         }
         Ok(Some(document))
     }
@@ -64,7 +86,11 @@ impl Document {
     /// As it is shown.
     pub fn line(&self, side: Side, line: u32) -> &str {
         let whole = self.texts[side].whole_line(line);
-        whole.strip_suffix("\r\n").filter(|_| self.hides_cr).or_else(|| whole.strip_suffix('\n')).unwrap_or(whole)
+        whole
+            .strip_suffix("\r\n")
+            .filter(|_| self.hides_cr)
+            .or_else(|| whole.strip_suffix('\n'))
+            .unwrap_or(whole)
     }
 
     pub(super) fn lines(&self, at: Pair<u32>) -> Pair<&str> {
@@ -72,12 +98,16 @@ impl Document {
     }
 
     pub(super) fn changed_words(&self, at: Pair<u32>) -> Cow<'_, [WordEdit]> {
-        self.long_words.get(&at.new).map_or_else(|| diff::changed_words(self.lines(at)).into(), Cow::from)
+        self.long_words
+            .get(&at.new)
+            .map_or_else(|| diff::changed_words(self.lines(at)).into(), Cow::from)
     }
 
     /// The position in `slots` of a line, or of the last slot if there is no such line.
     pub fn slot_of(&self, side: Side, line: u32) -> usize {
-        self.slots.partition_point(|slot| slot.end()[side] <= line).min(self.slots.len().saturating_sub(1))
+        self.slots
+            .partition_point(|slot| slot.end()[side] <= line)
+            .min(self.slots.len().saturating_sub(1))
     }
 
     pub(super) fn number_width(&self) -> usize {
@@ -98,12 +128,15 @@ impl Document {
         for above in (line.saturating_sub(LOOK_BACK_LINES)..line).rev() {
             match indentation(above) {
                 // The end of a block: whatever is indented above it is not around this line.
-                Some((depth, content)) if depth < inside && content.starts_with('}') && content.len() <= 4 => {
+                Some((depth, content))
+                    if depth < inside && content.starts_with('}') && content.len() <= 4 =>
+                {
                     inside = depth
                 }
                 // A closing bracket may end a list of parameters, and so belongs to what is above it.
                 Some((depth, content))
-                    if depth < inside && !content.starts_with([')', ']', '}', '{', '#', '/', '*']) =>
+                    if depth < inside
+                        && !content.starts_with([')', ']', '}', '{', '#', '/', '*']) =>
                 {
                     if is_definition(content) {
                         return Some(above);
@@ -137,16 +170,20 @@ fn is_definition(line: &str) -> bool {
         "namespace",
         "mod",
     ];
-    const STATEMENTS: [&str; 9] = ["if", "else", "for", "while", "switch", "catch", "match", "return", "do"];
+    const STATEMENTS: [&str; 9] = [
+        "if", "else", "for", "while", "switch", "catch", "match", "return", "do",
+    ];
     let words: Vec<&str> = line
         .split(|character: char| !character.is_alphanumeric() && character != '_')
         .filter(|word| !word.is_empty())
         .take(4)
         .collect();
-    let opens_block =
-        line.trim_end().ends_with([':', '{', '(', ',']) || words.first().is_some_and(|word| KEYWORDS.contains(word));
+    let opens_block = line.trim_end().ends_with([':', '{', '(', ','])
+        || words.first().is_some_and(|word| KEYWORDS.contains(word));
     let is_method = line.trim_end().ends_with('{')
-        && line.split_once('(').is_some_and(|(name, _)| !name.contains(['.', '=']) || line.contains("=>"));
+        && line
+            .split_once('(')
+            .is_some_and(|(name, _)| !name.contains(['.', '=']) || line.contains("=>"));
     let is_statement = words.first().is_none_or(|word| STATEMENTS.contains(word));
     !is_statement && opens_block && (is_method || words.iter().any(|word| KEYWORDS.contains(word)))
 }

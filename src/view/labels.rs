@@ -1,19 +1,22 @@
 //! The wording that printing and the interface share.
 
 use super::{Gap, Role, Strip, Theme};
+use crate::analysis::findings::{self, Finding};
+use crate::analysis::repeats::{Pattern, PatternKind, Twin};
+use crate::base::side::{Pair, Side};
+use crate::base::text::{self, counted, grouped};
 use crate::compare::{Comparison, Place, Status};
-use crate::findings::{self, Finding};
-use crate::repeats::{Pattern, PatternKind, Twin};
 use crate::review::{BumpStatus, Summary};
-use crate::side::{Pair, Side};
-use crate::text::{self, counted, grouped};
 
 /// `+5 -3`. Pipes get a hyphen, and the interface a true minus.
 pub fn counts(lines: Pair<usize>, minus: char, theme: &Theme) -> Strip {
     let style = |count, role| theme[if count == 0 { Role::Dim } else { role }];
     Strip::of(&format!("+{}", lines.new), style(lines.new, Role::Added))
         .and(" ", theme[Role::Text])
-        .and(&format!("{minus}{}", lines.old), style(lines.old, Role::Removed))
+        .and(
+            &format!("{minus}{}", lines.old),
+            style(lines.old, Role::Removed),
+        )
 }
 
 pub fn status_letter(status: Status, theme: &Theme) -> Strip {
@@ -28,24 +31,42 @@ pub fn status_letter(status: Status, theme: &Theme) -> Strip {
 }
 
 pub fn identical(comparison: &Comparison) -> String {
-    format!("No differences: the packages are identical ({})", counted(comparison.unchanged_count(), "file"))
+    format!(
+        "No differences: the packages are identical ({})",
+        counted(comparison.unchanged_count(), "file")
+    )
 }
 
 /// `path:line`
 pub fn place(comparison: &Comparison, place: Place) -> String {
     let file = &comparison[place.file];
-    format!("{}:{}", file.paths()[place.side].unwrap_or(file.path()), place.line + 1)
+    format!(
+        "{}:{}",
+        file.paths()[place.side].unwrap_or(file.path()),
+        place.line + 1
+    )
 }
 
 /// One row for a group of findings: severity, rule, place, sentence, and how many more there are.
 pub fn finding(group: &[Finding], theme: &Theme) -> Strip {
-    let Some(first) = group.first() else { return Strip::default() };
-    let mut row = Strip::of(&format!("{:<6}  ", first.severity.to_string()), theme[first.severity]);
+    let Some(first) = group.first() else {
+        return Strip::default();
+    };
+    let mut row = Strip::of(
+        &format!("{:<6}  ", first.severity.to_string()),
+        theme[first.severity],
+    );
     row.push(&format!("{}  ", first.rule), theme[Role::Strong]);
-    first.place().into_iter().for_each(|place| row.push(&format!("{place}  "), theme[Role::Accent]));
+    first
+        .place()
+        .into_iter()
+        .for_each(|place| row.push(&format!("{place}  "), theme[Role::Accent]));
     row.push(&first.message, theme[Role::Text]);
     if group.len() > 1 {
-        row.push(&format!(" ({} in all)", grouped(group.len())), theme[Role::Dim]);
+        row.push(
+            &format!(" ({} in all)", grouped(group.len())),
+            theme[Role::Dim],
+        );
     }
     row
 }
@@ -56,7 +77,9 @@ pub fn pattern(pattern: &Pattern, room: usize, theme: &Theme) -> Strip {
     let shown = |text: &str| match text {
         "\n" => "LF".to_owned(),
         "\r\n" => "CRLF".to_owned(),
-        _ if !text.is_empty() && text.bytes().all(|byte| byte == b' ') => counted(text.len(), "space"),
+        _ if !text.is_empty() && text.bytes().all(|byte| byte == b' ') => {
+            counted(text.len(), "space")
+        }
         _ if text.is_empty() || text.trim() != text => {
             format!("\"{}\"", text::shortened(text, room).replace('\n', "⏎"))
         }
@@ -64,21 +87,37 @@ pub fn pattern(pattern: &Pattern, room: usize, theme: &Theme) -> Strip {
     };
     let Pair { old, new } = &pattern.texts;
     if pattern.kind == PatternKind::Block {
-        let (sign, role, block) = if old.is_empty() { ("+ ", Role::Added, new) } else { ("- ", Role::Removed, old) };
-        let first = block.lines().find(|line| !line.trim().is_empty()).unwrap_or("(blank line)");
+        let (sign, role, block) = if old.is_empty() {
+            ("+ ", Role::Added, new)
+        } else {
+            ("- ", Role::Removed, old)
+        };
+        let first = block
+            .lines()
+            .find(|line| !line.trim().is_empty())
+            .unwrap_or("(blank line)");
         let more = if block.lines().count() > 1 {
             format!(" ({})", counted(block.lines().count(), "line"))
         } else {
             String::new()
         };
-        return Strip::of(&format!("{sign}{}", text::shortened(first, 2 * room)), theme[role])
-            .and(&more, theme[Role::Dim]);
+        return Strip::of(
+            &format!("{sign}{}", text::shortened(first, 2 * room)),
+            theme[role],
+        )
+        .and(&more, theme[Role::Dim]);
     }
-    Strip::of(&shown(old), theme[Role::Removed]).and(" → ", theme[Role::Dim]).and(&shown(new), theme[Role::Added])
+    Strip::of(&shown(old), theme[Role::Removed])
+        .and(" → ", theme[Role::Dim])
+        .and(&shown(new), theme[Role::Added])
 }
 
 pub fn pattern_counts(pattern: &Pattern) -> String {
-    format!("{} in {}", counted(pattern.occurrences.len(), "time"), counted(pattern.files, "file"))
+    format!(
+        "{} in {}",
+        counted(pattern.occurrences.len(), "time"),
+        counted(pattern.files, "file")
+    )
 }
 
 /// `moved from a.js:10`
@@ -99,7 +138,9 @@ pub fn twins(comparison: &Comparison, twins: &[Twin], folded: usize) -> String {
         lines => format!("{lines} {}", twin(comparison, one)),
     };
     let mut places: Vec<String> = twins.iter().take(MOST).map(describe).collect();
-    places.extend((twins.len() > MOST).then(|| format!("and {}", counted(twins.len() - MOST, "more block"))));
+    places.extend(
+        (twins.len() > MOST).then(|| format!("and {}", counted(twins.len() - MOST, "more block"))),
+    );
     places.join(", ")
 }
 
@@ -140,31 +181,58 @@ pub fn bump_name_and_versions(summary: &Summary) -> (&str, String) {
         Some(identity) => text::shortened(identity.version.as_deref().unwrap_or("?"), 24),
         None => "none".to_owned(),
     });
-    (identities.newest().map_or("", |identity| &identity.name), format!("{} → {}", versions.old, versions.new))
+    (
+        identities.newest().map_or("", |identity| &identity.name),
+        format!("{} → {}", versions.old, versions.new),
+    )
 }
 
 /// Name, versions, files, lines, findings and remarks.
 pub fn bump_cells(summary: &Summary, minus: char, theme: &Theme) -> [Strip; 6] {
     let (name, versions) = bump_name_and_versions(summary);
     let has_findings_known = summary.totals.is_some() || !summary.findings.is_empty();
-    let tally = if has_findings_known { findings::tally(&summary.findings) } else { String::new() };
+    let tally = if has_findings_known {
+        findings::tally(&summary.findings)
+    } else {
+        String::new()
+    };
     [
         Strip::of(&text::shortened(name, 60), theme[Role::Strong]),
         Strip::of(&versions, theme[Role::Text]),
-        Strip::of(&summary.totals.map(|totals| counted(totals.files, "file")).unwrap_or_default(), theme[Role::Text]),
-        summary.totals.map(|totals| counts(totals.lines, minus, theme)).unwrap_or_default(),
-        Strip::of(&tally, theme[findings::worst(&summary.findings).map_or(Role::Dim, Role::from)]),
+        Strip::of(
+            &summary
+                .totals
+                .map(|totals| counted(totals.files, "file"))
+                .unwrap_or_default(),
+            theme[Role::Text],
+        ),
+        summary
+            .totals
+            .map(|totals| counts(totals.lines, minus, theme))
+            .unwrap_or_default(),
+        Strip::of(
+            &tally,
+            theme[findings::worst(&summary.findings).map_or(Role::Dim, Role::from)],
+        ),
         Strip::of(
             &bump_remark(summary),
-            theme[if summary.status == BumpStatus::Failed { Role::High } else { Role::Dim }],
+            theme[if summary.status == BumpStatus::Failed {
+                Role::High
+            } else {
+                Role::Dim
+            }],
         ),
     ]
 }
 
 /// Rows of cells as rows of a table.
 pub fn aligned<const COLUMNS: usize>(rows: Vec<[Strip; COLUMNS]>) -> Vec<Strip> {
-    let widths: [usize; COLUMNS] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    let widths: [usize; COLUMNS] = std::array::from_fn(|column| {
+        rows.iter()
+            .map(|row| row[column].width())
+            .max()
+            .unwrap_or(0)
+    });
     let join = |row: &[Strip; COLUMNS]| {
         let (mut line, mut start) = (Strip::default(), 0);
         for (cell, width) in row.iter().zip(widths).filter(|(_, width)| *width > 0) {

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::{CodeRow, Document, Row};
+use crate::base::side::{Pair, Side};
 use crate::diff::{SlotKind, WordEdit};
-use crate::side::{Pair, Side};
 
 pub const LONG_LINE_BYTES: usize = 500;
 /// Shown on either side of a change.
@@ -27,16 +27,30 @@ pub struct Part {
 }
 
 /// `whole` are the lines that were opened.
-pub fn split_long_lines(rows: Vec<Row>, document: &Document, whole: &HashSet<(Side, u32)>) -> Vec<Row> {
+pub fn split_long_lines(
+    rows: Vec<Row>,
+    document: &Document,
+    whole: &HashSet<(Side, u32)>,
+) -> Vec<Row> {
     let mut split = Vec::with_capacity(rows.len());
     for row in rows {
         match &row {
-            Row::Code(code) if code.lines().any(|(side, line)| document.line(side, line).len() > LONG_LINE_BYTES) => {
+            Row::Code(code)
+                if code
+                    .lines()
+                    .any(|(side, line)| document.line(side, line).len() > LONG_LINE_BYTES) =>
+            {
                 let is_opened = code.lines().any(|line| whole.contains(&line));
                 for (index, part) in parts(code, document, is_opened).into_iter().enumerate() {
-                    let shows = Pair::from_fn(|side| code.shows[side] && (index == 0 || !part[side].covers.is_empty()));
+                    let shows = Pair::from_fn(|side| {
+                        code.shows[side] && (index == 0 || !part[side].covers.is_empty())
+                    });
                     if shows.old || shows.new {
-                        split.push(Row::Code(CodeRow { part: Some(Box::new(part)), shows, ..code.clone() }));
+                        split.push(Row::Code(CodeRow {
+                            part: Some(Box::new(part)),
+                            shows,
+                            ..code.clone()
+                        }));
                     }
                 }
             }
@@ -49,8 +63,12 @@ pub fn split_long_lines(rows: Vec<Row>, document: &Document, whole: &HashSet<(Si
 fn parts(row: &CodeRow, document: &Document, is_opened: bool) -> Vec<Pair<Part>> {
     let lines = document.lines(row.at);
     let windows: Vec<WordEdit> = match row.kind {
-        SlotKind::Same if !is_opened => vec![lines.map(|line| 0..line.floor_char_boundary(UNCHANGED_START_BYTES))],
-        SlotKind::Replaced if lines.differs() => clusters(&document.changed_words(row.at), lines, is_opened),
+        SlotKind::Same if !is_opened => {
+            vec![lines.map(|line| 0..line.floor_char_boundary(UNCHANGED_START_BYTES))]
+        }
+        SlotKind::Replaced if lines.differs() => {
+            clusters(&document.changed_words(row.at), lines, is_opened)
+        }
         _ => vec![lines.map(|line| 0..line.len())],
     };
     let mut parts: Vec<Pair<Part>> = Vec::new();
@@ -59,15 +77,22 @@ fn parts(row: &CodeRow, document: &Document, is_opened: bool) -> Vec<Pair<Part>>
         for index in 0..rows.old.max(rows.new).max(1) {
             parts.push(Pair::from_fn(|side| {
                 let cut = |index: usize| {
-                    lines[side].floor_char_boundary((window[side].start + index * ROW_BYTES).min(window[side].end))
+                    lines[side].floor_char_boundary(
+                        (window[side].start + index * ROW_BYTES).min(window[side].end),
+                    )
                 };
                 let covered = parts.last().map_or(0, |last| last[side].covers.end);
-                Part { covers: covered..cut(index + 1), shown: cut(index)..cut(index + 1) }
+                Part {
+                    covers: covered..cut(index + 1),
+                    shown: cut(index)..cut(index + 1),
+                }
             }));
         }
     }
     if let Some(last) = parts.last_mut() {
-        Side::BOTH.into_iter().for_each(|side| last[side].covers.end = lines[side].len());
+        Side::BOTH
+            .into_iter()
+            .for_each(|side| last[side].covers.end = lines[side].len());
     }
     parts
 }
@@ -78,7 +103,11 @@ fn clusters(edits: &[WordEdit], lines: Pair<&str>, is_opened: bool) -> Vec<WordE
     for edit in edits {
         let wide = Pair::from_fn(|side| {
             let (line, bytes) = (lines[side], &edit[side]);
-            let start = if bytes.start < CONTEXT_BYTES + LEAST_SHRUNK_BYTES { 0 } else { bytes.start - CONTEXT_BYTES };
+            let start = if bytes.start < CONTEXT_BYTES + LEAST_SHRUNK_BYTES {
+                0
+            } else {
+                bytes.start - CONTEXT_BYTES
+            };
             let end = if line.len() - bytes.end < CONTEXT_BYTES + LEAST_SHRUNK_BYTES {
                 line.len()
             } else {
@@ -87,7 +116,11 @@ fn clusters(edits: &[WordEdit], lines: Pair<&str>, is_opened: bool) -> Vec<WordE
             line.floor_char_boundary(start)..line.floor_char_boundary(end)
         });
         match clusters.last_mut() {
-            Some(last) if Side::BOTH.into_iter().any(|side| wide[side].start < last[side].end + LEAST_SHRUNK_BYTES) => {
+            Some(last)
+                if Side::BOTH
+                    .into_iter()
+                    .any(|side| wide[side].start < last[side].end + LEAST_SHRUNK_BYTES) =>
+            {
                 *last = Pair::from_fn(|side| last[side].start..wide[side].end);
             }
             _ => clusters.push(wide),
@@ -101,6 +134,12 @@ fn clusters(edits: &[WordEdit], lines: Pair<&str>, is_opened: bool) -> Vec<WordE
         .iter()
         .map(|cluster| cluster.as_ref().map(|bytes| bytes.start))
         .filter(|start| *start != Pair::new(0, 0));
-    let cuts: Vec<Pair<usize>> = [Pair::new(0, 0)].into_iter().chain(starts).chain([lines.map(str::len)]).collect();
-    cuts.windows(2).map(|pair| Pair::from_fn(|side| pair[0][side]..pair[1][side])).collect()
+    let cuts: Vec<Pair<usize>> = [Pair::new(0, 0)]
+        .into_iter()
+        .chain(starts)
+        .chain([lines.map(str::len)])
+        .collect();
+    cuts.windows(2)
+        .map(|pair| Pair::from_fn(|side| pair[0][side]..pair[1][side]))
+        .collect()
 }

@@ -2,6 +2,7 @@
 
 mod code;
 mod document;
+pub mod highlight;
 pub mod labels;
 mod long_lines;
 mod paint;

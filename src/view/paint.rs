@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::code::{self, Layer};
 use super::long_lines::Part;
 use super::{CodeRow, Document, Layout, Role, Row, Strip, Style, Theme};
+use crate::analysis::repeats::Folds;
+use crate::analysis::search::Query;
+use crate::base::side::{Pair, Side};
+use crate::base::text;
 use crate::diff::SlotKind;
-use crate::repeats::Folds;
-use crate::search::Query;
-use crate::side::{Pair, Side};
-use crate::text;
 
 const NO_NEWLINE: &str = "\\ No newline at end of file";
 
@@ -43,8 +43,18 @@ pub struct Painter<'a> {
 
 /// The lines whose syntax a painter would use. An unchanged line is coloured once, for both sides.
 pub fn lines_to_colour<'a>(rows: impl Iterator<Item = &'a Row>) -> Vec<(Side, u32)> {
-    let code = rows.filter_map(|row| if let Row::Code(code) = row { Some(code) } else { None });
-    code.flat_map(|row| row.lines().filter(|(side, _)| row.is_change() || *side == row.main_side())).collect()
+    let code = rows.filter_map(|row| {
+        if let Row::Code(code) = row {
+            Some(code)
+        } else {
+            None
+        }
+    });
+    code.flat_map(|row| {
+        row.lines()
+            .filter(|(side, _)| row.is_change() || *side == row.main_side())
+    })
+    .collect()
 }
 
 impl Painter<'_> {
@@ -56,20 +66,30 @@ impl Painter<'_> {
         }
         // Equal, so that an unchanged line wraps alike on both sides.
         let width = self.width.saturating_sub(1) / 2;
-        let columns =
-            Pair::from_fn(
-                |side| {
-                    if row.shows[side] { self.column(row, side, &emphasis[side], width) } else { Vec::new() }
-                },
-            );
+        let columns = Pair::from_fn(|side| {
+            if row.shows[side] {
+                self.column(row, side, &emphasis[side], width)
+            } else {
+                Vec::new()
+            }
+        });
         let line = |index: usize| {
             let cells = Pair::from_fn(|side| {
-                let background = if row.shows[side] { self.line_style(row, side) } else { Style::default() };
-                columns[side].get(index).cloned().unwrap_or_else(|| Strip::of(&" ".repeat(width), background))
+                let background = if row.shows[side] {
+                    self.line_style(row, side)
+                } else {
+                    Style::default()
+                };
+                columns[side]
+                    .get(index)
+                    .cloned()
+                    .unwrap_or_else(|| Strip::of(&" ".repeat(width), background))
             });
             cells.old.and("│", self.theme[Role::Faint]).then(&cells.new)
         };
-        (0..columns.old.len().max(columns.new.len())).map(line).collect()
+        (0..columns.old.len().max(columns.new.len()))
+            .map(line)
+            .collect()
     }
 
     /// Appends the row as printed lines. Bare unified lines skip the styling, which would double the time of plain output.
@@ -78,7 +98,11 @@ impl Painter<'_> {
             return self.paint(row).iter().for_each(|line| line.write_line(out));
         }
         let (side, number) = (row.main_side(), row.at[row.main_side()]);
-        out.extend([self.sign(row, side).0, &text::escape_code(self.document.line(side, number)), "\n"]);
+        out.extend([
+            self.sign(row, side).0,
+            &text::escape_code(self.document.line(side, number)),
+            "\n",
+        ]);
         if self.document.texts[side].lacks_newline_after(number) {
             out.extend([NO_NEWLINE, "\n"]);
         }
@@ -89,12 +113,18 @@ impl Painter<'_> {
         let (line, part) = (self.document.line(side, row.at[side]), self.part(row, side));
         let mut before = self.shrunk(line, part.covers.start..part.shown.start);
         let end = line.floor_char_boundary(byte.clamp(part.shown.start, part.shown.end));
-        before.push_code(&line[part.shown.start..end], Style::default(), Some(self.tab_width));
+        before.push_code(
+            &line[part.shown.start..end],
+            Style::default(),
+            Some(self.tab_width),
+        );
         before.width()
     }
 
     pub fn width_of(&self, row: &CodeRow, side: Side) -> usize {
-        self.text(row, side, &Layer::new(), Strip::default()).width() + self.shrunk_end(row, side).width()
+        self.text(row, side, &Layer::new(), Strip::default())
+            .width()
+            + self.shrunk_end(row, side).width()
     }
 
     /// The columns in which a row has its line numbers.
@@ -102,7 +132,9 @@ impl Painter<'_> {
         let one = self.document.number_width() + 1;
         match (self.document.only_side, self.layout, row.main_side()) {
             (None, Layout::Unified, _) => 0..2 * one,
-            (None, Layout::Split, Side::New) => self.width.div_ceil(2)..self.width.div_ceil(2) + one,
+            (None, Layout::Split, Side::New) => {
+                self.width.div_ceil(2)..self.width.div_ceil(2) + one
+            }
             _ => 0..one,
         }
     }
@@ -110,41 +142,75 @@ impl Painter<'_> {
     /// The columns that text has, beside the gutter.
     pub fn text_width(&self) -> usize {
         let is_split = self.layout == Layout::Split && self.document.only_side.is_none();
-        let column = if is_split { self.width.saturating_sub(1) / 2 } else { self.width };
-        let blank = CodeRow { at: Pair::default(), kind: SlotKind::Same, shows: Pair::default(), part: None };
-        column.saturating_sub(self.gutter(&blank, Side::New, true).width()).max(2)
+        let column = if is_split {
+            self.width.saturating_sub(1) / 2
+        } else {
+            self.width
+        };
+        let blank = CodeRow {
+            at: Pair::default(),
+            kind: SlotKind::Same,
+            shows: Pair::default(),
+            part: None,
+        };
+        column
+            .saturating_sub(self.gutter(&blank, Side::New, true).width())
+            .max(2)
     }
 
     fn part(&self, row: &CodeRow, side: Side) -> Part {
         let whole = 0..self.document.line(side, row.at[side]).len();
-        row.part.as_ref().map_or_else(|| Part { covers: whole.clone(), shown: whole }, |parts| parts[side].clone())
+        row.part.as_ref().map_or_else(
+            || Part {
+                covers: whole.clone(),
+                shown: whole,
+            },
+            |parts| parts[side].clone(),
+        )
     }
 
     fn emphasis(&self, row: &CodeRow) -> Pair<Layer> {
         if row.kind != SlotKind::Replaced || self.theme.is_plain() {
             return Pair::default();
         }
-        let unexplained = self.folds.filter(|_| self.is_folding).and_then(|folds| folds.unexplained(row.at.new));
+        let unexplained = self
+            .folds
+            .filter(|_| self.is_folding)
+            .and_then(|folds| folds.unexplained(row.at.new));
         let edits = unexplained.map_or_else(|| self.document.changed_words(row.at), Into::into);
         let lines = self.document.lines(row.at);
         // When nearly everything changed, emphasis says nothing.
         let is_rewritten = row.part.is_none() && unexplained.is_none() && {
-            let changed: usize = edits.iter().map(|edit| edit.old.len() + edit.new.len()).sum();
+            let changed: usize = edits
+                .iter()
+                .map(|edit| edit.old.len() + edit.new.len())
+                .sum();
             edits.len() > 2 && changed * 10 > lines.map(|line| line.trim().len()).sum() * 8
         };
         Pair::from_fn(|side| {
-            let style = self.theme[if side == Side::Old { Role::RemovedWord } else { Role::AddedWord }];
+            let style = self.theme[if side == Side::Old {
+                Role::RemovedWord
+            } else {
+                Role::AddedWord
+            }];
             let shown = self.part(row, side).shown;
-            let first =
-                if is_rewritten { edits.len() } else { edits.partition_point(|edit| edit[side].end < shown.start) };
+            let first = if is_rewritten {
+                edits.len()
+            } else {
+                edits.partition_point(|edit| edit[side].end < shown.start)
+            };
             let mut layer = Layer::new();
-            for bytes in
-                edits[first..].iter().map(|edit| edit[side].clone()).take_while(|bytes| bytes.start < shown.end)
+            for bytes in edits[first..]
+                .iter()
+                .map(|edit| edit[side].clone())
+                .take_while(|bytes| bytes.start < shown.end)
             {
                 match layer.last_mut() {
                     _ if bytes.is_empty() => {}
                     // A lone space between changed words would only break them up.
-                    Some((last, _)) if lines[side].get(last.end..bytes.start) == Some(" ") => last.end = bytes.end,
+                    Some((last, _)) if lines[side].get(last.end..bytes.start) == Some(" ") => {
+                        last.end = bytes.end
+                    }
                     _ => layer.push((bytes, style)),
                 }
             }
@@ -153,7 +219,10 @@ impl Painter<'_> {
     }
 
     fn line_style(&self, row: &CodeRow, side: Side) -> Style {
-        let is_twin = || self.folds.is_some_and(|folds| folds.twin_at(side, row.at[side]).is_some());
+        let is_twin = || {
+            self.folds
+                .is_some_and(|folds| folds.twin_at(side, row.at[side]).is_some())
+        };
         self.theme[match side {
             _ if !row.is_change() => Role::Text,
             Side::Old if is_twin() => Role::TwinRemovedLine,
@@ -175,19 +244,38 @@ impl Painter<'_> {
         let (theme, is_tight) = (self.theme, self.overflow == Overflow::Whole);
         let (sign, role) = self.sign(row, side);
         let mut gutter = Strip::default();
-        let has_both = self.layout == Layout::Unified && (self.document.only_side.is_none() || is_tight);
-        for numbered in Side::BOTH.into_iter().filter(|&numbered| self.has_numbers && (has_both || numbered == side)) {
-            let number = row.line(numbered).filter(|_| is_first).map(|line| (line + 1).to_string()).unwrap_or_default();
-            gutter.push(&format!("{number:>width$} ", width = self.document.number_width()), theme[role]);
+        let has_both =
+            self.layout == Layout::Unified && (self.document.only_side.is_none() || is_tight);
+        for numbered in Side::BOTH
+            .into_iter()
+            .filter(|&numbered| self.has_numbers && (has_both || numbered == side))
+        {
+            let number = row
+                .line(numbered)
+                .filter(|_| is_first)
+                .map(|line| (line + 1).to_string())
+                .unwrap_or_default();
+            gutter.push(
+                &format!("{number:>width$} ", width = self.document.number_width()),
+                theme[role],
+            );
         }
-        gutter.push(if is_first { sign } else { "↪" }, theme[if is_first { role } else { Role::Dim }]);
-        gutter.and(if is_tight { "" } else { " " }, Style::default()).on(self.line_style(row, side))
+        gutter.push(
+            if is_first { sign } else { "↪" },
+            theme[if is_first { role } else { Role::Dim }],
+        );
+        gutter
+            .and(if is_tight { "" } else { " " }, Style::default())
+            .on(self.line_style(row, side))
     }
 
     fn shrunk(&self, line: &str, hidden: Range<usize>) -> Strip {
         match line[hidden].chars().count() {
             0 => Strip::default(),
-            count => Strip::of(&format!("⋯ {} ⋯", text::counted(count, "character")), self.theme[Role::Gap]),
+            count => Strip::of(
+                &format!("⋯ {} ⋯", text::counted(count, "character")),
+                self.theme[Role::Gap],
+            ),
         }
     }
 
@@ -196,9 +284,21 @@ impl Painter<'_> {
         let (line, base) = (self.document.line(side, number), self.line_style(row, side));
         let mut layers: Vec<Layer> = Vec::new();
         if !self.theme.is_plain() {
-            let coloured_side = if row.is_change() { side } else { row.main_side() };
-            let is_same_text = self.document.line(coloured_side, row.at[coloured_side]).len() == line.len();
-            let classes = self.document.highlights.get(coloured_side, row.at[coloured_side]).filter(|_| is_same_text);
+            let coloured_side = if row.is_change() {
+                side
+            } else {
+                row.main_side()
+            };
+            let is_same_text = self
+                .document
+                .line(coloured_side, row.at[coloured_side])
+                .len()
+                == line.len();
+            let classes = self
+                .document
+                .highlights
+                .get(coloured_side, row.at[coloured_side])
+                .filter(|_| is_same_text);
             layers.push(
                 classes
                     .map_or(&[][..], |classes| classes)
@@ -208,9 +308,13 @@ impl Painter<'_> {
             );
             layers.push(emphasis.clone());
             layers.push(self.matches(line, &shown, side, row));
-            let hidden =
-                text::hidden_characters(&line[shown.clone()]).map(|(at, hidden)| (shown.start + at, hidden.len_utf8()));
-            layers.push(hidden.map(|(at, length)| (at..at + length, self.theme[Role::Escape])).collect());
+            let hidden = text::hidden_characters(&line[shown.clone()])
+                .map(|(at, hidden)| (shown.start + at, hidden.len_utf8()));
+            layers.push(
+                hidden
+                    .map(|(at, length)| (at..at + length, self.theme[Role::Escape]))
+                    .collect(),
+            );
         }
         strip.append(&self.shrunk(line, covers.start..shown.start));
         code::styled(
@@ -226,15 +330,28 @@ impl Painter<'_> {
 
     fn shrunk_end(&self, row: &CodeRow, side: Side) -> Strip {
         let part = self.part(row, side);
-        self.shrunk(self.document.line(side, row.at[side]), part.shown.end..part.covers.end)
+        self.shrunk(
+            self.document.line(side, row.at[side]),
+            part.shown.end..part.covers.end,
+        )
     }
 
     fn matches(&self, line: &str, shown: &Range<usize>, side: Side, row: &CodeRow) -> Layer {
-        let found = self.query.into_iter().flat_map(|query| query.in_line(&line[shown.clone()]));
+        let found = self
+            .query
+            .into_iter()
+            .flat_map(|query| query.in_line(&line[shown.clone()]));
         let style = |bytes: Range<usize>| {
             let bytes = shown.start + bytes.start..shown.start + bytes.end;
             let is_current = self.current_match == Some((side, row.at[side], bytes.start));
-            (bytes, self.theme[if is_current { Role::CurrentMatch } else { Role::Match }])
+            (
+                bytes,
+                self.theme[if is_current {
+                    Role::CurrentMatch
+                } else {
+                    Role::Match
+                }],
+            )
         };
         found.map(style).collect()
     }
@@ -249,8 +366,10 @@ impl Painter<'_> {
             lines.extend(lacks_newline.then(|| Strip::of(NO_NEWLINE, self.theme[Role::Dim])));
             return lines;
         }
-        let (text, room) =
-            (self.text(row, side, emphasis, Strip::default()), width.saturating_sub(gutter.width()).max(2));
+        let (text, room) = (
+            self.text(row, side, emphasis, Strip::default()),
+            width.saturating_sub(gutter.width()).max(2),
+        );
         let end = self.shrunk_end(row, side);
         let pieces = match self.overflow {
             Overflow::Scroll(scrolled) => vec![self.cut(&text.then(&end), scrolled, room)],
@@ -258,20 +377,32 @@ impl Painter<'_> {
                 // The count is not broken over two rows.
                 let mut pieces = text.wrapped(room);
                 match pieces.last_mut() {
-                    Some(last) if last.width() + end.width() <= room || end.width() == 0 => last.append(&end),
+                    Some(last) if last.width() + end.width() <= room || end.width() == 0 => {
+                        last.append(&end)
+                    }
                     _ => pieces.push(end),
                 }
                 pieces
             }
         };
         let indent = gutter.width();
-        let gutters = [gutter].into_iter().chain(std::iter::repeat_with(|| self.gutter(row, side, false)));
+        let gutters = [gutter]
+            .into_iter()
+            .chain(std::iter::repeat_with(|| self.gutter(row, side, false)));
         let background = self.line_style(row, side);
-        let mut lines: Vec<Strip> =
-            pieces.iter().zip(gutters).map(|(piece, gutter)| gutter.then(piece).fitted(width).on(background)).collect();
+        let mut lines: Vec<Strip> = pieces
+            .iter()
+            .zip(gutters)
+            .map(|(piece, gutter)| gutter.then(piece).fitted(width).on(background))
+            .collect();
         if lacks_newline {
             lines.push(
-                Strip::of(&format!("{:indent$}{NO_NEWLINE}", ""), self.theme[Role::Dim]).fitted(width).on(background),
+                Strip::of(
+                    &format!("{:indent$}{NO_NEWLINE}", ""),
+                    self.theme[Role::Dim],
+                )
+                .fitted(width)
+                .on(background),
             );
         }
         lines
@@ -279,9 +410,18 @@ impl Painter<'_> {
 
     /// With a sign at each edge where something is cut off.
     fn cut(&self, text: &Strip, scrolled: usize, room: usize) -> Strip {
-        let (is_cut_left, is_cut_right) = (scrolled > 0 && text.width() > 0, text.width() > scrolled + room);
-        let visible = text.columns(scrolled + usize::from(is_cut_left)..scrolled + room - usize::from(is_cut_right));
-        let sign = |is_cut: bool, sign| Strip::of(if is_cut { sign } else { "" }, self.theme[Role::Heading]);
-        sign(is_cut_left, "‹").then(&visible).then(&sign(is_cut_right, "›"))
+        let (is_cut_left, is_cut_right) = (
+            scrolled > 0 && text.width() > 0,
+            text.width() > scrolled + room,
+        );
+        let visible = text.columns(
+            scrolled + usize::from(is_cut_left)..scrolled + room - usize::from(is_cut_right),
+        );
+        let sign = |is_cut: bool, sign| {
+            Strip::of(if is_cut { sign } else { "" }, self.theme[Role::Heading])
+        };
+        sign(is_cut_left, "‹")
+            .then(&visible)
+            .then(&sign(is_cut_right, "›"))
     }
 }

@@ -6,7 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::Style;
-use crate::text;
+use crate::base::text;
 
 #[derive(Clone, Debug, Default)]
 pub struct Strip {
@@ -24,7 +24,11 @@ pub struct Cell<'a> {
 }
 
 fn width_of(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.graphemes(true).map(UnicodeWidthStr::width).sum() }
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.graphemes(true).map(UnicodeWidthStr::width).sum()
+    }
 }
 
 impl Strip {
@@ -49,7 +53,9 @@ impl Strip {
     /// Tabs become spaces up to the next stop, or stay as they are.
     pub fn push_code(&mut self, code: &str, style: Style, tab_width: Option<usize>) {
         let code = text::escape_code(code);
-        let Some(tab_width) = tab_width else { return self.push_safe(&code, style) };
+        let Some(tab_width) = tab_width else {
+            return self.push_safe(&code, style);
+        };
         for (index, part) in code.split('\t').enumerate() {
             if index > 0 {
                 self.pad_to((self.width + 1).next_multiple_of(tab_width), style);
@@ -71,7 +77,9 @@ impl Strip {
     }
 
     pub fn append(&mut self, other: &Strip) {
-        other.spans().for_each(|(text, style)| self.push_safe(text, style));
+        other
+            .spans()
+            .for_each(|(text, style)| self.push_safe(text, style));
     }
 
     pub fn width(&self) -> usize {
@@ -92,7 +100,11 @@ impl Strip {
             self
         } else {
             let start = self.columns(0..width.saturating_sub(1));
-            let style = start.styles.last().map(|(_, style)| *style).unwrap_or_default();
+            let style = start
+                .styles
+                .last()
+                .map(|(_, style)| *style)
+                .unwrap_or_default();
             start.and(if width > 0 { "…" } else { "" }, style)
         };
         fitted.pad_to(width, Style::default());
@@ -104,18 +116,30 @@ impl Strip {
         if self.width <= width || width == 0 {
             return self.columns(0..width);
         }
-        let (start, style) = (width / 3, self.styles.first().map(|(_, style)| *style).unwrap_or_default());
-        self.columns(0..start).and("…", style).then(&self.columns(self.width + 1 + start - width..self.width))
+        let (start, style) = (
+            width / 3,
+            self.styles
+                .first()
+                .map(|(_, style)| *style)
+                .unwrap_or_default(),
+        );
+        self.columns(0..start)
+            .and("…", style)
+            .then(&self.columns(self.width + 1 + start - width..self.width))
     }
 
     /// `self` on the left and `right` on the right of `width` columns. The left gives way first.
     pub fn spread(self, right: &Strip, width: usize) -> Self {
-        self.fitted(width.saturating_sub(right.width)).then(right).fitted(width)
+        self.fitted(width.saturating_sub(right.width))
+            .then(right)
+            .fitted(width)
     }
 
     /// With `style` showing wherever the text sets nothing.
     pub fn on(mut self, style: Style) -> Self {
-        self.styles.iter_mut().for_each(|(_, own)| *own = own.over(style));
+        self.styles
+            .iter_mut()
+            .for_each(|(_, own)| *own = own.over(style));
         self
     }
 
@@ -125,8 +149,13 @@ impl Strip {
             return self;
         }
         let mut middle = self.columns(columns.clone());
-        middle.styles.iter_mut().for_each(|(_, own)| *own = style.over(*own));
-        self.columns(0..columns.start).then(&middle).then(&self.columns(columns.end..self.width))
+        middle
+            .styles
+            .iter_mut()
+            .for_each(|(_, own)| *own = style.over(*own));
+        self.columns(0..columns.start)
+            .then(&middle)
+            .then(&self.columns(columns.end..self.width))
     }
 
     /// A wide character that a boundary cuts becomes a space.
@@ -154,7 +183,9 @@ impl Strip {
         let (mut rows, mut row, mut used) = (Vec::new(), Vec::<Cell<'_>>::new(), 0);
         let join = |cells: &[Cell<'_>]| {
             let mut strip = Strip::default();
-            cells.iter().for_each(|cell| strip.push_safe(cell.text, cell.style));
+            cells
+                .iter()
+                .for_each(|cell| strip.push_safe(cell.text, cell.style));
             strip
         };
         for cell in self.cells() {
@@ -176,7 +207,9 @@ impl Strip {
     }
 
     fn spans(&self) -> impl Iterator<Item = (&str, Style)> {
-        self.styles.iter().scan(0, |start, &(end, style)| Some((&self.text[std::mem::replace(start, end)..end], style)))
+        self.styles.iter().scan(0, |start, &(end, style)| {
+            Some((&self.text[std::mem::replace(start, end)..end], style))
+        })
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell<'_>> {
@@ -184,10 +217,18 @@ impl Strip {
         let (mut offset, mut styles) = (0, self.styles.iter().peekable());
         std::iter::from_fn(move || {
             let rest = &self.text[offset..];
-            let text = if is_ascii { rest.get(..1)? } else { rest.graphemes(true).next()? };
+            let text = if is_ascii {
+                rest.get(..1)?
+            } else {
+                rest.graphemes(true).next()?
+            };
             while styles.next_if(|(end, _)| *end <= offset).is_some() {}
             offset += text.len();
-            Some(Cell { text, width: if is_ascii { 1 } else { text.width() }, style: styles.peek()?.1 })
+            Some(Cell {
+                text,
+                width: if is_ascii { 1 } else { text.width() },
+                style: styles.peek()?.1,
+            })
         })
     }
 

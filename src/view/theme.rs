@@ -6,9 +6,9 @@ use std::ops::Index;
 use serde::Deserialize;
 
 use super::{ColorDepth, Style};
+use crate::analysis::findings::Severity;
 use crate::compare::Status;
-use crate::findings::Severity;
-use crate::highlight::Class;
+use crate::view::highlight::Class;
 
 /// What a piece of text is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -133,7 +133,13 @@ impl Theme {
 
     pub fn load(name: ThemeName, depth: ColorDepth, background: Background) -> Self {
         use ThemeName::*;
-        let by_background = |dark, light| if background == Background::Dark { dark } else { light };
+        let by_background = |dark, light| {
+            if background == Background::Dark {
+                dark
+            } else {
+                light
+            }
+        };
         let name = match (depth, name) {
             (ColorDepth::None, _) | (_, Mono) => Mono,
             (ColorDepth::Sixteen, Auto | ColourBlind) => Ansi,
@@ -151,12 +157,16 @@ impl Theme {
             ThemeName::ColourBlind | ThemeName::DarkColourBlind => {
                 include_str!("../../assets/themes/dark-colour-blind.toml")
             }
-            ThemeName::LightColourBlind => include_str!("../../assets/themes/light-colour-blind.toml"),
+            ThemeName::LightColourBlind => {
+                include_str!("../../assets/themes/light-colour-blind.toml")
+            }
             ThemeName::Ansi => include_str!("../../assets/themes/ansi.toml"),
             ThemeName::Mono => include_str!("../../assets/themes/mono.toml"),
         };
         let file: ThemeFile = toml::from_str(source).ok()?;
-        let mut theme = file.extends.map_or(Some(Theme::plain()), |parent| Theme::read(parent, depth))?;
+        let mut theme = file
+            .extends
+            .map_or(Some(Theme::plain()), |parent| Theme::read(parent, depth))?;
         for (role, written) in file.styles {
             theme.0[role as usize] = Style::parse(&written, depth)?;
         }
@@ -193,7 +203,12 @@ mod tests {
         for &name in ThemeName::value_variants() {
             let theme = Theme::read(name, ColorDepth::Palette).unwrap();
             assert_ne!(theme[Role::AddedWord], theme[Role::AddedLine], "{name:?}");
-            assert!(!theme.0.iter().any(|style| matches!(style.background, Some(Color::Rgb(..)))));
+            assert!(
+                !theme
+                    .0
+                    .iter()
+                    .any(|style| matches!(style.background, Some(Color::Rgb(..))))
+            );
         }
     }
 }

@@ -6,8 +6,11 @@ fn a_bad_archive_gets_one_message_with_its_name_and_the_cause() {
     let text = numbered_lines(2000);
     let (good_zip, plain) = (zip(&[("a.txt", &text)]), tar(&[("a.txt", &text)]));
     let good_tgz = gzip(&plain);
-    let (mut bad_sum, mut encrypted, mut bad_header) =
-        (good_tgz.clone(), good_zip.clone(), tar(&[("a", "1"), ("second", "2")]));
+    let (mut bad_sum, mut encrypted, mut bad_header) = (
+        good_tgz.clone(),
+        good_zip.clone(),
+        tar(&[("a", "1"), ("second", "2")]),
+    );
     bad_sum[good_tgz.len() - 6] ^= 1;
     encrypted[memchr::memmem::find(&good_zip, b"PK\x01\x02").unwrap() + 8] |= 1;
     overwrite(&mut bad_header, "second", "broken", 1);
@@ -23,10 +26,17 @@ fn a_bad_archive_gets_one_message_with_its_name_and_the_cause() {
         ("text.crate", b"just text", "not a zip or tar"),
     ] {
         sandbox.write(name, content);
-        let ran = sandbox.run(&format!("/dev/null {name}")).fails_with(&[name, cause]);
-        assert_eq!((ran.out.as_str(), ran.err.matches("bumpdiff:").count()), ("", 1));
+        let ran = sandbox
+            .run(&format!("/dev/null {name}"))
+            .fails_with(&[name, cause]);
+        assert_eq!(
+            (ran.out.as_str(), ran.err.matches("bumpdiff:").count()),
+            ("", 1)
+        );
     }
-    sandbox.run("gone.whl /dev/null").fails_with(&["gone.whl: no such file"]);
+    sandbox
+        .run("gone.whl /dev/null")
+        .fails_with(&["gone.whl: no such file"]);
 }
 
 #[test]
@@ -49,7 +59,9 @@ fn a_zip_directory_that_points_past_the_end_is_an_unreadable_entry() {
     let second_offset = memchr::memmem::rfind(&archive, b"PK\x01\x02").unwrap() + 42;
     archive[second_offset + 3] = 0x7f;
     sandbox.write("new.zip", archive);
-    sandbox.run("/dev/null new.zip").fails_with(&["its header is missing"]);
+    sandbox
+        .run("/dev/null new.zip")
+        .fails_with(&["its header is missing"]);
 }
 
 #[test]
@@ -59,25 +71,45 @@ fn a_declared_bomb_is_refused_before_it_is_inflated() {
     header.set_path("huge").unwrap();
     header.set_size(1 << 40);
     header.set_cksum();
-    sandbox.write("bomb.tgz", gzip(&[header.as_bytes(), &[0; 4096][..]].concat()));
-    sandbox.run("/dev/null bomb.tgz").fails_with(&["more than 1 GiB", "--max-unpacked"]);
+    sandbox.write(
+        "bomb.tgz",
+        gzip(&[header.as_bytes(), &[0; 4096][..]].concat()),
+    );
+    sandbox
+        .run("/dev/null bomb.tgz")
+        .fails_with(&["more than 1 GiB", "--max-unpacked"]);
 
     sandbox.write("small.zip", zip(&[("a", numbered_lines(1000))]));
-    sandbox.run("/dev/null small.zip --max-unpacked 2K").fails_with(&["more than 2 KB"]);
+    sandbox
+        .run("/dev/null small.zip --max-unpacked 2K")
+        .fails_with(&["more than 2 KB"]);
     sandbox.run("/dev/null small.zip --max-unpacked 1MiB").ok();
 
-    sandbox.write("name.tar", [tar_entry("long", b'L', &[b'n'; 5000]), tar(&[("a", "")])].concat());
-    sandbox.run("/dev/null name.tar").fails_with(&["name is longer than 4,096 bytes"]);
+    sandbox.write(
+        "name.tar",
+        [tar_entry("long", b'L', &[b'n'; 5000]), tar(&[("a", "")])].concat(),
+    );
+    sandbox
+        .run("/dev/null name.tar")
+        .fails_with(&["name is longer than 4,096 bytes"]);
     sandbox.write("header.tar", tar_entry("pax", b'x', &vec![b'n'; 2 << 20]));
-    sandbox.run("/dev/null header.tar").fails_with(&["header is larger than 1 MiB"]);
+    sandbox
+        .run("/dev/null header.tar")
+        .fails_with(&["header is larger than 1 MiB"]);
 }
 
 #[test]
 fn a_wrong_command_line_shows_the_right_one() {
     let sandbox = demo();
     for (arguments, advice) in [
-        ("requests 2.31.0 2.32.3", "bumpdiff pypi:requests 2.31.0 2.32.3"),
-        ("npm:left@1.0.0 2.0.0", "bumpdiff npm:left OLD_VERSION NEW_VERSION"),
+        (
+            "requests 2.31.0 2.32.3",
+            "bumpdiff pypi:requests 2.31.0 2.32.3",
+        ),
+        (
+            "npm:left@1.0.0 2.0.0",
+            "bumpdiff npm:left OLD_VERSION NEW_VERSION",
+        ),
         ("old", "bumpdiff OLD NEW"),
         ("npm:x 1.0.0 ../2", "not a valid version"),
         ("old new --format patch --fold", "--fold cannot be used"),
@@ -97,6 +129,11 @@ fn a_mistake_in_the_configuration_names_its_line() {
     let sandbox = demo();
     sandbox.write("config/bumpdiff/config.toml", "\u{feff}context = 0\r\n");
     sandbox.run("old new").ok().prints(&["@@ -3 +3 @@"]);
-    sandbox.write("config/bumpdiff/config.toml", "context = 0\ntheme = \"pink\"\n");
-    sandbox.run("old new").fails_with(&["config.toml, line 2", "pink"]);
+    sandbox.write(
+        "config/bumpdiff/config.toml",
+        "context = 0\ntheme = \"pink\"\n",
+    );
+    sandbox
+        .run("old new")
+        .fails_with(&["config.toml, line 2", "pink"]);
 }

@@ -32,22 +32,39 @@ fn many_moved_and_edited_files_are_still_renames() {
     let sandbox = Sandbox::new();
     for (side, edit) in [("old", "before"), ("new", "after")] {
         let file = |index| {
-            (format!("{side}/f{index}.py"), format!("import os\nimport sys\nname = {index}\nkind = '{edit}'\n"))
+            (
+                format!("{side}/f{index}.py"),
+                format!("import os\nimport sys\nname = {index}\nkind = '{edit}'\n"),
+            )
         };
         let files: Vec<_> = (0..2000).map(file).collect();
         sandbox.write(
             &format!("{side}.whl"),
-            zip(&files.iter().map(|(name, text)| (name.as_str(), text)).collect::<Vec<_>>()),
+            zip(&files
+                .iter()
+                .map(|(name, text)| (name.as_str(), text))
+                .collect::<Vec<_>>()),
         );
     }
-    sandbox.run("old.whl new.whl --stat").ok().prints(&["Files changed (2000)  +2000 -2000", "{old → new}/f1234.py"]);
+    sandbox
+        .run("old.whl new.whl --stat")
+        .ok()
+        .prints(&["Files changed (2000)  +2000 -2000", "{old → new}/f1234.py"]);
 }
 
 #[test]
 fn a_change_that_has_no_lines_is_stated() {
     let sandbox = Sandbox::with(
-        &[("ends.txt", "a\nb\n"), ("bom.txt", "a\n"), ("last.txt", "a\n")],
-        &[("ends.txt", "a\r\nb\r\n"), ("bom.txt", "\u{feff}a\n"), ("last.txt", "a")],
+        &[
+            ("ends.txt", "a\nb\n"),
+            ("bom.txt", "a\n"),
+            ("last.txt", "a\n"),
+        ],
+        &[
+            ("ends.txt", "a\r\nb\r\n"),
+            ("bom.txt", "\u{feff}a\n"),
+            ("last.txt", "a"),
+        ],
     );
     sandbox.write("old/logo.png", b"\x89PNG\0\0\0\x01");
     sandbox.write("new/logo.png", b"\x89PNG\0\0\0\x02\0");
@@ -57,21 +74,41 @@ fn a_change_that_has_no_lines_is_stated() {
         "encoding UTF-8 → UTF-8 with BOM; the text is otherwise the same",
         "+a\n\\ No newline at end of file",
         "binary, 8 → 9 bytes",
-        &format!("sha256 {} → {}", sha256(b"\x89PNG\0\0\0\x01"), sha256(b"\x89PNG\0\0\0\x02\0")),
+        &format!(
+            "sha256 {} → {}",
+            sha256(b"\x89PNG\0\0\0\x01"),
+            sha256(b"\x89PNG\0\0\0\x02\0")
+        ),
     ]);
-    sandbox.run("old new --ignore-cr-at-eol").ok().prints(&["ends.txt +0 -0", "line ends LF → CRLF"]).omits(&["<CR>"]);
+    sandbox
+        .run("old new --ignore-cr-at-eol")
+        .ok()
+        .prints(&["ends.txt +0 -0", "line ends LF → CRLF"])
+        .omits(&["<CR>"]);
 }
 
 #[test]
 fn files_as_people_save_them_read_like_clean_ones() {
-    let utf16 = |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
-    let latin1 = |text: &str| text.chars().map(|character| character as u8).collect::<Vec<u8>>();
+    let utf16 = |text: &str| {
+        format!("\u{feff}{text}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<u8>>()
+    };
+    let latin1 = |text: &str| {
+        text.chars()
+            .map(|character| character as u8)
+            .collect::<Vec<u8>>()
+    };
     let crlf = |text: &str| text.replace('\n', "\r\n").into_bytes();
     for save in [&utf16 as &dyn Fn(&str) -> Vec<u8>, &latin1, &crlf] {
         let sandbox = Sandbox::new();
         sandbox.write("old/a.ps1", save("café\none\n"));
         sandbox.write("new/a.ps1", save("café\ntwo\n"));
-        sandbox.run("old new").ok().prints(&["a.ps1 CHANGED\n@@ -1,2 +1,2 @@\n café\n-one\n+two\n"]);
+        sandbox
+            .run("old new")
+            .ok()
+            .prints(&["a.ps1 CHANGED\n@@ -1,2 +1,2 @@\n café\n-one\n+two\n"]);
     }
 }
 
@@ -88,11 +125,15 @@ fn a_gzipped_member_is_diffed_by_what_it_holds() {
     ] {
         sandbox.write(name, content);
     }
+    sandbox.run("old new").ok().prints(&[
+        "gzip; what it holds is shown\n@@ -1 +1 @@\n-1\n+2",
+        "b.gz CHANGED\ngzip; only recompressed",
+    ]);
     sandbox
-        .run("old new")
+        .run("old new --fold")
         .ok()
-        .prints(&["gzip; what it holds is shown\n@@ -1 +1 @@\n-1\n+2", "b.gz CHANGED\ngzip; only recompressed"]);
-    sandbox.run("old new --fold").ok().prints(&["1 gzipped file only recompressed"]).omits(&["b.gz"]);
+        .prints(&["1 gzipped file only recompressed"])
+        .omits(&["b.gz"]);
 }
 
 #[test]
@@ -104,18 +145,30 @@ fn shuffled_text_gets_a_coarse_diff_that_says_so() {
         };
         (0..200_000).map(next).collect()
     };
-    Sandbox::with(&[("a", &shuffled(1))], &[("a", &shuffled(2))]).run("old new --stat").ok().prints(&["coarse diff"]);
+    Sandbox::with(&[("a", &shuffled(1))], &[("a", &shuffled(2))])
+        .run("old new --stat")
+        .ok()
+        .prints(&["coarse diff"]);
 }
 
 #[test]
 fn text_past_the_limit_is_compared_by_hash_and_is_a_finding() {
     let sandbox = Sandbox::with(&[], &[("a.js", &"\n".repeat(5_000_001))]);
-    sandbox.run("old new").ok().prints(&["too large to diff", "sha256 ", "medium  not-inspected"]);
+    sandbox
+        .run("old new")
+        .ok()
+        .prints(&["too large to diff", "sha256 ", "medium  not-inspected"]);
 }
 
 #[test]
 fn a_path_can_be_a_thousand_folders_deep() {
     let sandbox = Sandbox::new();
-    sandbox.write("deep.whl", zip(&[(&format!("{}a.py", "d/".repeat(1000)), "x\n")]));
-    sandbox.run("/dev/null deep.whl").ok().prints(&["d/d/a.py +1 -0"]);
+    sandbox.write(
+        "deep.whl",
+        zip(&[(&format!("{}a.py", "d/".repeat(1000)), "x\n")]),
+    );
+    sandbox
+        .run("/dev/null deep.whl")
+        .ok()
+        .prints(&["d/d/a.py +1 -0"]);
 }

@@ -4,15 +4,25 @@ use proptest::test_runner::RngSeed;
 use crate::support::*;
 
 fn fields(count: usize, kind: &str) -> Vec<String> {
-    (0..count).map(|index| format!("    field_{index}: List[{kind}] = load({index})\n")).collect()
+    (0..count)
+        .map(|index| format!("    field_{index}: List[{kind}] = load({index})\n"))
+        .collect()
 }
 
 fn folded(old: Files, new: Files) -> Ran {
     let sandbox = Sandbox::with(old, new);
-    let (ran, totals) = (sandbox.run("old new --fold").ok(), sandbox.json("old new --fold")["totals"].clone());
-    let [added, removed, folded] = ["added", "removed", "folded"].map(|key| totals[key].as_u64().unwrap() as usize);
+    let (ran, totals) = (
+        sandbox.run("old new --fold").ok(),
+        sandbox.json("old new --fold")["totals"].clone(),
+    );
+    let [added, removed, folded] =
+        ["added", "removed", "folded"].map(|key| totals[key].as_u64().unwrap() as usize);
     assert_eq!(
-        ran.out.lines().filter(|line| line.starts_with(['+', '-'])).count() + folded,
+        ran.out
+            .lines()
+            .filter(|line| line.starts_with(['+', '-']))
+            .count()
+            + folded,
         added + removed,
         "{}",
         ran.out
@@ -23,9 +33,17 @@ fn folded(old: Files, new: Files) -> Ran {
 #[test]
 fn an_edit_made_five_times_is_read_once() {
     let edit = |count| {
-        folded(&[("a.py", &fields(count, "str").concat())], &[("a.py", &fields(count, "builtins.str").concat())])
+        folded(
+            &[("a.py", &fields(count, "str").concat())],
+            &[("a.py", &fields(count, "builtins.str").concat())],
+        )
     };
-    edit(5).prints(&["str → builtins.str  5 times in 1 file", "a.py +5 -5  folded"]).omits(&["CHANGED"]);
+    edit(5)
+        .prints(&[
+            "str → builtins.str  5 times in 1 file",
+            "a.py +5 -5  folded",
+        ])
+        .omits(&["CHANGED"]);
     edit(4).prints(&["Repeated edits (0)", "+    field_3"]);
 }
 
@@ -33,22 +51,40 @@ fn an_edit_made_five_times_is_read_once() {
 fn the_same_insertion_before_another_word_stays() {
     let [old, new] = [("str", ""), ("builtins.str", "builtins.")]
         .map(|(kind, prefix)| format!("{}run({prefix}eval)\n", fields(9, kind).concat()));
-    folded(&[("a.py", &old)], &[("a.py", &new)]).prints(&["⋯ 18 lines folded ⋯", "+run(builtins.eval)"]);
+    folded(&[("a.py", &old)], &[("a.py", &new)])
+        .prints(&["⋯ 18 lines folded ⋯", "+run(builtins.eval)"]);
 }
 
 #[test]
 fn a_line_with_a_finding_never_folds() {
     let names = ["a.py", "b.py", "c.py", "d.py", "e.py"];
     let with = |content| names.map(|name| (name, content));
-    folded(&with("x\n"), &with("x\nimport os\n")).prints(&["+ import os  5 times in 5 files"]).omits(&["CHANGED"]);
-    assert_eq!(folded(&with("x\n"), &with("x\nexec(b64decode(x))\n")).out.matches("\n+exec").count(), 5);
-    assert_eq!(folded(&[], &with("import os\n")).out.matches("\n+import os").count(), 5);
+    folded(&with("x\n"), &with("x\nimport os\n"))
+        .prints(&["+ import os  5 times in 5 files"])
+        .omits(&["CHANGED"]);
+    assert_eq!(
+        folded(&with("x\n"), &with("x\nexec(b64decode(x))\n"))
+            .out
+            .matches("\n+exec")
+            .count(),
+        5
+    );
+    assert_eq!(
+        folded(&[], &with("import os\n"))
+            .out
+            .matches("\n+import os")
+            .count(),
+        5
+    );
 }
 
 #[test]
 fn the_version_folds_at_any_count() {
-    let [old, new] = ["1.9.0", "2.0.0"].map(|version| format!("{{\"name\": \"x\", \"version\": \"{version}\"}}"));
-    folded(&[("package.json", &old)], &[("package.json", &new)]).prints(&["1.9.0 → 2.0.0  1 time"]).omits(&["CHANGED"]);
+    let [old, new] = ["1.9.0", "2.0.0"]
+        .map(|version| format!("{{\"name\": \"x\", \"version\": \"{version}\"}}"));
+    folded(&[("package.json", &old)], &[("package.json", &new)])
+        .prints(&["1.9.0 → 2.0.0  1 time"])
+        .omits(&["CHANGED"]);
 }
 
 #[test]
@@ -59,14 +95,39 @@ fn copies_and_moves_fold_but_not_the_edits_in_them() {
     shortened.remove(6);
     let (block, filler) = (block.concat(), numbered_lines(30));
 
-    let copied = folded(&[], &[("dist/all.js", &tampered.concat()), ("lib/part.js", &block)]);
-    assert_eq!(copied.prints(&["copied from lib/part.js:1", "+    marker()"]).out.matches("+    field_0").count(), 1);
-    let with_omission = folded(&[], &[("dist/all.js", &shortened.concat()), ("lib/part.js", &block)]);
+    let copied = folded(
+        &[],
+        &[("dist/all.js", &tampered.concat()), ("lib/part.js", &block)],
+    );
+    assert_eq!(
+        copied
+            .prints(&["copied from lib/part.js:1", "+    marker()"])
+            .out
+            .matches("+    field_0")
+            .count(),
+        1
+    );
+    let with_omission = folded(
+        &[],
+        &[
+            ("dist/all.js", &shortened.concat()),
+            ("lib/part.js", &block),
+        ],
+    );
     assert_eq!(with_omission.out.matches("+    field_7").count(), 2);
 
-    let moved =
-        folded(&[("a.js", &format!("{block}{filler}"))], &[("a.js", &format!("{filler}{}", tampered.concat()))]);
-    moved.prints(&["moved to a.js:31", "moved from a.js:1", "-    field_6", "+    marker()"]).omits(&["field_2"]);
+    let moved = folded(
+        &[("a.js", &format!("{block}{filler}"))],
+        &[("a.js", &format!("{filler}{}", tampered.concat()))],
+    );
+    moved
+        .prints(&[
+            "moved to a.js:31",
+            "moved from a.js:1",
+            "-    field_6",
+            "+    marker()",
+        ])
+        .omits(&["field_2"]);
 }
 
 proptest! {

@@ -4,7 +4,11 @@ use crate::support::*;
 
 /// Each in the shape that its tool writes, with `demo` and one entry that is not from a registry.
 pub const FORMATS: [(&str, &str, &str); 12] = [
-    ("cargo", "Cargo.lock", include_str!("../lockfiles/cargo.txt")),
+    (
+        "cargo",
+        "Cargo.lock",
+        include_str!("../lockfiles/cargo.txt"),
+    ),
     ("npm", "npm 1", include_str!("../lockfiles/npm-1.txt")),
     ("npm", "npm 3", include_str!("../lockfiles/npm-3.txt")),
     ("npm", "pnpm 5", include_str!("../lockfiles/pnpm-5.txt")),
@@ -15,7 +19,11 @@ pub const FORMATS: [(&str, &str, &str); 12] = [
     ("pypi", "uv", include_str!("../lockfiles/uv.txt")),
     ("pypi", "poetry", include_str!("../lockfiles/poetry.txt")),
     ("pypi", "pylock", include_str!("../lockfiles/pylock.txt")),
-    ("pypi", "requirements", include_str!("../lockfiles/requirements.txt")),
+    (
+        "pypi",
+        "requirements",
+        include_str!("../lockfiles/requirements.txt"),
+    ),
 ];
 
 fn hash_of(registry: &Registry, ecosystem: &str, version: &str) -> String {
@@ -33,8 +41,12 @@ fn filled(template: &str, version: &str, hash: &str) -> String {
 /// `status name old new` of each package.
 fn rows(ran: &Ran) -> Vec<String> {
     let row = |package: &serde_json::Value| {
-        let name = package["new"]["name"].as_str().or(package["old"]["name"].as_str()).unwrap();
-        let [old, new] = ["old", "new"].map(|side| package[side]["version"].as_str().unwrap_or("-"));
+        let name = package["new"]["name"]
+            .as_str()
+            .or(package["old"]["name"].as_str())
+            .unwrap();
+        let [old, new] =
+            ["old", "new"].map(|side| package[side]["version"].as_str().unwrap_or("-"));
         format!("{} {name} {old} {new}", package["status"].as_str().unwrap())
     };
     let mut rows: Vec<String> = ran.packages().iter().map(row).collect();
@@ -47,20 +59,39 @@ fn every_format_is_read_however_it_was_saved() {
     let registry = stocked();
     let sandbox = registry.sandbox();
     let utf16 = |text: String| {
-        format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()
+        format!("\u{feff}{}", text.replace('\n', "\r\n"))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<u8>>()
     };
     for (ecosystem, format, template) in FORMATS {
-        let [old, new] =
-            ["1.2.0", "1.10.0"].map(|version| filled(template, version, &hash_of(&registry, ecosystem, version)));
+        let [old, new] = ["1.2.0", "1.10.0"]
+            .map(|version| filled(template, version, &hash_of(&registry, ecosystem, version)));
         sandbox.write("old", utf16(old));
         sandbox.write("new", format!("\u{feff}{new}"));
         let ran = sandbox.run("--lock old new --format json").ok();
         let (packages, rows) = (ran.packages(), rows(&ran));
-        assert_eq!(rows[0].to_lowercase(), "changed demo 1.2.0 1.10.0", "{format}");
-        assert!(rows[1..].iter().any(|row| row.starts_with("not-reviewed local")), "{format}: {rows:?}");
+        assert_eq!(
+            rows[0].to_lowercase(),
+            "changed demo 1.2.0 1.10.0",
+            "{format}"
+        );
+        assert!(
+            rows[1..]
+                .iter()
+                .any(|row| row.starts_with("not-reviewed local")),
+            "{format}: {rows:?}"
+        );
         assert_eq!(findings_of(&packages[0]), [""; 0], "{format}");
-        assert_eq!(packages[0]["has_lockfile_hash"], format != "berry", "{format}");
-        sandbox.run("--lock new new --exit-code").ok().prints(&["No differences"]);
+        assert_eq!(
+            packages[0]["has_lockfile_hash"],
+            format != "berry",
+            "{format}"
+        );
+        sandbox
+            .run("--lock new new --exit-code")
+            .ok()
+            .prints(&["No differences"]);
     }
 }
 
@@ -69,14 +100,19 @@ fn hashes_and_addresses_are_checked_and_never_contacted() {
     let (registry, elsewhere) = (stocked(), Registry::start());
     let sandbox = registry.sandbox();
     for (ecosystem, format, template) in [FORMATS[0], FORMATS[2], FORMATS[8]] {
-        let [old_hash, new_hash] = ["1.2.0", "1.10.0"].map(|version| hash_of(&registry, ecosystem, version));
+        let [old_hash, new_hash] =
+            ["1.2.0", "1.10.0"].map(|version| hash_of(&registry, ecosystem, version));
         let old = filled(template, "1.2.0", &old_hash);
         sandbox.write("old", &old);
         let findings = |new: String| {
             sandbox.write("new", new);
             findings_of(&sandbox.run("--lock old new --format json").ok().packages()[0])
         };
-        assert_eq!(findings(filled(template, "1.10.0", &old_hash)), ["high hash-mismatch"], "{format}");
+        assert_eq!(
+            findings(filled(template, "1.10.0", &old_hash)),
+            ["high hash-mismatch"],
+            "{format}"
+        );
         assert_eq!(
             findings(filled(template, "1.2.0", &new_hash)),
             ["high hash-mismatch", "high hash-changed"],
@@ -107,7 +143,9 @@ fn one_failure_stops_nothing_else() {
     let sandbox = registry.sandbox();
     sandbox.write("old", "demo==1.10.0\ndropped==1.0\nloose>=1\n");
     sandbox.write("new", "demo==1.2.0\nfresh==1.0\nabsent==1.0\nloose>=2\n");
-    let ran = sandbox.run("--lock old new --format json").fails_with(&["absent", "no such package"]);
+    let ran = sandbox
+        .run("--lock old new --format json")
+        .fails_with(&["absent", "no such package"]);
     let expected = [
         "added fresh - 1.0",
         "changed demo 1.10.0 1.2.0",
@@ -116,7 +154,12 @@ fn one_failure_stops_nothing_else() {
         "removed dropped 1.0 -",
     ];
     assert_eq!(rows(&ran), expected);
-    assert!(registry.take_requests().iter().all(|(path, _)| !path.contains("dropped") && !path.contains("loose")));
+    assert!(
+        registry
+            .take_requests()
+            .iter()
+            .all(|(path, _)| !path.contains("dropped") && !path.contains("loose"))
+    );
     sandbox.run("--lock old new").exits(2).prints(&[
         "downgrade, no hash to check",
         "not pinned",
@@ -128,20 +171,41 @@ fn one_failure_stops_nothing_else() {
         .run("--lock old new --format markdown")
         .exits(2)
         .prints(&["| `fresh` | `none → 1.0` |", "### `demo 1.10.0 → 1.2.0`"]);
-    assert_eq!(sandbox.run("--lock old new --file Demo/lib.rs --name-only").ok().out, "demo/src/lib.rs\n");
-    sandbox.run("--lock old new --file other/a.py").fails_with(&["fresh@1.0"]);
+    assert_eq!(
+        sandbox
+            .run("--lock old new --file Demo/lib.rs --name-only")
+            .ok()
+            .out,
+        "demo/src/lib.rs\n"
+    );
+    sandbox
+        .run("--lock old new --file other/a.py")
+        .fails_with(&["fresh@1.0"]);
 }
 
 #[test]
 fn the_old_lockfile_comes_from_git() {
     let sandbox = stocked().sandbox();
-    let commit = "git -c user.name=test -c user.email=test@example.invalid commit -q --allow-empty -m test";
+    let commit =
+        "git -c user.name=test -c user.email=test@example.invalid commit -q --allow-empty -m test";
     sandbox.write("repo/app/pins.txt", "demo==1.2.0\n");
-    sandbox.shell(&format!("cd repo; git init -q; {commit}; git tag empty; git add .; {commit}")).ok();
+    sandbox
+        .shell(&format!(
+            "cd repo; git init -q; {commit}; git tag empty; git add .; {commit}"
+        ))
+        .ok();
     sandbox.write("repo/app/pins.txt", "demo==1.10.0\n");
-    sandbox.run("--lock repo/app/pins.txt --stat").ok().prints(&["1.2.0 → 1.10.0"]);
-    sandbox.run("--lock repo/app/pins.txt --base empty --stat").ok().prints(&["none → 1.10.0"]);
-    sandbox.run("--lock repo/app/pins.txt --base nowhere").fails_with(&["nowhere", "--base"]);
+    sandbox
+        .run("--lock repo/app/pins.txt --stat")
+        .ok()
+        .prints(&["1.2.0 → 1.10.0"]);
+    sandbox
+        .run("--lock repo/app/pins.txt --base empty --stat")
+        .ok()
+        .prints(&["none → 1.10.0"]);
+    sandbox
+        .run("--lock repo/app/pins.txt --base nowhere")
+        .fails_with(&["nowhere", "--base"]);
 }
 
 #[cfg(unix)]
@@ -152,7 +216,12 @@ fn npm_fetches_share_one_process() {
     for (side, version) in [("old", "1.0.0"), ("new", "2.0.0")] {
         let entry = |index| {
             let name = format!("p{index}");
-            registry.publish_npm(&name, version, "latest", npm_tarball(&name, version, "", &[]));
+            registry.publish_npm(
+                &name,
+                version,
+                "latest",
+                npm_tarball(&name, version, "", &[]),
+            );
             format!("\"node_modules/{name}\": {{\"version\": \"{version}\"}}")
         };
         sandbox.write(
@@ -165,24 +234,37 @@ fn npm_fetches_share_one_process() {
     }
     let counting = "mkdir bin; printf '#!/bin/sh\\necho >> %s/starts\\nexec %s \"$@\"' $PWD $(which npm) > bin/npm; chmod +x bin/npm";
     sandbox
-        .shell(&format!("{counting}; PATH=$PWD/bin:$PATH bumpdiff --lock old new --stat"))
+        .shell(&format!(
+            "{counting}; PATH=$PWD/bin:$PATH bumpdiff --lock old new --stat"
+        ))
         .ok()
         .prints(&["Packages changed (10)"]);
-    assert_eq!(std::fs::read_to_string(sandbox.path("starts")).unwrap(), "\n");
+    assert_eq!(
+        std::fs::read_to_string(sandbox.path("starts")).unwrap(),
+        "\n"
+    );
 }
 
 #[test]
 fn what_is_not_a_lockfile_says_why() {
     let sandbox = Sandbox::new();
     for (content, cause) in [
-        ("a==1\n<<<<<<< HEAD\nb==1\n=======\n", "line 2 is a merge conflict marker"),
+        (
+            "a==1\n<<<<<<< HEAD\nb==1\n=======\n",
+            "line 2 is a merge conflict marker",
+        ),
         ("Dear reader, hello.\n", "no lockfile of a known kind"),
-        ("{\"name\": \"x\", \"dependencies\": {\"a\": \"1\"}}", "not an npm lockfile"),
+        (
+            "{\"name\": \"x\", \"dependencies\": {\"a\": \"1\"}}",
+            "not an npm lockfile",
+        ),
         ("{\"lockfileVersion\": 3,", "not valid JSON"),
         ("[package]\nversion = \"1\"\n", "manifest, not its lockfile"),
         ("[[package]]\nname = \n", "line 2 is not valid TOML"),
     ] {
         sandbox.write("lock", content);
-        sandbox.run("--lock /dev/null lock").fails_with(&["lock: ", cause]);
+        sandbox
+            .run("--lock /dev/null lock")
+            .fails_with(&["lock: ", cause]);
     }
 }

@@ -5,13 +5,21 @@ use std::path::PathBuf;
 use crate::support::*;
 
 fn material(path: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("BUMPDIFF_MATERIAL").expect("BUMPDIFF_MATERIAL is not set")).join(path)
+    PathBuf::from(std::env::var_os("BUMPDIFF_MATERIAL").expect("BUMPDIFF_MATERIAL is not set"))
+        .join(path)
 }
 
 /// Each pair's name, and its two paths as arguments.
 fn corpus(pairs: &[&str]) -> Vec<(String, String)> {
-    let listed = std::process::Command::new(material("corpus")).args(pairs).output().unwrap();
-    assert!(listed.status.success(), "{}", String::from_utf8_lossy(&listed.stderr));
+    let listed = std::process::Command::new(material("corpus"))
+        .args(pairs)
+        .output()
+        .unwrap();
+    assert!(
+        listed.status.success(),
+        "{}",
+        String::from_utf8_lossy(&listed.stderr)
+    );
     let rows = String::from_utf8(listed.stdout).unwrap();
     rows.lines()
         .map(|row| row.split_once('\t').unwrap())
@@ -24,18 +32,31 @@ fn corpus(pairs: &[&str]) -> Vec<(String, String)> {
 fn rows_and_hunk_headers_match_the_reference() {
     for (name, paths) in corpus(&["azure", "nomad", "consul", "consul-minor"]) {
         let out = Sandbox::new().run(&paths).ok().out;
-        let reference = |kind| std::fs::read_to_string(material(&format!("reference/{name}.{kind}.tsv"))).unwrap();
+        let reference = |kind| {
+            std::fs::read_to_string(material(&format!("reference/{name}.{kind}.tsv"))).unwrap()
+        };
         let (files, hunks) = (reference("files"), reference("hunks"));
         let is_split_record = |row: &&str| row.contains("/RECORD\t") && !row.contains('→');
         for row in files.lines().filter(|row| !is_split_record(row)) {
-            let [path, added, removed] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
-            assert!(out.contains(&format!("\n  {path} +{added} -{removed}\n")), "{name}: {row}");
+            let [path, added, removed] = row.split('\t').collect::<Vec<_>>()[..] else {
+                panic!("{row}")
+            };
+            assert!(
+                out.contains(&format!("\n  {path} +{added} -{removed}\n")),
+                "{name}: {row}"
+            );
         }
         let paired = files.lines().count() - files.lines().filter(is_split_record).count() / 2;
         assert!(out.contains(&format!("Files changed ({paired})")), "{name}");
         for (path, header) in hunks.lines().map(|row| row.split_once('\t').unwrap()) {
-            let section = out.split("\n\n").find(|section| section.starts_with(&format!("{path} "))).unwrap();
-            assert!(section.lines().any(|line| line == header), "{name}: {path} {header}");
+            let section = out
+                .split("\n\n")
+                .find(|section| section.starts_with(&format!("{path} ")))
+                .unwrap();
+            assert!(
+                section.lines().any(|line| line == header),
+                "{name}: {path} {header}"
+            );
         }
     }
 }
@@ -46,7 +67,9 @@ fn git_apply_rebuilds_real_packages() {
     for (_, paths) in corpus(&["gcp", "django", "syn"]) {
         let unpack = r#"unpack() { mkdir $2; case $1 in *.whl) python3 -m zipfile -e $1 $2;; *) tar xf $1 -C $2 --strip-components 1;; esac; }"#;
         let script = "unpack $1 old; unpack $2 new; bumpdiff $1 $2 --format patch > patch; (cd old; git apply ../patch); diff -r old new";
-        Sandbox::new().shell(&format!("set -- {paths}; {unpack}; {script}")).ok();
+        Sandbox::new()
+            .shell(&format!("set -- {paths}; {unpack}; {script}"))
+            .ok();
     }
 }
 
@@ -59,7 +82,10 @@ fn public_archives_open_with_all_their_files() {
     let (sandbox, archives) = (Sandbox::new(), files_under(&material("archives/public")));
     assert!(!archives.is_empty());
     for archive in archives.iter().map(|archive| archive.display()) {
-        let expected = sandbox.shell(&format!("python3 -c \"{count}\" {archive}")).ok().out;
+        let expected = sandbox
+            .shell(&format!("python3 -c \"{count}\" {archive}"))
+            .ok()
+            .out;
         assert_eq!(
             sandbox.json(&format!("/dev/null {archive}"))["totals"]["files"].to_string(),
             expected.trim(),
@@ -72,7 +98,11 @@ fn public_archives_open_with_all_their_files() {
 #[ignore = "needs real packages"]
 fn the_banner_is_raised_where_it_should_be() {
     let has_banner = |paths: &str| {
-        Sandbox::new().run(&format!("{paths} --stat")).ok().out.contains("Potentially problematic release")
+        Sandbox::new()
+            .run(&format!("{paths} --stat"))
+            .ok()
+            .out
+            .contains("Potentially problematic release")
     };
     for (name, paths) in corpus(&[]) {
         assert_eq!(has_banner(&paths), name == "serde_derive", "{name}");
@@ -95,8 +125,16 @@ fn generated_packages_fold() {
         let package = Sandbox::new().json(&format!("{paths} --fold --stat"));
         let [added, removed, folded] =
             ["added", "removed", "folded"].map(|key| package["totals"][key].as_u64().unwrap());
-        let is_nearly_all = package["patterns"].as_array().unwrap().len() <= 12 && added + removed - folded <= 30;
-        assert!(if name == "consul-minor" { 5 * folded >= added + removed } else { is_nearly_all }, "{name}");
+        let is_nearly_all =
+            package["patterns"].as_array().unwrap().len() <= 12 && added + removed - folded <= 30;
+        assert!(
+            if name == "consul-minor" {
+                5 * folded >= added + removed
+            } else {
+                is_nearly_all
+            },
+            "{name}"
+        );
     }
 }
 
@@ -110,6 +148,10 @@ fn published_versions_are_fetched_by_name() {
     ];
     for ((_, paths), spec) in corpus(&["consul", "express", "syn"]).into_iter().zip(specs) {
         let sandbox = Sandbox::new();
-        assert_eq!(sandbox.json(spec)["files"], sandbox.json(&paths)["files"], "{spec}");
+        assert_eq!(
+            sandbox.json(spec)["files"],
+            sandbox.json(&paths)["files"],
+            "{spec}"
+        );
     }
 }

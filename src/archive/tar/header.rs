@@ -10,14 +10,25 @@ pub fn parse(block: &[u8]) -> Option<&Header> {
     let header = Header::from_byte_slice(block.get(..BLOCK)?);
     let declared = i64::from(header.cksum().ok()?);
     let sum = |value: fn(u8) -> i64| {
-        8 * i64::from(b' ') + block[..148].iter().chain(&block[156..BLOCK]).map(|&byte| value(byte)).sum::<i64>()
+        8 * i64::from(b' ')
+            + block[..148]
+                .iter()
+                .chain(&block[156..BLOCK])
+                .map(|&byte| value(byte))
+                .sum::<i64>()
     };
     (declared == sum(i64::from) || declared == sum(|byte| i64::from(byte as i8))).then_some(header)
 }
 
 /// An empty field means zero to every installer.
 pub fn size(header: &Header) -> Option<u64> {
-    let is_blank = || header.as_old().size.iter().all(|byte| matches!(byte, 0 | b' '));
+    let is_blank = || {
+        header
+            .as_old()
+            .size
+            .iter()
+            .all(|byte| matches!(byte, 0 | b' '))
+    };
     header.entry_size().ok().or_else(|| is_blank().then_some(0))
 }
 
@@ -51,14 +62,15 @@ impl Overrides {
                 b"linkpath" => self.link = Some(value.to_vec()),
                 b"size" => {
                     let size = value.to_str().ok().and_then(|size| size.parse().ok());
-                    self.is_doubtful |= size.is_none() || self.size.is_some_and(|earlier| Some(earlier) != size);
+                    self.is_doubtful |=
+                        size.is_none() || self.size.is_some_and(|earlier| Some(earlier) != size);
                     self.size = size;
                 }
                 _ => self.is_doubtful |= key.starts_with(b"GNU.sparse."),
             }
             // npm takes a line inside a value for a record of its own.
-            self.is_doubtful |=
-                value.contains(&b'\n') && (value.contains_str(" path=") || value.contains_str(" size="));
+            self.is_doubtful |= value.contains(&b'\n')
+                && (value.contains_str(" path=") || value.contains_str(" size="));
             records = rest;
         }
     }
@@ -67,7 +79,10 @@ impl Overrides {
 fn split_record(records: &[u8]) -> Option<(&[u8], &[u8], &[u8])> {
     let (length, _) = records.split_once_str(" ")?;
     let (record, rest) = records.split_at_checked(length.to_str().ok()?.parse().ok()?)?;
-    let (key, value) = record.get(length.len() + 1..)?.strip_suffix(b"\n")?.split_once_str("=")?;
+    let (key, value) = record
+        .get(length.len() + 1..)?
+        .strip_suffix(b"\n")?
+        .split_once_str("=")?;
     Some((key, value, rest))
 }
 

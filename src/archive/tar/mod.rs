@@ -15,8 +15,8 @@ use super::blob::{Blob, Spool};
 use super::entry::{Entry, Location, Mode};
 use super::fault::Fault;
 use super::listing::{Allowance, Listing};
-use crate::limits;
-use crate::path::EntryPath;
+use crate::base::limits;
+use crate::base::path::EntryPath;
 
 pub fn starts_with_header(start: &[u8]) -> bool {
     header::parse(start).is_some()
@@ -37,7 +37,9 @@ pub fn list(stream: Spool<'_>, allowance: &mut Allowance) -> Result<(Listing, u6
     };
     while walk.step()? {}
     if walk.skipped == Some(OddityKind::AfterJunk) {
-        return Err(Fault::Damaged("a tar header has a wrong checksum".to_owned()));
+        return Err(Fault::Damaged(
+            "a tar header has a wrong checksum".to_owned(),
+        ));
     }
     let blob = Arc::new(walk.stream.finish()?);
     walk.listing.entries = resolve(walk.members, &blob, walk.allowance)?;
@@ -52,7 +54,11 @@ struct Member {
 
 enum Content {
     Stored(Range<u64>),
-    Sparse { start: u64, parts: Vec<Range<u64>>, size: u64 },
+    Sparse {
+        start: u64,
+        parts: Vec<Range<u64>>,
+        size: u64,
+    },
     Symlink(Vec<u8>),
     HardLink(Vec<u8>),
 }
@@ -76,12 +82,20 @@ impl Walk<'_, '_> {
         let block = self.stream.bytes_at(self.offset, BLOCK)?;
         let is_zero = block.iter().all(|&byte| byte == 0);
         if block.len() < BLOCK {
-            return if is_zero || self.skipped.is_some() { Ok(false) } else { Err(Fault::Truncated) };
+            return if is_zero || self.skipped.is_some() {
+                Ok(false)
+            } else {
+                Err(Fault::Truncated)
+            };
         }
         self.offset += BLOCK as u64;
         let parsed = header::parse(&block).and_then(|header| Some((header, header::size(header)?)));
         let Some((header, size)) = parsed else {
-            self.skipped.get_or_insert(if is_zero { OddityKind::AfterEndMarker } else { OddityKind::AfterJunk });
+            self.skipped.get_or_insert(if is_zero {
+                OddityKind::AfterEndMarker
+            } else {
+                OddityKind::AfterJunk
+            });
             return Ok(true);
         };
         match header.entry_type().as_byte() {
@@ -110,22 +124,42 @@ impl Walk<'_, '_> {
     fn read_member(&mut self, header: &Header, header_size: u64) -> Result<(), Fault> {
         let mut overrides = std::mem::take(&mut self.overrides);
         let own_name = overrides.names.pop();
-        let global_name = self.global.names.last().filter(|_| own_name.is_none()).cloned();
+        let global_name = self
+            .global
+            .names
+            .last()
+            .filter(|_| own_name.is_none())
+            .cloned();
         let name = own_name.unwrap_or_else(|| header.path_bytes().into_owned());
         let path = EntryPath::new(&name);
         let size = overrides.size.unwrap_or(header_size);
         self.allowance.admit(&name, size)?;
 
-        let other_names = overrides.names.into_iter().chain(global_name).map(|name| EntryPath::new(&name));
-        let second_name = other_names.into_iter().find(|other| *other != path).map(OddityKind::SecondName);
+        let other_names = overrides
+            .names
+            .into_iter()
+            .chain(global_name)
+            .map(|name| EntryPath::new(&name));
+        let second_name = other_names
+            .into_iter()
+            .find(|other| *other != path)
+            .map(OddityKind::SecondName);
         let is_doubtful = overrides.is_doubtful || self.global.size.is_some();
-        for kind in [self.skipped.take(), second_name, is_doubtful.then_some(OddityKind::DoubtfulHeader)] {
-            kind.into_iter().for_each(|kind| self.listing.note(kind, &path));
+        for kind in [
+            self.skipped.take(),
+            second_name,
+            is_doubtful.then_some(OddityKind::DoubtfulHeader),
+        ] {
+            kind.into_iter()
+                .for_each(|kind| self.listing.note(kind, &path));
         }
 
         let kind = header.entry_type().as_byte();
-        let is_folder = kind == b'5' || (name.ends_with(b"/") && size == 0 && matches!(kind, 0 | b'0'));
-        let link = overrides.link.unwrap_or_else(|| header.link_name_bytes().unwrap_or_default().into_owned());
+        let is_folder =
+            kind == b'5' || (name.ends_with(b"/") && size == 0 && matches!(kind, 0 | b'0'));
+        let link = overrides
+            .link
+            .unwrap_or_else(|| header.link_name_bytes().unwrap_or_default().into_owned());
         if size > 0 && (is_folder || name.ends_with(b"/") || matches!(kind, b'1' | b'2')) {
             self.listing.note(OddityKind::UnexpectedBody, &path);
         }
@@ -140,7 +174,11 @@ impl Walk<'_, '_> {
                 Content::Stored(self.pass_body(size)?)
             }
         };
-        self.members.push(Member { path, mode: Mode::from_permissions(header.mode().unwrap_or(0)), content });
+        self.members.push(Member {
+            path,
+            mode: Mode::from_permissions(header.mode().unwrap_or(0)),
+            content,
+        });
         Ok(())
     }
 
@@ -150,18 +188,27 @@ impl Walk<'_, '_> {
         let mut parts: Vec<Range<u64>> = Vec::new();
         let mut add = |fields: &[GnuSparseHeader]| {
             for field in fields.iter().filter(|field| !field.is_empty()) {
-                let start = field.offset().ok().filter(|&start| parts.last().is_none_or(|last| last.end <= start));
-                let part = start.and_then(|start| Some(start..start.checked_add(field.length().ok()?)?));
+                let start = field
+                    .offset()
+                    .ok()
+                    .filter(|&start| parts.last().is_none_or(|last| last.end <= start));
+                let part =
+                    start.and_then(|start| Some(start..start.checked_add(field.length().ok()?)?));
                 parts.push(part.ok_or_else(damaged)?);
             }
-            if parts.len() > limits::ENTRIES { Err(Fault::HeaderTooLarge) } else { Ok(()) }
+            if parts.len() > limits::ENTRIES {
+                Err(Fault::HeaderTooLarge)
+            } else {
+                Ok(())
+            }
         };
         add(&gnu.sparse)?;
         let mut is_extended = gnu.is_extended();
         while is_extended {
             let block = self.pass_body(BLOCK as u64)?;
             let mut more = GnuExtSparseHeader::new();
-            more.as_mut_bytes().copy_from_slice(&self.stream.bytes_at(block.start, BLOCK)?);
+            more.as_mut_bytes()
+                .copy_from_slice(&self.stream.bytes_at(block.start, BLOCK)?);
             add(more.sparse())?;
             is_extended = more.is_extended();
         }
@@ -170,7 +217,11 @@ impl Walk<'_, '_> {
         }
         let size = gnu.real_size().map_err(|_| damaged())?;
         self.allowance.admit(b"", size)?;
-        Ok(Content::Sparse { start: self.pass_body(stored_size)?.start, parts, size })
+        Ok(Content::Sparse {
+            start: self.pass_body(stored_size)?.start,
+            parts,
+            size,
+        })
     }
 
     fn pass_body(&mut self, size: u64) -> Result<Range<u64>, Fault> {
@@ -184,22 +235,45 @@ impl Walk<'_, '_> {
 }
 
 /// A hard link becomes a copy of its target. One that points outside the archive is shown as a link.
-fn resolve(members: Vec<Member>, blob: &Arc<Blob>, allowance: &mut Allowance) -> Result<Vec<Entry>, Fault> {
-    let has_links = members.iter().any(|member| matches!(member.content, Content::HardLink(_)));
+fn resolve(
+    members: Vec<Member>,
+    blob: &Arc<Blob>,
+    allowance: &mut Allowance,
+) -> Result<Vec<Entry>, Fault> {
+    let has_links = members
+        .iter()
+        .any(|member| matches!(member.content, Content::HardLink(_)));
     let mut latest: HashMap<EntryPath, usize> = HashMap::new();
     let mut entries: Vec<Entry> = Vec::with_capacity(members.len());
-    for Member { path, mode, content } in members {
+    for Member {
+        path,
+        mode,
+        content,
+    } in members
+    {
         let entry = match content {
             Content::Stored(bytes) => Entry::stored(path, mode, Arc::clone(blob), bytes),
             Content::Sparse { start, parts, size } => {
-                let location = Location::Sparse { blob: Arc::clone(blob), start, parts: parts.into() };
-                Entry { path, mode, size, location }
+                let location = Location::Sparse {
+                    blob: Arc::clone(blob),
+                    start,
+                    parts: parts.into(),
+                };
+                Entry {
+                    path,
+                    mode,
+                    size,
+                    location,
+                }
             }
             Content::Symlink(target) => Entry::inline(path, Mode::Symlink, &target),
             Content::HardLink(target) => match latest.get(&EntryPath::new(&target)) {
                 Some(&original) => {
                     allowance.admit(b"", entries[original].size)?;
-                    Entry { path, ..entries[original].clone() }
+                    Entry {
+                        path,
+                        ..entries[original].clone()
+                    }
                 }
                 None => Entry::inline(path, Mode::Symlink, &target),
             },

@@ -1,9 +1,9 @@
 //! Draws a review: the title, the two panes, the status line and any dialog.
 
 use super::{Dialog, Focus, ReviewScreen};
+use crate::analysis::findings::{self, Severity};
+use crate::base::text::counted;
 use crate::diff::Whitespace;
-use crate::findings::{self, Severity};
-use crate::text::counted;
 use crate::tui::canvas::Canvas;
 use crate::tui::context::Context;
 use crate::view::{Role, Strip, labels};
@@ -35,14 +35,30 @@ const FILE_HINTS: Hints = &[
     ("c", "note"),
     ("Esc", "overview"),
 ];
-const SEARCH_HINTS: Hints = &[("n", "next match"), ("N", "previous"), ("Esc", "end search")];
+const SEARCH_HINTS: Hints = &[
+    ("n", "next match"),
+    ("N", "previous"),
+    ("Esc", "end search"),
+];
 
 impl ReviewScreen {
     pub fn draw(&self, canvas: &mut Canvas<'_>, context: &Context) {
         let (theme, (tree_area, content_area)) = (&context.theme, self.areas(context));
-        let selection = |focus| if self.focus == focus { Role::Selected } else { Role::SelectedInactive };
+        let selection = |focus| {
+            if self.focus == focus {
+                Role::Selected
+            } else {
+                Role::SelectedInactive
+            }
+        };
         canvas.put(context.title_area(), 0, &self.title(context));
-        self.tree.draw(canvas, tree_area, selection(Focus::Tree), &self.known, context);
+        self.tree.draw(
+            canvas,
+            tree_area,
+            selection(Focus::Tree),
+            &self.known,
+            context,
+        );
         match &self.pane {
             Some(pane) => {
                 let place = self
@@ -50,9 +66,16 @@ impl ReviewScreen {
                     .files
                     .binary_search(&pane.file)
                     .map(|before| format!("{}/{}", before + 1, self.known.files.len()));
-                pane.draw(canvas, self.view(context), self.focus == Focus::Content, &place.unwrap_or_default());
+                pane.draw(
+                    canvas,
+                    self.view(context),
+                    self.focus == Focus::Content,
+                    &place.unwrap_or_default(),
+                );
             }
-            None => self.overview.draw(canvas, content_area, selection(Focus::Content), theme),
+            None => self
+                .overview
+                .draw(canvas, content_area, selection(Focus::Content), theme),
         }
         let status = context.status_area();
         let tally = self
@@ -65,14 +88,25 @@ impl ReviewScreen {
                 canvas.put_input(status, Strip::of(" /", theme[Role::Accent]), input, &tally)
             }
             Some(Dialog::Note { input, place }) => {
-                let label = Strip::of(&format!(" Note on line {}: ", place.line + 1), theme[Role::Accent]);
-                canvas.put_input(status, label, input, &Strip::of(" Enter saves ", theme[Role::Dim]));
+                let label = Strip::of(
+                    &format!(" Note on line {}: ", place.line + 1),
+                    theme[Role::Accent],
+                );
+                canvas.put_input(
+                    status,
+                    label,
+                    input,
+                    &Strip::of(" Enter saves ", theme[Role::Dim]),
+                );
             }
             Some(Dialog::Picker(picker)) => {
                 canvas.put(
                     status,
                     0,
-                    &Strip::of(" Type to narrow the list; ↑ ↓ choose, Enter opens, Esc closes", theme[Role::Dim]),
+                    &Strip::of(
+                        " Type to narrow the list; ↑ ↓ choose, Enter opens, Esc closes",
+                        theme[Role::Dim],
+                    ),
                 );
                 picker.draw(canvas, context);
             }
@@ -80,14 +114,21 @@ impl ReviewScreen {
                 let (hints, right) = match (&self.search, self.focus, &self.pane) {
                     (Some(search), ..) => (
                         SEARCH_HINTS,
-                        Strip::of(&format!("/{}", crate::text::shortened(&search.typed, 24)), theme[Role::Dim])
-                            .then(&tally),
+                        Strip::of(
+                            &format!("/{}", crate::base::text::shortened(&search.typed, 24)),
+                            theme[Role::Dim],
+                        )
+                        .then(&tally),
                     ),
                     (_, Focus::Tree, _) => (TREE_HINTS, Strip::default()),
                     (_, _, Some(_)) => (FILE_HINTS, Strip::default()),
                     (_, _, None) => (OVERVIEW_HINTS, Strip::default()),
                 };
-                canvas.put(status, 0, &context.status(hints, &self.modes(context).then(&right)));
+                canvas.put(
+                    status,
+                    0,
+                    &context.status(hints, &self.modes(context).then(&right)),
+                );
             }
         }
     }
@@ -95,39 +136,85 @@ impl ReviewScreen {
     /// Whatever leaves something out of view is named for as long as it is on.
     fn modes(&self, context: &Context) -> Strip {
         let preferences = &context.preferences;
-        let is_ready = self.known.review.ready_repeats(preferences.whitespace).is_some();
+        let is_ready = self
+            .known
+            .review
+            .ready_repeats(preferences.whitespace)
+            .is_some();
         let modes = [
-            (preferences.is_folding, if is_ready { "repeats folded" } else { "folding…" }),
-            (preferences.whitespace == Whitespace::IgnoreAll, "white space ignored"),
-            (preferences.whitespace == Whitespace::IgnoreCrAtEol, "line ends ignored"),
-            (self.known.files.len() < self.known.review.comparison.changed_count(), "filtered"),
+            (
+                preferences.is_folding,
+                if is_ready {
+                    "repeats folded"
+                } else {
+                    "folding…"
+                },
+            ),
+            (
+                preferences.whitespace == Whitespace::IgnoreAll,
+                "white space ignored",
+            ),
+            (
+                preferences.whitespace == Whitespace::IgnoreCrAtEol,
+                "line ends ignored",
+            ),
+            (
+                self.known.files.len() < self.known.review.comparison.changed_count(),
+                "filtered",
+            ),
             (self.shows_whole_files, "whole file"),
         ];
         let on = modes.into_iter().filter(|(is_on, _)| *is_on);
-        on.fold(Strip::default(), |line, (_, mode)| line.and(&format!("[{mode}] "), context.theme[Role::Changed]))
+        on.fold(Strip::default(), |line, (_, mode)| {
+            line.and(&format!("[{mode}] "), context.theme[Role::Changed])
+        })
     }
 
     fn title(&self, context: &Context) -> Strip {
-        let (theme, review, width) = (&context.theme, &self.known.review, usize::from(context.screen.width));
+        let (theme, review, width) = (
+            &context.theme,
+            &self.known.review,
+            usize::from(context.screen.width),
+        );
         let totals = review.totals(&self.known.files, context.preferences.whitespace);
         let title = Strip::of(&format!(" {}", review.title()), theme[Role::Strong]);
-        let counts = Strip::of(&format!("  {}  ", counted(totals.files, "file")), theme[Role::Text])
-            .then(&labels::counts(totals.lines, '−', theme));
+        let counts = Strip::of(
+            &format!("  {}  ", counted(totals.files, "file")),
+            theme[Role::Text],
+        )
+        .then(&labels::counts(totals.lines, '−', theme));
         let reviewed = self.known.reviewed_files();
         let progress = Strip::of(
-            &if reviewed > 0 { format!("   ✓ {reviewed}/{}", totals.files) } else { String::new() },
+            &if reviewed > 0 {
+                format!("   ✓ {reviewed}/{}", totals.files)
+            } else {
+                String::new()
+            },
             theme[Role::Added],
         );
-        let verdict = match review.ready_findings().map(|found| (findings::worst(found), findings::tally(found))) {
+        let verdict = match review
+            .ready_findings()
+            .map(|found| (findings::worst(found), findings::tally(found)))
+        {
             None => Strip::of("checking… ", theme[Role::Dim]),
-            Some((Some(Severity::High), _)) => Strip::of(&format!(" {} ", findings::BANNER), theme[Role::Banner]),
-            Some((worst, tally)) => Strip::of(&format!("{tally} "), theme[worst.map_or(Role::Dim, Role::from)]),
+            Some((Some(Severity::High), _)) => {
+                Strip::of(&format!(" {} ", findings::BANNER), theme[Role::Banner])
+            }
+            Some((worst, tally)) => Strip::of(
+                &format!("{tally} "),
+                theme[worst.map_or(Role::Dim, Role::from)],
+            ),
         };
         let verdict = Strip::of("   ", theme[Role::Text]).then(&verdict);
         // On a narrow screen the progress goes first, then the counts.
-        let choices = [counts.clone().then(&progress).then(&verdict), counts.then(&verdict)];
-        let right =
-            choices.into_iter().find(|right| title.width().min(width / 2) + right.width() <= width).unwrap_or(verdict);
+        let choices = [
+            counts.clone().then(&progress).then(&verdict),
+            counts.then(&verdict),
+        ];
+        let right = choices
+            .into_iter()
+            .find(|right| title.width().min(width / 2) + right.width() <= width)
+            .unwrap_or(verdict);
         title.spread(&right, width).on(theme[Role::Bar])
     }
 }

@@ -21,10 +21,10 @@ use self::searching::Search;
 use self::tree::Tree;
 use super::context::Context;
 use super::jobs::{Answer, Job, Opened, ScreenId, Task};
+use crate::base::side::Side;
 use crate::compare::{FileId, Place};
-use crate::lockfile::Bump;
+use crate::ecosystem::lockfile::Bump;
 use crate::review::{Changelog, Remarks, Review};
-use crate::side::Side;
 use crate::view::Layout;
 
 /// Below these widths the view is unified, and the tree gives way.
@@ -65,8 +65,14 @@ enum Focus {
 }
 
 enum Dialog {
-    Search { input: Input, before: Option<Box<(FileId, Goal)>> },
-    Note { input: Input, place: Place },
+    Search {
+        input: Input,
+        before: Option<Box<(FileId, Goal)>>,
+    },
+    Note {
+        input: Input,
+        place: Place,
+    },
     Picker(Box<Picker>),
 }
 
@@ -85,20 +91,35 @@ impl Known {
                 .iter()
                 .any(|finding| finding.path.as_ref() == Some(self.review.comparison[file].path()))
         };
-        folds.is_some_and(|folds| folds.covers(&self.review.comparison[file], whitespace)) && !has_finding()
+        folds.is_some_and(|folds| folds.covers(&self.review.comparison[file], whitespace))
+            && !has_finding()
     }
 
     fn reviewed_files(&self) -> usize {
-        self.files.iter().filter(|file| self.remarks.reviewed.contains(file)).count()
+        self.files
+            .iter()
+            .filter(|file| self.remarks.reviewed.contains(file))
+            .count()
     }
 }
 
 impl ReviewScreen {
-    pub fn new(id: ScreenId, Opened { review, start }: Opened, bumps: Arc<[Bump]>, context: &mut Context) -> Self {
+    pub fn new(
+        id: ScreenId,
+        Opened { review, start }: Opened,
+        bumps: Arc<[Bump]>,
+        context: &mut Context,
+    ) -> Self {
         let files = review.admitted(&context.preferences.filter);
         let mut screen = ReviewScreen {
             id,
-            known: Known { review, remarks: Remarks::default(), changelog: None, files, bumps },
+            known: Known {
+                review,
+                remarks: Remarks::default(),
+                changelog: None,
+                files,
+                bumps,
+            },
             tree: Tree::default(),
             overview: Overview::default(),
             pane: None,
@@ -113,7 +134,9 @@ impl ReviewScreen {
         if let Some((file, line)) = start {
             screen.show(
                 file,
-                line.map_or(Goal::FirstChange, |line| Goal::line(Side::New, line.saturating_sub(1))),
+                line.map_or(Goal::FirstChange, |line| {
+                    Goal::line(Side::New, line.saturating_sub(1))
+                }),
                 context,
             );
         }
@@ -135,17 +158,18 @@ impl ReviewScreen {
     }
 
     fn ask(&self, task: Task, context: &mut Context) {
-        context.jobs.push(Job::OnReview(self.id, Arc::clone(&self.known.review), task));
+        context
+            .jobs
+            .push(Job::OnReview(self.id, Arc::clone(&self.known.review), task));
     }
 
     pub fn receive(&mut self, answer: Answer, context: &mut Context) {
         match answer {
             Answer::Remarks(Ok(saved)) => {
                 self.known.remarks.reviewed.extend(saved.reviewed);
-                saved
-                    .notes
-                    .into_iter()
-                    .for_each(|(place, note)| _ = self.known.remarks.notes.entry(place).or_insert(note));
+                saved.notes.into_iter().for_each(|(place, note)| {
+                    _ = self.known.remarks.notes.entry(place).or_insert(note)
+                });
             }
             Answer::Remarks(Err(error)) => context.warn(error),
             Answer::Changelog(changelog) => self.known.changelog = changelog,
@@ -158,9 +182,12 @@ impl ReviewScreen {
                     .filter(|pane| is_wanted && pane.file == file)
                     .for_each(|pane| pane.load(document.clone()));
             }
-            Answer::Found { typed, matches } => return self.receive_matches(&typed, matches, context),
+            Answer::Found { typed, matches } => {
+                return self.receive_matches(&typed, matches, context);
+            }
             Answer::Excerpts { title, places } => {
-                let picker = Picker::of_occurrences(title, places, &self.known.review, &context.theme);
+                let picker =
+                    Picker::of_occurrences(title, places, &self.known.review, &context.theme);
                 self.dialog.get_or_insert(Dialog::Picker(Box::new(picker)));
                 return;
             }
@@ -171,13 +198,19 @@ impl ReviewScreen {
     /// After another screen was on top, where the preferences may have changed.
     pub fn resume(&mut self, context: &mut Context) {
         self.ask(Task::FindRepeats(context.preferences.whitespace), context);
-        self.pane.iter().for_each(|pane| self.ask(Task::Load(pane.file, context.preferences.whitespace), context));
+        self.pane.iter().for_each(|pane| {
+            self.ask(
+                Task::Load(pane.file, context.preferences.whitespace),
+                context,
+            )
+        });
         self.refresh(context);
     }
 
     /// Rebuilds what depends on findings, repeats, marks or the theme.
     pub fn refresh(&mut self, context: &Context) {
-        self.tree.rebuild(&self.known, self.shows_unchanged, context);
+        self.tree
+            .rebuild(&self.known, self.shows_unchanged, context);
         self.overview.rebuild(&self.known, context);
         self.pane.iter_mut().for_each(Pane::invalidate);
     }
@@ -208,16 +241,33 @@ impl ReviewScreen {
             }
             () => (self.tree.natural_width() as u16).clamp(20, (body.width / 4).clamp(22, 48)),
         };
-        let content_start = if tree_width == 0 { 0 } else { (tree_width + 1).min(body.width) };
-        (Rect { width: tree_width, ..body }, Rect { x: content_start, width: body.width - content_start, ..body })
+        let content_start = if tree_width == 0 {
+            0
+        } else {
+            (tree_width + 1).min(body.width)
+        };
+        (
+            Rect {
+                width: tree_width,
+                ..body
+            },
+            Rect {
+                x: content_start,
+                width: body.width - content_start,
+                ..body
+            },
+        )
     }
 
     fn layout(context: &Context) -> Layout {
-        context.preferences.layout.unwrap_or(if context.screen.width < SPLIT_COLUMNS {
-            Layout::Unified
-        } else {
-            Layout::Split
-        })
+        context
+            .preferences
+            .layout
+            .unwrap_or(if context.screen.width < SPLIT_COLUMNS {
+                Layout::Unified
+            } else {
+                Layout::Split
+            })
     }
 
     fn view<'a>(&'a self, context: &'a Context) -> pane::View<'a> {
@@ -231,7 +281,11 @@ impl ReviewScreen {
         }
     }
 
-    fn with_pane<T>(&mut self, context: &Context, act: impl FnOnce(&mut Pane, pane::View<'_>) -> T) -> Option<T> {
+    fn with_pane<T>(
+        &mut self,
+        context: &Context,
+        act: impl FnOnce(&mut Pane, pane::View<'_>) -> T,
+    ) -> Option<T> {
         let mut pane = self.pane.take()?;
         let result = act(&mut pane, self.view(context));
         self.pane = Some(pane);

@@ -3,8 +3,8 @@
 use super::pane::{Goal, Pane};
 use super::picker::Picker;
 use super::{Dialog, Focus, ReviewScreen};
+use crate::analysis::findings::Finding;
 use crate::compare::{FileId, Place, Status};
-use crate::findings::Finding;
 use crate::review::Wanted;
 use crate::tui::context::{Context, Navigation};
 use crate::tui::jobs::{Opening, Task};
@@ -29,25 +29,47 @@ pub enum Target {
 impl ReviewScreen {
     pub(super) fn go(&mut self, target: Target, context: &mut Context) -> Navigation {
         let review = std::sync::Arc::clone(&self.known.review);
-        let patterns =
-            review.ready_repeats(context.preferences.whitespace).map_or(&[][..], |repeats| &repeats.patterns);
+        let patterns = review
+            .ready_repeats(context.preferences.whitespace)
+            .map_or(&[][..], |repeats| &repeats.patterns);
         let mut pick = |picker| self.dialog = Some(Dialog::Picker(Box::new(picker)));
         match target {
-            Target::Files(_, files) if files.len() == 1 => self.show(files[0], Goal::FirstChange, context),
+            Target::Files(_, files) if files.len() == 1 => {
+                self.show(files[0], Goal::FirstChange, context)
+            }
             Target::Files(title, files) => pick(Picker::of_files(title, &files, &review, context)),
-            Target::Findings(findings) if findings.len() == 1 => self.show_finding(&findings[0], context),
+            Target::Findings(findings) if findings.len() == 1 => {
+                self.show_finding(&findings[0], context)
+            }
             Target::Findings(findings) => pick(Picker::of_findings(findings, &context.theme)),
             Target::AllPatterns => pick(Picker::of_patterns(patterns, &context.theme)),
             Target::File(file) => self.show(file, Goal::FirstChange, context),
-            Target::Line(place, byte) => self.show(place.file, Goal::Byte(place.side, place.line, byte), context),
+            Target::Line(place, byte) => self.show(
+                place.file,
+                Goal::Byte(place.side, place.line, byte),
+                context,
+            ),
             Target::Pattern(index) => {
                 if let Some(pattern) = patterns.get(index) {
-                    let title =
-                        format!("{}: the most unusual first", labels::pattern(pattern, 30, &context.theme).text());
-                    self.ask(Task::Excerpts { title, occurrences: pattern.occurrences.clone() }, context);
+                    let title = format!(
+                        "{}: the most unusual first",
+                        labels::pattern(pattern, 30, &context.theme).text()
+                    );
+                    self.ask(
+                        Task::Excerpts {
+                            title,
+                            occurrences: pattern.occurrences.clone(),
+                        },
+                        context,
+                    );
                 }
             }
-            Target::Dependency(wanted) => return Navigation::Open(Box::new(Opening { wanted: *wanted, start: None })),
+            Target::Dependency(wanted) => {
+                return Navigation::Open(Box::new(Opening {
+                    wanted: *wanted,
+                    start: None,
+                }));
+            }
             Target::Folding => self.toggle(Command::ToggleFolding, context),
             Target::NextUnreviewed => self.next_unreviewed(0, context),
         }
@@ -85,7 +107,9 @@ impl ReviewScreen {
     /// How many of the tree's files come before the shown one, and how many up to and including it.
     fn position(&self) -> std::ops::Range<usize> {
         let Some(pane) = &self.pane else { return 0..0 };
-        let before = self.tree.files_before(&self.known.review.comparison, pane.file);
+        let before = self
+            .tree
+            .files_before(&self.known.review.comparison, pane.file);
         before..before + usize::from(self.tree.files().get(before) == Some(&pane.file))
     }
 
@@ -107,22 +131,35 @@ impl ReviewScreen {
     pub(super) fn next_finding(&mut self, context: &mut Context) {
         let review = std::sync::Arc::clone(&self.known.review);
         let findings = review.ready_findings().unwrap_or_default();
-        let Some(index) = self.finding.map_or(0, |last| last + 1).checked_rem(findings.len()) else {
+        let Some(index) = self
+            .finding
+            .map_or(0, |last| last + 1)
+            .checked_rem(findings.len())
+        else {
             return context.tell("No findings. That does not make a release safe: read on");
         };
         (self.finding, self.focus) = (Some(index), Focus::Content);
         self.show_finding(&findings[index], context);
         context.notice = Some((
             findings[index].severity.into(),
-            format!("Finding {} of {}: {}", index + 1, findings.len(), findings[index].message),
+            format!(
+                "Finding {} of {}: {}",
+                index + 1,
+                findings.len(),
+                findings[index].message
+            ),
         ));
     }
 
     fn show_finding(&mut self, finding: &Finding, context: &mut Context) {
         match self.known.review.place_of(finding) {
-            Some(place) => {
-                self.show(place.file, finding.line.map_or(Goal::Start, |line| Goal::line(place.side, line)), context)
-            }
+            Some(place) => self.show(
+                place.file,
+                finding
+                    .line
+                    .map_or(Goal::Start, |line| Goal::line(place.side, line)),
+                context,
+            ),
             None => {
                 self.show_overview();
                 context.notice = Some((Role::from(finding.severity), finding.message.clone()));
@@ -142,7 +179,13 @@ impl ReviewScreen {
         files.retain(|&file| self.known.review.comparison[file].status != Status::Unchanged);
         let reviewed = &mut self.known.remarks.reviewed;
         let is_reviewed = !files.iter().all(|file| reviewed.contains(file));
-        files.iter().for_each(|&file| _ = if is_reviewed { reviewed.insert(file) } else { reviewed.remove(&file) });
+        files.iter().for_each(|&file| {
+            _ = if is_reviewed {
+                reviewed.insert(file)
+            } else {
+                reviewed.remove(&file)
+            }
+        });
         let goes_on = is_reviewed || files.is_empty();
         self.ask(Task::SaveMarks { files, is_reviewed }, context);
         self.overview.rebuild(&self.known, context);
@@ -153,10 +196,15 @@ impl ReviewScreen {
 
     /// From the tree's file number `first` on, then from the top.
     fn next_unreviewed(&mut self, first: usize, context: &mut Context) {
-        let (before, after) = self.tree.files().split_at(first.min(self.tree.files().len()));
+        let (before, after) = self
+            .tree
+            .files()
+            .split_at(first.min(self.tree.files().len()));
         let is_left = |file: &&FileId| {
             let is_changed = self.known.review.comparison[**file].status != Status::Unchanged;
-            is_changed && !self.known.remarks.reviewed.contains(file) && !self.known.is_folded_away(**file, context)
+            is_changed
+                && !self.known.remarks.reviewed.contains(file)
+                && !self.known.is_folded_away(**file, context)
         };
         match after.iter().chain(before).find(is_left) {
             Some(&file) => self.show(file, Goal::FirstChange, context),

@@ -9,11 +9,11 @@ use ratatui::layout::Rect;
 use tui_input::Input;
 
 use super::navigate::Target;
+use crate::analysis::findings::Finding;
+use crate::analysis::repeats::{Occurrence, Pattern};
+use crate::base::text::grouped;
 use crate::compare::FileId;
-use crate::findings::Finding;
-use crate::repeats::{Occurrence, Pattern};
 use crate::review::Review;
-use crate::text::grouped;
 use crate::tui::canvas::{Canvas, centered, list_row, rows_of};
 use crate::tui::context::Context;
 use crate::tui::keys::{Command, Direction, Motion};
@@ -40,7 +40,12 @@ struct Choice {
 
 impl Choice {
     fn new(label: Strip, right: Strip, target: Target) -> Self {
-        Choice { lead: Strip::default(), label, right, target }
+        Choice {
+            lead: Strip::default(),
+            label,
+            right,
+            target,
+        }
     }
 }
 
@@ -60,10 +65,20 @@ impl Picker {
         let theme = &context.theme;
         let choice = |&id: &FileId| {
             let file = &review.comparison[id];
-            let lines = Some(file.counts(context.preferences.whitespace)).filter(|lines| lines.sum() > 0);
-            let counts = lines.map(|lines| labels::counts(lines, '−', theme)).unwrap_or_default();
+            let lines =
+                Some(file.counts(context.preferences.whitespace)).filter(|lines| lines.sum() > 0);
+            let counts = lines
+                .map(|lines| labels::counts(lines, '−', theme))
+                .unwrap_or_default();
             let lead = labels::status_letter(file.status, theme).and(" ", theme[Role::Text]);
-            Choice { lead, ..Choice::new(Strip::of(&file.path().text(), theme[Role::Text]), counts, Target::File(id)) }
+            Choice {
+                lead,
+                ..Choice::new(
+                    Strip::of(&file.path().text(), theme[Role::Text]),
+                    counts,
+                    Target::File(id),
+                )
+            }
         };
         Picker::new(title, files.iter().map(choice))
     }
@@ -87,14 +102,28 @@ impl Picker {
                 Target::Pattern(index),
             )
         };
-        Picker::new("Repeated edits".to_owned(), patterns.iter().enumerate().map(choice))
+        Picker::new(
+            "Repeated edits".to_owned(),
+            patterns.iter().enumerate().map(choice),
+        )
     }
 
-    pub fn of_occurrences(title: String, places: Vec<(Occurrence, String)>, review: &Review, theme: &Theme) -> Self {
+    pub fn of_occurrences(
+        title: String,
+        places: Vec<(Occurrence, String)>,
+        review: &Review,
+        theme: &Theme,
+    ) -> Self {
         let choice = |(found, excerpt): (Occurrence, String)| {
-            let label = Strip::of(&labels::place(&review.comparison, found.place), theme[Role::Accent])
-                .and(&format!("  {excerpt}"), theme[Role::Text]);
-            let remark = Strip::of(if found.is_folded { "" } else { "more changed" }, theme[Role::Changed]);
+            let label = Strip::of(
+                &labels::place(&review.comparison, found.place),
+                theme[Role::Accent],
+            )
+            .and(&format!("  {excerpt}"), theme[Role::Text]);
+            let remark = Strip::of(
+                if found.is_folded { "" } else { "more changed" },
+                theme[Role::Changed],
+            );
             Choice::new(label, remark, Target::Line(found.place, found.byte))
         };
         Picker::new(title, places.into_iter().map(choice))
@@ -102,11 +131,19 @@ impl Picker {
 
     fn area(&self, context: &Context) -> Rect {
         let body = context.body_area();
-        centered(body, (usize::from(body.width) * 5 / 6).clamp(60, 130), (self.choices.len() + 4).clamp(8, 26))
+        centered(
+            body,
+            (usize::from(body.width) * 5 / 6).clamp(60, 130),
+            (self.choices.len() + 4).clamp(8, 26),
+        )
     }
 
     fn list_area(&self, context: &Context) -> Rect {
-        rows_of(self.area(context).inner(ratatui::layout::Margin::new(1, 1)), 2, u16::MAX)
+        rows_of(
+            self.area(context).inner(ratatui::layout::Margin::new(1, 1)),
+            2,
+            u16::MAX,
+        )
     }
 
     fn extent(&self, context: &Context) -> Extent<'static> {
@@ -118,12 +155,18 @@ impl Picker {
     }
 
     pub fn target(&self) -> Option<Target> {
-        Some(self.choices[*self.matching.get(self.scroll.cursor.item)?].target.clone())
+        Some(
+            self.choices[*self.matching.get(self.scroll.cursor.item)?]
+                .target
+                .clone(),
+        )
     }
 
     /// Returns what was clicked.
     pub fn handle(&mut self, event: &Event, context: &Context) -> Option<Target> {
-        let key = event.as_key_event().map(|key| (key.code, key.modifiers == KeyModifiers::CONTROL));
+        let key = event
+            .as_key_event()
+            .map(|key| (key.code, key.modifiers == KeyModifiers::CONTROL));
         let (motion, direction) = match (key, mouse::gesture_in(event, self.list_area(context))) {
             (Some((KeyCode::Down | KeyCode::Tab, _) | (KeyCode::Char('n'), true)), _) => {
                 (Motion::Line, Direction::Forward)
@@ -150,44 +193,82 @@ impl Picker {
     }
 
     fn narrow(&mut self) {
-        let fuzzy = Fuzzy::parse(self.input.value(), CaseMatching::Smart, Normalization::Smart);
+        let fuzzy = Fuzzy::parse(
+            self.input.value(),
+            CaseMatching::Smart,
+            Normalization::Smart,
+        );
         let (mut matcher, mut buffer) = (Matcher::new(Config::DEFAULT.match_paths()), Vec::new());
         let rank = |(index, choice): (usize, &Choice)| {
-            let score = fuzzy.score(Utf32Str::new(choice.label.text(), &mut buffer), &mut matcher)?;
-            Some((Reverse(score), if score > 0 { choice.label.width() } else { 0 }, index))
+            let score = fuzzy.score(
+                Utf32Str::new(choice.label.text(), &mut buffer),
+                &mut matcher,
+            )?;
+            Some((
+                Reverse(score),
+                if score > 0 { choice.label.width() } else { 0 },
+                index,
+            ))
         };
         let mut ranked: Vec<_> = self.choices.iter().enumerate().filter_map(rank).collect();
         ranked.sort_unstable();
-        (self.matching, self.scroll) = (ranked.into_iter().map(|(.., index)| index).collect(), Scroll::default());
+        (self.matching, self.scroll) = (
+            ranked.into_iter().map(|(.., index)| index).collect(),
+            Scroll::default(),
+        );
     }
 
     pub fn draw(&self, canvas: &mut Canvas<'_>, context: &Context) {
-        let (theme, list, visible) =
-            (&context.theme, self.list_area(context), self.scroll.visible(self.extent(context)));
+        let (theme, list, visible) = (
+            &context.theme,
+            self.list_area(context),
+            self.scroll.visible(self.extent(context)),
+        );
         let inside = canvas.put_box(self.area(context), &self.title, theme);
-        let (width, count) =
-            (usize::from(inside.width), format!("{}/{} ", grouped(self.matching.len()), grouped(self.choices.len())));
+        let (width, count) = (
+            usize::from(inside.width),
+            format!(
+                "{}/{} ",
+                grouped(self.matching.len()),
+                grouped(self.choices.len())
+            ),
+        );
         canvas.put_input(
             inside,
             Strip::of(" › ", theme[Role::Accent]),
             &self.input,
             &Strip::of(&count, theme[Role::Dim]),
         );
-        canvas.put(inside, 1, &Strip::of(&"─".repeat(width), theme[Role::Faint]));
+        canvas.put(
+            inside,
+            1,
+            &Strip::of(&"─".repeat(width), theme[Role::Faint]),
+        );
         for (row, item) in visible.clone().enumerate() {
             let choice = &self.choices[self.matching[item]];
-            let right = Strip::of(" ", theme[Role::Text]).then(&choice.right).and(" ", theme[Role::Text]);
+            let right = Strip::of(" ", theme[Role::Text])
+                .then(&choice.right)
+                .and(" ", theme[Role::Text]);
             let room = width.saturating_sub(1 + choice.lead.width() + right.width());
             let label = if matches!(choice.target, Target::File(_)) {
                 choice.label.clone().abridged(room)
             } else {
                 choice.label.clone()
             };
-            let content = choice.lead.clone().then(&label).spread(&right, width.saturating_sub(1));
+            let content = choice
+                .lead
+                .clone()
+                .then(&label)
+                .spread(&right, width.saturating_sub(1));
             canvas.put(
                 list,
                 row,
-                &list_row(content, width, (item == self.scroll.cursor.item).then_some(Role::Selected), theme),
+                &list_row(
+                    content,
+                    width,
+                    (item == self.scroll.cursor.item).then_some(Role::Selected),
+                    theme,
+                ),
             );
         }
         canvas.put_scrollbar(list, visible, self.matching.len(), theme);

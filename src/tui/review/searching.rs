@@ -2,9 +2,9 @@
 
 use super::ReviewScreen;
 use super::pane::Goal;
+use crate::analysis::search::{MOST_MATCHES, Match, Query};
+use crate::base::text::{counted, grouped};
 use crate::compare::FileId;
-use crate::search::{MOST_MATCHES, Match, Query};
-use crate::text::{counted, grouped};
 use crate::tui::context::Context;
 use crate::tui::jobs::Task;
 use crate::tui::keys::Direction;
@@ -33,7 +33,11 @@ impl Search {
         match self.matches.as_ref().map(Vec::len) {
             None => "searching…".to_owned(),
             Some(0) => "no matches".to_owned(),
-            Some(MOST_MATCHES) => format!("{}/{} or more matches", grouped(self.current + 1), grouped(MOST_MATCHES)),
+            Some(MOST_MATCHES) => format!(
+                "{}/{} or more matches",
+                grouped(self.current + 1),
+                grouped(MOST_MATCHES)
+            ),
             Some(count) => format!("{}/{}", grouped(self.current + 1), counted(count, "match")),
         }
     }
@@ -48,17 +52,47 @@ impl Search {
 }
 
 impl ReviewScreen {
-    pub(super) fn start_search(&mut self, typed: &str, before: Option<&(FileId, Goal)>, context: &mut Context) {
-        let Some(query) = Query::new(typed) else { return self.cancel_search(before.copied(), context) };
-        let origin = before.map(|(file, goal)| (*file, if let Goal::Byte(_, line, _) = goal { *line } else { 0 }));
-        self.search = Some(Search { typed: typed.to_owned(), query: query.clone(), matches: None, current: 0, origin });
+    pub(super) fn start_search(
+        &mut self,
+        typed: &str,
+        before: Option<&(FileId, Goal)>,
+        context: &mut Context,
+    ) {
+        let Some(query) = Query::new(typed) else {
+            return self.cancel_search(before.copied(), context);
+        };
+        let origin = before.map(|(file, goal)| {
+            (
+                *file,
+                if let Goal::Byte(_, line, _) = goal {
+                    *line
+                } else {
+                    0
+                },
+            )
+        });
+        self.search = Some(Search {
+            typed: typed.to_owned(),
+            query: query.clone(),
+            matches: None,
+            current: 0,
+            origin,
+        });
         let mut files = self.known.files.clone();
         // An unchanged or excluded file is searched while it is open.
-        if let Some((place, (file, _))) = origin.and_then(|origin| files.binary_search(&origin.0).err()).zip(origin) {
+        if let Some((place, (file, _))) = origin
+            .and_then(|origin| files.binary_search(&origin.0).err())
+            .zip(origin)
+        {
             files.insert(place, file);
         }
         self.ask(
-            Task::Search { typed: typed.to_owned(), query, files, whitespace: context.preferences.whitespace },
+            Task::Search {
+                typed: typed.to_owned(),
+                query,
+                files,
+                whitespace: context.preferences.whitespace,
+            },
             context,
         );
     }
@@ -72,8 +106,15 @@ impl ReviewScreen {
         }
     }
 
-    pub(super) fn receive_matches(&mut self, typed: &str, matches: Vec<Match>, context: &mut Context) {
-        let Some(search) = self.search.as_mut().filter(|search| search.typed == typed) else { return };
+    pub(super) fn receive_matches(
+        &mut self,
+        typed: &str,
+        matches: Vec<Match>,
+        context: &mut Context,
+    ) {
+        let Some(search) = self.search.as_mut().filter(|search| search.typed == typed) else {
+            return;
+        };
         let count = matches.len();
         search.matches = Some(matches);
         search.current = search.before(search.origin) % count.max(1);
@@ -81,13 +122,22 @@ impl ReviewScreen {
     }
 
     pub(super) fn step_match(&mut self, direction: Direction, context: &mut Context) {
-        let Some(search) = &mut self.search else { return context.tell("Press / to search") };
-        let (Some(current), count) = (search.current(), search.matches.as_ref().map_or(0, Vec::len)) else { return };
+        let Some(search) = &mut self.search else {
+            return context.tell("Press / to search");
+        };
+        let (Some(current), count) = (
+            search.current(),
+            search.matches.as_ref().map_or(0, Vec::len),
+        ) else {
+            return;
+        };
         // If the reader has moved on, the search goes on from there.
         let pane = self.pane.as_ref().filter(|pane| !pane.is_at(current.place));
         let next = match (pane.map(|pane| (pane.file, pane.position())), direction) {
             (Some((file, line)), Direction::Forward) => search.before(Some((file, line))),
-            (Some((file, line)), Direction::Backward) => search.before(Some((file, line))) + count - 1,
+            (Some((file, line)), Direction::Backward) => {
+                search.before(Some((file, line))) + count - 1
+            }
             (None, Direction::Forward) => search.current + 1,
             (None, Direction::Backward) => search.current + count - 1,
         };
@@ -97,7 +147,11 @@ impl ReviewScreen {
 
     fn show_match(&mut self, context: &mut Context) {
         if let Some(Match { place, byte, .. }) = self.search.as_ref().and_then(Search::current) {
-            self.show(place.file, Goal::Byte(place.side, place.line, byte), context);
+            self.show(
+                place.file,
+                Goal::Byte(place.side, place.line, byte),
+                context,
+            );
         }
     }
 }

@@ -6,10 +6,10 @@ use std::ops::Range;
 use ratatui::layout::Rect;
 
 use super::Known;
+use crate::analysis::findings::Severity;
+use crate::base::side::Pair;
+use crate::base::text;
 use crate::compare::{Comparison, FileId, Status};
-use crate::findings::Severity;
-use crate::side::Pair;
-use crate::text;
 use crate::tui::canvas::{Canvas, list_row};
 use crate::tui::context::Context;
 use crate::tui::keys::{Direction, Motion};
@@ -52,7 +52,10 @@ struct Node {
 impl Tree {
     pub fn rebuild(&mut self, known: &Known, shows_unchanged: bool, context: &Context) {
         let (review, comparison) = (&known.review, &known.review.comparison);
-        self.wanted = self.wanted.take().or_else(|| self.selected().map(|node| node.is.clone()));
+        self.wanted = self
+            .wanted
+            .take()
+            .or_else(|| self.selected().map(|node| node.is.clone()));
         let mut worst: HashMap<FileId, Severity> = HashMap::new();
         for finding in review.ready_findings().unwrap_or_default() {
             review
@@ -60,16 +63,35 @@ impl Tree {
                 .into_iter()
                 .for_each(|place| _ = worst.entry(place.file).or_insert(finding.severity));
         }
-        let unchanged = comparison.all().skip(comparison.changed_count()).take_while(|_| shows_unchanged);
-        let unchanged = unchanged.filter(|(_, file)| context.preferences.filter.admits(file)).map(|(id, _)| id);
+        let unchanged = comparison
+            .all()
+            .skip(comparison.changed_count())
+            .take_while(|_| shows_unchanged);
+        let unchanged = unchanged
+            .filter(|(_, file)| context.preferences.filter.admits(file))
+            .map(|(id, _)| id);
         // No filter hides a finding.
-        self.files = known.files.iter().copied().chain(unchanged).chain(worst.keys().copied()).collect();
-        self.files.sort_by_key(|&file| (comparison[file].path(), file));
+        self.files = known
+            .files
+            .iter()
+            .copied()
+            .chain(unchanged)
+            .chain(worst.keys().copied())
+            .collect();
+        self.files
+            .sort_by_key(|&file| (comparison[file].path(), file));
         self.files.dedup();
-        self.findings =
-            worst.into_iter().map(|(file, severity)| (self.files_before(comparison, file), severity)).collect();
-        self.nodes =
-            vec![Node { is: Selection::Overview, name_start: 0, depth: 0, files: 0..0, lines: Pair::default() }];
+        self.findings = worst
+            .into_iter()
+            .map(|(file, severity)| (self.files_before(comparison, file), severity))
+            .collect();
+        self.nodes = vec![Node {
+            is: Selection::Overview,
+            name_start: 0,
+            depth: 0,
+            files: 0..0,
+            lines: Pair::default(),
+        }];
         self.natural_width = 0;
         self.add_nodes(0..self.files.len(), 0, 0, comparison, context);
         self.list_rows();
@@ -88,11 +110,14 @@ impl Tree {
         while !files.is_empty() {
             let (first, index) = (self.files[files.start], self.nodes.len());
             let path = comparison[first].path().bytes();
-            let folder_end = memchr::memchr(b'/', &path[name_start..]).map(|slash| name_start + slash + 1);
+            let folder_end =
+                memchr::memchr(b'/', &path[name_start..]).map(|slash| name_start + slash + 1);
             let is_inside = |file: &FileId| {
-                folder_end.is_some_and(|end| comparison[*file].path().bytes().starts_with(&path[..end]))
+                folder_end
+                    .is_some_and(|end| comparison[*file].path().bytes().starts_with(&path[..end]))
             };
-            let own = files.start..files.start + self.files[files.clone()].partition_point(is_inside).max(1);
+            let own = files.start
+                ..files.start + self.files[files.clone()].partition_point(is_inside).max(1);
             self.nodes.push(Node {
                 is: Selection::File(first),
                 name_start,
@@ -103,14 +128,20 @@ impl Tree {
             let mut name_end = path.len();
             self.nodes[index].lines = if folder_end.is_some() {
                 let last = comparison[self.files[own.end - 1]].path().bytes();
-                let shared = path.iter().zip(last).take_while(|(one, other)| one == other).count();
+                let shared = path
+                    .iter()
+                    .zip(last)
+                    .take_while(|(one, other)| one == other)
+                    .count();
                 name_end = memchr::memrchr(b'/', &path[..shared]).unwrap_or(name_start);
                 self.nodes[index].is = Selection::Folder(path[..name_end].to_vec());
                 self.add_nodes(own.clone(), name_end + 1, depth + 1, comparison, context)
             } else {
                 comparison[first].counts(context.preferences.whitespace)
             };
-            self.natural_width = self.natural_width.max((2 * depth + name_end - name_start + 16).min(100));
+            self.natural_width = self
+                .natural_width
+                .max((2 * depth + name_end - name_start + 16).min(100));
             total += self.nodes[index].lines;
             files.start = own.end;
         }
@@ -139,7 +170,9 @@ impl Tree {
     }
 
     pub fn files_before(&self, comparison: &Comparison, file: FileId) -> usize {
-        self.files.partition_point(|&other| (comparison[other].path(), other) < (comparison[file].path(), file))
+        self.files.partition_point(|&other| {
+            (comparison[other].path(), other) < (comparison[file].path(), file)
+        })
     }
 
     pub fn natural_width(&self) -> usize {
@@ -155,7 +188,11 @@ impl Tree {
     }
 
     pub fn selected_file(&self) -> Option<FileId> {
-        if let Selection::File(file) = self.selected()?.is { Some(file) } else { None }
+        if let Selection::File(file) = self.selected()?.is {
+            Some(file)
+        } else {
+            None
+        }
     }
 
     /// Positions in `files`.
@@ -173,7 +210,11 @@ impl Tree {
             .filter(|_| !self.closed.is_empty())
             .map(|node| node.files.clone())
         {
-            for node in self.nodes.iter().filter(|node| !position.is_empty() && node.files.contains(&position.start)) {
+            for node in self
+                .nodes
+                .iter()
+                .filter(|node| !position.is_empty() && node.files.contains(&position.start))
+            {
                 if let Selection::Folder(path) = &node.is {
                     self.closed.remove(path);
                 }
@@ -188,9 +229,13 @@ impl Tree {
     }
 
     pub fn settle(&mut self, area: Rect) {
-        let found =
-            self.wanted.take().and_then(|wanted| self.rows.iter().position(|&node| self.nodes[node].is == wanted));
-        self.scroll.select(found.unwrap_or(self.scroll.cursor.item), self.extent(area));
+        let found = self.wanted.take().and_then(|wanted| {
+            self.rows
+                .iter()
+                .position(|&node| self.nodes[node].is == wanted)
+        });
+        self.scroll
+            .select(found.unwrap_or(self.scroll.cursor.item), self.extent(area));
     }
 
     pub fn scroll_by(&mut self, motion: Motion, direction: Direction, area: Rect) {
@@ -199,12 +244,17 @@ impl Tree {
 
     /// Returns whether there is a row there.
     pub fn click(&mut self, row: usize, area: Rect) -> bool {
-        self.extent(area).at_row(self.scroll, row).inspect(|&spot| self.scroll.cursor = spot).is_some()
+        self.extent(area)
+            .at_row(self.scroll, row)
+            .inspect(|&spot| self.scroll.cursor = spot)
+            .is_some()
     }
 
     /// Returns whether a folder is selected.
     pub fn toggle_folder(&mut self) -> bool {
-        let Some(Selection::Folder(path)) = self.selected().map(|node| node.is.clone()) else { return false };
+        let Some(Selection::Folder(path)) = self.selected().map(|node| node.is.clone()) else {
+            return false;
+        };
         if !self.closed.remove(&path) {
             self.closed.insert(path);
         }
@@ -214,60 +264,113 @@ impl Tree {
 
     /// Opens or closes a folder, or goes up to one. Returns false for a step to the right of a file.
     pub fn step_sideways(&mut self, direction: Direction) -> bool {
-        let Some(node) = self.selected() else { return true };
-        let (is_folder, is_closed, depth) = (matches!(node.is, Selection::Folder(_)), self.is_closed(node), node.depth);
+        let Some(node) = self.selected() else {
+            return true;
+        };
+        let (is_folder, is_closed, depth) = (
+            matches!(node.is, Selection::Folder(_)),
+            self.is_closed(node),
+            node.depth,
+        );
         match direction {
             Direction::Forward if is_closed => return self.toggle_folder(),
             Direction::Forward => return is_folder,
             Direction::Backward if is_folder && !is_closed => return self.toggle_folder(),
             Direction::Backward => {
-                let parent =
-                    self.rows[..self.scroll.cursor.item].iter().rposition(|&above| self.nodes[above].depth < depth);
+                let parent = self.rows[..self.scroll.cursor.item]
+                    .iter()
+                    .rposition(|&above| self.nodes[above].depth < depth);
                 self.scroll.cursor.item = parent.unwrap_or(self.scroll.cursor.item);
             }
         }
         true
     }
 
-    pub fn draw(&self, canvas: &mut Canvas<'_>, area: Rect, selection: Role, known: &Known, context: &Context) {
-        let (width, visible) = (usize::from(area.width), self.scroll.visible(self.extent(area)));
+    pub fn draw(
+        &self,
+        canvas: &mut Canvas<'_>,
+        area: Rect,
+        selection: Role,
+        known: &Known,
+        context: &Context,
+    ) {
+        let (width, visible) = (
+            usize::from(area.width),
+            self.scroll.visible(self.extent(area)),
+        );
         for (row, item) in visible.clone().enumerate() {
-            let content = self.row(&self.nodes[self.rows[item]], width.saturating_sub(1), known, context);
+            let content = self.row(
+                &self.nodes[self.rows[item]],
+                width.saturating_sub(1),
+                known,
+                context,
+            );
             canvas.put(
                 area,
                 row,
-                &list_row(content, width, (item == self.scroll.cursor.item).then_some(selection), &context.theme),
+                &list_row(
+                    content,
+                    width,
+                    (item == self.scroll.cursor.item).then_some(selection),
+                    &context.theme,
+                ),
             );
         }
-        let border = Rect { x: area.right(), width: area.width.min(1), ..area };
-        (0..area.height.into()).for_each(|row| canvas.put(border, row, &Strip::of("│", context.theme[Role::Faint])));
+        let border = Rect {
+            x: area.right(),
+            width: area.width.min(1),
+            ..area
+        };
+        (0..area.height.into())
+            .for_each(|row| canvas.put(border, row, &Strip::of("│", context.theme[Role::Faint])));
         canvas.put_scrollbar(border, visible, self.rows.len(), &context.theme);
     }
 
     fn row(&self, node: &Node, width: usize, known: &Known, context: &Context) -> Strip {
         let (theme, comparison) = (&context.theme, &known.review.comparison);
-        let changed =
-            || self.files[node.files.clone()].iter().filter(|file| comparison[**file].status != Status::Unchanged);
-        let is_reviewed = changed().next().is_some() && changed().all(|file| known.remarks.reviewed.contains(file));
+        let changed = || {
+            self.files[node.files.clone()]
+                .iter()
+                .filter(|file| comparison[**file].status != Status::Unchanged)
+        };
+        let is_reviewed = changed().next().is_some()
+            && changed().all(|file| known.remarks.reviewed.contains(file));
         let is_quiet = is_reviewed || changed().all(|file| known.is_folded_away(*file, context));
         let mut signs = Strip::default();
-        if let Some(severity) =
-            self.findings.iter().filter(|(file, _)| node.files.contains(file)).map(|(_, severity)| *severity).max()
+        if let Some(severity) = self
+            .findings
+            .iter()
+            .filter(|(file, _)| node.files.contains(file))
+            .map(|(_, severity)| *severity)
+            .max()
         {
             signs.push(" !", theme[severity].over(theme[Role::Strong]));
         }
         let (lead, path, role) = match &node.is {
-            Selection::Overview => return Strip::of("≡ ", theme[Role::Accent]).and("Overview", theme[Role::Strong]),
+            Selection::Overview => {
+                return Strip::of("≡ ", theme[Role::Accent]).and("Overview", theme[Role::Strong]);
+            }
             Selection::Folder(path) => {
                 signs.push(if is_reviewed { " ✓" } else { "" }, theme[Role::Added]);
-                (Strip::of(if self.is_closed(node) { "▸ " } else { "▾ " }, theme[Role::Dim]), &path[..], Role::Accent)
+                (
+                    Strip::of(
+                        if self.is_closed(node) { "▸ " } else { "▾ " },
+                        theme[Role::Dim],
+                    ),
+                    &path[..],
+                    Role::Accent,
+                )
             }
             Selection::File(id) => {
                 let file = &comparison[*id];
                 let is_entry = known.review.manifests.new.is_entry_point(file.path());
                 signs.push(if is_entry { " ▶" } else { "" }, theme[Role::Accent]);
                 signs.push(
-                    if known.remarks.notes.keys().any(|place| place.file == *id) { " *" } else { "" },
+                    if known.remarks.notes.keys().any(|place| place.file == *id) {
+                        " *"
+                    } else {
+                        ""
+                    },
                     theme[Role::Heading],
                 );
                 let lead = if is_reviewed {
@@ -275,7 +378,11 @@ impl Tree {
                 } else {
                     labels::status_letter(file.status, theme)
                 };
-                (lead.and(" ", theme[Role::Text]), file.path().bytes(), Role::Text)
+                (
+                    lead.and(" ", theme[Role::Text]),
+                    file.path().bytes(),
+                    Role::Text,
+                )
             }
         };
         let name = Strip::of(
@@ -283,12 +390,18 @@ impl Tree {
             theme[if is_quiet { Role::Dim } else { role }],
         );
         let counts = match &node.is {
-            Selection::File(id) if known.is_folded_away(*id, context) => Strip::of("folded", theme[Role::Dim]),
+            Selection::File(id) if known.is_folded_away(*id, context) => {
+                Strip::of("folded", theme[Role::Dim])
+            }
             Selection::Folder(_) if !self.is_closed(node) => Strip::default(),
             _ if node.lines.sum() == 0 => Strip::default(),
             _ => labels::counts(node.lines, '−', theme),
         };
-        let indent = Strip::of(&" ".repeat((2 * node.depth).min(width / 3)), theme[Role::Text]).then(&lead);
+        let indent = Strip::of(
+            &" ".repeat((2 * node.depth).min(width / 3)),
+            theme[Role::Text],
+        )
+        .then(&lead);
         // The name matters more than the counts.
         let room = width.saturating_sub(indent.width() + signs.width());
         let counts = if counts.width() > 0 && room > name.width().min(10) + counts.width() {
@@ -296,6 +409,9 @@ impl Tree {
         } else {
             Strip::default()
         };
-        indent.then(&name.abridged(room - counts.width())).then(&signs).spread(&counts, width)
+        indent
+            .then(&name.abridged(room - counts.width()))
+            .then(&signs)
+            .spread(&counts, width)
     }
 }

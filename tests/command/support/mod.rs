@@ -32,14 +32,23 @@ pub struct Ran {
 
 impl Sandbox {
     pub fn new() -> Self {
-        let mut sandbox = Sandbox { folder: tempfile::tempdir().unwrap(), variables: Vec::new() };
-        for (name, folder) in [("XDG_CACHE_HOME", "cache"), ("XDG_STATE_HOME", "state"), ("XDG_CONFIG_HOME", "config")]
-        {
+        let mut sandbox = Sandbox {
+            folder: tempfile::tempdir().unwrap(),
+            variables: Vec::new(),
+        };
+        for (name, folder) in [
+            ("XDG_CACHE_HOME", "cache"),
+            ("XDG_STATE_HOME", "state"),
+            ("XDG_CONFIG_HOME", "config"),
+        ] {
             sandbox.set(name, sandbox.path(folder));
         }
-        for (name, value) in
-            [("NO_COLOR", ""), ("TERM", "xterm-256color"), ("COLORTERM", "truecolor"), ("COLORFGBG", "")]
-        {
+        for (name, value) in [
+            ("NO_COLOR", ""),
+            ("TERM", "xterm-256color"),
+            ("COLORTERM", "truecolor"),
+            ("COLORFGBG", ""),
+        ] {
             sandbox.set(name, value);
         }
         sandbox.set("NO_PROXY", "127.0.0.1");
@@ -51,7 +60,9 @@ impl Sandbox {
         let sandbox = Sandbox::new();
         for (side, files) in [("old", old), ("new", new)] {
             std::fs::create_dir(sandbox.path(side)).unwrap();
-            files.iter().for_each(|(name, content)| sandbox.write(&format!("{side}/{name}"), content));
+            files
+                .iter()
+                .for_each(|(name, content)| sandbox.write(&format!("{side}/{name}"), content));
         }
         sandbox
     }
@@ -71,7 +82,10 @@ impl Sandbox {
 
     pub fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.folder.path()).envs(self.variables.iter().cloned()).stdin(Stdio::null());
+        command
+            .current_dir(self.folder.path())
+            .envs(self.variables.iter().cloned())
+            .stdin(Stdio::null());
         command
     }
 
@@ -81,16 +95,17 @@ impl Sandbox {
 
     /// `bumpdiff` is the program there.
     pub fn shell(&self, script: &str) -> Ran {
-        finish(
-            self.command("bash")
-                .arg("-c")
-                .arg(format!("set -eo pipefail; bumpdiff() {{ '{PROGRAM}' \"$@\"; }}; {script}")),
-        )
+        finish(self.command("bash").arg("-c").arg(format!(
+            "set -eo pipefail; bumpdiff() {{ '{PROGRAM}' \"$@\"; }}; {script}"
+        )))
     }
 
     /// The only package of the JSON output.
     pub fn json(&self, arguments: &str) -> Value {
-        self.run(&format!("{arguments} --format json")).ok().packages().remove(0)
+        self.run(&format!("{arguments} --format json"))
+            .ok()
+            .packages()
+            .remove(0)
     }
 
     /// `severity rule place` of each finding.
@@ -101,18 +116,33 @@ impl Sandbox {
 
 pub fn findings_of(package: &Value) -> Vec<String> {
     let describe = |found: &Value| {
-        let line = found["line"].as_u64().map(|line| format!(":{line}")).unwrap_or_default();
-        let [severity, rule, path] = ["severity", "rule", "path"].map(|key| found[key].as_str().unwrap_or_default());
+        let line = found["line"]
+            .as_u64()
+            .map(|line| format!(":{line}"))
+            .unwrap_or_default();
+        let [severity, rule, path] =
+            ["severity", "rule", "path"].map(|key| found[key].as_str().unwrap_or_default());
         format!("{severity} {rule} {path}{line}").trim().to_owned()
     };
-    package["findings"].as_array().unwrap().iter().map(describe).collect()
+    package["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(describe)
+        .collect()
 }
 
 fn finish(command: &mut Command) -> Ran {
     let output = command.output().unwrap();
-    let [out, err] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+    let [out, err] =
+        [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
     assert!(!err.contains("panicked"), "{err}");
-    Ran { code: output.status.code().expect("it was killed"), bytes: output.stdout, out, err }
+    Ran {
+        code: output.status.code().expect("it was killed"),
+        bytes: output.stdout,
+        out,
+        err,
+    }
 }
 
 impl Ran {
@@ -129,43 +159,71 @@ impl Ran {
 
     #[track_caller]
     pub fn prints(self, parts: &[&str]) -> Self {
-        parts.iter().for_each(|part| assert!(self.out.contains(part), "no {part:?} in:\n{}\n{}", self.out, self.err));
+        parts.iter().for_each(|part| {
+            assert!(
+                self.out.contains(part),
+                "no {part:?} in:\n{}\n{}",
+                self.out,
+                self.err
+            )
+        });
         self
     }
 
     #[track_caller]
     pub fn omits(self, parts: &[&str]) -> Self {
         parts.iter().for_each(|part| {
-            assert!(!self.out.contains(part) && !self.err.contains(part), "{part:?} in:\n{}\n{}", self.out, self.err)
+            assert!(
+                !self.out.contains(part) && !self.err.contains(part),
+                "{part:?} in:\n{}\n{}",
+                self.out,
+                self.err
+            )
         });
         self
     }
 
     #[track_caller]
     pub fn fails_with(self, parts: &[&str]) -> Self {
-        parts.iter().for_each(|part| assert!(self.err.contains(part), "no {part:?} in:\n{}", self.err));
+        parts
+            .iter()
+            .for_each(|part| assert!(self.err.contains(part), "no {part:?} in:\n{}", self.err));
         self.exits(2)
     }
 
     pub fn packages(&self) -> Vec<Value> {
-        serde_json::from_str::<Value>(&self.out).unwrap()["packages"].as_array().unwrap().clone()
+        serde_json::from_str::<Value>(&self.out).unwrap()["packages"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 }
 
 pub fn tar(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
-    let mut bytes: Vec<u8> = files.iter().flat_map(|(name, content)| tar_entry(name, b'0', content.as_ref())).collect();
+    let mut bytes: Vec<u8> = files
+        .iter()
+        .flat_map(|(name, content)| tar_entry(name, b'0', content.as_ref()))
+        .collect();
     bytes.extend([0; 1024]);
     bytes
 }
 
 /// Unlike the `tar` crate's builder, it writes any name. The content of a link is its target.
 pub fn tar_entry(name: &str, kind: u8, content: &[u8]) -> Vec<u8> {
-    let (link, body) = if matches!(kind, b'1' | b'2') { (content, &[][..]) } else { (&[][..], content) };
+    let (link, body) = if matches!(kind, b'1' | b'2') {
+        (content, &[][..])
+    } else {
+        (&[][..], content)
+    };
     let mut header = tar::Header::new_ustar();
     header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
     header.as_old_mut().linkname[..link.len()].copy_from_slice(link);
     header.set_entry_type(tar::EntryType::new(kind));
-    header.set_mode(if body.starts_with(b"#!") { 0o755 } else { 0o644 });
+    header.set_mode(if body.starts_with(b"#!") {
+        0o755
+    } else {
+        0o644
+    });
     header.set_size(body.len() as u64);
     header.set_cksum();
     let mut bytes = [header.as_bytes(), body].concat();
@@ -186,7 +244,8 @@ pub fn zip(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
         writer
             .start_file(
                 *name,
-                zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
+                zip::write::SimpleFileOptions::default()
+                    .compression_method(zip::CompressionMethod::Stored),
             )
             .unwrap();
         writer.write_all(content.as_ref()).unwrap();
@@ -195,24 +254,40 @@ pub fn zip(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
 }
 
 pub fn rooted_tgz(root: &str, files: Files) -> Vec<u8> {
-    let names: Vec<String> = files.iter().map(|(name, _)| format!("{root}/{name}")).collect();
-    gzip(&tar(&names.iter().zip(files).map(|(name, (_, content))| (name.as_str(), content)).collect::<Vec<_>>()))
+    let names: Vec<String> = files
+        .iter()
+        .map(|(name, _)| format!("{root}/{name}"))
+        .collect();
+    gzip(&tar(&names
+        .iter()
+        .zip(files)
+        .map(|(name, (_, content))| (name.as_str(), content))
+        .collect::<Vec<_>>()))
 }
 
 /// `fields` are more members of `package.json`, each after a comma.
 pub fn npm_tarball(name: &str, version: &str, fields: &str, files: Files) -> Vec<u8> {
     let manifest = format!("{{\n\"name\": \"{name}\",\n\"version\": \"{version}\"{fields}\n}}\n");
-    rooted_tgz("package", &[&[("package.json", manifest.as_str())], files].concat())
+    rooted_tgz(
+        "package",
+        &[&[("package.json", manifest.as_str())], files].concat(),
+    )
 }
 
 pub fn crate_file(name: &str, version: &str, files: Files) -> Vec<u8> {
     let manifest = format!("[package]\nname = \"{name}\"\nversion = \"{version}\"\n");
-    rooted_tgz(&format!("{name}-{version}"), &[&[("Cargo.toml", manifest.as_str())], files].concat())
+    rooted_tgz(
+        &format!("{name}-{version}"),
+        &[&[("Cargo.toml", manifest.as_str())], files].concat(),
+    )
 }
 
 /// With a RECORD that is true.
 pub fn wheel(name: &str, version: &str, files: Files) -> Vec<u8> {
-    let (about, metadata) = (format!("{name}-{version}.dist-info"), format!("Name: {name}\nVersion: {version}\n"));
+    let (about, metadata) = (
+        format!("{name}-{version}.dist-info"),
+        format!("Name: {name}\nVersion: {version}\n"),
+    );
     let (metadata_path, record_path) = (format!("{about}/METADATA"), format!("{about}/RECORD"));
     let files = [files, &[(metadata_path.as_str(), metadata.as_str())]].concat();
     let row = |(name, content): &(&str, &str)| {
@@ -227,33 +302,57 @@ pub fn wheel(name: &str, version: &str, files: Files) -> Vec<u8> {
 }
 
 pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(bytes)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }
 
 pub fn integrity(bytes: &[u8]) -> String {
-    format!("sha512-{}", base64::engine::general_purpose::STANDARD.encode(sha2::Sha512::digest(bytes)))
+    format!(
+        "sha512-{}",
+        base64::engine::general_purpose::STANDARD.encode(sha2::Sha512::digest(bytes))
+    )
 }
 
 /// Replaces the first `count` occurrences, in place.
 pub fn overwrite(bytes: &mut [u8], old: &str, new: &str, count: usize) {
     let places: Vec<usize> = memchr::memmem::find_iter(bytes, old).take(count).collect();
-    places.into_iter().for_each(|at| bytes[at..at + new.len()].copy_from_slice(new.as_bytes()));
+    places
+        .into_iter()
+        .for_each(|at| bytes[at..at + new.len()].copy_from_slice(new.as_bytes()));
 }
 
 pub fn numbered_lines(count: usize) -> String {
-    (1..=count).map(|number| format!("line {number}\n")).collect()
+    (1..=count)
+        .map(|number| format!("line {number}\n"))
+        .collect()
 }
 
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let children = std::fs::read_dir(folder).into_iter().flatten().map(|child| child.unwrap().path());
-    children.flat_map(|child| if child.is_dir() { files_under(&child) } else { vec![child] }).collect()
+    let children = std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .map(|child| child.unwrap().path());
+    children
+        .flat_map(|child| {
+            if child.is_dir() {
+                files_under(&child)
+            } else {
+                vec![child]
+            }
+        })
+        .collect()
 }
 
 pub fn demo() -> Sandbox {
     let sandbox = Sandbox::new();
     let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/demo");
     for file in files_under(&assets) {
-        sandbox.write(file.strip_prefix(&assets).unwrap().to_str().unwrap(), std::fs::read(&file).unwrap());
+        sandbox.write(
+            file.strip_prefix(&assets).unwrap().to_str().unwrap(),
+            std::fs::read(&file).unwrap(),
+        );
     }
     sandbox
 }

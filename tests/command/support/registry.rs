@@ -34,8 +34,10 @@ pub struct Registry {
 impl Registry {
     pub fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let registry =
-            Registry { address: format!("http://{}", listener.local_addr().unwrap()), state: Arc::default() };
+        let registry = Registry {
+            address: format!("http://{}", listener.local_addr().unwrap()),
+            state: Arc::default(),
+        };
         let state = Arc::clone(&registry.state);
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
@@ -43,7 +45,10 @@ impl Registry {
                 std::thread::spawn(move || serve(stream, &state));
             }
         });
-        registry.put("/cargo/config.json", json!({ "dl": format!("{}/crates", registry.address) }).to_string());
+        registry.put(
+            "/cargo/config.json",
+            json!({ "dl": format!("{}/crates", registry.address) }).to_string(),
+        );
         registry
     }
 
@@ -55,7 +60,11 @@ impl Registry {
     }
 
     pub fn script(&self, path: &str, replies: &[Reply]) {
-        self.state.lock().unwrap().replies.insert(path.to_owned(), replies.to_vec());
+        self.state
+            .lock()
+            .unwrap()
+            .replies
+            .insert(path.to_owned(), replies.to_vec());
     }
 
     pub fn put(&self, path: &str, body: impl Into<Vec<u8>>) {
@@ -63,7 +72,14 @@ impl Registry {
     }
 
     pub fn body(&self, path: &str) -> Vec<u8> {
-        match self.state.lock().unwrap().replies.get(path).and_then(|replies| replies.last()) {
+        match self
+            .state
+            .lock()
+            .unwrap()
+            .replies
+            .get(path)
+            .and_then(|replies| replies.last())
+        {
             Some(Reply::Body(body)) => body.clone(),
             _ => Vec::new(),
         }
@@ -79,10 +95,22 @@ impl Registry {
         self.put(path, page.to_string());
     }
 
-    pub fn publish_python(&self, project: &str, file_name: &str, archive: Vec<u8>, is_yanked: bool) {
+    pub fn publish_python(
+        &self,
+        project: &str,
+        file_name: &str,
+        archive: Vec<u8>,
+        is_yanked: bool,
+    ) {
         let listed = json!({ "filename": file_name, "url": format!("../../files/{file_name}"), "hashes": { "sha256": sha256(&archive) }, "yanked": is_yanked });
         self.change_json(&format!("/simple/{project}/"), |page| {
-            page["files"] = page["files"].as_array().into_iter().flatten().cloned().chain([listed]).collect();
+            page["files"] = page["files"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .cloned()
+                .chain([listed])
+                .collect();
         });
         self.put(&format!("/files/{file_name}"), archive);
     }
@@ -102,32 +130,57 @@ impl Registry {
     pub fn publish_crate(&self, name: &str, version: &str, archive: Vec<u8>, is_yanked: bool) {
         let path = format!("/cargo/{}/{}/{name}", &name[..2], &name[2..4]);
         let line = json!({ "name": name, "vers": version, "deps": [], "cksum": sha256(&archive), "features": {}, "yanked": is_yanked });
-        self.put(&path, [self.body(&path), format!("{line}\n").into_bytes()].concat());
+        self.put(
+            &path,
+            [self.body(&path), format!("{line}\n").into_bytes()].concat(),
+        );
         self.put(&format!("/crates/{name}/{version}/download"), archive);
     }
 }
 
 pub fn point(sandbox: &mut Sandbox, address: &str) {
     sandbox.set("PIP_INDEX_URL", format!("{address}/simple"));
-    sandbox.write("npmrc", format!("registry={address}/npm/\ncache={}\n", sandbox.path("npm-cache").display()));
+    sandbox.write(
+        "npmrc",
+        format!(
+            "registry={address}/npm/\ncache={}\n",
+            sandbox.path("npm-cache").display()
+        ),
+    );
     sandbox.set("npm_config_userconfig", sandbox.path("npmrc"));
     sandbox.set("npm_config_registry", format!("{address}/npm/"));
-    let replacement =
-        format!("[source.crates-io]\nreplace-with = \"test\"\n[source.test]\nregistry = \"sparse+{address}/cargo/\"\n");
+    let replacement = format!(
+        "[source.crates-io]\nreplace-with = \"test\"\n[source.test]\nregistry = \"sparse+{address}/cargo/\"\n"
+    );
     sandbox.write("cargo-home/config.toml", replacement);
     sandbox.set("CARGO_HOME", sandbox.path("cargo-home"));
 }
 
 fn serve(mut stream: TcpStream, state: &Mutex<State>) -> Option<()> {
-    let head: Vec<String> =
-        BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let path = head.first()?.split(' ').nth(1)?.replace("%2f", "/").replace("%2F", "/");
+    let head: Vec<String> = BufReader::new(&stream)
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
+    let path = head
+        .first()?
+        .split(' ')
+        .nth(1)?
+        .replace("%2f", "/")
+        .replace("%2F", "/");
     let mut state = state.lock().unwrap();
-    state.requests.push((path.clone(), head.iter().any(|line| line.to_lowercase().starts_with("authorization:"))));
-    let reply = state
-        .replies
-        .get_mut(&path)
-        .map(|replies| if replies.len() > 1 { replies.remove(0) } else { replies[0].clone() });
+    state.requests.push((
+        path.clone(),
+        head.iter()
+            .any(|line| line.to_lowercase().starts_with("authorization:")),
+    ));
+    let reply = state.replies.get_mut(&path).map(|replies| {
+        if replies.len() > 1 {
+            replies.remove(0)
+        } else {
+            replies[0].clone()
+        }
+    });
     drop(state);
     let (status, header, body, missing) = match reply.unwrap_or(Reply::Status(404)) {
         Reply::Body(body) => (200, String::new(), body, 0),

@@ -27,17 +27,27 @@ fn emulated(cells: u16) -> std::num::NonZeroU16 {
 
 impl Sandbox {
     pub fn open(&self, arguments: &str) -> Terminal {
-        let size = PtySize { rows: 30, cols: 140, ..PtySize::default() };
+        let size = PtySize {
+            rows: 30,
+            cols: 140,
+            ..PtySize::default()
+        };
         let pty = portable_pty::native_pty_system().openpty(size).unwrap();
         let mut command = CommandBuilder::new(PROGRAM);
         command.args(arguments.split_whitespace());
         command.cwd(self.path(""));
-        self.variables.iter().for_each(|(name, value)| command.env(name, value));
+        self.variables
+            .iter()
+            .for_each(|(name, value)| command.env(name, value));
         let child = pty.slave.spawn_command(command).unwrap();
-        let ((sender, output), mut reader) = (mpsc::channel(), pty.master.try_clone_reader().unwrap());
+        let ((sender, output), mut reader) =
+            (mpsc::channel(), pty.master.try_clone_reader().unwrap());
         std::thread::spawn(move || {
             let mut chunk = [0; 1 << 14];
-            while reader.read(&mut chunk).is_ok_and(|count| count > 0 && sender.send(chunk[..count].to_vec()).is_ok()) {
+            while reader
+                .read(&mut chunk)
+                .is_ok_and(|count| count > 0 && sender.send(chunk[..count].to_vec()).is_ok())
+            {
             }
         });
         let keys = pty.master.take_writer().unwrap();
@@ -59,9 +69,14 @@ impl Terminal {
     }
 
     fn receive(&mut self) -> bool {
-        let Ok(mut bytes) = self.output.recv_timeout(GIVE_UP) else { return false };
+        let Ok(mut bytes) = self.output.recv_timeout(GIVE_UP) else {
+            return false;
+        };
         // A frame can come in several pieces.
-        bytes.extend(std::iter::from_fn(|| self.output.recv_timeout(Duration::from_millis(30)).ok()).flatten());
+        bytes.extend(
+            std::iter::from_fn(|| self.output.recv_timeout(Duration::from_millis(30)).ok())
+                .flatten(),
+        );
         self.parser.process(&bytes);
         self.written.extend(bytes);
         true
@@ -74,7 +89,11 @@ impl Terminal {
     #[track_caller]
     pub fn until(&mut self, holds: impl Fn(&Terminal) -> bool) -> &mut Self {
         while !holds(self) {
-            assert!(self.receive(), "the screen stayed:\n{}", self.rows().join("\n"));
+            assert!(
+                self.receive(),
+                "the screen stayed:\n{}",
+                self.rows().join("\n")
+            );
         }
         self
     }
@@ -93,20 +112,27 @@ impl Terminal {
     #[track_caller]
     pub fn is_on(&mut self, text: &str) -> &mut Self {
         self.until(|terminal| {
-            terminal.rows().iter().any(|row| row.split_once('▌').is_some_and(|(_, rest)| rest.contains(text)))
+            terminal.rows().iter().any(|row| {
+                row.split_once('▌')
+                    .is_some_and(|(_, rest)| rest.contains(text))
+            })
         })
     }
 
     /// Row and column.
     pub fn find(&self, text: &str) -> Option<(u16, u16)> {
         let in_row = |(number, row): (usize, &String)| {
-            Some((number as u16, unicode_width::UnicodeWidthStr::width(&row[..row.find(text)?]) as u16))
+            Some((
+                number as u16,
+                unicode_width::UnicodeWidthStr::width(&row[..row.find(text)?]) as u16,
+            ))
         };
         self.rows().iter().enumerate().find_map(in_row)
     }
 
     pub fn cell(&self, text: &str) -> Option<&vt100::Cell> {
-        self.find(text).and_then(|(row, column)| self.parser.screen().cell(row, column))
+        self.find(text)
+            .and_then(|(row, column)| self.parser.screen().cell(row, column))
     }
 
     pub fn click(&mut self, text: &str) -> &mut Self {
@@ -115,8 +141,16 @@ impl Terminal {
     }
 
     pub fn resize(&mut self, cols: u16, rows: u16) -> &mut Self {
-        self.parser.screen_mut().set_size(emulated(rows), emulated(cols));
-        self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        self.parser
+            .screen_mut()
+            .set_size(emulated(rows), emulated(cols));
+        self.master
+            .resize(PtySize {
+                rows,
+                cols,
+                ..PtySize::default()
+            })
+            .unwrap();
         self
     }
 

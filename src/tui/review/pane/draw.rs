@@ -2,8 +2,8 @@
 
 use super::items::{Item, Mark};
 use super::{Goal, Pane, View, code_area};
-use crate::side::Side;
-use crate::text::{counted, shortened};
+use crate::base::side::Side;
+use crate::base::text::{counted, shortened};
 use crate::tui::canvas::Canvas;
 use crate::view::{CodeRow, Gap, Overflow, Painter, Role, Row, Strip, Style, labels};
 
@@ -13,13 +13,20 @@ const EDGE_COLUMNS: usize = 3;
 impl Pane {
     fn painter<'a>(&'a self, view: View<'a>) -> Option<Painter<'a>> {
         let preferences = &view.context.preferences;
-        let current = view.search.and_then(|search| search.current()).filter(|found| found.place.file == self.file);
+        let current = view
+            .search
+            .and_then(|search| search.current())
+            .filter(|found| found.place.file == self.file);
         Some(Painter {
             document: self.document()?,
             theme: &view.context.theme,
             layout: view.layout,
             width: usize::from(view.area.width).saturating_sub(EDGE_COLUMNS),
-            overflow: if preferences.is_wrapping { Overflow::Wrap } else { Overflow::Scroll(self.scrolled_sideways) },
+            overflow: if preferences.is_wrapping {
+                Overflow::Wrap
+            } else {
+                Overflow::Scroll(self.scrolled_sideways)
+            },
             tab_width: preferences.tab_width,
             has_numbers: true,
             minus: "−",
@@ -31,13 +38,23 @@ impl Pane {
     }
 
     fn code(&self, item: usize) -> Option<&CodeRow> {
-        if let Row::Code(code) = self.items.get(item)?.row()? { Some(code) } else { None }
+        if let Row::Code(code) = self.items.get(item)?.row()? {
+            Some(code)
+        } else {
+            None
+        }
     }
 
     pub(super) fn paint(&self, item: usize, view: View<'_>) -> Vec<Strip> {
-        let (theme, width) = (&view.context.theme, usize::from(view.area.width).saturating_sub(EDGE_COLUMNS));
+        let (theme, width) = (
+            &view.context.theme,
+            usize::from(view.area.width).saturating_sub(EDGE_COLUMNS),
+        );
         let block = |sign: &str, text: &str, style: Style| {
-            let lines = Strip::of(text, style).wrapped(width.saturating_sub(4).max(2)).into_iter().enumerate();
+            let lines = Strip::of(text, style)
+                .wrapped(width.saturating_sub(4).max(2))
+                .into_iter()
+                .enumerate();
             lines
                 .map(|(index, line)| {
                     Strip::of(&format!(" {} ", if index == 0 { sign } else { " " }), style)
@@ -48,19 +65,30 @@ impl Pane {
                 .collect()
         };
         match &self.items[item] {
-            Item::Row(Row::Code(code)) => self.painter(view).map(|painter| painter.paint(code)).unwrap_or_default(),
-            Item::Row(Row::Gap(gap)) => vec![self.gap(gap, view).fitted(width).on(theme[Role::Gap])],
+            Item::Row(Row::Code(code)) => self
+                .painter(view)
+                .map(|painter| painter.paint(code))
+                .unwrap_or_default(),
+            Item::Row(Row::Gap(gap)) => {
+                vec![self.gap(gap, view).fitted(width).on(theme[Role::Gap])]
+            }
             Item::Row(Row::Header(_)) => Vec::new(),
             Item::Fact(role, text) => block("•", text, theme[*role]),
             Item::Remark(Mark::Note, text) => block("*", text, theme[Role::Note]),
-            Item::Remark(Mark::Finding(severity), text) => block("!", text, theme[*severity].over(theme[Role::Gap])),
+            Item::Remark(Mark::Finding(severity), text) => {
+                block("!", text, theme[*severity].over(theme[Role::Gap]))
+            }
             Item::Twin(twin) => {
                 let text = format!(
                     " ↳ {} {}",
                     counted(twin.lines.len(), "line"),
                     labels::twin(&view.known.review.comparison, twin)
                 );
-                let tint = theme[if twin.side == Side::Old { Role::TwinRemovedLine } else { Role::TwinAddedLine }];
+                let tint = theme[if twin.side == Side::Old {
+                    Role::TwinRemovedLine
+                } else {
+                    Role::TwinAddedLine
+                }];
                 vec![Strip::of(&text, theme[Role::Accent]).fitted(width).on(tint)]
             }
         }
@@ -69,22 +97,35 @@ impl Pane {
     fn gap(&self, gap: &Gap, view: View<'_>) -> Strip {
         let mut text = format!(" {}", labels::gap(&view.known.review.comparison, gap));
         if gap.folded > 0 && gap.unchanged > 0 {
-            text += &format!("  and {} unchanged", crate::text::grouped(gap.unchanged));
+            text += &format!(
+                "  and {} unchanged",
+                crate::base::text::grouped(gap.unchanged)
+            );
         }
-        let definition = self.definition_around(Side::New, gap.lines.new.end).map(|(_, text)| format!("  {text}"));
-        Strip::of(&text, Style::default()).and(&definition.unwrap_or_default(), view.context.theme[Role::Dim])
+        let definition = self
+            .definition_around(Side::New, gap.lines.new.end)
+            .map(|(_, text)| format!("  {text}"));
+        Strip::of(&text, Style::default()).and(
+            &definition.unwrap_or_default(),
+            view.context.theme[Role::Dim],
+        )
     }
 
     /// The number and text of the line that opens the enclosing function.
     fn definition_around(&self, side: Side, line: u32) -> Option<(u32, String)> {
         let document = self.document()?;
         let start = document.enclosing(side, line)?;
-        Some((start, shortened(document.line(side, start).trim(), 200).replace('\t', " ")))
+        Some((
+            start,
+            shortened(document.line(side, start).trim(), 200).replace('\t', " "),
+        ))
     }
 
     /// Scrolls sideways to a goal's byte, or returns the row of its wrapped item that holds it.
     pub(super) fn bring_into_view(&mut self, item: usize, goal: Goal, view: View<'_>) -> usize {
-        let (Goal::Byte(side, _, byte), Some(painter), Some(code)) = (goal, self.painter(view), self.code(item)) else {
+        let (Goal::Byte(side, _, byte), Some(painter), Some(code)) =
+            (goal, self.painter(view), self.code(item))
+        else {
             return 0;
         };
         let (column, room) = (painter.column_of(code, side, byte), painter.text_width());
@@ -99,10 +140,20 @@ impl Pane {
 
     /// How far the widest visible line reaches beyond its column.
     pub(super) fn sideways_room(&self, view: View<'_>) -> usize {
-        let Some(painter) = self.painter(view) else { return 0 };
-        let visible = (self.scroll.top.item..).take(view.area.height.into()).filter_map(|item| self.code(item));
-        let widths = visible.flat_map(|code| code.lines().map(move |(side, _)| painter.width_of(code, side)));
-        widths.max().unwrap_or(0).saturating_sub(painter.text_width())
+        let Some(painter) = self.painter(view) else {
+            return 0;
+        };
+        let visible = (self.scroll.top.item..)
+            .take(view.area.height.into())
+            .filter_map(|item| self.code(item));
+        let widths = visible.flat_map(|code| {
+            code.lines()
+                .map(move |(side, _)| painter.width_of(code, side))
+        });
+        widths
+            .max()
+            .unwrap_or(0)
+            .saturating_sub(painter.text_width())
     }
 
     /// `place` is the file's number among the others, as `3/70`.
@@ -114,14 +165,26 @@ impl Pane {
             return canvas.put(area, 0, &Strip::of("  Reading…", theme[Role::Dim]));
         }
         let rows = (self.scroll.top.item..self.items.len()).flat_map(|item| {
-            self.paint(item, view).into_iter().enumerate().map(move |(row, strip)| (item, row, strip))
+            self.paint(item, view)
+                .into_iter()
+                .enumerate()
+                .map(move |(row, strip)| (item, row, strip))
         });
         let mut last = self.scroll.top.item;
-        for (row, (item, row_in_item, strip)) in rows.skip(self.scroll.top.row).take(area.height.into()).enumerate() {
-            let mark = self.items.get(item + 1).filter(|_| row_in_item == 0 && self.code(item).is_some());
+        for (row, (item, row_in_item, strip)) in rows
+            .skip(self.scroll.top.row)
+            .take(area.height.into())
+            .enumerate()
+        {
+            let mark = self
+                .items
+                .get(item + 1)
+                .filter(|_| row_in_item == 0 && self.code(item).is_some());
             let is_cursor = item == self.scroll.cursor.item;
-            let edge =
-                Strip::of(if is_cursor { "▌" } else { " " }, theme[if has_focus { Role::Accent } else { Role::Faint }]);
+            let edge = Strip::of(
+                if is_cursor { "▌" } else { " " },
+                theme[if has_focus { Role::Accent } else { Role::Faint }],
+            );
             let edge = match mark {
                 Some(Item::Remark(Mark::Finding(severity), _)) => {
                     edge.and("!", theme[*severity].over(theme[Role::Strong]))
@@ -135,29 +198,60 @@ impl Pane {
                 (Some(painter), Some(code)) => painter.number_columns(code),
                 _ => 0..strip.width(),
             };
-            canvas.put(area, row, &edge.then(&strip.tinted(tinted, theme[Role::Selected])));
+            canvas.put(
+                area,
+                row,
+                &edge.then(&strip.tinted(tinted, theme[Role::Selected])),
+            );
             last = item;
         }
-        canvas.put_scrollbar(area, self.scroll.top.item..last + 1, self.items.len(), theme);
+        canvas.put_scrollbar(
+            area,
+            self.scroll.top.item..last + 1,
+            self.items.len(),
+            theme,
+        );
     }
 
     fn heading(&self, view: View<'_>, place: &str) -> Strip {
-        let (theme, review, width) = (&view.context.theme, &view.known.review, usize::from(view.area.width));
+        let (theme, review, width) = (
+            &view.context.theme,
+            &view.known.review,
+            usize::from(view.area.width),
+        );
         let file = &review.comparison[self.file];
         let mut about = Strip::of(&format!("  {}  ", file.status.label()), theme[file.status]);
-        about.append(&labels::counts(file.counts(view.context.preferences.whitespace), '−', theme));
+        about.append(&labels::counts(
+            file.counts(view.context.preferences.whitespace),
+            '−',
+            theme,
+        ));
         about.push(
-            if review.manifests.new.is_entry_point(file.path()) { "  ▶ entry point" } else { "" },
+            if review.manifests.new.is_entry_point(file.path()) {
+                "  ▶ entry point"
+            } else {
+                ""
+            },
             theme[Role::Accent],
         );
         about.push(
-            if view.known.remarks.reviewed.contains(&self.file) { "  ✓ reviewed" } else { "" },
+            if view.known.remarks.reviewed.contains(&self.file) {
+                "  ✓ reviewed"
+            } else {
+                ""
+            },
             theme[Role::Added],
         );
         let place = Strip::of(&format!(" {place} "), theme[Role::Dim]);
-        let title = Strip::of(&file.title(), theme[Role::Strong])
-            .abridged(width.saturating_sub(1 + about.width() + place.width()).max(width / 2));
-        Strip::of(" ", theme[Role::Text]).then(&title).then(&about).spread(&place, width)
+        let title = Strip::of(&file.title(), theme[Role::Strong]).abridged(
+            width
+                .saturating_sub(1 + about.width() + place.width())
+                .max(width / 2),
+        );
+        Strip::of(" ", theme[Role::Text])
+            .then(&title)
+            .then(&about)
+            .spread(&place, width)
     }
 
     fn rule(&self, view: View<'_>) -> Strip {
@@ -166,9 +260,11 @@ impl Pane {
         if let Goal::Byte(side, line, _) = self.anchor
             && let Some((start, text)) = self.definition_around(side, line)
         {
-            rule =
-                rule.and(&format!(" {} ", start + 1), theme[Role::Dim]).and(&format!("{text} "), theme[Role::Function]);
+            rule = rule
+                .and(&format!(" {} ", start + 1), theme[Role::Dim])
+                .and(&format!("{text} "), theme[Role::Function]);
         }
-        rule.and(&"─".repeat(width), theme[Role::Faint]).columns(0..width)
+        rule.and(&"─".repeat(width), theme[Role::Faint])
+            .columns(0..width)
     }
 }

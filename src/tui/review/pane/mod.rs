@@ -12,9 +12,9 @@ use ratatui::layout::Rect;
 use self::items::Item;
 use super::navigate::Target;
 use super::{Known, Search};
+use crate::base::error::Result;
+use crate::base::side::{Pair, Side};
 use crate::compare::{FileId, Place};
-use crate::error::Result;
-use crate::side::{Pair, Side};
 use crate::tui::canvas::rows_of;
 use crate::tui::context::Context;
 use crate::tui::jobs::Job;
@@ -140,9 +140,18 @@ impl Pane {
     pub fn place(&self) -> Option<Place> {
         let (side, line) = match (self.anchor, self.items.get(self.scroll.cursor.item)?) {
             (Goal::Byte(side, line, _), _) => (side, line),
-            _ => (self.document().and_then(|document| document.only_side).unwrap_or(Side::New), 0),
+            _ => (
+                self.document()
+                    .and_then(|document| document.only_side)
+                    .unwrap_or(Side::New),
+                0,
+            ),
         };
-        Some(Place { file: self.file, side, line })
+        Some(Place {
+            file: self.file,
+            side,
+            line,
+        })
     }
 
     pub fn is_at(&self, place: Place) -> bool {
@@ -152,20 +161,33 @@ impl Pane {
 
     /// The line of the new file that the cursor is at or before.
     pub fn position(&self) -> u32 {
-        let Goal::Byte(side, line, _) = self.anchor else { return 0 };
+        let Goal::Byte(side, line, _) = self.anchor else {
+            return 0;
+        };
         self.document()
             .and_then(|document| document.slots.get(document.slot_of(side, line)))
             .map_or(line, |slot| slot.at.new)
     }
 
-    fn with_extent<T>(&mut self, view: View<'_>, act: impl FnOnce(&mut Scroll, Extent<'_>) -> T) -> T {
+    fn with_extent<T>(
+        &mut self,
+        view: View<'_>,
+        act: impl FnOnce(&mut Scroll, Extent<'_>) -> T,
+    ) -> T {
         let mut scroll = self.scroll;
         // Painting a gap looks for the enclosing function, which its height does not depend on.
         let height_of = |item: usize| {
-            if matches!(self.items[item].row(), Some(Row::Gap(_))) { 1 } else { self.paint(item, view).len() }
+            if matches!(self.items[item].row(), Some(Row::Gap(_))) {
+                1
+            } else {
+                self.paint(item, view).len()
+            }
         };
-        let extent =
-            Extent { items: self.items.len(), view_rows: code_area(view.area).height.into(), height_of: &height_of };
+        let extent = Extent {
+            items: self.items.len(),
+            view_rows: code_area(view.area).height.into(),
+            height_of: &height_of,
+        };
         let result = act(&mut scroll, extent);
         (self.scroll, self.cursor_row) = (scroll, scroll.cursor_row(extent));
         result
@@ -175,7 +197,11 @@ impl Pane {
     pub fn settle(&mut self, view: View<'_>) -> Option<Job> {
         self.loaded.as_ref()?;
         let preferences = &view.context.preferences;
-        let context = if view.is_whole { u32::MAX } else { preferences.context };
+        let context = if view.is_whole {
+            u32::MAX
+        } else {
+            preferences.context
+        };
         let shape = Shape {
             layout: view.layout,
             context,
@@ -185,16 +211,34 @@ impl Pane {
         };
         if self.made_for.replace(shape) != Some(shape) {
             self.make_items(view, context);
-            let (item, row) = (if self.goal.is_some() { 0 } else { self.item_at(self.anchor) }, self.cursor_row);
+            let (item, row) = (
+                if self.goal.is_some() {
+                    0
+                } else {
+                    self.item_at(self.anchor)
+                },
+                self.cursor_row,
+            );
             self.with_extent(view, |scroll, extent| scroll.place(item, row, extent));
         }
-        self.goal.take().into_iter().for_each(|goal| self.go(goal, view, context));
+        self.goal
+            .take()
+            .into_iter()
+            .for_each(|goal| self.go(goal, view, context));
 
-        let document = Arc::clone(self.document().filter(|_| view.context.theme.has_syntax_colours())?);
+        let document = Arc::clone(
+            self.document()
+                .filter(|_| view.context.theme.has_syntax_colours())?,
+        );
         let rows = usize::from(view.area.height);
         let lacking = |items: Range<usize>| {
-            let mut lines =
-                view::lines_to_colour(self.items.iter().take(items.end).skip(items.start).filter_map(Item::row));
+            let mut lines = view::lines_to_colour(
+                self.items
+                    .iter()
+                    .take(items.end)
+                    .skip(items.start)
+                    .filter_map(Item::row),
+            );
             lines.retain(|&(side, line)| document.highlights.get(side, line).is_none());
             lines
         };
@@ -204,13 +248,18 @@ impl Pane {
             .filter(|lines| !lines.is_empty())
             .unwrap_or_else(|| lacking(top + rows..top + 2 * rows));
         let is_new = std::mem::replace(&mut self.uncoloured, uncoloured) != self.uncoloured;
-        (is_new && !self.uncoloured.is_empty()).then(|| Job::Colour(document, self.uncoloured.clone()))
+        (is_new && !self.uncoloured.is_empty())
+            .then(|| Job::Colour(document, self.uncoloured.clone()))
     }
 
     fn go(&mut self, goal: Goal, view: View<'_>, context: u32) {
         if let Goal::Byte(side, line, byte) = goal {
             for is_whole in [false, true] {
-                if !self.items.get(self.item_at(goal)).is_some_and(|item| item.shows(side, line, byte)) {
+                if !self
+                    .items
+                    .get(self.item_at(goal))
+                    .is_some_and(|item| item.shows(side, line, byte))
+                {
                     self.revealed = Some((side, line, is_whole));
                     self.make_items(view, context);
                 }
@@ -223,7 +272,14 @@ impl Pane {
             if !(scroll.top.item..=last_visible.item).contains(&item) {
                 scroll.place(item, extent.view_rows / 3, extent);
             }
-            scroll.cursor = Spot { item, row: if goal == Goal::End { usize::MAX } else { row_in_item } };
+            scroll.cursor = Spot {
+                item,
+                row: if goal == Goal::End {
+                    usize::MAX
+                } else {
+                    row_in_item
+                },
+            };
             scroll.settle(extent);
         });
         if !matches!(goal, Goal::Byte(..)) {
@@ -237,9 +293,11 @@ impl Pane {
             Goal::End => self.items.len().checked_sub(1),
             Goal::FirstChange => (0..self.items.len()).find(|&item| self.starts_hunk(item)),
             Goal::LastChange => (0..self.items.len()).rfind(|&item| self.starts_hunk(item)),
-            Goal::Byte(side, line, byte) => {
-                self.items.iter().rposition(|item| item.covers(side, line, byte)).or(self.items.len().checked_sub(1))
-            }
+            Goal::Byte(side, line, byte) => self
+                .items
+                .iter()
+                .rposition(|item| item.covers(side, line, byte))
+                .or(self.items.len().checked_sub(1)),
         };
         found.unwrap_or(0)
     }
@@ -247,14 +305,20 @@ impl Pane {
     /// Whether this is the first change after unchanged lines.
     fn starts_hunk(&self, item: usize) -> bool {
         let is_change = |row: &Row| matches!(row, Row::Code(code) if code.is_change());
-        let is_later_cluster =
-            matches!(self.items[item].row(), Some(Row::Code(code)) if code.is_after_shrunk_stretch());
+        let is_later_cluster = matches!(self.items[item].row(), Some(Row::Code(code)) if code.is_after_shrunk_stretch());
         self.items[item].row().is_some_and(is_change)
-            && (is_later_cluster || !self.items[..item].iter().rev().find_map(Item::row).is_some_and(is_change))
+            && (is_later_cluster
+                || !self.items[..item]
+                    .iter()
+                    .rev()
+                    .find_map(Item::row)
+                    .is_some_and(is_change))
     }
 
     fn drop_anchor(&mut self) {
-        let (before, after) = self.items.split_at((self.scroll.cursor.item + 1).min(self.items.len()));
+        let (before, after) = self
+            .items
+            .split_at((self.scroll.cursor.item + 1).min(self.items.len()));
         let is_at_top = !before.iter().rev().any(|item| item.row().is_some());
         let nearest = before.iter().rev().chain(after).find_map(Item::anchor);
         self.anchor = nearest.filter(|_| !is_at_top).unwrap_or(Goal::Start);
@@ -262,16 +326,24 @@ impl Pane {
 
     /// Returns whether anything moved.
     pub fn scroll_by(&mut self, motion: Motion, direction: Direction, view: View<'_>) -> bool {
-        let moved = self.with_extent(view, |scroll, extent| scroll.apply(motion, direction, extent));
+        let moved = self.with_extent(view, |scroll, extent| {
+            scroll.apply(motion, direction, extent)
+        });
         self.drop_anchor();
         moved
     }
 
     /// Returns whether it moved.
     pub fn scroll_sideways(&mut self, direction: Direction, view: View<'_>) -> bool {
-        let before = if view.context.preferences.is_wrapping { 0 } else { self.scrolled_sideways };
+        let before = if view.context.preferences.is_wrapping {
+            0
+        } else {
+            self.scrolled_sideways
+        };
         let most = self.sideways_room(view).max(before);
-        self.scrolled_sideways = before.saturating_add_signed(direction.times(SIDEWAYS_COLUMNS)).min(most);
+        self.scrolled_sideways = before
+            .saturating_add_signed(direction.times(SIDEWAYS_COLUMNS))
+            .min(most);
         self.scrolled_sideways != before
     }
 
@@ -283,7 +355,9 @@ impl Pane {
             Direction::Backward => (0..here).rfind(|&item| self.starts_hunk(item)),
         };
         let Some(item) = next else { return false };
-        self.with_extent(view, |scroll, extent| scroll.place(item, extent.view_rows / 4, extent));
+        self.with_extent(view, |scroll, extent| {
+            scroll.place(item, extent.view_rows / 4, extent)
+        });
         self.drop_anchor();
         true
     }
@@ -300,7 +374,10 @@ impl Pane {
         });
         self.drop_anchor();
         !is_on_scrollbar
-            && matches!(self.items.get(self.scroll.cursor.item), Some(Item::Row(Row::Gap(_)) | Item::Twin(_)))
+            && matches!(
+                self.items.get(self.scroll.cursor.item),
+                Some(Item::Row(Row::Gap(_)) | Item::Twin(_))
+            )
     }
 
     /// Opens the gap or long line under the cursor, or says where its twin is.
@@ -309,8 +386,16 @@ impl Pane {
             Item::Twin(twin) => return Some(Target::Line(twin.other, 0)),
             Item::Row(Row::Gap(gap)) => {
                 let step = |lines: &Range<u32>| GAP_STEP_LINES.min(lines.end - lines.start);
-                self.opened.push(gap.lines.as_ref().map(|lines| lines.start..lines.start + step(lines)));
-                self.opened.push(gap.lines.as_ref().map(|lines| lines.end - step(lines)..lines.end));
+                self.opened.push(
+                    gap.lines
+                        .as_ref()
+                        .map(|lines| lines.start..lines.start + step(lines)),
+                );
+                self.opened.push(
+                    gap.lines
+                        .as_ref()
+                        .map(|lines| lines.end - step(lines)..lines.end),
+                );
             }
             Item::Row(Row::Code(code)) if code.part.is_some() => {
                 self.revealed = self.revealed.map(|(side, line, _)| (side, line, false));

@@ -1,0 +1,147 @@
+//! What is new in a release and deserves a look. No finding means only that no rule matched.
+
+mod archive;
+mod code;
+mod files;
+mod hooks;
+pub mod lock;
+mod manifest;
+mod origin;
+mod record;
+mod rule;
+
+use std::cmp::Reverse;
+
+pub use rule::{Rule, Severity};
+
+use crate::archive::Container;
+use crate::base::path::EntryPath;
+use crate::base::side::Pair;
+use crate::compare::Comparison;
+use crate::ecosystem::manifest::Manifest;
+use crate::ecosystem::registry::Origin;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub rule: Rule,
+    pub severity: Severity,
+    pub path: Option<EntryPath>,
+    /// In the new file, from 0.
+    pub line: Option<u32>,
+    /// One sentence. It may quote the package, and is not yet escaped.
+    pub message: String,
+}
+
+impl Finding {
+    pub fn new(rule: Rule, severity: Severity, message: impl Into<String>) -> Self {
+        Finding {
+            rule,
+            severity,
+            path: None,
+            line: None,
+            message: message.into(),
+        }
+    }
+
+    pub fn at(self, path: &EntryPath, line: Option<u32>) -> Self {
+        Finding {
+            path: Some(path.clone()),
+            line,
+            ..self
+        }
+    }
+
+    /// `path:line`
+    pub fn place(&self) -> Option<String> {
+        let path = self.path.as_ref()?;
+        Some(
+            self.line
+                .map_or_else(|| path.to_string(), |line| format!("{path}:{}", line + 1)),
+        )
+    }
+}
+
+/// All that the rules look at.
+#[derive(Clone, Copy)]
+pub struct Evidence<'a> {
+    pub comparison: &'a Comparison,
+    pub manifests: Pair<&'a Manifest>,
+    pub origins: Pair<&'a Origin>,
+}
+
+impl Evidence<'_> {
+    fn is_first_release(&self) -> bool {
+        self.comparison.packages.old.container == Container::Nothing
+    }
+
+    /// Compared with nothing, everything is new, and one package in five has a hook or native code.
+    fn severity_of_new(&self) -> Severity {
+        if self.is_first_release() {
+            Severity::Medium
+        } else {
+            Severity::High
+        }
+    }
+}
+
+/// `known` are findings made elsewhere. The worst come first.
+pub fn find(evidence: Evidence<'_>, known: Vec<Finding>) -> Vec<Finding> {
+    use rayon::prelude::*;
+    let rules: [fn(Evidence<'_>) -> Vec<Finding>; 7] = [
+        code::find,
+        record::find,
+        archive::find,
+        files::find,
+        hooks::find,
+        manifest::find,
+        origin::find,
+    ];
+    let mut findings: Vec<Finding> = rules
+        .par_iter()
+        .flat_map_iter(|rules| rules(evidence))
+        .chain(known)
+        .collect();
+    findings.sort_by_cached_key(|found| {
+        (
+            Reverse(found.severity),
+            found.rule,
+            found.path.clone(),
+            found.line,
+        )
+    });
+    findings.dedup();
+    findings
+}
+
+/// The rows of a display: a few hits of a rule stand alone, and many share one row.
+pub fn groups(findings: &[Finding]) -> impl Iterator<Item = &[Finding]> {
+    const MOST_ALONE: usize = 3;
+    let runs =
+        findings.chunk_by(|one, other| (one.rule, one.severity) == (other.rule, other.severity));
+    runs.flat_map(|run| {
+        run.chunks(if run.len() <= MOST_ALONE {
+            1
+        } else {
+            run.len()
+        })
+    })
+}
+
+pub fn worst<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Option<Severity> {
+    findings.into_iter().map(|finding| finding.severity).max()
+}
+
+/// `1 high, 2 medium`, or `no findings`.
+pub fn tally(findings: &[Finding]) -> String {
+    let runs = findings.chunk_by(|one, other| one.severity == other.severity);
+    let counts: Vec<String> = runs
+        .map(|run| format!("{} {}", run.len(), run[0].severity))
+        .collect();
+    if counts.is_empty() {
+        "no findings".to_owned()
+    } else {
+        counts.join(", ")
+    }
+}
+
+pub const BANNER: &str = "Potentially problematic release";

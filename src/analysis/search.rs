@@ -1,0 +1,140 @@
+//! Searches the whole text of changed files, on both sides.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use regex::{Regex, RegexBuilder};
+
+use crate::base::side::Side;
+use crate::compare::{Comparison, FileId, Place};
+use crate::diff::{self, Whitespace};
+
+/// More than anyone steps through. The count then says "or more".
+pub const MOST_MATCHES: usize = 100_000;
+
+#[derive(Clone, Debug)]
+pub struct Query(Regex);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Match {
+    pub place: Place,
+    /// Where it begins in its line.
+    pub byte: usize,
+    /// The line of the new file that it is at or before, which puts both sides in one order.
+    pub position: u32,
+}
+
+impl Query {
+    /// A regular expression, or plain text while it is not a valid one. Case counts once a capital is typed.
+    pub fn new(typed: &str) -> Option<Self> {
+        let letters = typed.split("\\\\").flat_map(|part| {
+            part.split('\\')
+                .enumerate()
+                .flat_map(|(index, piece)| piece.chars().skip(usize::from(index > 0)))
+        });
+        let ignores_case = !letters.into_iter().any(char::is_uppercase);
+        let build = |source: &str| {
+            RegexBuilder::new(source)
+                .case_insensitive(ignores_case)
+                .multi_line(true)
+                .crlf(true)
+                .build()
+                .ok()
+        };
+        build(typed)
+            .or_else(|| build(&regex::escape(typed)))
+            .filter(|_| !typed.is_empty())
+            .map(Query)
+    }
+
+    pub fn in_line<'a>(&'a self, line: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+        self.0
+            .find_iter(line)
+            .map(|found| found.range())
+            .filter(|bytes| !bytes.is_empty())
+    }
+
+    /// In reading order. An unchanged line counts once. `None` if it was cancelled.
+    pub fn run(
+        &self,
+        comparison: &Comparison,
+        files: &[FileId],
+        whitespace: Whitespace,
+        is_cancelled: &(dyn Fn() -> bool + Sync),
+    ) -> Option<Vec<Match>> {
+        let mut matches = Vec::new();
+        for batch in files.chunks(64) {
+            let search = |&file: &FileId| {
+                if is_cancelled() {
+                    Vec::new()
+                } else {
+                    self.in_file(comparison, file, whitespace)
+                }
+            };
+            matches.par_extend(batch.par_iter().flat_map_iter(search));
+            if matches.len() >= MOST_MATCHES {
+                matches.truncate(MOST_MATCHES);
+                break;
+            }
+        }
+        (!is_cancelled()).then_some(matches)
+    }
+
+    fn in_file(&self, comparison: &Comparison, file: FileId, whitespace: Whitespace) -> Vec<Match> {
+        let Ok(Some(texts)) = comparison[file].texts() else {
+            return Vec::new();
+        };
+        if !(*texts)
+            .as_ref()
+            .into_iter()
+            .any(|text| self.0.is_match(text.as_str()))
+        {
+            return Vec::new();
+        }
+        let slots = diff::stacked_slots(comparison[file].edits(whitespace), texts.old.line_count());
+        let in_slot = |slot: diff::Slot| {
+            let side = if slot.line(Side::New).is_some() {
+                Side::New
+            } else {
+                Side::Old
+            };
+            let place = Place {
+                file,
+                side,
+                line: slot.at[side],
+            };
+            self.in_line(texts[side].line(place.line))
+                .map(move |bytes| Match {
+                    place,
+                    byte: bytes.start,
+                    position: slot.at.new,
+                })
+        };
+        slots
+            .into_iter()
+            .flat_map(in_slot)
+            .take(MOST_MATCHES)
+            .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn count(typed: &str, line: &str) -> usize {
+        Query::new(typed).unwrap().in_line(line).count()
+    }
+
+    #[test]
+    fn case_counts_only_after_a_capital() {
+        assert_eq!(count("token", "Token token"), 2);
+        assert_eq!(count("Token", "Token token"), 1);
+        assert_eq!(count(r"t\Sken", "Token token"), 2);
+    }
+
+    #[test]
+    fn a_half_typed_expression_is_plain_text() {
+        assert_eq!(count("eval(", "eval(x) evaluate"), 1);
+    }
+}

@@ -1,0 +1,44 @@
+//! What a user is told when something fails.
+
+use std::fmt;
+
+/// Names the input and the cause, and where there is one, the next step.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub fn new(message: impl Into<String>) -> Self {
+        Error {
+            message: message.into(),
+            hint: None,
+        }
+    }
+
+    /// An error of the form `input: cause`.
+    pub fn about(input: impl fmt::Display, cause: impl fmt::Display) -> Self {
+        Error::new(format!("{input}: {cause}"))
+    }
+
+    pub fn with_hint(self, hint: impl Into<String>) -> Self {
+        Error {
+            hint: Some(hint.into()),
+            ..self
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.message)?;
+        self.hint
+            .iter()
+            .try_for_each(|hint| write!(out, ". {hint}"))
+    }
+}
+
+impl std::error::Error for Error {}

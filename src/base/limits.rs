@@ -1,0 +1,81 @@
+//! Every bound on untrusted input, with its reason. `docs/limits.md` lists them for users.
+//!
+//! They count bytes and steps, never seconds, so the same input always gives the same output.
+
+const KIB: u64 = 1 << 10;
+const MIB: u64 = 1 << 20;
+const GIB: u64 = 1 << 30;
+
+/// The largest real packages have about 100,000 files.
+pub const ENTRIES: usize = 1_000_000;
+
+/// Generated source packs about 10 to 1; only a bomb comes near 200 to 1.
+pub const UNPACK_RATIO: u64 = 200;
+/// Below this, any ratio is harmless.
+pub const UNPACK_FLOOR: u64 = GIB;
+
+/// Linux refuses longer paths, so nothing longer can be installed.
+pub const NAME_BYTES: usize = 4096;
+/// A tar extended header holds a few names and attributes.
+pub const EXTENDED_HEADER_BYTES: u64 = MIB;
+/// What an xz or zstd stream may ask for as its window; the strongest presets need 128 MiB.
+pub const DECOMPRESSOR_BYTES: u64 = 256 * MIB;
+
+/// Per side. An unpacked stream that outgrows this moves to an anonymous temporary file.
+pub const STREAM_IN_MEMORY_BYTES: u64 = 96 * MIB;
+/// Decoded text that is kept after the first diff. The rest is read again when it is shown.
+pub const KEPT_TEXT_BYTES: u64 = 64 * MIB;
+
+/// The largest text that is diffed. Anything larger is compared by its hash, and says so.
+pub const TEXT_BYTES: u64 = 128 * MIB;
+/// Each line costs tens of bytes to lay out, however short it is.
+pub const TEXT_LINES: usize = 5_000_000;
+/// How much of a file decides whether it is text. Git reads as much.
+pub const SNIFF_BYTES: usize = 8000;
+/// A gzipped member may always unpack to this, whatever its ratio.
+pub const MEMBER_FLOOR: u64 = MIB;
+/// Manifests embed a README at most.
+pub const MANIFEST_BYTES: u64 = 16 * MIB;
+
+/// Estimated steps of one exact line diff, about a second's work. Past it the diff is coarse.
+pub const DIFF_STEPS: u64 = 150_000_000;
+/// A stretch of one line that differs throughout and is longer than this is emphasised whole.
+pub const WORD_DIFF_BYTES: usize = 2 * MIB as usize;
+/// How far from the diagonal a removed line looks for the added line that it became.
+pub const ALIGN_BAND: usize = 48;
+/// How much of a line is read to judge its likeness to another.
+pub const LIKENESS_BYTES: usize = 2 * KIB as usize;
+
+/// A piece of text that more deleted files than this share says nothing about a rename.
+pub const RENAME_COMMON_PIECE: usize = 32;
+/// Deleted files that each added file is scored against, per kind of clue.
+pub const RENAME_CANDIDATES: usize = 8;
+/// Larger files are only paired when they are identical.
+pub const RENAME_BYTES: u64 = 32 * MIB;
+
+/// Suspicious pairs of calls that are kept of one file. A real one has a few dozen at most.
+pub const PAIRS_PER_FILE: usize = 10_000;
+
+/// Syntax patterns can take very long on long lines, which are minified and unreadable anyway.
+pub const HIGHLIGHT_LINE_BYTES: usize = 1000;
+/// How far back highlighting goes to find where a comment or string began.
+pub const HIGHLIGHT_LOOK_BACK_LINES: u32 = 2000;
+
+/// How much one archive may unpack to.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct UnpackLimit {
+    /// Set by `--max-unpacked`.
+    pub chosen: Option<u64>,
+}
+
+impl UnpackLimit {
+    pub fn for_archive(self, packed_bytes: u64) -> u64 {
+        self.chosen
+            .unwrap_or_else(|| packed_bytes.saturating_mul(UNPACK_RATIO).max(UNPACK_FLOOR))
+    }
+}
+
+/// The largest real wheels are under 3 GB.
+pub const DOWNLOAD_BYTES: u64 = 8 * GIB;
+/// A project's page on a package index, or a lockfile.
+pub const LISTING_BYTES: u64 = 256 * MIB;

@@ -1,0 +1,10 @@
+//! What everything uses.
+
+pub mod checksum;
+pub mod error;
+pub mod folders;
+pub mod limits;
+pub mod path;
+pub mod progress;
+pub mod side;
+pub mod text;

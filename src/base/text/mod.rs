@@ -1,0 +1,36 @@
+//! Bytes to text, and text to something that is safe to show.
+
+mod decode;
+mod escape;
+mod lines;
+mod numbers;
+
+pub use decode::{Encoding, looks_binary, with_stray_bytes};
+pub use escape::{escape, escape_code, hidden_characters, is_invisible, stray_byte};
+pub use lines::{LineEnds, Text};
+pub use numbers::{counted, grouped, hex, size};
+
+/// At most `characters` of `text`, with an ellipsis if that is not all.
+pub fn shortened(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// A lockfile or a settings file, however it was saved: decoded, and with LF for every line end.
+pub fn tidied(bytes: Vec<u8>) -> String {
+    decode::decode(bytes)
+        .0
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
+}
+
+/// One of the program's own patterns. They match bytes, which compiles many times faster than Unicode.
+pub fn pattern(source: &str) -> regex::bytes::Regex {
+    regex::bytes::RegexBuilder::new(source)
+        .unicode(false)
+        .build()
+        .expect("the tests compile every built-in pattern")
+}

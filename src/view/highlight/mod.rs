@@ -1,0 +1,255 @@
+//! Syntax classes for any lines of a file, without parsing all that precedes them.
+
+mod class;
+mod grammar;
+mod restart;
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
+
+use foldhash::HashMap;
+use syntect::parsing::{ParseState, ScopeStack, SyntaxReference};
+
+pub use class::Class;
+pub use grammar::acknowledgements;
+
+use crate::base::limits;
+use crate::base::path::EntryPath;
+use crate::base::side::{Pair, Side};
+use crate::code::{Language, Regions};
+use crate::compare::Texts;
+
+/// Each block is coloured from its own starting point, so a line looks the same however it was reached.
+const BLOCK_LINES: u32 = 8;
+
+/// The coloured parts of one line, in order.
+pub type Classes = Arc<[(Range<usize>, Class)]>;
+
+type Block = Box<[OnceLock<Classes>]>;
+
+/// Colours one file. Lines are coloured on request, and can be read from any thread once they are.
+pub struct Highlights {
+    path: EntryPath,
+    texts: Texts,
+    lines: Pair<Vec<OnceLock<Block>>>,
+    regions: Pair<OnceLock<Option<Regions>>>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+struct State {
+    parser: ParseState,
+    scopes: ScopeStack,
+}
+
+/// Remembers what a line does to a state. Most lines are in both versions, and generated code repeats itself.
+#[derive(Default)]
+struct Memo {
+    steps: HashMap<Box<str>, Vec<Step>>,
+}
+
+thread_local! {
+    static MEMO: RefCell<Memo> = RefCell::default();
+}
+
+struct Step {
+    before: Rc<State>,
+    after: Rc<State>,
+    classes: Classes,
+}
+
+impl Highlights {
+    pub fn new(path: &EntryPath, texts: Texts) -> Self {
+        let lines = (*texts).as_ref().map(|text| {
+            (0..text.line_count().div_ceil(BLOCK_LINES))
+                .map(|_| OnceLock::new())
+                .collect()
+        });
+        Highlights {
+            path: path.clone(),
+            texts,
+            lines,
+            regions: Pair::default(),
+        }
+    }
+
+    /// `None` until the line has been coloured.
+    pub fn get(&self, side: Side, line: u32) -> Option<&Classes> {
+        self.lines[side].get((line / BLOCK_LINES) as usize)?.get()?[(line % BLOCK_LINES) as usize]
+            .get()
+    }
+
+    /// `lines` are in order on each side.
+    pub fn colour(&self, lines: &[(Side, u32)]) {
+        for side in Side::BOTH {
+            let wanted: Vec<u32> = lines
+                .iter()
+                .filter(|(own, line)| *own == side && self.get(side, *line).is_none())
+                .map(|(_, line)| *line)
+                .collect();
+            let grammar = std::cell::LazyCell::new(|| {
+                grammar::for_file(&self.path, self.texts[side].line(0))
+            });
+            for in_block in wanted.chunk_by(|one, other| one / BLOCK_LINES == other / BLOCK_LINES) {
+                let last = in_block.iter().copied().max().unwrap_or(0);
+                MEMO.with_borrow_mut(|memo| self.colour_block(side, last, *grammar, memo));
+            }
+        }
+    }
+
+    /// From the start of its block up to line `last`.
+    fn colour_block(
+        &self,
+        side: Side,
+        last: u32,
+        grammar: Option<&SyntaxReference>,
+        memo: &mut Memo,
+    ) {
+        let (text, first) = (&self.texts[side], last - last % BLOCK_LINES);
+        let Some(block) = self.lines[side].get((last / BLOCK_LINES) as usize) else {
+            return;
+        };
+        let block = block.get_or_init(|| (0..BLOCK_LINES).map(|_| OnceLock::new()).collect());
+        let Some(grammar) = grammar else {
+            block
+                .iter()
+                .for_each(|line| _ = line.get_or_init(Classes::default));
+            return;
+        };
+        let language =
+            Language::of(&self.path, text.line(0)).filter(|language| *language != Language::Other);
+        let regions = self.regions[side]
+            .get_or_init(|| language.map(|language| Regions::find(text.as_str(), language)));
+        // Bundles hold the same code at other depths, which the memo then knows.
+        let ignores_indentation = matches!(language, Some(Language::JavaScript | Language::Rust));
+        let mut state = Rc::new(State {
+            parser: ParseState::new(grammar),
+            scopes: ScopeStack::new(),
+        });
+        for line in restart::lines_before(text, regions.as_ref(), first).chain(first..=last) {
+            let whole = text.whole_line(line);
+            let code = if ignores_indentation {
+                whole.trim_start_matches([' ', '\t'])
+            } else {
+                whole
+            };
+            let (classes, indent) = (memo.step(code, &mut state), whole.len() - code.len());
+            if let Some(index) = line.checked_sub(first) {
+                let shift = |(bytes, class): &(Range<usize>, Class)| {
+                    (bytes.start + indent..bytes.end + indent, *class)
+                };
+                block[index as usize].get_or_init(|| {
+                    if indent == 0 {
+                        classes
+                    } else {
+                        classes.iter().map(shift).collect()
+                    }
+                });
+            }
+        }
+    }
+}
+
+impl Memo {
+    const MOST_LINES: usize = 30_000;
+    const MOST_STATES_PER_LINE: usize = 8;
+
+    fn step(&mut self, line: &str, state: &mut Rc<State>) -> Classes {
+        if line.len() > limits::HIGHLIGHT_LINE_BYTES {
+            return Classes::default();
+        }
+        let is_from_here = |step: &&Step| Rc::ptr_eq(&step.before, state) || step.before == *state;
+        if let Some(step) = self
+            .steps
+            .get(line)
+            .and_then(|steps| steps.iter().find(is_from_here))
+        {
+            *state = step.after.clone();
+            return step.classes.clone();
+        }
+        let mut after = State::clone(state);
+        let classes = class::of_line(line, &mut after.parser, &mut after.scopes);
+        let after = if after == **state {
+            state.clone()
+        } else {
+            Rc::new(after)
+        };
+        let before = std::mem::replace(state, after.clone());
+        if self.steps.len() >= Self::MOST_LINES {
+            self.steps.clear();
+        }
+        let steps = self.steps.entry(line.into()).or_default();
+        steps.truncate(Self::MOST_STATES_PER_LINE - 1);
+        steps.insert(
+            0,
+            Step {
+                before,
+                after,
+                classes: classes.clone(),
+            },
+        );
+        classes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::text::Text;
+
+    fn classes(name: &str, content: &str, line: u32) -> Vec<Class> {
+        let highlights = Highlights::new(
+            &name.into(),
+            Arc::new(Pair::new(Text::default(), Text::from(content))),
+        );
+        highlights.colour(&[(Side::New, line)]);
+        highlights
+            .get(Side::New, line)
+            .unwrap()
+            .iter()
+            .map(|(_, class)| *class)
+            .collect()
+    }
+
+    #[test]
+    fn the_usual_languages_are_known() {
+        for name in [
+            "a.py", "a.js", "a.mjs", "a.ts", "a.tsx", "a.rs", "a.rb", "a.go", "a.c", "a.toml",
+            "a.java", "a.sh",
+        ] {
+            assert!(
+                classes(name, "x = \"text\"\n", 0).contains(&Class::String),
+                "{name}"
+            );
+        }
+        for name in ["a.json", "a.yml"] {
+            assert!(
+                classes(name, "{\"key\": 1}\n", 0).contains(&Class::Number),
+                "{name}"
+            );
+        }
+    }
+
+    #[test]
+    fn classes_keep_their_place_behind_indentation() {
+        let highlights = Highlights::new(
+            &"a.js".into(),
+            Arc::new(Pair::new(Text::default(), Text::from("\t  return\n"))),
+        );
+        highlights.colour(&[(Side::New, 0)]);
+        assert_eq!(
+            highlights.get(Side::New, 0).unwrap()[..],
+            [(3..9, Class::Keyword)]
+        );
+    }
+
+    #[test]
+    fn a_line_deep_inside_a_docstring_is_coloured_as_one() {
+        let filler = "x = 1\n".repeat(5000);
+        let prose = "import this if you like\n".repeat(300);
+        let content = format!("{filler}def f():\n    \"\"\"\n{prose}    \"\"\"\nimport os\n");
+        assert_eq!(classes("a.py", &content, 5290), [Class::Comment]);
+        assert_eq!(classes("a.py", &content, 5303), [Class::Keyword]);
+    }
+}
