@@ -213,7 +213,7 @@ fn review(archives: Pair<&[u8]>, theme: Theme) {
         }
         .rows(&document);
         view::split_long_lines(rows, &document, &Default::default());
-        document.enclosing(crate::base::side::Side::New, 3);
+        document.texts[crate::base::side::Side::New].enclosing_definition(3);
     }
 }
 

@@ -84,8 +84,8 @@ impl Query {
         let Ok(Some(texts)) = comparison[file].texts() else {
             return Vec::new();
         };
-        if !(*texts)
-            .as_ref()
+        if !texts
+            .plain()
             .into_iter()
             .any(|text| self.0.is_match(text.as_str()))
         {

@@ -87,7 +87,7 @@ pub(super) enum Method {
 }
 
 impl Entry {
-    pub(super) fn inline(path: EntryPath, mode: Mode, content: &[u8]) -> Self {
+    pub fn inline(path: EntryPath, mode: Mode, content: &[u8]) -> Self {
         Entry {
             path,
             mode,

@@ -1,5 +1,6 @@
 //! The two sides of a comparison.
 
+use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,12 @@ pub enum Side {
 
 impl Side {
     pub const BOTH: [Side; 2] = [Side::Old, Side::New];
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
 }
 
 /// One value for each side.

@@ -1,7 +1,5 @@
 //! Which language a file is in, as far as comments and strings go.
 
-use crate::base::path::EntryPath;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
     Python,
@@ -17,9 +15,8 @@ pub enum Language {
 }
 
 impl Language {
-    /// `None` if the file is not code.
-    pub fn of(path: &EntryPath, first_line: &str) -> Option<Self> {
-        Some(match path.extension().as_str() {
+    pub(super) fn of_extension(extension: &str) -> Option<Self> {
+        Some(match extension {
             "py" | "pyi" | "pyw" | "pyx" | "pxd" | "pth" | "gyp" => Language::Python,
             "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" => Language::JavaScript,
             "rs" => Language::Rust,
@@ -32,11 +29,17 @@ impl Language {
             | "psm1" | "r" | "ex" | "exs" | "jl" | "cmake" | "mk" => Language::HashCommented,
             "vue" | "svelte" | "lua" | "bat" | "cmd" | "vbs" | "hs" | "erl" | "f" | "f90" | "s"
             | "asm" => Language::Other,
-            _ => match first_line.strip_prefix("#!")? {
-                command if command.contains("python") => Language::Python,
-                command if command.contains("node") => Language::JavaScript,
-                _ => Language::HashCommented,
-            },
+            _ => return None,
         })
+    }
+
+    pub(super) fn of_shebang(shebang: &str) -> Self {
+        if shebang.contains("python") {
+            Language::Python
+        } else if shebang.contains("node") {
+            Language::JavaScript
+        } else {
+            Language::HashCommented
+        }
     }
 }

@@ -23,8 +23,10 @@ pub struct Region {
 pub struct Regions(Vec<Region>);
 
 impl Regions {
-    pub fn find(text: &str, language: Language) -> Self {
-        let (text, mut offset, mut regions) = (text.as_bytes(), 0, Vec::new());
+    pub(super) fn find(text: &str, language: Language) -> Self {
+        let text = text.as_bytes();
+        let mut offset = 0;
+        let mut regions = Vec::new();
         let may_open = |byte: &u8| matches!(byte, b'"' | b'\'' | b'`' | b'/' | b'#');
         while let Some(skipped) = text
             .get(offset..)

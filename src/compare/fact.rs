@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Opacity;
+use super::loaded::Opacity;
 use crate::archive::{Digest, Mode};
 use crate::base::limits;
 use crate::base::side::Pair;

@@ -4,18 +4,20 @@ use std::sync::{Arc, OnceLock};
 
 use sha2::{Digest as _, Sha256};
 
-use super::content::{self, Content, Examined, Loaded, TextBudget};
+use super::content::{self, Content, TextBudget};
+use super::fact::Fact;
+use super::loaded::{Loaded, on_each_side};
 use super::pairing::Counterparts;
-use super::{Fact, Kind, Magic};
+use super::texts::Texts;
 use crate::archive::{Digest, Entry, Mode};
 use crate::base::error::{Error, Result};
+use crate::base::limits;
 use crate::base::path::{EntryPath, rename_notation};
 use crate::base::side::{Pair, Side};
-use crate::base::text::{Encoding, Text};
+use crate::base::text::{self, Encoding, Text};
+use crate::code::{Body, FileType, Kind, Specimen};
 use crate::diff::{Edit, LineDiff, Whitespace, line_diff};
-
-/// An absent side is an empty text.
-pub type Texts = Arc<Pair<Text>>;
+use crate::ecosystem::manifest::Manifest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -41,53 +43,60 @@ impl Status {
 pub struct FileChange {
     pub status: Status,
     pub content: Content,
-    pub magic: Pair<Option<Magic>>,
     /// The new entry, or the old one of a deleted file.
     newest: Arc<Entry>,
     /// The old entry of a file that is on both sides.
     earlier: Option<Arc<Entry>>,
+    is_entry_point: Pair<bool>,
     content_facts: Vec<Fact>,
-    mean_line_bytes: usize,
+    /// A file that needed no diff is only typed when that is asked for.
+    types: OnceLock<Box<Pair<Option<FileType>>>>,
 }
 
 impl FileChange {
-    pub(super) fn new(found: Counterparts, budget: &TextBudget) -> Self {
-        let examine = |old, new| content::examine(Pair::new(old, new), budget);
-        let (status, examined, newest, earlier) = match &found {
-            Counterparts::Added(new) => (Status::Added, examine(None, Some(new)), new, None),
-            Counterparts::Deleted(old) => (Status::Deleted, examine(Some(old), None), old, None),
+    pub(super) fn new(
+        counterparts: Counterparts,
+        manifests: Pair<&Manifest>,
+        budget: &TextBudget,
+    ) -> Self {
+        let status = status(&counterparts);
+        let is_identical = matches!(
+            counterparts,
             Counterparts::Both {
-                entries: Pair { old, new },
-                is_moved,
-                is_identical,
-            } => {
-                let status = match is_moved {
-                    true => Status::Renamed,
-                    false if *is_identical && old.mode == new.mode => Status::Unchanged,
-                    false => Status::Changed,
-                };
-                let examined = if *is_identical {
-                    Content::Same.into()
-                } else {
-                    examine(Some(old), Some(new))
-                };
-                (status, examined, new, Some(Arc::clone(old)))
+                is_identical: true,
+                ..
             }
+        );
+        let (newest, earlier) = match counterparts {
+            Counterparts::Added(entry) | Counterparts::Deleted(entry) => (entry, None),
+            Counterparts::Both { entries, .. } => (entries.new, Some(entries.old)),
         };
-        let Examined {
-            content,
-            facts: content_facts,
-            magic,
-            mean_line_bytes,
-        } = examined;
-        FileChange {
+        let mut file = FileChange {
             status,
-            content,
-            magic,
-            newest: Arc::clone(newest),
+            content: Content::Same,
+            newest,
             earlier,
-            content_facts,
-            mean_line_bytes,
+            is_entry_point: Pair::default(),
+            content_facts: Vec::new(),
+            types: OnceLock::new(),
+        };
+        file.is_entry_point = Pair::from_fn(|side| {
+            file.paths()[side].is_some_and(|path| manifests[side].is_entry_point(path))
+        });
+        if !is_identical {
+            file.examine(budget);
+        }
+        file
+    }
+
+    fn examine(&mut self, budget: &TextBudget) {
+        match content::examine(self.entries(), self.is_entry_point, budget) {
+            Ok(examined) => {
+                self.content = examined.content;
+                self.content_facts = examined.facts;
+                self.types = OnceLock::from(Box::new(examined.types));
+            }
+            Err(reason) => self.content = Content::Unreadable(reason),
         }
     }
 
@@ -115,17 +124,45 @@ impl FileChange {
             .map_or_else(|| self.path().to_string(), rename_notation)
     }
 
+    /// Whether the new manifest names it as something that runs.
+    pub fn is_entry_point(&self) -> bool {
+        self.is_entry_point.new
+    }
+
+    /// May read the start of a file whose content is the same on both sides.
+    pub fn types(&self) -> Pair<Option<&FileType>> {
+        let types = self
+            .types
+            .get_or_init(|| Box::new(Pair::from_fn(|side| self.sniff(side))));
+        Pair::new(types.old.as_ref(), types.new.as_ref())
+    }
+
+    fn sniff(&self, side: Side) -> Option<FileType> {
+        let entry = self.entries()[side]?;
+        // A file that cannot be read goes by its name. Whoever asks for its text gets the error.
+        let start = entry
+            .read_start(limits::SNIFF_BYTES as u64)
+            .unwrap_or_default();
+        let body = if text::looks_binary(&start) {
+            Body::Binary(&start)
+        } else {
+            Body::TextStart(&start)
+        };
+        Some(FileType::of(Specimen {
+            entry,
+            is_entry_point: self.is_entry_point[side],
+            body,
+        }))
+    }
+
+    /// The newest version's, unless either is binary.
     pub fn kind(&self) -> Kind {
-        match self.content {
-            Content::Opaque {
-                why: super::Opacity::Binary,
-                ..
-            } => Kind::Binary,
-            _ => Kind::of_text(
-                self.path(),
-                self.newest.mode == Mode::Executable,
-                self.mean_line_bytes,
-            ),
+        let kinds = self
+            .types()
+            .map(|file_type| file_type.map(|file_type| file_type.kind));
+        match kinds.old {
+            Some(Kind::Binary) => Kind::Binary,
+            _ => kinds.newest().unwrap_or(Kind::Data),
         }
     }
 
@@ -137,7 +174,7 @@ impl FileChange {
         }
     }
 
-    /// The exact ones until `whitespace` has been prepared.
+    /// The exact ones are at hand. Any others are worked out on first use, which takes time.
     pub fn edits(&self, whitespace: Whitespace) -> &[Edit] {
         self.diff(whitespace).map_or(&[], |diff| &diff.edits)
     }
@@ -153,29 +190,16 @@ impl FileChange {
         let Content::Text(change) = &self.content else {
             return None;
         };
-        Some(
-            self.relaxed(whitespace)
-                .and_then(OnceLock::get)
-                .unwrap_or(&change.exact),
-        )
-    }
-
-    fn relaxed(&self, whitespace: Whitespace) -> Option<&OnceLock<LineDiff>> {
-        match (&self.content, whitespace) {
-            (Content::Text(change), Whitespace::IgnoreCrAtEol) => Some(&change.ignoring_cr),
-            (Content::Text(change), Whitespace::IgnoreAll) => Some(&change.ignoring_space),
-            _ => None,
-        }
-    }
-
-    pub fn prepare(&self, whitespace: Whitespace) {
-        if let Some(relaxed) = self
-            .relaxed(whitespace)
-            .filter(|relaxed| relaxed.get().is_none())
-            && let Ok(Some(texts)) = self.texts()
-        {
-            relaxed.get_or_init(|| line_diff((*texts).as_ref().map(Text::whole_lines), whitespace));
-        }
+        let relaxed = match whitespace {
+            Whitespace::Exact => return Some(&change.exact),
+            Whitespace::IgnoreCrAtEol => &change.ignoring_cr,
+            Whitespace::IgnoreAll => &change.ignoring_space,
+        };
+        Some(relaxed.get_or_init(|| match self.texts() {
+            Ok(Some(texts)) => line_diff(texts.plain().map(Text::whole_lines), whitespace),
+            // Nothing may be ignored in a text that is no longer there. Showing it gives the error.
+            _ => change.exact.clone(),
+        }))
     }
 
     pub fn facts(&self, whitespace: Whitespace) -> Vec<Fact> {
@@ -226,11 +250,13 @@ impl FileChange {
             Content::Opaque { .. } | Content::Unreadable(_) => Ok(None),
             Content::Text(change) if change.kept.is_some() => Ok(change.kept.clone()),
             _ => {
-                let loaded = content::on_each_side(self.entries(), Loaded::read)
+                let loaded = on_each_side(self.entries(), Loaded::read)
                     .map_err(|reason| self.failure(reason))?;
                 let texts =
                     loaded.map(|loaded| loaded.map_or(Some(Text::default()), Loaded::into_text));
-                Ok(texts.both().map(Arc::new))
+                Ok(texts
+                    .both()
+                    .map(|texts| content::with_languages(texts, self.types())))
             }
         }
     }
@@ -265,5 +291,19 @@ impl FileChange {
 
     fn failure(&self, cause: impl std::fmt::Display) -> Error {
         Error::about(self.path(), cause)
+    }
+}
+
+fn status(counterparts: &Counterparts) -> Status {
+    match counterparts {
+        Counterparts::Added(_) => Status::Added,
+        Counterparts::Deleted(_) => Status::Deleted,
+        Counterparts::Both { is_moved: true, .. } => Status::Renamed,
+        Counterparts::Both {
+            entries,
+            is_identical: true,
+            ..
+        } if entries.old.mode == entries.new.mode => Status::Unchanged,
+        Counterparts::Both { .. } => Status::Changed,
     }
 }

@@ -3,27 +3,28 @@
 mod content;
 mod fact;
 mod file;
-mod kind;
-mod magic;
+mod loaded;
 mod pairing;
 mod renames;
 mod select;
+mod texts;
+mod unpaired;
 
 use std::ops::Index;
 
 use rayon::prelude::*;
 
-pub use content::{Content, Opacity};
+pub use content::Content;
 pub use fact::Fact;
-pub use file::{FileChange, Status, Texts};
-pub use kind::Kind;
-pub use magic::Magic;
+pub use file::{FileChange, Status};
+pub use loaded::Opacity;
 pub use select::{Filter, Place};
+pub use texts::Texts;
 
 use self::content::TextBudget;
 use crate::archive::Package;
 use crate::base::side::Pair;
-use crate::diff::Whitespace;
+use crate::ecosystem::manifest::Manifest;
 
 /// A file's position in a comparison. Changed files come first, in the order of their paths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,12 +32,13 @@ pub struct FileId(usize);
 
 pub struct Comparison {
     pub packages: Pair<Package>,
+    pub manifests: Pair<Manifest>,
     files: Vec<FileChange>,
     changed_count: usize,
 }
 
 impl Comparison {
-    pub fn new(packages: Pair<Package>) -> Self {
+    pub fn new(packages: Pair<Package>, manifests: Pair<Manifest>) -> Self {
         let mut matches = pairing::pair(packages.as_ref());
         // The largest go first, so that no core is left alone with one at the end.
         matches.sort_by_cached_key(|found| std::cmp::Reverse(found.size()));
@@ -44,7 +46,7 @@ impl Comparison {
         let mut files: Vec<FileChange> = matches
             .into_iter()
             .par_bridge()
-            .map(|found| FileChange::new(found, &budget))
+            .map(|found| FileChange::new(found, manifests.as_ref(), &budget))
             .collect();
         let is_unchanged = |file: &FileChange| file.status == Status::Unchanged;
         files.par_sort_unstable_by(|one, other| {
@@ -57,6 +59,7 @@ impl Comparison {
         let changed_count = files.partition_point(|file| !is_unchanged(file));
         Comparison {
             packages,
+            manifests,
             files,
             changed_count,
         }
@@ -102,12 +105,6 @@ impl Comparison {
                 .map(|_| FileId(first + index))
         };
         search(changed, 0).or_else(|| search(unchanged, changed.len()))
-    }
-
-    /// Makes every file's `diff(whitespace)` ready.
-    pub fn prepare(&self, whitespace: Whitespace) {
-        self.changed_in_parallel()
-            .for_each(|(_, file)| file.prepare(whitespace));
     }
 }
 

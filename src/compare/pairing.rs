@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
-use foldhash::HashMap;
+
 use rayon::prelude::*;
 
 use super::renames;
+use super::unpaired::{take_matching, take_same_paths};
 use crate::archive::{Container, Entry, Package};
 use crate::base::path::EntryPath;
 use crate::base::side::Pair;
@@ -76,54 +77,6 @@ pub fn pair(packages: Pair<&Package>) -> Vec<Counterparts> {
     matches.extend(rest.old.into_iter().map(Counterparts::Deleted));
     matches.extend(rest.new.into_iter().map(Counterparts::Added));
     matches
-}
-
-pub type Unpaired = Pair<Vec<Arc<Entry>>>;
-
-fn take_same_paths(rest: &mut Unpaired) -> Vec<Pair<Arc<Entry>>> {
-    let mut pairs = Vec::new();
-    let mut olds = std::mem::take(&mut rest.old).into_iter().peekable();
-    for new in std::mem::take(&mut rest.new) {
-        rest.old.extend(std::iter::from_fn(|| {
-            olds.next_if(|old| old.path < new.path)
-        }));
-        match olds.next_if(|old| old.path == new.path) {
-            Some(old) => pairs.push(Pair::new(old, new)),
-            None => rest.new.push(new),
-        }
-    }
-    rest.old.extend(olds);
-    pairs
-}
-
-/// Takes out the entries that have equal keys, first with first.
-pub fn take_matching<K: std::hash::Hash + Eq>(
-    rest: &mut Unpaired,
-    key: impl Fn(&Entry) -> Option<K>,
-) -> Vec<Pair<Arc<Entry>>> {
-    let mut waiting: HashMap<K, Vec<usize>> = HashMap::default();
-    for (index, old) in rest.old.iter().enumerate().rev() {
-        if let Some(key) = key(old) {
-            waiting.entry(key).or_default().push(index);
-        }
-    }
-    let partner = |(new, entry): (usize, &Arc<Entry>)| {
-        Some(Pair::new(waiting.get_mut(&key(entry)?)?.pop()?, new))
-    };
-    let chosen: Vec<_> = rest.new.iter().enumerate().filter_map(partner).collect();
-    take(rest, &chosen)
-}
-
-/// Each position may be chosen once.
-pub fn take(rest: &mut Unpaired, chosen: &[Pair<usize>]) -> Vec<Pair<Arc<Entry>>> {
-    let mut slots =
-        std::mem::take(rest).map(|entries| entries.into_iter().map(Some).collect::<Vec<_>>());
-    let pairs = chosen
-        .iter()
-        .filter_map(|at| Pair::from_fn(|side| slots[side][at[side]].take()).both())
-        .collect();
-    *rest = slots.map(|entries| entries.into_iter().flatten().collect());
-    pairs
 }
 
 /// The path with each `name-1.2.dist-info` as `name.dist-info`, if it has such a folder.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::pairing::{Unpaired, take, take_matching};
+use super::unpaired::{Unpaired, take, take_matching};
 use crate::archive::{Digest, Entry, Mode};
 use crate::base::limits;
 use crate::base::path::EntryPath;

@@ -43,7 +43,7 @@ pub fn package(report: &Report<'_>, level: &str) -> String {
         );
     };
 
-    let changes = manifest::changes(review.manifests.as_ref());
+    let changes = manifest::changes(review.comparison.manifests.as_ref());
     let describe = |change: &manifest::ManifestChange| {
         format!(
             "{}: {}",

@@ -93,7 +93,6 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(review: &'a Review, options: &'a Options, only: Option<FileId>) -> Self {
-        review.comparison.prepare(options.whitespace);
         let mut files = review.admitted(&options.filter);
         files.retain(|&file| only.is_none_or(|only| only == file));
         let repeats = options

@@ -1,6 +1,7 @@
 //! Two sides → everything known about one upgrade; a lockfile change → many of those.
 
 mod batch;
+mod dependencies;
 mod lock_input;
 mod notable;
 mod open;
@@ -22,7 +23,7 @@ use crate::base::error::Error;
 use crate::base::side::{Pair, Side};
 use crate::compare::{Comparison, FileId, Filter, Place};
 use crate::diff::Whitespace;
-use crate::ecosystem::manifest::{self, Manifest};
+use crate::ecosystem::manifest;
 use crate::ecosystem::registry::Origin;
 
 /// What one side is. None of it is escaped yet.
@@ -38,7 +39,7 @@ pub struct Identity {
 
 pub struct Review {
     pub comparison: Comparison,
-    pub manifests: Pair<Manifest>,
+
     /// The old one is absent for a first release.
     pub identities: Pair<Option<Identity>>,
     pub origins: Pair<Origin>,
@@ -61,7 +62,7 @@ impl Review {
         self.findings.get_or_init(|| {
             let evidence = Evidence {
                 comparison: &self.comparison,
-                manifests: self.manifests.as_ref(),
+                manifests: self.comparison.manifests.as_ref(),
                 origins: self.origins.as_ref(),
             };
             findings::find(evidence, self.known.clone())
@@ -75,7 +76,6 @@ impl Review {
     /// Works them out on first use.
     pub fn repeats(&self, whitespace: Whitespace) -> &Repeats {
         self.repeats[whitespace as usize].get_or_init(|| {
-            self.comparison.prepare(whitespace);
             let findings = self.findings();
             let versions = self
                 .identities
@@ -147,16 +147,10 @@ impl Review {
 
     /// The files that were compared, where bumpdiff chose them.
     pub fn chosen_files(&self) -> Option<String> {
-        let is_chosen = |origin: &Origin| {
-            origin
-                .release
-                .as_ref()
-                .is_some_and(|release| release.ecosystem == manifest::Ecosystem::Pypi)
-        };
         self.origins
             .as_ref()
             .into_iter()
-            .any(is_chosen)
+            .any(Origin::is_one_of_several)
             .then(|| self.sources())
     }
 
@@ -202,7 +196,7 @@ pub fn title(identities: Pair<Option<&Identity>>) -> String {
             |version| format!("{} {version}", identity.name),
         )
     };
-    let plain = |identity: &Identity| manifest::Ecosystem::Pypi.normal_name(&identity.name);
+    let plain = |identity: &Identity| manifest::loose_name(&identity.name);
     match (identities.old, identities.new) {
         (None, None) => "nothing → nothing".to_owned(),
         (None, Some(new)) => format!(

@@ -1,15 +1,13 @@
-//! What an overview points out: whole folders, the changelog, and dependencies that can be opened.
+//! What an overview points out: whole folders and the changelog.
 
 use std::collections::BTreeMap;
 
-use super::{Review, Source, Wanted};
+use super::Review;
 use crate::base::path::EntryPath;
 use crate::base::side::Side;
 use crate::base::text;
 use crate::compare::{FileId, Status};
 use crate::diff::Whitespace;
-use crate::ecosystem::manifest::{Ecosystem, ManifestChange};
-use crate::ecosystem::registry::Release;
 
 pub struct WholeFolder {
     pub path: EntryPath,
@@ -83,7 +81,7 @@ impl Review {
             .changed()
             .filter(|(_, file)| file.paths().new.is_some_and(is_changelog));
         let (id, file) = candidates.min_by_key(|(_, file)| file.path().depth())?;
-        file.prepare(Whitespace::IgnoreCrAtEol);
+
         let texts = file.texts().ok()??;
         let added = file
             .edits(Whitespace::IgnoreCrAtEol)
@@ -98,38 +96,5 @@ impl Review {
         let lines = added.map(|line| (line, words(line)));
         let lines: Vec<_> = lines.filter(|(_, text)| !text.is_empty()).collect();
         (!lines.is_empty()).then_some(Changelog { file: id, lines })
-    }
-
-    /// The dependency's own upgrade, if both manifests pin it to one version.
-    pub fn pinned_upgrade(&self, change: &ManifestChange) -> Option<Wanted> {
-        let ecosystem = self
-            .manifests
-            .new
-            .ecosystem
-            .filter(|_| change.section.is_dependency())?;
-        let pinned = |range: &Option<String>| {
-            let range = range
-                .as_deref()
-                .filter(|range| !range.contains('|'))?
-                .split(';')
-                .next()?;
-            let version = match ecosystem {
-                Ecosystem::Npm => range.trim_start_matches('='),
-                Ecosystem::Pypi => range.strip_prefix("==")?,
-                Ecosystem::Cargo => range.strip_prefix('=')?,
-            };
-            Some(Source::Spec(
-                Release::new(ecosystem, &change.key, version.trim())
-                    .ok()?
-                    .into(),
-            ))
-        };
-        change
-            .values
-            .as_ref()
-            .map(pinned)
-            .both()
-            .filter(crate::base::side::Pair::differs)
-            .map(Wanted::Sides)
     }
 }

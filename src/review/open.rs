@@ -153,8 +153,7 @@ impl Opener {
         let Pair { old, new } = at_once(archives.as_ref(), read).transpose()?;
         let _task = self.progress.start("Comparing files".to_owned());
         Ok(Review {
-            comparison: Comparison::new(Pair::new(old.0, new.0)),
-            manifests: Pair::new(old.1, new.1),
+            comparison: Comparison::new(Pair::new(old.0, new.0), Pair::new(old.1, new.1)),
             identities: Pair::new(old.2, new.2),
             origins: archives
                 .map(|archive| archive.map(|archive| archive.origin).unwrap_or_default()),

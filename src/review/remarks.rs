@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Review;
 use crate::base::error::Result;
 use crate::compare::{FileId, Place};
-use crate::ecosystem::manifest::Ecosystem;
+use crate::ecosystem::manifest::loose_name;
 use crate::state::{ChangeKey, NOTE_SEPARATOR, Note, Store, Update};
 
 #[derive(Clone, Debug, Default)]
@@ -20,11 +20,12 @@ impl Review {
     fn store(&self) -> Store {
         // Marks go by content, so archives that no manifest names can safely share one file.
         let name = self
+            .comparison
             .manifests
             .as_ref()
             .map(|manifest| manifest.name.as_deref())
             .newest();
-        Store::of_package(&Ecosystem::Pypi.normal_name(name.unwrap_or_default()))
+        Store::of_package(&loose_name(name.unwrap_or_default()))
     }
 
     pub fn load_remarks(&self) -> Result<Remarks> {

@@ -219,8 +219,6 @@ impl Runner {
             }
             Task::FindRepeats(whitespace) => {
                 thread::spawn(move || {
-                    review.comparison.prepare(whitespace);
-                    answer(Answer::Learned);
                     review.repeats(whitespace);
                     answer(Answer::Learned);
                 });

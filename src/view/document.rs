@@ -8,6 +8,7 @@ use super::long_lines::LONG_LINE_BYTES;
 use crate::base::error::Result;
 use crate::base::side::{Pair, Side};
 use crate::base::text::{LineEnds, Text};
+use crate::code::FileType;
 use crate::compare::{FileChange, Status, Texts};
 use crate::diff::{self, Slot, SlotKind, Whitespace, WordEdit};
 use crate::view::highlight::Highlights;
@@ -43,11 +44,11 @@ impl Document {
         let Some(texts) = file.texts()? else {
             return Ok(None);
         };
-        file.prepare(whitespace);
+
         let edits = file.edits(whitespace);
         let slots = match pairing {
             Pairing::None => diff::stacked_slots(edits, texts.old.line_count()),
-            _ => diff::aligned_slots(edits, (*texts).as_ref()),
+            _ => diff::aligned_slots(edits, texts.plain()),
         };
         let only_side = match file.status {
             Status::Deleted => Some(Side::Old),
@@ -55,8 +56,9 @@ impl Document {
         };
         let is_all_crlf = |text: &Text| text.line_ends.is_none_or(|ends| ends == LineEnds::CrLf);
         let hides_cr =
-            whitespace != Whitespace::Exact || (*texts).as_ref().into_iter().all(is_all_crlf);
-        let highlights = Highlights::new(file.path(), texts.clone());
+            whitespace != Whitespace::Exact || texts.plain().into_iter().all(is_all_crlf);
+        let highlights =
+            Highlights::new(file.types().map(Option::<&FileType>::cloned), texts.clone());
         let mut document = Document {
             texts,
             slots,
@@ -114,76 +116,4 @@ impl Document {
         let most = self.texts.old.line_count().max(self.texts.new.line_count());
         (most.max(1).ilog10() as usize + 1).max(2)
     }
-
-    /// The nearest line above that opens a function, class or the like around this one.
-    pub fn enclosing(&self, side: Side, line: u32) -> Option<u32> {
-        const LOOK_BACK_LINES: u32 = 3000;
-        let indentation = |line: u32| {
-            let text = self.line(side, line);
-            let start = &text[..text.floor_char_boundary(200)];
-            let content = start.trim_start();
-            (!content.is_empty()).then_some((start.len() - content.len(), content))
-        };
-        let mut inside = (line..line.saturating_add(5)).find_map(indentation)?.0;
-        for above in (line.saturating_sub(LOOK_BACK_LINES)..line).rev() {
-            match indentation(above) {
-                // The end of a block: whatever is indented above it is not around this line.
-                Some((depth, content))
-                    if depth < inside && content.starts_with('}') && content.len() <= 4 =>
-                {
-                    inside = depth
-                }
-                // A closing bracket may end a list of parameters, and so belongs to what is above it.
-                Some((depth, content))
-                    if depth < inside
-                        && !content.starts_with([')', ']', '}', '{', '#', '/', '*']) =>
-                {
-                    if is_definition(content) {
-                        return Some(above);
-                    }
-                    // Prose in a docstring may be indented any way; only what opens a block narrows the search.
-                    if content.trim_end().ends_with([':', '{', '(', '[']) {
-                        inside = depth;
-                    }
-                }
-                _ if inside == 0 => return None,
-                _ => {}
-            }
-        }
-        None
-    }
-}
-
-fn is_definition(line: &str) -> bool {
-    const KEYWORDS: [&str; 13] = [
-        "def",
-        "class",
-        "fn",
-        "func",
-        "function",
-        "impl",
-        "trait",
-        "struct",
-        "enum",
-        "interface",
-        "module",
-        "namespace",
-        "mod",
-    ];
-    const STATEMENTS: [&str; 9] = [
-        "if", "else", "for", "while", "switch", "catch", "match", "return", "do",
-    ];
-    let words: Vec<&str> = line
-        .split(|character: char| !character.is_alphanumeric() && character != '_')
-        .filter(|word| !word.is_empty())
-        .take(4)
-        .collect();
-    let opens_block = line.trim_end().ends_with([':', '{', '(', ','])
-        || words.first().is_some_and(|word| KEYWORDS.contains(word));
-    let is_method = line.trim_end().ends_with('{')
-        && line
-            .split_once('(')
-            .is_some_and(|(name, _)| !name.contains(['.', '=']) || line.contains("=>"));
-    let is_statement = words.first().is_none_or(|word| STATEMENTS.contains(word));
-    !is_statement && opens_block && (is_method || words.iter().any(|word| KEYWORDS.contains(word)))
 }

@@ -1,147 +1,122 @@
 //! Native code, new executables, and files that no rule could read.
 
-use bstr::ByteSlice;
+use std::cell::LazyCell;
 
 use super::{Evidence, Finding, Rule, Severity};
-use crate::archive::{Entry, Mode};
+use crate::archive::Mode;
 use crate::base::text;
-use crate::code::Language;
-use crate::compare::{Content, FileChange, Kind, Magic, Opacity};
+use crate::code::{self, FileType, Kind, Magic, Naming};
+use crate::compare::{Content, FileChange, Opacity};
 
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
-    let had_native = std::cell::LazyCell::new(|| had_native_code(evidence));
+    let had_native = LazyCell::new(|| had_native_code(evidence));
     let mut findings = Vec::new();
     for (_, file) in evidence.comparison.changed() {
-        let mut report = |rule, severity, message: String| {
-            findings.push(Finding::new(rule, severity, message).at(file.path(), None));
-        };
-        if let Some(reason) = file.error() {
-            report(
-                Rule::NotInspected,
-                Severity::Medium,
-                format!("No rule could check this file, because {reason}."),
-            );
-        }
-        let Some(entry) = file.entries().new else {
-            continue;
-        };
-        let size = text::size(entry.size);
-        match (file.magic.new, file.magic.old) {
-            (Some(Magic::Archive), _) => {
-                report(
-                    Rule::NotInspected,
-                    Severity::Low,
-                    format!("This archive ({size}) was not opened, so no rule saw what it holds."),
-                );
-            }
-            (Some(new), Some(old))
-                if old.is_native() == new.is_native() && old != Magic::Archive =>
-            {
-                report(
-                    Rule::NotInspected,
-                    Severity::Low,
-                    format!("This {new} ({size}) changed, and compiled code cannot be read here."),
-                );
-            }
-            (Some(new), _) if new.is_native() && !*had_native => {
-                let before = if evidence.is_first_release() {
-                    ""
-                } else {
-                    ", in a package that had no native code"
-                };
-                report(
-                    Rule::NativeCode,
-                    evidence.severity_of_new(),
-                    format!("This is a new {size} {new}{before}."),
-                );
-            }
-            (Some(new), _) => report(
-                Rule::NewExecutable,
-                Severity::Medium,
-                format!("This is a new {size} {new}."),
-            ),
-            (None, _) => {
-                if let Some((severity, message)) = unread(file) {
-                    report(Rule::NotInspected, severity, message.to_owned());
-                }
-                if became_runnable(file, entry) && !evidence.is_first_release() {
-                    let severity = if file.kind() == Kind::Tests {
-                        Severity::Low
-                    } else {
-                        Severity::Medium
-                    };
-                    report(
-                        Rule::NewExecutable,
-                        severity,
-                        "This script is newly executable.".to_owned(),
-                    );
+        let mut found = Vec::from_iter(unreadable(file));
+        if let Some(new) = file.types().new {
+            let has_new_bytes = matches!(file.content, Content::Text(_) | Content::Opaque { .. });
+            match new.magic.filter(|_| has_new_bytes) {
+                Some(magic) => found.push(binary(evidence, file, magic, || *had_native)),
+                None => {
+                    found.extend(unread(file, new));
+                    found.extend(newly_runnable(evidence, file, new));
                 }
             }
         }
+        findings.extend(
+            found
+                .into_iter()
+                .map(|finding| finding.at(file.path(), None)),
+        );
     }
     findings
 }
 
-fn unread(file: &FileChange) -> Option<(Severity, &'static str)> {
-    let Content::Opaque { why, .. } = file.content else {
-        return None;
-    };
-    let is_code = Language::of(file.path(), "").is_some();
-    match (why, file.path().extension().as_str()) {
-        (Opacity::TooLarge, _) => Some((
+fn unreadable(file: &FileChange) -> Option<Finding> {
+    let message = format!("No rule could check this file, because {}.", file.error()?);
+    Some(Finding::new(Rule::NotInspected, Severity::Medium, message))
+}
+
+fn binary(
+    evidence: Evidence<'_>,
+    file: &FileChange,
+    magic: Magic,
+    had_native: impl Fn() -> bool,
+) -> Finding {
+    let size = text::size(file.entries().new.map_or(0, |entry| entry.size));
+    let old_magic = file.types().old.and_then(|old| old.magic);
+    let was_alike =
+        old_magic.is_some_and(|old| old != Magic::Archive && old.is_native() == magic.is_native());
+    if magic == Magic::Archive {
+        let message =
+            format!("This archive ({size}) was not opened, so no rule saw what it holds.");
+        Finding::new(Rule::NotInspected, Severity::Low, message)
+    } else if was_alike {
+        let message =
+            format!("This {magic} ({size}) changed, and compiled code cannot be read here.");
+        Finding::new(Rule::NotInspected, Severity::Low, message)
+    } else if magic.is_native() && !had_native() {
+        let before = if evidence.is_first_release() {
+            ""
+        } else {
+            ", in a package that had no native code"
+        };
+        let message = format!("This is a new {size} {magic}{before}.");
+        Finding::new(Rule::NativeCode, evidence.severity_of_new(), message)
+    } else {
+        Finding::new(
+            Rule::NewExecutable,
             Severity::Medium,
-            "This file is too large to diff, so no rule checked it.",
-        )),
-        (_, "pyc" | "pyo" | "jsc" | "node" | "so" | "pyd" | "dll" | "dylib" | "exe") => Some((
-            Severity::Medium,
-            "This is compiled code, which no rule can read.",
-        )),
-        _ => is_code.then_some((
-            Severity::Medium,
-            "This file is named like code but holds binary data, so no rule checked it.",
-        )),
+            format!("This is a new {size} {magic}."),
+        )
     }
 }
 
-/// Packages built on some systems mark every file executable, so the mark alone says nothing.
-fn became_runnable(file: &FileChange, entry: &Entry) -> bool {
-    let was_executable = file
-        .entries()
-        .old
-        .is_some_and(|old| old.mode == Mode::Executable);
-    let is_script = || {
-        matches!(file.path().extension().as_str(), "" | "sh")
-            || entry.read_start(2).is_ok_and(|start| start == b"#!")
+fn unread(file: &FileChange, new: &FileType) -> Option<Finding> {
+    let Content::Opaque { why, .. } = file.content else {
+        return None;
     };
-    let is_prose = file.kind() == Kind::Docs && Language::of(file.path(), "").is_none();
-    entry.mode == Mode::Executable && !was_executable && entry.size > 0 && !is_prose && is_script()
+    let message = match (why, new.naming) {
+        (Opacity::TooLarge, _) => "This file is too large to diff, so no rule checked it.",
+        (Opacity::Binary, Naming::CompiledCode) => "This is compiled code, which no rule can read.",
+        (Opacity::Binary, Naming::SourceCode) => {
+            "This file is named like code but holds binary data, so no rule checked it."
+        }
+        (Opacity::Binary, Naming::Other) => return None,
+    };
+    Some(Finding::new(Rule::NotInspected, Severity::Medium, message))
+}
+
+/// Packages built on some systems mark every file executable, so the mark alone says nothing.
+fn newly_runnable(evidence: Evidence<'_>, file: &FileChange, new: &FileType) -> Option<Finding> {
+    let entries = file.entries();
+    let is_executable =
+        entries.map(|entry| entry.is_some_and(|entry| entry.mode == Mode::Executable));
+    let is_prose = new.kind == Kind::Docs && new.naming != Naming::SourceCode;
+    let is_runnable = is_executable.new && entries.new?.size > 0 && new.is_script && !is_prose;
+    if !is_runnable || is_executable.old || evidence.is_first_release() {
+        return None;
+    }
+    let severity = if new.kind == Kind::Tests {
+        Severity::Low
+    } else {
+        Severity::Medium
+    };
+    Some(Finding::new(
+        Rule::NewExecutable,
+        severity,
+        "This script is newly executable.",
+    ))
 }
 
 fn had_native_code(evidence: Evidence<'_>) -> bool {
-    let could_be_native = |entry: &Entry| {
-        let extension = entry.path.extension();
-        entry.mode == Mode::Executable
-            || entry.path.file_name().contains_str(".so.")
-            || matches!(
-                extension.as_str(),
-                "" | "so" | "pyd" | "dll" | "dylib" | "node" | "exe" | "a" | "lib" | "o" | "bundle"
-            )
-    };
     evidence.comparison.all().any(|(_, file)| {
-        let is_unread = matches!(file.content, Content::Same);
-        let sniffed = || {
-            Magic::of(
-                &file
-                    .entries()
-                    .old
-                    .filter(|old| is_unread && could_be_native(old))?
-                    .read_start(64)
-                    .ok()?,
-            )
-        };
-        file.magic
-            .old
-            .or_else(sniffed)
-            .is_some_and(Magic::is_native)
+        let is_typed = !matches!(file.content, Content::Same);
+        (is_typed || file.entries().old.is_some_and(code::may_be_native))
+            && file
+                .types()
+                .old
+                .and_then(|old| old.magic)
+                .is_some_and(Magic::is_native)
     })
 }

@@ -185,8 +185,8 @@ fn changed_script(evidence: Evidence<'_>, file: &FileChange, which: &str) -> Opt
         return None;
     }
     let texts = file.texts().ok().flatten();
-    let is_routine = texts
-        .is_some_and(|texts| only_version_differs(evidence, (*texts).as_ref().map(Text::as_str)));
+    let is_routine =
+        texts.is_some_and(|texts| only_version_differs(evidence, texts.plain().map(Text::as_str)));
     let (severity, message) = match is_routine {
         true => (
             Severity::Low,

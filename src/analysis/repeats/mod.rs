@@ -75,11 +75,11 @@ impl Repeats {
         let prepare = |(id, file): (FileId, &FileChange)| {
             let edits = Some(file.edits(hints.whitespace)).filter(|edits| !edits.is_empty())?;
             let texts = file.texts().ok()??;
-            let mut slots = diff::aligned_slots(edits, (*texts).as_ref());
+            let mut slots = diff::aligned_slots(edits, texts.plain());
             slots.retain(|slot| slot.is_change());
             slots.shrink_to_fit();
-            let folded = (*texts)
-                .as_ref()
+            let folded = texts
+                .plain()
                 .map(|text| vec![false; text.line_count() as usize]);
             Some(Candidate {
                 id,

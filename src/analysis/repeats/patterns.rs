@@ -84,7 +84,7 @@ pub fn fold(
                  texts,
                  slots,
                  folds,
-             }| ((*id, (**texts).as_ref(), &slots[..]), folds),
+             }| ((*id, texts.plain(), &slots[..]), folds),
         )
         .unzip();
     let is_edited = |id| !matches!(comparison[id].status, Status::Added | Status::Deleted);

@@ -54,6 +54,11 @@ impl Ecosystem {
     }
 }
 
+/// One spelling for names that differ only in case and punctuation. Saved reviews are filed under it.
+pub fn loose_name(name: &str) -> String {
+    Ecosystem::Pypi.normal_name(name)
+}
+
 /// Ordered by its ecosystem's rules. One that breaks them sorts first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Version {

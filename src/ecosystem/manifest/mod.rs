@@ -13,7 +13,7 @@ mod record;
 use std::collections::BTreeMap;
 
 pub use changes::{ManifestChange, changes};
-pub use ecosystem::{Ecosystem, Version};
+pub use ecosystem::{Ecosystem, Version, loose_name};
 pub use file_name::name_and_version;
 pub use npm::{INSTALL_HOOKS, from_json as npm_manifest};
 pub use python::Requirement;

@@ -64,6 +64,15 @@ pub struct Origin {
     pub registry_manifest: Option<serde_json::Value>,
 }
 
+impl Origin {
+    /// Whether its release may have other archives too.
+    pub fn is_one_of_several(&self) -> bool {
+        self.release
+            .as_ref()
+            .is_some_and(|release| release.ecosystem == Ecosystem::Pypi)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Fetched {
     pub path: PathBuf,

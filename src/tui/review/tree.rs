@@ -363,7 +363,7 @@ impl Tree {
             }
             Selection::File(id) => {
                 let file = &comparison[*id];
-                let is_entry = known.review.manifests.new.is_entry_point(file.path());
+                let is_entry = file.is_entry_point();
                 signs.push(if is_entry { " ▶" } else { "" }, theme[Role::Accent]);
                 signs.push(
                     if known.remarks.notes.keys().any(|place| place.file == *id) {

@@ -16,9 +16,9 @@ pub use class::Class;
 pub use grammar::acknowledgements;
 
 use crate::base::limits;
-use crate::base::path::EntryPath;
+
 use crate::base::side::{Pair, Side};
-use crate::code::{Language, Regions};
+use crate::code::{FileType, Language};
 use crate::compare::Texts;
 
 /// Each block is coloured from its own starting point, so a line looks the same however it was reached.
@@ -31,10 +31,9 @@ type Block = Box<[OnceLock<Classes>]>;
 
 /// Colours one file. Lines are coloured on request, and can be read from any thread once they are.
 pub struct Highlights {
-    path: EntryPath,
+    types: Pair<Option<FileType>>,
     texts: Texts,
     lines: Pair<Vec<OnceLock<Block>>>,
-    regions: Pair<OnceLock<Option<Regions>>>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -60,17 +59,16 @@ struct Step {
 }
 
 impl Highlights {
-    pub fn new(path: &EntryPath, texts: Texts) -> Self {
+    pub fn new(types: Pair<Option<FileType>>, texts: Texts) -> Self {
         let lines = (*texts).as_ref().map(|text| {
             (0..text.line_count().div_ceil(BLOCK_LINES))
                 .map(|_| OnceLock::new())
                 .collect()
         });
         Highlights {
-            path: path.clone(),
+            types,
             texts,
             lines,
-            regions: Pair::default(),
         }
     }
 
@@ -88,9 +86,8 @@ impl Highlights {
                 .filter(|(own, line)| *own == side && self.get(side, *line).is_none())
                 .map(|(_, line)| *line)
                 .collect();
-            let grammar = std::cell::LazyCell::new(|| {
-                grammar::for_file(&self.path, self.texts[side].line(0))
-            });
+            let grammar =
+                std::cell::LazyCell::new(|| grammar::for_file(self.types[side].as_ref()?));
             for in_block in wanted.chunk_by(|one, other| one / BLOCK_LINES == other / BLOCK_LINES) {
                 let last = in_block.iter().copied().max().unwrap_or(0);
                 MEMO.with_borrow_mut(|memo| self.colour_block(side, last, *grammar, memo));
@@ -117,17 +114,17 @@ impl Highlights {
                 .for_each(|line| _ = line.get_or_init(Classes::default));
             return;
         };
-        let language =
-            Language::of(&self.path, text.line(0)).filter(|language| *language != Language::Other);
-        let regions = self.regions[side]
-            .get_or_init(|| language.map(|language| Regions::find(text.as_str(), language)));
+        let language = text
+            .language()
+            .filter(|language| *language != Language::Other);
+        let regions = language.map(|_| text.regions());
         // Bundles hold the same code at other depths, which the memo then knows.
         let ignores_indentation = matches!(language, Some(Language::JavaScript | Language::Rust));
         let mut state = Rc::new(State {
             parser: ParseState::new(grammar),
             scopes: ScopeStack::new(),
         });
-        for line in restart::lines_before(text, regions.as_ref(), first).chain(first..=last) {
+        for line in restart::lines_before(text, regions, first).chain(first..=last) {
             let whole = text.whole_line(line);
             let code = if ignores_indentation {
                 whole.trim_start_matches([' ', '\t'])
@@ -196,13 +193,27 @@ impl Memo {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::archive::{Entry, Mode};
     use crate::base::text::Text;
+    use crate::code::{Body, SourceText, Specimen};
+
+    fn added(name: &str, content: &str) -> Highlights {
+        let entry = Entry::inline(name.into(), Mode::File, content.as_bytes());
+        let text = Text::from(content);
+        let file_type = FileType::of(Specimen {
+            entry: &entry,
+            is_entry_point: false,
+            body: Body::Text(&text),
+        });
+        let texts = Pair::new(
+            SourceText::default(),
+            SourceText::new(text, file_type.language),
+        );
+        Highlights::new(Pair::new(None, Some(file_type)), Texts::new(texts))
+    }
 
     fn classes(name: &str, content: &str, line: u32) -> Vec<Class> {
-        let highlights = Highlights::new(
-            &name.into(),
-            Arc::new(Pair::new(Text::default(), Text::from(content))),
-        );
+        let highlights = added(name, content);
         highlights.colour(&[(Side::New, line)]);
         highlights
             .get(Side::New, line)
@@ -233,10 +244,7 @@ mod tests {
 
     #[test]
     fn classes_keep_their_place_behind_indentation() {
-        let highlights = Highlights::new(
-            &"a.js".into(),
-            Arc::new(Pair::new(Text::default(), Text::from("\t  return\n"))),
-        );
+        let highlights = added("a.js", "\t  return\n");
         highlights.colour(&[(Side::New, 0)]);
         assert_eq!(
             highlights.get(Side::New, 0).unwrap()[..],

@@ -8,12 +8,10 @@ use super::Code;
 use crate::analysis::findings::{Finding, Rule, Severity};
 use crate::base::side::Side;
 use crate::base::text;
-use crate::code::Language;
+use crate::code::{Language, is_minified_line};
 
 /// One joiner or selector is ordinary writing. Data takes many.
 const INVISIBLE_RUN: usize = 8;
-/// Nobody reads a minified line, so its order deceives nobody. Bundles hold tables of these characters.
-const MINIFIED_LINE_BYTES: usize = 1000;
 const OFF_SCREEN_COLUMNS: usize = 150;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,8 +76,9 @@ pub fn find(code: &Code<'_>) -> Vec<Finding> {
         let mut offsets = of_trick(&added);
         if offsets.len() > of_trick(&removed).len() {
             let severity = |offset| {
+                // Nobody reads a minified line, so its order deceives nobody. Bundles hold tables of these characters.
                 let is_minified =
-                    code.texts.new.line(code.texts.new.line_at(offset)).len() > MINIFIED_LINE_BYTES;
+                    is_minified_line(code.texts.new.line(code.texts.new.line_at(offset)));
                 if trick == Trick::Reordering && is_minified {
                     Severity::Low
                 } else {

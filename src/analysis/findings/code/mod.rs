@@ -5,21 +5,20 @@ mod network;
 mod obfuscation;
 mod signs;
 
-use std::cell::OnceCell;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::{Evidence, Finding, Rule, Severity};
-use crate::base::side::{Pair, Side};
-use crate::code::{Language, Regions};
-use crate::compare::{Content, FileChange, Kind, Texts};
+use crate::base::side::Side;
+use crate::code::{Kind, Language, Regions};
+use crate::compare::{Content, FileChange, Texts};
 use crate::diff::{Edit, Whitespace};
 
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
     let inspect = |(_, file)| {
-        let code = Code::of(evidence, file)
-            .filter(|code| code.edits.iter().any(|edit| !edit.new.is_empty()))?;
+        let code =
+            Code::of(file).filter(|code| code.edits.iter().any(|edit| !edit.new.is_empty()))?;
         Some((
             hidden::find(&code)
                 .into_iter()
@@ -51,38 +50,25 @@ struct Code<'a> {
     language: Language,
     /// Tests and examples hold odd things on purpose, and do not run when a package is used.
     is_aside: bool,
-    regions: Pair<OnceCell<Regions>>,
 }
 
 impl<'a> Code<'a> {
-    fn of(evidence: Evidence<'_>, file: &'a FileChange) -> Option<Self> {
-        let is_entry = evidence.manifests.new.is_entry_point(file.path());
-        let is_odd_entry = is_entry
-            && !matches!(
-                file.path().extension().as_str(),
-                "json" | "css" | "scss" | "md" | "map"
-            );
-        let named = Language::of(file.path(), "").or(is_odd_entry.then_some(Language::Other));
-        if !matches!(file.content, Content::Text(_))
-            || (named.is_none() && matches!(file.kind(), Kind::SourceMap | Kind::Metadata))
-        {
+    fn of(file: &'a FileChange) -> Option<Self> {
+        if !matches!(file.content, Content::Text(_)) {
             return None;
         }
-        let texts = file.texts().ok()??;
-        let language = Language::of(file.path(), texts.new.line(0)).or(named)?;
-        let is_aside = !is_entry && matches!(file.kind(), Kind::Tests | Kind::Docs);
+        let language = file.types().newest()?.language?;
         Some(Code {
             file,
-            texts,
+            texts: file.texts().ok()??,
             edits: file.edits(Whitespace::Exact),
             language,
-            is_aside,
-            regions: Pair::default(),
+            is_aside: !file.is_entry_point() && matches!(file.kind(), Kind::Tests | Kind::Docs),
         })
     }
 
     fn regions(&self, side: Side) -> &Regions {
-        self.regions[side].get_or_init(|| Regions::find(self.texts[side].as_str(), self.language))
+        self.texts[side].regions()
     }
 
     /// The bytes of the changed lines and `around` more on either side, without overlaps.

@@ -124,7 +124,7 @@ pub fn not_moved(evidence: Evidence<'_>, gained: Vec<(Shape, Finding)>) -> Vec<F
         .comparison
         .changed_in_parallel()
         .flat_map_iter(|(_, file)| {
-            let code = Code::of(evidence, file).filter(|code| !code.is_aside);
+            let code = Code::of(file).filter(|code| !code.is_aside);
             code.map(|code| surplus(&code, Side::Old, Side::New))
                 .unwrap_or_default()
         });

@@ -6,7 +6,8 @@ use super::{INDENT, Line};
 use crate::analysis::findings::{self, Severity};
 use crate::base::side::Side;
 use crate::base::text::{counted, grouped};
-use crate::compare::{FileId, Kind, Place, Status};
+use crate::code::Kind;
+use crate::compare::{FileId, Place, Status};
 use crate::ecosystem::manifest::{self, ManifestChange, Section};
 use crate::review::Wanted;
 use crate::tui::context::Context;
@@ -181,12 +182,13 @@ impl Page<'_> {
 
     fn manifest(&mut self) {
         let (review, theme) = (&self.known.review, self.theme);
-        let mut changes = manifest::changes(review.manifests.as_ref());
+        let mut changes = manifest::changes(review.comparison.manifests.as_ref());
         if changes.is_empty() {
             return;
         }
         self.heading("Manifest");
         let path = review
+            .comparison
             .manifests
             .as_ref()
             .map(|manifest| manifest.path.as_ref())

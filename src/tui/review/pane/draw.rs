@@ -114,7 +114,7 @@ impl Pane {
     /// The number and text of the line that opens the enclosing function.
     fn definition_around(&self, side: Side, line: u32) -> Option<(u32, String)> {
         let document = self.document()?;
-        let start = document.enclosing(side, line)?;
+        let start = document.texts[side].enclosing_definition(line)?;
         Some((
             start,
             shortened(document.line(side, start).trim(), 200).replace('\t', " "),
@@ -227,7 +227,7 @@ impl Pane {
             theme,
         ));
         about.push(
-            if review.manifests.new.is_entry_point(file.path()) {
+            if file.is_entry_point() {
                 "  ▶ entry point"
             } else {
                 ""

@@ -1,0 +1,179 @@
+//! What one version of a file is. Nothing else decides that.
+
+use bstr::ByteSlice;
+
+use super::{Kind, Language, Magic};
+use crate::archive::{Entry, Mode};
+use crate::base::path::EntryPath;
+use crate::base::text::Text;
+
+/// Nobody writes a line this long, and nobody reads one.
+const MINIFIED_LINE_BYTES: usize = 1000;
+/// Enough for any interpreter's path.
+const SHEBANG_BYTES: usize = 200;
+
+const COMPILED_EXTENSIONS: [&str; 9] = [
+    "pyc", "pyo", "jsc", "node", "so", "pyd", "dll", "dylib", "exe",
+];
+const NATIVE_EXTENSIONS: [&str; 11] = [
+    "", "so", "pyd", "dll", "dylib", "node", "exe", "a", "lib", "o", "bundle",
+];
+/// A manifest may export these, but they do not run.
+const INERT_EXTENSIONS: [&str; 5] = ["json", "css", "scss", "md", "map"];
+/// These say how a file is kept, not what it holds.
+const WRAPPER_ENDINGS: [&str; 3] = [".gz", ".orig", ".in"];
+
+#[derive(Clone, Debug)]
+pub struct FileType {
+    pub kind: Kind,
+    /// `None` if it is not code.
+    pub language: Option<Language>,
+    pub magic: Option<Magic>,
+    pub naming: Naming,
+    /// Whether a system would hand it to an interpreter, once it is executable.
+    pub is_script: bool,
+    /// Its first line, if that names an interpreter.
+    pub shebang: Option<String>,
+    /// What grammars are listed under: a whole name such as `Makefile`, else an extension.
+    pub grammar_names: [String; 2],
+}
+
+/// What a file's name alone promises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Naming {
+    SourceCode,
+    CompiledCode,
+    Other,
+}
+
+/// All that a type is decided from.
+#[derive(Clone, Copy)]
+pub struct Specimen<'a> {
+    pub entry: &'a Entry,
+    /// Whether the manifest names it as something that runs.
+    pub is_entry_point: bool,
+    pub body: Body<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Body<'a> {
+    Text(&'a Text),
+    /// The first bytes of a file that is not text.
+    Binary(&'a [u8]),
+    /// The first bytes of a text whose rest was not read.
+    TextStart(&'a [u8]),
+}
+
+impl FileType {
+    pub fn of(specimen: Specimen<'_>) -> Self {
+        let path = &specimen.entry.path;
+        let extension = path.extension();
+        let start = specimen.body.start();
+        let shebang = shebang(start);
+        let named = Language::of_extension(&extension);
+        let kind = kind(specimen, &extension, named);
+        let language = match specimen.body {
+            Body::Binary(_) => named,
+            _ => named.or_else(|| unnamed_language(specimen, kind, shebang.as_deref())),
+        };
+        let naming = match named {
+            Some(_) => Naming::SourceCode,
+            None if COMPILED_EXTENSIONS.contains(&extension.as_str()) => Naming::CompiledCode,
+            None => Naming::Other,
+        };
+        FileType {
+            kind,
+            language,
+            magic: Magic::of(start),
+            naming,
+            is_script: shebang.is_some() || matches!(extension.as_str(), "" | "sh"),
+            shebang,
+            grammar_names: grammar_names(path),
+        }
+    }
+}
+
+impl<'a> Body<'a> {
+    fn start(self) -> &'a [u8] {
+        match self {
+            Body::Text(text) => text.as_str().as_bytes(),
+            Body::Binary(start) | Body::TextStart(start) => start,
+        }
+    }
+}
+
+pub fn is_minified_line(line: &str) -> bool {
+    line.len() > MINIFIED_LINE_BYTES
+}
+
+/// A quick test by name and mode, which spares opening every file of a package.
+pub fn may_be_native(entry: &Entry) -> bool {
+    entry.mode == Mode::Executable
+        || entry.path.file_name().contains_str(".so.")
+        || NATIVE_EXTENSIONS.contains(&entry.path.extension().as_str())
+}
+
+fn kind(specimen: Specimen<'_>, extension: &str, named: Option<Language>) -> Kind {
+    let entry = specimen.entry;
+    let is_minified = || {
+        let is_named_so = entry
+            .path
+            .file_name()
+            .to_ascii_lowercase()
+            .contains_str(".min.");
+        is_named_so || matches!(specimen.body, Body::Text(text) if is_mostly_minified(text))
+    };
+    match (specimen.body, extension) {
+        (Body::Binary(_), _) => Kind::Binary,
+        (_, "map") => Kind::SourceMap,
+        (_, "js" | "mjs" | "cjs" | "css") if is_minified() => Kind::Minified,
+        _ => {
+            let is_program = entry.mode == Mode::Executable && extension.is_empty();
+            Kind::of_written(&entry.path, named.is_some() || is_program)
+        }
+    }
+}
+
+fn is_mostly_minified(text: &Text) -> bool {
+    let lines = (0..text.line_count()).map(|line| text.line(line));
+    let minified: usize = lines
+        .filter(|line| is_minified_line(line))
+        .map(str::len)
+        .sum();
+    2 * minified > text.as_str().len()
+}
+
+/// For a text whose name does not say that it is code.
+fn unnamed_language(specimen: Specimen<'_>, kind: Kind, shebang: Option<&str>) -> Option<Language> {
+    let is_inert = INERT_EXTENSIONS.contains(&specimen.entry.path.extension().as_str());
+    if specimen.is_entry_point && !is_inert {
+        return Some(shebang.map_or(Language::Other, Language::of_shebang));
+    }
+    match kind {
+        Kind::SourceMap | Kind::Metadata => None,
+        _ => shebang.map(Language::of_shebang),
+    }
+}
+
+fn shebang(start: &[u8]) -> Option<String> {
+    let first_line = start[..start.len().min(SHEBANG_BYTES)].lines().next()?;
+    first_line
+        .starts_with(b"#!")
+        .then(|| first_line.to_str_lossy().into_owned())
+}
+
+fn grammar_names(path: &EntryPath) -> [String; 2] {
+    let whole = path.file_name().to_str_lossy();
+    let mut name = &*whole;
+    for ending in WRAPPER_ENDINGS {
+        name = name.strip_suffix(ending).unwrap_or(name);
+    }
+    let extension = match name.rsplit('.').next().unwrap_or_default() {
+        "mjs" | "cjs" | "jsx" => "js",
+        "mts" | "cts" => "ts",
+        "pth" | "gyp" => "py",
+        "map" => "json",
+        other => other,
+    };
+    [name.to_owned(), extension.to_owned()]
+}
