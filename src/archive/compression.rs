@@ -85,10 +85,8 @@ impl<R: BufRead> Read for Inflater<R> {
             let before = (state.total_in(), state.total_out());
             let status =
                 state.decompress(self.packed.fill_buf()?, buffer, FlushDecompress::None)?;
-            let (used, made) = (
-                (state.total_in() - before.0) as usize,
-                (state.total_out() - before.1) as usize,
-            );
+            let used = (state.total_in() - before.0) as usize;
+            let made = (state.total_out() - before.1) as usize;
             self.packed.consume(used);
             // If the input ran out early, the entry is shorter than it declares, and that is reported.
             if status == Status::StreamEnd || used + made == 0 {

@@ -165,7 +165,8 @@ impl Entry {
                 }
             }
         }
-        let (mut own, mut others) = (self.open()?, other.open()?);
+        let mut own = self.open()?;
+        let mut others = other.open()?;
         // The last read is the one that verifies the checksums.
         Ok(same_bytes(&mut own, &mut others, self.size)?
             && own.read(&mut [0])? + others.read(&mut [0])? == 0)

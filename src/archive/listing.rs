@@ -166,7 +166,8 @@ impl Listing {
                 .chunk_by_mut(|one, other| one.path == other.path)
                 .filter(|group| group.len() > 1)
             {
-                let (path, count) = (group[0].path.clone(), group.len());
+                let path = group[0].path.clone();
+                let count = group.len();
                 for (index, covered) in group[..count - 1].iter_mut().enumerate() {
                     let label = format!(" (entry {} of {count})", index + 1);
                     covered.path = EntryPath::new(&[path.bytes(), label.as_bytes()].concat());

@@ -216,7 +216,8 @@ impl ZipReader<'_> {
             reason = "the only public way from a method's number to its type"
         )]
         let method = CompressionMethod::from_u16(short(8));
-        let (name_bytes, extra_bytes) = (short(26), short(28));
+        let name_bytes = short(26);
+        let extra_bytes = short(28);
         let name_start = offset + LOCAL_HEADER_BYTES as u64;
         let name = self.window.at(name_start, name_bytes.into())?.to_vec();
         let data = name_start + u64::from(name_bytes) + u64::from(extra_bytes);
@@ -277,10 +278,8 @@ impl ZipReader<'_> {
                 &mut decoder.by_ref().take(limit.saturating_add(1)),
                 &mut io::sink(),
             ) {
-                let (blob, bytes) = (
-                    Arc::clone(self.blob),
-                    bytes.start..bytes.start + decoder.total_in(),
-                );
+                let blob = Arc::clone(self.blob);
+                let bytes = bytes.start..bytes.start + decoder.total_in();
                 entry.location = Location::Packed {
                     blob,
                     bytes,

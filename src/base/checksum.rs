@@ -87,7 +87,8 @@ impl fmt::Display for Checksum {
 }
 
 pub fn hash<H: sha2::Digest>(mut content: impl Read) -> io::Result<sha2::digest::Output<H>> {
-    let (mut hasher, mut chunk) = (H::new(), [0; 32 * 1024]);
+    let mut hasher = H::new();
+    let mut chunk = [0; 32 * 1024];
     loop {
         match content.read(&mut chunk)? {
             0 => return Ok(hasher.finalize()),

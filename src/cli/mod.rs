@@ -168,7 +168,8 @@ fn print_upgrade(
     options: &report::Options,
     gate: Gate,
 ) -> Result<Verdict> {
-    let (spinner, began) = (Spinner::start(&opener.progress), Instant::now());
+    let spinner = Spinner::start(&opener.progress);
+    let began = Instant::now();
     // Never freed: the process is about to end, and freeing a large comparison takes as long as printing it.
     let review = &*Box::leak(Box::new(opener.open(wanted)?));
     let compared = began.elapsed();

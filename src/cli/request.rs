@@ -57,12 +57,10 @@ impl Request {
             Some((path, line)) => (path.to_owned(), Some(line)),
             None => (file.clone(), None),
         };
-        let (file, limit) = (
-            arguments.file.as_ref().map(split_line),
-            UnpackLimit {
-                chosen: arguments.max_unpacked,
-            },
-        );
+        let file = arguments.file.as_ref().map(split_line);
+        let limit = UnpackLimit {
+            chosen: arguments.max_unpacked,
+        };
         Ok(Request {
             subject,
             file,
@@ -77,14 +75,10 @@ fn refuse_conflicts(arguments: &Arguments) -> Result<()> {
     let Some(format) = arguments.format.filter(|format| *format != Format::Plain) else {
         return Ok(());
     };
-    let (is_patch, name) = (
-        format == Format::Patch,
-        format!("{format:?}").to_lowercase(),
-    );
-    let (is_exact, is_layout) = (
-        "A patch is always exact and whole",
-        "It is for plain output",
-    );
+    let is_patch = format == Format::Patch;
+    let name = format!("{format:?}").to_lowercase();
+    let is_exact = "A patch is always exact and whole";
+    let is_layout = "It is for plain output";
     let conflicts = [
         (is_patch && arguments.fold, "--fold", is_exact),
         (is_patch && arguments.stat, "--stat", is_exact),
@@ -144,10 +138,8 @@ fn output(arguments: &Arguments, config: &Config) -> Result<Output> {
         (_, true) => Whitespace::IgnoreCrAtEol,
         _ => Whitespace::Exact,
     };
-    let (filter, tab_width) = (
-        Filter::new(&arguments.include, &arguments.exclude)?,
-        usize::from(config.tab_width.get()),
-    );
+    let filter = Filter::new(&arguments.include, &arguments.exclude)?;
+    let tab_width = usize::from(config.tab_width.get());
     let gate = Gate {
         fail_on: arguments.fail_on,
         on_difference: arguments.exit_code,

@@ -18,14 +18,13 @@ pub struct Spinner(Option<(Sender<()>, JoinHandle<()>)>);
 
 impl Spinner {
     pub fn start(progress: &Progress) -> Self {
-        let ((stop, stopped), progress) = (mpsc::channel(), progress.clone());
+        let (stop, stopped) = mpsc::channel();
+        let progress = progress.clone();
         let spin = move || {
             let style = ProgressStyle::with_template("{spinner} {wide_msg}")
                 .unwrap_or_else(|_| ProgressStyle::default_spinner());
-            let (bar, mut pause) = (
-                std::cell::LazyCell::new(|| ProgressBar::new_spinner().with_style(style)),
-                PATIENCE,
-            );
+            let bar = std::cell::LazyCell::new(|| ProgressBar::new_spinner().with_style(style));
+            let mut pause = PATIENCE;
             while stopped.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
                 bar.set_message(text::escape(&progress.report().join(" · ")).into_owned());
                 bar.tick();

@@ -110,7 +110,8 @@ enum Span {
 /// The length of a string that opens and closes with its first `quote_bytes`. One that is never closed
 /// runs as far as it may, so that no byte is scanned twice.
 fn quoted(text: &[u8], quote_bytes: usize, span: Span) -> usize {
-    let (quote, mut offset) = (&text[..quote_bytes], quote_bytes);
+    let quote = &text[..quote_bytes];
+    let mut offset = quote_bytes;
     while let Some(skipped) = text
         .get(offset..)
         .and_then(|rest| memchr::memchr3(quote[0], b'\\', b'\n', rest))
@@ -137,7 +138,8 @@ fn expects_value(before: &[u8]) -> bool {
 
 fn regular_expression(text: &[u8]) -> Option<usize> {
     const LONGEST: usize = 400;
-    let (mut offset, mut in_class) = (1, false);
+    let mut offset = 1;
+    let mut in_class = false;
     while offset < LONGEST {
         match text.get(offset)? {
             b'\n' => return None,

@@ -152,10 +152,8 @@ fn best_pairs(bags: Pair<&[Bag]>) -> Vec<Pair<u32>> {
     let mut best = vec![0_u32; (rows + 1) * (columns + 1)];
     for old in (0..rows).rev() {
         for new in (0..columns).rev() {
-            let (skipped, after) = (
-                best[cell(old + 1, new)].max(best[cell(old, new + 1)]),
-                best[cell(old + 1, new + 1)],
-            );
+            let skipped = best[cell(old + 1, new)].max(best[cell(old, new + 1)]);
+            let after = best[cell(old + 1, new + 1)];
             // Most cells cannot win even with identical lines.
             best[cell(old, new)] = if after + IDENTICAL <= skipped {
                 skipped
@@ -166,7 +164,8 @@ fn best_pairs(bags: Pair<&[Bag]>) -> Vec<Pair<u32>> {
     }
     let (mut old, mut new, mut pairs) = (0, 0, Vec::new());
     while old < rows && new < columns {
-        let (here, gained) = (best[cell(old, new)], gain(old, new));
+        let here = best[cell(old, new)];
+        let gained = gain(old, new);
         if gained > 0 && here == best[cell(old + 1, new + 1)] + gained {
             pairs.push(Pair::new(old as u32, new as u32));
             (old, new) = (old + 1, new + 1);

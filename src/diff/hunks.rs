@@ -84,7 +84,8 @@ impl Hunk<'_> {
 /// `@@ -67,7 +68,7 @@`
 impl fmt::Display for Hunk<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (starts, lines) = (self.starts(), self.lines());
+        let starts = self.starts();
+        let lines = self.lines();
         let ranges = Pair::from_fn(|side| match lines[side].len() {
             1 => starts[side].to_string(),
             count => format!("{},{count}", starts[side]),
@@ -143,7 +144,8 @@ mod tests {
 
     /// Uses only what a patch holds: the header's start, the context and the changed lines.
     fn apply(hunks: &[Hunk<'_>], texts: Pair<&Text>) -> String {
-        let (mut rebuilt, mut next) = (String::new(), 0);
+        let mut rebuilt = String::new();
+        let mut next = 0;
         for hunk in hunks {
             rebuilt.extend((next..hunk.lines().old.start).map(|line| texts.old.whole_line(line)));
             next = hunk.lines().old.start;

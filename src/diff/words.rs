@@ -85,7 +85,8 @@ pub fn changed_words(lines: Pair<&str>) -> Vec<WordEdit> {
 fn phrases(mut text: &str) -> impl Iterator<Item = &str> {
     let hasher = foldhash::fast::FixedState::default();
     std::iter::from_fn(move || {
-        let (mut recent, mut length) = (0_u64, 0);
+        let mut recent = 0_u64;
+        let mut length = 0;
         for token in tokens(text) {
             (recent, length) = (
                 (recent << 8).wrapping_add(hasher.hash_one(token)),
@@ -221,18 +222,19 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(3), ..ProptestConfig::default() })]
+            #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(3), ..ProptestConfig::default() })]
 
-        #[test]
-        fn word_edits_turn_the_old_line_into_the_new(old in "[abéè日 .(]{0,600}", new in "[abéè日 .(]{0,600}") {
-            let (mut rebuilt, mut copied) = (String::new(), 0);
-            for edit in changed_words(Pair::new(&old, &new)) {
-                rebuilt += &old[copied..edit.old.start];
-                prop_assert_eq!(rebuilt.len(), edit.new.start);
-                rebuilt += &new[edit.new];
-                copied = edit.old.end;
+            #[test]
+            fn word_edits_turn_the_old_line_into_the_new(old in "[abéè日 .(]{0,600}", new in "[abéè日 .(]{0,600}") {
+                let mut rebuilt = String::new();
+    let mut copied = 0;
+                for edit in changed_words(Pair::new(&old, &new)) {
+                    rebuilt += &old[copied..edit.old.start];
+                    prop_assert_eq!(rebuilt.len(), edit.new.start);
+                    rebuilt += &new[edit.new];
+                    copied = edit.old.end;
+                }
+                prop_assert_eq!(rebuilt + &old[copied..], new);
             }
-            prop_assert_eq!(rebuilt + &old[copied..], new);
         }
-    }
 }

@@ -91,18 +91,18 @@ fn totals(shown: Totals, [unchanged, excluded, folded]: [usize; 3]) -> Value {
 
 fn findings(findings: &[Finding]) -> Vec<Value> {
     let describe = |finding: &Finding| {
-        let (path, line) = (
-            finding.path.as_ref().map(|path| path.text()),
-            finding.line.map(|line| line + 1),
-        );
+        let path = finding.path.as_ref().map(|path| path.text());
+        let line = finding.line.map(|line| line + 1);
         json!({ "rule": finding.rule, "severity": finding.severity, "path": path, "line": line, "message": finding.message })
     };
     findings.iter().map(describe).collect()
 }
 
 fn file(report: &Report<'_>, id: FileId) -> Result<Value> {
-    let (file, whitespace) = (report.file(id), report.options.whitespace);
-    let (entries, counts) = (file.entries(), file.counts(whitespace));
+    let file = report.file(id);
+    let whitespace = report.options.whitespace;
+    let entries = file.entries();
+    let counts = file.counts(whitespace);
     let paths = entries.map(|entry| entry.map(|entry| entry.path.text()));
     let modes = entries.map(|entry| entry.map(|entry| entry.mode.to_string()));
     let sizes = entries.map(|entry| entry.map(|entry| entry.size));
@@ -150,7 +150,8 @@ fn hunks(report: &Report<'_>, id: FileId) -> Result<Vec<Value>> {
                     .then(|| "\\ No newline at end of file".into()),
             );
         }
-        let (starts, counts) = (hunk.starts(), hunk.lines().map(|lines| lines.len()));
+        let starts = hunk.starts();
+        let counts = hunk.lines().map(|lines| lines.len());
         let mut described = json!({
             "old_start": starts.old, "old_lines": counts.old, "new_start": starts.new, "new_lines": counts.new,
             "section": text::with_stray_bytes(sections.of(hunk)),
@@ -167,7 +168,8 @@ fn hunks(report: &Report<'_>, id: FileId) -> Result<Vec<Value>> {
 /// With every character that a terminal would act on or hide as a JSON escape, which loses nothing.
 fn written(value: &Value) -> String {
     let json = serde_json::to_string(value).unwrap_or_default();
-    let (mut safe, mut copied) = (String::new(), 0);
+    let mut safe = String::new();
+    let mut copied = 0;
     for (offset, hidden) in text::hidden_characters(&json) {
         safe.push_str(&json[copied..offset]);
         copied = offset + hidden.len_utf8();

@@ -85,7 +85,7 @@ impl<'a> LockReport<'a> {
                 out.write_all(markdown_table(&summaries, self.options).as_bytes())?
             }
             Format::Plain | Format::Patch => {
-                plain::write_lines(&table(&summaries, self.options), out)?
+                plain::write_lines(&table(&summaries, self.options), &self.options.theme, out)?
             }
         }
         self.write_bodies("", out)
@@ -135,10 +135,8 @@ fn body(
         (Format::Markdown, _) => write!(body, "\n{}", markdown::package(&report, "###"))?,
         _ => {
             plain::write_lines(
-                &[
-                    Strip::default(),
-                    Strip::of(&"━".repeat(72), options.theme[Role::Faint]),
-                ],
+                &[Strip::default(), Strip::of(&"━".repeat(72), Role::Faint)],
+                &options.theme,
                 &mut body,
             )?;
             plain::write(&report, &mut body)?;
@@ -157,31 +155,30 @@ fn is_problematic(summaries: &[&Summary]) -> bool {
 }
 
 fn table(summaries: &[&Summary], options: &Options) -> Vec<Strip> {
-    let theme = &options.theme;
     if summaries.is_empty() {
-        return vec![Strip::of(NO_BUMPS, theme[Role::Text])];
+        return vec![Strip::of(NO_BUMPS, Role::Text)];
     }
     let mut lines: Vec<Strip> = is_problematic(summaries)
-        .then(|| Strip::of(findings::BANNER, theme[Role::Banner]))
+        .then(|| Strip::of(findings::BANNER, Role::Banner))
         .into_iter()
         .collect();
     lines.push(Strip::of(
         &format!("Packages changed ({})", summaries.len()),
-        theme[Role::Heading],
+        Role::Heading,
     ));
     let rows = labels::aligned(
         summaries
             .iter()
-            .map(|summary| labels::bump_cells(summary, '-', theme))
+            .map(|summary| labels::bump_cells(summary, '-'))
             .collect(),
     );
     for (row, summary) in rows.iter().zip(summaries) {
-        lines.push(Strip::of("  ", theme[Role::Text]).then(row));
+        lines.push(Strip::of("  ", Role::Text).then(row));
         let groups =
             findings::groups(&summary.findings).filter(|_| !has_own_part(summary, options));
-        lines.extend(groups.map(|group| {
-            Strip::of("      ", theme[Role::Text]).then(&labels::finding(group, theme))
-        }));
+        lines.extend(
+            groups.map(|group| Strip::of("      ", Role::Text).then(&labels::finding(group))),
+        );
     }
     lines
 }
@@ -205,9 +202,7 @@ fn markdown_table(summaries: &[&Summary], options: &Options) -> String {
         };
         text += &format!(
             "| {} |\n",
-            labels::bump_cells(summary, '-', &crate::view::Theme::plain())
-                .map(cell)
-                .join(" | ")
+            labels::bump_cells(summary, '-').map(cell).join(" | ")
         );
     }
     for summary in summaries

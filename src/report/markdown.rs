@@ -6,7 +6,7 @@ use crate::analysis::findings::{self, Finding, Severity};
 use crate::base::text::{self, counted, grouped};
 use crate::ecosystem::manifest;
 use crate::review::{Remarks, Totals};
-use crate::view::{Theme, labels};
+use crate::view::labels;
 
 /// A longer list starts out collapsed.
 const MOST_OPEN_FILES: usize = 20;
@@ -57,7 +57,7 @@ pub fn package(report: &Report<'_>, level: &str) -> String {
         let describe = |pattern: &&_| {
             format!(
                 "{}: {}",
-                code(labels::pattern(pattern, 80, &Theme::plain()).text()),
+                code(labels::pattern(pattern, 80).text()),
                 labels::pattern_counts(pattern)
             )
         };
@@ -130,22 +130,22 @@ pub fn findings_part(findings: &[Finding]) -> Vec<String> {
 }
 
 fn files(report: &Report<'_>, remarks: &Remarks, level: &str) -> String {
-    let (totals, whitespace) = (report.totals(), report.options.whitespace);
+    let totals = report.totals();
+    let whitespace = report.options.whitespace;
     let row = |id: &crate::compare::FileId| {
-        let (file, tick) = (
-            report.file(*id),
-            if remarks.reviewed.contains(id) {
-                'x'
-            } else {
-                ' '
-            },
-        );
+        let file = report.file(*id);
+        let tick = if remarks.reviewed.contains(id) {
+            'x'
+        } else {
+            ' '
+        };
         let fact = file
             .facts(whitespace)
             .first()
             .map(|fact| format!(" {}", code(&fact.to_string())))
             .unwrap_or_default();
-        let (counts, status) = (file.counts(whitespace), file.status.label().to_lowercase());
+        let counts = file.counts(whitespace);
+        let status = file.status.label().to_lowercase();
         format!(
             "- [{tick}] {} {status} +{} -{}{fact}",
             code(&file.title()),

@@ -129,11 +129,7 @@ impl<'a> Report<'a> {
         let groups = crate::analysis::findings::groups(self.review.findings())
             .filter(|group| group[0].severity == crate::analysis::findings::Severity::High);
         let mut asides: Vec<String> = groups
-            .map(|group| {
-                crate::view::labels::finding(group, &Theme::plain())
-                    .text()
-                    .to_owned()
-            })
+            .map(|group| crate::view::labels::finding(group).text().to_owned())
             .collect();
         if !asides.is_empty() {
             asides.insert(0, crate::analysis::findings::BANNER.to_owned());
@@ -204,7 +200,8 @@ impl<'a> Report<'a> {
                 .sum::<u64>()
         };
         // Small at first, so that a pager has its first page at once.
-        let (mut rest, mut most) = (&self.files[..], 2);
+        let mut rest = &self.files[..];
+        let mut most = 2;
         while !rest.is_empty() {
             let mut bytes = 0;
             let fits = |id: &&FileId| {

@@ -19,7 +19,8 @@ const PREFIXES: Pair<&str> = Pair::new("a/", "b/");
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
     let render = |id| {
-        let (file, mut patch) = (report.file(id), Vec::new());
+        let file = report.file(id);
+        let mut patch = Vec::new();
         write_file(file, report.options.context, &mut patch)
             .map_err(|error| Error::about(file.path(), error))?;
         if report.options.is_terminal {

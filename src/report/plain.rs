@@ -9,9 +9,11 @@ use crate::base::text::{self, counted, grouped};
 use crate::compare::FileId;
 use crate::view::{Role, Strip, Theme, labels};
 
-pub fn write_lines(lines: &[Strip], out: &mut dyn Write) -> io::Result<()> {
+pub fn write_lines(lines: &[Strip], theme: &Theme, out: &mut dyn Write) -> io::Result<()> {
     let mut text = String::new();
-    lines.iter().for_each(|line| line.write_line(&mut text));
+    lines
+        .iter()
+        .for_each(|line| line.write_line(theme, &mut text));
     out.write_all(text.as_bytes())
 }
 
@@ -26,18 +28,17 @@ pub fn write_names(report: &Report<'_>, prefix: &str, out: &mut dyn Write) -> io
 }
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
-    let theme = &report.options.theme;
-    let mut lines = vec![Strip::of(&report.review.title(), theme[Role::Strong])];
+    let mut lines = vec![Strip::of(&report.review.title(), Role::Strong)];
     lines.extend(
         report
             .review
             .chosen_files()
-            .map(|files| Strip::of(&files, theme[Role::Dim])),
+            .map(|files| Strip::of(&files, Role::Dim)),
     );
     lines.push(Strip::default());
-    lines.extend(findings_part(report.review.findings(), theme));
+    lines.extend(findings_part(report.review.findings()));
     match report.nothing_to_show() {
-        Some(reason) => lines.push(Strip::of(&reason, theme[Role::Text])),
+        Some(reason) => lines.push(Strip::of(&reason, Role::Text)),
         None => {
             lines.extend(
                 report
@@ -51,28 +52,25 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
     lines.extend(
         report
             .left_out()
-            .map(|left_out| Strip::of(&left_out, theme[Role::Changed])),
+            .map(|left_out| Strip::of(&left_out, Role::Changed)),
     );
-    write_lines(&lines, out)?;
+    write_lines(&lines, &report.options.theme, out)?;
     out.flush()?;
     sections::write(report, out)
 }
 
 fn indented(line: &Strip) -> Strip {
-    Strip::of("  ", Default::default()).then(line)
+    Strip::of("  ", Role::Text).then(line)
 }
 
 /// Empty if there are none.
-pub fn findings_part(findings: &[Finding], theme: &Theme) -> Vec<Strip> {
+pub fn findings_part(findings: &[Finding]) -> Vec<Strip> {
     let heading = match findings::worst(findings) {
         None => return Vec::new(),
-        Some(Severity::High) => Strip::of(findings::BANNER, theme[Role::Banner]),
-        Some(_) => Strip::of(
-            &format!("Findings ({})", findings.len()),
-            theme[Role::Heading],
-        ),
+        Some(Severity::High) => Strip::of(findings::BANNER, Role::Banner),
+        Some(_) => Strip::of(&format!("Findings ({})", findings.len()), Role::Heading),
     };
-    let rows = findings::groups(findings).map(|group| indented(&labels::finding(group, theme)));
+    let rows = findings::groups(findings).map(|group| indented(&labels::finding(group)));
     [heading]
         .into_iter()
         .chain(rows)
@@ -81,8 +79,8 @@ pub fn findings_part(findings: &[Finding], theme: &Theme) -> Vec<Strip> {
 }
 
 fn repeats_part(report: &Report<'_>, repeats: &Repeats) -> Vec<Strip> {
-    let theme = &report.options.theme;
-    let (all, folded) = (report.totals().lines.sum(), report.folded());
+    let all = report.totals().lines.sum();
+    let folded = report.folded();
     let patterns = report.patterns(repeats);
     let savings = format!(
         "  {} of {} folded, {} left",
@@ -93,9 +91,9 @@ fn repeats_part(report: &Report<'_>, repeats: &Repeats) -> Vec<Strip> {
     let mut lines = vec![
         Strip::of(
             &format!("Repeated edits ({})", patterns.len()),
-            theme[Role::Heading],
+            Role::Heading,
         )
-        .and(&savings, theme[Role::Text]),
+        .and(&savings, Role::Text),
     ];
     for pattern in patterns {
         let counts = labels::pattern_counts(pattern);
@@ -104,17 +102,17 @@ fn repeats_part(report: &Report<'_>, repeats: &Repeats) -> Vec<Strip> {
             .last()
             .map(|usual| labels::place(&report.review.comparison, usual.place))
             .unwrap_or_default();
-        let row = labels::pattern(pattern, usize::MAX / 2, theme)
-            .and(&format!("  {counts}, as at {example}"), theme[Role::Dim]);
+        let row = labels::pattern(pattern, usize::MAX / 2)
+            .and(&format!("  {counts}, as at {example}"), Role::Dim);
         lines.push(indented(&row));
-        lines.extend(example_lines(pattern, theme));
+        lines.extend(example_lines(pattern));
     }
     lines.push(Strip::default());
     lines
 }
 
 /// A block is given whole: this is the one place where its lines are read.
-fn example_lines(pattern: &Pattern, theme: &Theme) -> Vec<Strip> {
+fn example_lines(pattern: &Pattern) -> Vec<Strip> {
     let block = if pattern.texts.old.is_empty() {
         &pattern.texts.new
     } else {
@@ -122,8 +120,8 @@ fn example_lines(pattern: &Pattern, theme: &Theme) -> Vec<Strip> {
     };
     let is_long_block = pattern.kind == PatternKind::Block && block.lines().count() > 1;
     let line = |line: &str| {
-        let mut strip = Strip::of("    │ ", theme[Role::Faint]);
-        strip.push_code(line, theme[Role::Dim], None);
+        let mut strip = Strip::of("    │ ", Role::Faint);
+        strip.push_code(line, Role::Dim, None);
         strip
     };
     if is_long_block {
@@ -137,12 +135,9 @@ fn example_lines(pattern: &Pattern, theme: &Theme) -> Vec<Strip> {
 }
 
 fn list(report: &Report<'_>) -> Vec<Strip> {
-    let (theme, totals) = (&report.options.theme, report.totals());
-    let heading = Strip::of(
-        &format!("Files changed ({})", totals.files),
-        theme[Role::Heading],
-    )
-    .and("  ", theme[Role::Text]);
+    let totals = report.totals();
+    let heading = Strip::of(&format!("Files changed ({})", totals.files), Role::Heading)
+        .and("  ", Role::Text);
     let is_recompressed = |id: &FileId| {
         report
             .folds(*id)
@@ -154,9 +149,8 @@ fn list(report: &Report<'_>) -> Vec<Strip> {
         .partition(|id| is_recompressed(id) && report.is_folded_away(**id));
     let row = |id: FileId| {
         let file = report.file(id);
-        let row = Strip::of(&format!("  {} ", file.title()), theme[Role::Text]).then(
-            &labels::counts(file.counts(report.options.whitespace), '-', theme),
-        );
+        let row = Strip::of(&format!("  {} ", file.title()), Role::Text)
+            .then(&labels::counts(file.counts(report.options.whitespace), '-'));
         let remark = match report.folds(id) {
             Some(folds) if folds.settled == Some(Settled::Record) => {
                 "  folded: it agrees with the files".to_owned()
@@ -170,9 +164,9 @@ fn list(report: &Report<'_>) -> Vec<Strip> {
             Some(_) if report.is_folded_away(id) => "  folded".to_owned(),
             _ => String::new(),
         };
-        row.and(&remark, theme[Role::Dim])
+        row.and(&remark, Role::Dim)
     };
-    let mut lines = vec![heading.then(&labels::counts(totals.lines, '-', theme))];
+    let mut lines = vec![heading.then(&labels::counts(totals.lines, '-'))];
     lines.extend(listed.into_iter().map(row));
     if !recompressed.is_empty() {
         lines.push(Strip::of(
@@ -180,7 +174,7 @@ fn list(report: &Report<'_>) -> Vec<Strip> {
                 "  ⋯ {} only recompressed ⋯",
                 counted(recompressed.len(), "gzipped file")
             ),
-            theme[Role::Dim],
+            Role::Dim,
         ));
     }
     lines

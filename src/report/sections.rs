@@ -53,7 +53,8 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
 }
 
 fn prepare(report: &Report<'_>, id: FileId) -> Result<PrintedFile> {
-    let (options, file) = (report.options, report.file(id));
+    let options = report.options;
+    let file = report.file(id);
     let facts = file.facts(options.whitespace);
     let mut section = PrintedFile {
         file: id,
@@ -64,16 +65,16 @@ fn prepare(report: &Report<'_>, id: FileId) -> Result<PrintedFile> {
         return Ok(section);
     }
     let theme = &options.theme;
-    let title = Strip::of(&file.title(), theme[Role::Strong])
-        .and(" ", theme[Role::Text])
-        .and(file.status.label(), theme[file.status]);
+    let title = Strip::of(&file.title(), Role::Strong)
+        .and(" ", Role::Text)
+        .and(file.status.label(), file.status);
     let facts = facts
         .iter()
-        .map(|fact| Strip::of(&fact.to_string(), theme[Role::Changed]));
+        .map(|fact| Strip::of(&fact.to_string(), Role::Changed));
     [Strip::default(), title]
         .into_iter()
         .chain(facts)
-        .for_each(|line| line.write_line(&mut section.heading));
+        .for_each(|line| line.write_line(theme, &mut section.heading));
 
     let has_hunks = options.detail == Detail::Hunks
         && matches!(file.content, Content::Text(_))
@@ -112,10 +113,8 @@ fn paint(report: &Report<'_>, section: &PrintedFile, start: usize) -> String {
     let Some((document, rows)) = &section.body else {
         return text;
     };
-    let (options, rows) = (
-        report.options,
-        &rows[start..rows.len().min(start + PIECE_ROWS)],
-    );
+    let options = report.options;
+    let rows = &rows[start..rows.len().min(start + PIECE_ROWS)];
     let theme = &options.theme;
     let painter = Painter {
         document,
@@ -144,20 +143,15 @@ fn paint(report: &Report<'_>, section: &PrintedFile, start: usize) -> String {
         match row {
             Row::Code(code) => painter.write(code, &mut text),
             Row::Header(header) => {
-                let mut line = Strip::of(&header.0, theme[Role::Accent]).and(
-                    if header.1.is_empty() { "" } else { " " },
-                    theme[Role::Text],
-                );
-                line.push_code(&header.1, theme[Role::Dim], None);
-                line.write_line(&mut text);
+                let mut line = Strip::of(&header.0, Role::Accent)
+                    .and(if header.1.is_empty() { "" } else { " " }, Role::Text);
+                line.push_code(&header.1, Role::Dim, None);
+                line.write_line(theme, &mut text);
             }
             // The headers' numbers account for the unchanged lines.
             Row::Gap(gap) if gap.folded == 0 => {}
-            Row::Gap(gap) => Strip::of(
-                &labels::gap(&report.review.comparison, gap),
-                theme[Role::Gap],
-            )
-            .write_line(&mut text),
+            Row::Gap(gap) => Strip::of(&labels::gap(&report.review.comparison, gap), Role::Gap)
+                .write_line(theme, &mut text),
         }
     }
     text

@@ -47,12 +47,10 @@ pub fn locate_bump<'a>(bumps: &[Bump], wanted: &'a str) -> Result<(usize, Option
         .match_indices('/')
         .nth(usize::from(wanted.starts_with('@')))
         .unwrap_or((wanted.len(), ""));
-    let (name, inside) = (
-        &wanted[..name_end],
-        wanted
-            .get(name_end + 1..)
-            .filter(|inside| !inside.is_empty()),
-    );
+    let name = &wanted[..name_end];
+    let inside = wanted
+        .get(name_end + 1..)
+        .filter(|inside| !inside.is_empty());
     let versioned = |bump: &Bump| {
         format!(
             "{}@{}",

@@ -95,7 +95,8 @@ impl Opener {
                 published,
             )
         });
-        let (direct, published) = (direct?, published?);
+        let direct = direct?;
+        let published = published?;
         Ok(Pair::new(
             direct.old.or(published.old),
             direct.new.or(published.new),

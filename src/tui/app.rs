@@ -15,7 +15,7 @@ use super::{Start, help};
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::ecosystem::lockfile::Bump;
-use crate::view::{Background, Role, Strip};
+use crate::view::{Background, Role, Strip, Theme};
 
 const SPINNER: [&str; 10] = ["⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"];
 
@@ -79,6 +79,10 @@ impl App {
 
     pub fn preferences(&self) -> &Preferences {
         &self.context.preferences
+    }
+
+    pub fn theme(&self) -> &Theme {
+        &self.context.theme
     }
 
     pub fn take_jobs(&mut self) -> Vec<Job> {
@@ -236,10 +240,8 @@ impl App {
 
     fn handle(&mut self, event: &Event) {
         let command = event.as_key_event().and_then(keys::command_for);
-        let (context, is_typing) = (
-            &mut self.context,
-            self.reviews.last().is_some_and(ReviewScreen::is_typing),
-        );
+        let context = &mut self.context;
+        let is_typing = self.reviews.last().is_some_and(ReviewScreen::is_typing);
         if event.is_key() {
             context.notice = None;
         }
@@ -298,15 +300,11 @@ impl App {
 
     fn draw_waiting(&self, canvas: &mut Canvas<'_>) {
         const MOST_TASKS: usize = 2;
-        let (theme, spinner) = (&self.context.theme, SPINNER[self.ticks % SPINNER.len()]);
-        let inside = canvas.put_box(
-            centered(self.context.screen, 76, MOST_TASKS + 4),
-            "Opening",
-            theme,
-        );
+        let spinner = SPINNER[self.ticks % SPINNER.len()];
+        let inside = canvas.put_box(centered(self.context.screen, 76, MOST_TASKS + 4), "Opening");
         let task = |task: &String| {
-            Strip::of(&format!(" {spinner} "), theme[Role::Accent])
-                .and(task, theme[Role::Text])
+            Strip::of(&format!(" {spinner} "), Role::Accent)
+                .and(task, Role::Text)
                 .fitted(inside.width.into())
         };
         canvas.put_all(
@@ -323,7 +321,7 @@ impl App {
         canvas.put(
             inside,
             MOST_TASKS + 1,
-            &Strip::of(" Esc", theme[Role::Accent]).and(" cancel", theme[Role::Dim]),
+            &Strip::of(" Esc", Role::Accent).and(" cancel", Role::Dim),
         );
     }
 }

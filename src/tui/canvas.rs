@@ -8,13 +8,15 @@ use crate::view::{Attribute, Color, Role, Strip, Style, Theme};
 
 pub struct Canvas<'a> {
     buffer: &'a mut Buffer,
+    theme: &'a Theme,
     caret: Option<Position>,
 }
 
 impl<'a> Canvas<'a> {
-    pub fn new(buffer: &'a mut Buffer) -> Self {
+    pub fn new(buffer: &'a mut Buffer, theme: &'a Theme) -> Self {
         Canvas {
             buffer,
+            theme,
             caret: None,
         }
     }
@@ -29,7 +31,8 @@ impl<'a> Canvas<'a> {
         if row >= area.height.into() {
             return;
         }
-        let (mut x, y) = (usize::from(area.x), area.y + row as u16);
+        let mut x = usize::from(area.x);
+        let y = area.y + row as u16;
         for cell in strip.cells().filter(|cell| cell.width > 0) {
             if x + cell.width > area.right().into() {
                 break;
@@ -39,7 +42,7 @@ impl<'a> Canvas<'a> {
                 target.reset();
                 target
                     .set_symbol(if column == x { cell.text } else { " " })
-                    .set_style(convert(cell.style));
+                    .set_style(convert(self.theme.style(cell.roles)));
             }
             x += cell.width;
         }
@@ -58,11 +61,11 @@ impl<'a> Canvas<'a> {
             .saturating_sub(label.width() + right.width() + 1)
             .max(1);
         let before: String = input.value().chars().take(input.cursor()).collect();
-        let caret = Strip::of(&before, Style::default()).width();
+        let caret = Strip::of(&before, Role::Text).width();
         let scrolled = caret.saturating_sub(room);
         let x = usize::from(area.x) + label.width() + caret - scrolled;
         self.caret = (x < area.right().into()).then(|| Position::new(x as u16, area.y));
-        let typed = Strip::of(input.value(), Style::default()).columns(scrolled..scrolled + room);
+        let typed = Strip::of(input.value(), Role::Text).columns(scrolled..scrolled + room);
         self.put(
             area,
             0,
@@ -71,13 +74,14 @@ impl<'a> Canvas<'a> {
     }
 
     /// A cleared box with a title. Returns its inside.
-    pub fn put_box(&mut self, area: Rect, title: &str, theme: &Theme) -> Rect {
-        let (border, inner) = (theme[Role::Dim], usize::from(area.width.saturating_sub(2)));
-        let title = Strip::of("─", border).and(&format!(" {title} "), theme[Role::Heading]);
+    pub fn put_box(&mut self, area: Rect, title: &str) -> Rect {
+        let border = Role::Dim;
+        let inner = usize::from(area.width.saturating_sub(2));
+        let title = Strip::of("─", border).and(&format!(" {title} "), Role::Heading);
         let top = title.and(&"─".repeat(inner), border).columns(0..inner);
         self.put(area, 0, &Strip::of("╭", border).then(&top).and("╮", border));
         let side = Strip::of("│", border)
-            .and(&" ".repeat(inner), Style::default())
+            .and(&" ".repeat(inner), Role::Text)
             .and("│", border);
         (1..area.height.into()).for_each(|row| self.put(area, row, &side));
         self.put(
@@ -89,13 +93,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// In the last column of `area`, if not all of `total` is visible.
-    pub fn put_scrollbar(
-        &mut self,
-        area: Rect,
-        visible: std::ops::Range<usize>,
-        total: usize,
-        theme: &Theme,
-    ) {
+    pub fn put_scrollbar(&mut self, area: Rect, visible: std::ops::Range<usize>, total: usize) {
         if visible.len() >= total {
             return;
         }
@@ -107,8 +105,7 @@ impl<'a> Canvas<'a> {
             width: area.width.min(1),
             ..area
         };
-        (start..start + length)
-            .for_each(|row| self.put(column, row, &Strip::of("┃", theme[Role::Dim])));
+        (start..start + length).for_each(|row| self.put(column, row, &Strip::of("┃", Role::Dim)));
     }
 }
 
@@ -122,10 +119,8 @@ pub fn rows_of(area: Rect, first: u16, height: u16) -> Rect {
 }
 
 pub fn centered(area: Rect, width: usize, height: usize) -> Rect {
-    let (width, height) = (
-        width.min(area.width.into()) as u16,
-        height.min(area.height.into()) as u16,
-    );
+    let width = width.min(area.width.into()) as u16;
+    let height = height.min(area.height.into()) as u16;
     Rect {
         x: area.x + (area.width - width) / 2,
         y: area.y + (area.height - height) / 2,
@@ -135,16 +130,14 @@ pub fn centered(area: Rect, width: usize, height: usize) -> Rect {
 }
 
 /// A row of a list: a bar before it and a tint if it is selected, so that it shows without colour too.
-pub fn list_row(content: Strip, width: usize, selection: Option<Role>, theme: &Theme) -> Strip {
+pub fn list_row(content: Strip, width: usize, selection: Option<Role>) -> Strip {
     let sign = if selection == Some(Role::Selected) {
         "▌"
     } else {
         " "
     };
-    let row = Strip::of(sign, theme[Role::Accent])
-        .then(&content)
-        .fitted(width);
-    row.on(theme[selection.unwrap_or(Role::Text)])
+    let row = Strip::of(sign, Role::Accent).then(&content).fitted(width);
+    row.on(selection.unwrap_or(Role::Text))
 }
 
 fn convert(own: Style) -> style::Style {

@@ -79,11 +79,10 @@ impl Context {
     pub fn status(&self, hints: &[(&str, &str)], right: &Strip) -> Strip {
         let width = usize::from(self.screen.width);
         if let Some((role, notice)) = &self.notice {
-            return Strip::of(&format!(" {notice}"), self.theme[*role]).fitted(width);
+            return Strip::of(&format!(" {notice}"), *role).fitted(width);
         }
         let hint = |(key, action): &(&str, &str)| {
-            Strip::of(&format!(" {key}"), self.theme[Role::Accent])
-                .and(&format!(" {action}  "), self.theme[Role::Dim])
+            Strip::of(&format!(" {key}"), Role::Accent).and(&format!(" {action}  "), Role::Dim)
         };
         let last = hint(&("?", "help")).then(&hint(&("q", "quit")));
         let mut line = Strip::default();

@@ -3,7 +3,7 @@
 use super::canvas::{Canvas, centered};
 use super::context::Context;
 use super::keys::GROUPS;
-use crate::view::{Role, Strip, Theme};
+use crate::view::{Role, Strip};
 
 const COLUMN_WIDTH: usize = 38;
 
@@ -16,20 +16,19 @@ const SIGNS: [(&str, Role, &str); 4] = [
 
 /// In two columns where they fit.
 pub fn lines(context: &Context) -> Vec<Strip> {
-    let theme = &context.theme;
     let mut columns = [Vec::new(), Vec::new()];
     for (index, (title, bindings)) in GROUPS.iter().enumerate() {
         let rows = bindings.iter().map(|binding| {
-            Strip::of(&format!("  {:<14}", binding.label), theme[Role::Accent])
-                .and(binding.meaning, theme[Role::Text])
+            Strip::of(&format!("  {:<14}", binding.label), Role::Accent)
+                .and(binding.meaning, Role::Text)
         });
-        columns[index / 2].extend(group(title, rows, theme));
+        columns[index / 2].extend(group(title, rows));
     }
     let signs = SIGNS.iter().map(|(sign, role, meaning)| {
-        Strip::of(&format!("  {sign:<14}"), theme[*role]).and(meaning, theme[Role::Text])
+        Strip::of(&format!("  {sign:<14}"), *role).and(meaning, Role::Text)
     });
     let [first, mut second] = columns;
-    second.extend(group("Signs", signs, theme));
+    second.extend(group("Signs", signs));
     let mut lines = if usize::from(context.screen.width) < 2 * COLUMN_WIDTH + 4 {
         [first, second].concat()
     } else {
@@ -46,12 +45,8 @@ pub fn lines(context: &Context) -> Vec<Strip> {
     lines
 }
 
-fn group(
-    title: &str,
-    rows: impl Iterator<Item = Strip>,
-    theme: &Theme,
-) -> impl Iterator<Item = Strip> {
-    [Strip::of(&format!(" {title}"), theme[Role::Strong])]
+fn group(title: &str, rows: impl Iterator<Item = Strip>) -> impl Iterator<Item = Strip> {
+    [Strip::of(&format!(" {title}"), Role::Strong)]
         .into_iter()
         .chain(rows)
         .chain([Strip::default()])
@@ -68,7 +63,6 @@ pub fn draw(scrolled: usize, canvas: &mut Canvas<'_>, context: &Context) {
     let inside = canvas.put_box(
         centered(context.screen, width, lines.len() + 2),
         "Help: keys",
-        &context.theme,
     );
     let first = scrolled.min(overflow(context)).min(lines.len());
     canvas.put_all(inside, &lines[first..]);
@@ -76,6 +70,5 @@ pub fn draw(scrolled: usize, canvas: &mut Canvas<'_>, context: &Context) {
         inside,
         first..lines.len().min(first + usize::from(inside.height)),
         lines.len(),
-        &context.theme,
     );
 }

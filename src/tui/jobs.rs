@@ -158,11 +158,9 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(opener: Arc<Opener>, messages: Sender<Message>) -> Self {
-        let (loading, colouring, saving) = (
-            Queue::new(Backlog::DoNewest),
-            Queue::new(Backlog::DoNewest),
-            Queue::new(Backlog::DoAll),
-        );
+        let loading = Queue::new(Backlog::DoNewest);
+        let colouring = Queue::new(Backlog::DoNewest);
+        let saving = Queue::new(Backlog::DoAll);
         Runner {
             opener,
             messages,
@@ -174,7 +172,8 @@ impl Runner {
     }
 
     pub fn start(&mut self, job: Job) {
-        let (opener, messages) = (Arc::clone(&self.opener), self.messages.clone());
+        let opener = Arc::clone(&self.opener);
+        let messages = self.messages.clone();
         match job {
             Job::Open(screen, opening) => {
                 _ = thread::spawn(move || {
@@ -197,7 +196,8 @@ impl Runner {
     }
 
     fn start_task(&mut self, screen: ScreenId, review: Arc<Review>, task: Task) {
-        let (messages, failures) = (self.messages.clone(), self.messages.clone());
+        let messages = self.messages.clone();
+        let failures = self.messages.clone();
         let answer = move |answer| _ = messages.send(Message::Answer(screen, answer));
         let report = move |saved: Result<()>| {
             saved
@@ -207,7 +207,8 @@ impl Runner {
         };
         match task {
             Task::Study => {
-                let (same, answer_too) = (Arc::clone(&review), answer.clone());
+                let same = Arc::clone(&review);
+                let answer_too = answer.clone();
                 // In line with the saves, so that marks made a moment ago are there.
                 self.saving
                     .add(move || answer_too(Answer::Remarks(same.load_remarks())));

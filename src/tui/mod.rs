@@ -111,7 +111,7 @@ fn show(
             app.update(message);
             continue;
         }
-        terminal.draw(|canvas| app.draw(canvas))?;
+        terminal.draw(app.theme(), |canvas| app.draw(canvas))?;
         // Only the waiting screen moves by itself. Otherwise the program sleeps until something happens.
         let message = if app.is_opening() {
             messages.recv_timeout(SPINNER_STEP).ok()

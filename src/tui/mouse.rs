@@ -18,10 +18,8 @@ pub fn gesture_in(event: &Event, area: Rect) -> Option<Gesture> {
     let mouse = event
         .as_mouse_event()
         .filter(|mouse| area.contains(Position::new(mouse.column, mouse.row)))?;
-    let (row, is_on_edge) = (
-        usize::from(mouse.row - area.y),
-        mouse.column + 1 == area.right(),
-    );
+    let row = usize::from(mouse.row - area.y);
+    let is_on_edge = mouse.column + 1 == area.right();
     Some(match mouse.kind {
         MouseEventKind::ScrollDown => {
             Gesture::Scroll(Command::Move(Motion::Wheel, Direction::Forward))

@@ -157,12 +157,11 @@ impl Scroll {
         let clamp = |spot: Spot| {
             spot.min(extent.last_row_of(spot.item.min(extent.items.saturating_sub(1))))
         };
-        let (rows, margin) = (extent.view_rows.max(1) as isize, extent.margin() as isize);
+        let rows = extent.view_rows.max(1) as isize;
+        let margin = extent.margin() as isize;
         self.cursor = clamp(self.cursor);
-        let (highest, lowest) = (
-            extent.step(self.cursor, margin + 1 - rows),
-            extent.step(self.cursor, -margin),
-        );
+        let highest = extent.step(self.cursor, margin + 1 - rows);
+        let lowest = extent.step(self.cursor, -margin);
         self.top = clamp(self.top).max(highest).min(lowest);
         if extent.items - self.top.item.min(extent.items) < extent.view_rows {
             self.top = self.top.min(extent.step(extent.last(), 1 - rows));
@@ -216,7 +215,8 @@ mod tests {
             view_rows: 10,
             height_of: &|item| [1, 35, 2][item],
         };
-        let (mut scroll, mut seen) = (Scroll::default(), std::collections::BTreeSet::new());
+        let mut scroll = Scroll::default();
+        let mut seen = std::collections::BTreeSet::new();
         while scroll.apply(Motion::Line, Direction::Forward, extent) {
             seen.extend((0..10).filter_map(|row| extent.at_row(scroll, row)));
         }

@@ -172,19 +172,20 @@ impl Table {
     }
 
     pub fn draw(&self, canvas: &mut Canvas<'_>, context: &Context) {
-        let (theme, width) = (&context.theme, usize::from(context.screen.width));
-        let (list, extent) = (self.list_area(context), self.extent(context));
+        let width = usize::from(context.screen.width);
+        let list = self.list_area(context);
+        let extent = self.extent(context);
         canvas.put(context.title_area(), 0, &self.title(context));
         let cells = |row: &Row| {
             let [name, versions, files, lines, findings, remarks] =
-                labels::bump_cells(&row.summary, '−', theme);
+                labels::bump_cells(&row.summary, '−');
             let progress = match row.summary.totals {
                 Some(totals) if totals.files > 0 && row.reviewed_files >= totals.files => {
-                    Strip::of("✓", theme[Role::Added])
+                    Strip::of("✓", Role::Added)
                 }
                 Some(totals) => Strip::of(
                     &format!("{}/{}", row.reviewed_files, totals.files),
-                    theme[Role::Dim],
+                    Role::Dim,
                 ),
                 None => Strip::default(),
             };
@@ -192,7 +193,7 @@ impl Table {
                 name,
                 versions,
                 if row.is_waiting {
-                    Strip::of("…", theme[Role::Dim])
+                    Strip::of("…", Role::Dim)
                 } else {
                     files
                 },
@@ -202,7 +203,7 @@ impl Table {
                 remarks,
             ]
         };
-        let headings = HEADINGS.map(|heading| Strip::of(heading, theme[Role::Dim]));
+        let headings = HEADINGS.map(|heading| Strip::of(heading, Role::Dim));
         let lines = labels::aligned(
             [headings]
                 .into_iter()
@@ -212,17 +213,17 @@ impl Table {
         canvas.put(
             context.body_area(),
             0,
-            &list_row(lines[0].clone(), width, None, theme),
+            &list_row(lines[0].clone(), width, None),
         );
         for (row, item) in self.scroll.visible(extent).enumerate() {
             let selection = (item == self.scroll.cursor.item).then_some(Role::Selected);
             canvas.put(
                 list,
                 row,
-                &list_row(lines[item + 1].clone(), width, selection, theme),
+                &list_row(lines[item + 1].clone(), width, selection),
             );
         }
-        canvas.put_scrollbar(list, self.scroll.visible(extent), self.rows.len(), theme);
+        canvas.put_scrollbar(list, self.scroll.visible(extent), self.rows.len());
 
         let details = rows_of(context.body_area(), list.height + 1, DETAIL_ROWS);
         let summary = self
@@ -231,21 +232,21 @@ impl Table {
             .map(|row| &row.summary);
         let reason = summary
             .and_then(|summary| summary.reason.as_deref())
-            .map(|reason| Strip::of(reason, theme[Role::Text]));
+            .map(|reason| Strip::of(reason, Role::Text));
         let groups = summary
             .into_iter()
             .flat_map(|summary| findings::groups(&summary.findings))
-            .map(|group| labels::finding(group, theme));
+            .map(labels::finding);
         let wrapped = reason
             .into_iter()
             .chain(groups)
             .flat_map(|line| line.wrapped(width.saturating_sub(2).max(1)));
-        let rule = Strip::of(&"─".repeat(width), theme[Role::Faint]);
+        let rule = Strip::of(&"─".repeat(width), Role::Faint);
         canvas.put_all(
             details,
             &[rule]
                 .into_iter()
-                .chain(wrapped.map(|line| list_row(line, width, None, theme)))
+                .chain(wrapped.map(|line| list_row(line, width, None)))
                 .collect::<Vec<_>>(),
         );
         canvas.put(
@@ -259,7 +260,6 @@ impl Table {
     }
 
     fn title(&self, context: &Context) -> Strip {
-        let theme = &context.theme;
         let waiting = self.rows.iter().filter(|row| row.is_waiting).count();
         let mut right = Strip::of(
             &if waiting > 0 {
@@ -267,7 +267,7 @@ impl Table {
             } else {
                 String::new()
             },
-            theme[Role::Changed],
+            Role::Changed,
         );
         let totals = || self.rows.iter().filter_map(|row| row.summary.totals);
         right.push(
@@ -275,28 +275,27 @@ impl Table {
                 "{}  ",
                 counted(totals().map(|totals| totals.files).sum(), "file")
             ),
-            theme[Role::Text],
+            Role::Text,
         );
         right = right
             .then(&labels::counts(
                 totals().map(|totals| totals.lines).sum(),
                 '−',
-                theme,
             ))
-            .and(" ", theme[Role::Text]);
+            .and(" ", Role::Text);
         if findings::worst(self.rows.iter().flat_map(|row| &row.summary.findings))
             == Some(Severity::High)
         {
             right = right
-                .and("  ", theme[Role::Text])
-                .and(&format!(" {} ", findings::BANNER), theme[Role::Banner]);
+                .and("  ", Role::Text)
+                .and(&format!(" {} ", findings::BANNER), Role::Banner);
         }
         let title = Strip::of(
             &format!(" {} changed", counted(self.rows.len(), "package")),
-            theme[Role::Strong],
+            Role::Strong,
         );
         title
             .spread(&right, context.screen.width.into())
-            .on(theme[Role::Bar])
+            .on(Role::Bar)
     }
 }

@@ -17,6 +17,7 @@ use ratatui::layout::Rect;
 use super::canvas::Canvas;
 use super::input;
 use super::jobs::Message;
+use crate::view::Theme;
 
 /// Crossterm also asks for every move of the pointer, which would wake the program for nothing.
 const NO_MOTION_REPORTS: &str = "\x1b[?1003l\x1b[?1002h";
@@ -77,9 +78,9 @@ impl Terminal {
         Ok(self.screen.size()?.into())
     }
 
-    pub fn draw(&mut self, paint: impl FnOnce(&mut Canvas<'_>)) -> io::Result<()> {
+    pub fn draw(&mut self, theme: &Theme, paint: impl FnOnce(&mut Canvas<'_>)) -> io::Result<()> {
         let render = |frame: &mut ratatui::Frame<'_>| {
-            let mut canvas = Canvas::new(frame.buffer_mut());
+            let mut canvas = Canvas::new(frame.buffer_mut(), theme);
             paint(&mut canvas);
             canvas
                 .caret()

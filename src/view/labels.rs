@@ -1,6 +1,6 @@
 //! The wording that printing and the interface share.
 
-use super::{Gap, Role, Strip, Theme};
+use super::{Gap, Role, Strip};
 use crate::analysis::findings::{self, Finding};
 use crate::analysis::repeats::{Pattern, PatternKind, Twin};
 use crate::base::side::{Pair, Side};
@@ -9,17 +9,17 @@ use crate::compare::{Comparison, Place, Status};
 use crate::review::{BumpStatus, Summary};
 
 /// `+5 -3`. Pipes get a hyphen, and the interface a true minus.
-pub fn counts(lines: Pair<usize>, minus: char, theme: &Theme) -> Strip {
-    let style = |count, role| theme[if count == 0 { Role::Dim } else { role }];
+pub fn counts(lines: Pair<usize>, minus: char) -> Strip {
+    let style = |count, role| if count == 0 { Role::Dim } else { role };
     Strip::of(&format!("+{}", lines.new), style(lines.new, Role::Added))
-        .and(" ", theme[Role::Text])
+        .and(" ", Role::Text)
         .and(
             &format!("{minus}{}", lines.old),
             style(lines.old, Role::Removed),
         )
 }
 
-pub fn status_letter(status: Status, theme: &Theme) -> Strip {
+pub fn status_letter(status: Status) -> Strip {
     let letter = match status {
         Status::Added => "A",
         Status::Changed => "M",
@@ -27,7 +27,7 @@ pub fn status_letter(status: Status, theme: &Theme) -> Strip {
         Status::Deleted => "D",
         Status::Unchanged => "·",
     };
-    Strip::of(letter, theme[status])
+    Strip::of(letter, status)
 }
 
 pub fn identical(comparison: &Comparison) -> String {
@@ -48,31 +48,28 @@ pub fn place(comparison: &Comparison, place: Place) -> String {
 }
 
 /// One row for a group of findings: severity, rule, place, sentence, and how many more there are.
-pub fn finding(group: &[Finding], theme: &Theme) -> Strip {
+pub fn finding(group: &[Finding]) -> Strip {
     let Some(first) = group.first() else {
         return Strip::default();
     };
     let mut row = Strip::of(
         &format!("{:<6}  ", first.severity.to_string()),
-        theme[first.severity],
+        first.severity,
     );
-    row.push(&format!("{}  ", first.rule), theme[Role::Strong]);
+    row.push(&format!("{}  ", first.rule), Role::Strong);
     first
         .place()
         .into_iter()
-        .for_each(|place| row.push(&format!("{place}  "), theme[Role::Accent]));
-    row.push(&first.message, theme[Role::Text]);
+        .for_each(|place| row.push(&format!("{place}  "), Role::Accent));
+    row.push(&first.message, Role::Text);
     if group.len() > 1 {
-        row.push(
-            &format!(" ({} in all)", grouped(group.len())),
-            theme[Role::Dim],
-        );
+        row.push(&format!(" ({} in all)", grouped(group.len())), Role::Dim);
     }
     row
 }
 
 /// What a pattern does, on one line of about `room` characters a side.
-pub fn pattern(pattern: &Pattern, room: usize, theme: &Theme) -> Strip {
+pub fn pattern(pattern: &Pattern, room: usize) -> Strip {
     // White space alone would be invisible.
     let shown = |text: &str| match text {
         "\n" => "LF".to_owned(),
@@ -101,15 +98,12 @@ pub fn pattern(pattern: &Pattern, room: usize, theme: &Theme) -> Strip {
         } else {
             String::new()
         };
-        return Strip::of(
-            &format!("{sign}{}", text::shortened(first, 2 * room)),
-            theme[role],
-        )
-        .and(&more, theme[Role::Dim]);
+        return Strip::of(&format!("{sign}{}", text::shortened(first, 2 * room)), role)
+            .and(&more, Role::Dim);
     }
-    Strip::of(&shown(old), theme[Role::Removed])
-        .and(" → ", theme[Role::Dim])
-        .and(&shown(new), theme[Role::Added])
+    Strip::of(&shown(old), Role::Removed)
+        .and(" → ", Role::Dim)
+        .and(&shown(new), Role::Added)
 }
 
 pub fn pattern_counts(pattern: &Pattern) -> String {
@@ -188,7 +182,7 @@ pub fn bump_name_and_versions(summary: &Summary) -> (&str, String) {
 }
 
 /// Name, versions, files, lines, findings and remarks.
-pub fn bump_cells(summary: &Summary, minus: char, theme: &Theme) -> [Strip; 6] {
+pub fn bump_cells(summary: &Summary, minus: char) -> [Strip; 6] {
     let (name, versions) = bump_name_and_versions(summary);
     let has_findings_known = summary.totals.is_some() || !summary.findings.is_empty();
     let tally = if has_findings_known {
@@ -197,30 +191,30 @@ pub fn bump_cells(summary: &Summary, minus: char, theme: &Theme) -> [Strip; 6] {
         String::new()
     };
     [
-        Strip::of(&text::shortened(name, 60), theme[Role::Strong]),
-        Strip::of(&versions, theme[Role::Text]),
+        Strip::of(&text::shortened(name, 60), Role::Strong),
+        Strip::of(&versions, Role::Text),
         Strip::of(
             &summary
                 .totals
                 .map(|totals| counted(totals.files, "file"))
                 .unwrap_or_default(),
-            theme[Role::Text],
+            Role::Text,
         ),
         summary
             .totals
-            .map(|totals| counts(totals.lines, minus, theme))
+            .map(|totals| counts(totals.lines, minus))
             .unwrap_or_default(),
         Strip::of(
             &tally,
-            theme[findings::worst(&summary.findings).map_or(Role::Dim, Role::from)],
+            findings::worst(&summary.findings).map_or(Role::Dim, Role::from),
         ),
         Strip::of(
             &bump_remark(summary),
-            theme[if summary.status == BumpStatus::Failed {
+            if summary.status == BumpStatus::Failed {
                 Role::High
             } else {
                 Role::Dim
-            }],
+            },
         ),
     ]
 }
@@ -234,9 +228,10 @@ pub fn aligned<const COLUMNS: usize>(rows: Vec<[Strip; COLUMNS]>) -> Vec<Strip> 
             .unwrap_or(0)
     });
     let join = |row: &[Strip; COLUMNS]| {
-        let (mut line, mut start) = (Strip::default(), 0);
+        let mut line = Strip::default();
+        let mut start = 0;
         for (cell, width) in row.iter().zip(widths).filter(|(_, width)| *width > 0) {
-            line.pad_to(if cell.width() > 0 { start } else { 0 }, Default::default());
+            line.pad_to(if cell.width() > 0 { start } else { 0 }, Role::Text);
             line.append(cell);
             start += width + 2;
         }

@@ -102,7 +102,8 @@ fn clusters(edits: &[WordEdit], lines: Pair<&str>, is_opened: bool) -> Vec<WordE
     let mut clusters: Vec<WordEdit> = Vec::new();
     for edit in edits {
         let wide = Pair::from_fn(|side| {
-            let (line, bytes) = (lines[side], &edit[side]);
+            let line = lines[side];
+            let bytes = &edit[side];
             let start = if bytes.start < CONTEXT_BYTES + LEAST_SHRUNK_BYTES {
                 0
             } else {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::code::{self, Layer};
 use super::long_lines::Part;
-use super::{CodeRow, Document, Layout, Role, Row, Strip, Style, Theme};
+use super::{CodeRow, Document, Layout, Role, Row, Strip, Theme};
 use crate::analysis::repeats::Folds;
 use crate::analysis::search::Query;
 use crate::base::side::{Pair, Side};
@@ -78,14 +78,14 @@ impl Painter<'_> {
                 let background = if row.shows[side] {
                     self.line_style(row, side)
                 } else {
-                    Style::default()
+                    Role::Text
                 };
                 columns[side]
                     .get(index)
                     .cloned()
                     .unwrap_or_else(|| Strip::of(&" ".repeat(width), background))
             });
-            cells.old.and("│", self.theme[Role::Faint]).then(&cells.new)
+            cells.old.and("│", Role::Faint).then(&cells.new)
         };
         (0..columns.old.len().max(columns.new.len()))
             .map(line)
@@ -95,9 +95,13 @@ impl Painter<'_> {
     /// Appends the row as printed lines. Bare unified lines skip the styling, which would double the time of plain output.
     pub fn write(&self, row: &CodeRow, out: &mut String) {
         if !(self.overflow == Overflow::Whole && !self.has_numbers && self.theme.is_plain()) {
-            return self.paint(row).iter().for_each(|line| line.write_line(out));
+            return self
+                .paint(row)
+                .iter()
+                .for_each(|line| line.write_line(self.theme, out));
         }
-        let (side, number) = (row.main_side(), row.at[row.main_side()]);
+        let side = row.main_side();
+        let number = row.at[row.main_side()];
         out.extend([
             self.sign(row, side).0,
             &text::escape_code(self.document.line(side, number)),
@@ -110,12 +114,13 @@ impl Painter<'_> {
 
     /// How far the text of a line is from the left edge of its column's text.
     pub fn column_of(&self, row: &CodeRow, side: Side, byte: usize) -> usize {
-        let (line, part) = (self.document.line(side, row.at[side]), self.part(row, side));
+        let line = self.document.line(side, row.at[side]);
+        let part = self.part(row, side);
         let mut before = self.shrunk(line, part.covers.start..part.shown.start);
         let end = line.floor_char_boundary(byte.clamp(part.shown.start, part.shown.end));
         before.push_code(
             &line[part.shown.start..end],
-            Style::default(),
+            Role::Text,
             Some(self.tab_width),
         );
         before.width()
@@ -188,11 +193,11 @@ impl Painter<'_> {
             edits.len() > 2 && changed * 10 > lines.map(|line| line.trim().len()).sum() * 8
         };
         Pair::from_fn(|side| {
-            let style = self.theme[if side == Side::Old {
+            let role = if side == Side::Old {
                 Role::RemovedWord
             } else {
                 Role::AddedWord
-            }];
+            };
             let shown = self.part(row, side).shown;
             let first = if is_rewritten {
                 edits.len()
@@ -211,25 +216,25 @@ impl Painter<'_> {
                     Some((last, _)) if lines[side].get(last.end..bytes.start) == Some(" ") => {
                         last.end = bytes.end
                     }
-                    _ => layer.push((bytes, style)),
+                    _ => layer.push((bytes, role.into())),
                 }
             }
             layer
         })
     }
 
-    fn line_style(&self, row: &CodeRow, side: Side) -> Style {
+    fn line_style(&self, row: &CodeRow, side: Side) -> Role {
         let is_twin = || {
             self.folds
                 .is_some_and(|folds| folds.twin_at(side, row.at[side]).is_some())
         };
-        self.theme[match side {
+        match side {
             _ if !row.is_change() => Role::Text,
             Side::Old if is_twin() => Role::TwinRemovedLine,
             Side::New if is_twin() => Role::TwinAddedLine,
             Side::Old => Role::RemovedLine,
             Side::New => Role::AddedLine,
-        }]
+        }
     }
 
     fn sign(&self, row: &CodeRow, side: Side) -> (&'static str, Role) {
@@ -241,7 +246,7 @@ impl Painter<'_> {
     }
 
     fn gutter(&self, row: &CodeRow, side: Side, is_first: bool) -> Strip {
-        let (theme, is_tight) = (self.theme, self.overflow == Overflow::Whole);
+        let is_tight = self.overflow == Overflow::Whole;
         let (sign, role) = self.sign(row, side);
         let mut gutter = Strip::default();
         let has_both =
@@ -257,15 +262,15 @@ impl Painter<'_> {
                 .unwrap_or_default();
             gutter.push(
                 &format!("{number:>width$} ", width = self.document.number_width()),
-                theme[role],
+                role,
             );
         }
         gutter.push(
             if is_first { sign } else { "↪" },
-            theme[if is_first { role } else { Role::Dim }],
+            if is_first { role } else { Role::Dim },
         );
         gutter
-            .and(if is_tight { "" } else { " " }, Style::default())
+            .and(if is_tight { "" } else { " " }, Role::Text)
             .on(self.line_style(row, side))
     }
 
@@ -274,14 +279,15 @@ impl Painter<'_> {
             0 => Strip::default(),
             count => Strip::of(
                 &format!("⋯ {} ⋯", text::counted(count, "character")),
-                self.theme[Role::Gap],
+                Role::Gap,
             ),
         }
     }
 
     fn text(&self, row: &CodeRow, side: Side, emphasis: &Layer, mut strip: Strip) -> Strip {
         let (number, Part { covers, shown }) = (row.at[side], self.part(row, side));
-        let (line, base) = (self.document.line(side, number), self.line_style(row, side));
+        let line = self.document.line(side, number);
+        let base = self.line_style(row, side);
         let mut layers: Vec<Layer> = Vec::new();
         if !self.theme.is_plain() {
             let coloured_side = if row.is_change() {
@@ -303,7 +309,7 @@ impl Painter<'_> {
                 classes
                     .map_or(&[][..], |classes| classes)
                     .iter()
-                    .map(|(bytes, class)| (bytes.clone(), self.theme[*class]))
+                    .map(|(bytes, class)| (bytes.clone(), (*class).into()))
                     .collect(),
             );
             layers.push(emphasis.clone());
@@ -312,7 +318,7 @@ impl Painter<'_> {
                 .map(|(at, hidden)| (shown.start + at, hidden.len_utf8()));
             layers.push(
                 hidden
-                    .map(|(at, length)| (at..at + length, self.theme[Role::Escape]))
+                    .map(|(at, length)| (at..at + length, Role::Escape.into()))
                     .collect(),
             );
         }
@@ -320,7 +326,7 @@ impl Painter<'_> {
         code::styled(
             line,
             shown.clone(),
-            base,
+            base.into(),
             &layers,
             (self.overflow != Overflow::Whole).then_some(self.tab_width),
             &mut strip,
@@ -341,35 +347,35 @@ impl Painter<'_> {
             .query
             .into_iter()
             .flat_map(|query| query.in_line(&line[shown.clone()]));
-        let style = |bytes: Range<usize>| {
+        let role = |bytes: Range<usize>| {
             let bytes = shown.start + bytes.start..shown.start + bytes.end;
             let is_current = self.current_match == Some((side, row.at[side], bytes.start));
             (
                 bytes,
-                self.theme[if is_current {
+                if is_current {
                     Role::CurrentMatch
                 } else {
                     Role::Match
-                }],
+                }
+                .into(),
             )
         };
-        found.map(style).collect()
+        found.map(role).collect()
     }
 
     fn column(&self, row: &CodeRow, side: Side, emphasis: &Layer, width: usize) -> Vec<Strip> {
-        let (part, number) = (self.part(row, side), row.at[side]);
+        let part = self.part(row, side);
+        let number = row.at[side];
         let is_line_end = part.covers.end == self.document.line(side, number).len();
         let lacks_newline = is_line_end && self.document.texts[side].lacks_newline_after(number);
         let gutter = self.gutter(row, side, part.covers.start == 0);
         if self.overflow == Overflow::Whole {
             let mut lines = vec![self.text(row, side, emphasis, gutter)];
-            lines.extend(lacks_newline.then(|| Strip::of(NO_NEWLINE, self.theme[Role::Dim])));
+            lines.extend(lacks_newline.then(|| Strip::of(NO_NEWLINE, Role::Dim)));
             return lines;
         }
-        let (text, room) = (
-            self.text(row, side, emphasis, Strip::default()),
-            width.saturating_sub(gutter.width()).max(2),
-        );
+        let text = self.text(row, side, emphasis, Strip::default());
+        let room = width.saturating_sub(gutter.width()).max(2);
         let end = self.shrunk_end(row, side);
         let pieces = match self.overflow {
             Overflow::Scroll(scrolled) => vec![self.cut(&text.then(&end), scrolled, room)],
@@ -397,12 +403,9 @@ impl Painter<'_> {
             .collect();
         if lacks_newline {
             lines.push(
-                Strip::of(
-                    &format!("{:indent$}{NO_NEWLINE}", ""),
-                    self.theme[Role::Dim],
-                )
-                .fitted(width)
-                .on(background),
+                Strip::of(&format!("{:indent$}{NO_NEWLINE}", ""), Role::Dim)
+                    .fitted(width)
+                    .on(background),
             );
         }
         lines
@@ -410,16 +413,12 @@ impl Painter<'_> {
 
     /// With a sign at each edge where something is cut off.
     fn cut(&self, text: &Strip, scrolled: usize, room: usize) -> Strip {
-        let (is_cut_left, is_cut_right) = (
-            scrolled > 0 && text.width() > 0,
-            text.width() > scrolled + room,
-        );
+        let is_cut_left = scrolled > 0 && text.width() > 0;
+        let is_cut_right = text.width() > scrolled + room;
         let visible = text.columns(
             scrolled + usize::from(is_cut_left)..scrolled + room - usize::from(is_cut_right),
         );
-        let sign = |is_cut: bool, sign| {
-            Strip::of(if is_cut { sign } else { "" }, self.theme[Role::Heading])
-        };
+        let sign = |is_cut: bool, sign| Strip::of(if is_cut { sign } else { "" }, Role::Heading);
         sign(is_cut_left, "‹")
             .then(&visible)
             .then(&sign(is_cut_right, "›"))

@@ -203,7 +203,8 @@ fn separate_twins(slots: &[Slot], folds: &Folds) -> Vec<Slot> {
             continue;
         }
         // All removed lines, then all added ones, so that a twin stays in one piece.
-        let (start, end) = (run[0].at, run[run.len() - 1].end());
+        let start = run[0].at;
+        let end = run[run.len() - 1].end();
         separated.extend((start.old..end.old).map(|old| Slot {
             at: Pair::new(old, start.new),
             kind: SlotKind::Removed,

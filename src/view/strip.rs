@@ -1,18 +1,18 @@
-//! One row of styled text. Everything that enters it is escaped, so a package cannot speak to the terminal.
+//! One row of spans. Everything that enters it is escaped, so a package cannot speak to the terminal.
 
 use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::Style;
+use super::{Roles, Style, Theme};
 use crate::base::text;
 
 #[derive(Clone, Debug, Default)]
 pub struct Strip {
     text: String,
-    /// Where each style ends.
-    styles: Vec<(usize, Style)>,
+    /// Where each span ends.
+    spans: Vec<(usize, Roles)>,
     width: usize,
 }
 
@@ -20,7 +20,7 @@ pub struct Strip {
 pub struct Cell<'a> {
     pub text: &'a str,
     pub width: usize,
-    pub style: Style,
+    pub roles: Roles,
 }
 
 fn width_of(text: &str) -> usize {
@@ -32,12 +32,12 @@ fn width_of(text: &str) -> usize {
 }
 
 impl Strip {
-    pub fn of(text: &str, style: Style) -> Self {
-        Strip::default().and(text, style)
+    pub fn of(text: &str, roles: impl Into<Roles>) -> Self {
+        Strip::default().and(text, roles)
     }
 
-    pub fn and(mut self, text: &str, style: Style) -> Self {
-        self.push(text, style);
+    pub fn and(mut self, text: &str, roles: impl Into<Roles>) -> Self {
+        self.push(text, roles);
         self
     }
 
@@ -46,40 +46,42 @@ impl Strip {
         self
     }
 
-    pub fn push(&mut self, text: &str, style: Style) {
-        self.push_safe(&text::escape(text), style);
+    pub fn push(&mut self, text: &str, roles: impl Into<Roles>) {
+        self.push_safe(&text::escape(text), roles);
     }
 
     /// Tabs become spaces up to the next stop, or stay as they are.
-    pub fn push_code(&mut self, code: &str, style: Style, tab_width: Option<usize>) {
+    pub fn push_code(&mut self, code: &str, roles: impl Into<Roles>, tab_width: Option<usize>) {
+        let roles = roles.into();
         let code = text::escape_code(code);
         let Some(tab_width) = tab_width else {
-            return self.push_safe(&code, style);
+            return self.push_safe(&code, roles);
         };
         for (index, part) in code.split('\t').enumerate() {
             if index > 0 {
-                self.pad_to((self.width + 1).next_multiple_of(tab_width), style);
+                self.pad_to((self.width + 1).next_multiple_of(tab_width), roles);
             }
-            self.push_safe(part, style);
+            self.push_safe(part, roles);
         }
     }
 
-    fn push_safe(&mut self, text: &str, style: Style) {
+    fn push_safe(&mut self, text: &str, roles: impl Into<Roles>) {
+        let roles = roles.into();
         if text.is_empty() {
             return;
         }
         self.text.push_str(text);
         self.width += width_of(text);
-        match self.styles.last_mut() {
-            Some((end, last)) if *last == style => *end = self.text.len(),
-            _ => self.styles.push((self.text.len(), style)),
+        match self.spans.last_mut() {
+            Some((end, last)) if *last == roles => *end = self.text.len(),
+            _ => self.spans.push((self.text.len(), roles)),
         }
     }
 
     pub fn append(&mut self, other: &Strip) {
         other
             .spans()
-            .for_each(|(text, style)| self.push_safe(text, style));
+            .for_each(|(text, roles)| self.push_safe(text, roles));
     }
 
     pub fn width(&self) -> usize {
@@ -90,8 +92,8 @@ impl Strip {
         &self.text
     }
 
-    pub fn pad_to(&mut self, width: usize, style: Style) {
-        self.push_safe(&" ".repeat(width.saturating_sub(self.width)), style);
+    pub fn pad_to(&mut self, width: usize, roles: impl Into<Roles>) {
+        self.push_safe(&" ".repeat(width.saturating_sub(self.width)), roles);
     }
 
     /// Exactly `width` wide, with an ellipsis if something is cut off.
@@ -100,14 +102,14 @@ impl Strip {
             self
         } else {
             let start = self.columns(0..width.saturating_sub(1));
-            let style = start
-                .styles
+            let roles = start
+                .spans
                 .last()
-                .map(|(_, style)| *style)
+                .map(|(_, roles)| *roles)
                 .unwrap_or_default();
-            start.and(if width > 0 { "…" } else { "" }, style)
+            start.and(if width > 0 { "…" } else { "" }, roles)
         };
-        fitted.pad_to(width, Style::default());
+        fitted.pad_to(width, Roles::default());
         fitted
     }
 
@@ -116,15 +118,14 @@ impl Strip {
         if self.width <= width || width == 0 {
             return self.columns(0..width);
         }
-        let (start, style) = (
-            width / 3,
-            self.styles
-                .first()
-                .map(|(_, style)| *style)
-                .unwrap_or_default(),
-        );
+        let start = width / 3;
+        let roles = self
+            .spans
+            .first()
+            .map(|(_, roles)| *roles)
+            .unwrap_or_default();
         self.columns(0..start)
-            .and("…", style)
+            .and("…", roles)
             .then(&self.columns(self.width + 1 + start - width..self.width))
     }
 
@@ -135,24 +136,26 @@ impl Strip {
             .fitted(width)
     }
 
-    /// With `style` showing wherever the text sets nothing.
-    pub fn on(mut self, style: Style) -> Self {
-        self.styles
+    /// With `roles` added to every span.
+    pub fn on(mut self, roles: impl Into<Roles>) -> Self {
+        let roles = roles.into();
+        self.spans
             .iter_mut()
-            .for_each(|(_, own)| *own = own.over(style));
+            .for_each(|(_, own)| *own = own.with(roles));
         self
     }
 
-    /// With `style` on top of the text's own in those columns.
-    pub fn tinted(self, columns: Range<usize>, style: Style) -> Self {
+    /// With `roles` added in those columns.
+    pub fn tinted(self, columns: Range<usize>, roles: impl Into<Roles>) -> Self {
+        let roles = roles.into();
         if columns.is_empty() {
             return self;
         }
         let mut middle = self.columns(columns.clone());
         middle
-            .styles
+            .spans
             .iter_mut()
-            .for_each(|(_, own)| *own = style.over(*own));
+            .for_each(|(_, own)| *own = own.with(roles));
         self.columns(0..columns.start)
             .then(&middle)
             .then(&self.columns(columns.end..self.width))
@@ -160,15 +163,16 @@ impl Strip {
 
     /// A wide character that a boundary cuts becomes a space.
     pub fn columns(&self, columns: Range<usize>) -> Strip {
-        let (mut part, mut column) = (Strip::default(), 0);
+        let mut part = Strip::default();
+        let mut column = 0;
         for cell in self.cells() {
             let end = column + cell.width;
             if column >= columns.end {
                 break;
             } else if column >= columns.start && end <= columns.end {
-                part.push_safe(cell.text, cell.style);
+                part.push_safe(cell.text, cell.roles);
             } else if end > columns.start {
-                part.pad_to(end.min(columns.end) - columns.start, cell.style);
+                part.pad_to(end.min(columns.end) - columns.start, cell.roles);
             }
             column = end;
         }
@@ -180,12 +184,14 @@ impl Strip {
         if self.width <= width {
             return vec![self];
         }
-        let (mut rows, mut row, mut used) = (Vec::new(), Vec::<Cell<'_>>::new(), 0);
+        let mut rows = Vec::new();
+        let mut row = Vec::<Cell<'_>>::new();
+        let mut used = 0;
         let join = |cells: &[Cell<'_>]| {
             let mut strip = Strip::default();
             cells
                 .iter()
-                .for_each(|cell| strip.push_safe(cell.text, cell.style));
+                .for_each(|cell| strip.push_safe(cell.text, cell.roles));
             strip
         };
         for cell in self.cells() {
@@ -206,15 +212,16 @@ impl Strip {
         rows
     }
 
-    fn spans(&self) -> impl Iterator<Item = (&str, Style)> {
-        self.styles.iter().scan(0, |start, &(end, style)| {
-            Some((&self.text[std::mem::replace(start, end)..end], style))
+    fn spans(&self) -> impl Iterator<Item = (&str, Roles)> {
+        self.spans.iter().scan(0, |start, &(end, roles)| {
+            Some((&self.text[std::mem::replace(start, end)..end], roles))
         })
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell<'_>> {
         let is_ascii = self.text.is_ascii();
-        let (mut offset, mut styles) = (0, self.styles.iter().peekable());
+        let mut offset = 0;
+        let mut spans = self.spans.iter().peekable();
         std::iter::from_fn(move || {
             let rest = &self.text[offset..];
             let text = if is_ascii {
@@ -222,22 +229,24 @@ impl Strip {
             } else {
                 rest.graphemes(true).next()?
             };
-            while styles.next_if(|(end, _)| *end <= offset).is_some() {}
+            while spans.next_if(|(end, _)| *end <= offset).is_some() {}
             offset += text.len();
             Some(Cell {
                 text,
                 width: if is_ascii { 1 } else { text.width() },
-                style: styles.peek()?.1,
+                roles: spans.peek()?.1,
             })
         })
     }
 
     /// Appends the row and a newline, with escape sequences only where there is a style.
-    pub fn write_line(&self, out: &mut String) {
+    pub fn write_line(&self, theme: &Theme, out: &mut String) {
         let mut current = Style::default();
-        for (text, style) in self.spans().chain([("\n", Style::default())]) {
-            if style != std::mem::replace(&mut current, style) {
+        for (text, roles) in self.spans().chain([("\n", Roles::default())]) {
+            let style = theme.style(roles);
+            if style != current {
                 style.write_ansi(out).ok();
+                current = style;
             }
             out.push_str(text);
         }
@@ -251,7 +260,7 @@ mod tests {
     #[test]
     fn wide_characters_and_tabs_keep_columns_straight() {
         let mut strip = Strip::default();
-        strip.push_code("日本\tx🎉\u{301}", Style::default(), Some(4));
+        strip.push_code("日本\tx🎉\u{301}", Roles::default(), Some(4));
         assert_eq!((strip.text(), strip.width()), ("日本    x🎉\u{301}", 11));
         assert_eq!(strip.columns(1..10).text(), " 本    x ");
         assert!((0..14).all(|width| strip.clone().fitted(width).width() == width));

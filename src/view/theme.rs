@@ -1,93 +1,10 @@
 //! The built-in themes, from `assets/themes`.
 
 use std::collections::BTreeMap;
-use std::ops::Index;
 
 use serde::Deserialize;
 
-use super::{ColorDepth, Style};
-use crate::analysis::findings::Severity;
-use crate::compare::Status;
-use crate::view::highlight::Class;
-
-/// What a piece of text is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Role {
-    Text,
-    Dim,
-    Faint,
-    Accent,
-    Heading,
-    Strong,
-    Bar,
-    Selected,
-    SelectedInactive,
-    Gap,
-    Added,
-    Removed,
-    Changed,
-    Renamed,
-    AddedLine,
-    RemovedLine,
-    AddedWord,
-    RemovedWord,
-    TwinAddedLine,
-    TwinRemovedLine,
-    Match,
-    CurrentMatch,
-    Escape,
-    Note,
-    Banner,
-    High,
-    Medium,
-    Low,
-    Comment,
-    String,
-    Number,
-    Keyword,
-    Function,
-    Type,
-    Key,
-}
-
-const ROLE_COUNT: usize = Role::Key as usize + 1;
-
-impl From<Class> for Role {
-    fn from(class: Class) -> Self {
-        match class {
-            Class::Comment => Role::Comment,
-            Class::String => Role::String,
-            Class::Number => Role::Number,
-            Class::Keyword => Role::Keyword,
-            Class::Function => Role::Function,
-            Class::Type => Role::Type,
-            Class::Key => Role::Key,
-        }
-    }
-}
-
-impl From<Severity> for Role {
-    fn from(severity: Severity) -> Self {
-        match severity {
-            Severity::Low => Role::Low,
-            Severity::Medium => Role::Medium,
-            Severity::High => Role::High,
-        }
-    }
-}
-
-impl From<Status> for Role {
-    fn from(status: Status) -> Self {
-        match status {
-            Status::Added => Role::Added,
-            Status::Changed => Role::Changed,
-            Status::Renamed => Role::Renamed,
-            Status::Deleted => Role::Removed,
-            Status::Unchanged => Role::Dim,
-        }
-    }
-}
+use super::{ColorDepth, Role, Roles, Style};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -123,12 +40,12 @@ struct ThemeFile {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Theme([Style; ROLE_COUNT]);
+pub struct Theme([Style; Role::COUNT]);
 
 impl Theme {
     /// Writes no escape sequence at all.
     pub fn plain() -> Self {
-        Theme([Style::default(); ROLE_COUNT])
+        Theme([Style::default(); Role::COUNT])
     }
 
     pub fn load(name: ThemeName, depth: ColorDepth, background: Background) -> Self {
@@ -173,21 +90,18 @@ impl Theme {
         Some(theme)
     }
 
+    pub fn style(&self, roles: impl Into<Roles>) -> Style {
+        let layers = roles.into().positions().map(|position| self.0[position]);
+        layers.fold(Style::default(), |under, style| style.over(under))
+    }
+
     pub fn is_plain(&self) -> bool {
         // Every theme marks changed words in some way.
-        self[Role::AddedWord] == Style::default()
+        self.style(Role::AddedWord) == Style::default()
     }
 
     pub fn has_syntax_colours(&self) -> bool {
-        self[Role::Keyword] != Style::default()
-    }
-}
-
-impl<R: Into<Role>> Index<R> for Theme {
-    type Output = Style;
-
-    fn index(&self, role: R) -> &Style {
-        &self.0[role.into() as usize]
+        self.style(Role::Keyword) != Style::default()
     }
 }
 
@@ -202,7 +116,11 @@ mod tests {
     fn every_theme_loads_and_tells_words_apart() {
         for &name in ThemeName::value_variants() {
             let theme = Theme::read(name, ColorDepth::Palette).unwrap();
-            assert_ne!(theme[Role::AddedWord], theme[Role::AddedLine], "{name:?}");
+            assert_ne!(
+                theme.style(Role::AddedWord),
+                theme.style(Role::AddedLine),
+                "{name:?}"
+            );
             assert!(
                 !theme
                     .0

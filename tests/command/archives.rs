@@ -7,7 +7,8 @@ const FILES: Files = &[("lib-1.0/a.txt", "one\n"), ("lib-1.0/src/b.txt", "two\n"
 #[test]
 fn every_kind_of_archive_is_known_by_its_content() {
     let sandbox = Sandbox::with(&[("a.txt", "one\n"), ("src/b.txt", "two\n")], &[]);
-    let (plain, mut bzip) = (tar(FILES), Vec::new());
+    let plain = tar(FILES);
+    let mut bzip = Vec::new();
     bzip2::read::BzEncoder::new(&plain[..], bzip2::Compression::fast())
         .read_to_end(&mut bzip)
         .unwrap();
@@ -113,7 +114,8 @@ fn links_are_shown_and_never_followed() {
 #[test]
 fn an_equal_crc_hides_nothing() {
     // These two have one length and one CRC-32.
-    let (old, new) = ("plumless", "buckeroo");
+    let old = "plumless";
+    let new = "buckeroo";
     assert_eq!(
         crc32fast::hash(old.as_bytes()),
         crc32fast::hash(new.as_bytes())
@@ -135,7 +137,8 @@ fn whatever_an_installer_could_install_is_shown_and_flagged() {
             format!("{} {record}\n", record.len() + 4).as_bytes(),
         )
     };
-    let (start, hidden) = (file("package.json", "{}"), file("b.txt", "hidden\n"));
+    let start = file("package.json", "{}");
+    let hidden = file("b.txt", "hidden\n");
     let tarball = |rest: &[&[u8]]| gzip(&[&start[..], &rest.concat(), &[0; 1024]].concat());
     let two_entries = zip(&[("a.txt", "first\n"), ("b.txt", "hidden\n")]);
     let [mut duplicate, mut renamed] = [two_entries.clone(), two_entries.clone()];

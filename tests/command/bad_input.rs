@@ -4,13 +4,12 @@ use crate::support::*;
 fn a_bad_archive_gets_one_message_with_its_name_and_the_cause() {
     let sandbox = Sandbox::new();
     let text = numbered_lines(2000);
-    let (good_zip, plain) = (zip(&[("a.txt", &text)]), tar(&[("a.txt", &text)]));
+    let good_zip = zip(&[("a.txt", &text)]);
+    let plain = tar(&[("a.txt", &text)]);
     let good_tgz = gzip(&plain);
-    let (mut bad_sum, mut encrypted, mut bad_header) = (
-        good_tgz.clone(),
-        good_zip.clone(),
-        tar(&[("a", "1"), ("second", "2")]),
-    );
+    let mut bad_sum = good_tgz.clone();
+    let mut encrypted = good_zip.clone();
+    let mut bad_header = tar(&[("a", "1"), ("second", "2")]);
     bad_sum[good_tgz.len() - 6] ^= 1;
     encrypted[memchr::memmem::find(&good_zip, b"PK\x01\x02").unwrap() + 8] |= 1;
     overwrite(&mut bad_header, "second", "broken", 1);
@@ -55,7 +54,8 @@ fn one_unreadable_entry_leaves_the_rest_shown() {
 
 #[test]
 fn a_zip_directory_that_points_past_the_end_is_an_unreadable_entry() {
-    let (sandbox, mut archive) = (Sandbox::new(), zip(&[("a", "1"), ("b", "2")]));
+    let sandbox = Sandbox::new();
+    let mut archive = zip(&[("a", "1"), ("b", "2")]);
     let second_offset = memchr::memmem::rfind(&archive, b"PK\x01\x02").unwrap() + 42;
     archive[second_offset + 3] = 0x7f;
     sandbox.write("new.zip", archive);

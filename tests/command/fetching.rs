@@ -20,7 +20,8 @@ pub fn stocked() -> Registry {
         ("1.9.0", "1.9.0"),
         ("2.0.0-rc.1", "2.0.0rc1"),
     ] {
-        let (code, is_yanked) = (format!("// this is {version}\n"), version == "1.9.0");
+        let code = format!("// this is {version}\n");
+        let is_yanked = version == "1.9.0";
         let files: Files = &[("src/lib.rs", &code)];
         registry.publish_python(
             "demo",
@@ -152,10 +153,8 @@ fn refusals_outages_and_no_network_each_have_their_message() {
     let registry = stocked();
     let mut sandbox = registry.sandbox();
     for (ecosystem, listing) in ECOSYSTEMS.into_iter().zip(LISTINGS) {
-        let (good, spec) = (
-            Reply::Body(registry.body(listing)),
-            format!("{ecosystem}:demo"),
-        );
+        let good = Reply::Body(registry.body(listing));
+        let spec = format!("{ecosystem}:demo");
         registry.script(listing, &[Reply::Status(401)]);
         sandbox
             .run(&spec)
@@ -182,16 +181,15 @@ fn refusals_outages_and_no_network_each_have_their_message() {
 
 #[test]
 fn credentials_stay_with_their_origin() {
-    let (registry, mirror) = (stocked(), Registry::start());
+    let registry = stocked();
+    let mirror = Registry::start();
     mirror.put("/copy", registry.body(ARCHIVES[0]));
     registry.script(
         ARCHIVES[0],
         &[Reply::Redirect(format!("{}/copy", mirror.address))],
     );
-    let (sandbox, login) = (
-        Sandbox::new(),
-        registry.address.replace("//", "//me:hunter2@"),
-    );
+    let sandbox = Sandbox::new();
+    let login = registry.address.replace("//", "//me:hunter2@");
     sandbox
         .run(&format!(
             "pypi:demo --index-url {login}/simple --format json"
@@ -339,7 +337,8 @@ fn a_full_disk_leaves_no_bad_entry() {
 
 #[test]
 fn requests_go_through_the_proxy() {
-    let (proxy, mut sandbox) = (Registry::start(), Sandbox::new());
+    let proxy = Registry::start();
+    let mut sandbox = Sandbox::new();
     for name in ["ALL_PROXY", "all_proxy", "HTTPS_PROXY", "https_proxy"] {
         sandbox.set(name, &proxy.address);
     }

@@ -171,10 +171,8 @@ fn code_rules_tell_each_shape_from_its_near_miss() {
 
 #[test]
 fn only_a_new_network_pair_counts() {
-    let (pair, filler) = (
-        "fetch(url, { token: process.env.API_TOKEN })\n",
-        numbered_lines(40),
-    );
+    let pair = "fetch(url, { token: process.env.API_TOKEN })\n";
+    let filler = numbered_lines(40);
     let client = format!("{pair}{filler}");
     let findings = |new: Files| Sandbox::with(&[("a.js", &client)], new).findings("old new");
     assert_eq!(
@@ -191,7 +189,8 @@ fn only_a_new_network_pair_counts() {
 #[test]
 fn install_hooks_are_ranked_by_what_is_new() {
     let hook = |command: &str| format!(",\n\"scripts\": {{\n\"postinstall\": \"{command}\"\n}}");
-    let (none, run) = (("", &[][..]), hook("node setup"));
+    let none = ("", &[][..]);
+    let run = hook("node setup");
     assert_eq!(
         npm_upgrade(none, (&run, &[])),
         ["high install-hook package.json:5"]

@@ -11,10 +11,8 @@ fn fields(count: usize, kind: &str) -> Vec<String> {
 
 fn folded(old: Files, new: Files) -> Ran {
     let sandbox = Sandbox::with(old, new);
-    let (ran, totals) = (
-        sandbox.run("old new --fold").ok(),
-        sandbox.json("old new --fold")["totals"].clone(),
-    );
+    let ran = sandbox.run("old new --fold").ok();
+    let totals = sandbox.json("old new --fold")["totals"].clone();
     let [added, removed, folded] =
         ["added", "removed", "folded"].map(|key| totals[key].as_u64().unwrap() as usize);
     assert_eq!(
@@ -90,10 +88,12 @@ fn the_version_folds_at_any_count() {
 #[test]
 fn copies_and_moves_fold_but_not_the_edits_in_them() {
     let block = fields(12, "str");
-    let (mut tampered, mut shortened) = (block.clone(), block.clone());
+    let mut tampered = block.clone();
+    let mut shortened = block.clone();
     tampered[6] = "    marker()\n".to_owned();
     shortened.remove(6);
-    let (block, filler) = (block.concat(), numbered_lines(30));
+    let block = block.concat();
+    let filler = numbered_lines(30);
 
     let copied = folded(
         &[],
@@ -136,7 +136,8 @@ proptest! {
     #[test]
     fn one_odd_edit_among_repeated_ones_stays_in_view(line in 0..20_usize, at in 0..46_usize, removed in 0..3_usize, inserted in "[a-z0-9 .(\t]{0,4}|builtins\\.") {
         let mut lines = fields(20, "builtins.str");
-        let (usual, at) = (lines[line].clone(), at.min(lines[line].len() - 1 - removed));
+        let usual = lines[line].clone();
+let at = at.min(lines[line].len() - 1 - removed);
         lines[line].replace_range(at..at + removed, &inserted);
         prop_assume!(lines[line] != usual);
         let ran = folded(&[("a.py", &fields(20, "str").concat())], &[("a.py", &lines.concat())]);

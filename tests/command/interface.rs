@@ -202,7 +202,8 @@ fn no_run_of_keys_and_clicks_crashes_it() {
         );
         sandbox.write(&format!("{side}/binary"), format!("\0\0\0{word}"));
     }
-    let (mut terminal, mut seed) = (sandbox.open("old new"), 7_u64);
+    let mut terminal = sandbox.open("old new");
+    let mut seed = 7_u64;
     let mut pick = |count: usize| {
         seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (seed >> 33) as usize % count

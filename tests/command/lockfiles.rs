@@ -70,7 +70,8 @@ fn every_format_is_read_however_it_was_saved() {
         sandbox.write("old", utf16(old));
         sandbox.write("new", format!("\u{feff}{new}"));
         let ran = sandbox.run("--lock old new --format json").ok();
-        let (packages, rows) = (ran.packages(), rows(&ran));
+        let packages = ran.packages();
+        let rows = rows(&ran);
         assert_eq!(
             rows[0].to_lowercase(),
             "changed demo 1.2.0 1.10.0",
@@ -97,7 +98,8 @@ fn every_format_is_read_however_it_was_saved() {
 
 #[test]
 fn hashes_and_addresses_are_checked_and_never_contacted() {
-    let (registry, elsewhere) = (stocked(), Registry::start());
+    let registry = stocked();
+    let elsewhere = Registry::start();
     let sandbox = registry.sandbox();
     for (ecosystem, format, template) in [FORMATS[0], FORMATS[2], FORMATS[8]] {
         let [old_hash, new_hash] =

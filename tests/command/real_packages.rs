@@ -35,7 +35,8 @@ fn rows_and_hunk_headers_match_the_reference() {
         let reference = |kind| {
             std::fs::read_to_string(material(&format!("reference/{name}.{kind}.tsv"))).unwrap()
         };
-        let (files, hunks) = (reference("files"), reference("hunks"));
+        let files = reference("files");
+        let hunks = reference("hunks");
         let is_split_record = |row: &&str| row.contains("/RECORD\t") && !row.contains('→');
         for row in files.lines().filter(|row| !is_split_record(row)) {
             let [path, added, removed] = row.split('\t').collect::<Vec<_>>()[..] else {
@@ -79,7 +80,8 @@ fn public_archives_open_with_all_their_files() {
     let count = "import sys, tarfile, zipfile; p = sys.argv[1]; \
                  print(len({i.filename for i in zipfile.ZipFile(p).infolist() if not i.is_dir()} if p.endswith('zip') \
                  else {i.name for i in tarfile.open(p) if not i.isdir()}))";
-    let (sandbox, archives) = (Sandbox::new(), files_under(&material("archives/public")));
+    let sandbox = Sandbox::new();
+    let archives = files_under(&material("archives/public"));
     assert!(!archives.is_empty());
     for archive in archives.iter().map(|archive| archive.display()) {
         let expected = sandbox

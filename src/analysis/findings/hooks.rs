@@ -55,7 +55,8 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
 }
 
 fn declared(evidence: Evidence<'_>, change: &ManifestChange) -> Option<Finding> {
-    let (key, new) = (&change.key, change.values.new.as_ref()?);
+    let key = &change.key;
+    let new = change.values.new.as_ref()?;
     let command = text::shortened(new, 120);
     let finding = match (change.section, &change.values.old) {
         (Section::Hook, None) if evidence.is_first_release() => Finding::new(

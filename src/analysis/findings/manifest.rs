@@ -180,7 +180,8 @@ pub fn in_manifest(evidence: Evidence<'_>, finding: Finding, clue: &str) -> Find
             .comparison
             .find(path)
             .filter(|_| !clue.is_empty())?];
-        let (texts, clue) = (file.texts().ok()??, plain(clue));
+        let texts = file.texts().ok()??;
+        let clue = plain(clue);
         let mut added = file
             .edits(Whitespace::Exact)
             .iter()

@@ -13,7 +13,8 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
         let Some(asked) = &evidence.origins[side].release else {
             continue;
         };
-        let (manifest, ecosystem) = (evidence.manifests[side], asked.ecosystem);
+        let manifest = evidence.manifests[side];
+        let ecosystem = asked.ecosystem;
         if evidence.origins[side].is_yanked {
             let severity = if side == Side::New {
                 Severity::Medium
@@ -26,10 +27,8 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
                 format!("Version {} was yanked from its registry.", asked.version),
             ));
         }
-        let (name, version) = (
-            manifest.name.as_ref().unwrap_or(&asked.name),
-            manifest.version.as_ref().unwrap_or(&asked.version),
-        );
+        let name = manifest.name.as_ref().unwrap_or(&asked.name);
+        let version = manifest.version.as_ref().unwrap_or(&asked.version);
         let is_other_name = ecosystem.normal_name(name) != ecosystem.normal_name(&asked.name);
         if is_other_name || ecosystem.version(version) != ecosystem.version(&asked.version) {
             let message = format!(

@@ -73,7 +73,8 @@ fn version_changes(lines: Pair<&str>, versions: Option<Pair<&str>>) -> Vec<WordE
     };
     let places = |line: &str, version: &str| -> Vec<Range<usize>> {
         let is_whole = |bytes: &Range<usize>| {
-            let (before, after) = (&line[..bytes.start], &line[bytes.end..]);
+            let before = &line[..bytes.start];
+            let after = &line[bytes.end..];
             let is_digit = |character: char| character.is_ascii_digit();
             !before
                 .strip_suffix('.')

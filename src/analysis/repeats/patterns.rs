@@ -198,7 +198,8 @@ fn is_one_block(one: &Slot, next: &Slot) -> bool {
 /// `None` if no pattern can explain these slots.
 fn parts<'a>(slots: &[Slot], texts: Pair<&'a Text>, hints: &Hints<'_>) -> Option<Vec<Part<'a>>> {
     let hash = |around: [&str; 2]| foldhash::fast::FixedState::default().hash_one(around);
-    let (first, last) = (slots.first()?, slots.last()?);
+    let first = slots.first()?;
+    let last = slots.last()?;
     let lines = Pair::from_fn(|side| {
         &texts[side].as_str()
             [texts[side].offset_of(first.at[side])..texts[side].offset_of(last.end()[side])]

@@ -202,10 +202,8 @@ impl Finder<'_> {
             side: other.side,
             line: other.line,
         };
-        let (folds, lines) = (
-            &mut self.candidates[at.candidate].folds,
-            at.line..at.line + length,
-        );
+        let folds = &mut self.candidates[at.candidate].folds;
+        let lines = at.line..at.line + length;
         lines.clone().for_each(|line| folds.fold(at.side, line));
         folds.twins.push(Twin {
             side: at.side,

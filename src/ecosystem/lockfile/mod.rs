@@ -75,7 +75,8 @@ impl Supplier {
 
 impl Locked {
     fn new(ecosystem: Ecosystem, name: &str, version: &str) -> Self {
-        let (name, version) = (name.to_owned(), version.to_owned());
+        let name = name.to_owned();
+        let version = version.to_owned();
         Locked {
             ecosystem,
             name,

@@ -38,10 +38,8 @@ fn add_tree(parent: &Value, locked: &mut Vec<Locked>) {
 }
 
 fn read(name: &str, entry: &Value) -> Locked {
-    let (version, resolved) = (
-        entry["version"].as_str().unwrap_or_default(),
-        entry["resolved"].as_str(),
-    );
+    let version = entry["version"].as_str().unwrap_or_default();
+    let resolved = entry["resolved"].as_str();
     let (name, version) = version
         .strip_prefix("npm:")
         .and_then(split_npm_name)

@@ -65,10 +65,8 @@ fn named(ecosystem: Ecosystem, package: &Value) -> Locked {
 }
 
 fn cargo(package: &Value, root: &Value) -> Locked {
-    let (locked, address) = (
-        named(Ecosystem::Cargo, package),
-        text_at(package, &["source"]),
-    );
+    let locked = named(Ecosystem::Cargo, package);
+    let address = text_at(package, &["source"]);
     let source = match address {
         None => Supplier::Path,
         Some(address) if address.starts_with("git+") => Supplier::Git,

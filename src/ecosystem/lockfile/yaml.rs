@@ -79,10 +79,8 @@ fn pnpm_package(key: &str, entry: &Value) -> Locked {
             .map_or(Supplier::Registry, source_of_tarball),
         None => Supplier::of_location(address.unwrap_or(location)),
     };
-    let (name, version) = (
-        entry["name"].as_str().unwrap_or(name),
-        entry["version"].as_str().unwrap_or(location),
-    );
+    let name = entry["name"].as_str().unwrap_or(name);
+    let version = entry["version"].as_str().unwrap_or(location);
     Locked::new(Ecosystem::Npm, name, version)
         .located(source, address)
         .hashed(resolution["integrity"].as_str())

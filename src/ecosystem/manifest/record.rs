@@ -18,7 +18,9 @@ impl<'a> RecordRow<'a> {
     /// Only a path can hold a comma, so the row is split from its end.
     pub fn parse(line: &'a str) -> Option<Self> {
         let mut fields = line.trim_end().rsplitn(3, ',');
-        let (size, hash, path) = (fields.next()?, fields.next()?, fields.next()?);
+        let size = fields.next()?;
+        let hash = fields.next()?;
+        let path = fields.next()?;
         let mut path = std::borrow::Cow::Borrowed(path.trim_start_matches("./"));
         if path.contains(['"', '\\']) {
             let unquoted = path

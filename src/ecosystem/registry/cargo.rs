@@ -150,10 +150,8 @@ impl Cargo {
             .split(|&byte| byte == 0)
             .filter_map(|line| serde_json::from_slice::<IndexLine>(line).ok());
         let published = |line: IndexLine| {
-            let (name, hash) = (
-                format!("{}-{}.crate", line.name, line.vers),
-                format!("sha256:{}", line.cksum),
-            );
+            let name = format!("{}-{}.crate", line.name, line.vers);
+            let hash = format!("sha256:{}", line.cksum);
             let files = vec![File {
                 name,
                 hash: Some(hash),

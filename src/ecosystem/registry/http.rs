@@ -95,8 +95,10 @@ impl Client {
             .content_length()
             .map(|total| format!(" of {}", text::size(total)))
             .unwrap_or_default();
-        let (mut body, mut file) = (response.body_mut().as_reader(), cache.partial()?);
-        let (mut chunk, mut received) = (vec![0; 128 * 1024], 0);
+        let mut body = response.body_mut().as_reader();
+        let mut file = cache.partial()?;
+        let mut chunk = vec![0; 128 * 1024];
+        let mut received = 0;
         while received <= limits::DOWNLOAD_BYTES {
             let count = body.read(&mut chunk).map_err(broke_off)?;
             if count == 0 {

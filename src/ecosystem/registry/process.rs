@@ -62,7 +62,8 @@ impl Scratch {
 
 /// Output goes to files, which cannot fill up and stall the program as pipes can.
 fn run_to_end(command: &mut Command) -> io::Result<Option<Output>> {
-    let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    let stdout = tempfile::tempfile()?;
+    let stderr = tempfile::tempfile()?;
     let mut child = command
         .stdout(stdout.try_clone()?)
         .stderr(stderr.try_clone()?)

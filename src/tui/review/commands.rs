@@ -280,10 +280,8 @@ impl ReviewScreen {
             (Some(KeyCode::Esc), _) => {}
             (Some(KeyCode::Enter), Dialog::Search { .. }) => self.focus = Focus::Content,
             (Some(KeyCode::Enter), Dialog::Note { input, place }) => {
-                let (notes, text) = (
-                    &mut self.known.remarks.notes,
-                    input.value().trim().to_owned(),
-                );
+                let notes = &mut self.known.remarks.notes;
+                let text = input.value().trim().to_owned();
                 let replaced = if text.is_empty() {
                     notes.remove(place)
                 } else {

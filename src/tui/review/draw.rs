@@ -43,7 +43,7 @@ const SEARCH_HINTS: Hints = &[
 
 impl ReviewScreen {
     pub fn draw(&self, canvas: &mut Canvas<'_>, context: &Context) {
-        let (theme, (tree_area, content_area)) = (&context.theme, self.areas(context));
+        let (tree_area, content_area) = self.areas(context);
         let selection = |focus| {
             if self.focus == focus {
                 Role::Selected
@@ -75,29 +75,21 @@ impl ReviewScreen {
             }
             None => self
                 .overview
-                .draw(canvas, content_area, selection(Focus::Content), theme),
+                .draw(canvas, content_area, selection(Focus::Content)),
         }
         let status = context.status_area();
         let tally = self
             .search
             .as_ref()
-            .map(|search| Strip::of(&format!(" {} ", search.tally()), theme[Role::Changed]))
+            .map(|search| Strip::of(&format!(" {} ", search.tally()), Role::Changed))
             .unwrap_or_default();
         match &self.dialog {
             Some(Dialog::Search { input, .. }) => {
-                canvas.put_input(status, Strip::of(" /", theme[Role::Accent]), input, &tally)
+                canvas.put_input(status, Strip::of(" /", Role::Accent), input, &tally)
             }
             Some(Dialog::Note { input, place }) => {
-                let label = Strip::of(
-                    &format!(" Note on line {}: ", place.line + 1),
-                    theme[Role::Accent],
-                );
-                canvas.put_input(
-                    status,
-                    label,
-                    input,
-                    &Strip::of(" Enter saves ", theme[Role::Dim]),
-                );
+                let label = Strip::of(&format!(" Note on line {}: ", place.line + 1), Role::Accent);
+                canvas.put_input(status, label, input, &Strip::of(" Enter saves ", Role::Dim));
             }
             Some(Dialog::Picker(picker)) => {
                 canvas.put(
@@ -105,7 +97,7 @@ impl ReviewScreen {
                     0,
                     &Strip::of(
                         " Type to narrow the list; ↑ ↓ choose, Enter opens, Esc closes",
-                        theme[Role::Dim],
+                        Role::Dim,
                     ),
                 );
                 picker.draw(canvas, context);
@@ -116,7 +108,7 @@ impl ReviewScreen {
                         SEARCH_HINTS,
                         Strip::of(
                             &format!("/{}", crate::base::text::shortened(&search.typed, 24)),
-                            theme[Role::Dim],
+                            Role::Dim,
                         )
                         .then(&tally),
                     ),
@@ -166,23 +158,20 @@ impl ReviewScreen {
         ];
         let on = modes.into_iter().filter(|(is_on, _)| *is_on);
         on.fold(Strip::default(), |line, (_, mode)| {
-            line.and(&format!("[{mode}] "), context.theme[Role::Changed])
+            line.and(&format!("[{mode}] "), Role::Changed)
         })
     }
 
     fn title(&self, context: &Context) -> Strip {
-        let (theme, review, width) = (
-            &context.theme,
-            &self.known.review,
-            usize::from(context.screen.width),
-        );
+        let review = &self.known.review;
+        let width = usize::from(context.screen.width);
         let totals = review.totals(&self.known.files, context.preferences.whitespace);
-        let title = Strip::of(&format!(" {}", review.title()), theme[Role::Strong]);
+        let title = Strip::of(&format!(" {}", review.title()), Role::Strong);
         let counts = Strip::of(
             &format!("  {}  ", counted(totals.files, "file")),
-            theme[Role::Text],
+            Role::Text,
         )
-        .then(&labels::counts(totals.lines, '−', theme));
+        .then(&labels::counts(totals.lines, '−'));
         let reviewed = self.known.reviewed_files();
         let progress = Strip::of(
             &if reviewed > 0 {
@@ -190,22 +179,21 @@ impl ReviewScreen {
             } else {
                 String::new()
             },
-            theme[Role::Added],
+            Role::Added,
         );
         let verdict = match review
             .ready_findings()
             .map(|found| (findings::worst(found), findings::tally(found)))
         {
-            None => Strip::of("checking… ", theme[Role::Dim]),
+            None => Strip::of("checking… ", Role::Dim),
             Some((Some(Severity::High), _)) => {
-                Strip::of(&format!(" {} ", findings::BANNER), theme[Role::Banner])
+                Strip::of(&format!(" {} ", findings::BANNER), Role::Banner)
             }
-            Some((worst, tally)) => Strip::of(
-                &format!("{tally} "),
-                theme[worst.map_or(Role::Dim, Role::from)],
-            ),
+            Some((worst, tally)) => {
+                Strip::of(&format!("{tally} "), worst.map_or(Role::Dim, Role::from))
+            }
         };
-        let verdict = Strip::of("   ", theme[Role::Text]).then(&verdict);
+        let verdict = Strip::of("   ", Role::Text).then(&verdict);
         // On a narrow screen the progress goes first, then the counts.
         let choices = [
             counts.clone().then(&progress).then(&verdict),
@@ -215,6 +203,6 @@ impl ReviewScreen {
             .into_iter()
             .find(|right| title.width().min(width / 2) + right.width() <= width)
             .unwrap_or(verdict);
-        title.spread(&right, width).on(theme[Role::Bar])
+        title.spread(&right, width).on(Role::Bar)
     }
 }

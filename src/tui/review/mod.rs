@@ -186,8 +186,7 @@ impl ReviewScreen {
                 return self.receive_matches(&typed, matches, context);
             }
             Answer::Excerpts { title, places } => {
-                let picker =
-                    Picker::of_occurrences(title, places, &self.known.review, &context.theme);
+                let picker = Picker::of_occurrences(title, places, &self.known.review);
                 self.dialog.get_or_insert(Dialog::Picker(Box::new(picker)));
                 return;
             }

@@ -41,8 +41,8 @@ impl ReviewScreen {
             Target::Findings(findings) if findings.len() == 1 => {
                 self.show_finding(&findings[0], context)
             }
-            Target::Findings(findings) => pick(Picker::of_findings(findings, &context.theme)),
-            Target::AllPatterns => pick(Picker::of_patterns(patterns, &context.theme)),
+            Target::Findings(findings) => pick(Picker::of_findings(findings)),
+            Target::AllPatterns => pick(Picker::of_patterns(patterns)),
             Target::File(file) => self.show(file, Goal::FirstChange, context),
             Target::Line(place, byte) => self.show(
                 place.file,
@@ -53,7 +53,7 @@ impl ReviewScreen {
                 if let Some(pattern) = patterns.get(index) {
                     let title = format!(
                         "{}: the most unusual first",
-                        labels::pattern(pattern, 30, &context.theme).text()
+                        labels::pattern(pattern, 30).text()
                     );
                     self.ask(
                         Task::Excerpts {
@@ -115,7 +115,8 @@ impl ReviewScreen {
 
     /// Passes over files that folded away. The overview comes before the first file.
     pub(super) fn step_file(&mut self, direction: Direction, goal: Goal, context: &mut Context) {
-        let (files, position) = (self.tree.files(), self.position());
+        let files = self.tree.files();
+        let position = self.position();
         let has_something = |file: &&FileId| !self.known.is_folded_away(**file, context);
         let next = match direction {
             Direction::Forward => files[position.end..].iter().find(has_something),

@@ -19,7 +19,7 @@ use crate::tui::context::Context;
 use crate::tui::keys::{Command, Direction, Motion};
 use crate::tui::mouse::{self, Gesture};
 use crate::tui::scroll::{Extent, Scroll};
-use crate::view::{Role, Strip, Theme, labels};
+use crate::view::{Role, Strip, labels};
 
 pub struct Picker {
     title: String,
@@ -62,19 +62,18 @@ impl Picker {
     }
 
     pub fn of_files(title: String, files: &[FileId], review: &Review, context: &Context) -> Self {
-        let theme = &context.theme;
         let choice = |&id: &FileId| {
             let file = &review.comparison[id];
             let lines =
                 Some(file.counts(context.preferences.whitespace)).filter(|lines| lines.sum() > 0);
             let counts = lines
-                .map(|lines| labels::counts(lines, '−', theme))
+                .map(|lines| labels::counts(lines, '−'))
                 .unwrap_or_default();
-            let lead = labels::status_letter(file.status, theme).and(" ", theme[Role::Text]);
+            let lead = labels::status_letter(file.status).and(" ", Role::Text);
             Choice {
                 lead,
                 ..Choice::new(
-                    Strip::of(&file.path().text(), theme[Role::Text]),
+                    Strip::of(&file.path().text(), Role::Text),
                     counts,
                     Target::File(id),
                 )
@@ -83,10 +82,10 @@ impl Picker {
         Picker::new(title, files.iter().map(choice))
     }
 
-    pub fn of_findings(findings: Vec<Finding>, theme: &Theme) -> Self {
+    pub fn of_findings(findings: Vec<Finding>) -> Self {
         let choice = |finding: Finding| {
             Choice::new(
-                labels::finding(std::slice::from_ref(&finding), theme),
+                labels::finding(std::slice::from_ref(&finding)),
                 Strip::default(),
                 Target::Findings(vec![finding]),
             )
@@ -94,11 +93,11 @@ impl Picker {
         Picker::new("Findings".to_owned(), findings.into_iter().map(choice))
     }
 
-    pub fn of_patterns(patterns: &[Pattern], theme: &Theme) -> Self {
+    pub fn of_patterns(patterns: &[Pattern]) -> Self {
         let choice = |(index, pattern)| {
             Choice::new(
-                labels::pattern(pattern, 60, theme),
-                Strip::of(&labels::pattern_counts(pattern), theme[Role::Dim]),
+                labels::pattern(pattern, 60),
+                Strip::of(&labels::pattern_counts(pattern), Role::Dim),
                 Target::Pattern(index),
             )
         };
@@ -112,17 +111,16 @@ impl Picker {
         title: String,
         places: Vec<(Occurrence, String)>,
         review: &Review,
-        theme: &Theme,
     ) -> Self {
         let choice = |(found, excerpt): (Occurrence, String)| {
             let label = Strip::of(
                 &labels::place(&review.comparison, found.place),
-                theme[Role::Accent],
+                Role::Accent,
             )
-            .and(&format!("  {excerpt}"), theme[Role::Text]);
+            .and(&format!("  {excerpt}"), Role::Text);
             let remark = Strip::of(
                 if found.is_folded { "" } else { "more changed" },
-                theme[Role::Changed],
+                Role::Changed,
             );
             Choice::new(label, remark, Target::Line(found.place, found.byte))
         };
@@ -198,7 +196,8 @@ impl Picker {
             CaseMatching::Smart,
             Normalization::Smart,
         );
-        let (mut matcher, mut buffer) = (Matcher::new(Config::DEFAULT.match_paths()), Vec::new());
+        let mut matcher = Matcher::new(Config::DEFAULT.match_paths());
+        let mut buffer = Vec::new();
         let rank = |(index, choice): (usize, &Choice)| {
             let score = fuzzy.score(
                 Utf32Str::new(choice.label.text(), &mut buffer),
@@ -219,36 +218,27 @@ impl Picker {
     }
 
     pub fn draw(&self, canvas: &mut Canvas<'_>, context: &Context) {
-        let (theme, list, visible) = (
-            &context.theme,
-            self.list_area(context),
-            self.scroll.visible(self.extent(context)),
-        );
-        let inside = canvas.put_box(self.area(context), &self.title, theme);
-        let (width, count) = (
-            usize::from(inside.width),
-            format!(
-                "{}/{} ",
-                grouped(self.matching.len()),
-                grouped(self.choices.len())
-            ),
+        let list = self.list_area(context);
+        let visible = self.scroll.visible(self.extent(context));
+        let inside = canvas.put_box(self.area(context), &self.title);
+        let width = usize::from(inside.width);
+        let count = format!(
+            "{}/{} ",
+            grouped(self.matching.len()),
+            grouped(self.choices.len())
         );
         canvas.put_input(
             inside,
-            Strip::of(" › ", theme[Role::Accent]),
+            Strip::of(" › ", Role::Accent),
             &self.input,
-            &Strip::of(&count, theme[Role::Dim]),
+            &Strip::of(&count, Role::Dim),
         );
-        canvas.put(
-            inside,
-            1,
-            &Strip::of(&"─".repeat(width), theme[Role::Faint]),
-        );
+        canvas.put(inside, 1, &Strip::of(&"─".repeat(width), Role::Faint));
         for (row, item) in visible.clone().enumerate() {
             let choice = &self.choices[self.matching[item]];
-            let right = Strip::of(" ", theme[Role::Text])
+            let right = Strip::of(" ", Role::Text)
                 .then(&choice.right)
-                .and(" ", theme[Role::Text]);
+                .and(" ", Role::Text);
             let room = width.saturating_sub(1 + choice.lead.width() + right.width());
             let label = if matches!(choice.target, Target::File(_)) {
                 choice.label.clone().abridged(room)
@@ -267,10 +257,9 @@ impl Picker {
                     content,
                     width,
                     (item == self.scroll.cursor.item).then_some(Role::Selected),
-                    theme,
                 ),
             );
         }
-        canvas.put_scrollbar(list, visible, self.matching.len(), theme);
+        canvas.put_scrollbar(list, visible, self.matching.len());
     }
 }

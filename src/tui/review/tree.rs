@@ -14,7 +14,7 @@ use crate::tui::canvas::{Canvas, list_row};
 use crate::tui::context::Context;
 use crate::tui::keys::{Direction, Motion};
 use crate::tui::scroll::{Extent, Scroll};
-use crate::view::{Role, Strip, labels};
+use crate::view::{Role, Roles, Strip, labels};
 
 #[derive(Default)]
 pub struct Tree {
@@ -51,7 +51,8 @@ struct Node {
 
 impl Tree {
     pub fn rebuild(&mut self, known: &Known, shows_unchanged: bool, context: &Context) {
-        let (review, comparison) = (&known.review, &known.review.comparison);
+        let review = &known.review;
+        let comparison = &known.review.comparison;
         self.wanted = self
             .wanted
             .take()
@@ -108,7 +109,8 @@ impl Tree {
     ) -> Pair<usize> {
         let mut total = Pair::default();
         while !files.is_empty() {
-            let (first, index) = (self.files[files.start], self.nodes.len());
+            let first = self.files[files.start];
+            let index = self.nodes.len();
             let path = comparison[first].path().bytes();
             let folder_end =
                 memchr::memchr(b'/', &path[name_start..]).map(|slash| name_start + slash + 1);
@@ -267,11 +269,9 @@ impl Tree {
         let Some(node) = self.selected() else {
             return true;
         };
-        let (is_folder, is_closed, depth) = (
-            matches!(node.is, Selection::Folder(_)),
-            self.is_closed(node),
-            node.depth,
-        );
+        let is_folder = matches!(node.is, Selection::Folder(_));
+        let is_closed = self.is_closed(node);
+        let depth = node.depth;
         match direction {
             Direction::Forward if is_closed => return self.toggle_folder(),
             Direction::Forward => return is_folder,
@@ -294,10 +294,8 @@ impl Tree {
         known: &Known,
         context: &Context,
     ) {
-        let (width, visible) = (
-            usize::from(area.width),
-            self.scroll.visible(self.extent(area)),
-        );
+        let width = usize::from(area.width);
+        let visible = self.scroll.visible(self.extent(area));
         for (row, item) in visible.clone().enumerate() {
             let content = self.row(
                 &self.nodes[self.rows[item]],
@@ -312,7 +310,6 @@ impl Tree {
                     content,
                     width,
                     (item == self.scroll.cursor.item).then_some(selection),
-                    &context.theme,
                 ),
             );
         }
@@ -322,12 +319,12 @@ impl Tree {
             ..area
         };
         (0..area.height.into())
-            .for_each(|row| canvas.put(border, row, &Strip::of("│", context.theme[Role::Faint])));
-        canvas.put_scrollbar(border, visible, self.rows.len(), &context.theme);
+            .for_each(|row| canvas.put(border, row, &Strip::of("│", Role::Faint)));
+        canvas.put_scrollbar(border, visible, self.rows.len());
     }
 
     fn row(&self, node: &Node, width: usize, known: &Known, context: &Context) -> Strip {
-        let (theme, comparison) = (&context.theme, &known.review.comparison);
+        let comparison = &known.review.comparison;
         let changed = || {
             self.files[node.files.clone()]
                 .iter()
@@ -344,19 +341,16 @@ impl Tree {
             .map(|(_, severity)| *severity)
             .max()
         {
-            signs.push(" !", theme[severity].over(theme[Role::Strong]));
+            signs.push(" !", Roles::from(severity).with(Role::Strong));
         }
         let (lead, path, role) = match &node.is {
             Selection::Overview => {
-                return Strip::of("≡ ", theme[Role::Accent]).and("Overview", theme[Role::Strong]);
+                return Strip::of("≡ ", Role::Accent).and("Overview", Role::Strong);
             }
             Selection::Folder(path) => {
-                signs.push(if is_reviewed { " ✓" } else { "" }, theme[Role::Added]);
+                signs.push(if is_reviewed { " ✓" } else { "" }, Role::Added);
                 (
-                    Strip::of(
-                        if self.is_closed(node) { "▸ " } else { "▾ " },
-                        theme[Role::Dim],
-                    ),
+                    Strip::of(if self.is_closed(node) { "▸ " } else { "▾ " }, Role::Dim),
                     &path[..],
                     Role::Accent,
                 )
@@ -364,48 +358,41 @@ impl Tree {
             Selection::File(id) => {
                 let file = &comparison[*id];
                 let is_entry = file.is_entry_point();
-                signs.push(if is_entry { " ▶" } else { "" }, theme[Role::Accent]);
+                signs.push(if is_entry { " ▶" } else { "" }, Role::Accent);
                 signs.push(
                     if known.remarks.notes.keys().any(|place| place.file == *id) {
                         " *"
                     } else {
                         ""
                     },
-                    theme[Role::Heading],
+                    Role::Heading,
                 );
                 let lead = if is_reviewed {
-                    Strip::of("✓", theme[Role::Added])
+                    Strip::of("✓", Role::Added)
                 } else {
-                    labels::status_letter(file.status, theme)
+                    labels::status_letter(file.status)
                 };
-                (
-                    lead.and(" ", theme[Role::Text]),
-                    file.path().bytes(),
-                    Role::Text,
-                )
+                (lead.and(" ", Role::Text), file.path().bytes(), Role::Text)
             }
         };
         let name = Strip::of(
             &text::with_stray_bytes(&path[node.name_start..]),
-            theme[if is_quiet { Role::Dim } else { role }],
+            if is_quiet { Role::Dim } else { role },
         );
         let counts = match &node.is {
             Selection::File(id) if known.is_folded_away(*id, context) => {
-                Strip::of("folded", theme[Role::Dim])
+                Strip::of("folded", Role::Dim)
             }
             Selection::Folder(_) if !self.is_closed(node) => Strip::default(),
             _ if node.lines.sum() == 0 => Strip::default(),
-            _ => labels::counts(node.lines, '−', theme),
+            _ => labels::counts(node.lines, '−'),
         };
-        let indent = Strip::of(
-            &" ".repeat((2 * node.depth).min(width / 3)),
-            theme[Role::Text],
-        )
-        .then(&lead);
+        let indent =
+            Strip::of(&" ".repeat((2 * node.depth).min(width / 3)), Role::Text).then(&lead);
         // The name matters more than the counts.
         let room = width.saturating_sub(indent.width() + signs.width());
         let counts = if counts.width() > 0 && room > name.width().min(10) + counts.width() {
-            Strip::of(" ", theme[Role::Text]).then(&counts)
+            Strip::of(" ", Role::Text).then(&counts)
         } else {
             Strip::default()
         };

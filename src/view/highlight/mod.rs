@@ -103,7 +103,8 @@ impl Highlights {
         grammar: Option<&SyntaxReference>,
         memo: &mut Memo,
     ) {
-        let (text, first) = (&self.texts[side], last - last % BLOCK_LINES);
+        let text = &self.texts[side];
+        let first = last - last % BLOCK_LINES;
         let Some(block) = self.lines[side].get((last / BLOCK_LINES) as usize) else {
             return;
         };
@@ -131,7 +132,8 @@ impl Highlights {
             } else {
                 whole
             };
-            let (classes, indent) = (memo.step(code, &mut state), whole.len() - code.len());
+            let classes = memo.step(code, &mut state);
+            let indent = whole.len() - code.len();
             if let Some(index) = line.checked_sub(first) {
                 let shift = |(bytes, class): &(Range<usize>, Class)| {
                     (bytes.start + indent..bytes.end + indent, *class)

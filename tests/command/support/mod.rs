@@ -284,11 +284,10 @@ pub fn crate_file(name: &str, version: &str, files: Files) -> Vec<u8> {
 
 /// With a RECORD that is true.
 pub fn wheel(name: &str, version: &str, files: Files) -> Vec<u8> {
-    let (about, metadata) = (
-        format!("{name}-{version}.dist-info"),
-        format!("Name: {name}\nVersion: {version}\n"),
-    );
-    let (metadata_path, record_path) = (format!("{about}/METADATA"), format!("{about}/RECORD"));
+    let about = format!("{name}-{version}.dist-info");
+    let metadata = format!("Name: {name}\nVersion: {version}\n");
+    let metadata_path = format!("{about}/METADATA");
+    let record_path = format!("{about}/RECORD");
     let files = [files, &[(metadata_path.as_str(), metadata.as_str())]].concat();
     let row = |(name, content): &(&str, &str)| {
         format!(

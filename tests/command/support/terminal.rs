@@ -40,8 +40,8 @@ impl Sandbox {
             .iter()
             .for_each(|(name, value)| command.env(name, value));
         let child = pty.slave.spawn_command(command).unwrap();
-        let ((sender, output), mut reader) =
-            (mpsc::channel(), pty.master.try_clone_reader().unwrap());
+        let (sender, output) = mpsc::channel();
+        let mut reader = pty.master.try_clone_reader().unwrap();
         std::thread::spawn(move || {
             let mut chunk = [0; 1 << 14];
             while reader

@@ -111,7 +111,8 @@ fn tricks(code: &Code<'_>, side: Side, bytes: Range<usize>) -> Vec<(Trick, usize
                 if run.1 == offset { run.0 + 1 } else { 1 },
                 offset + character.len_utf8(),
             );
-            let (before, after) = (&whole[..offset], &whole[run.1..]);
+            let before = &whole[..offset];
+            let after = &whole[run.1..];
             let trick = match character {
                 _ if run.0 == INVISIBLE_RUN => Some(Trick::InvisibleRun),
                 '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
@@ -162,7 +163,8 @@ fn tricks(code: &Code<'_>, side: Side, bytes: Range<usize>) -> Vec<(Trick, usize
 /// These characters are ordinary as the ends of a range, in a table of characters, and in right-to-left writing.
 fn reorders(character: char, before: &str, after: &str) -> bool {
     const CONTEXT: usize = 12;
-    let (previous, next) = (before.chars().next_back(), after.chars().next());
+    let previous = before.chars().next_back();
+    let next = after.chars().next();
     let is_range_end = |dash: Option<char>, other_end: Option<char>| {
         dash == Some('-') && other_end.is_some_and(|end| !end.is_ascii())
     };

@@ -55,10 +55,8 @@ fn surplus(code: &Code<'_>, side: Side, other: Side) -> Vec<Joined> {
     if joined(code, side, &code.changed_bytes(side, Hit::NEAR_LINES)).is_empty() {
         return Vec::new();
     }
-    let (mut own, others) = (
-        joined(code, side, &code.whole(side)),
-        joined(code, other, &code.whole(other)),
-    );
+    let mut own = joined(code, side, &code.whole(side));
+    let others = joined(code, other, &code.whole(other));
     if own.len() <= others.len() {
         return Vec::new();
     }

@@ -70,7 +70,8 @@ fn disguise(code: &Code<'_>, side: Side, within: &[Range<usize>]) -> Option<(usi
                 .map(|found| (range.start + found.start(), found.as_bytes()))
         })
     };
-    let (mut names, mut first) = (BTreeSet::new(), None);
+    let mut names = BTreeSet::new();
+    let mut first = None;
     // `REGISTER_0x1f00` is an ordinary name.
     let stands_alone = |offset: usize| {
         !content[..offset]

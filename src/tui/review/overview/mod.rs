@@ -10,7 +10,7 @@ use crate::tui::canvas::{Canvas, list_row};
 use crate::tui::context::Context;
 use crate::tui::keys::{Direction, Motion};
 use crate::tui::scroll::{Extent, Scroll};
-use crate::view::{Role, Strip, Theme};
+use crate::view::{Role, Strip};
 
 const INDENT: &str = "  ";
 
@@ -39,11 +39,7 @@ impl Line {
             vec![self.text.clone()]
         };
         let indent = |(index, row): (usize, Strip)| {
-            Strip::of(
-                &INDENT.repeat(if index == 0 { 0 } else { 2 }),
-                Default::default(),
-            )
-            .then(&row)
+            Strip::of(&INDENT.repeat(if index == 0 { 0 } else { 2 }), Role::Text).then(&row)
         };
         rows.into_iter().enumerate().map(indent).collect()
     }
@@ -90,14 +86,10 @@ impl Overview {
         self.with_extent(area, |scroll, extent| {
             scroll.apply(motion, direction, extent)
         });
-        let (leads, here) = (
-            |item: &usize| self.lines[*item].target.is_some(),
-            self.scroll.cursor.item,
-        );
-        let (next, previous) = (
-            (here..self.lines.len()).find(leads),
-            (0..self.lines.len().min(here + 1)).rfind(leads),
-        );
+        let leads = |item: &usize| self.lines[*item].target.is_some();
+        let here = self.scroll.cursor.item;
+        let next = (here..self.lines.len()).find(leads);
+        let previous = (0..self.lines.len().min(here + 1)).rfind(leads);
         let rest = if direction == Direction::Forward {
             next.or(previous)
         } else {
@@ -121,7 +113,7 @@ impl Overview {
         self.lines.get(self.scroll.cursor.item)?.target.clone()
     }
 
-    pub fn draw(&self, canvas: &mut Canvas<'_>, area: Rect, selection: Role, theme: &Theme) {
+    pub fn draw(&self, canvas: &mut Canvas<'_>, area: Rect, selection: Role) {
         let rows = self
             .lines
             .iter()
@@ -132,7 +124,7 @@ impl Overview {
                     (item == self.scroll.cursor.item && line.target.is_some()).then_some(selection);
                 line.rows(area)
                     .into_iter()
-                    .map(move |row| (item, list_row(row, area.width.into(), selection, theme)))
+                    .map(move |row| (item, list_row(row, area.width.into(), selection)))
             });
         let mut last = self.scroll.top.item;
         for (row, (item, strip)) in rows
@@ -143,11 +135,6 @@ impl Overview {
             canvas.put(area, row, &strip);
             last = item;
         }
-        canvas.put_scrollbar(
-            area,
-            self.scroll.top.item..last + 1,
-            self.lines.len(),
-            theme,
-        );
+        canvas.put_scrollbar(area, self.scroll.top.item..last + 1, self.lines.len());
     }
 }

@@ -13,7 +13,7 @@ use crate::review::Wanted;
 use crate::tui::context::Context;
 use crate::tui::review::Known;
 use crate::tui::review::navigate::Target;
-use crate::view::{Role, Strip, Theme, labels};
+use crate::view::{Role, Strip, labels};
 
 const FEW_MANIFEST_CHANGES: usize = 6;
 const MOST_MANIFEST_CHANGES: usize = 40;
@@ -27,7 +27,6 @@ pub fn write(known: &Known, context: &Context) -> Vec<Line> {
         lines: Vec::new(),
         known,
         context,
-        theme: &context.theme,
     };
     page.summary();
     page.findings();
@@ -45,7 +44,6 @@ struct Page<'a> {
     lines: Vec<Line>,
     known: &'a Known,
     context: &'a Context,
-    theme: &'a Theme,
 }
 
 impl Page<'_> {
@@ -59,19 +57,16 @@ impl Page<'_> {
 
     fn heading(&mut self, heading: &str) {
         self.text(Strip::default());
-        self.text(Strip::of(heading, self.theme[Role::Heading]));
+        self.text(Strip::of(heading, Role::Heading));
     }
 
     fn remark(&mut self, remark: &str) {
-        self.text(Strip::of(
-            &format!("{INDENT}{remark}"),
-            self.theme[Role::Dim],
-        ));
+        self.text(Strip::of(&format!("{INDENT}{remark}"), Role::Dim));
     }
 
     fn row(&mut self, text: &Strip, target: Option<Target>) {
         self.lines.push(Line {
-            text: Strip::of(INDENT, Default::default()).then(text),
+            text: Strip::of(INDENT, Role::Text).then(text),
             target,
             wraps: false,
         });
@@ -101,7 +96,7 @@ impl Page<'_> {
             self.row(
                 &Strip::of(
                     &format!("⋯ {} ⋯", counted(total - shown, &format!("more {noun}"))),
-                    self.theme[Role::Dim],
+                    Role::Dim,
                 ),
                 target,
             );
@@ -115,17 +110,16 @@ impl Page<'_> {
                 .totals(files, self.context.preferences.whitespace)
                 .lines,
             '−',
-            self.theme,
         )
     }
 
     fn summary(&mut self) {
-        let (review, theme) = (&self.known.review, self.theme);
-        self.text(Strip::of(&review.sources(), theme[Role::Dim]));
+        let review = &self.known.review;
+        self.text(Strip::of(&review.sources(), Role::Dim));
         if review.comparison.changed_count() == 0 {
             return self.text(Strip::of(
                 &labels::identical(&review.comparison),
-                theme[Role::Strong],
+                Role::Strong,
             ));
         }
         let mut statuses: BTreeMap<Status, usize> = BTreeMap::new();
@@ -136,10 +130,10 @@ impl Page<'_> {
         statuses.insert(Status::Unchanged, review.comparison.unchanged_count());
         let mut line = Strip::default();
         for (status, count) in statuses.into_iter().filter(|(_, count)| *count > 0) {
-            line.push(if line.width() > 0 { " · " } else { "" }, theme[Role::Dim]);
+            line.push(if line.width() > 0 { " · " } else { "" }, Role::Dim);
             line.push(
                 &format!("{} {}", grouped(count), status.label().to_lowercase()),
-                theme[status],
+                status,
             );
         }
         let excluded = review.comparison.changed_count() - self.known.files.len();
@@ -149,7 +143,7 @@ impl Page<'_> {
                     " · {} left out by --include or --exclude",
                     grouped(excluded)
                 ),
-                theme[Role::Medium],
+                Role::Medium,
             );
         }
         self.text(line);
@@ -159,10 +153,7 @@ impl Page<'_> {
         let found = self.known.review.ready_findings();
         if found.and_then(findings::worst) == Some(Severity::High) {
             self.text(Strip::default());
-            self.text(Strip::of(
-                &format!(" {} ", findings::BANNER),
-                self.theme[Role::Banner],
-            ));
+            self.text(Strip::of(&format!(" {} ", findings::BANNER), Role::Banner));
         } else {
             self.heading("Findings");
         }
@@ -172,7 +163,7 @@ impl Page<'_> {
             Some(found) => {
                 for group in findings::groups(found) {
                     self.wrapping_row(
-                        &labels::finding(group, self.theme),
+                        &labels::finding(group),
                         Some(Target::Findings(group.to_vec())),
                     );
                 }
@@ -181,7 +172,7 @@ impl Page<'_> {
     }
 
     fn manifest(&mut self) {
-        let (review, theme) = (&self.known.review, self.theme);
+        let review = &self.known.review;
         let mut changes = manifest::changes(review.comparison.manifests.as_ref());
         if changes.is_empty() {
             return;
@@ -206,25 +197,25 @@ impl Page<'_> {
             let upgrade = self.upgrade_of(change);
             let is_reviewable = change.section.is_dependency() && change.values.new.is_some();
             let remark = match upgrade {
-                Some(_) => Strip::of("  ⏎ opens its diff", theme[Role::Accent]),
+                Some(_) => Strip::of("  ⏎ opens its diff", Role::Accent),
                 None => Strip::of(
                     if is_reviewable {
                         "  not reviewed here"
                     } else {
                         ""
                     },
-                    theme[Role::Dim],
+                    Role::Dim,
                 ),
             };
             let role = [('+', Role::Added), ('-', Role::Removed)]
                 .into_iter()
                 .find(|(sign, _)| *sign == change.sign())
                 .map_or(Role::Changed, |(_, role)| role);
-            let what = Strip::of(&format!("{} ", change.sign()), theme[role])
-                .and(&change.to_string(), theme[Role::Text])
+            let what = Strip::of(&format!("{} ", change.sign()), role)
+                .and(&change.to_string(), Role::Text)
                 .then(&remark);
             (
-                [Strip::of(change.section.label(), theme[Role::Dim]), what],
+                [Strip::of(change.section.label(), Role::Dim), what],
                 upgrade
                     .map(|wanted| Target::Dependency(Box::new(wanted)))
                     .or(file.clone()),
@@ -267,8 +258,8 @@ impl Page<'_> {
     }
 
     fn repeats(&mut self) {
-        let (review, theme, preferences) =
-            (&self.known.review, self.theme, &self.context.preferences);
+        let review = &self.known.review;
+        let preferences = &self.context.preferences;
         let all = review
             .totals(&self.known.files, preferences.whitespace)
             .lines
@@ -287,14 +278,12 @@ impl Page<'_> {
             return;
         }
         self.heading("Repeated edits");
-        let (verb, left) = (
-            if preferences.is_folding {
-                "has folded"
-            } else {
-                "would fold"
-            },
-            grouped(all.saturating_sub(folded)),
-        );
+        let verb = if preferences.is_folding {
+            "has folded"
+        } else {
+            "would fold"
+        };
+        let left = grouped(all.saturating_sub(folded));
         let savings = format!(
             " {verb} {} of {} ({}%), leaving {left} to read",
             grouped(folded),
@@ -302,15 +291,15 @@ impl Page<'_> {
             folded * 100 / all.max(1)
         );
         self.row(
-            &Strip::of("z", theme[Role::Heading]).and(&savings, theme[Role::Text]),
+            &Strip::of("z", Role::Heading).and(&savings, Role::Text),
             Some(Target::Folding),
         );
         self.table(repeats.patterns.iter().take(MOST_PATTERNS).enumerate().map(
             |(index, pattern)| {
-                let edit = labels::pattern(pattern, 40, theme);
+                let edit = labels::pattern(pattern, 40);
                 let cells = [
                     edit.clone().fitted(edit.width().min(52)),
-                    Strip::of(&labels::pattern_counts(pattern), theme[Role::Dim]),
+                    Strip::of(&labels::pattern_counts(pattern), Role::Dim),
                 ];
                 (cells, Some(Target::Pattern(index)))
             },
@@ -324,11 +313,8 @@ impl Page<'_> {
     }
 
     fn kinds(&mut self) {
-        let (review, theme, whitespace) = (
-            &self.known.review,
-            self.theme,
-            self.context.preferences.whitespace,
-        );
+        let review = &self.known.review;
+        let whitespace = self.context.preferences.whitespace;
         let mut kinds: BTreeMap<Kind, Vec<FileId>> = BTreeMap::new();
         self.known.files.iter().for_each(|&file| {
             kinds
@@ -349,11 +335,11 @@ impl Page<'_> {
                 .totals(&files, whitespace)
                 .lines
                 .map(|lines| (lines * BAR_COLUMNS).div_ceil(most));
-            let bar = Strip::of(&"■".repeat(columns.new), theme[Role::Added])
-                .and(&"■".repeat(columns.old), theme[Role::Removed]);
+            let bar = Strip::of(&"■".repeat(columns.new), Role::Added)
+                .and(&"■".repeat(columns.old), Role::Removed);
             let cells = [
-                Strip::of(kind.label(), theme[Role::Text]),
-                Strip::of(&counted(files.len(), "file"), theme[Role::Dim]),
+                Strip::of(kind.label(), Role::Text),
+                Strip::of(&counted(files.len(), "file"), Role::Dim),
                 self.counts(&files),
                 bar,
             ];
@@ -367,20 +353,17 @@ impl Page<'_> {
     }
 
     fn folders(&mut self) {
-        let (folders, theme) = (
-            self.known.review.whole_folders(&self.known.files),
-            self.theme,
-        );
+        let folders = self.known.review.whole_folders(&self.known.files);
         if folders.is_empty() {
             return;
         }
         self.heading("Folders added or removed");
         let row = |folder: &crate::review::WholeFolder| {
-            let name = labels::status_letter(folder.status, theme)
-                .and(&format!(" {}/", folder.path), theme[Role::Text]);
+            let name =
+                labels::status_letter(folder.status).and(&format!(" {}/", folder.path), Role::Text);
             let cells = [
                 name.abridged(64),
-                Strip::of(&counted(folder.files.len(), "file"), theme[Role::Dim]),
+                Strip::of(&counted(folder.files.len(), "file"), Role::Dim),
                 self.counts(&folder.files),
             ];
             (
@@ -426,7 +409,7 @@ impl Page<'_> {
         };
         for (line, text) in changelog.lines.iter().take(MOST_CHANGELOG_LINES) {
             self.wrapping_row(
-                &Strip::of(&text.replace('\t', "  "), self.theme[Role::Text]),
+                &Strip::of(&text.replace('\t', "  "), Role::Text),
                 target(*line),
             );
         }
@@ -438,14 +421,15 @@ impl Page<'_> {
     }
 
     fn progress(&mut self) {
-        let (known, theme) = (self.known, self.theme);
-        let (reviewed, total) = (known.reviewed_files(), known.files.len());
+        let known = self.known;
+        let reviewed = known.reviewed_files();
+        let total = known.files.len();
         let Some(done) = (reviewed * BAR_COLUMNS).checked_div(total) else {
             return;
         };
         self.heading("Review");
-        let bar = Strip::of(&"█".repeat(done), theme[Role::Added])
-            .and(&"░".repeat(BAR_COLUMNS - done), theme[Role::Faint]);
+        let bar = Strip::of(&"█".repeat(done), Role::Added)
+            .and(&"░".repeat(BAR_COLUMNS - done), Role::Faint);
         self.row(
             &bar.and(
                 &format!(
@@ -453,16 +437,16 @@ impl Page<'_> {
                     grouped(reviewed),
                     counted(total, "file")
                 ),
-                theme[Role::Text],
+                Role::Text,
             ),
             Some(Target::NextUnreviewed),
         );
         for (place, note) in &known.remarks.notes {
             let row = Strip::of(
                 &labels::place(&known.review.comparison, *place),
-                theme[Role::Accent],
+                Role::Accent,
             )
-            .and(&format!("  {note}"), theme[Role::Text]);
+            .and(&format!("  {note}"), Role::Text);
             self.wrapping_row(&row, Some(Target::Line(*place, 0)));
         }
     }

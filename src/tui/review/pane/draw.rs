@@ -5,7 +5,7 @@ use super::{Goal, Pane, View, code_area};
 use crate::base::side::Side;
 use crate::base::text::{counted, shortened};
 use crate::tui::canvas::Canvas;
-use crate::view::{CodeRow, Gap, Overflow, Painter, Role, Row, Strip, Style, labels};
+use crate::view::{CodeRow, Gap, Overflow, Painter, Role, Roles, Row, Strip, labels};
 
 /// The cursor's and the marks' columns on the left, and the scrollbar's on the right.
 const EDGE_COLUMNS: usize = 3;
@@ -46,21 +46,18 @@ impl Pane {
     }
 
     pub(super) fn paint(&self, item: usize, view: View<'_>) -> Vec<Strip> {
-        let (theme, width) = (
-            &view.context.theme,
-            usize::from(view.area.width).saturating_sub(EDGE_COLUMNS),
-        );
-        let block = |sign: &str, text: &str, style: Style| {
-            let lines = Strip::of(text, style)
+        let width = usize::from(view.area.width).saturating_sub(EDGE_COLUMNS);
+        let block = |sign: &str, text: &str, role: Roles| {
+            let lines = Strip::of(text, role)
                 .wrapped(width.saturating_sub(4).max(2))
                 .into_iter()
                 .enumerate();
             lines
                 .map(|(index, line)| {
-                    Strip::of(&format!(" {} ", if index == 0 { sign } else { " " }), style)
+                    Strip::of(&format!(" {} ", if index == 0 { sign } else { " " }), role)
                         .then(&line)
                         .fitted(width)
-                        .on(style)
+                        .on(role)
                 })
                 .collect()
         };
@@ -70,13 +67,13 @@ impl Pane {
                 .map(|painter| painter.paint(code))
                 .unwrap_or_default(),
             Item::Row(Row::Gap(gap)) => {
-                vec![self.gap(gap, view).fitted(width).on(theme[Role::Gap])]
+                vec![self.gap(gap, view).fitted(width).on(Role::Gap)]
             }
             Item::Row(Row::Header(_)) => Vec::new(),
-            Item::Fact(role, text) => block("•", text, theme[*role]),
-            Item::Remark(Mark::Note, text) => block("*", text, theme[Role::Note]),
+            Item::Fact(role, text) => block("•", text, (*role).into()),
+            Item::Remark(Mark::Note, text) => block("*", text, Role::Note.into()),
             Item::Remark(Mark::Finding(severity), text) => {
-                block("!", text, theme[*severity].over(theme[Role::Gap]))
+                block("!", text, Roles::from(*severity).with(Role::Gap))
             }
             Item::Twin(twin) => {
                 let text = format!(
@@ -84,12 +81,12 @@ impl Pane {
                     counted(twin.lines.len(), "line"),
                     labels::twin(&view.known.review.comparison, twin)
                 );
-                let tint = theme[if twin.side == Side::Old {
+                let tint = if twin.side == Side::Old {
                     Role::TwinRemovedLine
                 } else {
                     Role::TwinAddedLine
-                }];
-                vec![Strip::of(&text, theme[Role::Accent]).fitted(width).on(tint)]
+                };
+                vec![Strip::of(&text, Role::Accent).fitted(width).on(tint)]
             }
         }
     }
@@ -105,10 +102,7 @@ impl Pane {
         let definition = self
             .definition_around(Side::New, gap.lines.new.end)
             .map(|(_, text)| format!("  {text}"));
-        Strip::of(&text, Style::default()).and(
-            &definition.unwrap_or_default(),
-            view.context.theme[Role::Dim],
-        )
+        Strip::of(&text, Role::Text).and(&definition.unwrap_or_default(), Role::Dim)
     }
 
     /// The number and text of the line that opens the enclosing function.
@@ -128,7 +122,8 @@ impl Pane {
         else {
             return 0;
         };
-        let (column, room) = (painter.column_of(code, side, byte), painter.text_width());
+        let column = painter.column_of(code, side, byte);
+        let room = painter.text_width();
         if view.context.preferences.is_wrapping {
             return column / room;
         }
@@ -158,11 +153,11 @@ impl Pane {
 
     /// `place` is the file's number among the others, as `3/70`.
     pub fn draw(&self, canvas: &mut Canvas<'_>, view: View<'_>, has_focus: bool, place: &str) {
-        let (theme, area) = (&view.context.theme, code_area(view.area));
+        let area = code_area(view.area);
         canvas.put(view.area, 0, &self.heading(view, place));
         canvas.put(view.area, 1, &self.rule(view));
         if self.is_loading() {
-            return canvas.put(area, 0, &Strip::of("  Reading…", theme[Role::Dim]));
+            return canvas.put(area, 0, &Strip::of("  Reading…", Role::Dim));
         }
         let rows = (self.scroll.top.item..self.items.len()).flat_map(|item| {
             self.paint(item, view)
@@ -183,14 +178,14 @@ impl Pane {
             let is_cursor = item == self.scroll.cursor.item;
             let edge = Strip::of(
                 if is_cursor { "▌" } else { " " },
-                theme[if has_focus { Role::Accent } else { Role::Faint }],
+                if has_focus { Role::Accent } else { Role::Faint },
             );
             let edge = match mark {
                 Some(Item::Remark(Mark::Finding(severity), _)) => {
-                    edge.and("!", theme[*severity].over(theme[Role::Strong]))
+                    edge.and("!", Roles::from(*severity).with(Role::Strong))
                 }
-                Some(Item::Remark(Mark::Note, _)) => edge.and("*", theme[Role::Heading]),
-                _ => edge.and(" ", theme[Role::Text]),
+                Some(Item::Remark(Mark::Note, _)) => edge.and("*", Role::Heading),
+                _ => edge.and(" ", Role::Text),
             };
             // The line's own tint says what it is, so the cursor takes only its number.
             let tinted = match (self.painter(view), self.code(item)) {
@@ -198,33 +193,20 @@ impl Pane {
                 (Some(painter), Some(code)) => painter.number_columns(code),
                 _ => 0..strip.width(),
             };
-            canvas.put(
-                area,
-                row,
-                &edge.then(&strip.tinted(tinted, theme[Role::Selected])),
-            );
+            canvas.put(area, row, &edge.then(&strip.tinted(tinted, Role::Selected)));
             last = item;
         }
-        canvas.put_scrollbar(
-            area,
-            self.scroll.top.item..last + 1,
-            self.items.len(),
-            theme,
-        );
+        canvas.put_scrollbar(area, self.scroll.top.item..last + 1, self.items.len());
     }
 
     fn heading(&self, view: View<'_>, place: &str) -> Strip {
-        let (theme, review, width) = (
-            &view.context.theme,
-            &view.known.review,
-            usize::from(view.area.width),
-        );
+        let review = &view.known.review;
+        let width = usize::from(view.area.width);
         let file = &review.comparison[self.file];
-        let mut about = Strip::of(&format!("  {}  ", file.status.label()), theme[file.status]);
+        let mut about = Strip::of(&format!("  {}  ", file.status.label()), file.status);
         about.append(&labels::counts(
             file.counts(view.context.preferences.whitespace),
             '−',
-            theme,
         ));
         about.push(
             if file.is_entry_point() {
@@ -232,7 +214,7 @@ impl Pane {
             } else {
                 ""
             },
-            theme[Role::Accent],
+            Role::Accent,
         );
         about.push(
             if view.known.remarks.reviewed.contains(&self.file) {
@@ -240,31 +222,30 @@ impl Pane {
             } else {
                 ""
             },
-            theme[Role::Added],
+            Role::Added,
         );
-        let place = Strip::of(&format!(" {place} "), theme[Role::Dim]);
-        let title = Strip::of(&file.title(), theme[Role::Strong]).abridged(
+        let place = Strip::of(&format!(" {place} "), Role::Dim);
+        let title = Strip::of(&file.title(), Role::Strong).abridged(
             width
                 .saturating_sub(1 + about.width() + place.width())
                 .max(width / 2),
         );
-        Strip::of(" ", theme[Role::Text])
+        Strip::of(" ", Role::Text)
             .then(&title)
             .then(&about)
             .spread(&place, width)
     }
 
     fn rule(&self, view: View<'_>) -> Strip {
-        let (theme, width) = (&view.context.theme, usize::from(view.area.width));
-        let mut rule = Strip::of("─", theme[Role::Faint]);
+        let width = usize::from(view.area.width);
+        let mut rule = Strip::of("─", Role::Faint);
         if let Goal::Byte(side, line, _) = self.anchor
             && let Some((start, text)) = self.definition_around(side, line)
         {
             rule = rule
-                .and(&format!(" {} ", start + 1), theme[Role::Dim])
-                .and(&format!("{text} "), theme[Role::Function]);
+                .and(&format!(" {} ", start + 1), Role::Dim)
+                .and(&format!("{text} "), Role::Function);
         }
-        rule.and(&"─".repeat(width), theme[Role::Faint])
-            .columns(0..width)
+        rule.and(&"─".repeat(width), Role::Faint).columns(0..width)
     }
 }

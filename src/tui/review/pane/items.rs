@@ -131,10 +131,8 @@ impl Pane {
     }
 
     pub(super) fn make_items(&mut self, view: View<'_>, context: u32) {
-        let (file, preferences) = (
-            &view.known.review.comparison[self.file],
-            &view.context.preferences,
-        );
+        let file = &view.known.review.comparison[self.file];
+        let preferences = &view.context.preferences;
         let mut remarks = self.remarks(view);
         let remark = |(mark, text)| Item::Remark(mark, text);
         let mut items: Vec<Item> = file

@@ -211,14 +211,12 @@ impl Pane {
         };
         if self.made_for.replace(shape) != Some(shape) {
             self.make_items(view, context);
-            let (item, row) = (
-                if self.goal.is_some() {
-                    0
-                } else {
-                    self.item_at(self.anchor)
-                },
-                self.cursor_row,
-            );
+            let item = if self.goal.is_some() {
+                0
+            } else {
+                self.item_at(self.anchor)
+            };
+            let row = self.cursor_row;
             self.with_extent(view, |scroll, extent| scroll.place(item, row, extent));
         }
         self.goal
