@@ -22,6 +22,19 @@ impl fmt::Display for Side {
     }
 }
 
+/// A line of one side of a file, counted from zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SideLine {
+    pub side: Side,
+    pub line: u32,
+}
+
+impl SideLine {
+    pub const fn new(side: Side, line: u32) -> Self {
+        SideLine { side, line }
+    }
+}
+
 /// One value for each side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pair<T> {
