@@ -11,7 +11,7 @@ use crate::analysis::findings::{self, Severity};
 use crate::base::error::Error;
 use crate::base::text::counted;
 use crate::ecosystem::lockfile::Bump;
-use crate::review::{self, Opener, Outcome, Summary};
+use crate::review::{self, Opener, ReviewedBump, Summary};
 use crate::view::{Role, Strip, labels};
 
 const BODIES_IN_MEMORY_BYTES: usize = 8 << 20;
@@ -105,7 +105,7 @@ impl<'a> LockReport<'a> {
 }
 
 fn body(
-    Outcome { summary, review }: &mut Outcome,
+    ReviewedBump { summary, review }: &mut ReviewedBump,
     file: Option<&str>,
     options: &Options,
 ) -> Result<Vec<u8>, Stop> {

@@ -1,9 +1,15 @@
 //! Reviews every bump of a lockfile change, a few at a time, keeping only a summary of each.
 
-use std::sync::OnceLock;
+use std::ops::ControlFlow;
+use std::sync::Once;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 
-use super::{BumpStatus, Opener, Review, Summary, Wanted};
+use super::Review;
+use super::open::{Opener, Wanted};
+use super::selection::{Choices, Selection};
+use super::summary::{BumpStatus, Summary};
+use crate::base::side::Side;
 use crate::ecosystem::lockfile::Bump;
 use crate::ecosystem::registry::Release;
 
@@ -12,84 +18,105 @@ const AT_ONCE: usize = 4;
 /// Bumps that share one npm process.
 const BATCH: usize = 24;
 
-pub struct Outcome {
+pub struct ReviewedBump {
     pub summary: Summary,
+    /// `None` unless it was compared.
     pub review: Option<Review>,
 }
 
-/// Calls `done` with each bump's position and outcome, on several threads, until it returns false.
-pub fn review_all(opener: &Opener, bumps: &[Bump], done: impl Fn(usize, Outcome) -> bool + Sync) {
-    let batches: Vec<OnceLock<()>> = bumps.chunks(BATCH).map(|_| OnceLock::new()).collect();
-    let prefetch = |batch: usize| {
-        let wanted = bumps
-            .iter()
-            .skip(batch * BATCH)
-            .take(BATCH)
-            .filter(|bump| bump.is_reviewable());
-        let locked = wanted.flat_map(Bump::published).flatten();
-        let releases: Vec<Release> = locked
-            .filter_map(|locked| Release::new(locked.ecosystem, &locked.name, &locked.version).ok())
-            .collect();
-        opener
-            .fetcher
-            .prefetch(&releases.iter().collect::<Vec<_>>());
-    };
+/// As `review_each`, which goes on while `done` returns true.
+pub fn review_all(
+    opener: &Opener,
+    bumps: &[Bump],
+    done: impl Fn(usize, ReviewedBump) -> bool + Sync,
+) {
+    review_each(opener, bumps, |index, reviewed| {
+        if done(index, reviewed) {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    });
+}
+
+/// Hands each bump to `done` with its position, on several threads and in no set order.
+/// After a break no further bump is begun.
+pub fn review_each(
+    opener: &Opener,
+    bumps: &[Bump],
+    done: impl Fn(usize, ReviewedBump) -> ControlFlow<()> + Sync,
+) {
+    let batches: Vec<(&[Bump], Once)> = bumps
+        .chunks(BATCH)
+        .map(|batch| (batch, Once::new()))
+        .collect();
     let next = AtomicUsize::new(0);
     let work = || {
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(bump) = bumps.get(index) else { return };
-            batches[index / BATCH].get_or_init(|| prefetch(index / BATCH));
-            if !done(index, review(opener, bump)) {
-                return next.store(bumps.len(), Ordering::Relaxed);
+            let Some(bump) = bumps.get(index) else { break };
+            let (batch, prefetched) = &batches[index / BATCH];
+            prefetched.call_once(|| prefetch(opener, batch));
+            if done(index, review(opener, bump)).is_break() {
+                next.store(bumps.len(), Ordering::Relaxed);
             }
         }
     };
-    std::thread::scope(|scope| (0..AT_ONCE).for_each(|_| _ = scope.spawn(work)));
+    thread::scope(|scope| {
+        for _ in 0..AT_ONCE {
+            scope.spawn(work);
+        }
+    });
 }
 
-fn review(opener: &Opener, bump: &Bump) -> Outcome {
-    let summary = Summary::before_fetching(bump);
-    match bump
-        .is_reviewable()
-        .then(|| opener.open(&Wanted::Bump(Box::new(bump.clone()))))
-    {
-        None => Outcome {
+fn prefetch(opener: &Opener, bumps: &[Bump]) {
+    // A name that is no release gives its error when its bump is opened.
+    let releases: Vec<Release> = bumps
+        .iter()
+        .filter(|bump| bump.is_reviewable())
+        .flat_map(Bump::published)
+        .flatten()
+        .filter_map(|locked| Release::new(locked.ecosystem, &locked.name, &locked.version).ok())
+        .collect();
+    opener
+        .fetcher
+        .prefetch(&releases.iter().collect::<Vec<_>>());
+}
+
+fn review(opener: &Opener, bump: &Bump) -> ReviewedBump {
+    let mut summary = Summary::before_fetching(bump);
+    if !bump.is_reviewable() {
+        return ReviewedBump {
             summary,
             review: None,
-        },
-        Some(Err(error)) => {
-            let summary = Summary {
-                status: BumpStatus::Failed,
-                reason: Some(error.to_string()),
-                is_complete: false,
-                ..summary
-            };
-            Outcome {
-                summary,
-                review: None,
-            }
+        };
+    }
+    let opened = opener.open(&Wanted::Bump(Box::new(bump.clone())));
+    match &opened {
+        Ok(review) => fill_in(&mut summary, review),
+        Err(error) => {
+            summary.status = BumpStatus::Failed;
+            summary.reason = Some(error.to_string());
+            summary.is_complete = false;
         }
-        Some(Ok(review)) => {
-            let files = review.admitted(&Default::default());
-            let mut summary = Summary {
-                totals: Some(review.totals(&files, Default::default())),
-                findings: review.findings().to_vec(),
-                is_complete: review.incompleteness().is_none(),
-                ..summary
-            };
-            for side in crate::base::side::Side::BOTH {
-                if let Some((listed, opened)) = summary.identities[side]
-                    .as_mut()
-                    .zip(review.identities[side].as_ref())
-                {
-                    (listed.source, listed.is_yanked) = (opened.source.clone(), opened.is_yanked);
-                }
-            }
-            Outcome {
-                summary,
-                review: Some(review),
-            }
+    }
+    ReviewedBump {
+        summary,
+        review: opened.ok(),
+    }
+}
+
+/// Names and versions stay as the lockfile has them.
+fn fill_in(summary: &mut Summary, review: &Review) {
+    summary.totals = Some(Selection::complete(review, Choices::default()).totals);
+    summary.findings = review.findings().to_vec();
+    summary.is_complete = review.incompleteness().is_none();
+    for side in Side::BOTH {
+        if let Some(listed) = &mut summary.identities[side]
+            && let Some(opened) = &review.identities[side]
+        {
+            listed.source.clone_from(&opened.source);
+            listed.is_yanked = opened.is_yanked;
         }
     }
 }

@@ -1,59 +1,57 @@
 //! Two sides → everything known about one upgrade; a lockfile change → many of those.
 
 mod batch;
+mod changelog;
 mod dependencies;
+mod identity;
 mod lock_input;
 mod notable;
 mod open;
+mod overview;
 mod remarks;
+mod selection;
 mod summary;
+mod totals;
+mod verdict;
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
-pub use batch::{Outcome, review_all};
+pub use batch::{ReviewedBump, review_all, review_each};
+pub use changelog::Changelog;
+pub use identity::Identity;
 pub use lock_input::{locate_bump, read_bumps};
-pub use notable::{Changelog, WholeFolder};
+pub use notable::WholeFolder;
 pub use open::{Opener, Source, Wanted};
-pub use remarks::Remarks;
-pub use summary::{BumpStatus, Summary, incompleteness, worst_first};
+pub use overview::{DeclaredChange, FileGroup, Overview};
+pub use remarks::{Coverage, Remarks};
+pub use selection::{Choices, Savings, SelectedFile, Selection};
+pub use summary::{BumpStatus, Summary, TableSummary, incompleteness, worst_first};
+pub use totals::Totals;
+pub use verdict::Verdict;
 
 use crate::analysis::findings::{self, Evidence, Finding, Rule};
 use crate::analysis::repeats::{Hints, Repeats};
+use crate::archive::Container;
 use crate::base::error::Error;
 use crate::base::side::{Pair, Side};
+use crate::base::text::counted;
 use crate::compare::{Comparison, FileId, Filter, Place};
 use crate::diff::Whitespace;
-use crate::ecosystem::manifest;
+use crate::ecosystem::manifest::{self, ManifestChange};
 use crate::ecosystem::registry::Origin;
 
-/// What one side is. None of it is escaped yet.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct Identity {
-    pub name: String,
-    pub version: Option<String>,
-    /// The file that was compared.
-    pub source: Option<String>,
-    #[serde(rename = "yanked")]
-    pub is_yanked: bool,
-}
-
+/// One upgrade. Front ends show it through a `Selection` and an `Overview`.
 pub struct Review {
     pub comparison: Comparison,
-
     /// The old one is absent for a first release.
     pub identities: Pair<Option<Identity>>,
     pub origins: Pair<Origin>,
     /// Findings about how the archives were obtained.
     known: Vec<Finding>,
     findings: OnceLock<Vec<Finding>>,
+    /// One for each way of treating white space.
     repeats: [OnceLock<Repeats>; 3],
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Totals {
-    pub files: usize,
-    /// Removed and added.
-    pub lines: Pair<usize>,
 }
 
 impl Review {
@@ -76,34 +74,11 @@ impl Review {
     /// Works them out on first use.
     pub fn repeats(&self, whitespace: Whitespace) -> &Repeats {
         self.repeats[whitespace as usize].get_or_init(|| {
-            let findings = self.findings();
-            let versions = self
-                .identities
-                .as_ref()
-                .map(|identity| identity.as_ref()?.version.as_deref());
-            // A version such as `2` is in too many places to mean the version.
-            let versions = versions.both().filter(|both| {
-                both.differs() && both.into_iter().all(|version| version.contains('.'))
-            });
-            let record = self
-                .comparison
-                .changed()
-                .find(|(_, file)| file.paths().new.is_some_and(manifest::is_record));
-            let is_checked =
-                self.comparison.packages.new.container == crate::archive::Container::Zip;
-            let agrees = is_checked
-                && findings
-                    .iter()
-                    .all(|finding| finding.rule != Rule::RecordMismatch);
             let hints = Hints {
                 whitespace,
-                versions,
-                pinned: findings
-                    .iter()
-                    .filter(|finding| finding.line.is_some())
-                    .filter_map(|finding| self.place_of(finding))
-                    .collect(),
-                agreeing_record: record.filter(|_| agrees).map(|(id, _)| id),
+                versions: self.telling_versions(),
+                pinned: self.lines_with_findings(),
+                agreeing_record: self.agreeing_record(),
             };
             Repeats::find(&self.comparison, &hints)
         })
@@ -113,6 +88,44 @@ impl Review {
         self.repeats[whitespace as usize].get()
     }
 
+    /// Both versions, if finding one replaced by the other tells something.
+    fn telling_versions(&self) -> Option<Pair<&str>> {
+        let identities = self.identities.as_ref();
+        let versions = identities
+            .map(|identity| identity.as_ref()?.version.as_deref())
+            .both()?;
+        // A version such as `2` is in too many places to mean the version.
+        let are_distinctive = versions.into_iter().all(|version| version.contains('.'));
+        (versions.differs() && are_distinctive).then_some(versions)
+    }
+
+    fn lines_with_findings(&self) -> HashSet<Place> {
+        self.findings()
+            .iter()
+            .filter(|finding| finding.line.is_some())
+            .filter_map(|finding| self.place_of(finding))
+            .collect()
+    }
+
+    /// A wheel's changed RECORD, if it was checked against the files and agrees with them.
+    fn agreeing_record(&self) -> Option<FileId> {
+        let is_checked = self.comparison.packages.new.container == Container::Zip;
+        let is_mismatch = |finding: &Finding| finding.rule == Rule::RecordMismatch;
+        if !is_checked || self.findings().iter().any(is_mismatch) {
+            return None;
+        }
+        self.comparison
+            .changed()
+            .find(|(_, file)| file.paths().new.is_some_and(manifest::is_record))
+            .map(|(id, _)| id)
+    }
+
+    /// What matters most comes first.
+    pub fn manifest_changes(&self) -> Vec<ManifestChange> {
+        manifest::changes(self.comparison.manifests.as_ref())
+    }
+
+    /// The finding's line, or the start of its file.
     pub fn place_of(&self, finding: &Finding) -> Option<Place> {
         let file = self.comparison.find(finding.path.as_ref()?)?;
         Some(Place {
@@ -142,7 +155,7 @@ impl Review {
 
     /// `name 1.0 → 1.1`
     pub fn title(&self) -> String {
-        title(self.identities.as_ref().map(Option::as_ref))
+        identity::title(&self.identities)
     }
 
     /// The files that were compared, where bumpdiff chose them.
@@ -154,6 +167,7 @@ impl Review {
             .then(|| self.sources())
     }
 
+    /// `old.whl → new.whl`
     pub fn sources(&self) -> String {
         let sources = self.identities.as_ref().map(|identity| {
             identity
@@ -176,41 +190,8 @@ impl Review {
             0 => error.with_hint("The comparison is incomplete"),
             more => error.with_hint(format!(
                 "The comparison is incomplete: {} more cannot be read",
-                crate::base::text::counted(more, "file")
+                counted(more, "file")
             )),
         })
-    }
-}
-
-pub fn title(identities: Pair<Option<&Identity>>) -> String {
-    let version = |identity: &Identity| {
-        let yanked = if identity.is_yanked { " (yanked)" } else { "" };
-        identity
-            .version
-            .as_ref()
-            .map(|version| format!("{version}{yanked}"))
-    };
-    let whole = |identity: &Identity| {
-        version(identity).map_or_else(
-            || identity.name.clone(),
-            |version| format!("{} {version}", identity.name),
-        )
-    };
-    let plain = |identity: &Identity| manifest::loose_name(&identity.name);
-    match (identities.old, identities.new) {
-        (None, None) => "nothing → nothing".to_owned(),
-        (None, Some(new)) => format!(
-            "{} (nothing) → {}",
-            new.name,
-            version(new).unwrap_or_else(|| "new".to_owned())
-        ),
-        (Some(old), None) => format!("{} → (nothing)", whole(old)),
-        (Some(old), Some(new)) => match version(old)
-            .zip(version(new))
-            .filter(|_| plain(old) == plain(new))
-        {
-            Some((before, after)) => format!("{} {before} → {after}", new.name),
-            None => format!("{} → {}", whole(old), whole(new)),
-        },
     }
 }

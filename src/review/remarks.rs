@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::Review;
+use super::selection::Selection;
 use crate::base::error::Result;
-use crate::compare::{FileId, Place};
+use crate::compare::{FileChange, FileId, Place};
 use crate::ecosystem::manifest::loose_name;
 use crate::state::{ChangeKey, NOTE_SEPARATOR, Note, Store, Update};
 
@@ -16,15 +17,39 @@ pub struct Remarks {
     pub notes: BTreeMap<Place, String>,
 }
 
+/// How far a review has come, in files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Coverage {
+    pub reviewed: usize,
+    pub total: usize,
+}
+
+impl Remarks {
+    pub fn coverage(&self, selection: &Selection) -> Coverage {
+        Coverage {
+            reviewed: selection
+                .ids()
+                .filter(|id| self.reviewed.contains(id))
+                .count(),
+            total: selection.totals.files,
+        }
+    }
+
+    /// Notes on one line are joined.
+    fn add_note(&mut self, place: Place, text: &str) {
+        let note = self.notes.entry(place).or_default();
+        if !note.is_empty() {
+            note.push_str(NOTE_SEPARATOR);
+        }
+        note.push_str(text);
+    }
+}
+
 impl Review {
     fn store(&self) -> Store {
         // Marks go by content, so archives that no manifest names can safely share one file.
-        let name = self
-            .comparison
-            .manifests
-            .as_ref()
-            .map(|manifest| manifest.name.as_deref())
-            .newest();
+        let manifests = self.comparison.manifests.as_ref();
+        let name = manifests.map(|manifest| manifest.name.as_deref()).newest();
         Store::of_package(&loose_name(name.unwrap_or_default()))
     }
 
@@ -34,46 +59,36 @@ impl Review {
         if saved.is_empty() {
             return Ok(remarks);
         }
-        let has_note = |file: &crate::compare::FileChange| {
-            saved
-                .notes
-                .iter()
-                .any(|note| note.path == file.path().text())
-        };
-        let unchanged = self
-            .comparison
-            .all()
-            .skip(self.comparison.changed_count())
-            .filter(|(_, file)| has_note(file));
-        let files: Vec<_> = self.comparison.changed().chain(unchanged).collect();
-        let by_key: HashMap<ChangeKey, FileId> = files
-            .into_par_iter()
-            .filter_map(|(id, file)| Some((ChangeKey::of(file).ok()?, id)))
-            .collect();
+        let files = self.files_by_key(&saved.notes);
         remarks
             .reviewed
-            .extend(saved.reviewed.iter().filter_map(|key| by_key.get(key)));
+            .extend(saved.reviewed.iter().filter_map(|key| files.get(key)));
         for note in &saved.notes {
-            let Some(&file) = by_key.get(&note.change) else {
-                continue;
-            };
-            let text = remarks
-                .notes
-                .entry(Place {
+            if let Some(&file) = files.get(&note.change) {
+                let place = Place {
                     file,
                     side: note.side,
                     line: note.line.saturating_sub(1),
-                })
-                .or_default();
-            *text = if text.is_empty() {
-                note.text.clone()
-            } else {
-                format!("{text}{NOTE_SEPARATOR}{}", note.text)
-            };
+                };
+                remarks.add_note(place, &note.text);
+            }
         }
         Ok(remarks)
     }
 
+    /// A key takes a hash of its file, so an unchanged file gets one only if a note names it.
+    fn files_by_key(&self, notes: &[Note]) -> HashMap<ChangeKey, FileId> {
+        let has_note = |file: &FileChange| notes.iter().any(|note| note.path == file.path().text());
+        let unchanged = self.comparison.all().skip(self.comparison.changed_count());
+        let noted = unchanged.filter(|(_, file)| has_note(file));
+        let files: Vec<_> = self.comparison.changed().chain(noted).collect();
+        files
+            .into_par_iter()
+            .filter_map(|(id, file)| Some((ChangeKey::of(file).ok()?, id)))
+            .collect()
+    }
+
+    /// Saves those that can be, even if another file cannot be read.
     pub fn save_marks(&self, files: &[FileId], is_reviewed: bool) -> Result<()> {
         let keys: Vec<Result<ChangeKey>> = files
             .iter()

@@ -1,11 +1,14 @@
-//! One row of a lockfile's table.
+//! The rows of a lockfile's table, and what they come to.
 
 use std::cmp::Reverse;
 
-use super::{Identity, Totals};
+use super::identity::{self, Identity};
+use super::totals::Totals;
+use super::verdict::Verdict;
 use crate::analysis::findings::{self, Finding};
 use crate::base::error::Error;
 use crate::base::side::Pair;
+use crate::base::text::{self, counted};
 use crate::ecosystem::lockfile::{self, Bump};
 use crate::ecosystem::registry::without_secrets;
 
@@ -86,20 +89,39 @@ impl Summary {
     }
 
     pub fn title(&self) -> String {
-        super::title(self.identities.as_ref().map(Option::as_ref))
+        identity::title(&self.identities)
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of(&self.findings)
     }
 }
 
-/// Sorts by this: findings, then failures, then what is most to read.
+/// What all the rows come to.
+#[derive(Clone, Copy, Debug)]
+pub struct TableSummary {
+    pub totals: Totals,
+    pub verdict: Verdict,
+}
+
+impl TableSummary {
+    pub fn of<'a>(rows: impl Iterator<Item = &'a Summary> + Clone) -> Self {
+        TableSummary {
+            totals: rows.clone().filter_map(|row| row.totals).sum(),
+            verdict: Verdict::of(rows.flat_map(|row| &row.findings)),
+        }
+    }
+}
+
+/// Sorts by this: a banner, then a failure, then findings, then what is most to read.
 pub fn worst_first(summary: &Summary) -> impl Ord + use<> {
-    let lines = summary.totals.map(|totals| totals.lines.sum());
-    let is_high = findings::worst(&summary.findings) == Some(findings::Severity::High);
+    let verdict = summary.verdict();
     Reverse((
-        is_high,
+        verdict.banner().is_some(),
         summary.status == BumpStatus::Failed,
-        findings::worst(&summary.findings),
+        verdict.worst(),
         summary.status != BumpStatus::Removed,
-        lines,
+        summary.totals.map(|totals| totals.lines.sum()),
     ))
 }
 
@@ -107,19 +129,19 @@ pub fn worst_first(summary: &Summary) -> impl Ord + use<> {
 pub fn incompleteness<'a>(summaries: impl Iterator<Item = &'a Summary>) -> Option<Error> {
     let describe = |summary: &Summary| {
         let reason = summary.reason.as_deref().unwrap_or("a file cannot be read");
-        format!(
-            "\n  {}",
-            crate::base::text::escape(&format!("{}: {reason}", summary.title()))
-        )
+        let line = format!("{}: {reason}", summary.title());
+        format!("\n  {}", text::escape(&line))
     };
     let failed: Vec<String> = summaries
         .filter(|summary| !summary.is_complete)
         .map(describe)
         .collect();
+    if failed.is_empty() {
+        return None;
+    }
     let error = Error::new(format!(
         "{} could not be reviewed",
-        crate::base::text::counted(failed.len(), "package")
+        counted(failed.len(), "package")
     ));
-    (!failed.is_empty())
-        .then(|| error.with_hint(format!("The comparison is incomplete:{}", failed.concat())))
+    Some(error.with_hint(format!("The comparison is incomplete:{}", failed.concat())))
 }

@@ -1,0 +1,60 @@
+//! What a release adds to its own changelog.
+
+use super::Review;
+use crate::base::path::EntryPath;
+use crate::base::text;
+use crate::compare::FileId;
+use crate::diff::Whitespace;
+
+const STEMS: [&str; 6] = [
+    "changelog",
+    "changes",
+    "history",
+    "news",
+    "releases",
+    "release-notes",
+];
+const EXTENSIONS: [&str; 7] = ["", "md", "markdown", "rst", "txt", "adoc", "rdoc"];
+/// A Markdown link, whose words are captured, or an image. Their addresses would bury the words.
+const MARKUP: &str = r#"\[([^\]\[]*)\]\((?:"[^"]*"|[^)])*\)|<img [^>]*> ?"#;
+const MOST_LINE_CHARACTERS: usize = 1000;
+
+pub struct Changelog {
+    pub file: FileId,
+    /// The added lines that are not blank, with their numbers.
+    pub lines: Vec<(u32, String)>,
+}
+
+impl Review {
+    /// From the changed changelog that is nearest the root. This reads and diffs it.
+    pub fn changelog(&self) -> Option<Changelog> {
+        let (id, file) = self
+            .comparison
+            .changed()
+            .filter(|(_, file)| file.paths().new.is_some_and(is_changelog))
+            .min_by_key(|(_, file)| file.path().depth())?;
+        // One that cannot be read is still listed, and gives its error when it is opened.
+        let texts = file.texts().ok()??;
+        let markup = text::pattern(MARKUP);
+        let words = |line| {
+            let line = text::shortened(texts.new.line(line).trim_end(), MOST_LINE_CHARACTERS);
+            String::from_utf8_lossy(&markup.replace_all(line.as_bytes(), b"$1")).into_owned()
+        };
+        let lines: Vec<_> = file
+            .edits(Whitespace::IgnoreCrAtEol)
+            .iter()
+            .flat_map(|edit| edit.new.clone())
+            .map(|line| (line, words(line)))
+            .filter(|(_, words)| !words.is_empty())
+            .collect();
+        (!lines.is_empty()).then_some(Changelog { file: id, lines })
+    }
+}
+
+fn is_changelog(path: &EntryPath) -> bool {
+    let name = String::from_utf8_lossy(path.file_name())
+        .to_ascii_lowercase()
+        .replace('_', "-");
+    let (stem, extension) = name.split_once('.').unwrap_or((&name, ""));
+    STEMS.contains(&stem) && EXTENSIONS.contains(&extension)
+}

@@ -1,0 +1,162 @@
+//! What a first look at an upgrade tells: what was declared, and where the changes are.
+
+use std::collections::BTreeMap;
+
+use super::Review;
+use super::changelog::Changelog;
+use super::open::Wanted;
+use super::selection::{SelectedFile, Selection};
+use super::totals::Totals;
+use crate::archive::Package;
+use crate::base::path::EntryPath;
+use crate::code::Kind;
+use crate::compare::{Comparison, FileId, Status};
+use crate::ecosystem::lockfile::Bump;
+use crate::ecosystem::manifest::ManifestChange;
+
+/// The rest of the page is at hand: the selection has the verdict and the savings, and
+/// `Remarks::coverage` tells how far the review has come.
+pub struct Overview {
+    /// How many files have each status that occurs, the unchanged ones too.
+    pub statuses: BTreeMap<Status, usize>,
+    /// The manifest that `declared` is from.
+    pub manifest_file: Option<FileId>,
+    /// What matters most comes first.
+    pub declared: Vec<DeclaredChange>,
+    pub kinds: BTreeMap<Kind, FileGroup>,
+    /// The added ones first, then by path.
+    pub folders: Vec<WholeFolder>,
+    pub changelog: Option<Changelog>,
+}
+
+pub struct DeclaredChange {
+    pub change: ManifestChange,
+    /// The dependency's own upgrade, where its versions are known.
+    pub upgrade: Option<Wanted>,
+}
+
+#[derive(Default)]
+pub struct FileGroup {
+    pub files: Vec<FileId>,
+    pub totals: Totals,
+}
+
+/// A topmost folder that only one side has.
+pub struct WholeFolder {
+    pub path: EntryPath,
+    pub status: Status,
+    pub group: FileGroup,
+}
+
+impl Overview {
+    /// `bumps` are the rest of the lockfile change, if there is one. This reads the changelog.
+    pub fn new(review: &Review, selection: &Selection, bumps: &[Bump]) -> Self {
+        let comparison = &review.comparison;
+        let declare = |change: ManifestChange| DeclaredChange {
+            upgrade: review
+                .pinned_upgrade(&change)
+                .or_else(|| locked_upgrade(&change, bumps)),
+            change,
+        };
+        Overview {
+            statuses: statuses(comparison, selection),
+            manifest_file: manifest_file(comparison),
+            declared: review.manifest_changes().into_iter().map(declare).collect(),
+            kinds: kinds(selection),
+            folders: whole_folders(comparison, selection),
+            changelog: review.changelog(),
+        }
+    }
+}
+
+impl FileGroup {
+    fn add(&mut self, file: &SelectedFile) {
+        self.files.push(file.id);
+        self.totals.files += 1;
+        self.totals.lines += file.lines;
+    }
+}
+
+fn statuses(comparison: &Comparison, selection: &Selection) -> BTreeMap<Status, usize> {
+    let mut statuses = BTreeMap::new();
+    for id in selection.ids() {
+        *statuses.entry(comparison[id].status).or_default() += 1;
+    }
+    if comparison.unchanged_count() > 0 {
+        statuses.insert(Status::Unchanged, comparison.unchanged_count());
+    }
+    statuses
+}
+
+fn manifest_file(comparison: &Comparison) -> Option<FileId> {
+    let manifests = comparison.manifests.as_ref();
+    comparison.find(manifests.map(|manifest| manifest.path.as_ref()).newest()?)
+}
+
+/// `None` unless exactly one bump is of that dependency.
+fn locked_upgrade(change: &ManifestChange, bumps: &[Bump]) -> Option<Wanted> {
+    if !change.section.is_dependency() {
+        return None;
+    }
+    let is_named = |bump: &Bump| {
+        bump.ecosystem.normal_name(&bump.name) == bump.ecosystem.normal_name(&change.key)
+    };
+    let mut named = bumps
+        .iter()
+        .filter(|bump| bump.is_reviewable() && is_named(bump));
+    match (named.next(), named.next()) {
+        (Some(bump), None) => Some(Wanted::Bump(Box::new(bump.clone()))),
+        _ => None,
+    }
+}
+
+fn kinds(selection: &Selection) -> BTreeMap<Kind, FileGroup> {
+    let mut kinds: BTreeMap<Kind, FileGroup> = BTreeMap::new();
+    for file in &selection.files {
+        kinds.entry(file.kind).or_default().add(file);
+    }
+    kinds
+}
+
+fn whole_folders(comparison: &Comparison, selection: &Selection) -> Vec<WholeFolder> {
+    let mut folders: BTreeMap<(Status, EntryPath), FileGroup> = BTreeMap::new();
+    for selected in &selection.files {
+        let file = &comparison[selected.id];
+        let other = match file.status {
+            Status::Added => &comparison.packages.old,
+            Status::Deleted => &comparison.packages.new,
+            _ => continue,
+        };
+        if let Some(folder) = folders_around(file.path()).find(|folder| !has_folder(other, folder))
+        {
+            folders
+                .entry((file.status, folder))
+                .or_default()
+                .add(selected);
+        }
+    }
+    folders
+        .into_iter()
+        .map(|((status, path), group)| WholeFolder {
+            path,
+            status,
+            group,
+        })
+        .collect()
+}
+
+/// The outermost first.
+fn folders_around(path: &EntryPath) -> impl Iterator<Item = EntryPath> {
+    let bytes = path.bytes();
+    memchr::memchr_iter(b'/', bytes).map(|slash| EntryPath::new(&bytes[..slash]))
+}
+
+fn has_folder(package: &Package, folder: &EntryPath) -> bool {
+    let next = package
+        .entries
+        .partition_point(|entry| entry.path <= *folder);
+    package
+        .entries
+        .get(next)
+        .is_some_and(|entry| entry.path.is_inside(folder))
+}

@@ -1,0 +1,239 @@
+//! The part of a review that the reader asked for, as every front end shows it.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::Review;
+use super::totals::Totals;
+use super::verdict::Verdict;
+use crate::analysis::findings::{Finding, Severity};
+use crate::analysis::repeats::{Pattern, Repeats};
+use crate::base::path::EntryPath;
+use crate::base::side::Pair;
+use crate::code::Kind;
+use crate::compare::{Fact, FileId, Filter};
+use crate::diff::Whitespace;
+
+/// What the reader asked to see. The default is every changed file, exactly and in full.
+#[derive(Clone, Default)]
+pub struct Choices {
+    pub filter: Filter,
+    pub whitespace: Whitespace,
+    pub is_folding: bool,
+    /// The one file to show, if not all.
+    pub only: Option<FileId>,
+}
+
+/// Making one may diff and read files. Asking one never does.
+#[derive(Clone)]
+pub struct Selection {
+    pub choices: Choices,
+    /// The changed files that the choices admit, in order of id, which is that of their paths.
+    pub files: Vec<SelectedFile>,
+    /// The other files that have a finding, in order of id. They count towards no total.
+    pub flagged_elsewhere: Vec<SelectedFile>,
+    pub totals: Totals,
+    /// How many changed files the choices leave out.
+    pub excluded: usize,
+    /// Of all findings, since no choice hides one. `None` if they were not ready.
+    pub verdict: Option<Verdict>,
+    /// What folding saves, or would if it were on. `None` if the repeats were not ready.
+    pub savings: Option<Savings>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SelectedFile {
+    pub id: FileId,
+    /// Removed and added.
+    pub lines: Pair<usize>,
+    pub facts: Vec<Fact>,
+    pub kind: Kind,
+    /// Of its worst finding.
+    pub severity: Option<Severity>,
+    /// How many of its lines are folded: none while folding is off.
+    pub folded: usize,
+    /// Whether nothing of it is left to read. A file with a finding never folds away.
+    pub is_folded_away: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Savings {
+    /// All the changed lines.
+    pub lines: usize,
+    /// Those of them that fold.
+    pub folded: usize,
+    /// The patterns that occur in the selection, as positions in `Repeats::patterns`.
+    pub patterns: Vec<usize>,
+}
+
+impl Selection {
+    /// Waits for the findings and, if folding is on, for the repeats.
+    pub fn complete(review: &Review, choices: Choices) -> Self {
+        review.findings();
+        if choices.is_folding {
+            review.repeats(choices.whitespace);
+        }
+        Self::so_far(review, choices)
+    }
+
+    /// Goes by the findings and repeats that are ready, and waits for neither.
+    pub fn so_far(review: &Review, choices: Choices) -> Self {
+        // In this order, because repeats are only ever ready after the findings that they need.
+        let repeats = review.ready_repeats(choices.whitespace);
+        let findings = review.ready_findings();
+        let survey = Survey {
+            review,
+            whitespace: choices.whitespace,
+            folding: repeats.filter(|_| choices.is_folding),
+            severities: worst_by_path(findings.unwrap_or_default()),
+        };
+        let admitted = admitted(review, &choices);
+        let files = survey.describe_all(&admitted);
+        let totals: Totals = files.iter().map(SelectedFile::totals).sum();
+        Selection {
+            flagged_elsewhere: survey.describe_all(&survey.flagged_outside(&admitted)),
+            files,
+            totals,
+            excluded: review.comparison.changed_count() - admitted.len(),
+            verdict: findings.map(Verdict::of),
+            savings: repeats.map(|repeats| Savings::new(repeats, &admitted, totals)),
+            choices,
+        }
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = FileId> {
+        self.files.iter().map(|file| file.id)
+    }
+
+    /// Where a file is in `files`.
+    pub fn position(&self, id: FileId) -> Option<usize> {
+        position(&self.files, id)
+    }
+
+    /// From `files` or `flagged_elsewhere`.
+    pub fn file(&self, id: FileId) -> Option<&SelectedFile> {
+        match self.position(id) {
+            Some(position) => self.files.get(position),
+            None => self
+                .flagged_elsewhere
+                .get(position(&self.flagged_elsewhere, id)?),
+        }
+    }
+
+    /// The savings, if folding is on.
+    pub fn folding(&self) -> Option<&Savings> {
+        self.savings.as_ref().filter(|_| self.choices.is_folding)
+    }
+
+    /// The repeats to fold by: none if folding is off, or if they were not ready.
+    pub fn repeats<'a>(&self, review: &'a Review) -> Option<&'a Repeats> {
+        self.folding()?;
+        review.ready_repeats(self.choices.whitespace)
+    }
+}
+
+impl SelectedFile {
+    pub fn totals(&self) -> Totals {
+        Totals {
+            files: 1,
+            lines: self.lines,
+        }
+    }
+}
+
+impl Savings {
+    /// `files` are in order.
+    fn new(repeats: &Repeats, files: &[FileId], totals: Totals) -> Self {
+        let occurs = |pattern: &Pattern| {
+            let mut occurrences = pattern.occurrences.iter();
+            occurrences.any(|occurrence| files.binary_search(&occurrence.place.file).is_ok())
+        };
+        Savings {
+            lines: totals.lines.sum(),
+            folded: files.iter().map(|&file| repeats.folded_in(file)).sum(),
+            patterns: (0..repeats.patterns.len())
+                .filter(|&index| occurs(&repeats.patterns[index]))
+                .collect(),
+        }
+    }
+
+    /// The lines that are left to read.
+    pub fn remaining(&self) -> usize {
+        self.lines.saturating_sub(self.folded)
+    }
+
+    /// Rounded down.
+    pub fn percent(&self) -> usize {
+        self.folded * 100 / self.lines.max(1)
+    }
+}
+
+/// All that goes into the description of a file.
+struct Survey<'a> {
+    review: &'a Review,
+    whitespace: Whitespace,
+    folding: Option<&'a Repeats>,
+    severities: BTreeMap<&'a EntryPath, Severity>,
+}
+
+impl Survey<'_> {
+    fn describe_all(&self, files: &[FileId]) -> Vec<SelectedFile> {
+        // One file can take far longer to diff than the rest, so the pieces of work are small.
+        let files = files.par_iter().with_max_len(16);
+        files.map(|&id| self.describe(id)).collect()
+    }
+
+    fn describe(&self, id: FileId) -> SelectedFile {
+        let file = &self.review.comparison[id];
+        let severity = self.severities.get(file.path()).copied();
+        let folds = self.folding.and_then(|repeats| repeats.of(id));
+        SelectedFile {
+            id,
+            lines: file.counts(self.whitespace),
+            facts: file.facts(self.whitespace),
+            kind: file.kind(),
+            severity,
+            folded: folds.map_or(0, |folds| folds.count),
+            is_folded_away: severity.is_none()
+                && folds.is_some_and(|folds| folds.covers(file, self.whitespace)),
+        }
+    }
+
+    /// `admitted` is in order, and so is the result.
+    fn flagged_outside(&self, admitted: &[FileId]) -> Vec<FileId> {
+        let mut flagged: Vec<FileId> = self
+            .severities
+            .keys()
+            .filter_map(|path| self.review.comparison.find(path))
+            .filter(|id| admitted.binary_search(id).is_err())
+            .collect();
+        flagged.sort();
+        flagged
+    }
+}
+
+fn admitted(review: &Review, choices: &Choices) -> Vec<FileId> {
+    review
+        .comparison
+        .changed()
+        .filter(|(id, _)| choices.only.is_none_or(|only| only == *id))
+        .filter(|(_, file)| choices.filter.admits(file))
+        .map(|(id, _)| id)
+        .collect()
+}
+
+fn worst_by_path(findings: &[Finding]) -> BTreeMap<&EntryPath, Severity> {
+    let mut severities = BTreeMap::new();
+    for finding in findings {
+        if let Some(path) = &finding.path {
+            let worst = severities.entry(path).or_insert(finding.severity);
+            *worst = finding.severity.max(*worst);
+        }
+    }
+    severities
+}
+
+fn position(files: &[SelectedFile], id: FileId) -> Option<usize> {
+    files.binary_search_by_key(&id, |file| file.id).ok()
+}
