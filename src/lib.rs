@@ -13,6 +13,7 @@ mod code;
 mod compare;
 mod diff;
 mod ecosystem;
+mod fetch;
 mod report;
 mod review;
 mod state;

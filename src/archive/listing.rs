@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use bstr::ByteSlice;
-
 use super::fault::Fault;
 use super::{Container, Entry, Oddity, OddityKind, Package};
 use crate::base::limits;
@@ -34,17 +32,17 @@ impl Allowance {
     pub fn admit(&mut self, name: &[u8], size: u64) -> Result<(), Fault> {
         self.entries += 1;
         self.unpacked = self.unpacked.saturating_add(size);
-        match () {
-            () if name.len() > limits::NAME_BYTES => Err(Fault::NameTooLong),
-            () if self.entries > limits::ENTRIES => Err(Fault::TooManyEntries),
-            () if self.unpacked > self.limit => Err(Fault::TooLarge(self.limit)),
-            () => Ok(()),
+        if name.len() > limits::NAME_BYTES {
+            Err(Fault::NameTooLong)
+        } else if self.entries > limits::ENTRIES {
+            Err(Fault::TooManyEntries)
+        } else if self.unpacked > self.limit {
+            Err(Fault::TooLarge(self.limit))
+        } else {
+            Ok(())
         }
     }
 }
-
-/// Archives whose paths are already the installed ones.
-const ROOTLESS_EXTENSIONS: [&str; 6] = ["whl", "jar", "war", "aar", "nupkg", "egg"];
 
 impl Listing {
     pub fn note(&mut self, kind: OddityKind, path: &EntryPath) {
@@ -54,13 +52,7 @@ impl Listing {
         });
     }
 
-    pub fn into_package(mut self, container: Container, file_name: &EntryPath) -> Package {
-        let root = match container {
-            Container::Tar => self.npm_root(file_name).or_else(|| self.shared_root(1)),
-            Container::Zip if self.is_rootless(file_name) => None,
-            Container::Zip => self.shared_root(self.go_module_depth().unwrap_or(1)),
-            _ => None,
-        };
+    pub fn into_package(mut self, container: Container, root: Option<EntryPath>) -> Package {
         if let Some(root) = &root {
             self.strip(root);
         }
@@ -71,52 +63,6 @@ impl Listing {
             root,
             oddities: self.oddities,
         }
-    }
-
-    fn paths(&self) -> impl Iterator<Item = &EntryPath> {
-        self.entries.iter().map(|entry| &entry.path)
-    }
-
-    /// npm drops the first component of every entry, whatever it is.
-    fn npm_root(&self, file_name: &EntryPath) -> Option<EntryPath> {
-        let manifests = || {
-            self.paths()
-                .filter(|path| path.depth() == 2 && path.file_name() == b"package.json")
-        };
-        let usual = manifests().find(|path| path.folder() == b"package");
-        // A tarred-up project with files at its top and a `web/package.json` is no npm tarball.
-        let could_be_npm =
-            file_name.extension() == "tgz" && self.paths().all(|path| path.depth() > 1);
-        let manifest = usual.or_else(|| manifests().next().filter(|_| could_be_npm))?;
-        Some(EntryPath::new(manifest.folder()))
-    }
-
-    fn is_rootless(&self, file_name: &EntryPath) -> bool {
-        let is_metadata = |folder: &[u8]| folder == b"META-INF" || folder.ends_with(b".dist-info");
-        ROOTLESS_EXTENSIONS.contains(&file_name.extension().as_str())
-            || self
-                .paths()
-                .filter_map(|path| path.components().next())
-                .any(is_metadata)
-    }
-
-    /// A Go module's root is `host/owner/module@version`.
-    fn go_module_depth(&self) -> Option<usize> {
-        let depth = self
-            .paths()
-            .next()?
-            .components()
-            .position(|component| component.contains_str("@v"))?
-            + 1;
-        self.shared_root(depth).map(|_| depth)
-    }
-
-    fn shared_root(&self, depth: usize) -> Option<EntryPath> {
-        let first = self.paths().next()?.bytes();
-        let root = &first[..=memchr::memchr_iter(b'/', first).nth(depth - 1)?];
-        let stays_inside = !matches!(root, b"/" | b"../");
-        (stays_inside && self.paths().all(|path| path.bytes().starts_with(root)))
-            .then(|| EntryPath::new(root))
     }
 
     fn strip(&mut self, root: &EntryPath) {

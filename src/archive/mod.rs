@@ -15,8 +15,9 @@ mod zip;
 use std::sync::Arc;
 
 pub use entry::{Digest, Entry, Mode};
+pub use fault::Fault;
 pub use oddity::{Oddity, OddityKind};
-pub use open::open;
+pub use open::{Contents, ENDINGS, Expectation};
 
 use crate::base::path::EntryPath;
 
@@ -28,7 +29,6 @@ pub enum Container {
     Folder,
     Zip,
     Tar,
-    Gem,
 }
 
 pub struct Package {

@@ -13,34 +13,86 @@ use super::compression::{Compression, GzipMembers};
 use super::fault::Fault;
 use super::listing::{Allowance, Listing};
 use super::{Container, Entry, Mode, Oddity, OddityKind, Package, folder, tar, zip};
-use crate::base::error::Result;
+
 use crate::base::limits::UnpackLimit;
 use crate::base::path::EntryPath;
 
-const ARCHIVE_ENDINGS: [&str; 19] = [
-    ".zip", ".whl", ".egg", ".jar", ".war", ".aar", ".nupkg", ".vsix", ".tar", ".tgz", ".tbz2",
-    ".txz", ".tzst", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst", ".crate", ".gem",
+/// The names of archives that belong to no ecosystem.
+pub const ENDINGS: [&str; 10] = [
+    ".zip", ".tar", ".tgz", ".tbz2", ".txz", ".tzst", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst",
 ];
+/// Two tar blocks, which is enough to tell every format.
 const START_BYTES: usize = 1024;
 
-pub fn open(path: &Path, limit: UnpackLimit) -> Result<Package> {
-    open_path(path, limit).map_err(|fault| fault.about(path.display()))
+/// What an input's name promises.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Expectation {
+    Archive,
+    Anything,
 }
 
-fn open_path(path: &Path, limit: UnpackLimit) -> Result<Package, Fault> {
-    if path == Path::new("/dev/null")
-        || (cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul"))
-    {
-        return Ok(Package::nothing());
+/// An input's entries under the names that it gives them. Its ecosystem decides which folder is the root.
+pub struct Contents {
+    pub container: Container,
+    listing: Listing,
+    allowance: Allowance,
+}
+
+impl Contents {
+    pub fn open(path: &Path, expectation: Expectation, limit: UnpackLimit) -> Result<Self, Fault> {
+        let is_null = path == Path::new("/dev/null")
+            || (cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul"));
+        let (container, listing) = if is_null {
+            (Container::Nothing, Listing::default())
+        } else if path.is_dir() {
+            (Container::Folder, folder::list(path)?)
+        } else {
+            return open_file(path, expectation, limit);
+        };
+        Ok(Contents {
+            container,
+            listing,
+            allowance: Allowance::new(limit.for_archive(0)),
+        })
     }
-    let name = EntryPath::new(
-        path.file_name()
-            .unwrap_or(path.as_os_str())
-            .as_encoded_bytes(),
-    );
-    if path.is_dir() {
-        return Ok(folder::list(path)?.into_package(Container::Folder, &name));
+
+    pub fn paths(&self) -> impl Iterator<Item = &EntryPath> {
+        self.listing.entries.iter().map(|entry| &entry.path)
     }
+
+    /// The first `depth` folders of every path, if they are the same for all.
+    pub fn shared_root(&self, depth: usize) -> Option<EntryPath> {
+        let first = self.paths().next()?.bytes();
+        let root = &first[..=memchr::memchr_iter(b'/', first).nth(depth.checked_sub(1)?)?];
+        let stays_inside = !matches!(root, b"/" | b"../");
+        let is_shared = self.paths().all(|path| path.bytes().starts_with(root));
+        (stays_inside && is_shared).then(|| EntryPath::new(root))
+    }
+
+    /// Puts the files of a gzipped tar in the place of that member.
+    pub fn spill(&mut self, member: &EntryPath) -> Result<(), Fault> {
+        let is_member = |entry: &mut Entry| entry.path == *member;
+        let members: Vec<Entry> = self.listing.entries.extract_if(.., is_member).collect();
+        for entry in members {
+            let inner = list_compressed(
+                entry.open()?,
+                Compression::Gzip,
+                |_| true,
+                &mut self.allowance,
+            )?
+            .unwrap_or_default();
+            self.listing.entries.extend(inner.entries);
+            self.listing.oddities.extend(inner.oddities);
+        }
+        Ok(())
+    }
+
+    pub fn into_package(self, root: Option<EntryPath>) -> Package {
+        self.listing.into_package(self.container, root)
+    }
+}
+
+fn open_file(path: &Path, expectation: Expectation, limit: UnpackLimit) -> Result<Contents, Fault> {
     let file = File::open(path)?;
     let metadata = file.metadata()?;
     let (blob, mode) = if metadata.is_file() {
@@ -57,26 +109,25 @@ fn open_path(path: &Path, limit: UnpackLimit) -> Result<Package, Fault> {
             Mode::File,
         )
     };
-    let lower_name = name.bytes().to_ascii_lowercase();
-    let must_be_archive = ARCHIVE_ENDINGS
-        .iter()
-        .any(|ending| lower_name.ends_with(ending.as_bytes()));
+    let must_be_archive = expectation == Expectation::Archive;
     // An empty pipe is a download that failed.
     if blob.len() == 0 && (must_be_archive || !metadata.is_file()) {
         return Err(Fault::Empty);
     }
     let mut allowance = Allowance::new(limit.for_archive(blob.len()));
     let (container, listing) = match list(blob, must_be_archive, &mut allowance)? {
-        Recognised::Archive(Container::Tar, listing) if is_gem(&listing) => {
-            (Container::Gem, open_gem(listing, &mut allowance)?)
-        }
         Recognised::Archive(container, listing) => (container, listing),
         Recognised::Other(blob) if must_be_archive => {
             return Err(explain(&blob.bytes_at(0, START_BYTES)?));
         }
         Recognised::Other(blob) => {
+            let name = EntryPath::new(
+                path.file_name()
+                    .unwrap_or(path.as_os_str())
+                    .as_encoded_bytes(),
+            );
             let whole = 0..blob.len();
-            let entries = vec![Entry::stored(name.clone(), mode, Arc::new(blob), whole)];
+            let entries = vec![Entry::stored(name, mode, Arc::new(blob), whole)];
             (
                 Container::File,
                 Listing {
@@ -86,7 +137,11 @@ fn open_path(path: &Path, limit: UnpackLimit) -> Result<Package, Fault> {
             )
         }
     };
-    Ok(listing.into_package(container, &name))
+    Ok(Contents {
+        container,
+        listing,
+        allowance,
+    })
 }
 
 enum Recognised {
@@ -155,32 +210,6 @@ fn list_compressed(
         });
     }
     Ok(Some(listing))
-}
-
-const GEM_DATA: &[u8] = b"data.tar.gz";
-
-fn is_gem(listing: &Listing) -> bool {
-    [GEM_DATA, b"metadata.gz"].iter().all(|name| {
-        listing
-            .entries
-            .iter()
-            .any(|entry| entry.path.bytes() == *name)
-    })
-}
-
-/// The files of `data.tar.gz` take its place beside the gem's metadata.
-fn open_gem(mut gem: Listing, allowance: &mut Allowance) -> Result<Listing, Fault> {
-    let data: Vec<Entry> = gem
-        .entries
-        .extract_if(.., |entry| entry.path.bytes() == GEM_DATA)
-        .collect();
-    for entry in data {
-        let files = list_compressed(entry.open()?, Compression::Gzip, |_| true, allowance)?
-            .unwrap_or_default();
-        gem.entries.extend(files.entries);
-        gem.oddities.extend(files.oddities);
-    }
-    Ok(gem)
 }
 
 fn explain(start: &[u8]) -> Fault {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use super::arguments::Arguments;
 use crate::base::error::{Error, Result};
 use crate::base::side::Pair;
-use crate::ecosystem::manifest::Ecosystem;
-use crate::ecosystem::registry::{PythonFile, Spec, without_secrets};
+use crate::ecosystem::Ecosystem;
+use crate::ecosystem::registry::{FileChoice, Spec};
+use crate::fetch::without_secrets;
 use crate::review::{Source, Wanted};
 
 pub enum Subject {
@@ -93,7 +94,7 @@ pub fn subject(arguments: &Arguments) -> Result<Subject> {
 }
 
 fn is_bare_name(input: &str) -> bool {
-    let is_file_name = crate::ecosystem::manifest::name_and_version(input).0 != input;
+    let is_file_name = crate::ecosystem::name_and_version(input).0 != input;
     !Path::new(input).exists()
         && !is_file_name
         && Spec::parse(&format!("npm:{input}")).is_some_and(|spec| spec.is_ok())
@@ -122,12 +123,13 @@ fn wrong_form(typed: &[String]) -> Error {
             } else {
                 rest.iter().map(|version| format!(" {version}")).collect()
             };
-            let suggestions =
-                Ecosystem::ALL.map(|ecosystem| format!("\n  bumpdiff {ecosystem}:{name}{rest}"));
+            let suggestions: String = Ecosystem::with_registries()
+                .map(|ecosystem| format!("\n  bumpdiff {ecosystem}:{name}{rest}"))
+                .collect();
             Error::new(format!(
                 "{name} needs a prefix that says which registry it is in"
             ))
-            .with_hint(format!("Use one of:{}", suggestions.concat()))
+            .with_hint(format!("Use one of:{suggestions}"))
         }
         _ => Error::new(format!(
             "two sides are needed, but {} given",
@@ -141,7 +143,7 @@ fn wrong_form(typed: &[String]) -> Error {
     }
 }
 
-pub fn python_file(arguments: &Arguments, subject: &Subject) -> Result<PythonFile> {
+pub fn python_file(arguments: &Arguments, subject: &Subject) -> Result<FileChoice> {
     let sides = match subject {
         Subject::Upgrade(wanted) => match &**wanted {
             Wanted::Sides(sides) => vec![sides.old.clone(), sides.new.clone()],
@@ -153,7 +155,7 @@ pub fn python_file(arguments: &Arguments, subject: &Subject) -> Result<PythonFil
     let may_be_python = sides.is_empty()
         || sides
             .iter()
-            .any(|side| matches!(side, Source::Spec(spec) if spec.ecosystem() == Ecosystem::Pypi));
+            .any(|side| matches!(side, Source::Spec(spec) if spec.has_several_files()));
     let has_local_sdist = sides.iter().any(
         |side| matches!(side, Source::Path(path) if path.to_string_lossy().ends_with(".tar.gz")),
     );
@@ -163,11 +165,11 @@ pub fn python_file(arguments: &Arguments, subject: &Subject) -> Result<PythonFil
                 "--sdist and --platform choose among the files of a pypi: package, and none is given",
             ))
         }
-        Some(tag) => Ok(PythonFile::Platform(tag.clone())),
+        Some(tag) => Ok(FileChoice::Platform(tag.clone())),
         None => Ok(if arguments.sdist || has_local_sdist {
-            PythonFile::Sdist
+            FileChoice::Sdist
         } else {
-            PythonFile::Best
+            FileChoice::Best
         }),
     }
 }

@@ -12,6 +12,7 @@ use super::unpaired::{take_matching, take_same_paths};
 use crate::archive::{Container, Entry, Package};
 use crate::base::path::EntryPath;
 use crate::base::side::Pair;
+use crate::ecosystem;
 
 pub enum Counterparts {
     Added(Arc<Entry>),
@@ -79,7 +80,7 @@ pub fn pair(packages: Pair<&Package>) -> Vec<Counterparts> {
     matches
 }
 
-/// The path with each `name-1.2.dist-info` as `name.dist-info`, if it has such a folder.
+/// The path without the versions in its folders' names, if it has such a folder.
 fn unversioned(path: &EntryPath) -> Option<Vec<u8>> {
     let folders: Vec<Cow<'_, [u8]>> = path.folder().split_str("/").map(without_version).collect();
     let is_versioned = folders.iter().any(|folder| matches!(folder, Cow::Owned(_)));
@@ -87,16 +88,8 @@ fn unversioned(path: &EntryPath) -> Option<Vec<u8>> {
 }
 
 fn without_version(folder: &[u8]) -> Cow<'_, [u8]> {
-    let Some((stem, ending @ (b"dist-info" | b"data" | b"egg-info"))) = folder.rsplit_once_str(".")
-    else {
-        return Cow::Borrowed(folder);
-    };
-    let version_start = stem
-        .windows(2)
-        .position(|pair| pair[0] == b'-' && pair[1].is_ascii_digit());
-    let name = stem[..version_start.unwrap_or(stem.len())]
-        .to_ascii_lowercase()
-        .replace("-", "_")
-        .replace(".", "_");
-    Cow::Owned([&name[..], b".", ending].concat())
+    let unversioned = ecosystem::ALL
+        .iter()
+        .find_map(|ecosystem| ecosystem.unversioned_folder(folder));
+    unversioned.map_or(Cow::Borrowed(folder), Cow::Owned)
 }

@@ -8,7 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::side::Pair;
 use crate::ecosystem::lockfile::{self, Bump};
-use crate::ecosystem::registry::without_secrets;
+use crate::fetch::without_secrets;
 
 /// `base` is the git revision that has the old lockfile, if only the new one is given.
 pub fn read_bumps(old: Option<&Path>, new: &Path, base: &str) -> Result<Vec<Bump>> {

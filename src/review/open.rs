@@ -6,15 +6,17 @@ use url::Url;
 
 use super::{Identity, Review};
 use crate::analysis::findings::{self, Finding};
-use crate::archive::{self, Container, Package};
+use crate::archive::{Container, Package};
 use crate::base::error::{Error, Result};
 use crate::base::limits::UnpackLimit;
 use crate::base::progress::Progress;
 use crate::base::side::{Pair, Side};
 use crate::compare::Comparison;
+use crate::ecosystem;
 use crate::ecosystem::lockfile::{Bump, Locked};
-use crate::ecosystem::manifest::{self, Ecosystem, Manifest};
-use crate::ecosystem::registry::{Depth, Fetched, Fetcher, Order, Origin, Release, Spec, at_once};
+use crate::ecosystem::manifest::Manifest;
+use crate::ecosystem::registry::{Depth, Fetched, Fetcher, Order, Origin, Release, Spec};
+use crate::fetch::at_once;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -38,6 +40,12 @@ pub struct Opener {
 }
 
 type Archives = Pair<Option<Fetched>>;
+
+struct OpenSide {
+    package: Package,
+    manifest: Manifest,
+    identity: Option<Identity>,
+}
 
 impl Opener {
     pub fn open(&self, wanted: &Wanted) -> Result<Review> {
@@ -104,11 +112,7 @@ impl Opener {
     }
 
     fn obtain_locked(&self, bump: &Bump) -> Result<(Archives, Vec<Finding>)> {
-        let locked = bump.locked.as_ref().map(|locked| {
-            locked
-                .as_ref()
-                .filter(|locked| locked.source.why_not_reviewed().is_none())
-        });
+        let locked = bump.published();
         let order = |locked: &Locked| -> Result<Order> {
             Ok(Order {
                 release: Release::new(locked.ecosystem, &locked.name, &locked.version)?,
@@ -135,32 +139,44 @@ impl Opener {
     }
 
     fn compare(&self, archives: Archives, known: Vec<Finding>) -> Result<Review> {
-        let read = |archive: &Option<Fetched>| -> Result<_> {
-            let Some(Fetched { path, origin }) = archive else {
-                return Ok((Package::nothing(), Manifest::default(), None));
-            };
-            let file_name = path
-                .file_name()
-                .unwrap_or(path.as_os_str())
-                .to_string_lossy();
-            let _task = self.progress.start(format!("Reading {file_name}"));
-            let package = archive::open(path, self.limit)?;
-            let manifest = Manifest::read(&package, &file_name);
-            let identity = (package.container != Container::Nothing)
-                .then(|| identify(&package, &manifest, origin, &file_name));
-            Ok((package, manifest, identity))
-        };
         // Not on the workers: a pipe may be slow, and both must be read at once even on one core.
-        let Pair { old, new } = at_once(archives.as_ref(), read).transpose()?;
-        let _task = self.progress.start("Comparing files".to_owned());
+        let Pair { old, new } =
+            at_once(archives.as_ref(), |archive| self.read(archive.as_ref())).transpose()?;
+        let _activity = self.progress.start("Comparing files".to_owned());
         Ok(Review {
-            comparison: Comparison::new(Pair::new(old.0, new.0), Pair::new(old.1, new.1)),
-            identities: Pair::new(old.2, new.2),
+            comparison: Comparison::new(
+                Pair::new(old.package, new.package),
+                Pair::new(old.manifest, new.manifest),
+            ),
+            identities: Pair::new(old.identity, new.identity),
             origins: archives
                 .map(|archive| archive.map(|archive| archive.origin).unwrap_or_default()),
             known,
             findings: Default::default(),
             repeats: Default::default(),
+        })
+    }
+
+    fn read(&self, archive: Option<&Fetched>) -> Result<OpenSide> {
+        let Some(Fetched { path, origin }) = archive else {
+            return Ok(OpenSide {
+                package: Package::nothing(),
+                manifest: Manifest::default(),
+                identity: None,
+            });
+        };
+        let file_name = path
+            .file_name()
+            .unwrap_or(path.as_os_str())
+            .to_string_lossy();
+        let _activity = self.progress.start(format!("Reading {file_name}"));
+        let (package, manifest) = ecosystem::open(path, self.limit)?;
+        let identity = (package.container != Container::Nothing)
+            .then(|| identify(&package, &manifest, origin, &file_name));
+        Ok(OpenSide {
+            package,
+            manifest,
+            identity,
         })
     }
 }
@@ -169,7 +185,7 @@ fn identify(package: &Package, manifest: &Manifest, origin: &Origin, file_name: 
     let (name, version) = match &origin.release {
         Some(release) => (release.name.as_str(), Some(release.version.as_str())),
         None if package.container == Container::File => (file_name, None),
-        None => manifest::name_and_version(file_name),
+        None => ecosystem::name_and_version(file_name),
     };
     // `v6.10.0` is 6.10.0, except in Go, which has no manifest and always writes the letter.
     let declared = manifest
@@ -184,11 +200,9 @@ fn identify(package: &Package, manifest: &Manifest, origin: &Origin, file_name: 
             }
             _ => version,
         });
-    let mut name = manifest.name.as_deref().unwrap_or(name).to_owned();
-    if manifest.ecosystem == Some(Ecosystem::Pypi) {
-        // Build tools write either; people install by the one with hyphens.
-        name = name.replace('_', "-");
-    }
+    let name = manifest
+        .ecosystem
+        .usual_name(manifest.name.as_deref().unwrap_or(name));
     let short = |text: &str| crate::base::text::shortened(text, 220);
     Identity {
         name: short(&name),

@@ -1,6 +1,5 @@
 //! Archives that install something other than what they seem to hold.
 
-use bstr::ByteSlice;
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
@@ -10,6 +9,7 @@ use crate::base::limits;
 use crate::base::path::EntryPath;
 use crate::base::text;
 use crate::compare::FileChange;
+use crate::ecosystem;
 
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
     let package = &evidence.comparison.packages.new;
@@ -82,18 +82,12 @@ fn escaping_link(link: &Entry, package: &Package) -> Option<Finding> {
     leaves.then(|| Finding::new(Rule::LinkEscape, Severity::High, message).at(&link.path, None))
 }
 
-/// What a name becomes when a wheel is installed, or on a disk that ignores case and Unicode form.
+/// What a name becomes when it is installed, or on a disk that ignores case and Unicode form.
 fn installed_name(path: &EntryPath) -> Vec<u8> {
-    let mut name = path.bytes();
-    if let Some((_, rest)) = name
-        .split_once_str("/")
-        .filter(|(top, _)| top.ends_with(b".data"))
-    {
-        name = rest
-            .strip_prefix(b"purelib/")
-            .or_else(|| rest.strip_prefix(b"platlib/"))
-            .unwrap_or(name);
-    }
+    let moved = ecosystem::ALL
+        .iter()
+        .find_map(|ecosystem| ecosystem.installed_path(path.bytes()));
+    let name = moved.unwrap_or(path.bytes());
     if name.is_ascii() {
         name.iter()
             .map(|&byte| {

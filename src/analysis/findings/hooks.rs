@@ -7,7 +7,8 @@ use crate::base::side::{Pair, Side};
 use crate::base::text::{self, Text};
 use crate::compare::{Content, FileChange, Status};
 use crate::diff::Whitespace;
-use crate::ecosystem::manifest::{self, Ecosystem, ManifestChange, Section};
+use crate::ecosystem;
+use crate::ecosystem::manifest::{self, ManifestChange, Section};
 
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
     let changes = manifest::changes(evidence.manifests);
@@ -56,7 +57,7 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
 
 fn declared(evidence: Evidence<'_>, change: &ManifestChange) -> Option<Finding> {
     let key = &change.key;
-    let new = change.values.new.as_ref()?;
+    let new = &change.values.new.as_ref()?.to_string();
     let command = text::shortened(new, 120);
     let finding = match (change.section, &change.values.old) {
         (Section::Hook, None) if evidence.is_first_release() => Finding::new(
@@ -70,7 +71,7 @@ fn declared(evidence: Evidence<'_>, change: &ManifestChange) -> Option<Finding> 
             format!("A new install script ({key}) runs by itself: {command}"),
         ),
         (Section::Hook, Some(old)) => {
-            let severity = if only_version_differs(evidence, Pair::new(old, new)) {
+            let severity = if only_version_differs(evidence, Pair::new(&old.to_string(), new)) {
                 Severity::Low
             } else {
                 Severity::Medium
@@ -107,23 +108,14 @@ fn scripts_that_hooks_run(evidence: Evidence<'_>) -> Vec<(EntryPath, Section)> {
     let Pair { old, new } = evidence.manifests;
     let mut scripts = Vec::new();
     for section in [Section::Hook, Section::Build] {
-        for (_, command) in new
+        for (_, commands) in new
             .section(section)
             .filter(|(key, _)| old.get(section, key).is_some())
         {
-            let words = |command| {
-                str::split(command, [' ', ';', '&', '|', '(', ')', '"', '\''])
-                    .filter(|word| !word.is_empty())
-            };
-            // `npm run other` runs what that script says.
-            let indirect = words(command)
-                .filter_map(|word| new.get(Section::Script, word))
-                .flat_map(words);
-            for word in words(command).chain(indirect) {
-                let paths = ["", ".js", "/index.js"]
-                    .map(|ending| EntryPath::from(&*format!("{word}{ending}")));
-                scripts.extend(paths.map(|path| (path, section)));
-            }
+            let paths = commands
+                .iter()
+                .flat_map(|command| new.ecosystem.files_run_by(command, new));
+            scripts.extend(paths.map(|path| (path, section)));
         }
     }
     scripts
@@ -136,49 +128,18 @@ fn runs_by_itself(
     side: Side,
 ) -> Option<(&'static str, Option<u32>)> {
     let path = file.paths()[side]?;
-    let folders: Vec<&[u8]> = path.components().rev().skip(1).take(4).collect();
-    // Python looks for these at the top of site-packages only.
-    let is_at_top = |folders: &[&[u8]]| {
-        matches!(
-            folders,
-            [] | [b"src"] | [b"purelib" | b"platlib", _] | [b"site-packages", ..]
-        )
+    let starter = ecosystem::ALL
+        .iter()
+        .find_map(|ecosystem| ecosystem.self_starter(path, evidence.manifests[side]))?;
+    let Some(is_active) = starter.is_active_line else {
+        return Some((starter.effect, None));
     };
-    let is_in_data = path
-        .components()
-        .next()
-        .is_some_and(|top| top.ends_with(b".data"));
-    let is_python = evidence.manifests[side]
-        .ecosystem
-        .is_none_or(|ecosystem| ecosystem == Ecosystem::Pypi);
-    let at_start = "runs whenever Python starts";
-    match (path.file_name(), &folders[..]) {
-        (b"binding.gyp", []) => Some(("makes npm run a build at install", None)),
-        (
-            b"sitecustomize.py" | b"usercustomize.py" | b"sitecustomize.pyc" | b"usercustomize.pyc",
-            folders,
-        )
-        | (b"__init__.py", [b"sitecustomize" | b"usercustomize", folders @ ..])
-            if is_python && is_at_top(folders) =>
-        {
-            Some((at_start, None))
-        }
-        (name, folders)
-            if name.ends_with(b".pth") && is_python && (is_at_top(folders) || is_in_data) =>
-        {
-            let Ok(Some(texts)) = file.texts() else {
-                return Some((at_start, None));
-            };
-            let imports = |line: &str| {
-                line.split('\r')
-                    .any(|line| line.starts_with("import ") || line.starts_with("import\t"))
-            };
-            (0..texts[side].line_count())
-                .find(|&line| imports(texts[side].line(line)))
-                .map(|line| (at_start, Some(line)))
-        }
-        _ => None,
-    }
+    // What cannot be read may have such a line.
+    let Ok(Some(texts)) = file.texts() else {
+        return Some((starter.effect, None));
+    };
+    let line = (0..texts[side].line_count()).find(|&line| is_active(texts[side].line(line)))?;
+    Some((starter.effect, Some(line)))
 }
 
 fn changed_script(evidence: Evidence<'_>, file: &FileChange, which: &str) -> Option<Finding> {
@@ -188,12 +149,13 @@ fn changed_script(evidence: Evidence<'_>, file: &FileChange, which: &str) -> Opt
     let texts = file.texts().ok().flatten();
     let is_routine =
         texts.is_some_and(|texts| only_version_differs(evidence, texts.plain().map(Text::as_str)));
-    let (severity, message) = match is_routine {
-        true => (
+    let (severity, message) = if is_routine {
+        (
             Severity::Low,
             format!("Only the version changed in this file, {which}."),
-        ),
-        false => (Severity::Medium, format!("This file, {which}, changed.")),
+        )
+    } else {
+        (Severity::Medium, format!("This file, {which}, changed."))
     };
     let line = file
         .edits(Whitespace::Exact)

@@ -7,15 +7,15 @@ use std::path::Path;
 use super::{Finding, Rule, Severity};
 use crate::base::checksum::Checksum;
 use crate::ecosystem::lockfile::{Bump, Drift, Locked};
-use crate::ecosystem::registry::without_secrets;
+use crate::fetch::without_secrets;
 
 /// Needs no download.
 pub fn of_bump(bump: &Bump) -> Vec<Finding> {
-    let address = |locked: &Option<Locked>| {
-        locked
-            .as_ref()
-            .and_then(|locked| locked.address.as_deref())
-            .map_or("the default registry".to_owned(), without_secrets)
+    let address = |locked: &Option<Locked>| match locked {
+        Some(locked) if !locked.addresses.is_empty() => {
+            without_secrets(&locked.addresses.join(" "))
+        }
+        _ => "the default registry".to_owned(),
     };
     let explain = |drift| match drift {
         Drift::HashReplaced => Finding::new(

@@ -1,9 +1,10 @@
 //! Changes to what a package declares.
 
 use super::{Evidence, Finding, Rule, Severity};
+use crate::base::side::Pair;
 use crate::base::text;
 use crate::diff::Whitespace;
-use crate::ecosystem::manifest::{self, Ecosystem, ManifestChange, Section};
+use crate::ecosystem::manifest::{self, ManifestChange, Section, Values};
 
 const MOST_NAMED: usize = 8;
 
@@ -20,144 +21,162 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
         )];
     }
     let changes = manifest::changes(manifests);
-    let mut findings: Vec<Finding> = new_dependencies(evidence, &changes).into_iter().collect();
-    if manifests.old.path.is_none() || manifests.new.path.is_none() {
-        return findings;
-    }
-    let mut report = |rule, message: String, clue: &str| {
-        findings.push(in_manifest(
-            evidence,
-            Finding::new(rule, Severity::Low, message),
-            clue,
-        ));
-    };
-    let of = |section| {
-        changes
-            .iter()
-            .filter(move |change| change.section == section)
-    };
-    // A new year in a copyright line, or other punctuation, is the same licence.
-    let essence = |licence: &String| {
-        let words = licence.split(|character: char| !character.is_alphanumeric());
-        words
-            .filter(|word| word.len() != 4 || word.parse::<u16>().is_err())
-            .collect::<String>()
-            .to_lowercase()
-    };
-    for change in of(Section::Licence).filter(|change| {
-        change
-            .values
-            .as_ref()
-            .map(|value| value.as_ref().map(essence))
-            .differs()
-    }) {
-        let named = change.values.as_ref().map(|value| {
-            value
-                .as_deref()
-                .map_or("none", |name| name.trim_end_matches('.'))
-        });
-        report(
-            Rule::LicenceChange,
-            format!("The licence changed from {} to {}.", named.old, named.new),
-            "icense",
-        );
-    }
-    let entry_points: Vec<String> = of(Section::EntryPoint)
-        .map(|change| change.key.clone())
-        .collect();
-    if let Some(value) = of(Section::EntryPoint)
-        .next()
-        .map(|change| change.values.new.as_deref().unwrap_or_default())
-    {
-        report(
-            Rule::EntryPointChange,
-            format!("Entry points changed: {}.", listed(&entry_points)),
-            value,
-        );
-    }
-    let normal = |name: &String| {
-        manifests
-            .new
-            .ecosystem
-            .unwrap_or(Ecosystem::Npm)
-            .normal_name(name)
-    };
-    if let Some(names) = manifests
-        .map(|manifest| manifest.name.as_ref())
-        .both()
-        .filter(|names| names.map(normal).differs())
-    {
-        report(
-            Rule::NameChange,
-            format!("The name changed from {} to {}.", names.old, names.new),
-            names.new,
-        );
+    let mut findings = Vec::from_iter(new_dependencies(evidence, &changes));
+    if manifests.old.path.is_some() && manifests.new.path.is_some() {
+        findings.extend(licence_change(evidence, &changes));
+        findings.extend(entry_point_change(evidence, &changes));
+        findings.extend(name_change(evidence));
     }
     findings
 }
 
-fn new_dependencies(evidence: Evidence<'_>, changes: &[ManifestChange]) -> Option<Finding> {
-    let is_npm = evidence.manifests.new.ecosystem == Some(Ecosystem::Npm);
-    let installed: &[Section] = match is_npm {
-        true => &[Section::Dependency, Section::OptionalDependency],
-        false => &[Section::Dependency, Section::BuildDependency],
-    };
-    // An address, a git repository or an alias: the name no longer says what is installed.
-    let is_foreign = |value: &str| {
-        value
-            .split(';')
-            .next()
-            .is_some_and(|wanted| wanted.contains([':', '/']))
-    };
-    let mut new: Vec<(&str, Option<&str>)> = Vec::new();
-    for change in changes
+fn licence_change(evidence: Evidence<'_>, changes: &[ManifestChange]) -> Option<Finding> {
+    let change = changes
         .iter()
-        .filter(|change| installed.contains(&change.section))
+        .find(|change| change.section == Section::Licence)?;
+    let licences = change
+        .values
+        .as_ref()
+        .map(|values| values.as_ref().map(Values::to_string));
+    if !licences
+        .as_ref()
+        .map(|licence| licence.as_deref().map(licence_essence))
+        .differs()
     {
-        let Some(value) = change.values.new.as_deref() else {
-            continue;
-        };
-        let before = installed
-            .iter()
-            .find_map(|&section| evidence.manifests.old.get(section, &change.key));
-        let source = |value: &str| {
-            value
-                .rsplit_once('@')
-                .filter(|_| value.starts_with("npm:"))
-                .map_or(value, |(alias, _)| alias)
-                .to_owned()
-        };
-        if before.is_none_or(|before| is_foreign(value) && source(before) != source(value)) {
-            new.push((&change.key, Some(value).filter(|value| is_foreign(value))));
-        }
+        return None;
     }
-    new.sort_by_key(|(name, source)| (source.is_none(), *name));
+    let Pair { old, new } = licences.as_ref().map(|licence| {
+        licence
+            .as_deref()
+            .map_or("none", |name| name.trim_end_matches('.'))
+    });
+    let finding = Finding::new(
+        Rule::LicenceChange,
+        Severity::Low,
+        format!("The licence changed from {old} to {new}."),
+    );
+    // The key is `license` or `License`.
+    Some(in_manifest(evidence, finding, "icense"))
+}
+
+/// A new year in a copyright line, or other punctuation, is the same licence.
+fn licence_essence(licence: &str) -> String {
+    let is_year = |word: &str| word.len() == 4 && word.parse::<u16>().is_ok();
+    let words = licence.split(|character: char| !character.is_alphanumeric());
+    words
+        .filter(|word| !is_year(word))
+        .collect::<String>()
+        .to_lowercase()
+}
+
+fn entry_point_change(evidence: Evidence<'_>, changes: &[ManifestChange]) -> Option<Finding> {
+    let changed: Vec<&ManifestChange> = changes
+        .iter()
+        .filter(|change| change.section == Section::EntryPoint)
+        .collect();
+    let clue = changed
+        .first()?
+        .values
+        .new
+        .as_ref()
+        .map(Values::to_string)
+        .unwrap_or_default();
+    let keys: Vec<String> = changed.iter().map(|change| change.key.clone()).collect();
+    let message = format!("Entry points changed: {}.", listed(&keys));
+    Some(in_manifest(
+        evidence,
+        Finding::new(Rule::EntryPointChange, Severity::Low, message),
+        &clue,
+    ))
+}
+
+fn name_change(evidence: Evidence<'_>) -> Option<Finding> {
+    let names = evidence
+        .manifests
+        .map(|manifest| manifest.name.as_deref())
+        .both()?;
+    if !names
+        .map(|name| evidence.manifests.new.ecosystem.normal_name(name))
+        .differs()
+    {
+        return None;
+    }
+    let message = format!("The name changed from {} to {}.", names.old, names.new);
+    Some(in_manifest(
+        evidence,
+        Finding::new(Rule::NameChange, Severity::Low, message),
+        names.new,
+    ))
+}
+
+#[derive(PartialEq)]
+struct NewDependency<'a> {
+    name: &'a str,
+    /// Its requirement, if that is an address, a repository or an alias: the name then does not say what is installed.
+    foreign: Option<&'a Values>,
+}
+
+fn new_dependencies(evidence: Evidence<'_>, changes: &[ManifestChange]) -> Option<Finding> {
+    let mut new: Vec<NewDependency<'_>> = changes
+        .iter()
+        .filter_map(|change| new_dependency(evidence, change))
+        .collect();
+    new.sort_by_key(|dependency| (dependency.foreign.is_none(), dependency.name));
     new.dedup();
-    let (first, first_source) = *new.first()?;
-    let describe = |(name, source): &(&str, Option<&str>)| match source {
+    let first = new.first()?;
+    let describe = |NewDependency { name, foreign }: &NewDependency<'_>| match foreign {
         Some(source) => format!(
             "{name} (from {})",
-            text::shortened(source.trim_start_matches('@'), 120)
+            text::shortened(source.to_string().trim_start_matches('@'), 120)
         ),
         None => (*name).to_owned(),
     };
     let names: Vec<String> = new.iter().map(describe).collect();
-    let is_routine = evidence.is_first_release() && first_source.is_none();
     let message = format!(
         "{}: {}.",
         text::counted(new.len(), "new runtime dependency"),
         listed(&names)
     );
-    let finding = Finding::new(
-        Rule::NewDependency,
-        if is_routine {
-            Severity::Low
-        } else {
-            Severity::Medium
-        },
-        message,
-    );
-    Some(in_manifest(evidence, finding, first))
+    let is_routine = evidence.is_first_release() && first.foreign.is_none();
+    let severity = if is_routine {
+        Severity::Low
+    } else {
+        Severity::Medium
+    };
+    Some(in_manifest(
+        evidence,
+        Finding::new(Rule::NewDependency, severity, message),
+        first.name,
+    ))
+}
+
+fn new_dependency<'a>(
+    evidence: Evidence<'_>,
+    change: &'a ManifestChange,
+) -> Option<NewDependency<'a>> {
+    let ecosystem = evidence.manifests.new.ecosystem;
+    let installed = ecosystem.installed_sections();
+    let after = change
+        .values
+        .new
+        .as_ref()
+        .filter(|_| installed.contains(&change.section))?;
+    let sources = |values: &Values| -> Vec<String> {
+        values
+            .iter()
+            .filter_map(|value| ecosystem.foreign_source(value))
+            .map(str::to_owned)
+            .collect()
+    };
+    let is_foreign = !sources(after).is_empty();
+    let before = installed
+        .iter()
+        .find_map(|&section| evidence.manifests.old.get(section, &change.key));
+    let is_new = before.is_none_or(|before| is_foreign && sources(before) != sources(after));
+    is_new.then_some(NewDependency {
+        name: &change.key,
+        foreign: is_foreign.then_some(after),
+    })
 }
 
 fn listed(names: &[String]) -> String {

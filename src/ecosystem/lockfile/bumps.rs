@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Locked, Supplier};
+use super::locked::{Locked, Supplier};
 use crate::base::checksum::Checksum;
 use crate::base::side::{Pair, Side};
-use crate::ecosystem::manifest::Ecosystem;
+use crate::ecosystem::Ecosystem;
 
 /// A package that the lockfiles disagree on.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,14 +26,13 @@ pub enum Drift {
 
 /// In order of name.
 pub fn bumps(lockfiles: Pair<Vec<Locked>>) -> Vec<Bump> {
-    let mut packages: BTreeMap<(String, Ecosystem), Pair<Vec<Locked>>> = BTreeMap::new();
+    let mut packages: BTreeMap<(String, &str), Pair<Vec<Locked>>> = BTreeMap::new();
     for (side, lockfile) in Side::BOTH.into_iter().zip(lockfiles) {
         for locked in lockfile {
-            let name = match locked.ecosystem {
-                Ecosystem::Pypi => Ecosystem::Pypi.normal_name(&locked.name),
-                _ => locked.name.clone(),
-            };
-            let versions = &mut packages.entry((name, locked.ecosystem)).or_default()[side];
+            let name = locked.ecosystem.normal_name(&locked.name);
+            let versions = &mut packages
+                .entry((name, locked.ecosystem.prefix()))
+                .or_default()[side];
             if !versions.contains(&locked) {
                 versions.push(locked);
             }
@@ -55,7 +54,7 @@ pub fn bumps(lockfiles: Pair<Vec<Locked>>) -> Vec<Bump> {
 }
 
 fn is_same_release(one: &Locked, other: &Locked) -> bool {
-    let is_same_place = one.source == Supplier::Registry || one.address == other.address;
+    let is_same_place = one.source == Supplier::Registry || one.addresses == other.addresses;
     one.source == other.source
         && is_same_place
         && one.ecosystem.version(&one.version) == other.ecosystem.version(&other.version)
@@ -169,24 +168,40 @@ fn drifts(locked: Pair<&Locked>) -> Vec<Drift> {
     {
         return Vec::new();
     }
-    // npm leaves addresses out if it is told to, which means the configured registry.
-    let addresses = locked.map(|locked| locked.address.as_deref());
-    let is_moved = |place: fn(&str) -> Vec<&str>| match addresses.both() {
-        Some(both) => both.map(place).differs(),
-        None => addresses.new.is_some() && locked.new.ecosystem != Ecosystem::Npm,
+    let is_same_release = is_same_release(locked.old, locked.new);
+    // Another version has another address, but should have the same host.
+    let places = locked.map(|locked| {
+        if is_same_release {
+            addresses(locked)
+        } else {
+            hosts(locked)
+        }
+    });
+    let is_moved = match locked.map(|locked| locked.addresses.is_empty()) {
+        Pair { new: true, .. } => false,
+        Pair { old: true, .. } => !locked.new.may_omit_address,
+        _ => places.differs(),
     };
-    if !is_same_release(locked.old, locked.new) {
-        let hosts: fn(&str) -> Vec<&str> = |address| {
-            address
-                .split(' ')
-                .filter_map(|place| place.split('/').nth(2))
-                .collect()
-        };
-        return is_moved(hosts)
-            .then_some(Drift::Address)
-            .into_iter()
-            .collect();
+    let mut drifts = Vec::from_iter(hash_drift(locked).filter(|_| is_same_release));
+    if is_moved {
+        drifts.push(Drift::Address);
     }
+    drifts
+}
+
+fn addresses(locked: &Locked) -> Vec<&str> {
+    locked.addresses.iter().map(String::as_str).collect()
+}
+
+fn hosts(locked: &Locked) -> Vec<&str> {
+    locked
+        .addresses
+        .iter()
+        .filter_map(|address| address.split('/').nth(2))
+        .collect()
+}
+
+fn hash_drift(locked: Pair<&Locked>) -> Option<Drift> {
     // A hash of a new kind replaces nothing.
     let lacks = |holder: &Locked, hash: &Checksum| {
         holder
@@ -198,28 +213,23 @@ fn drifts(locked: Pair<&Locked>) -> Vec<Drift> {
     let has_new = locked.new.hashes.iter().any(|hash| lacks(locked.old, hash));
     let has_lost = locked.old.hashes.iter().any(|hash| lacks(locked.new, hash));
     // Yarn puts the version of its packing before the hash.
-    let others = locked
-        .map(|locked| {
-            locked
-                .other_hash
-                .as_deref()
-                .map(|hash| hash.split_once('/').unwrap_or(("", hash)))
-        })
-        .both();
-    let hash_drift = match () {
-        () if (has_new && has_lost)
-            || others.is_some_and(|both| both.old.0 == both.new.0 && both.differs()) =>
-        {
-            Some(Drift::HashReplaced)
-        }
-        () if has_new => Some(Drift::HashAdded),
-        () => (locked.new.hashes.is_empty() && !locked.old.hashes.is_empty())
-            .then_some(Drift::HashDropped),
-    };
-    hash_drift
-        .into_iter()
-        .chain(is_moved(|address| vec![address]).then_some(Drift::Address))
-        .collect()
+    let others = locked.map(|locked| {
+        locked
+            .other_hash
+            .as_deref()
+            .map(|hash| hash.split_once('/').unwrap_or(("", hash)))
+    });
+    let is_other_replaced = others
+        .both()
+        .is_some_and(|both| both.old.0 == both.new.0 && both.differs());
+    if (has_new && has_lost) || is_other_replaced {
+        Some(Drift::HashReplaced)
+    } else if has_new {
+        Some(Drift::HashAdded)
+    } else {
+        (locked.new.hashes.is_empty() && !locked.old.hashes.is_empty())
+            .then_some(Drift::HashDropped)
+    }
 }
 
 #[cfg(test)]
@@ -230,7 +240,7 @@ mod tests {
         let lockfiles = Pair::new(old, new).map(|versions| {
             versions
                 .iter()
-                .map(|version| Locked::new(Ecosystem::Npm, "x", version))
+                .map(|version| Locked::new(Ecosystem::of_prefix("npm").unwrap(), "x", version))
                 .collect()
         });
         let version =

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::{Manifest, Section};
+use super::declared::{Manifest, Values};
+use super::section::Section;
 use crate::base::side::Pair;
 use crate::base::text;
 
@@ -11,7 +12,7 @@ use crate::base::text;
 pub struct ManifestChange {
     pub section: Section,
     pub key: String,
-    pub values: Pair<Option<String>>,
+    pub values: Pair<Option<Values>>,
 }
 
 /// What matters most comes first.
@@ -49,7 +50,7 @@ impl fmt::Display for ManifestChange {
             .as_ref()
             .into_iter()
             .flatten()
-            .map(|value| text::shortened(value, 200))
+            .map(|value| text::shortened(&value.to_string(), 200))
             .collect();
         out.write_str(format!("{} {}", self.key, values.join(" → ")).trim())
     }

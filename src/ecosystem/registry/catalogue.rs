@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::base::error::Error;
-use crate::ecosystem::manifest::{Ecosystem, Version};
+use crate::ecosystem::{Ecosystem, Version};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Catalogue {
@@ -20,11 +20,12 @@ pub struct Catalogue {
 pub struct Published {
     pub version: String,
     pub is_yanked: bool,
-    pub files: Vec<File>,
+    pub files: Vec<Offer>,
 }
 
+/// One archive of a release.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct File {
+pub struct Offer {
     pub name: String,
     pub hash: Option<String>,
     pub is_yanked: bool,
@@ -94,7 +95,7 @@ impl Catalogue {
         let mut padded = ["", ".0", ".0.0"]
             .into_iter()
             .map(|zeros| self.ecosystem.version(&format!("{version}{zeros}")));
-        let regular = padded.find(|version| !matches!(version, Version::Irregular(_)));
+        let regular = padded.find(Version::is_regular);
         let (older, newer) = self.versions.split_at(
             regular
                 .as_ref()
@@ -143,7 +144,10 @@ mod tests {
             is_yanked: version == "1.9.0",
             files: vec![],
         };
-        Catalogue::new(Ecosystem::Cargo, versions.map(published).into())
+        Catalogue::new(
+            Ecosystem::of_prefix("cargo").unwrap(),
+            versions.map(published).into(),
+        )
     }
 
     #[test]

@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Registry;
 use crate::base::error::{Error, Result};
-use crate::ecosystem::manifest::{Ecosystem, Version};
+use crate::ecosystem::Ecosystem;
 
 /// A package, and perhaps a version or an npm dist-tag.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,12 +29,11 @@ impl Spec {
     /// `None` if `text` has no registry prefix.
     pub fn parse(text: &str) -> Option<Result<Self>> {
         let (prefix, rest) = text.split_once(':')?;
-        let ecosystem = Ecosystem::ALL
-            .into_iter()
-            .find(|ecosystem| ecosystem.to_string() == prefix)?;
-        let pinned = rest
-            .split_once("==")
-            .filter(|_| ecosystem == Ecosystem::Pypi);
+        let ecosystem = Ecosystem::of_prefix(prefix)?;
+        let pinned = ecosystem
+            .registry()?
+            .version_separator()
+            .and_then(|separator| rest.split_once(separator));
         let (name, version) =
             match pinned.or_else(|| rest.rsplit_once('@').filter(|(name, _)| !name.is_empty())) {
                 Some((name, version)) => (name, Some(version)),
@@ -43,7 +43,7 @@ impl Spec {
     }
 
     fn new(ecosystem: Ecosystem, name: &str, version: Option<&str>) -> Result<Self> {
-        if !is_name(ecosystem, name) {
+        if !registry_of(ecosystem)?.is_name(name) {
             return Err(Error::new(format!(
                 "\"{name}\" is not a valid {ecosystem} package name"
             )));
@@ -61,8 +61,10 @@ impl Spec {
         })
     }
 
-    pub fn ecosystem(&self) -> Ecosystem {
+    pub fn has_several_files(&self) -> bool {
         self.ecosystem
+            .registry()
+            .is_some_and(|registry| registry.has_several_files())
     }
 
     pub fn has_version(&self) -> bool {
@@ -74,14 +76,7 @@ impl Spec {
     }
 
     pub(super) fn exact(&self) -> Option<Release> {
-        let version = self.version.as_deref()?;
-        let is_exact = match self.ecosystem.version(version) {
-            Version::Irregular(_) => self.ecosystem == Ecosystem::Pypi && version != "latest",
-            _ => true,
-        };
-        Release::new(self.ecosystem, &self.name, version)
-            .ok()
-            .filter(|_| is_exact)
+        Release::new(self.ecosystem, &self.name, self.version.as_deref()?).ok()
     }
 }
 
@@ -99,14 +94,10 @@ impl Release {
     /// Checks what a registry or a lockfile says as strictly as what a user types.
     pub fn new(ecosystem: Ecosystem, name: &str, version: &str) -> Result<Self> {
         Spec::new(ecosystem, name, Some(version))?;
-        let version = match ecosystem.version(version) {
-            Version::Semantic(_) => version.trim_start_matches('v'),
-            Version::Irregular(_) if ecosystem != Ecosystem::Pypi => {
-                return Err(Error::new(format!(
-                    "\"{version}\" is not an exact version of {name}"
-                )));
-            }
-            _ => version,
+        let Some(version) = registry_of(ecosystem)?.exact_version(version) else {
+            return Err(Error::new(format!(
+                "\"{version}\" is not an exact version of {name}"
+            )));
         };
         Ok(Release {
             ecosystem,
@@ -122,29 +113,22 @@ impl fmt::Display for Release {
     }
 }
 
-fn is_made_of(text: &str, extra: &str) -> bool {
+pub(super) fn registry_of(ecosystem: Ecosystem) -> Result<&'static dyn Registry> {
+    ecosystem
+        .registry()
+        .ok_or_else(|| Error::new("packages of this kind cannot be fetched"))
+}
+
+/// Of ASCII letters, digits and `extra`, and no longer than npm allows.
+pub fn is_made_of(text: &str, extra: &str) -> bool {
     (1..=214).contains(&text.len())
         && text
             .chars()
             .all(|character| character.is_ascii_alphanumeric() || extra.contains(character))
 }
 
-fn starts_plainly(text: &str) -> bool {
+pub fn starts_plainly(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphanumeric())
-}
-
-fn is_name(ecosystem: Ecosystem, name: &str) -> bool {
-    let is_npm_part = |part: &str| is_made_of(part, "-_.~") && !part.starts_with(['.', '-', '~']);
-    match ecosystem {
-        Ecosystem::Pypi => is_made_of(name, "-_.") && starts_plainly(name),
-        Ecosystem::Cargo => is_made_of(name, "-_") && starts_plainly(name),
-        Ecosystem::Npm => match name.strip_prefix('@') {
-            Some(scoped) => scoped
-                .split_once('/')
-                .is_some_and(|(scope, name)| is_npm_part(scope) && is_npm_part(name)),
-            None => is_npm_part(name),
-        },
-    }
 }
 
 /// npm takes anything with a tarball's ending for a file.

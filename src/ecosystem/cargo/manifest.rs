@@ -1,0 +1,140 @@
+//! `Cargo.toml`
+
+use toml::{Table, Value};
+
+use super::CARGO;
+use crate::ecosystem::manifest::{Manifest, ManifestFile, Section, Standing, read_text};
+
+use crate::archive::Package;
+use crate::base::path::EntryPath;
+
+/// `cargo package` leaves the original beside the manifest, which tells a crate from a folder that merely has one.
+pub const PUBLISHED: ManifestFile = ManifestFile {
+    is_at: |path| path.bytes() == b"Cargo.toml.orig",
+    standing: |_| Standing::Built,
+    parse: |_, package| {
+        let entry = package
+            .entry(&"Cargo.toml".into())
+            .ok_or("Cargo.toml is missing")?;
+        parse(read_text(entry)?.as_str(), package)
+    },
+};
+pub const SOURCE: ManifestFile = ManifestFile {
+    is_at: |path| path.bytes() == b"Cargo.toml",
+    standing: |wrapping| wrapping.required_if_named(".crate", Standing::Source),
+    parse,
+};
+
+const TABLES: [(&str, Section); 5] = [
+    ("dependencies", Section::Dependency),
+    ("build-dependencies", Section::BuildDependency),
+    ("build_dependencies", Section::BuildDependency),
+    ("dev-dependencies", Section::DevDependency),
+    ("dev_dependencies", Section::DevDependency),
+];
+
+fn parse(text: &str, package: &Package) -> Result<Manifest, String> {
+    let root = Value::Table(
+        text.parse::<Table>()
+            .map_err(|error| error.message().to_owned())?,
+    );
+    let about = |key| root.get("package")?.get(key)?.as_str();
+    let mut manifest = Manifest::named(CARGO, about("name"), about("version"));
+    manifest.path = Some("Cargo.toml".into());
+    if let Some(licence) = about("license") {
+        manifest.add(Section::Licence, "", licence);
+    }
+    if let Some(version) = about("rust-version") {
+        manifest.add(Section::Runtime, "rust", version);
+    }
+    let targets = root
+        .get("target")
+        .and_then(Value::as_table)
+        .into_iter()
+        .flat_map(Table::values);
+    for holder in std::iter::once(&root).chain(targets) {
+        for (table, section) in TABLES {
+            for (name, dependency) in holder
+                .get(table)
+                .and_then(Value::as_table)
+                .into_iter()
+                .flatten()
+            {
+                add_dependency(&mut manifest, section, name, dependency);
+            }
+        }
+    }
+    if let Some(path) = build_script(&root, package) {
+        manifest.add(Section::Build, "build script", path);
+        manifest.entry_files.insert(path.into());
+    }
+    if root.get("lib").is_some_and(is_macro) {
+        manifest.add(Section::Build, "procedural macro", "");
+    }
+    add_entry_points(&mut manifest, &root);
+    Ok(manifest)
+}
+
+fn build_script<'a>(root: &'a Value, package: &Package) -> Option<&'a str> {
+    match root.get("package").and_then(|about| about.get("build")) {
+        Some(Value::Boolean(false)) => None,
+        Some(Value::String(path)) => Some(path),
+        _ => package.entry(&"build.rs".into()).map(|_| "build.rs"),
+    }
+}
+
+fn is_macro(library: &Value) -> bool {
+    let is_set = |key| library.get(key).and_then(Value::as_bool) == Some(true);
+    let mut crate_types = library
+        .get("crate-type")
+        .and_then(Value::as_array)
+        .into_iter()
+        .flatten();
+    is_set("proc-macro")
+        || is_set("proc_macro")
+        || crate_types.any(|kind| kind.as_str() == Some("proc-macro"))
+}
+
+fn add_entry_points(manifest: &mut Manifest, root: &Value) {
+    let library = root
+        .get("lib")
+        .and_then(|library| library.get("path")?.as_str());
+    manifest
+        .entry_files
+        .extend([library.unwrap_or("src/lib.rs"), "src/main.rs"].map(EntryPath::from));
+    for binary in root
+        .get("bin")
+        .and_then(Value::as_array)
+        .into_iter()
+        .flatten()
+    {
+        let field = |key| binary.get(key).and_then(Value::as_str).unwrap_or_default();
+        manifest.add(
+            Section::EntryPoint,
+            &format!("bin {}", field("name")),
+            field("path"),
+        );
+        manifest.entry_files.insert(field("path").into());
+    }
+}
+
+fn add_dependency(manifest: &mut Manifest, section: Section, name: &str, dependency: &Value) {
+    let detail = |key| dependency.get(key).and_then(Value::as_str);
+    let is_optional = section == Section::Dependency
+        && dependency.get("optional").and_then(Value::as_bool) == Some(true);
+    let source = detail("git")
+        .or(detail("registry-index"))
+        .or(detail("version"))
+        .or(dependency.as_str())
+        .or(detail("path"));
+    let section = if is_optional {
+        Section::OptionalDependency
+    } else {
+        section
+    };
+    manifest.add(
+        section,
+        detail("package").unwrap_or(name),
+        source.unwrap_or("*"),
+    );
+}

@@ -1,0 +1,66 @@
+//! cargo and its crates.
+
+mod lock;
+mod manifest;
+mod registry;
+
+use super::lockfile::LockFormat;
+use super::manifest::{ManifestFile, Section, names_a_place};
+use super::registry::Registry;
+use super::{Conventions, Ecosystem, Root, Version};
+use crate::archive::Contents;
+use crate::base::checksum::Algorithm;
+
+pub const CARGO: Ecosystem = Ecosystem(&Cargo);
+
+struct Cargo;
+
+impl Conventions for Cargo {
+    fn prefix(&self) -> &'static str {
+        "cargo"
+    }
+
+    fn normal_name(&self, name: &str) -> String {
+        name.replace('_', "-").to_lowercase()
+    }
+
+    fn version(&self, text: &str) -> Version {
+        Version::semantic(text)
+    }
+
+    fn pinned_version<'a>(&self, requirement: &'a str) -> Option<&'a str> {
+        requirement.strip_prefix('=')
+    }
+
+    fn foreign_source<'a>(&self, requirement: &'a str) -> Option<&'a str> {
+        names_a_place(requirement).then_some(requirement)
+    }
+
+    fn hash_kinds(&self) -> &'static [Algorithm] {
+        &[Algorithm::Sha256]
+    }
+
+    fn archive_endings(&self) -> &'static [&'static str] {
+        &[".crate"]
+    }
+
+    fn root(&self, _: &Contents, _: &str) -> Option<Root> {
+        None
+    }
+
+    fn manifest_files(&self) -> &'static [ManifestFile] {
+        &[manifest::PUBLISHED, manifest::SOURCE]
+    }
+
+    fn installed_sections(&self) -> &'static [Section] {
+        &[Section::Dependency, Section::BuildDependency]
+    }
+
+    fn lock_formats(&self) -> &'static [LockFormat] {
+        &[lock::CARGO_LOCK]
+    }
+
+    fn registry(&self) -> Option<&'static dyn Registry> {
+        Some(&registry::CargoRegistry)
+    }
+}

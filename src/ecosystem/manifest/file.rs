@@ -1,0 +1,78 @@
+//! A kind of file that can be a package's manifest.
+
+use std::io::Read;
+
+use super::declared::Manifest;
+use crate::archive::{Entry, Mode, Package};
+use crate::base::limits;
+use crate::base::path::EntryPath;
+use crate::base::text::Text;
+
+pub struct ManifestFile {
+    pub is_at: fn(&EntryPath) -> bool,
+    pub standing: fn(Wrapping<'_>) -> Standing,
+    /// An error says what is wrong with the text.
+    pub parse: fn(&str, &Package) -> Result<Manifest, String>,
+}
+
+/// A package, and the name that it came under.
+#[derive(Clone, Copy)]
+pub struct Wrapping<'a> {
+    pub file_name: &'a str,
+    pub package: &'a Package,
+}
+
+/// Of several manifests in one package, the first by this order counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// The kind of archive calls for it. Otherwise a planted manifest of another kind could hide the hooks.
+    Required,
+    /// The root folder has the name that goes with it.
+    Expected,
+    /// A packaging tool wrote it. An sdist or a gem may carry a `package.json` too.
+    Built,
+    Source,
+    /// Projects of other ecosystems have such a file too.
+    Incidental,
+}
+
+impl Wrapping<'_> {
+    pub fn required_if_named(self, ending: &str, otherwise: Standing) -> Standing {
+        if self.file_name.ends_with(ending) {
+            Standing::Required
+        } else {
+            otherwise
+        }
+    }
+}
+
+impl ManifestFile {
+    pub fn read(&self, entry: &Entry, package: &Package) -> Manifest {
+        let parsed = read_text(entry).and_then(|text| (self.parse)(text.as_str(), package));
+        let mut manifest = parsed.unwrap_or_else(|problem| Manifest {
+            problem: Some(problem),
+            ..Manifest::default()
+        });
+        manifest.path.get_or_insert_with(|| entry.path.clone());
+        manifest
+            .entry_files
+            .retain(|path| package.entry(path).is_some());
+        manifest
+    }
+}
+
+pub fn read_text(entry: &Entry) -> Result<Text, String> {
+    if entry.size > limits::MANIFEST_BYTES || entry.mode == Mode::Symlink {
+        return Err("it is a link, or too large".to_owned());
+    }
+    let mut bytes = entry.read().map_err(|error| error.to_string())?;
+    if entry.path.extension() == "gz" {
+        let packed = std::mem::take(&mut bytes);
+        let mut unpacked =
+            flate2::bufread::GzDecoder::new(&packed[..]).take(limits::MANIFEST_BYTES);
+        unpacked
+            .read_to_end(&mut bytes)
+            .map_err(|error| error.to_string())?;
+    }
+    Ok(Text::decode(bytes))
+}

@@ -1,0 +1,131 @@
+//! Has npm download tarballs, and moves them into the cache.
+
+use serde_json::Value;
+
+use super::program::{one_or_many, run};
+use crate::base::checksum::Checksum;
+use crate::base::side::Pair;
+use crate::base::text;
+use crate::ecosystem::Version;
+use crate::ecosystem::registry::{Depth, Fetcher, Origin, Release};
+use crate::fetch::{Download, Failure, Scratch, at_once};
+
+/// All that is kept of the registry's manifest.
+const COMPARED_FIELDS: [&str; 3] = ["scripts", "dependencies", "optionalDependencies"];
+
+/// With `Depth::WithRegistryManifest`, all `releases` are of one package.
+pub fn download(fetcher: &Fetcher, releases: &[&Release], depth: Depth) -> Result<(), Failure> {
+    if fetcher.options.offline {
+        return Err(Failure::Offline);
+    }
+    let specs: Vec<String> = releases
+        .iter()
+        .map(|release| format!("{}@{}", release.name, release.version))
+        .collect();
+    let _activity = fetcher.progress.start(format!(
+        "Downloading {}",
+        text::shortened(&specs.join(", "), 100)
+    ));
+    let scratch = Scratch::new()?;
+    let pack = || {
+        run(
+            &scratch,
+            "pack",
+            &specs.iter().map(String::as_str).collect::<Vec<_>>(),
+        )
+    };
+    let view = || match depth {
+        Depth::WithRegistryManifest => view_all(&scratch, releases),
+        Depth::ArchiveOnly => Ok(Value::Null),
+    };
+    let commands: Pair<&(dyn Fn() -> Result<Value, Failure> + Sync)> = Pair::new(&pack, &view);
+    let Pair {
+        old: packed,
+        new: viewed,
+    } = at_once(commands, |command| command()).transpose()?;
+
+    let tarballs: Vec<&Value> = match packed.as_object() {
+        Some(by_name) => by_name.values().collect(),
+        None => one_or_many(&packed).iter().collect(),
+    };
+    for release in releases {
+        let tarball = match tarballs[..] {
+            // A registry may answer with another name than was asked for. That becomes a finding.
+            [only] if releases.len() == 1 => Some(only),
+            _ => tarballs
+                .iter()
+                .copied()
+                .find(|about| about["name"] == *release.name && has_version(about, release)),
+        };
+        let manifest = one_or_many(&viewed)
+            .iter()
+            .find(|about| has_version(about, release));
+        let manifest =
+            (depth == Depth::WithRegistryManifest).then(|| manifest.unwrap_or(&Value::Null));
+        keep(
+            fetcher,
+            &scratch,
+            release,
+            tarball.ok_or(Failure::NotFound)?,
+            manifest,
+        )?;
+    }
+    Ok(())
+}
+
+fn view_all(scratch: &Scratch, releases: &[&Release]) -> Result<Value, Failure> {
+    let name = &releases.first().ok_or(Failure::NotFound)?.name;
+    let versions: Vec<&str> = releases
+        .iter()
+        .map(|release| release.version.as_str())
+        .collect();
+    run(
+        scratch,
+        "view",
+        &[&format!("{name}@{}", versions.join(" || "))],
+    )
+}
+
+fn has_version(about: &Value, release: &Release) -> bool {
+    about["version"].as_str().map(Version::semantic) == Some(Version::semantic(&release.version))
+}
+
+/// `tarball` is what `npm pack` said of it, and `manifest` what `npm view` did.
+fn keep(
+    fetcher: &Fetcher,
+    scratch: &Scratch,
+    release: &Release,
+    tarball: &Value,
+    manifest: Option<&Value>,
+) -> Result<(), Failure> {
+    let flat = |name: &str| name.trim_start_matches('@').replace(['/', '\\'], "-");
+    let name = format!("{}-{}.tgz", flat(&release.name), release.version);
+    let written = flat(tarball["filename"].as_str().unwrap_or(&name));
+    let published = manifest.and_then(|manifest| manifest.pointer("/dist/integrity"));
+    let integrities = [published, tarball.get("integrity")]
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str);
+    let download = Download {
+        file: fetcher.cache.copy_in(&scratch.path().join(written))?,
+        name: &name,
+        hash: integrities
+            .flat_map(str::split_whitespace)
+            .find_map(Checksum::parse),
+    };
+    let origin = Origin {
+        registry_manifest: manifest.map(compared_fields),
+        ..Origin::of(release)
+    };
+    fetcher
+        .cache
+        .put(&fetcher.release_key(release), download, origin)?;
+    Ok(())
+}
+
+fn compared_fields(manifest: &Value) -> Value {
+    COMPARED_FIELDS
+        .into_iter()
+        .filter_map(|field| Some((field, manifest.get(field)?.clone())))
+        .collect()
+}

@@ -1,0 +1,127 @@
+//! Fetches through the user's `npm`.
+
+mod download;
+mod mismatch;
+mod program;
+mod settings;
+
+use serde_json::Value;
+
+use self::download::download;
+use self::program::{one_or_many, run};
+use super::{NPM, manifest};
+use crate::base::error::Result;
+use crate::base::side::Pair;
+use crate::ecosystem::Version;
+use crate::ecosystem::manifest::Manifest;
+use crate::ecosystem::registry::{
+    Catalogue, Depth, FetchOptions, Fetched, Fetcher, Order, Origin, Published, Registry, Release,
+    is_made_of,
+};
+use crate::fetch::{Failure, Scratch, at_once};
+
+pub struct NpmRegistry;
+
+impl Registry for NpmRegistry {
+    fn is_name(&self, name: &str) -> bool {
+        let is_part = |part: &str| is_made_of(part, "-_.~") && !part.starts_with(['.', '-', '~']);
+        match name.strip_prefix('@') {
+            Some(scoped) => scoped
+                .split_once('/')
+                .is_some_and(|(scope, name)| is_part(scope) && is_part(name)),
+            None => is_part(name),
+        }
+    }
+
+    fn exact_version<'a>(&self, text: &'a str) -> Option<&'a str> {
+        Version::semantic(text)
+            .is_regular()
+            .then(|| text.trim_start_matches('v'))
+    }
+
+    fn settings(&self, _: &FetchOptions) -> Vec<String> {
+        settings::registries()
+    }
+
+    fn catalogue(&self, _: &Fetcher, name: &str) -> Result<Catalogue, Failure> {
+        let view = run(
+            &Scratch::new()?,
+            "view",
+            &[name, "name", "versions", "dist-tags"],
+        )?;
+        let view = one_or_many(&view).last().ok_or(Failure::NotFound)?;
+        let published = |version: &str| Published {
+            version: version.to_owned(),
+            ..Published::default()
+        };
+        let versions = one_or_many(&view["versions"])
+            .iter()
+            .filter_map(Value::as_str);
+        let mut catalogue = Catalogue::new(NPM, versions.map(published).collect());
+        catalogue.tags = serde_json::from_value(view["dist-tags"].clone()).unwrap_or_default();
+        Ok(catalogue)
+    }
+
+    fn fetch(
+        &self,
+        fetcher: &Fetcher,
+        orders: Pair<Option<&Order>>,
+        depth: Depth,
+    ) -> Result<Pair<Option<Fetched>>> {
+        let releases = orders.map(|order| order.map(|order| &order.release));
+        let is_missing = |release: &Release| cached(fetcher, release, depth).is_none();
+        if let Some(Pair { old, new }) = releases.both()
+            && old.name == new.name
+            && is_missing(old)
+            && is_missing(new)
+        {
+            // One process serves both sides. If it fails, each is tried alone below, to learn which one failed.
+            download(fetcher, &[old, new], depth).ok();
+        }
+        at_once(releases, |release| {
+            release
+                .map(|release| fetch_one(fetcher, release, depth))
+                .transpose()
+        })
+        .transpose()
+    }
+
+    /// npm gives up on a whole batch if one package fails, so a failed batch is tried again in halves.
+    fn prefetch(&self, fetcher: &Fetcher, releases: &[&Release]) {
+        let is_missing =
+            |release: &&Release| cached(fetcher, release, Depth::ArchiveOnly).is_none();
+        let missing: Vec<&Release> = releases.iter().copied().filter(is_missing).collect();
+        if missing.len() > 1
+            && let Err(Failure::NotFound | Failure::HashMismatch | Failure::Other(_)) =
+                download(fetcher, &missing, Depth::ArchiveOnly)
+        {
+            for half in missing.chunks(missing.len().div_ceil(2)) {
+                self.prefetch(fetcher, half);
+            }
+        }
+    }
+
+    fn contradictions(&self, origin: &Origin, packed: &Manifest) -> Vec<String> {
+        match &origin.registry_manifest {
+            Some(json) => mismatch::contradictions(&manifest::from_json(json), packed),
+            None => Vec::new(),
+        }
+    }
+}
+
+fn cached(fetcher: &Fetcher, release: &Release, depth: Depth) -> Option<Fetched> {
+    let fetched: Fetched = fetcher.cache.get(&fetcher.release_key(release))?;
+    let is_enough = depth == Depth::ArchiveOnly
+        || fetcher.options.offline
+        || fetched.origin.registry_manifest.is_some();
+    is_enough.then_some(fetched)
+}
+
+fn fetch_one(fetcher: &Fetcher, release: &Release, depth: Depth) -> Result<Fetched> {
+    if let Some(fetched) = cached(fetcher, release, depth) {
+        return Ok(fetched);
+    }
+    download(fetcher, &[release], depth)
+        .and_then(|()| cached(fetcher, release, depth).ok_or(Failure::NotFound))
+        .map_err(|failure| fetcher.explain(release, failure))
+}

@@ -1,0 +1,71 @@
+//! Runs the user's `npm`.
+
+use serde_json::Value;
+
+use crate::fetch::{Failure, Scratch};
+
+const PROGRAM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+/// npm's own retries wait more than a minute in all.
+const FLAGS: [&str; 8] = [
+    "--json",
+    "--ignore-scripts",
+    "--no-update-notifier",
+    "--loglevel=error",
+    "--fetch-retries=3",
+    "--fetch-retry-mintimeout=250",
+    "--fetch-retry-maxtimeout=1000",
+    "--fetch-timeout=120000",
+];
+
+/// npm writes a list of one as its only item.
+pub fn one_or_many(value: &Value) -> &[Value] {
+    match value {
+        Value::Null => &[],
+        Value::Array(items) => items,
+        item => std::slice::from_ref(item),
+    }
+}
+
+pub fn run(scratch: &Scratch, verb: &str, arguments: &[&str]) -> Result<Value, Failure> {
+    // Without this, npm would take a project in a folder above for its own, and read its settings.
+    let prefix = scratch.path().join("node_modules");
+    std::fs::create_dir_all(prefix)?;
+    let output = scratch.run(PROGRAM, |npm| {
+        npm.arg(verb).args(FLAGS).arg("--").args(arguments)
+    })?;
+    let json: Value = serde_json::from_str(&output.stdout).unwrap_or_default();
+    if output.succeeded {
+        return Ok(json);
+    }
+    let code = json["error"]["code"].as_str().unwrap_or_default();
+    let summary = json["error"]["summary"]
+        .as_str()
+        .unwrap_or(&output.stderr)
+        .lines()
+        .next()
+        .unwrap_or_default();
+    Err(match code {
+        "E404" | "ETARGET" | "ENOVERSIONS" => Failure::NotFound,
+        "E401" | "E403" | "E407" | "ENEEDAUTH" | "EOTP" => Failure::Refused(format!("npm: {code}")),
+        "EINTEGRITY" => Failure::HashMismatch,
+        _ if code == "E429" || code.starts_with("E5") => {
+            Failure::Unavailable(format!("npm: {code}"))
+        }
+        _ if [
+            "ECONN",
+            "ENOTFOUND",
+            "EAI_",
+            "TIMEOUT",
+            "TIMEDOUT",
+            "UNREACH",
+            "FETCH_ERROR",
+            "CERT",
+        ]
+        .iter()
+        .any(|part| code.contains(part)) =>
+        {
+            Failure::Unreachable(format!("npm: {summary}"))
+        }
+        _ => Failure::Other(format!("npm {verb} failed: {summary}")),
+    })
+}

@@ -1,0 +1,67 @@
+//! Which registries the user's npm is set to, read without starting it.
+
+use std::env;
+use std::path::PathBuf;
+
+use crate::ecosystem::registry::settings::{in_home, ini, read, variable, variables};
+
+/// Every setting that names a registry.
+pub fn registries() -> Vec<String> {
+    let mut registries = Vec::new();
+    for (name, value) in variables() {
+        if name.starts_with("npm_config_") && name.ends_with("registry") {
+            registries.push(format!("{name}={value}"));
+        }
+    }
+    for text in files().filter_map(|path| read(&path)) {
+        for setting in ini(&text)
+            .into_iter()
+            .filter(|setting| setting.key.ends_with("registry"))
+        {
+            registries.push(format!("{}={}", setting.key, expanded(setting.value)));
+        }
+    }
+    registries
+}
+
+/// The user's file, then the installation's.
+fn files() -> impl Iterator<Item = PathBuf> {
+    let user = path_setting("userconfig").or_else(|| in_home(".npmrc"));
+    let in_prefix = || {
+        Some(
+            path_setting("prefix")
+                .or_else(node_prefix)?
+                .join("etc/npmrc"),
+        )
+    };
+    [user, path_setting("globalconfig").or_else(in_prefix)]
+        .into_iter()
+        .flatten()
+}
+
+fn path_setting(key: &str) -> Option<PathBuf> {
+    let (_, value) = variables()
+        .into_iter()
+        .find(|(name, _)| name.strip_prefix("npm_config_") == Some(key))?;
+    Some(value.into())
+}
+
+fn node_prefix() -> Option<PathBuf> {
+    let path = env::var_os("PATH")?;
+    let node =
+        env::split_paths(&path).find_map(|folder| folder.join("node").canonicalize().ok())?;
+    Some(node.parent()?.parent()?.to_owned())
+}
+
+/// With each `${NAME}` replaced by that variable.
+fn expanded(value: &str) -> String {
+    let mut expanded = value.to_owned();
+    for (name, _) in value
+        .split("${")
+        .skip(1)
+        .filter_map(|rest| rest.split_once('}'))
+    {
+        expanded = expanded.replace(&format!("${{{name}}}"), &variable(name).unwrap_or_default());
+    }
+    expanded
+}

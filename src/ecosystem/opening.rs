@@ -1,0 +1,67 @@
+//! Opens a package the way its ecosystem would: which folder is its root, and which file its manifest.
+
+use std::path::Path;
+
+use super::file_name::is_named_like_archive;
+use super::manifest::{Manifest, Wrapping};
+use super::{ALL, Root, other};
+use crate::archive::{Container, Contents, Expectation, Fault, Package};
+use crate::base::error::Result;
+use crate::base::limits::UnpackLimit;
+
+pub fn open(path: &Path, limit: UnpackLimit) -> Result<(Package, Manifest)> {
+    let file_name = path
+        .file_name()
+        .unwrap_or(path.as_os_str())
+        .to_string_lossy();
+    let package =
+        read_package(path, &file_name, limit).map_err(|fault| fault.about(path.display()))?;
+    let manifest = read_manifest(&package, &file_name);
+    Ok((package, manifest))
+}
+
+fn read_package(path: &Path, file_name: &str, limit: UnpackLimit) -> Result<Package, Fault> {
+    let expectation = if is_named_like_archive(file_name) {
+        Expectation::Archive
+    } else {
+        Expectation::Anything
+    };
+    let mut contents = Contents::open(path, expectation, limit)?;
+    if !matches!(contents.container, Container::Tar | Container::Zip) {
+        return Ok(contents.into_package(None));
+    }
+    let claims = ALL
+        .iter()
+        .filter_map(|ecosystem| ecosystem.root(&contents, file_name));
+    let root = match claims.min() {
+        Some(Root::Member(member)) => {
+            contents.spill(&member)?;
+            None
+        }
+        Some(Root::Top) => None,
+        Some(Root::Folder(folder)) => Some(folder),
+        None => contents.shared_root(1),
+    };
+    Ok(contents.into_package(root))
+}
+
+/// Empty for a package that has none.
+fn read_manifest(package: &Package, file_name: &str) -> Manifest {
+    let wrapping = Wrapping { file_name, package };
+    let near_top: Vec<_> = package
+        .entries
+        .iter()
+        .filter(|entry| entry.path.depth() <= 2)
+        .collect();
+    let files = ALL.iter().flat_map(|ecosystem| ecosystem.manifest_files());
+    let present = files.filter_map(|file| {
+        Some((
+            file,
+            near_top.iter().find(|entry| (file.is_at)(&entry.path))?,
+        ))
+    });
+    match present.min_by_key(|(file, _)| (file.standing)(wrapping)) {
+        Some((file, entry)) => file.read(entry, package),
+        None => other::go_module(package),
+    }
+}

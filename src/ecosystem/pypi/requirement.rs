@@ -1,0 +1,33 @@
+//! Splits a requirement into its parts, each as it is written.
+
+/// `name[extras] constraint ; marker`
+pub struct Requirement<'a> {
+    pub name: &'a str,
+    /// Versions, or `@ URL`. No spaces or brackets.
+    pub constraint: String,
+    pub marker: &'a str,
+}
+
+impl<'a> Requirement<'a> {
+    pub fn parse(line: &'a str) -> Self {
+        let (wanted, marker) = line.split_once(';').unwrap_or((line, ""));
+        let wanted = wanted.trim();
+        let is_in_name =
+            |character: char| character.is_ascii_alphanumeric() || "-_.".contains(character);
+        let (name, rest) = wanted.split_at(
+            wanted
+                .find(|character| !is_in_name(character))
+                .unwrap_or(wanted.len()),
+        );
+        let rest = rest.trim_start();
+        let rest = rest
+            .strip_prefix('[')
+            .and_then(|extras| extras.split_once(']'))
+            .map_or(rest, |(_, rest)| rest);
+        Requirement {
+            name,
+            constraint: rest.replace([' ', '\t', '(', ')'], ""),
+            marker: marker.trim(),
+        }
+    }
+}

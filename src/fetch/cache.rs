@@ -1,0 +1,168 @@
+//! Downloads and version lists, kept between runs. Every file arrives by rename, and an archive
+//! counts only once the receipt beside it does, so no interruption leaves a bad entry.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+use url::Url;
+
+use super::address::without_login;
+use super::failure::Failure;
+use crate::base::checksum::{Checksum, file_key};
+use crate::base::folders::{Folder, write_atomically};
+
+const RECEIPT_NAME: &str = ".origin.json";
+const VERSIONS_NAME: &str = "versions.json";
+const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
+
+pub struct Cache {
+    root: Option<PathBuf>,
+}
+
+/// A folder under the cache's root.
+pub struct CacheKey(PathBuf);
+
+impl CacheKey {
+    /// `registry` is any text that differs whenever the registry does.
+    pub fn of_package(prefix: &str, registry: &str, name: &str) -> Self {
+        CacheKey(Path::new(&format!("{prefix}-{}", file_key(registry))).join(file_key(name)))
+    }
+
+    pub fn of_address(address: &Url) -> Self {
+        CacheKey(Path::new("url").join(file_key(without_login(address).as_str())))
+    }
+
+    /// One of a package's archives.
+    pub fn archive(&self, which: &str) -> Self {
+        CacheKey(self.0.join(file_key(which)))
+    }
+}
+
+/// An archive in the cache, and what its source said of it.
+#[derive(Clone, Debug)]
+pub struct Cached<T> {
+    pub path: PathBuf,
+    pub origin: T,
+}
+
+/// An archive that is not yet checked.
+pub struct Download<'a> {
+    pub file: NamedTempFile,
+    pub name: &'a str,
+    pub hash: Option<Checksum>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Receipt<T> {
+    file_name: String,
+    size: u64,
+    origin: T,
+}
+
+impl Cache {
+    pub fn of_user() -> Self {
+        Cache {
+            root: Folder::Cache.own(),
+        }
+    }
+
+    fn root(&self) -> io::Result<&Path> {
+        self.root
+            .as_deref()
+            .ok_or_else(|| io::Error::other("there is no home folder"))
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, key: &CacheKey) -> Option<Cached<T>> {
+        let folder = self.root().ok()?.join(&key.0);
+        let receipt: Receipt<T> = read_json(&folder.join(RECEIPT_NAME))?;
+        let path = folder.join(receipt.file_name);
+        (path.metadata().ok()?.len() == receipt.size).then_some(Cached {
+            path,
+            origin: receipt.origin,
+        })
+    }
+
+    /// A file to download into. It is deleted when dropped, or by a later run if this one is killed.
+    pub fn partial(&self) -> io::Result<NamedTempFile> {
+        let folder = self.root()?.join("partial");
+        fs::create_dir_all(&folder)?;
+        for leftover in fs::read_dir(&folder)?.flatten() {
+            let age = leftover
+                .metadata()
+                .and_then(|metadata| metadata.modified())
+                .ok()
+                .and_then(|time| time.elapsed().ok());
+            if age.is_some_and(|age| age > ABANDONED_AFTER) {
+                fs::remove_file(leftover.path()).ok();
+            }
+        }
+        NamedTempFile::new_in(folder)
+    }
+
+    /// For an archive that a package manager downloaded.
+    pub fn copy_in(&self, archive: &Path) -> io::Result<NamedTempFile> {
+        let mut file = self.partial()?;
+        io::copy(&mut File::open(archive)?, file.as_file_mut())?;
+        Ok(file)
+    }
+
+    pub fn put<T: Serialize>(
+        &self,
+        key: &CacheKey,
+        download: Download<'_>,
+        origin: T,
+    ) -> Result<Cached<T>, Failure> {
+        let Download { file, name, hash } = download;
+        if let Some(hash) = hash
+            && !hash.matches(file.reopen()?)?
+        {
+            return Err(Failure::HashMismatch);
+        }
+        let receipt = Receipt {
+            file_name: safe_name(name),
+            size: file.as_file().metadata()?.len(),
+            origin,
+        };
+        let folder = self.root()?.join(&key.0);
+        let path = folder.join(&receipt.file_name);
+        fs::create_dir_all(&folder)?;
+        file.as_file().sync_data()?;
+        file.persist(&path).map_err(io::Error::from)?;
+        write_json(&folder.join(RECEIPT_NAME), &receipt)?;
+        Ok(Cached {
+            path,
+            origin: receipt.origin,
+        })
+    }
+
+    pub fn versions<T: DeserializeOwned>(&self, package: &CacheKey) -> Option<T> {
+        read_json(&self.root().ok()?.join(&package.0).join(VERSIONS_NAME))
+    }
+
+    pub fn put_versions(&self, package: &CacheKey, versions: &impl Serialize) -> io::Result<()> {
+        write_json(&self.root()?.join(&package.0).join(VERSIONS_NAME), versions)
+    }
+}
+
+/// A server chooses the name, so it must be able to name nothing but one ordinary file.
+fn safe_name(name: &str) -> String {
+    let is_unsafe =
+        |character: char| !character.is_ascii_alphanumeric() && !"-_.+!@".contains(character);
+    match name.replace(is_unsafe, "_").trim_start_matches('.') {
+        name if (1..=200).contains(&name.len()) => name.to_owned(),
+        _ => "download".to_owned(),
+    }
+}
+
+fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    serde_json::from_slice(&fs::read(path).ok()?).ok()
+}
+
+fn write_json(path: &Path, value: &impl Serialize) -> io::Result<()> {
+    write_atomically(path, &serde_json::to_vec(value)?)
+}

@@ -1,0 +1,83 @@
+//! Runs a package manager: with an argument list, in an empty folder, for a limited time.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use tempfile::TempDir;
+use wait_timeout::ChildExt;
+
+use super::failure::Failure;
+
+/// Long enough for a large download. The programs have shorter limits of their own on a silent server.
+const TIME_LIMIT: Duration = Duration::from_secs(10 * 60);
+
+/// A checkout under review may carry hostile settings, so no program runs in the current folder.
+pub struct Scratch(TempDir);
+
+pub struct Finished {
+    pub succeeded: bool,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Scratch {
+    pub fn new() -> Result<Self, Failure> {
+        let folder = tempfile::Builder::new().prefix("bumpdiff-").tempdir();
+        folder
+            .map(Scratch)
+            .map_err(|error| Failure::Other(format!("no temporary folder can be made: {error}")))
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn run(
+        &self,
+        program: &'static str,
+        set_up: impl FnOnce(&mut Command) -> &mut Command,
+    ) -> Result<Finished, Failure> {
+        let mut command = Command::new(program);
+        set_up(command.current_dir(self.path()).stdin(Stdio::null()));
+        match run_to_end(&mut command) {
+            Ok(Some(output)) => Ok(output),
+            Ok(None) => Err(Failure::Unreachable(format!(
+                "{program} did not finish in {} minutes",
+                TIME_LIMIT.as_secs() / 60
+            ))),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Err(Failure::MissingProgram(program))
+            }
+            Err(error) => Err(Failure::Other(format!("{program} cannot be run: {error}"))),
+        }
+    }
+}
+
+/// Output goes to files, which cannot fill up and stall the program as pipes can.
+fn run_to_end(command: &mut Command) -> io::Result<Option<Finished>> {
+    let stdout = tempfile::tempfile()?;
+    let stderr = tempfile::tempfile()?;
+    let mut child = command
+        .stdout(stdout.try_clone()?)
+        .stderr(stderr.try_clone()?)
+        .spawn()?;
+    let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
+        child.kill()?;
+        child.wait()?;
+        return Ok(None);
+    };
+    let text = |mut file: File| {
+        let mut bytes = Vec::new();
+        file.rewind()?;
+        file.read_to_end(&mut bytes)?;
+        io::Result::Ok(String::from_utf8_lossy(&bytes).into_owned())
+    };
+    Ok(Some(Finished {
+        succeeded: status.success(),
+        stdout: text(stdout)?,
+        stderr: text(stderr)?,
+    }))
+}
