@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::arguments::Arguments;
 use crate::base::error::{Error, Result};
 use crate::base::side::Pair;
-use crate::ecosystem::Ecosystem;
 use crate::ecosystem::registry::{FileChoice, Spec};
+use crate::ecosystem::{self, Ecosystem};
 use crate::fetch::without_secrets;
 use crate::review::{Source, Wanted};
 
@@ -35,41 +35,13 @@ fn source(input: &OsStr) -> Result<Source> {
 
 pub fn subject(arguments: &Arguments) -> Result<Subject> {
     if arguments.lock {
-        return match (&arguments.inputs[..], &arguments.base) {
-            ([new], base) => Ok(Subject::Lock {
-                old: None,
-                new: new.into(),
-                base: base.as_deref().unwrap_or("HEAD").to_owned(),
-            }),
-            ([old, new], None) => Ok(Subject::Lock {
-                old: Some(old.into()),
-                new: new.into(),
-                base: String::new(),
-            }),
-            _ => Err(
-                Error::new("--lock takes one lockfile and perhaps --base, or two lockfiles")
-                    .with_hint(
-                        "Use: bumpdiff --lock LOCKFILE [--base REV], or bumpdiff --lock OLD NEW",
-                    ),
-            ),
-        };
+        return lock_subject(arguments);
     }
     let typed: Vec<String> = arguments
         .inputs
         .iter()
         .map(|input| without_secrets(&input.to_string_lossy()))
         .collect();
-    let is_bare_version = |source: &Source| {
-        let Source::Path(path) = source else {
-            return false;
-        };
-        let text = path.to_string_lossy();
-        !path.exists()
-            && !text.contains('/')
-            && text
-                .trim_start_matches('v')
-                .starts_with(|first: char| first.is_ascii_digit())
-    };
     let sources = arguments
         .inputs
         .iter()
@@ -93,11 +65,40 @@ pub fn subject(arguments: &Arguments) -> Result<Subject> {
     Ok(Subject::Upgrade(Box::new(wanted)))
 }
 
+fn lock_subject(arguments: &Arguments) -> Result<Subject> {
+    let (old, new) = match (&arguments.inputs[..], &arguments.base) {
+        ([new], _) => (None, new.into()),
+        ([old, new], None) => (Some(old.into()), new.into()),
+        _ => {
+            return Err(Error::new(
+                "--lock takes one lockfile and perhaps --base, or two lockfiles",
+            )
+            .with_hint("Use: bumpdiff --lock LOCKFILE [--base REV], or bumpdiff --lock OLD NEW"));
+        }
+    };
+    let base = arguments.base.as_deref().unwrap_or("HEAD").to_owned();
+    Ok(Subject::Lock { old, new, base })
+}
+
+fn is_bare_version(source: &Source) -> bool {
+    let Source::Path(path) = source else {
+        return false;
+    };
+    let text = path.to_string_lossy();
+    let is_numbered = text
+        .trim_start_matches('v')
+        .starts_with(|first: char| first.is_ascii_digit());
+    is_numbered && !text.contains('/') && !path.exists()
+}
+
 fn is_bare_name(input: &str) -> bool {
-    let is_file_name = crate::ecosystem::name_and_version(input).0 != input;
-    !Path::new(input).exists()
-        && !is_file_name
-        && Spec::parse(&format!("npm:{input}")).is_some_and(|spec| spec.is_ok())
+    let is_file_name = ecosystem::name_and_version(input).0 != input;
+    let is_name = |ecosystem: Ecosystem| {
+        ecosystem
+            .registry()
+            .is_some_and(|registry| registry.is_name(input))
+    };
+    !Path::new(input).exists() && !is_file_name && Ecosystem::with_registries().any(is_name)
 }
 
 fn wrong_form(typed: &[String]) -> Error {

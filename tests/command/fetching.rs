@@ -248,9 +248,9 @@ fn a_python_index_may_speak_html_and_be_set_in_a_file() {
         format!("[global]\r\nindex-url = {}/simple\r\n", registry.address),
     );
     sandbox.set("PIP_CONFIG_FILE", sandbox.path("pip.conf"));
-    ["PIP_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"]
-        .into_iter()
-        .for_each(|name| sandbox.set(name, ""));
+    for name in ["PIP_INDEX_URL", "UV_DEFAULT_INDEX", "UV_INDEX_URL"] {
+        sandbox.set(name, "");
+    }
     sandbox
         .run("pypi:My_Lib")
         .ok()
@@ -293,14 +293,14 @@ fn instances_at_once_and_an_unwritable_cache() {
     let registry = stocked();
     let mut sandbox = registry.sandbox();
     std::thread::scope(|scope| {
-        (0..4).for_each(|_| {
-            _ = scope.spawn(|| {
+        for _ in 0..4 {
+            scope.spawn(|| {
                 sandbox
                     .run("pypi:demo 1.2.0 1.10.0")
                     .ok()
                     .prints(&["+// this is 1.10.0"])
-            })
-        })
+            });
+        }
     });
     let cached = files_under(&sandbox.path("cache"))
         .into_iter()
