@@ -12,6 +12,9 @@ use crate::diff::{self, Whitespace};
 /// More than anyone steps through. The count then says "or more".
 pub const MOST_MATCHES: usize = 100_000;
 
+/// Files that are searched at once. The count of matches is checked after each batch.
+const BATCH_FILES: usize = 64;
+
 #[derive(Clone, Debug)]
 pub struct Query(Regex);
 
@@ -27,12 +30,10 @@ pub struct Match {
 impl Query {
     /// A regular expression, or plain text while it is not a valid one. Case counts once a capital is typed.
     pub fn new(typed: &str) -> Option<Self> {
-        let letters = typed.split("\\\\").flat_map(|part| {
-            part.split('\\')
-                .enumerate()
-                .flat_map(|(index, piece)| piece.chars().skip(usize::from(index > 0)))
-        });
-        let ignores_case = !letters.into_iter().any(char::is_uppercase);
+        if typed.is_empty() {
+            return None;
+        }
+        let ignores_case = !has_capital(typed);
         let build = |source: &str| {
             RegexBuilder::new(source)
                 .case_insensitive(ignores_case)
@@ -43,7 +44,6 @@ impl Query {
         };
         build(typed)
             .or_else(|| build(&regex::escape(typed)))
-            .filter(|_| !typed.is_empty())
             .map(Query)
     }
 
@@ -63,7 +63,7 @@ impl Query {
         is_cancelled: &(dyn Fn() -> bool + Sync),
     ) -> Option<Vec<Match>> {
         let mut matches = Vec::new();
-        for batch in files.chunks(64) {
+        for batch in files.chunks(BATCH_FILES) {
             let search = |&file: &FileId| {
                 if is_cancelled() {
                     Vec::new()
@@ -84,11 +84,8 @@ impl Query {
         let Ok(Some(texts)) = comparison[file].texts() else {
             return Vec::new();
         };
-        if !texts
-            .plain()
-            .into_iter()
-            .any(|text| self.0.is_match(text.as_str()))
-        {
+        let has_match = |side: Side| self.0.is_match(texts[side].as_str());
+        if !Side::BOTH.into_iter().any(has_match) {
             return Vec::new();
         }
         let slots = diff::stacked_slots(comparison[file].edits(whitespace), texts.old.line_count());
@@ -116,6 +113,19 @@ impl Query {
             .take(MOST_MATCHES)
             .collect()
     }
+}
+
+/// A letter after a backslash is syntax, as in `\S`, and does not count.
+fn has_capital(typed: &str) -> bool {
+    let mut characters = typed.chars();
+    while let Some(character) = characters.next() {
+        if character == '\\' {
+            characters.next();
+        } else if character.is_uppercase() {
+            return true;
+        }
+    }
+    false
 }
 
 #[cfg(test)]

@@ -4,9 +4,10 @@ use std::ffi::OsString;
 
 use clap::{ColorChoice, Parser, ValueHint};
 
-use crate::analysis::findings::Severity;
-use crate::report::Format;
-use crate::view::ThemeName;
+use super::values::{FileValue, FormatValue, SeverityValue, ThemeValue, size};
+
+/// Two columns with their line numbers fit in no less.
+pub const LEAST_WIDTH: u16 = 20;
 
 const USAGE: &str = "\
 bumpdiff [OPTIONS] OLD NEW
@@ -49,7 +50,7 @@ pub struct Arguments {
     pub base: Option<String>,
     /// Open at this file, or print only it. With --lock, begin with the package's name
     #[arg(long, value_name = "PATH[:LINE]", help_heading = "What to compare")]
-    pub file: Option<String>,
+    pub file: Option<FileValue>,
     /// Show only the files that match; can be repeated
     #[arg(long, value_name = "GLOB", help_heading = "What to compare")]
     pub include: Vec<String>,
@@ -59,7 +60,7 @@ pub struct Arguments {
 
     /// Print in this format
     #[arg(long, help_heading = "Printing")]
-    pub format: Option<Format>,
+    pub format: Option<FormatValue>,
     /// Print everything but the hunks
     #[arg(long, help_heading = "Printing")]
     pub stat: bool,
@@ -68,7 +69,7 @@ pub struct Arguments {
     pub name_only: bool,
     /// Exit with 1 if there is a finding this severe or worse
     #[arg(long, value_name = "SEVERITY", help_heading = "Printing")]
-    pub fail_on: Option<Severity>,
+    pub fail_on: Option<SeverityValue>,
     /// Exit with 1 if there is any difference
     #[arg(long, help_heading = "Printing")]
     pub exit_code: bool,
@@ -80,7 +81,7 @@ pub struct Arguments {
     #[arg(short = 'y', long, help_heading = "Layout")]
     pub side_by_side: bool,
     /// The width of two printed columns [default: the terminal's, else 160]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(20..), help_heading = "Layout")]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(i64::from(LEAST_WIDTH)..), help_heading = "Layout")]
     pub width: Option<u16>,
     /// Print line numbers
     #[arg(short = 'n', long, help_heading = "Layout")]
@@ -109,7 +110,7 @@ pub struct Arguments {
         hide_possible_values = true,
         help_heading = "Layout"
     )]
-    pub theme: Option<ThemeName>,
+    pub theme: Option<ThemeValue>,
 
     /// Use only what is in the cache
     #[arg(long, help_heading = "Fetching")]
@@ -139,26 +140,4 @@ pub struct Arguments {
     /// Print the licences of the bundled syntax definitions
     #[arg(long, exclusive = true)]
     pub acknowledgements: bool,
-}
-
-/// `512M`, `4GiB` or `1.5 GB`, all in powers of 1,024.
-fn size(written: &str) -> Result<u64, String> {
-    let (number, unit) = written.split_at(
-        written
-            .find(|character: char| character.is_ascii_alphabetic())
-            .unwrap_or(written.len()),
-    );
-    let power = ["", "k", "m", "g", "t"]
-        .into_iter()
-        .position(|known| known == unit.to_ascii_lowercase().trim_end_matches(['b', 'i']));
-    let bytes = number
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .zip(power)
-        .map(|(number, power)| number * 1024_f64.powi(power as i32));
-    bytes
-        .filter(|bytes| *bytes >= 1.0)
-        .map(|bytes| bytes as u64)
-        .ok_or_else(|| "give a size such as 500M or 4G".to_owned())
 }

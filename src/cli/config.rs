@@ -1,6 +1,9 @@
 //! The user's defaults, from `config.toml`.
 
-use std::io;
+use std::fs;
+use std::io::ErrorKind;
+use std::num::NonZeroU8;
+use std::path::Path;
 
 use serde::Deserialize;
 
@@ -14,7 +17,7 @@ use crate::view::{Layout, ThemeName};
 pub struct Config {
     pub theme: ThemeName,
     pub context: u32,
-    pub tab_width: std::num::NonZeroU8,
+    pub tab_width: NonZeroU8,
     pub layout: Option<Layout>,
     pub wrap: bool,
     pub tree: bool,
@@ -23,14 +26,14 @@ pub struct Config {
 }
 
 pub const DEFAULT_CONTEXT: u32 = 3;
+const DEFAULT_TAB_WIDTH: NonZeroU8 = NonZeroU8::new(4).unwrap();
 
 impl Default for Config {
     fn default() -> Self {
-        let tab_width = std::num::NonZeroU8::MIN.saturating_add(3);
         Config {
             theme: ThemeName::Auto,
             context: DEFAULT_CONTEXT,
-            tab_width,
+            tab_width: DEFAULT_TAB_WIDTH,
             layout: None,
             wrap: true,
             tree: true,
@@ -41,32 +44,26 @@ impl Default for Config {
 }
 
 impl Config {
+    /// With no file, the defaults.
     pub fn load() -> Result<Self> {
-        let Some(path) = Folder::Config
-            .own()
-            .map(|folder| folder.join("config.toml"))
-        else {
+        let Some(folder) = Folder::Config.own() else {
             return Ok(Config::default());
         };
-        let bytes = match std::fs::read(&path) {
-            Err(error)
-                if matches!(
-                    error.kind(),
-                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-                ) =>
-            {
-                Vec::new()
-            }
-            bytes => bytes.map_err(|error| Error::about(path.display(), error))?,
-        };
+        let path = folder.join("config.toml");
+        match fs::read(&path) {
+            Ok(bytes) => Config::parse(bytes, &path),
+            Err(error) => match error.kind() {
+                ErrorKind::NotFound | ErrorKind::NotADirectory => Ok(Config::default()),
+                _ => Err(Error::about(path.display(), error)),
+            },
+        }
+    }
+
+    fn parse(bytes: Vec<u8>, path: &Path) -> Result<Self> {
         let text = Text::from(&*text::tidied(bytes));
         toml::from_str(text.as_str()).map_err(|error| {
             let line = error.span().map_or(0, |span| text.line_at(span.start)) + 1;
-            Error::new(format!(
-                "{}, line {line}: {}",
-                path.display(),
-                error.message()
-            ))
+            Error::about(format!("{}, line {line}", path.display()), error.message())
         })
     }
 }

@@ -1,27 +1,62 @@
 //! A summary to paste into a pull request. Package text stands only in code spans, the one place
 //! where forges make no links, mentions or markup of it.
 
-use super::Report;
-use crate::analysis::findings::{self, Finding, Severity};
+use super::upgrade::Report;
+use crate::analysis::findings::{self, Finding};
+use crate::analysis::repeats::Pattern;
 use crate::base::text::{self, counted, grouped};
-use crate::ecosystem::manifest;
-use crate::review::{Remarks, Totals};
+use crate::ecosystem::manifest::ManifestChange;
+use crate::review::{Coverage, Remarks, SelectedFile, Verdict};
 use crate::view::labels;
 
 /// A longer list starts out collapsed.
 const MOST_OPEN_FILES: usize = 20;
 const MOST_PATTERNS: usize = 20;
+const PATTERN_CHARACTERS: usize = 80;
 
+/// `level` is the title's run of `#`.
+pub fn package(report: &Report<'_>, level: &str) -> String {
+    let review = report.review;
+    let (remarks, remarks_error) = match review.load_remarks() {
+        Ok(remarks) => (remarks, None),
+        Err(error) => (Remarks::default(), Some(error)),
+    };
+    let mut blocks = vec![format!("{level} {}", code(&review.title()))];
+    blocks.extend(review.chosen_files().as_deref().map(code));
+    blocks.push(findings_part(review.findings()));
+    let lists = [
+        ("Manifest changes", manifest_items(report)),
+        ("Repeated edits", repeat_items(report)),
+        ("Notes", note_items(report, &remarks)),
+    ];
+    for (heading, items) in lists {
+        if !items.is_empty() {
+            blocks.push(format!("{level}# {heading}\n\n- {}", items.join("\n- ")));
+        }
+    }
+    blocks.push(match report.nothing_to_show() {
+        Some(reason) => code(&reason),
+        None => files_part(report, &remarks, level),
+    });
+    if let Some(left_out) = report.left_out() {
+        blocks.push(format!("{left_out}."));
+    }
+    if let Some(error) = remarks_error {
+        blocks.push(format!(
+            "Marks and notes are missing: {}",
+            code(&error.message)
+        ));
+    }
+    blocks.join("\n\n") + "\n"
+}
+
+/// A code span, whose fence is longer than any run of backticks in it.
 pub fn code(text: &str) -> String {
     let text = text::escape(text);
-    let fence = "`".repeat(
-        text.split(|character| character != '`')
-            .map(str::len)
-            .max()
-            .unwrap_or(0)
-            + 1,
-    );
-    let padding = if text.contains('`') || text.is_empty() {
+    let runs = text.split(|character| character != '`');
+    let longest_run = runs.map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run + 1);
+    let padding = if longest_run > 0 || text.is_empty() {
         " "
     } else {
         ""
@@ -29,145 +64,107 @@ pub fn code(text: &str) -> String {
     format!("{fence}{padding}{text}{padding}{fence}")
 }
 
-/// `level` is the title's run of `#`.
-pub fn package(report: &Report<'_>, level: &str) -> String {
-    let review = report.review;
-    let loaded = review.load_remarks();
-    let remarks = loaded.clone().unwrap_or_default();
-    let mut parts = vec![format!("{level} {}", code(&review.title()))];
-    parts.extend(review.chosen_files().map(|files| code(&files)));
-    parts.extend(findings_part(review.findings()));
-    let mut add = |heading: &str, items: Vec<String>| {
-        parts.extend(
-            (!items.is_empty()).then(|| format!("{level}# {heading}\n\n- {}", items.join("\n- "))),
-        );
-    };
+pub fn banner(verdict: Verdict) -> Option<String> {
+    verdict.banner().map(|banner| format!("> **{banner}**"))
+}
 
-    let changes = manifest::changes(review.comparison.manifests.as_ref());
-    let describe = |change: &manifest::ManifestChange| {
-        format!(
-            "{}: {}",
-            change.section.label(),
-            code(&format!("{} {change}", change.sign()))
-        )
+pub fn findings_part(findings: &[Finding]) -> String {
+    if findings.is_empty() {
+        return "No findings.".to_owned();
+    }
+    let verdict = Verdict::of(findings);
+    let heading = banner(verdict).unwrap_or_else(|| format!("**Findings:** {}", verdict.tally()));
+    let rows: Vec<String> = findings::groups(findings).filter_map(finding_row).collect();
+    format!("{heading}\n\n{}", rows.join("\n"))
+}
+
+fn finding_row(group: &[Finding]) -> Option<String> {
+    let first = group.first()?;
+    let mut row = format!("- **{}** {}", first.severity, first.rule);
+    if let Some(place) = first.place() {
+        row += &format!(" in {}", code(&place));
+    }
+    if group.len() > 1 {
+        row += &format!(" ({} in all)", group.len());
+    }
+    Some(format!("{row}: {}", code(&first.message)))
+}
+
+fn manifest_items(report: &Report<'_>) -> Vec<String> {
+    let item = |change: &ManifestChange| {
+        let signed = format!("{} {change}", change.sign());
+        format!("{}: {}", change.section.label(), code(&signed))
     };
-    add("Manifest changes", changes.iter().map(describe).collect());
-    if let Some(repeats) = report.repeats {
-        let patterns = report.patterns(repeats);
-        let describe = |pattern: &&_| {
-            format!(
-                "{}: {}",
-                code(labels::pattern(pattern, 80).text()),
-                labels::pattern_counts(pattern)
-            )
-        };
-        let mut items: Vec<String> = patterns.iter().take(MOST_PATTERNS).map(describe).collect();
-        items.extend(
-            (patterns.len() > MOST_PATTERNS)
-                .then(|| format!("and {} more", patterns.len() - MOST_PATTERNS)),
-        );
+    report.review.manifest_changes().iter().map(item).collect()
+}
+
+fn repeat_items(report: &Report<'_>) -> Vec<String> {
+    let Some(savings) = report.selection.folding() else {
+        return Vec::new();
+    };
+    let item = |pattern: &Pattern| {
+        let edit = labels::pattern(pattern, PATTERN_CHARACTERS);
+        format!("{}: {}", code(edit.text()), labels::pattern_counts(pattern))
+    };
+    let mut items: Vec<String> = report
+        .patterns()
+        .into_iter()
+        .take(MOST_PATTERNS)
+        .map(item)
+        .collect();
+    if savings.patterns.len() > MOST_PATTERNS {
         items.push(format!(
-            "{} of {} folded",
-            grouped(report.folded()),
-            counted(report.totals().lines.sum(), "line")
+            "and {} more",
+            savings.patterns.len() - MOST_PATTERNS
         ));
-        add("Repeated edits", items);
     }
-    let note = |(place, note): (&crate::compare::Place, &String)| {
-        format!(
-            "{}: {}",
-            code(&labels::place(&review.comparison, *place)),
-            text::escape(note)
-        )
-    };
-    add("Notes", remarks.notes.iter().map(note).collect());
-
-    parts.push(
-        report
-            .nothing_to_show()
-            .map_or_else(|| files(report, &remarks, level), |reason| code(&reason)),
-    );
-    parts.extend(report.left_out().map(|left_out| format!("{left_out}.")));
-    parts.extend(
-        loaded
-            .err()
-            .map(|error| format!("Marks and notes are missing: {}", code(&error.message))),
-    );
-    parts.join("\n\n") + "\n"
+    items.push(format!(
+        "{} of {} folded",
+        grouped(savings.folded),
+        counted(savings.lines, "line")
+    ));
+    items
 }
 
-pub fn findings_part(findings: &[Finding]) -> Vec<String> {
-    let heading = match findings::worst(findings) {
-        None => return vec!["No findings.".to_owned()],
-        Some(Severity::High) => format!("> **{}**", findings::BANNER),
-        Some(_) => format!("**Findings:** {}", findings::tally(findings)),
-    };
-    let row = |group: &[Finding]| {
-        let first = &group[0];
-        let place = first
-            .place()
-            .map(|place| format!(" in {}", code(&place)))
-            .unwrap_or_default();
-        let count = if group.len() > 1 {
-            format!(" ({} in all)", group.len())
-        } else {
-            String::new()
-        };
-        format!(
-            "- **{}** {}{place}{count}: {}",
-            first.severity,
-            first.rule,
-            code(&first.message)
-        )
-    };
-    vec![
-        heading,
-        findings::groups(findings)
-            .map(row)
-            .collect::<Vec<_>>()
-            .join("\n"),
-    ]
+fn note_items(report: &Report<'_>, remarks: &Remarks) -> Vec<String> {
+    let mut items = Vec::new();
+    for (&place, note) in &remarks.notes {
+        let place = labels::place(&report.review.comparison, place);
+        items.push(format!("{}: {}", code(&place), text::escape(note)));
+    }
+    items
 }
 
-fn files(report: &Report<'_>, remarks: &Remarks, level: &str) -> String {
-    let totals = report.totals();
-    let whitespace = report.options.whitespace;
-    let row = |id: &crate::compare::FileId| {
-        let file = report.file(*id);
-        let tick = if remarks.reviewed.contains(id) {
-            'x'
-        } else {
-            ' '
-        };
-        let fact = file
-            .facts(whitespace)
-            .first()
-            .map(|fact| format!(" {}", code(&fact.to_string())))
-            .unwrap_or_default();
-        let counts = file.counts(whitespace);
-        let status = file.status.label().to_lowercase();
-        format!(
-            "- [{tick}] {} {status} +{} -{}{fact}",
-            code(&file.title()),
-            counts.new,
-            counts.old
-        )
-    };
-    let mut list = report.files.iter().map(row).collect::<Vec<_>>().join("\n");
-    if totals.files > MOST_OPEN_FILES {
-        list = format!(
-            "<details><summary>{}</summary>\n\n{list}\n\n</details>",
-            counted(totals.files, "file")
-        );
-    }
-    let reviewed = report
+fn files_part(report: &Report<'_>, remarks: &Remarks, level: &str) -> String {
+    let selection = &report.selection;
+    let Coverage { reviewed, total } = remarks.coverage(selection);
+    let rows: Vec<String> = selection
         .files
         .iter()
-        .filter(|id| remarks.reviewed.contains(id))
-        .count();
-    let Totals { files, lines } = totals;
-    format!(
-        "{level}# Files changed ({files}) +{} -{}\n\n{reviewed} of {files} reviewed.\n\n{list}",
-        lines.new, lines.old
-    )
+        .map(|file| file_row(report, file, remarks))
+        .collect();
+    let mut list = rows.join("\n");
+    if total > MOST_OPEN_FILES {
+        let summary = counted(total, "file");
+        list = format!("<details><summary>{summary}</summary>\n\n{list}\n\n</details>");
+    }
+    let lines = selection.totals.lines;
+    let heading = format!("Files changed ({total}) +{} -{}", lines.new, lines.old);
+    format!("{level}# {heading}\n\n{reviewed} of {total} reviewed.\n\n{list}")
+}
+
+fn file_row(report: &Report<'_>, file: &SelectedFile, remarks: &Remarks) -> String {
+    let change = report.change(file);
+    let is_reviewed = remarks.reviewed.contains(&file.id);
+    let tick = if is_reviewed { 'x' } else { ' ' };
+    let title = code(&change.title());
+    let status = change.status.label().to_lowercase();
+    let mut row = format!(
+        "- [{tick}] {title} {status} +{} -{}",
+        file.lines.new, file.lines.old
+    );
+    if let Some(fact) = file.facts.first() {
+        row += &format!(" {}", code(&fact.to_string()));
+    }
+    row
 }

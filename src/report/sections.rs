@@ -4,155 +4,215 @@ use std::io::Write;
 
 use rayon::prelude::*;
 
-use super::{Detail, Report, Stop};
+use super::batches;
+use super::options::Detail;
+use super::stop::Stop;
+use super::upgrade::Report;
 use crate::base::error::Result;
-use crate::compare::{Content, FileId};
+use crate::review::SelectedFile;
 use crate::view::{
-    Document, Layout, Medium, Outline, Overflow, Painter, Pairing, Role, Row, Strip, labels,
+    self, Document, Layout, Medium, Outline, Overflow, Painter, Pairing, Role, Row, Strip, labels,
 };
 
-/// Rows that are painted as one piece of work, and pieces that are painted before any is written.
+/// Rows that are painted as one piece of work, so that a long file uses every core.
 const PIECE_ROWS: usize = 200;
+/// Pieces that are painted before any is written. A pager waits only for the first.
 const MOST_PIECES: usize = 64;
 
-struct PrintedFile {
-    file: FileId,
-    heading: String,
-    body: Option<(Document, Vec<Row>)>,
+struct PrintedFile<'a> {
+    file: &'a SelectedFile,
+    /// Empty if the list of files says all that there is to say.
+    heading: Vec<Strip>,
+    hunks: Option<PrintedHunks>,
+}
+
+struct PrintedHunks {
+    document: Document,
+    rows: Vec<Row>,
+}
+
+/// A part of a file's text that can be painted by itself.
+enum Piece<'a> {
+    Heading(&'a [Strip]),
+    Rows {
+        file: &'a SelectedFile,
+        document: &'a Document,
+        rows: &'a [Row],
+    },
 }
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
-    let mut at_once = 1;
-    let write_batch = |sections: Vec<PrintedFile>| {
-        let pieces: Vec<(&PrintedFile, usize)> = sections
-            .iter()
-            .flat_map(|section| {
-                let rows = section.body.as_ref().map_or(0, |(_, rows)| rows.len());
-                (0..rows.max(1))
-                    .step_by(PIECE_ROWS)
-                    .map(move |start| (section, start))
-            })
-            .collect();
+    let mut at_once = 2;
+    for batch in batches::prepared(report, |file| prepare(report, file)) {
+        let files = batch?;
+        let pieces = pieces(&files);
         let mut rest = &pieces[..];
         while !rest.is_empty() {
             let (now, later) = rest.split_at(at_once.min(rest.len()));
             let painted: Vec<String> = now
                 .par_iter()
                 .with_max_len(1)
-                .map(|&(section, start)| paint(report, section, start))
+                .map(|piece| paint(report, piece))
                 .collect();
-            painted
-                .iter()
-                .try_for_each(|text| out.write_all(text.as_bytes()))?;
+            for text in painted {
+                out.write_all(text.as_bytes())?;
+            }
             out.flush()?;
-            (rest, at_once) = (later, (at_once * 2).min(MOST_PIECES));
+            rest = later;
+            at_once = (at_once * 2).min(MOST_PIECES);
         }
-        Ok(())
-    };
-    report.in_batches(|file| prepare(report, file), write_batch)
+    }
+    Ok(())
 }
 
-fn prepare(report: &Report<'_>, id: FileId) -> Result<PrintedFile> {
-    let options = report.options;
-    let file = report.file(id);
-    let facts = file.facts(options.whitespace);
-    let mut section = PrintedFile {
-        file: id,
-        heading: String::new(),
-        body: None,
+fn prepare<'a>(report: &Report<'_>, file: &'a SelectedFile) -> Result<PrintedFile<'a>> {
+    let mut printed = PrintedFile {
+        file,
+        heading: Vec::new(),
+        hunks: None,
     };
-    if report.is_folded_away(id) || (options.detail == Detail::Stat && facts.is_empty()) {
-        return Ok(section);
+    let shows_hunks = report.options.detail == Detail::Hunks;
+    if file.is_folded_away || (!shows_hunks && file.facts.is_empty()) {
+        return Ok(printed);
     }
-    let theme = &options.theme;
-    let title = Strip::of(&file.title(), Role::Strong)
+    printed.heading = heading(report, file);
+    if shows_hunks && file.lines.sum() > 0 {
+        printed.hunks = hunks(report, file)?;
+    }
+    Ok(printed)
+}
+
+fn heading(report: &Report<'_>, file: &SelectedFile) -> Vec<Strip> {
+    let change = report.change(file);
+    let title = Strip::of(&change.title(), Role::Strong)
         .and(" ", Role::Text)
-        .and(file.status.label(), file.status);
-    let facts = facts
-        .iter()
-        .map(|fact| Strip::of(&fact.to_string(), Role::Changed));
-    [Strip::default(), title]
-        .into_iter()
-        .chain(facts)
-        .for_each(|line| line.write_line(theme, &mut section.heading));
-
-    let has_hunks = options.detail == Detail::Hunks
-        && matches!(file.content, Content::Text(_))
-        && !file.edits(options.whitespace).is_empty();
-    let needs_pairs = options.layout == Layout::Split || options.is_folding || !theme.is_plain();
-    if has_hunks
-        && let Some(document) = Document::load(
-            file,
-            options.whitespace,
-            if needs_pairs {
-                Pairing::Lines
-            } else {
-                Pairing::None
-            },
-        )?
-    {
-        let rows = Outline {
-            medium: Medium::Page,
-            layout: options.layout,
-            context: options.context,
-            folds: report.folds(id),
-            opened: &[],
-        }
-        .rows(&document);
-        section.body = Some((document, rows));
-    }
-    Ok(section)
+        .and(change.status.label(), change.status);
+    let mut lines = vec![Strip::default(), title];
+    lines.extend(
+        file.facts
+            .iter()
+            .map(|fact| Strip::of(&fact.to_string(), Role::Changed)),
+    );
+    lines
 }
 
-fn paint(report: &Report<'_>, section: &PrintedFile, start: usize) -> String {
-    let mut text = if start == 0 {
-        section.heading.clone()
-    } else {
-        String::new()
-    };
-    let Some((document, rows)) = &section.body else {
-        return text;
-    };
+fn hunks(report: &Report<'_>, file: &SelectedFile) -> Result<Option<PrintedHunks>> {
     let options = report.options;
-    let rows = &rows[start..rows.len().min(start + PIECE_ROWS)];
-    let theme = &options.theme;
-    let painter = Painter {
+    // Pairing takes time, and only columns, folds and coloured words show it.
+    let shows_pairs =
+        options.layout == Layout::Split || options.choices.is_folding || !options.theme.is_plain();
+    let pairing = if shows_pairs {
+        Pairing::Lines
+    } else {
+        Pairing::None
+    };
+    let Some(document) = Document::load(report.change(file), options.choices.whitespace, pairing)?
+    else {
+        return Ok(None);
+    };
+    let outline = Outline {
+        medium: Medium::Page,
+        layout: options.layout,
+        context: options.context,
+        folds: report.folds(file),
+        opened: &[],
+    };
+    Ok(Some(PrintedHunks {
+        rows: outline.rows(&document),
         document,
-        theme,
+    }))
+}
+
+fn pieces<'a>(files: &'a [PrintedFile<'_>]) -> Vec<Piece<'a>> {
+    let mut pieces = Vec::new();
+    for PrintedFile {
+        file,
+        heading,
+        hunks,
+    } in files
+    {
+        pieces.push(Piece::Heading(heading));
+        if let Some(PrintedHunks { document, rows }) = hunks {
+            pieces.extend(rows.chunks(PIECE_ROWS).map(|rows| Piece::Rows {
+                file,
+                document,
+                rows,
+            }));
+        }
+    }
+    pieces
+}
+
+fn paint(report: &Report<'_>, piece: &Piece<'_>) -> String {
+    let theme = &report.options.theme;
+    let mut text = String::new();
+    match *piece {
+        Piece::Heading(lines) => {
+            for line in lines {
+                line.write_line(theme, &mut text);
+            }
+        }
+        Piece::Rows {
+            file,
+            document,
+            rows,
+        } => {
+            if theme.has_syntax_colours() {
+                document
+                    .highlights
+                    .colour(&view::lines_to_colour(rows.iter()));
+            }
+            let painter = painter(report, file, document);
+            for row in rows {
+                paint_row(report, &painter, row, &mut text);
+            }
+        }
+    }
+    text
+}
+
+fn painter<'a>(report: &Report<'a>, file: &SelectedFile, document: &'a Document) -> Painter<'a> {
+    let options = report.options;
+    let is_split = options.layout == Layout::Split;
+    Painter {
+        document,
+        theme: &options.theme,
         layout: options.layout,
         width: options.width,
-        overflow: if options.layout == Layout::Split {
+        overflow: if is_split {
             Overflow::Wrap
         } else {
             Overflow::Whole
         },
         tab_width: options.tab_width,
-        has_numbers: options.has_numbers || options.layout == Layout::Split,
-        folds: report.folds(section.file),
-        is_folding: options.is_folding,
+        has_numbers: options.has_numbers || is_split,
+        folds: report.folds(file),
+        is_folding: options.choices.is_folding,
         query: None,
         current_match: None,
         minus: "-",
-    };
-    if theme.has_syntax_colours() {
-        document
-            .highlights
-            .colour(&crate::view::lines_to_colour(rows.iter()));
     }
-    for row in rows {
-        match row {
-            Row::Code(code) => painter.write(code, &mut text),
-            Row::Header(header) => {
-                let mut line = Strip::of(&header.0, Role::Accent)
-                    .and(if header.1.is_empty() { "" } else { " " }, Role::Text);
-                line.push_code(&header.1, Role::Dim, None);
-                line.write_line(theme, &mut text);
-            }
-            // The headers' numbers account for the unchanged lines.
-            Row::Gap(gap) if gap.folded == 0 => {}
-            Row::Gap(gap) => Strip::of(&labels::gap(&report.review.comparison, gap), Role::Gap)
-                .write_line(theme, &mut text),
+}
+
+fn paint_row(report: &Report<'_>, painter: &Painter<'_>, row: &Row, text: &mut String) {
+    let theme = &report.options.theme;
+    match row {
+        Row::Code(code) => painter.write(code, text),
+        Row::Header(header) => hunk_header(&header.0, &header.1).write_line(theme, text),
+        // The headers' numbers account for the unchanged lines.
+        Row::Gap(gap) if gap.folded == 0 => {}
+        Row::Gap(gap) => {
+            let label = labels::gap(&report.review.comparison, gap);
+            Strip::of(&label, Role::Gap).write_line(theme, text);
         }
     }
-    text
+}
+
+fn hunk_header(ranges: &str, section: &str) -> Strip {
+    let mut line = Strip::of(ranges, Role::Accent);
+    if !section.is_empty() {
+        line.push(" ", Role::Text);
+        line.push_code(section, Role::Dim, None);
+    }
+    line
 }

@@ -67,6 +67,11 @@ impl Review {
         })
     }
 
+    /// Waits for the findings.
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of(self.findings())
+    }
+
     pub fn ready_findings(&self) -> Option<&[Finding]> {
         self.findings.get().map(Vec::as_slice)
     }

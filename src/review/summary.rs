@@ -9,7 +9,7 @@ use crate::analysis::findings::{self, Finding};
 use crate::base::error::Error;
 use crate::base::side::Pair;
 use crate::base::text::{self, counted};
-use crate::ecosystem::lockfile::{self, Bump};
+use crate::ecosystem::lockfile::{Bump, Locked};
 use crate::ecosystem::registry::without_secrets;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -20,6 +20,17 @@ pub enum BumpStatus {
     Removed,
     NotReviewed,
     Failed,
+}
+
+impl BumpStatus {
+    /// By which sides there are.
+    pub fn between<T>(sides: &Pair<Option<T>>) -> Self {
+        match (&sides.old, &sides.new) {
+            (None, Some(_)) => BumpStatus::Added,
+            (Some(_), None) => BumpStatus::Removed,
+            _ => BumpStatus::Changed,
+        }
+    }
 }
 
 /// What is left of a bump once its archives are closed.
@@ -41,49 +52,23 @@ pub struct Summary {
 impl Summary {
     /// What the lockfile alone tells.
     pub fn before_fetching(bump: &Bump) -> Self {
-        let identify = |locked: &lockfile::Locked| {
-            let version =
-                Some(without_secrets(&locked.version)).filter(|version| !version.is_empty());
-            Identity {
-                name: without_secrets(&locked.name),
-                version,
-                source: None,
-                is_yanked: false,
-            }
-        };
-        let reason = bump
-            .locked
-            .new
-            .as_ref()
-            .and_then(|new| new.source.why_not_reviewed());
-        let status = match (&bump.locked.old, &bump.locked.new) {
-            (_, None) => BumpStatus::Removed,
-            _ if reason.is_some() => BumpStatus::NotReviewed,
-            (None, _) => BumpStatus::Added,
-            _ => BumpStatus::Changed,
-        };
-        let versions = bump
-            .locked
-            .as_ref()
-            .map(|locked| Some(bump.ecosystem.version(&locked.as_ref()?.version)));
+        let locked = bump.locked.as_ref().map(Option::as_ref);
+        let reason = locked.new.and_then(|new| new.source.why_not_reviewed());
+        let versions = locked
+            .both()
+            .map(|both| both.map(|locked| bump.ecosystem.version(&locked.version)));
         Summary {
-            status,
-            identities: bump
-                .locked
-                .as_ref()
-                .map(|locked| locked.as_ref().map(identify)),
+            status: match reason {
+                Some(_) => BumpStatus::NotReviewed,
+                None => BumpStatus::between(&locked),
+            },
+            identities: locked.map(|locked| locked.map(identify)),
             reason: reason.map(str::to_owned),
             totals: None,
             excluded_files: 0,
             findings: findings::lock::of_bump(bump),
-            is_downgrade: versions
-                .both()
-                .is_some_and(|versions| versions.new < versions.old),
-            has_hash: bump
-                .locked
-                .new
-                .as_ref()
-                .is_some_and(|new| !new.hashes.is_empty()),
+            is_downgrade: versions.is_some_and(|versions| versions.new < versions.old),
+            has_hash: locked.new.is_some_and(|new| !new.hashes.is_empty()),
             is_complete: true,
         }
     }
@@ -94,6 +79,16 @@ impl Summary {
 
     pub fn verdict(&self) -> Verdict {
         Verdict::of(&self.findings)
+    }
+}
+
+fn identify(locked: &Locked) -> Identity {
+    let version = without_secrets(&locked.version);
+    Identity {
+        name: without_secrets(&locked.name),
+        version: (!version.is_empty()).then_some(version),
+        source: None,
+        is_yanked: false,
     }
 }
 

@@ -25,16 +25,9 @@ impl Verdict {
         verdict
     }
 
-    /// Whether a finding is enough for the banner, and so is one of its reasons.
-    pub fn is_alarming(severity: Severity) -> bool {
-        severity == Severity::High
-    }
-
     /// The words of the banner, if there is to be one.
     pub fn banner(self) -> Option<&'static str> {
-        self.worst()
-            .is_some_and(Self::is_alarming)
-            .then_some(BANNER)
+        self.reaches(Severity::High).then_some(BANNER)
     }
 
     /// `None` if there are no findings.

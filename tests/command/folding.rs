@@ -77,6 +77,30 @@ fn a_line_with_a_finding_never_folds() {
 }
 
 #[test]
+fn a_file_with_a_finding_never_folds_away() {
+    let sandbox = Sandbox::new();
+    for (side, version) in [("old", "1.9.0"), ("new", "2.0.0")] {
+        let hook = r#","scripts": {"install": "node hook.js"}"#;
+        let code = format!("show('{version}')\n");
+        let files = [("hook.js", &*code), ("other.js", &*code)];
+        sandbox.write(
+            &format!("{side}.tgz"),
+            npm_tarball("x", version, hook, &files),
+        );
+    }
+    sandbox
+        .run("old.tgz new.tgz --fold")
+        .ok()
+        .prints(&[
+            "changed-hook",
+            "hook.js +1 -1\n",
+            "hook.js CHANGED",
+            "other.js +1 -1  folded",
+        ])
+        .omits(&["other.js CHANGED"]);
+}
+
+#[test]
 fn the_version_folds_at_any_count() {
     let [old, new] = ["1.9.0", "2.0.0"]
         .map(|version| format!("{{\"name\": \"x\", \"version\": \"{version}\"}}"));
@@ -137,7 +161,7 @@ proptest! {
     fn one_odd_edit_among_repeated_ones_stays_in_view(line in 0..20_usize, at in 0..46_usize, removed in 0..3_usize, inserted in "[a-z0-9 .(\t]{0,4}|builtins\\.") {
         let mut lines = fields(20, "builtins.str");
         let usual = lines[line].clone();
-let at = at.min(lines[line].len() - 1 - removed);
+        let at = at.min(lines[line].len() - 1 - removed);
         lines[line].replace_range(at..at + removed, &inserted);
         prop_assume!(lines[line] != usual);
         let ran = folded(&[("a.py", &fields(20, "str").concat())], &[("a.py", &lines.concat())]);

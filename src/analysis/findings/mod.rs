@@ -12,6 +12,8 @@ mod rule;
 
 use std::cmp::Reverse;
 
+use rayon::prelude::*;
+
 pub use rule::{Rule, Severity};
 
 use crate::archive::Container;
@@ -54,10 +56,10 @@ impl Finding {
     /// `path:line`
     pub fn place(&self) -> Option<String> {
         let path = self.path.as_ref()?;
-        Some(
-            self.line
-                .map_or_else(|| path.to_string(), |line| format!("{path}:{}", line + 1)),
-        )
+        Some(match self.line {
+            Some(line) => format!("{path}:{}", line + 1),
+            None => path.to_string(),
+        })
     }
 }
 
@@ -86,7 +88,6 @@ impl Evidence<'_> {
 
 /// `known` are findings made elsewhere. The worst come first.
 pub fn find(evidence: Evidence<'_>, known: Vec<Finding>) -> Vec<Finding> {
-    use rayon::prelude::*;
     let rules: [fn(Evidence<'_>) -> Vec<Finding>; 7] = [
         code::find,
         record::find,
@@ -98,7 +99,7 @@ pub fn find(evidence: Evidence<'_>, known: Vec<Finding>) -> Vec<Finding> {
     ];
     let mut findings: Vec<Finding> = rules
         .par_iter()
-        .flat_map_iter(|rules| rules(evidence))
+        .flat_map_iter(|find| find(evidence))
         .chain(known)
         .collect();
     findings.sort_by_cached_key(|found| {
@@ -119,11 +120,8 @@ pub fn groups(findings: &[Finding]) -> impl Iterator<Item = &[Finding]> {
     let runs =
         findings.chunk_by(|one, other| (one.rule, one.severity) == (other.rule, other.severity));
     runs.flat_map(|run| {
-        run.chunks(if run.len() <= MOST_ALONE {
-            1
-        } else {
-            run.len()
-        })
+        let is_few = run.len() <= MOST_ALONE;
+        run.chunks(if is_few { 1 } else { run.len() })
     })
 }
 

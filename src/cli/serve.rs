@@ -1,0 +1,163 @@
+//! Carries out a request: one upgrade or a lockfile change, printed or in the interface.
+
+use std::env;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::console::{print, tell};
+use super::destination::{Destination, Interface, Printer};
+use super::exit::Exit;
+use super::inputs::Subject;
+use super::request::Request;
+use super::spinner::Spinner;
+use super::values::FileValue;
+use crate::base::error::Result;
+use crate::base::progress::Progress;
+use crate::base::text::counted;
+use crate::ecosystem::lockfile::Bump;
+use crate::ecosystem::registry::Fetcher;
+use crate::report::{self, LockReport, Report};
+use crate::review::{self, Opener, Review, TableSummary, Wanted};
+use crate::tui::{self, Opening, Start};
+
+pub fn serve(request: Request) -> Result<Exit> {
+    let progress = Progress::default();
+    let opener = Opener {
+        fetcher: Fetcher::new(request.fetching, progress.clone()),
+        limit: request.limit,
+        progress,
+    };
+    let file = request.file;
+    match request.subject {
+        Subject::Upgrade(wanted) => match request.destination {
+            Destination::Printer(printer) => print_upgrade(&opener, &wanted, file, &printer),
+            Destination::Interface(interface) => {
+                show(opener, Start::Review(opening(*wanted, file)), interface)
+            }
+        },
+        Subject::Lock { old, new, base } => {
+            let bumps = review::read_bumps(old.as_deref(), &new, &base)?;
+            let chosen = file
+                .map(|file| ChosenBump::find(&bumps, &file))
+                .transpose()?;
+            match request.destination {
+                Destination::Printer(printer) => print_lock(&opener, bumps, chosen, &printer),
+                Destination::Interface(interface) => show_lock(opener, bumps, chosen, interface),
+            }
+        }
+    }
+}
+
+/// The package of a lockfile change that `--file` names.
+struct ChosenBump {
+    position: usize,
+    /// The rest of the flag, if it goes on to a file.
+    file: Option<FileValue>,
+}
+
+impl ChosenBump {
+    fn find(bumps: &[Bump], typed: &FileValue) -> Result<Self> {
+        let (position, inside) = review::locate_bump(bumps, &typed.path)?;
+        let file = inside.map(|path| FileValue {
+            path: path.to_owned(),
+            line: typed.line,
+        });
+        Ok(ChosenBump { position, file })
+    }
+}
+
+fn opening(wanted: Wanted, file: Option<FileValue>) -> Opening {
+    Opening {
+        wanted,
+        start: file.map(|file| (file.path, file.line)),
+    }
+}
+
+fn show(opener: Opener, start: Start, interface: Interface) -> Result<Exit> {
+    tui::run(
+        Arc::new(opener),
+        start,
+        interface.preferences,
+        interface.look,
+    )?;
+    Ok(Exit::Passed)
+}
+
+fn show_lock(
+    opener: Opener,
+    bumps: Vec<Bump>,
+    chosen: Option<ChosenBump>,
+    interface: Interface,
+) -> Result<Exit> {
+    if bumps.is_empty() {
+        print(|out| Ok(writeln!(out, "{}", report::NO_BUMPS)?))?;
+        return Ok(Exit::Passed);
+    }
+    let first = chosen.map(|ChosenBump { position, file }| {
+        let wanted = Wanted::Bump(Box::new(bumps[position].clone()));
+        (position, opening(wanted, file))
+    });
+    show(opener, Start::Table(bumps, first), interface)
+}
+
+fn print_upgrade(
+    opener: &Opener,
+    wanted: &Wanted,
+    file: Option<FileValue>,
+    printer: &Printer,
+) -> Result<Exit> {
+    let review = open_and_inspect(opener, wanted)?;
+    let only = file.map(|file| file.path);
+    let report = Report::new(review, &printer.options, only.as_deref())?;
+    print(|out| report::write(&report, out))?;
+    for aside in report.asides() {
+        tell(&aside);
+    }
+    if let Some(error) = review.incompleteness() {
+        return Err(error);
+    }
+    let has_differences = !report.selection.files.is_empty();
+    Ok(printer.gate.judge(review.verdict(), has_differences))
+}
+
+/// The review is never freed: the process is about to end, and freeing a large one takes as long
+/// as printing it.
+fn open_and_inspect(opener: &Opener, wanted: &Wanted) -> Result<&'static Review> {
+    let spinner = Spinner::start(&opener.progress);
+    let review = Box::leak(Box::new(opener.open(wanted)?));
+    let compared = Instant::now();
+    review.findings();
+    let took = compared.elapsed();
+    drop(spinner);
+    // The benchmark has no other way to tell what the rules cost.
+    if env::var_os("BUMPDIFF_TIMINGS").is_some() {
+        tell(&format!("findings took {} µs", took.as_micros()));
+    }
+    Ok(review)
+}
+
+fn print_lock(
+    opener: &Opener,
+    mut bumps: Vec<Bump>,
+    chosen: Option<ChosenBump>,
+    printer: &Printer,
+) -> Result<Exit> {
+    let mut only = None;
+    if let Some(chosen) = chosen {
+        if bumps.len() > 1 {
+            let others = counted(bumps.len() - 1, "other package");
+            tell(&format!("{others} left out by --file"));
+        }
+        bumps = vec![bumps.swap_remove(chosen.position)];
+        only = chosen.file.map(|file| file.path);
+    }
+    let spinner = Spinner::start(&opener.progress);
+    let mut report = LockReport::gather(opener, &bumps, only.as_deref(), &printer.options)?;
+    drop(spinner);
+    print(|out| report.write(out))?;
+    if let Some(error) = review::incompleteness(report.summaries()) {
+        return Err(error);
+    }
+    let verdict = TableSummary::of(report.summaries()).verdict;
+    Ok(printer.gate.judge(verdict, !bumps.is_empty()))
+}

@@ -1,0 +1,138 @@
+//! Runs every target on valid inputs with a few bytes damaged.
+
+use std::fs;
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{RngSeed, TestRunner};
+
+use super::{TARGETS, packed};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+#[test]
+fn damaged_input_never_panics() {
+    for (name, target) in TARGETS {
+        let seeds = seeds(name);
+        export(name, &seeds);
+        let config = ProptestConfig {
+            cases: 300,
+            rng_seed: RngSeed::Fixed(8),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        };
+        let damage = prop::collection::vec((any::<Index>(), prop::option::of(any::<u8>())), 0..6);
+        let outcome = TestRunner::new(config).run(&(select(seeds), damage), |(seed, damage)| {
+            target(&damaged(seed, &damage));
+            Ok(())
+        });
+        assert!(outcome.is_ok(), "{name}: {outcome:?}");
+    }
+}
+
+/// Each blow replaces a byte or, given none, removes it. One byte always remains.
+fn damaged(mut bytes: Vec<u8>, blows: &[(Index, Option<u8>)]) -> Vec<u8> {
+    for (place, replacement) in blows.iter().take(bytes.len().saturating_sub(1)) {
+        let at = place.index(bytes.len());
+        bytes.splice(at..=at, *replacement);
+    }
+    bytes
+}
+
+/// `BUMPDIFF_FUZZ_SEEDS` names a folder to write them to, for libFuzzer.
+fn export(target: &str, seeds: &[Vec<u8>]) {
+    let Some(root) = std::env::var_os("BUMPDIFF_FUZZ_SEEDS") else {
+        return;
+    };
+    let folder = Path::new(&root).join(target);
+    fs::create_dir_all(&folder).unwrap();
+    for (index, seed) in seeds.iter().enumerate() {
+        fs::write(folder.join(index.to_string()), seed).unwrap();
+    }
+}
+
+fn seeds(target: &str) -> Vec<Vec<u8>> {
+    match target {
+        "archive" => vec![
+            tar_seed(),
+            packed(&[("a", b"text\n"), ("b/c", b"\x1f\x8b\x08")]),
+        ],
+        "text" => text_seeds(),
+        "spec" => vec![
+            b"@scope/name@1.2.3-rc.1+b".to_vec(),
+            b"name==1!2.0.post1".to_vec(),
+            b"sha1:00".to_vec(),
+        ],
+        "manifest" => manifest_seeds(),
+        "lockfile" => lockfile_seeds(),
+        _ => panic!("{target} has no seeds"),
+    }
+}
+
+/// The byte that chooses a file's name, if the target has one, and then the two halves.
+fn joined(choice: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
+    [choice, old, &[0xff], new].concat()
+}
+
+fn demo(choice: u8, name: &str) -> Vec<u8> {
+    let read = |side| fs::read(format!("{ROOT}/assets/demo/{side}/{name}")).unwrap();
+    joined(&[choice], &read("old"), &read("new"))
+}
+
+/// A file with pax records, a folder with a long name, a hard link and a sparse file.
+fn tar_seed() -> Vec<u8> {
+    let mut tar = tar::Builder::new(Vec::new());
+    tar.append_pax_extensions([("path", &b"package/a"[..]), ("size", b"2")])
+        .unwrap();
+    let long_name = "long/".repeat(30);
+    for (name, kind) in [("a", b'0'), (&long_name, b'5'), ("b", b'1'), ("c", b'S')] {
+        let content: &[u8] = if kind == b'0' { b"a\n" } else { b"" };
+        let mut header = tar::Header::new_gnu();
+        header.set_entry_type(tar::EntryType::new(kind));
+        header.as_gnu_mut().unwrap().set_real_size(9);
+        header.set_size(content.len() as u64);
+        tar.append_data(&mut header, name, content).unwrap();
+    }
+    tar.into_inner().unwrap()
+}
+
+fn text_seeds() -> Vec<Vec<u8>> {
+    const RISKY: &str = "exec(b64decode('é')) # \r\u{202e}\n\"\"\"\t日本\"\"\" fetch(process.env) /[/]/ _0x1a2b\r\n";
+    let risky = RISKY.repeat(12);
+    let edited = risky.replace('é', "è");
+    let long = risky.replace('\n', " ");
+    let long_edited = long.replacen('é', "è", 1);
+    let mut seeds: Vec<_> = (0..4).map(|choice| demo(choice, "src/index.js")).collect();
+    seeds.extend((0..4).map(|choice| joined(&[choice], risky.as_bytes(), edited.as_bytes())));
+    seeds.push(joined(&[3], long.as_bytes(), long_edited.as_bytes()));
+    seeds
+}
+
+fn manifest_seeds() -> Vec<Vec<u8>> {
+    let cargo = b"[package]\nname = 'a'\nbuild = 'b'\n[target.x.dependencies]\nc = { git = 'd' }\n[[bin]]\n";
+    let metadata = b"Name: b\nVersion: 1\nLicense: c\nRequires-Dist: d[e] (>=1) ; extra == 'f'\n";
+    let record = b"\"a,\"\"\",md5=00,2\nx-1.dist-info/METADATA,,\n";
+    let gem = b"name: a\nversion:\n  version: 1\nextensions: [b]\ndependencies:\n- c\n  name: d\n  - - '>='\n";
+    vec![
+        demo(0, "package.json"),
+        joined(&[1], b"", cargo),
+        joined(&[2], b"Name: a\n", metadata),
+        joined(&[6], b"a.js,sha256=AA,1\n", record),
+        joined(&[7], b"", b"[console_scripts]\na = b.c:d\n"),
+        joined(&[8], b"", gem),
+    ]
+}
+
+fn lockfile_seeds() -> Vec<Vec<u8>> {
+    let files = fs::read_dir(format!("{ROOT}/tests/lockfiles")).unwrap();
+    let mut templates: Vec<String> = files
+        .map(|file| fs::read_to_string(file.unwrap().path()).unwrap())
+        .collect();
+    templates.sort();
+    let bumped = |template: &String| {
+        let [old, new] = ["1.0.0", "1.1.0"].map(|version| template.replace("VERSION", version));
+        joined(&[], old.as_bytes(), new.as_bytes())
+    };
+    templates.iter().map(bumped).collect()
+}

@@ -1,0 +1,125 @@
+//! The keys of a package, in the order in which they are written.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use super::file::FileJson;
+use super::writer::{Rendered, Streamed};
+use crate::analysis::findings::{Finding, Rule, Severity};
+use crate::analysis::repeats::Pattern;
+use crate::report::batches;
+use crate::report::upgrade::Report;
+use crate::review::{BumpStatus, Identity, SelectedFile, Summary};
+
+#[derive(Serialize)]
+pub struct PackageJson<'a> {
+    status: BumpStatus,
+    reason: Option<&'a str>,
+    old: &'a Option<Identity>,
+    new: &'a Option<Identity>,
+    has_lockfile_hash: Option<bool>,
+    totals: TotalsJson,
+    findings: Vec<FindingJson<'a>>,
+    patterns: Vec<PatternJson<'a>>,
+    files: Streamed<'a>,
+}
+
+#[derive(Default, Serialize)]
+struct TotalsJson {
+    files: usize,
+    added: usize,
+    removed: usize,
+    unchanged: usize,
+    excluded: usize,
+    folded: usize,
+}
+
+#[derive(Serialize)]
+struct FindingJson<'a> {
+    rule: Rule,
+    severity: Severity,
+    path: Option<Cow<'a, str>>,
+    line: Option<u32>,
+    message: &'a str,
+}
+
+#[derive(Serialize)]
+struct PatternJson<'a> {
+    old: &'a str,
+    new: &'a str,
+    occurrences: usize,
+    files: usize,
+}
+
+impl<'a> PackageJson<'a> {
+    pub fn of_upgrade(report: &'a Report<'_>) -> Self {
+        let review = report.review;
+        PackageJson {
+            status: BumpStatus::between(&review.identities),
+            reason: None,
+            old: &review.identities.old,
+            new: &review.identities.new,
+            has_lockfile_hash: None,
+            totals: TotalsJson::of(report),
+            findings: review.findings().iter().map(FindingJson::of).collect(),
+            patterns: patterns(report),
+            files: files(report),
+        }
+    }
+
+    pub fn of_bump(summary: &'a Summary, report: Option<&'a Report<'_>>) -> Self {
+        PackageJson {
+            status: summary.status,
+            reason: summary.reason.as_deref(),
+            old: &summary.identities.old,
+            new: &summary.identities.new,
+            has_lockfile_hash: Some(summary.has_hash),
+            totals: report.map(TotalsJson::of).unwrap_or_default(),
+            findings: summary.findings.iter().map(FindingJson::of).collect(),
+            patterns: report.map(patterns).unwrap_or_default(),
+            files: report.map(files).unwrap_or_default(),
+        }
+    }
+}
+
+impl TotalsJson {
+    fn of(report: &Report<'_>) -> Self {
+        let selection = &report.selection;
+        TotalsJson {
+            files: selection.totals.files,
+            added: selection.totals.lines.new,
+            removed: selection.totals.lines.old,
+            unchanged: report.review.comparison.unchanged_count(),
+            excluded: selection.excluded,
+            folded: selection.folding().map_or(0, |savings| savings.folded),
+        }
+    }
+}
+
+impl<'a> FindingJson<'a> {
+    fn of(finding: &'a Finding) -> Self {
+        FindingJson {
+            rule: finding.rule,
+            severity: finding.severity,
+            path: finding.path.as_ref().map(|path| path.text()),
+            line: finding.line.map(|line| line + 1),
+            message: &finding.message,
+        }
+    }
+}
+
+fn patterns<'a>(report: &Report<'a>) -> Vec<PatternJson<'a>> {
+    let describe = |pattern: &'a Pattern| PatternJson {
+        old: &pattern.texts.old,
+        new: &pattern.texts.new,
+        occurrences: pattern.occurrences.len(),
+        files: pattern.files,
+    };
+    report.patterns().into_iter().map(describe).collect()
+}
+
+fn files<'a>(report: &'a Report<'_>) -> Streamed<'a> {
+    let render = |file: &SelectedFile| Ok(Rendered::of(&FileJson::of(report, file)?)?);
+    Streamed::new(batches::prepared(report, render))
+}

@@ -1,0 +1,32 @@
+//! Holds printed text until its turn comes: in memory while there is little, then in a temporary file.
+
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+
+use tempfile::SpooledTempFile;
+
+use crate::report::stop::Stop;
+
+const IN_MEMORY_BYTES: usize = 8 << 20;
+
+pub struct Bodies(SpooledTempFile);
+
+impl Bodies {
+    pub fn new() -> Self {
+        Bodies(SpooledTempFile::new(IN_MEMORY_BYTES))
+    }
+
+    /// Returns where it is kept.
+    pub fn add(&mut self, body: &[u8]) -> Result<Range<u64>, Stop> {
+        let start = self.0.seek(SeekFrom::End(0))?;
+        self.0.write_all(body)?;
+        Ok(start..start + body.len() as u64)
+    }
+
+    pub fn read(&mut self, place: &Range<u64>) -> Result<Vec<u8>, Stop> {
+        let mut body = vec![0; (place.end - place.start) as usize];
+        self.0.seek(SeekFrom::Start(place.start))?;
+        self.0.read_exact(&mut body)?;
+        Ok(body)
+    }
+}

@@ -1,0 +1,36 @@
+//! How to print.
+
+use crate::review::Choices;
+use crate::view::{Layout, Theme};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Plain,
+    Patch,
+    Json,
+    Markdown,
+}
+
+/// How much is printed of each file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Detail {
+    #[default]
+    Hunks,
+    Stat,
+    Names,
+}
+
+pub struct PrintOptions {
+    pub format: Format,
+    pub detail: Detail,
+    pub choices: Choices,
+    pub layout: Layout,
+    pub width: usize,
+    pub tab_width: usize,
+    pub has_numbers: bool,
+    pub context: u32,
+    pub theme: Theme,
+    /// A patch is exact, unless a terminal would act on it.
+    pub is_terminal: bool,
+}

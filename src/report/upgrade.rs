@@ -1,0 +1,93 @@
+//! One upgrade as it is to be printed, and the sentences that the formats share.
+
+use super::options::{Detail, Format, PrintOptions};
+use crate::analysis::findings;
+use crate::analysis::repeats::{Folds, Pattern};
+use crate::base::error::Result;
+use crate::base::text::counted;
+use crate::compare::{FileChange, Status};
+use crate::review::{Choices, Review, SelectedFile, Selection, Verdict};
+use crate::view::labels;
+
+pub struct Report<'a> {
+    pub review: &'a Review,
+    pub options: &'a PrintOptions,
+    pub selection: Selection,
+}
+
+impl<'a> Report<'a> {
+    /// `only` is the path of the one file to print, as it was typed.
+    pub fn new(review: &'a Review, options: &'a PrintOptions, only: Option<&str>) -> Result<Self> {
+        let choices = Choices {
+            only: only
+                .map(|path| review.comparison.locate(path))
+                .transpose()?,
+            ..options.choices.clone()
+        };
+        Ok(Report {
+            review,
+            options,
+            selection: Selection::complete(review, choices),
+        })
+    }
+
+    /// What a patch or a list of names has no place for.
+    pub fn asides(&self) -> Vec<String> {
+        let mut asides = Vec::new();
+        if self.options.format != Format::Patch && self.options.detail != Detail::Names {
+            return asides;
+        }
+        asides.extend(self.review.verdict().banner().map(str::to_owned));
+        for group in findings::groups(self.review.findings()) {
+            if Verdict::of(group).banner().is_some() {
+                asides.push(labels::finding(group).text().to_owned());
+            }
+        }
+        asides.extend(self.nothing_to_show());
+        asides.extend(self.left_out());
+        asides
+    }
+
+    pub(super) fn change(&self, file: &SelectedFile) -> &'a FileChange {
+        &self.review.comparison[file.id]
+    }
+
+    pub(super) fn folds(&self, file: &SelectedFile) -> Option<&'a Folds> {
+        self.selection.repeats(self.review)?.of(file.id)
+    }
+
+    /// Those that fold something in the files that are printed.
+    pub(super) fn patterns(&self) -> Vec<&'a Pattern> {
+        match (
+            self.selection.repeats(self.review),
+            self.selection.folding(),
+        ) {
+            (Some(repeats), Some(savings)) => savings
+                .patterns
+                .iter()
+                .map(|&index| &repeats.patterns[index])
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn left_out(&self) -> Option<String> {
+        let flags = match self.selection.choices.only {
+            Some(_) => "--file",
+            None => "--include or --exclude",
+        };
+        let excluded = self.selection.excluded;
+        (excluded > 0).then(|| format!("{} left out by {flags}", counted(excluded, "changed file")))
+    }
+
+    /// What stands in place of the list of files, if nothing that was asked for has changed.
+    pub(super) fn nothing_to_show(&self) -> Option<String> {
+        let comparison = &self.review.comparison;
+        if let Some(only) = self.selection.choices.only
+            && comparison[only].status == Status::Unchanged
+        {
+            return Some(format!("{} is unchanged", comparison[only].path()));
+        }
+        (comparison.changed_count() == 0).then(|| labels::identical(comparison))
+    }
+}
