@@ -7,11 +7,13 @@ use crossterm::event::{Event, KeyModifiers};
 
 use super::canvas::{Canvas, centered};
 use super::context::{Context, Look, Navigation, Preferences};
-use super::jobs::{Job, Message, Opened, Opening, ScreenId};
+use super::help::{Help, HelpOutcome};
+use super::jobs::{Job, ScreenId, SelectionOrder};
 use super::keys::{self, Command};
+use super::messages::{Message, Opened};
 use super::review::ReviewScreen;
-use super::table::Table;
-use super::{Start, help};
+use super::start::{Opening, Start};
+use super::table::BumpTable;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::ecosystem::lockfile::Bump;
@@ -23,14 +25,13 @@ pub struct App {
     context: Context,
     look: Look,
     /// At the bottom of the stack, for a lockfile.
-    table: Option<Table>,
+    table: Option<BumpTable>,
     /// A package, a dependency opened from it, and so on.
     reviews: Vec<ReviewScreen>,
     /// The screen that is being waited for. It covers the others.
     opening: Option<ScreenId>,
     screens_opened: usize,
-    /// How far the help is scrolled, while it is shown.
-    help: Option<usize>,
+    help: Option<Help>,
     /// Keys typed ahead of something that they need, such as `]` before its file has loaded.
     typed_ahead: VecDeque<Event>,
     progress: Progress,
@@ -42,8 +43,7 @@ pub struct App {
 
 impl App {
     pub fn new(start: Start, preferences: Preferences, look: Look, progress: Progress) -> Self {
-        let themes = [Background::Dark, Background::Light]
-            .map(|background| Look { background, ..look }.theme());
+        let theme_on = |background| Look { background, ..look }.theme();
         let mut app = App {
             context: Context {
                 preferences,
@@ -61,7 +61,7 @@ impl App {
             typed_ahead: VecDeque::new(),
             progress,
             ticks: 0,
-            wants_background: themes[0] != themes[1],
+            wants_background: theme_on(Background::Dark) != theme_on(Background::Light),
             is_finished: false,
             failure: None,
         };
@@ -70,8 +70,10 @@ impl App {
             Start::Table(bumps, first) => {
                 let bumps: Arc<[Bump]> = bumps.into();
                 app.context.jobs.push(Job::ReviewAll(Arc::clone(&bumps)));
-                app.table = Some(Table::new(bumps, first.as_ref().map(|(bump, _)| *bump)));
-                first.into_iter().for_each(|(_, opening)| app.open(opening));
+                app.table = Some(BumpTable::new(bumps, first.as_ref().map(|(bump, _)| *bump)));
+                if let Some((_, opening)) = first {
+                    app.open(opening);
+                }
             }
         }
         app
@@ -106,32 +108,48 @@ impl App {
         self.wants_background || self.reviews.last().is_some_and(ReviewScreen::expects_more)
     }
 
-    /// `late` are the messages that came after the last frame.
-    pub fn outcome(self, mut late: impl Iterator<Item = Message>) -> Result<()> {
-        let unsaved = late.find_map(|message| {
-            if let Message::NotSaved(error) = message {
-                Some(error)
-            } else {
-                None
-            }
-        });
-        unsaved
-            .into_iter()
-            .for_each(|error| eprintln!("bumpdiff: {}", crate::base::text::escape(&error.message)));
-        self.failure
-            .or_else(|| self.table?.incompleteness())
-            .map_or(Ok(()), Err)
+    pub fn outcome(self) -> Result<()> {
+        match self.failure.or_else(|| self.table?.incompleteness()) {
+            Some(error) => Err(error),
+            None => Ok(()),
+        }
+    }
+
+    /// The lockfile change, if there is one.
+    fn bumps(&self) -> Arc<[Bump]> {
+        self.table
+            .as_ref()
+            .map(BumpTable::bumps)
+            .unwrap_or_default()
+    }
+
+    fn has_no_screen(&self) -> bool {
+        self.table.is_none() && self.reviews.is_empty()
     }
 
     fn open(&mut self, opening: Opening) {
         self.screens_opened += 1;
-        self.opening = Some(ScreenId(self.screens_opened));
+        let screen = ScreenId(self.screens_opened);
+        let order = SelectionOrder {
+            choices: self.context.preferences.choices(),
+            bumps: self.bumps(),
+        };
+        self.opening = Some(screen);
         self.context
             .jobs
-            .push(Job::Open(ScreenId(self.screens_opened), opening));
+            .push(Job::Open(screen, Box::new(opening), order));
     }
 
     pub fn update(&mut self, message: Message) {
+        self.deliver(message);
+        self.settle();
+        while let Some(event) = self.next_ready_event() {
+            self.handle(&event);
+            self.settle();
+        }
+    }
+
+    fn deliver(&mut self, message: Message) {
         let context = &mut self.context;
         match message {
             Message::Input(event) => self.receive(event),
@@ -140,18 +158,14 @@ impl App {
                 self.wants_background = false;
                 self.look.background = answer.unwrap_or(self.look.background);
                 context.theme = self.look.theme();
-                self.reviews
-                    .iter_mut()
-                    .for_each(|review| review.refresh(context));
             }
             Message::Suspend => context.jobs.push(Job::Suspend),
             Message::TerminalGone => self.is_finished = true,
             Message::Tick => self.ticks += 1,
-            Message::Coloured => {}
             Message::Opened(screen, opened) if self.opening == Some(screen) => {
-                self.arrive(screen, opened)
+                self.arrive(screen, opened);
             }
-            Message::Opened(..) => {}
+            Message::Opened(..) | Message::Coloured => {}
             Message::Summarised {
                 bump,
                 summary,
@@ -162,19 +176,11 @@ impl App {
                 }
             }
             Message::Answer(screen, answer) => {
-                if let Some(review) = self.reviews.iter_mut().find(|review| review.id == screen) {
+                if let Some(review) = self.reviews.iter_mut().find(|review| review.id() == screen) {
                     review.receive(answer, context);
                 }
             }
-            Message::NotSaved(error) => context.warn(error),
-        }
-        self.settle();
-        while let Some(event) = self.typed_ahead.pop_front() {
-            if !self.is_ready_for(&event) {
-                return self.typed_ahead.push_front(event);
-            }
-            self.handle(&event);
-            self.settle();
+            Message::NotSaved(error) => context.warn(&error),
         }
     }
 
@@ -190,34 +196,30 @@ impl App {
         self.opening = None;
         match opened {
             Ok(opened) => {
-                self.failure = self
-                    .failure
-                    .take()
-                    .or_else(|| opened.review.incompleteness());
-                let bumps = self.table.as_ref().map(Table::bumps).unwrap_or_default();
-                self.reviews
-                    .push(ReviewScreen::new(screen, opened, bumps, &mut self.context));
+                if self.failure.is_none() {
+                    self.failure = opened.review.incompleteness();
+                }
+                let review = ReviewScreen::new(screen, opened, self.bumps(), &mut self.context);
+                self.reviews.push(review);
             }
-            Err(error) if self.table.is_none() && self.reviews.is_empty() => {
-                (self.failure, self.is_finished) = (Some(error), true)
+            Err(error) if self.has_no_screen() => {
+                self.failure = Some(error);
+                self.is_finished = true;
             }
-            Err(error) => self.context.warn(error),
+            Err(error) => self.context.warn(&error),
         }
     }
 
     fn receive(&mut self, event: Event) {
-        // These two always work at once, also in a prompt or behind keys that wait.
-        let control = event
+        let has_control = event
             .as_key_event()
-            .filter(|key| key.modifiers == KeyModifiers::CONTROL);
-        match (
-            control.and_then(keys::command_for),
-            event.as_key_event().and_then(keys::command_for),
-        ) {
-            (Some(Command::Quit), _) => self.is_finished = true,
-            (Some(Command::Suspend), _) => self.context.jobs.push(Job::Suspend),
-            (_, Some(Command::Back | Command::Quit)) if self.is_opening() => {
-                self.typed_ahead = [event].into()
+            .is_some_and(|key| key.modifiers == KeyModifiers::CONTROL);
+        match keys::command_for(&event) {
+            // These two always work at once, also in a prompt or behind keys that wait.
+            Some(Command::Quit) if has_control => self.is_finished = true,
+            Some(Command::Suspend) if has_control => self.context.jobs.push(Job::Suspend),
+            Some(Command::Back | Command::Quit) if self.is_opening() => {
+                self.typed_ahead = [event].into();
             }
             _ => self.typed_ahead.push_back(event),
         }
@@ -225,45 +227,51 @@ impl App {
         self.wants_background = false;
     }
 
-    fn is_ready_for(&self, event: &Event) -> bool {
-        let command = event.as_key_event().and_then(keys::command_for);
-        if self.is_opening() {
-            return matches!(command, None | Some(Command::Back | Command::Quit));
-        }
-        self.help.is_some()
-            || self
-                .reviews
-                .last()
-                .zip(command)
-                .is_none_or(|(review, command)| review.is_ready_for(command))
+    /// The oldest event, unless it needs something that is still on its way.
+    fn next_ready_event(&mut self) -> Option<Event> {
+        let is_ready = match (
+            keys::command_for(self.typed_ahead.front()?),
+            self.reviews.last(),
+        ) {
+            (Some(command), _) if self.is_opening() => {
+                matches!(command, Command::Back | Command::Quit)
+            }
+            (Some(command), Some(review)) if self.help.is_none() => {
+                review.is_ready_for(command, &self.context)
+            }
+            _ => true,
+        };
+        self.typed_ahead.pop_front_if(|_| is_ready)
     }
 
     fn handle(&mut self, event: &Event) {
-        let command = event.as_key_event().and_then(keys::command_for);
-        let context = &mut self.context;
-        let is_typing = self.reviews.last().is_some_and(ReviewScreen::is_typing);
         if event.is_key() {
-            context.notice = None;
+            self.context.notice = None;
         }
-        let navigation = match (command, &mut self.help) {
-            (Some(Command::Move(_, direction)), Some(scrolled)) => {
-                *scrolled = scrolled
-                    .saturating_add_signed(direction.times(1))
-                    .min(help::overflow(context));
-                return;
+        if let Some(help) = &mut self.help {
+            if help.handle(event, &self.context) == HelpOutcome::Close {
+                self.help = None;
             }
-            (_, Some(_)) => return self.help = self.help.filter(|_| !event.is_key()),
-            (Some(Command::Quit), _) if !is_typing => return self.is_finished = true,
-            (Some(Command::Back), _) if self.opening.take().is_some() => {
-                return self.is_finished = self.table.is_none() && self.reviews.is_empty();
+            return;
+        }
+        let is_typing = self.reviews.last().is_some_and(ReviewScreen::is_typing);
+        match keys::command_for(event) {
+            Some(Command::Quit) if !is_typing => self.is_finished = true,
+            Some(Command::Back) if self.is_opening() => {
+                self.opening = None;
+                self.is_finished = self.has_no_screen();
             }
-            _ if self.opening.is_some() => return,
-            (Some(Command::Help), _) if !is_typing => return self.help = Some(0),
-            _ => match (self.reviews.last_mut(), &mut self.table) {
-                (Some(review), _) => review.handle(event, command, context),
-                (None, Some(table)) => table.handle(event, command, context),
-                (None, None) => Navigation::Stay,
-            },
+            _ if self.is_opening() => {}
+            Some(Command::Help) if !is_typing => self.help = Some(Help::default()),
+            _ => self.pass_to_top_screen(event),
+        }
+    }
+
+    fn pass_to_top_screen(&mut self, event: &Event) {
+        let navigation = match (self.reviews.last_mut(), &mut self.table) {
+            (Some(review), _) => review.handle(event, &mut self.context),
+            (None, Some(table)) => table.handle(event, &mut self.context),
+            (None, None) => Navigation::Stay,
         };
         match navigation {
             Navigation::Open(opening) => self.open(*opening),
@@ -293,31 +301,26 @@ impl App {
         if self.is_opening() {
             self.draw_waiting(canvas);
         }
-        self.help
-            .into_iter()
-            .for_each(|scrolled| help::draw(scrolled, canvas, context));
+        if let Some(help) = &self.help {
+            help.draw(canvas, context);
+        }
     }
 
     fn draw_waiting(&self, canvas: &mut Canvas<'_>) {
         const MOST_TASKS: usize = 2;
         let spinner = SPINNER[self.ticks % SPINNER.len()];
         let inside = canvas.put_box(centered(self.context.screen, 76, MOST_TASKS + 4), "Opening");
-        let task = |task: &String| {
-            Strip::of(&format!(" {spinner} "), Role::Accent)
-                .and(task, Role::Text)
-                .fitted(inside.width.into())
-        };
-        canvas.put_all(
-            inside,
-            &self
-                .progress
-                .report()
-                .iter()
-                .rev()
-                .take(MOST_TASKS)
-                .map(task)
-                .collect::<Vec<_>>(),
-        );
+        for (row, task) in self
+            .progress
+            .report()
+            .iter()
+            .rev()
+            .take(MOST_TASKS)
+            .enumerate()
+        {
+            let line = Strip::of(&format!(" {spinner} "), Role::Accent).and(task, Role::Text);
+            canvas.put(inside, row, &line.fitted(inside.width.into()));
+        }
         canvas.put(
             inside,
             MOST_TASKS + 1,

@@ -1,10 +1,12 @@
 //! Puts strips on the screen. Nothing drawn outside it is an error.
 
+use anstyle::Effects;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::{self, Modifier};
 
-use crate::view::{Attribute, Color, Role, Strip, Style, Theme};
+use super::scroll::Spot;
+use crate::view::{Role, Strip, Theme};
 
 pub struct Canvas<'a> {
     buffer: &'a mut Buffer,
@@ -33,32 +35,52 @@ impl<'a> Canvas<'a> {
         }
         let mut x = usize::from(area.x);
         let y = area.y + row as u16;
-        for cell in strip.cells().filter(|cell| cell.width > 0) {
-            if x + cell.width > area.right().into() {
+        for grapheme in strip.graphemes().filter(|grapheme| grapheme.width > 0) {
+            if x + grapheme.width > area.right().into() {
                 break;
             }
-            for column in x..x + cell.width {
+            for column in x..x + grapheme.width {
                 let target = &mut self.buffer[(column as u16, y)];
                 target.reset();
                 target
-                    .set_symbol(if column == x { cell.text } else { " " })
-                    .set_style(convert(self.theme.style(cell.roles)));
+                    .set_symbol(if column == x { grapheme.text } else { " " })
+                    .set_style(convert(self.theme.style(grapheme.roles)));
             }
-            x += cell.width;
+            x += grapheme.width;
         }
     }
 
     pub fn put_all(&mut self, area: Rect, strips: &[Strip]) {
-        strips
-            .iter()
-            .enumerate()
-            .for_each(|(row, strip)| self.put(area, row, strip));
+        for (row, strip) in strips.iter().enumerate() {
+            self.put(area, row, strip);
+        }
+    }
+
+    /// Fills `area` from `top` on with the rows of `count` items, and adds a scrollbar.
+    pub fn put_items(
+        &mut self,
+        area: Rect,
+        top: Spot,
+        count: usize,
+        rows_of_item: impl Fn(usize) -> Vec<Strip>,
+    ) {
+        let rows = (top.item..count).flat_map(|item| {
+            rows_of_item(item)
+                .into_iter()
+                .map(move |strip| (item, strip))
+        });
+        let mut last = top.item;
+        for (row, (item, strip)) in rows.skip(top.row).take(area.height.into()).enumerate() {
+            self.put(area, row, &strip);
+            last = item;
+        }
+        self.put_scrollbar(area, top.item..last + 1, count);
     }
 
     /// A line of text that is being typed, with the caret in it.
-    pub fn put_input(&mut self, area: Rect, label: Strip, input: &tui_input::Input, right: &Strip) {
+    pub fn put_input(&mut self, area: Rect, label: Strip, input: &tui_input::Input, end: &Strip) {
         let room = usize::from(area.width)
-            .saturating_sub(label.width() + right.width() + 1)
+            .saturating_sub(label.width() + end.width() + 1)
             .max(1);
         let before: String = input.value().chars().take(input.cursor()).collect();
         let caret = Strip::of(&before, Role::Text).width();
@@ -66,11 +88,7 @@ impl<'a> Canvas<'a> {
         let x = usize::from(area.x) + label.width() + caret - scrolled;
         self.caret = (x < area.right().into()).then(|| Position::new(x as u16, area.y));
         let typed = Strip::of(input.value(), Role::Text).columns(scrolled..scrolled + room);
-        self.put(
-            area,
-            0,
-            &label.then(&typed).spread(right, area.width.into()),
-        );
+        self.put(area, 0, &label.then(&typed).spread(end, area.width.into()));
     }
 
     /// A cleared box with a title. Returns its inside.
@@ -83,7 +101,9 @@ impl<'a> Canvas<'a> {
         let side = Strip::of("│", border)
             .and(&" ".repeat(inner), Role::Text)
             .and("│", border);
-        (1..area.height.into()).for_each(|row| self.put(area, row, &side));
+        for row in 1..area.height.into() {
+            self.put(area, row, &side);
+        }
         self.put(
             area,
             usize::from(area.height).saturating_sub(1),
@@ -105,7 +125,9 @@ impl<'a> Canvas<'a> {
             width: area.width.min(1),
             ..area
         };
-        (start..start + length).for_each(|row| self.put(column, row, &Strip::of("┃", Role::Dim)));
+        for row in start..start + length {
+            self.put(column, row, &Strip::of("┃", Role::Dim));
+        }
     }
 }
 
@@ -140,23 +162,31 @@ pub fn list_row(content: Strip, width: usize, selection: Option<Role>) -> Strip 
     row.on(selection.unwrap_or(Role::Text))
 }
 
-fn convert(own: Style) -> style::Style {
-    let color = |color| match color {
-        Color::Palette(number) => style::Color::Indexed(number),
-        Color::Rgb(red, green, blue) => style::Color::Rgb(red, green, blue),
-    };
-    let modifier = |attribute| match attribute {
-        Attribute::Bold => Modifier::BOLD,
-        Attribute::Dim => Modifier::DIM,
-        Attribute::Italic => Modifier::ITALIC,
-        Attribute::Underline => Modifier::UNDERLINED,
-        Attribute::Reverse => Modifier::REVERSED,
-    };
-    let add_modifier = own.attributes().map(modifier).collect();
-    style::Style {
-        fg: own.foreground.map(color),
-        bg: own.background.map(color),
-        add_modifier,
+const EFFECTS: [(Effects, Modifier); 5] = [
+    (Effects::BOLD, Modifier::BOLD),
+    (Effects::DIMMED, Modifier::DIM),
+    (Effects::ITALIC, Modifier::ITALIC),
+    (Effects::UNDERLINE, Modifier::UNDERLINED),
+    (Effects::INVERT, Modifier::REVERSED),
+];
+
+fn convert(own: anstyle::Style) -> style::Style {
+    let mut style = style::Style {
+        fg: own.get_fg_color().map(convert_color),
+        bg: own.get_bg_color().map(convert_color),
         ..style::Style::default()
+    };
+    for (effect, modifier) in EFFECTS {
+        style
+            .add_modifier
+            .set(modifier, own.get_effects().contains(effect));
+    }
+    style
+}
+
+fn convert_color(color: anstyle::Color) -> style::Color {
+    match color {
+        anstyle::Color::Rgb(rgb) => style::Color::Rgb(rgb.r(), rgb.g(), rgb.b()),
+        numbered => style::Color::Indexed(anstyle_lossy::color_to_xterm(numbered).index()),
     }
 }

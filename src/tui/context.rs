@@ -3,10 +3,17 @@
 use ratatui::layout::Rect;
 
 use super::canvas::rows_of;
-use super::jobs::{Job, Opening};
+use super::jobs::Job;
+use super::start::Opening;
+use crate::base::error::Error;
+use crate::base::text::escape;
 use crate::compare::Filter;
 use crate::diff::Whitespace;
+use crate::review::Choices;
 use crate::view::{Background, ColorDepth, Layout, Role, Strip, Theme, ThemeName};
+
+/// A narrower terminal gets the unified layout.
+const SPLIT_COLUMNS: u16 = 100;
 
 /// These carry over from one package to the next.
 #[derive(Clone)]
@@ -21,6 +28,17 @@ pub struct Preferences {
     pub has_mouse: bool,
     pub tab_width: usize,
     pub filter: Filter,
+}
+
+impl Preferences {
+    pub fn choices(&self) -> Choices {
+        Choices {
+            filter: self.filter.clone(),
+            whitespace: self.whitespace,
+            is_folding: self.is_folding,
+            only: None,
+        }
+    }
 }
 
 /// All that decides the theme.
@@ -44,8 +62,11 @@ pub struct Context {
     pub screen: Rect,
     pub jobs: Vec<Job>,
     /// Replaces the key hints until the next key.
-    pub notice: Option<(Role, String)>,
+    pub notice: Option<Strip>,
 }
+
+/// A key, and what it does.
+pub type KeyHint = (&'static str, &'static str);
 
 /// Where a screen wants to go.
 pub enum Navigation {
@@ -55,12 +76,32 @@ pub enum Navigation {
 }
 
 impl Context {
-    pub fn tell(&mut self, notice: impl Into<String>) {
-        self.notice = Some((Role::Accent, notice.into()));
+    pub fn notify(&mut self, notice: &str, role: impl Into<Role>) {
+        self.notice = Some(Strip::of(&format!(" {notice}"), role.into()));
     }
 
-    pub fn warn(&mut self, warning: impl ToString) {
-        self.notice = Some((Role::High, warning.to_string()));
+    pub fn tell(&mut self, notice: &str) {
+        self.notify(notice, Role::Accent);
+    }
+
+    pub fn warn(&mut self, error: &Error) {
+        self.notify(&error.to_string(), Role::High);
+    }
+
+    /// To the clipboard, escaped as it is shown.
+    pub fn copy(&mut self, text: &str) {
+        let text = escape(text).into_owned();
+        self.tell(&format!("Copied {text}"));
+        self.jobs.push(Job::Copy(text));
+    }
+
+    pub fn layout(&self) -> Layout {
+        let by_width = if self.screen.width < SPLIT_COLUMNS {
+            Layout::Unified
+        } else {
+            Layout::Split
+        };
+        self.preferences.layout.unwrap_or(by_width)
     }
 
     pub fn title_area(&self) -> Rect {
@@ -76,21 +117,21 @@ impl Context {
     }
 
     /// The notice, else as many of the hints as fit. Those for help and quit always come last.
-    pub fn status(&self, hints: &[(&str, &str)], right: &Strip) -> Strip {
+    pub fn status(&self, hints: &[KeyHint], end: &Strip) -> Strip {
         let width = usize::from(self.screen.width);
-        if let Some((role, notice)) = &self.notice {
-            return Strip::of(&format!(" {notice}"), *role).fitted(width);
+        if let Some(notice) = &self.notice {
+            return notice.clone().fitted(width);
         }
-        let hint = |(key, action): &(&str, &str)| {
+        let hint = |(key, action): &KeyHint| {
             Strip::of(&format!(" {key}"), Role::Accent).and(&format!(" {action}  "), Role::Dim)
         };
         let last = hint(&("?", "help")).then(&hint(&("q", "quit")));
         let mut line = Strip::default();
         for hint in hints.iter().map(hint) {
-            if line.width() + hint.width() + last.width() + right.width() <= width {
+            if line.width() + hint.width() + last.width() + end.width() <= width {
                 line.append(&hint);
             }
         }
-        line.then(&last).spread(right, width)
+        line.then(&last).spread(end, width)
     }
 }

@@ -1,21 +1,67 @@
 //! The list of keys.
 
+use crossterm::event::Event;
+
 use super::canvas::{Canvas, centered};
 use super::context::Context;
-use super::keys::GROUPS;
+use super::keys::{self, Command, GROUPS};
 use crate::view::{Role, Strip};
 
 const COLUMN_WIDTH: usize = 38;
 
-const SIGNS: [(&str, Role, &str); 4] = [
-    ("A M", Role::Changed, "added, changed"),
-    ("R D", Role::Changed, "renamed, deleted"),
-    ("! *", Role::Medium, "a finding, a note"),
-    ("✓ ▶", Role::Added, "reviewed, entry point"),
+struct Legend {
+    signs: &'static str,
+    role: Role,
+    meaning: &'static str,
+}
+
+#[rustfmt::skip]
+const LEGENDS: [Legend; 4] = [
+    Legend { signs: "A M", role: Role::Changed, meaning: "added, changed" },
+    Legend { signs: "R D", role: Role::Changed, meaning: "renamed, deleted" },
+    Legend { signs: "! *", role: Role::Medium, meaning: "a finding, a note" },
+    Legend { signs: "✓ ▶", role: Role::Added, meaning: "reviewed, entry point" },
 ];
 
+#[derive(Default)]
+pub struct Help {
+    scrolled: usize,
+}
+
+#[derive(PartialEq, Eq)]
+pub enum HelpOutcome {
+    StayOpen,
+    Close,
+}
+
+impl Help {
+    /// A key that moves scrolls it, and any other closes it.
+    pub fn handle(&mut self, event: &Event, context: &Context) -> HelpOutcome {
+        match keys::command_for(event) {
+            Some(Command::Move(_, direction)) => {
+                let scrolled = self.scrolled.saturating_add_signed(direction.times(1));
+                self.scrolled = scrolled.min(overflow(context));
+                HelpOutcome::StayOpen
+            }
+            _ if event.is_key() => HelpOutcome::Close,
+            _ => HelpOutcome::StayOpen,
+        }
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas<'_>, context: &Context) {
+        let lines = lines(context);
+        let width = lines.iter().map(Strip::width).max().unwrap_or(0) + 3;
+        let area = centered(context.screen, width, lines.len() + 2);
+        let inside = canvas.put_box(area, "Help: keys");
+        let first = self.scrolled.min(overflow(context)).min(lines.len());
+        let end = lines.len().min(first + usize::from(inside.height));
+        canvas.put_all(inside, &lines[first..]);
+        canvas.put_scrollbar(inside, first..end, lines.len());
+    }
+}
+
 /// In two columns where they fit.
-pub fn lines(context: &Context) -> Vec<Strip> {
+fn lines(context: &Context) -> Vec<Strip> {
     let mut columns = [Vec::new(), Vec::new()];
     for (index, (title, bindings)) in GROUPS.iter().enumerate() {
         let rows = bindings.iter().map(|binding| {
@@ -24,8 +70,8 @@ pub fn lines(context: &Context) -> Vec<Strip> {
         });
         columns[index / 2].extend(group(title, rows));
     }
-    let signs = SIGNS.iter().map(|(sign, role, meaning)| {
-        Strip::of(&format!("  {sign:<14}"), *role).and(meaning, Role::Text)
+    let signs = LEGENDS.iter().map(|legend| {
+        Strip::of(&format!("  {:<14}", legend.signs), legend.role).and(legend.meaning, Role::Text)
     });
     let [first, mut second] = columns;
     second.extend(group("Signs", signs));
@@ -53,22 +99,6 @@ fn group(title: &str, rows: impl Iterator<Item = Strip>) -> impl Iterator<Item =
 }
 
 /// The most that the list can be scrolled.
-pub fn overflow(context: &Context) -> usize {
+fn overflow(context: &Context) -> usize {
     (lines(context).len() + 2).saturating_sub(context.screen.height.into())
-}
-
-pub fn draw(scrolled: usize, canvas: &mut Canvas<'_>, context: &Context) {
-    let lines = lines(context);
-    let width = lines.iter().map(Strip::width).max().unwrap_or(0) + 3;
-    let inside = canvas.put_box(
-        centered(context.screen, width, lines.len() + 2),
-        "Help: keys",
-    );
-    let first = scrolled.min(overflow(context)).min(lines.len());
-    canvas.put_all(inside, &lines[first..]);
-    canvas.put_scrollbar(
-        inside,
-        first..lines.len().min(first + usize::from(inside.height)),
-        lines.len(),
-    );
 }

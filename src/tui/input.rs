@@ -1,53 +1,49 @@
 //! Reads keys and the mouse, and the terminal's answer about its background.
 
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{SendError, Sender};
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use ratatui::layout::Rect;
 
-use super::jobs::Message;
+use super::messages::Message;
 use crate::view::Background;
 
 /// The answer is picked out of the keys, whenever it comes. Waiting for it would delay the first
 /// frame on a terminal that never answers, and swallow what is typed meanwhile.
 pub const BACKGROUND_QUESTION: &str = "\x1b]11;?\x1b\\";
 
-pub fn watch(messages: Sender<Message>, mut expects_answer: bool) {
-    std::thread::spawn(move || {
-        loop {
-            let message = match event::read() {
-                Ok(Event::Key(key))
-                    if expects_answer
-                        && key == KeyEvent::new(KeyCode::Char(']'), KeyModifiers::ALT) =>
-                {
-                    expects_answer = false;
-                    Message::Background(background(&read_answer()))
-                }
-                Ok(Event::Key(key)) if key.kind == KeyEventKind::Release => continue,
-                // An Enter that was typed before the interface opened has been turned into a line feed.
-                Ok(Event::Key(key))
-                    if key == KeyEvent::new(KeyCode::Char('j'), KeyModifiers::CONTROL) =>
-                {
-                    Message::Input(Event::Key(KeyCode::Enter.into()))
-                }
-                // A key that follows Esc at once is the same bytes as that key with Alt, which has no use here.
-                Ok(Event::Key(key)) if key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT => {
-                    messages
-                        .send(Message::Input(Event::Key(KeyCode::Esc.into())))
-                        .ok();
-                    Message::Input(Event::Key(key.code.into()))
-                }
-                Ok(Event::Resize(width, height)) => {
-                    Message::Resized(Rect::new(0, 0, width, height))
-                }
-                Ok(event) => Message::Input(event),
-                Err(_) => Message::TerminalGone,
-            };
-            if matches!(message, Message::TerminalGone) | messages.send(message).is_err() {
-                return;
+/// How the start of the answer, `ESC ]`, is read.
+const ANSWER_START: KeyEvent = KeyEvent::new(KeyCode::Char(']'), KeyModifiers::ALT);
+/// An Enter that was typed before the interface opened has been turned into this.
+const LINE_FEED: KeyEvent = KeyEvent::new(KeyCode::Char('j'), KeyModifiers::CONTROL);
+
+pub fn watch(messages: Sender<Message>, expects_answer: bool) {
+    std::thread::spawn(move || forward(&messages, expects_answer));
+}
+
+/// Until the terminal or the interface is gone.
+fn forward(messages: &Sender<Message>, mut expects_answer: bool) -> Result<(), SendError<Message>> {
+    let pressed = |code: KeyCode| Message::Input(Event::Key(code.into()));
+    while let Ok(event) = event::read() {
+        match event {
+            Event::Key(key) if expects_answer && key == ANSWER_START => {
+                expects_answer = false;
+                messages.send(Message::Background(background(&read_answer())))?;
             }
+            Event::Key(key) if key.kind == KeyEventKind::Release => {}
+            Event::Key(key) if key == LINE_FEED => messages.send(pressed(KeyCode::Enter))?,
+            // A key that follows Esc at once is the same bytes as that key with Alt, which has no use here.
+            Event::Key(key) if key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT => {
+                messages.send(pressed(KeyCode::Esc))?;
+                messages.send(pressed(key.code))?;
+            }
+            Event::Resize(width, height) => {
+                messages.send(Message::Resized(Rect::new(0, 0, width, height)))?;
+            }
+            event => messages.send(Message::Input(event))?,
         }
-    });
+    }
+    messages.send(Message::TerminalGone)
 }
 
 /// Up to the terminator, which arrives as a key with a modifier.

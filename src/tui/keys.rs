@@ -1,7 +1,12 @@
 //! The one table from keys to commands. The help screen is made from it.
 
-use crossterm::event::KeyCode::{self, *};
-use crossterm::event::{KeyEvent, KeyModifiers};
+use crossterm::event::KeyCode::{
+    self, BackTab, Char, Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Tab, Up,
+};
+use crossterm::event::{Event, KeyModifiers};
+
+use self::Direction::{Backward, Forward};
+use self::Keystroke::{Control, Plain};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -49,7 +54,7 @@ pub enum Command {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Key {
+enum Keystroke {
     Plain(KeyCode),
     Control(char),
 }
@@ -57,21 +62,17 @@ enum Key {
 pub struct Binding {
     pub label: &'static str,
     pub meaning: &'static str,
-    keys: &'static [(Key, Command)],
+    keys: &'static [(Keystroke, Command)],
 }
 
-use Command::*;
-use Direction::*;
-use Key::{Control, Plain};
-
-const fn letter(letter: char) -> Key {
+const fn letter(letter: char) -> Keystroke {
     Plain(Char(letter))
 }
 
 const fn bind(
     label: &'static str,
     meaning: &'static str,
-    keys: &'static [(Key, Command)],
+    keys: &'static [(Keystroke, Command)],
 ) -> Binding {
     Binding {
         label,
@@ -84,59 +85,81 @@ const fn bind(
 pub const GROUPS: [(&str, &[Binding]); 4] = [
     ("Move", &[
         bind("j k ↓ ↑", "line down, up", &[
-            (letter('j'), Move(Motion::Line, Forward)), (Plain(Down), Move(Motion::Line, Forward)),
-            (letter('k'), Move(Motion::Line, Backward)), (Plain(Up), Move(Motion::Line, Backward)),
+            (letter('j'), Command::Move(Motion::Line, Forward)),
+            (Plain(Down), Command::Move(Motion::Line, Forward)),
+            (letter('k'), Command::Move(Motion::Line, Backward)),
+            (Plain(Up), Command::Move(Motion::Line, Backward)),
         ]),
         bind("PgDn PgUp", "page down, up", &[
-            (Plain(PageDown), Move(Motion::Page, Forward)), (Control('f'), Move(Motion::Page, Forward)),
-            (Plain(PageUp), Move(Motion::Page, Backward)), (Control('b'), Move(Motion::Page, Backward)),
+            (Plain(PageDown), Command::Move(Motion::Page, Forward)),
+            (Control('f'), Command::Move(Motion::Page, Forward)),
+            (Plain(PageUp), Command::Move(Motion::Page, Backward)),
+            (Control('b'), Command::Move(Motion::Page, Backward)),
         ]),
         bind("Ctrl-d Ctrl-u", "half a page", &[
-            (Control('d'), Move(Motion::HalfPage, Forward)), (Control('u'), Move(Motion::HalfPage, Backward)),
+            (Control('d'), Command::Move(Motion::HalfPage, Forward)),
+            (Control('u'), Command::Move(Motion::HalfPage, Backward)),
         ]),
         bind("g G", "top, bottom", &[
-            (letter('g'), Move(Motion::End, Backward)), (Plain(Home), Move(Motion::End, Backward)),
-            (letter('G'), Move(Motion::End, Forward)), (Plain(End), Move(Motion::End, Forward)),
+            (letter('g'), Command::Move(Motion::End, Backward)),
+            (Plain(Home), Command::Move(Motion::End, Backward)),
+            (letter('G'), Command::Move(Motion::End, Forward)),
+            (Plain(End), Command::Move(Motion::End, Forward)),
         ]),
         bind("h l ← →", "scroll sideways", &[
-            (letter('h'), Sideways(Backward)), (Plain(Left), Sideways(Backward)),
-            (letter('l'), Sideways(Forward)), (Plain(Right), Sideways(Forward)),
+            (letter('h'), Command::Sideways(Backward)), (Plain(Left), Command::Sideways(Backward)),
+            (letter('l'), Command::Sideways(Forward)), (Plain(Right), Command::Sideways(Forward)),
         ]),
-        bind("] [", "next, previous hunk", &[(letter(']'), Hunk(Forward)), (letter('['), Hunk(Backward))]),
-        bind("} {", "next, previous file", &[(letter('}'), File(Forward)), (letter('{'), File(Backward))]),
-        bind("!", "next finding", &[(letter('!'), NextFinding)]),
-        bind("Enter", "open a file or gap", &[(Plain(Enter), Open)]),
-        bind("Tab", "switch pane", &[(Plain(Tab), SwitchPane), (Plain(BackTab), SwitchPane)]),
+        bind("] [", "next, previous hunk", &[
+            (letter(']'), Command::Hunk(Forward)),
+            (letter('['), Command::Hunk(Backward)),
+        ]),
+        bind("} {", "next, previous file", &[
+            (letter('}'), Command::File(Forward)),
+            (letter('{'), Command::File(Backward)),
+        ]),
+        bind("!", "next finding", &[(letter('!'), Command::NextFinding)]),
+        bind("Enter", "open a file or gap", &[(Plain(Enter), Command::Open)]),
+        bind("Tab", "switch pane", &[
+            (Plain(Tab), Command::SwitchPane),
+            (Plain(BackTab), Command::SwitchPane),
+        ]),
     ]),
     ("Find and review", &[
-        bind("/", "search all changes", &[(letter('/'), Search)]),
-        bind("n N", "next, previous match", &[(letter('n'), Match(Forward)), (letter('N'), Match(Backward))]),
-        bind("f", "find a file", &[(letter('f'), FindFile)]),
-        bind("Space", "mark reviewed, go on", &[(letter(' '), MarkReviewed)]),
-        bind("c", "write a note", &[(letter('c'), WriteNote)]),
-        bind("y", "copy path:line", &[(letter('y'), CopyPlace)]),
+        bind("/", "search all changes", &[(letter('/'), Command::Search)]),
+        bind("n N", "next, previous match", &[
+            (letter('n'), Command::Match(Forward)),
+            (letter('N'), Command::Match(Backward)),
+        ]),
+        bind("f", "find a file", &[(letter('f'), Command::FindFile)]),
+        bind("Space", "mark reviewed, go on", &[(letter(' '), Command::MarkReviewed)]),
+        bind("c", "write a note", &[(letter('c'), Command::WriteNote)]),
+        bind("y", "copy path:line", &[(letter('y'), Command::CopyPlace)]),
     ]),
     ("View", &[
-        bind("z", "fold repeated edits", &[(letter('z'), ToggleFolding)]),
-        bind("s", "split or unified", &[(letter('s'), ToggleLayout)]),
-        bind("w", "wrap long lines", &[(letter('w'), ToggleWrap)]),
-        bind("W", "ignore white space", &[(letter('W'), ToggleWhitespace)]),
+        bind("z", "fold repeated edits", &[(letter('z'), Command::ToggleFolding)]),
+        bind("s", "split or unified", &[(letter('s'), Command::ToggleLayout)]),
+        bind("w", "wrap long lines", &[(letter('w'), Command::ToggleWrap)]),
+        bind("W", "ignore white space", &[(letter('W'), Command::ToggleWhitespace)]),
         bind("+ -", "more, less context", &[
-            (letter('+'), Context(Forward)), (letter('='), Context(Forward)), (letter('-'), Context(Backward)),
+            (letter('+'), Command::Context(Forward)),
+            (letter('='), Command::Context(Forward)),
+            (letter('-'), Command::Context(Backward)),
         ]),
-        bind("e", "whole file", &[(letter('e'), ToggleWholeFile)]),
-        bind("a", "list unchanged files", &[(letter('a'), ToggleUnchanged)]),
-        bind("t", "hide or show the tree", &[(letter('t'), ToggleTree)]),
+        bind("e", "whole file", &[(letter('e'), Command::ToggleWholeFile)]),
+        bind("a", "list unchanged files", &[(letter('a'), Command::ToggleUnchanged)]),
+        bind("t", "hide or show the tree", &[(letter('t'), Command::ToggleTree)]),
     ]),
     ("General", &[
-        bind("?", "this help", &[(letter('?'), Help)]),
-        bind("Esc", "back", &[(Plain(Esc), Back)]),
-        bind("q Ctrl-c", "quit", &[(letter('q'), Quit), (Control('c'), Quit)]),
-        bind("Ctrl-z", "suspend", &[(Control('z'), Suspend)]),
+        bind("?", "this help", &[(letter('?'), Command::Help)]),
+        bind("Esc", "back", &[(Plain(Esc), Command::Back)]),
+        bind("q Ctrl-c", "quit", &[(letter('q'), Command::Quit), (Control('c'), Command::Quit)]),
+        bind("Ctrl-z", "suspend", &[(Control('z'), Command::Suspend)]),
     ]),
 ];
 
-pub fn command_for(event: KeyEvent) -> Option<Command> {
+pub fn command_for(event: &Event) -> Option<Command> {
+    let event = event.as_key_event()?;
     let pressed = match (event.code, event.modifiers - KeyModifiers::SHIFT) {
         (Char(letter), KeyModifiers::CONTROL) => Control(letter),
         // On Windows, a character typed with AltGr arrives with Control and Alt.
@@ -152,10 +175,9 @@ pub fn command_for(event: KeyEvent) -> Option<Command> {
 
 impl Direction {
     pub fn times(self, count: usize) -> isize {
-        if self == Forward {
-            count as isize
-        } else {
-            -(count as isize)
+        match self {
+            Forward => count as isize,
+            Backward => -(count as isize),
         }
     }
 }

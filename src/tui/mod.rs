@@ -1,5 +1,6 @@
 //! The interface. `App` is the model: it updates without I/O and draws only what is visible.
-//! Slow work is a `Job` on another thread, and everything reports back on one channel.
+//! Slow work is a `Job` that the `Runner` does on another thread, and everything reports back as a
+//! `Message` on one channel.
 
 mod app;
 mod canvas;
@@ -8,24 +9,31 @@ mod help;
 mod input;
 mod jobs;
 mod keys;
+mod messages;
 mod mouse;
 mod review;
+mod runner;
 mod scroll;
+mod start;
 mod table;
 mod terminal;
+mod work;
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 pub use context::{Look, Preferences};
-pub use jobs::Opening;
+pub use start::{Opening, Start};
 
 use self::app::App;
-use self::jobs::{Job, Message, Runner};
+use self::jobs::Job;
+use self::messages::Message;
+use self::runner::Runner;
 use self::terminal::Terminal;
 use crate::base::error::{Error, Result};
-use crate::ecosystem::lockfile::Bump;
+
+use crate::base::text;
 use crate::review::Opener;
 
 /// What opens faster than this, or fails, never shows a waiting screen.
@@ -36,25 +44,18 @@ const FRAME_GRACE: Duration = Duration::from_millis(4);
 const BACKGROUND_GRACE: Duration = Duration::from_millis(25);
 const SPINNER_STEP: Duration = Duration::from_millis(100);
 
-pub enum Start {
-    Review(Opening),
-    /// The bumps of a lockfile, and perhaps one of them to open at once.
-    Table(Vec<Bump>, Option<(usize, Opening)>),
-}
-
 /// An error is returned after the terminal is restored, also for a review that was incomplete.
 pub fn run(opener: Arc<Opener>, start: Start, preferences: Preferences, look: Look) -> Result<()> {
     let (sender, messages) = mpsc::channel();
     let mut app = App::new(start, preferences, look, opener.progress.clone());
-    let mut runner = Runner::new(opener, sender.clone());
-    app.take_jobs()
-        .into_iter()
-        .for_each(|job| runner.start(job));
-    if app.is_opening() {
-        messages
-            .recv_timeout(PATIENCE)
-            .into_iter()
-            .for_each(|message| app.update(message));
+    let runner = Runner::new(opener, sender.clone());
+    for job in app.take_jobs() {
+        runner.start(job);
+    }
+    if app.is_opening()
+        && let Ok(message) = messages.recv_timeout(PATIENCE)
+    {
+        app.update(message);
     }
     if !app.is_finished() {
         let broken = |error| {
@@ -64,31 +65,41 @@ pub fn run(opener: Arc<Opener>, start: Start, preferences: Preferences, look: Lo
         let mut terminal =
             Terminal::enter(app.preferences().has_mouse, app.wants_background(), &sender)
                 .map_err(broken)?;
-        let outcome = show(&mut app, &mut terminal, &mut runner, &messages);
+        let outcome = show(&mut app, &mut terminal, &runner, &messages);
         drop(terminal);
-        app.take_jobs()
-            .into_iter()
-            .filter(Job::is_save)
-            .for_each(|job| runner.start(job));
+        for job in app.take_jobs().into_iter().filter(Job::is_save) {
+            runner.start(job);
+        }
         runner.finish_saving();
         outcome.map_err(broken)?;
+        warn_of_unsaved(&messages);
     }
-    app.outcome(messages.try_iter())
+    app.outcome()
+}
+
+/// A save that failed after the last frame.
+fn warn_of_unsaved(messages: &Receiver<Message>) {
+    for message in messages.try_iter() {
+        if let Message::NotSaved(error) = message {
+            eprintln!("bumpdiff: {}", text::escape(&error.message));
+            break;
+        }
+    }
 }
 
 fn show(
     app: &mut App,
     terminal: &mut Terminal,
-    runner: &mut Runner,
+    runner: &Runner,
     messages: &Receiver<Message>,
 ) -> std::io::Result<()> {
     app.update(Message::Resized(terminal.size()?));
-    let mut draw_at = Instant::now()
-        + if app.wants_background() {
-            BACKGROUND_GRACE
-        } else {
-            FRAME_GRACE
-        };
+    let first_grace = if app.wants_background() {
+        BACKGROUND_GRACE
+    } else {
+        FRAME_GRACE
+    };
+    let mut draw_at = Instant::now() + first_grace;
     while !app.is_finished() {
         for job in app.take_jobs() {
             match job {
@@ -97,17 +108,7 @@ fn show(
                 job => runner.start(job),
             }
         }
-        let grace = draw_at.checked_duration_since(Instant::now());
-        let early = grace.and_then(|grace| {
-            messages
-                .recv_timeout(if app.expects_more() {
-                    grace
-                } else {
-                    Duration::ZERO
-                })
-                .ok()
-        });
-        if let Some(message) = early {
+        if let Some(message) = message_before(draw_at, app, messages) {
             app.update(message);
             continue;
         }
@@ -122,6 +123,16 @@ fn show(
         app.update(message.unwrap_or(Message::Tick));
     }
     Ok(())
+}
+
+/// One that comes in time for the frame. It is waited for only if the app expects it.
+fn message_before(draw_at: Instant, app: &App, messages: &Receiver<Message>) -> Option<Message> {
+    let grace = draw_at.checked_duration_since(Instant::now())?;
+    if app.expects_more() {
+        messages.recv_timeout(grace).ok()
+    } else {
+        messages.try_recv().ok()
+    }
 }
 
 pub fn terminal_width() -> Option<u16> {

@@ -3,38 +3,39 @@
 use crossterm::event::{Event, MouseButton, MouseEventKind};
 use ratatui::layout::{Position, Rect};
 
-use super::keys::{Command, Direction, Motion};
+use super::keys::Direction;
 
+#[derive(Clone, Copy)]
 pub enum Gesture {
-    Scroll(Command),
-    /// `row` counts from the area's top. The edge is its last column, where the scrollbar is.
-    Click {
-        row: usize,
-        is_on_edge: bool,
-    },
+    Wheel(Direction),
+    Click(Click),
+}
+
+#[derive(Clone, Copy)]
+pub struct Click {
+    /// From the area's top.
+    pub row: usize,
+    /// In the last column, where the scrollbar is.
+    pub is_on_edge: bool,
+    /// A drag along the edge counts as a click on each row.
+    pub is_drag: bool,
 }
 
 pub fn gesture_in(event: &Event, area: Rect) -> Option<Gesture> {
-    let mouse = event
-        .as_mouse_event()
-        .filter(|mouse| area.contains(Position::new(mouse.column, mouse.row)))?;
-    let row = usize::from(mouse.row - area.y);
-    let is_on_edge = mouse.column + 1 == area.right();
-    Some(match mouse.kind {
-        MouseEventKind::ScrollDown => {
-            Gesture::Scroll(Command::Move(Motion::Wheel, Direction::Forward))
-        }
-        MouseEventKind::ScrollUp => {
-            Gesture::Scroll(Command::Move(Motion::Wheel, Direction::Backward))
-        }
-        MouseEventKind::Down(MouseButton::Left) => Gesture::Click { row, is_on_edge },
-        MouseEventKind::Drag(MouseButton::Left) if is_on_edge => Gesture::Click { row, is_on_edge },
-        _ => return None,
-    })
-}
-
-pub fn is_drag(event: &Event) -> bool {
-    event
-        .as_mouse_event()
-        .is_some_and(|mouse| matches!(mouse.kind, MouseEventKind::Drag(_)))
+    let mouse = event.as_mouse_event()?;
+    if !area.contains(Position::new(mouse.column, mouse.row)) {
+        return None;
+    }
+    let click = Click {
+        row: usize::from(mouse.row - area.y),
+        is_on_edge: mouse.column + 1 == area.right(),
+        is_drag: matches!(mouse.kind, MouseEventKind::Drag(_)),
+    };
+    match mouse.kind {
+        MouseEventKind::ScrollDown => Some(Gesture::Wheel(Direction::Forward)),
+        MouseEventKind::ScrollUp => Some(Gesture::Wheel(Direction::Backward)),
+        MouseEventKind::Down(MouseButton::Left) => Some(Gesture::Click(click)),
+        MouseEventKind::Drag(MouseButton::Left) if click.is_on_edge => Some(Gesture::Click(click)),
+        _ => None,
+    }
 }

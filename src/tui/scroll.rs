@@ -2,6 +2,8 @@
 
 use super::keys::{Direction, Motion};
 
+const WHEEL_ROWS: usize = 3;
+
 /// One row of one item.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Spot {
@@ -9,7 +11,30 @@ pub struct Spot {
     pub row: usize,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+impl Spot {
+    pub fn start_of(item: usize) -> Self {
+        Spot { item, row: 0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Movement {
+    Moved,
+    /// There was nothing further that way.
+    AtEdge,
+}
+
+impl Movement {
+    pub fn between<T: PartialEq>(before: T, after: T) -> Self {
+        if before == after {
+            Movement::AtEdge
+        } else {
+            Movement::Moved
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Scroll {
     pub cursor: Spot,
     pub top: Spot,
@@ -34,13 +59,14 @@ impl Extent<'_> {
     }
 
     fn last_row_of(self, item: usize) -> Spot {
+        let height = if item < self.items {
+            (self.height_of)(item)
+        } else {
+            0
+        };
         Spot {
             item,
-            row: if item < self.items {
-                (self.height_of)(item).saturating_sub(1)
-            } else {
-                0
-            },
+            row: height.saturating_sub(1),
         }
     }
 
@@ -49,40 +75,33 @@ impl Extent<'_> {
     }
 
     /// Stops at either end.
-    pub fn step(self, mut from: Spot, rows: isize) -> Spot {
-        let mut remaining = rows.unsigned_abs();
-        loop {
-            let room = if rows > 0 {
-                self.last_row_of(from.item).row.saturating_sub(from.row)
-            } else {
-                from.row
-            };
-            let is_last = if rows > 0 {
-                from.item + 1 >= self.items
-            } else {
-                from.item == 0
-            };
-            if remaining <= room || is_last {
-                let moved = remaining.min(room);
-                return Spot {
-                    row: if rows > 0 {
-                        from.row + moved
-                    } else {
-                        from.row - moved
-                    },
-                    ..from
-                };
-            }
-            remaining -= room + 1;
-            from = if rows > 0 {
-                Spot {
-                    item: from.item + 1,
-                    row: 0,
-                }
-            } else {
-                self.last_row_of(from.item - 1)
-            };
+    pub fn step(self, from: Spot, rows: isize) -> Spot {
+        if rows > 0 {
+            self.step_down(from, rows.unsigned_abs())
+        } else {
+            self.step_up(from, rows.unsigned_abs())
         }
+    }
+
+    fn step_down(self, mut spot: Spot, mut rows: usize) -> Spot {
+        loop {
+            let room = self.last_row_of(spot.item).row.saturating_sub(spot.row);
+            if rows <= room || spot.item + 1 >= self.items {
+                spot.row += rows.min(room);
+                return spot;
+            }
+            rows -= room + 1;
+            spot = Spot::start_of(spot.item + 1);
+        }
+    }
+
+    fn step_up(self, mut spot: Spot, mut rows: usize) -> Spot {
+        while rows > spot.row && spot.item > 0 {
+            rows -= spot.row + 1;
+            spot = self.last_row_of(spot.item - 1);
+        }
+        spot.row = spot.row.saturating_sub(rows);
+        spot
     }
 
     /// The item on a row of the view, if there is one.
@@ -99,57 +118,54 @@ impl Extent<'_> {
 }
 
 impl Scroll {
-    /// Returns whether anything moved.
-    pub fn apply(&mut self, motion: Motion, direction: Direction, extent: Extent<'_>) -> bool {
-        let before = (self.cursor, self.top);
-        let both = |scroll: &mut Scroll, rows: usize| {
-            scroll.top = extent.step(scroll.top, direction.times(rows.max(1)));
-            scroll.cursor = extent.step(scroll.cursor, direction.times(rows.max(1)));
-        };
-        match motion {
-            Motion::Line => {
-                // A wrapped line is one step, unless it is so tall that some of it would never be seen.
-                let next = extent.step(self.cursor, direction.times(1));
-                let is_short = |item| extent.last_row_of(item).row <= extent.margin();
-                self.cursor = match direction {
-                    Direction::Forward
-                        if is_short(self.cursor.item) && self.cursor.item + 1 < extent.items =>
-                    {
-                        Spot {
-                            item: self.cursor.item + 1,
-                            row: 0,
-                        }
-                    }
-                    Direction::Backward if is_short(next.item) => Spot { row: 0, ..next },
-                    _ => next,
-                };
-            }
-            Motion::Wheel => {
-                let lowest = extent.step(extent.last(), 1 - extent.view_rows.max(1) as isize);
-                self.top = extent.step(self.top, direction.times(3)).min(lowest);
-                let [first, last] = [
-                    extent.margin(),
-                    extent.view_rows.saturating_sub(extent.margin() + 1),
-                ]
-                .map(|row| extent.step(self.top, row as isize));
-                self.cursor = if self.top == before.1 {
-                    extent.step(self.cursor, direction.times(3))
-                } else {
-                    self.cursor.max(first).min(last)
-                };
-            }
-            Motion::HalfPage => both(self, extent.view_rows / 2),
-            Motion::Page => both(self, extent.view_rows.saturating_sub(2)),
-            Motion::End => {
-                self.cursor = if direction == Direction::Forward {
-                    extent.last()
-                } else {
-                    Spot::default()
-                }
-            }
+    pub fn apply(&mut self, motion: Motion, direction: Direction, extent: Extent<'_>) -> Movement {
+        let before = *self;
+        match (motion, direction) {
+            (Motion::Line, _) => self.step_line(direction, extent),
+            (Motion::Wheel, _) => self.turn_wheel(direction, extent),
+            (Motion::HalfPage, _) => self.shift(extent.view_rows / 2, direction, extent),
+            (Motion::Page, _) => self.shift(extent.view_rows.saturating_sub(2), direction, extent),
+            (Motion::End, Direction::Forward) => self.cursor = extent.last(),
+            (Motion::End, Direction::Backward) => self.cursor = Spot::default(),
         }
         self.settle(extent);
-        before != (self.cursor, self.top)
+        Movement::between(before, *self)
+    }
+
+    /// A wrapped line is one step, unless it is so tall that some of it would never be seen.
+    fn step_line(&mut self, direction: Direction, extent: Extent<'_>) {
+        let here = self.cursor.item;
+        let next = extent.step(self.cursor, direction.times(1));
+        let is_short = |item| extent.last_row_of(item).row <= extent.margin();
+        self.cursor = match direction {
+            Direction::Forward if is_short(here) && here + 1 < extent.items => {
+                Spot::start_of(here + 1)
+            }
+            Direction::Backward if is_short(next.item) => Spot::start_of(next.item),
+            _ => next,
+        };
+    }
+
+    /// Moves the view and keeps the cursor in it. Where the view can go no further, the cursor goes on.
+    fn turn_wheel(&mut self, direction: Direction, extent: Extent<'_>) {
+        let rows = direction.times(WHEEL_ROWS);
+        let lowest = extent.step_up(extent.last(), extent.view_rows.saturating_sub(1));
+        let top = extent.step(self.top, rows).min(lowest);
+        if top == self.top {
+            self.cursor = extent.step(self.cursor, rows);
+            return;
+        }
+        let first = extent.step_down(top, extent.margin());
+        let last = extent.step_down(top, extent.view_rows.saturating_sub(extent.margin() + 1));
+        self.top = top;
+        self.cursor = self.cursor.max(first).min(last);
+    }
+
+    /// Moves the view and the cursor together, by at least one row.
+    fn shift(&mut self, rows: usize, direction: Direction, extent: Extent<'_>) {
+        let rows = direction.times(rows.max(1));
+        self.top = extent.step(self.top, rows);
+        self.cursor = extent.step(self.cursor, rows);
     }
 
     /// Scrolls as little as is needed to show the cursor, and leaves no blank rows at the end.
@@ -170,32 +186,26 @@ impl Scroll {
 
     /// Puts the cursor on `item`, at row `row` of the view.
     pub fn place(&mut self, item: usize, row: usize, extent: Extent<'_>) {
-        self.cursor = Spot {
-            item: item.min(extent.items.saturating_sub(1)),
-            row: 0,
-        };
+        self.cursor = Spot::start_of(item.min(extent.items.saturating_sub(1)));
         self.top = extent.step(self.cursor, -(row as isize));
         self.settle(extent);
     }
 
     /// Puts the cursor on `item`, scrolling only if it must.
     pub fn select(&mut self, item: usize, extent: Extent<'_>) {
-        self.cursor = Spot { item, row: 0 };
+        self.cursor = Spot::start_of(item);
         self.settle(extent);
     }
 
     /// The row of the view on which the cursor's item begins.
     pub fn cursor_row(self, extent: Extent<'_>) -> usize {
-        let items = self.top.item
-            ..self
-                .cursor
-                .item
-                .min(extent.items)
-                .min(self.top.item + extent.view_rows);
-        items
-            .map(extent.height_of)
-            .sum::<usize>()
-            .saturating_sub(self.top.row)
+        let end = self
+            .cursor
+            .item
+            .min(extent.items)
+            .min(self.top.item + extent.view_rows);
+        let above: usize = (self.top.item..end).map(extent.height_of).sum();
+        above.saturating_sub(self.top.row)
     }
 
     /// For items of one row each.
@@ -217,7 +227,7 @@ mod tests {
         };
         let mut scroll = Scroll::default();
         let mut seen = std::collections::BTreeSet::new();
-        while scroll.apply(Motion::Line, Direction::Forward, extent) {
+        while scroll.apply(Motion::Line, Direction::Forward, extent) == Movement::Moved {
             seen.extend((0..10).filter_map(|row| extent.at_row(scroll, row)));
         }
         assert_eq!(seen.len(), 38);

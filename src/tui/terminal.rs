@@ -16,7 +16,7 @@ use ratatui::layout::Rect;
 
 use super::canvas::Canvas;
 use super::input;
-use super::jobs::Message;
+use super::messages::Message;
 use crate::view::Theme;
 
 /// Crossterm also asks for every move of the pointer, which would wake the program for nothing.
@@ -82,10 +82,9 @@ impl Terminal {
         let render = |frame: &mut ratatui::Frame<'_>| {
             let mut canvas = Canvas::new(frame.buffer_mut(), theme);
             paint(&mut canvas);
-            canvas
-                .caret()
-                .into_iter()
-                .for_each(|caret| frame.set_cursor_position(caret));
+            if let Some(caret) = canvas.caret() {
+                frame.set_cursor_position(caret);
+            }
         };
         self.screen.draw(render).map(drop)
     }

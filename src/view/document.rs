@@ -4,14 +4,16 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::long_lines::LONG_LINE_BYTES;
+use super::highlight::Highlights;
 use crate::base::error::Result;
 use crate::base::side::{Pair, Side};
 use crate::base::text::{LineEnds, Text};
 use crate::code::FileType;
 use crate::compare::{FileChange, Status, Texts};
 use crate::diff::{self, Slot, SlotKind, Whitespace, WordEdit};
-use crate::view::highlight::Highlights;
+
+/// A longer line is cut into several rows.
+pub const LONG_LINE_BYTES: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pairing {
@@ -52,7 +54,8 @@ impl Document {
         };
         let only_side = match file.status {
             Status::Deleted => Some(Side::Old),
-            _ => (file.status == Status::Added || edits.is_empty()).then_some(Side::New),
+            Status::Added => Some(Side::New),
+            _ => edits.is_empty().then_some(Side::New),
         };
         let is_all_crlf = |text: &Text| text.line_ends.is_none_or(|ends| ends == LineEnds::CrLf);
         let hides_cr =
@@ -68,21 +71,24 @@ impl Document {
             long_words: HashMap::default(),
         };
         if pairing == Pairing::LinesAndLongWords {
-            let replaced = document
-                .slots
-                .iter()
-                .filter(|slot| slot.kind == SlotKind::Replaced);
-            let long = replaced.filter(|slot| {
-                document
-                    .lines(slot.at)
-                    .into_iter()
-                    .any(|line| line.len() > LONG_LINE_BYTES)
-            });
-            document.long_words = long
-                .map(|slot| (slot.at.new, diff::changed_words(document.lines(slot.at))))
-                .collect();
+            document.long_words = document.words_of_long_lines();
         }
         Ok(Some(document))
+    }
+
+    fn words_of_long_lines(&self) -> HashMap<u32, Vec<WordEdit>> {
+        let mut words = HashMap::default();
+        for slot in self
+            .slots
+            .iter()
+            .filter(|slot| slot.kind == SlotKind::Replaced)
+        {
+            let lines = self.lines(slot.at);
+            if lines.old.len().max(lines.new.len()) > LONG_LINE_BYTES {
+                words.insert(slot.at.new, diff::changed_words(lines));
+            }
+        }
+        words
     }
 
     /// As it is shown.

@@ -2,13 +2,12 @@
 //! unchanged stretches between them shrunk to a count.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
-use super::{CodeRow, Document, Row};
-use crate::base::side::{Pair, Side};
+use super::document::{Document, LONG_LINE_BYTES};
+use super::row::{CodeRow, LinePart, Row};
+use crate::base::side::{Pair, Side, SideLine};
 use crate::diff::{SlotKind, WordEdit};
 
-pub const LONG_LINE_BYTES: usize = 500;
 /// Shown on either side of a change.
 const CONTEXT_BYTES: usize = 32;
 /// A shorter stretch is quicker to read than its marker.
@@ -18,60 +17,53 @@ const UNCHANGED_START_BYTES: usize = 100;
 /// The most that one row holds, so that drawing it is always quick.
 const ROW_BYTES: usize = 3000;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Part {
-    /// The bytes of the line that the row stands for.
-    pub covers: Range<usize>,
-    /// Those of them that it shows.
-    pub shown: Range<usize>,
-}
-
 /// `whole` are the lines that were opened.
 pub fn split_long_lines(
     rows: Vec<Row>,
     document: &Document,
-    whole: &HashSet<(Side, u32)>,
+    whole: &HashSet<SideLine>,
 ) -> Vec<Row> {
+    let is_long = |at: SideLine| document.line(at.side, at.line).len() > LONG_LINE_BYTES;
     let mut split = Vec::with_capacity(rows.len());
     for row in rows {
-        match &row {
-            Row::Code(code)
-                if code
-                    .lines()
-                    .any(|(side, line)| document.line(side, line).len() > LONG_LINE_BYTES) =>
-            {
-                let is_opened = code.lines().any(|line| whole.contains(&line));
-                for (index, part) in parts(code, document, is_opened).into_iter().enumerate() {
-                    let shows = Pair::from_fn(|side| {
-                        code.shows[side] && (index == 0 || !part[side].covers.is_empty())
-                    });
-                    if shows.old || shows.new {
-                        split.push(Row::Code(CodeRow {
-                            part: Some(Box::new(part)),
-                            shows,
-                            ..code.clone()
-                        }));
-                    }
-                }
+        let Some(code) = row.code().filter(|code| code.lines().any(is_long)) else {
+            split.push(row);
+            continue;
+        };
+        let is_opened = code.lines().any(|line| whole.contains(&line));
+        for (index, part) in parts(code, document, is_opened).into_iter().enumerate() {
+            let shows = Pair::from_fn(|side| {
+                code.shows[side] && (index == 0 || !part[side].covers.is_empty())
+            });
+            if shows.old || shows.new {
+                split.push(Row::Code(CodeRow {
+                    part: Some(Box::new(part)),
+                    shows,
+                    ..code.clone()
+                }));
             }
-            _ => split.push(row),
         }
     }
     split
 }
 
-fn parts(row: &CodeRow, document: &Document, is_opened: bool) -> Vec<Pair<Part>> {
+fn parts(row: &CodeRow, document: &Document, is_opened: bool) -> Vec<Pair<LinePart>> {
     let lines = document.lines(row.at);
     let windows: Vec<WordEdit> = match row.kind {
         SlotKind::Same if !is_opened => {
             vec![lines.map(|line| 0..line.floor_char_boundary(UNCHANGED_START_BYTES))]
         }
         SlotKind::Replaced if lines.differs() => {
-            clusters(&document.changed_words(row.at), lines, is_opened)
+            let clusters = clusters(&document.changed_words(row.at), lines);
+            if is_opened {
+                without_gaps(&clusters, lines)
+            } else {
+                clusters
+            }
         }
         _ => vec![lines.map(|line| 0..line.len())],
     };
-    let mut parts: Vec<Pair<Part>> = Vec::new();
+    let mut parts: Vec<Pair<LinePart>> = Vec::new();
     for window in windows {
         let rows = window.as_ref().map(|bytes| bytes.len().div_ceil(ROW_BYTES));
         for index in 0..rows.old.max(rows.new).max(1) {
@@ -82,7 +74,7 @@ fn parts(row: &CodeRow, document: &Document, is_opened: bool) -> Vec<Pair<Part>>
                     )
                 };
                 let covered = parts.last().map_or(0, |last| last[side].covers.end);
-                Part {
+                LinePart {
                     covers: covered..cut(index + 1),
                     shown: cut(index)..cut(index + 1),
                 }
@@ -90,15 +82,15 @@ fn parts(row: &CodeRow, document: &Document, is_opened: bool) -> Vec<Pair<Part>>
         }
     }
     if let Some(last) = parts.last_mut() {
-        Side::BOTH
-            .into_iter()
-            .for_each(|side| last[side].covers.end = lines[side].len());
+        for side in Side::BOTH {
+            last[side].covers.end = lines[side].len();
+        }
     }
     parts
 }
 
-/// Nearby changes with their context. In an opened line the stretches between them are listed too.
-fn clusters(edits: &[WordEdit], lines: Pair<&str>, is_opened: bool) -> Vec<WordEdit> {
+/// Nearby changes with their context.
+fn clusters(edits: &[WordEdit], lines: Pair<&str>) -> Vec<WordEdit> {
     let mut clusters: Vec<WordEdit> = Vec::new();
     for edit in edits {
         let wide = Pair::from_fn(|side| {
@@ -127,10 +119,11 @@ fn clusters(edits: &[WordEdit], lines: Pair<&str>, is_opened: bool) -> Vec<WordE
             _ => clusters.push(wide),
         }
     }
-    if !is_opened {
-        return clusters;
-    }
-    // Each row then runs on to the next cluster, which keeps both sides in step.
+    clusters
+}
+
+/// Each cluster runs on to the next, which shows the whole line and keeps both sides in step.
+fn without_gaps(clusters: &[WordEdit], lines: Pair<&str>) -> Vec<WordEdit> {
     let starts = clusters
         .iter()
         .map(|cluster| cluster.as_ref().map(|bytes| bytes.start))

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::highlight::Class;
+use super::highlight::SyntaxClass;
 use crate::analysis::findings::Severity;
 use crate::compare::Status;
 
@@ -85,16 +85,16 @@ impl<R: Into<Role>> From<R> for Roles {
     }
 }
 
-impl From<Class> for Role {
-    fn from(class: Class) -> Self {
+impl From<SyntaxClass> for Role {
+    fn from(class: SyntaxClass) -> Self {
         match class {
-            Class::Comment => Role::Comment,
-            Class::String => Role::String,
-            Class::Number => Role::Number,
-            Class::Keyword => Role::Keyword,
-            Class::Function => Role::Function,
-            Class::Type => Role::Type,
-            Class::Key => Role::Key,
+            SyntaxClass::Comment => Role::Comment,
+            SyntaxClass::String => Role::String,
+            SyntaxClass::Number => Role::Number,
+            SyntaxClass::Keyword => Role::Keyword,
+            SyntaxClass::Function => Role::Function,
+            SyntaxClass::Type => Role::Type,
+            SyntaxClass::Key => Role::Key,
         }
     }
 }

@@ -5,7 +5,9 @@ use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Roles, Style, Theme};
+use super::role::Roles;
+use super::style;
+use super::theme::Theme;
 use crate::base::text;
 
 #[derive(Clone, Debug, Default)]
@@ -17,7 +19,7 @@ pub struct Strip {
 }
 
 /// One character as a person sees it.
-pub struct Cell<'a> {
+pub struct Grapheme<'a> {
     pub text: &'a str,
     pub width: usize,
     pub roles: Roles,
@@ -29,6 +31,15 @@ fn width_of(text: &str) -> usize {
     } else {
         text.graphemes(true).map(UnicodeWidthStr::width).sum()
     }
+}
+
+/// Where a full row ends: after a space in its last quarter, else between words in its second half.
+fn break_in(row: &[Grapheme<'_>]) -> usize {
+    let last = |count: usize| row.len() - count..row.len();
+    let space = last(row.len() / 4).rfind(|&index| row[index].text == " ");
+    let after = space
+        .or_else(|| last(row.len() / 2).rfind(|&index| !crate::diff::is_word(row[index].text)));
+    after.map_or(row.len(), |index| index + 1)
 }
 
 impl Strip {
@@ -55,7 +66,8 @@ impl Strip {
         let roles = roles.into();
         let code = text::escape_code(code);
         let Some(tab_width) = tab_width else {
-            return self.push_safe(&code, roles);
+            self.push_safe(&code, roles);
+            return;
         };
         for (index, part) in code.split('\t').enumerate() {
             if index > 0 {
@@ -79,9 +91,9 @@ impl Strip {
     }
 
     pub fn append(&mut self, other: &Strip) {
-        other
-            .spans()
-            .for_each(|(text, roles)| self.push_safe(text, roles));
+        for (text, roles) in other.spans() {
+            self.push_safe(text, roles);
+        }
     }
 
     pub fn width(&self) -> usize {
@@ -129,33 +141,28 @@ impl Strip {
             .then(&self.columns(self.width + 1 + start - width..self.width))
     }
 
-    /// `self` on the left and `right` on the right of `width` columns. The left gives way first.
-    pub fn spread(self, right: &Strip, width: usize) -> Self {
-        self.fitted(width.saturating_sub(right.width))
-            .then(right)
+    /// `self` at the start and `end` at the end of `width` columns. The start gives way first.
+    pub fn spread(self, end: &Strip, width: usize) -> Self {
+        self.fitted(width.saturating_sub(end.width))
+            .then(end)
             .fitted(width)
     }
 
     /// With `roles` added to every span.
     pub fn on(mut self, roles: impl Into<Roles>) -> Self {
         let roles = roles.into();
-        self.spans
-            .iter_mut()
-            .for_each(|(_, own)| *own = own.with(roles));
+        for (_, own) in &mut self.spans {
+            *own = own.with(roles);
+        }
         self
     }
 
     /// With `roles` added in those columns.
     pub fn tinted(self, columns: Range<usize>, roles: impl Into<Roles>) -> Self {
-        let roles = roles.into();
         if columns.is_empty() {
             return self;
         }
-        let mut middle = self.columns(columns.clone());
-        middle
-            .spans
-            .iter_mut()
-            .for_each(|(_, own)| *own = own.with(roles));
+        let middle = self.columns(columns.clone()).on(roles);
         self.columns(0..columns.start)
             .then(&middle)
             .then(&self.columns(columns.end..self.width))
@@ -165,14 +172,14 @@ impl Strip {
     pub fn columns(&self, columns: Range<usize>) -> Strip {
         let mut part = Strip::default();
         let mut column = 0;
-        for cell in self.cells() {
-            let end = column + cell.width;
+        for grapheme in self.graphemes() {
+            let end = column + grapheme.width;
             if column >= columns.end {
                 break;
             } else if column >= columns.start && end <= columns.end {
-                part.push_safe(cell.text, cell.roles);
+                part.push_safe(grapheme.text, grapheme.roles);
             } else if end > columns.start {
-                part.pad_to(end.min(columns.end) - columns.start, cell.roles);
+                part.pad_to(end.min(columns.end) - columns.start, grapheme.roles);
             }
             column = end;
         }
@@ -185,31 +192,28 @@ impl Strip {
             return vec![self];
         }
         let mut rows = Vec::new();
-        let mut row = Vec::<Cell<'_>>::new();
+        let mut row = Vec::<Grapheme<'_>>::new();
         let mut used = 0;
-        let join = |cells: &[Cell<'_>]| {
-            let mut strip = Strip::default();
-            cells
-                .iter()
-                .for_each(|cell| strip.push_safe(cell.text, cell.roles));
-            strip
-        };
-        for cell in self.cells() {
-            if used + cell.width > width && !row.is_empty() {
-                let last = |among: usize, fits: fn(&str) -> bool| {
-                    (row.len() - among..row.len()).rfind(|&index| fits(row[index].text))
-                };
-                let after = last(row.len() / 4, |text| text == " ")
-                    .or_else(|| last(row.len() / 2, |text| !crate::diff::is_word(text)));
-                let rest = row.split_off(after.map_or(row.len(), |index| index + 1));
-                rows.push(join(&std::mem::replace(&mut row, rest)));
-                used = row.iter().map(|cell| cell.width).sum();
+        for grapheme in self.graphemes() {
+            if used + grapheme.width > width && !row.is_empty() {
+                let rest = row.split_off(break_in(&row));
+                rows.push(Strip::joined(&row));
+                row = rest;
+                used = row.iter().map(|grapheme| grapheme.width).sum();
             }
-            used += cell.width;
-            row.push(cell);
+            used += grapheme.width;
+            row.push(grapheme);
         }
-        rows.push(join(&row));
+        rows.push(Strip::joined(&row));
         rows
+    }
+
+    fn joined(graphemes: &[Grapheme<'_>]) -> Self {
+        let mut strip = Strip::default();
+        for grapheme in graphemes {
+            strip.push_safe(grapheme.text, grapheme.roles);
+        }
+        strip
     }
 
     fn spans(&self) -> impl Iterator<Item = (&str, Roles)> {
@@ -218,7 +222,7 @@ impl Strip {
         })
     }
 
-    pub fn cells(&self) -> impl Iterator<Item = Cell<'_>> {
+    pub fn graphemes(&self) -> impl Iterator<Item = Grapheme<'_>> {
         let is_ascii = self.text.is_ascii();
         let mut offset = 0;
         let mut spans = self.spans.iter().peekable();
@@ -231,7 +235,7 @@ impl Strip {
             };
             while spans.next_if(|(end, _)| *end <= offset).is_some() {}
             offset += text.len();
-            Some(Cell {
+            Some(Grapheme {
                 text,
                 width: if is_ascii { 1 } else { text.width() },
                 roles: spans.peek()?.1,
@@ -241,11 +245,11 @@ impl Strip {
 
     /// Appends the row and a newline, with escape sequences only where there is a style.
     pub fn write_line(&self, theme: &Theme, out: &mut String) {
-        let mut current = Style::default();
+        let mut current = anstyle::Style::new();
         for (text, roles) in self.spans().chain([("\n", Roles::default())]) {
             let style = theme.style(roles);
             if style != current {
-                style.write_ansi(out).ok();
+                out.push_str(&style::escape_sequence(style));
                 current = style;
             }
             out.push_str(text);

@@ -1,12 +1,6 @@
-//! Colours and text attributes, free of any terminal library.
+//! Reads, layers and writes the styles of a theme.
 
-use std::fmt::Write;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Color {
-    Palette(u8),
-    Rgb(u8, u8, u8),
-}
+use anstyle::{Ansi256Color, Color, Reset, RgbColor, Style};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ColorDepth {
@@ -16,113 +10,76 @@ pub enum ColorDepth {
     True,
 }
 
-/// Each has the number of its terminal code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Attribute {
-    Bold = 1,
-    Dim = 2,
-    Italic = 3,
-    Underline = 4,
-    Reverse = 7,
-}
-
-const ATTRIBUTES: [(Attribute, &str); 5] = [
-    (Attribute::Bold, "bold"),
-    (Attribute::Dim, "dim"),
-    (Attribute::Italic, "italic"),
-    (Attribute::Underline, "underline"),
-    (Attribute::Reverse, "reverse"),
-];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Style {
-    pub foreground: Option<Color>,
-    pub background: Option<Color>,
-    attributes: u8,
-}
-
-impl Style {
-    /// `bold #rrggbb on #rrggbb/22`
-    pub fn parse(written: &str, depth: ColorDepth) -> Option<Self> {
-        let mut style = Style::default();
-        let mut words = written.split_whitespace();
-        while let Some(word) = words.next() {
-            match ATTRIBUTES.into_iter().find(|(_, name)| *name == word) {
-                Some((attribute, _)) => style.attributes |= 1 << attribute as u8,
-                None if word == "on" => {
-                    style.background = Some(Color::parse(words.next()?, depth)?)
-                }
-                None => style.foreground = Some(Color::parse(word, depth)?),
-            }
-        }
-        Some(style)
-    }
-
-    /// This style, with `under` showing wherever it sets nothing.
-    pub fn over(self, under: Style) -> Style {
-        Style {
-            foreground: self.foreground.or(under.foreground),
-            background: self.background.or(under.background),
-            attributes: self.attributes | under.attributes,
-        }
-    }
-
-    pub fn attributes(self) -> impl Iterator<Item = Attribute> {
-        ATTRIBUTES
-            .into_iter()
-            .map(|(attribute, _)| attribute)
-            .filter(move |&attribute| self.attributes & (1 << attribute as u8) != 0)
-    }
-
-    /// The escape sequence that switches from any style to this one.
-    pub fn write_ansi(self, out: &mut String) -> std::fmt::Result {
-        out.push_str("\x1b[0");
-        self.attributes()
-            .try_for_each(|attribute| write!(out, ";{}", attribute as u8))?;
-        for (color, base) in [(self.foreground, 30), (self.background, 40)] {
-            match color {
-                None => {}
-                Some(Color::Palette(number @ 0..8)) => write!(out, ";{}", base + number)?,
-                Some(Color::Palette(number @ 8..16)) => write!(out, ";{}", base + 52 + number)?,
-                Some(Color::Palette(number)) => write!(out, ";{};5;{number}", base + 8)?,
-                Some(Color::Rgb(red, green, blue)) => {
-                    write!(out, ";{};2;{red};{green};{blue}", base + 8)?
-                }
-            }
-        }
-        out.write_char('m')
-    }
-}
-
-impl Color {
-    fn parse(written: &str, depth: ColorDepth) -> Option<Self> {
-        let Some(rest) = written.strip_prefix('#') else {
-            return written.parse().ok().map(Color::Palette);
+/// `bold #rrggbb on #rrggbb/22`
+pub fn parse(written: &str, depth: ColorDepth) -> Option<Style> {
+    let mut style = Style::new();
+    let mut words = written.split_whitespace();
+    while let Some(word) = words.next() {
+        style = match word {
+            "bold" => style.bold(),
+            "dim" => style.dimmed(),
+            "italic" => style.italic(),
+            "underline" => style.underline(),
+            "reverse" => style.invert(),
+            "on" => style.bg_color(Some(parse_color(words.next()?, depth)?)),
+            _ => style.fg_color(Some(parse_color(word, depth)?)),
         };
-        let (digits, stand_in) = rest.split_at_checked(6)?;
-        let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
-        Some(match (depth, stand_in.strip_prefix('/')) {
-            (ColorDepth::True, _) => Color::Rgb(red, green, blue),
-            (_, Some(number)) => Color::Palette(number.parse().ok()?),
-            (_, None) => Color::Palette(nearest_in_palette([red, green, blue])),
-        })
+    }
+    Some(style)
+}
+
+fn parse_color(written: &str, depth: ColorDepth) -> Option<Color> {
+    let Some(rest) = written.strip_prefix('#') else {
+        return numbered_color(written);
+    };
+    let (digits, stand_in) = rest.split_at_checked(6)?;
+    let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+    let exact = RgbColor(red, green, blue);
+    match (depth, stand_in.strip_prefix('/')) {
+        (ColorDepth::True, _) => Some(exact.into()),
+        (_, Some(number)) => numbered_color(number),
+        (_, None) => Some(anstyle_lossy::rgb_to_xterm(exact).into()),
     }
 }
 
-/// Colours 16 to 231 are a cube of six levels, and the rest are greys.
-fn nearest_in_palette(wanted: [u8; 3]) -> u8 {
-    let levels = |number: u8| match number.checked_sub(232) {
-        Some(grey) => [8 + 10 * grey; 3],
-        None => [36, 6, 1]
-            .map(|step| (number - 16) / step % 6)
-            .map(|level| if level == 0 { 0 } else { 55 + 40 * level }),
-    };
-    let distance = |number: &u8| -> u32 {
-        levels(*number)
-            .into_iter()
-            .zip(wanted)
-            .map(|(one, other)| u32::from(one.abs_diff(other)).pow(2))
-            .sum()
-    };
-    (16..=255).min_by_key(distance).unwrap_or(16)
+/// The first sixteen are written with the codes that every terminal knows.
+fn numbered_color(number: &str) -> Option<Color> {
+    let color = Ansi256Color(number.parse().ok()?);
+    Some(color.into_ansi().map_or(color.into(), Color::Ansi))
+}
+
+/// `under` shows wherever `over` sets nothing.
+pub fn layered(under: Style, over: Style) -> Style {
+    Style::new()
+        .fg_color(over.get_fg_color().or(under.get_fg_color()))
+        .bg_color(over.get_bg_color().or(under.get_bg_color()))
+        .effects(over.get_effects() | under.get_effects())
+}
+
+/// Switches from any style to this one, in one escape sequence rather than one for each part.
+pub fn escape_sequence(style: Style) -> String {
+    format!("{Reset}{style}").replace("m\x1b[", ";")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_style_is_one_sequence_at_each_depth() {
+        let written = |style, depth| escape_sequence(parse(style, depth).unwrap());
+        assert_eq!(written("", ColorDepth::True), "\x1b[0m");
+        assert_eq!(
+            written("bold 15 on 1", ColorDepth::Sixteen),
+            "\x1b[0;1;97;41m"
+        );
+        assert_eq!(
+            written("#ff0000 on #010203/22", ColorDepth::Palette),
+            "\x1b[0;38;5;196;48;5;22m"
+        );
+        assert_eq!(
+            written("on #010203/22", ColorDepth::True),
+            "\x1b[0;48;2;1;2;3m"
+        );
+    }
 }

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use anstyle::Style;
 use serde::Deserialize;
 
-use super::{ColorDepth, Role, Roles, Style};
+use super::role::{Role, Roles};
+use super::style::{self, ColorDepth};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -49,13 +51,12 @@ impl Theme {
     }
 
     pub fn load(name: ThemeName, depth: ColorDepth, background: Background) -> Self {
-        use ThemeName::*;
-        let by_background = |dark, light| {
-            if background == Background::Dark {
-                dark
-            } else {
-                light
-            }
+        use ThemeName::{
+            Ansi, Auto, ColourBlind, Dark, DarkColourBlind, Light, LightColourBlind, Mono,
+        };
+        let by_background = |dark, light| match background {
+            Background::Dark => dark,
+            Background::Light => light,
         };
         let name = match (depth, name) {
             (ColorDepth::None, _) | (_, Mono) => Mono,
@@ -85,14 +86,14 @@ impl Theme {
             .extends
             .map_or(Some(Theme::plain()), |parent| Theme::read(parent, depth))?;
         for (role, written) in file.styles {
-            theme.0[role as usize] = Style::parse(&written, depth)?;
+            theme.0[role as usize] = style::parse(&written, depth)?;
         }
         Some(theme)
     }
 
     pub fn style(&self, roles: impl Into<Roles>) -> Style {
         let layers = roles.into().positions().map(|position| self.0[position]);
-        layers.fold(Style::default(), |under, style| style.over(under))
+        layers.fold(Style::default(), style::layered)
     }
 
     pub fn is_plain(&self) -> bool {
@@ -107,14 +108,20 @@ impl Theme {
 
 #[cfg(test)]
 mod tests {
-    use clap::ValueEnum;
+    use anstyle::Color;
 
     use super::*;
-    use crate::view::Color;
 
     #[test]
     fn every_theme_loads_and_tells_words_apart() {
-        for &name in ThemeName::value_variants() {
+        for name in [
+            ThemeName::Dark,
+            ThemeName::Light,
+            ThemeName::DarkColourBlind,
+            ThemeName::LightColourBlind,
+            ThemeName::Ansi,
+            ThemeName::Mono,
+        ] {
             let theme = Theme::read(name, ColorDepth::Palette).unwrap();
             assert_ne!(
                 theme.style(Role::AddedWord),
@@ -125,7 +132,7 @@ mod tests {
                 !theme
                     .0
                     .iter()
-                    .any(|style| matches!(style.background, Some(Color::Rgb(..))))
+                    .any(|style| matches!(style.get_bg_color(), Some(Color::Rgb(..))))
             );
         }
     }

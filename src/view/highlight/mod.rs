@@ -2,60 +2,39 @@
 
 mod class;
 mod grammar;
+mod memo;
 mod restart;
 
 use std::cell::RefCell;
-use std::ops::Range;
+
 use std::rc::Rc;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use foldhash::HashMap;
-use syntect::parsing::{ParseState, ScopeStack, SyntaxReference};
+use syntect::parsing::SyntaxReference;
 
-pub use class::Class;
+pub use class::SyntaxClass;
 pub use grammar::acknowledgements;
 
-use crate::base::limits;
-
-use crate::base::side::{Pair, Side};
+use self::class::LineClasses;
+use self::memo::{GrammarState, ParseMemo};
+use crate::base::side::{Pair, Side, SideLine};
 use crate::code::{FileType, Language};
 use crate::compare::Texts;
 
 /// Each block is coloured from its own starting point, so a line looks the same however it was reached.
 const BLOCK_LINES: u32 = 8;
 
-/// The coloured parts of one line, in order.
-pub type Classes = Arc<[(Range<usize>, Class)]>;
-
-type Block = Box<[OnceLock<Classes>]>;
+type ColouredBlock = Box<[OnceLock<LineClasses>]>;
 
 /// Colours one file. Lines are coloured on request, and can be read from any thread once they are.
 pub struct Highlights {
     types: Pair<Option<FileType>>,
     texts: Texts,
-    lines: Pair<Vec<OnceLock<Block>>>,
-}
-
-#[derive(Clone, PartialEq, Eq)]
-struct State {
-    parser: ParseState,
-    scopes: ScopeStack,
-}
-
-/// Remembers what a line does to a state. Most lines are in both versions, and generated code repeats itself.
-#[derive(Default)]
-struct Memo {
-    steps: HashMap<Box<str>, Vec<Step>>,
+    lines: Pair<Vec<OnceLock<ColouredBlock>>>,
 }
 
 thread_local! {
-    static MEMO: RefCell<Memo> = RefCell::default();
-}
-
-struct Step {
-    before: Rc<State>,
-    after: Rc<State>,
-    classes: Classes,
+    static MEMO: RefCell<ParseMemo> = RefCell::default();
 }
 
 impl Highlights {
@@ -73,18 +52,18 @@ impl Highlights {
     }
 
     /// `None` until the line has been coloured.
-    pub fn get(&self, side: Side, line: u32) -> Option<&Classes> {
+    pub fn get(&self, side: Side, line: u32) -> Option<&LineClasses> {
         self.lines[side].get((line / BLOCK_LINES) as usize)?.get()?[(line % BLOCK_LINES) as usize]
             .get()
     }
 
     /// `lines` are in order on each side.
-    pub fn colour(&self, lines: &[(Side, u32)]) {
+    pub fn colour(&self, lines: &[SideLine]) {
         for side in Side::BOTH {
             let wanted: Vec<u32> = lines
                 .iter()
-                .filter(|(own, line)| *own == side && self.get(side, *line).is_none())
-                .map(|(_, line)| *line)
+                .filter(|at| at.side == side && self.get(side, at.line).is_none())
+                .map(|at| at.line)
                 .collect();
             let grammar =
                 std::cell::LazyCell::new(|| grammar::for_file(self.types[side].as_ref()?));
@@ -101,7 +80,7 @@ impl Highlights {
         side: Side,
         last: u32,
         grammar: Option<&SyntaxReference>,
-        memo: &mut Memo,
+        memo: &mut ParseMemo,
     ) {
         let text = &self.texts[side];
         let first = last - last % BLOCK_LINES;
@@ -110,9 +89,9 @@ impl Highlights {
         };
         let block = block.get_or_init(|| (0..BLOCK_LINES).map(|_| OnceLock::new()).collect());
         let Some(grammar) = grammar else {
-            block
-                .iter()
-                .for_each(|line| _ = line.get_or_init(Classes::default));
+            for line in block {
+                line.get_or_init(LineClasses::default);
+            }
             return;
         };
         let language = text
@@ -121,10 +100,7 @@ impl Highlights {
         let regions = language.map(|_| text.regions());
         // Bundles hold the same code at other depths, which the memo then knows.
         let ignores_indentation = matches!(language, Some(Language::JavaScript | Language::Rust));
-        let mut state = Rc::new(State {
-            parser: ParseState::new(grammar),
-            scopes: ScopeStack::new(),
-        });
+        let mut state = Rc::new(GrammarState::new(grammar));
         for line in restart::lines_before(text, regions, first).chain(first..=last) {
             let whole = text.whole_line(line);
             let code = if ignores_indentation {
@@ -135,61 +111,20 @@ impl Highlights {
             let classes = memo.step(code, &mut state);
             let indent = whole.len() - code.len();
             if let Some(index) = line.checked_sub(first) {
-                let shift = |(bytes, class): &(Range<usize>, Class)| {
-                    (bytes.start + indent..bytes.end + indent, *class)
-                };
-                block[index as usize].get_or_init(|| {
-                    if indent == 0 {
-                        classes
-                    } else {
-                        classes.iter().map(shift).collect()
-                    }
-                });
+                block[index as usize].get_or_init(|| shifted(classes, indent));
             }
         }
     }
 }
 
-impl Memo {
-    const MOST_LINES: usize = 30_000;
-    const MOST_STATES_PER_LINE: usize = 8;
-
-    fn step(&mut self, line: &str, state: &mut Rc<State>) -> Classes {
-        if line.len() > limits::HIGHLIGHT_LINE_BYTES {
-            return Classes::default();
-        }
-        let is_from_here = |step: &&Step| Rc::ptr_eq(&step.before, state) || step.before == *state;
-        if let Some(step) = self
-            .steps
-            .get(line)
-            .and_then(|steps| steps.iter().find(is_from_here))
-        {
-            *state = step.after.clone();
-            return step.classes.clone();
-        }
-        let mut after = State::clone(state);
-        let classes = class::of_line(line, &mut after.parser, &mut after.scopes);
-        let after = if after == **state {
-            state.clone()
-        } else {
-            Rc::new(after)
-        };
-        let before = std::mem::replace(state, after.clone());
-        if self.steps.len() >= Self::MOST_LINES {
-            self.steps.clear();
-        }
-        let steps = self.steps.entry(line.into()).or_default();
-        steps.truncate(Self::MOST_STATES_PER_LINE - 1);
-        steps.insert(
-            0,
-            Step {
-                before,
-                after,
-                classes: classes.clone(),
-            },
-        );
-        classes
+fn shifted(classes: LineClasses, indent: usize) -> LineClasses {
+    if indent == 0 {
+        return classes;
     }
+    classes
+        .iter()
+        .map(|(bytes, class)| (bytes.start + indent..bytes.end + indent, *class))
+        .collect()
 }
 
 #[cfg(test)]
@@ -214,9 +149,9 @@ mod tests {
         Highlights::new(Pair::new(None, Some(file_type)), Texts::new(texts))
     }
 
-    fn classes(name: &str, content: &str, line: u32) -> Vec<Class> {
+    fn classes(name: &str, content: &str, line: u32) -> Vec<SyntaxClass> {
         let highlights = added(name, content);
-        highlights.colour(&[(Side::New, line)]);
+        highlights.colour(&[SideLine::new(Side::New, line)]);
         highlights
             .get(Side::New, line)
             .unwrap()
@@ -232,13 +167,13 @@ mod tests {
             "a.java", "a.sh",
         ] {
             assert!(
-                classes(name, "x = \"text\"\n", 0).contains(&Class::String),
+                classes(name, "x = \"text\"\n", 0).contains(&SyntaxClass::String),
                 "{name}"
             );
         }
         for name in ["a.json", "a.yml"] {
             assert!(
-                classes(name, "{\"key\": 1}\n", 0).contains(&Class::Number),
+                classes(name, "{\"key\": 1}\n", 0).contains(&SyntaxClass::Number),
                 "{name}"
             );
         }
@@ -247,10 +182,10 @@ mod tests {
     #[test]
     fn classes_keep_their_place_behind_indentation() {
         let highlights = added("a.js", "\t  return\n");
-        highlights.colour(&[(Side::New, 0)]);
+        highlights.colour(&[SideLine::new(Side::New, 0)]);
         assert_eq!(
             highlights.get(Side::New, 0).unwrap()[..],
-            [(3..9, Class::Keyword)]
+            [(3..9, SyntaxClass::Keyword)]
         );
     }
 
@@ -259,7 +194,7 @@ mod tests {
         let filler = "x = 1\n".repeat(5000);
         let prose = "import this if you like\n".repeat(300);
         let content = format!("{filler}def f():\n    \"\"\"\n{prose}    \"\"\"\nimport os\n");
-        assert_eq!(classes("a.py", &content, 5290), [Class::Comment]);
-        assert_eq!(classes("a.py", &content, 5303), [Class::Keyword]);
+        assert_eq!(classes("a.py", &content, 5290), [SyntaxClass::Comment]);
+        assert_eq!(classes("a.py", &content, 5303), [SyntaxClass::Keyword]);
     }
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::Document;
-use super::long_lines::Part;
-use crate::analysis::repeats::{Folds, Twin};
+use super::document::Document;
+use super::row::{CodeRow, Gap, HunkHeader, Row};
+use crate::analysis::repeats::Folds;
 use crate::base::side::{Pair, Side};
 use crate::base::text;
 use crate::diff::{self, GitHeadings, Hunk, Slot, SlotKind};
@@ -15,72 +15,6 @@ pub enum Layout {
     #[default]
     Split,
     Unified,
-}
-
-#[derive(Clone, Debug)]
-pub enum Row {
-    /// `@@ -1,2 +1,3 @@` and its section.
-    Header(Box<(String, String)>),
-    Gap(Box<Gap>),
-    Code(CodeRow),
-}
-
-#[derive(Clone, Debug)]
-pub struct Gap {
-    /// Where it begins and ends in both files.
-    pub lines: Pair<Range<u32>>,
-    pub unchanged: usize,
-    pub folded: usize,
-    pub twins: Vec<Twin>,
-}
-
-#[derive(Clone, Debug)]
-pub struct CodeRow {
-    /// As in a `Slot`. The lines of a `Same` or `Replaced` row belong together.
-    pub at: Pair<u32>,
-    pub kind: SlotKind,
-    /// The sides that have a line in this row.
-    pub shows: Pair<bool>,
-    /// Set if the row holds only a part of a long line.
-    pub part: Option<Box<Pair<Part>>>,
-}
-
-impl CodeRow {
-    fn of(slot: Slot) -> Self {
-        CodeRow {
-            at: slot.at,
-            kind: slot.kind,
-            shows: Pair::from_fn(|side| slot.line(side).is_some()),
-            part: None,
-        }
-    }
-
-    pub fn line(&self, side: Side) -> Option<u32> {
-        self.shows[side].then_some(self.at[side])
-    }
-
-    pub fn lines(&self) -> impl Iterator<Item = (Side, u32)> {
-        Side::BOTH
-            .into_iter()
-            .filter_map(|side| Some((side, self.line(side)?)))
-    }
-
-    /// The side that stands for the row: the new one if it has a line.
-    pub fn main_side(&self) -> Side {
-        if self.shows.new { Side::New } else { Side::Old }
-    }
-
-    /// Whether this part of a long line follows a stretch that is not shown.
-    pub fn is_after_shrunk_stretch(&self) -> bool {
-        self.part.as_ref().is_some_and(|part| {
-            let part = &part[self.main_side()];
-            part.covers.start > 0 && part.shown.start > part.covers.start
-        })
-    }
-
-    pub fn is_change(&self) -> bool {
-        self.kind != SlotKind::Same
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,28 +42,7 @@ impl Outline<'_> {
             .folds
             .map(|folds| separate_twins(&document.slots, folds));
         let slots = separated.as_deref().unwrap_or(&document.slots);
-        let is_folded = |slot: Slot| {
-            let lines = || {
-                Side::BOTH
-                    .into_iter()
-                    .filter_map(|side| Some((side, slot.changed_line(side)?)))
-            };
-            self.folds
-                .is_some_and(|folds| lines().all(|(side, line)| folds.is_folded(side, line)))
-        };
-        let mut shown = diff::shown_near_changes(slots, self.context, |slot| !is_folded(slot));
-        for (opened, side) in self
-            .opened
-            .iter()
-            .flat_map(|opened| Side::BOTH.map(|side| (opened, side)))
-        {
-            let [start, end] = [opened[side].start, opened[side].end]
-                .map(|line| slots.partition_point(|slot| slot.end()[side] <= line));
-            (start..end)
-                .filter(|&index| slots[index].line(side).is_some())
-                .for_each(|index| shown[index] = true);
-        }
-
+        let shown = self.shown(slots);
         let mut sections = GitHeadings::new(|line| document.texts.old.line(line).as_bytes());
         let mut rows = Vec::new();
         for stretch in diff::stretches(&shown) {
@@ -145,26 +58,52 @@ impl Outline<'_> {
             // Folded lines alone do not begin a new hunk.
             let goes_on =
                 rows.len() > 1 && matches!(rows.last(), Some(Row::Gap(gap)) if gap.unchanged == 0);
-            rows.extend((self.medium == Medium::Page && !goes_on).then(|| {
-                Row::Header(Box::new((
-                    hunk.to_string(),
-                    text::with_stray_bytes(sections.of(hunk)).into_owned(),
-                )))
-            }));
-            for run in hunk
-                .slots
-                .chunk_by(|one, other| one.is_change() == other.is_change())
-            {
-                match self.layout {
-                    _ if !run[0].is_change() => {
-                        rows.extend(run.iter().map(|&slot| Row::Code(CodeRow::of(slot))))
-                    }
-                    Layout::Unified => add_stacked(&mut rows, run),
-                    Layout::Split => add_facing(&mut rows, run),
+            if self.medium == Medium::Page && !goes_on {
+                let section = text::with_stray_bytes(sections.of(hunk)).into_owned();
+                rows.push(Row::Header(Box::new(HunkHeader(hunk.to_string(), section))));
+            }
+            self.add_code(&mut rows, hunk);
+        }
+        rows
+    }
+
+    /// For each slot, whether it gets a row.
+    fn shown(&self, slots: &[Slot]) -> Vec<bool> {
+        let mut shown = diff::shown_near_changes(slots, self.context, |slot| !self.is_folded(slot));
+        for opened in self.opened {
+            for side in Side::BOTH {
+                let slot_of = |line| slots.partition_point(|slot| slot.end()[side] <= line);
+                for index in slot_of(opened[side].start)..slot_of(opened[side].end) {
+                    shown[index] |= slots[index].line(side).is_some();
                 }
             }
         }
-        rows
+        shown
+    }
+
+    fn is_folded(&self, slot: Slot) -> bool {
+        let Some(folds) = self.folds else {
+            return false;
+        };
+        Side::BOTH.into_iter().all(|side| {
+            slot.changed_line(side)
+                .is_none_or(|line| folds.is_folded(side, line))
+        })
+    }
+
+    fn add_code(&self, rows: &mut Vec<Row>, hunk: Hunk<'_>) {
+        for run in hunk
+            .slots
+            .chunk_by(|one, other| one.is_change() == other.is_change())
+        {
+            if !run[0].is_change() {
+                rows.extend(run.iter().map(|&slot| Row::Code(CodeRow::of(slot))));
+            } else if self.layout == Layout::Unified {
+                add_stacked(rows, run);
+            } else {
+                add_facing(rows, run);
+            }
+        }
     }
 
     fn gap(&self, hidden: Hunk<'_>) -> Gap {
@@ -220,17 +159,12 @@ fn separate_twins(slots: &[Slot], folds: &Folds) -> Vec<Slot> {
 fn add_stacked(rows: &mut Vec<Row>, changes: &[Slot]) {
     for side in Side::BOTH {
         let shows = Pair::from_fn(|shown| shown == side);
-        rows.extend(
-            changes
-                .iter()
-                .filter(|slot| slot.line(side).is_some())
-                .map(|&slot| {
-                    Row::Code(CodeRow {
-                        shows,
-                        ..CodeRow::of(slot)
-                    })
-                }),
-        );
+        for &slot in changes.iter().filter(|slot| slot.line(side).is_some()) {
+            rows.push(Row::Code(CodeRow {
+                shows,
+                ..CodeRow::of(slot)
+            }));
+        }
     }
 }
 
@@ -241,7 +175,8 @@ fn add_facing(rows: &mut Vec<Row>, changes: &[Slot]) {
         if slot.kind == SlotKind::Added
             && let Some(Row::Code(row)) = unfaced.next().and_then(|index| rows.get_mut(index))
         {
-            (row.at.new, row.shows.new) = (slot.at.new, true);
+            row.at.new = slot.at.new;
+            row.shows.new = true;
             continue;
         }
         rows.push(Row::Code(CodeRow::of(slot)));

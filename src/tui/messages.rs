@@ -1,0 +1,99 @@
+//! All that can happen: input, signals, and what the jobs report.
+
+use std::sync::Arc;
+
+use crossterm::event::Event;
+use ratatui::layout::Rect;
+
+use super::jobs::ScreenId;
+use crate::analysis::repeats::Occurrence;
+use crate::analysis::search::Match;
+use crate::base::error::{Error, Result};
+use crate::base::side::Pair;
+use crate::compare::{Fact, FileId};
+use crate::diff::Whitespace;
+use crate::review::{Overview, Remarks, Review, Selection, Summary};
+use crate::view::{Background, Document};
+
+pub enum Message {
+    Input(Event),
+    Resized(Rect),
+    Background(Option<Background>),
+    Suspend,
+    TerminalGone,
+    Tick,
+    Coloured,
+    Opened(ScreenId, Result<Opened>),
+    Summarised {
+        bump: usize,
+        summary: Box<Summary>,
+        reviewed_files: usize,
+    },
+    Answer(ScreenId, Answer),
+    NotSaved(Error),
+}
+
+/// What a `ReviewJob` reports.
+pub enum Answer {
+    Remarks(Result<Remarks>),
+    /// Findings or repeats are now ready in the review.
+    Learned,
+    Selected(Box<Selected>),
+    Loaded(LoadedFile),
+    Found {
+        typed: String,
+        matches: Vec<Match>,
+    },
+    Excerpts {
+        title: String,
+        excerpts: Vec<Excerpt>,
+    },
+}
+
+pub struct Opened {
+    pub review: Arc<Review>,
+    pub selected: Box<Selected>,
+    pub start: Option<StartingFile>,
+}
+
+pub struct StartingFile {
+    pub file: FileId,
+    /// Of the new side, from 0.
+    pub line: Option<u32>,
+}
+
+pub struct Selected {
+    pub selection: Selection,
+    pub overview: Overview,
+}
+
+/// All of one file that takes time to work out. It need not be in the selection.
+pub struct LoadedFile {
+    pub id: FileId,
+    pub whitespace: Whitespace,
+    /// Removed and added.
+    pub lines: Pair<usize>,
+    pub facts: Vec<Fact>,
+    pub text: LoadedText,
+}
+
+pub enum LoadedText {
+    Document(Arc<Document>),
+    NotText,
+    Unreadable(Error),
+}
+
+impl LoadedFile {
+    pub fn document(&self) -> Option<&Arc<Document>> {
+        match &self.text {
+            LoadedText::Document(document) => Some(document),
+            LoadedText::NotText | LoadedText::Unreadable(_) => None,
+        }
+    }
+}
+
+/// A place of a repeated edit, with the text around it.
+pub struct Excerpt {
+    pub occurrence: Occurrence,
+    pub text: String,
+}

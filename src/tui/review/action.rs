@@ -1,0 +1,134 @@
+//! What the components can ask of the screen.
+
+use crossterm::event::Event;
+
+use super::areas::Focus;
+use crate::analysis::findings::Finding;
+use crate::base::side::{Side, SideLine};
+use crate::compare::{FileId, Place};
+use crate::review::Wanted;
+use crate::tui::canvas::Canvas;
+use crate::tui::context::Context;
+use crate::tui::jobs::ReviewJob;
+use crate::tui::keys::{Command, Direction};
+use crate::view::{Strip, TextPoint};
+
+pub enum Action {
+    /// The component has done all that was to do.
+    Nothing,
+    Tell(&'static str),
+    Run(Command),
+    Ask(ReviewJob),
+    Show(FileGoal),
+    ShowOverview,
+    /// Shows what the tree's cursor is on, and moves the focus.
+    FollowTree(Focus),
+    FocusViewer,
+    StepFile(Direction, Goal),
+    NextUnreviewed,
+    Follow(Link),
+    OpenDialog(Box<dyn Dialog>),
+    OpenUpgrade(Box<Wanted>),
+    /// `from` is where the reader was, unless that was the overview.
+    Search {
+        typed: String,
+        from: Option<FileGoal>,
+    },
+    CancelSearch {
+        from: Option<FileGoal>,
+    },
+    SaveNote {
+        place: Place,
+        text: String,
+    },
+    CopyPlace(Place),
+    StopWrapping,
+    /// Back to the screen below.
+    Leave,
+}
+
+/// Where a row leads.
+#[derive(Clone)]
+pub enum Link {
+    To(FileGoal),
+    Files {
+        title: String,
+        files: Vec<FileId>,
+    },
+    Findings(Vec<Finding>),
+    /// By its position among the patterns.
+    Pattern(usize),
+    AllPatterns,
+    Dependency(Box<Wanted>),
+    Folding,
+    NextUnreviewed,
+}
+
+#[derive(Clone, Copy)]
+pub struct FileGoal {
+    pub file: FileId,
+    pub goal: Goal,
+}
+
+/// Where in a file to go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Start,
+    End,
+    FirstChange,
+    LastChange,
+    Point(TextPoint),
+}
+
+impl FileGoal {
+    pub fn first_change(file: FileId) -> Self {
+        FileGoal {
+            file,
+            goal: Goal::FirstChange,
+        }
+    }
+
+    pub fn line(place: Place) -> Self {
+        FileGoal::byte(place, 0)
+    }
+
+    pub fn byte(place: Place, byte: usize) -> Self {
+        let line = SideLine::new(place.side, place.line);
+        FileGoal {
+            file: place.file,
+            goal: Goal::Point(TextPoint { line, byte }),
+        }
+    }
+}
+
+impl Goal {
+    pub fn start_of_line(side: Side, line: u32) -> Self {
+        Goal::Point(TextPoint {
+            line: SideLine::new(side, line),
+            byte: 0,
+        })
+    }
+
+    pub fn line(self) -> Option<SideLine> {
+        match self {
+            Goal::Point(point) => Some(point.line),
+            _ => None,
+        }
+    }
+}
+
+/// Takes every event while it is open, and draws over the screen, status line included.
+pub trait Dialog {
+    fn handle(&mut self, event: &Event, context: &Context) -> DialogOutcome;
+
+    /// Called before each frame, when the size may have changed.
+    fn settle(&mut self, _context: &Context) {}
+
+    /// `search_tally` is empty unless a search is on.
+    fn draw(&self, canvas: &mut Canvas<'_>, context: &Context, search_tally: &Strip);
+}
+
+pub enum DialogOutcome {
+    StayOpen(Action),
+    Close(Action),
+}

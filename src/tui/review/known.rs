@@ -1,0 +1,224 @@
+//! All that is known of the upgrade so far, and the asking for more.
+
+use std::sync::Arc;
+
+use ratatui::layout::Rect;
+
+use crate::analysis::findings::Finding;
+use crate::analysis::repeats::{Folds, Pattern};
+use crate::compare::{FileChange, FileId, Place, Status};
+use crate::ecosystem::lockfile::Bump;
+use crate::review::{Coverage, Overview, Remarks, Review, Selection};
+use crate::tui::context::Context;
+use crate::tui::jobs::{Job, ReviewJob, ScreenId, SelectionOrder};
+use crate::tui::messages::{LoadedFile, Selected};
+
+pub struct Known {
+    pub screen: ScreenId,
+    pub review: Arc<Review>,
+    /// Stays on show until the next one arrives.
+    pub selection: Selection,
+    pub overview: Overview,
+    pub remarks: Remarks,
+    bumps: Arc<[Bump]>,
+    next_selection: NextSelection,
+}
+
+/// One is made at a time, so that they cannot overtake each other.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum NextSelection {
+    NotNeeded,
+    Coming,
+    /// Something changed after the one that is coming was asked for.
+    ComingOutdated,
+}
+
+/// What a component needs to lay itself out.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub known: &'a Known,
+    pub context: &'a Context,
+    pub area: Rect,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Marking {
+    Marked,
+    Unmarked,
+}
+
+impl Known {
+    /// Asks for the saved remarks and the findings.
+    pub fn new(
+        screen: ScreenId,
+        review: Arc<Review>,
+        selected: Selected,
+        bumps: Arc<[Bump]>,
+        context: &mut Context,
+    ) -> Self {
+        let known = Known {
+            screen,
+            review,
+            selection: selected.selection,
+            overview: selected.overview,
+            remarks: Remarks::default(),
+            bumps,
+            next_selection: NextSelection::NotNeeded,
+        };
+        known.ask(ReviewJob::LoadRemarks, context);
+        known.ask(ReviewJob::FindFindings, context);
+        known
+    }
+
+    pub fn scene<'a>(&'a self, area: Rect, context: &'a Context) -> Scene<'a> {
+        Scene {
+            known: self,
+            context,
+            area,
+        }
+    }
+
+    pub fn file(&self, id: FileId) -> &FileChange {
+        &self.review.comparison[id]
+    }
+
+    pub fn is_changed(&self, id: FileId) -> bool {
+        self.file(id).status != Status::Unchanged
+    }
+
+    pub fn is_reviewed(&self, id: FileId) -> bool {
+        self.remarks.reviewed.contains(&id)
+    }
+
+    pub fn is_folded_away(&self, id: FileId) -> bool {
+        self.selection
+            .file(id)
+            .is_some_and(|file| file.is_folded_away)
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        self.remarks.coverage(&self.selection)
+    }
+
+    /// `None` until the selection has taken them in.
+    pub fn findings(&self) -> Option<&[Finding]> {
+        self.selection.verdict.and(self.review.ready_findings())
+    }
+
+    /// Those that occur in the selection, each with its position among all.
+    pub fn patterns(&self) -> impl Iterator<Item = (usize, &Pattern)> {
+        let positions = self
+            .selection
+            .savings
+            .iter()
+            .flat_map(|savings| &savings.patterns);
+        positions.filter_map(|&index| Some((index, self.pattern(index)?)))
+    }
+
+    pub fn pattern(&self, index: usize) -> Option<&Pattern> {
+        self.review
+            .ready_repeats(self.selection.choices.whitespace)?
+            .patterns
+            .get(index)
+    }
+
+    /// What repeats in a file, whether or not it is folded.
+    pub fn folds_of(&self, file: &LoadedFile) -> Option<&Folds> {
+        self.review.ready_repeats(file.whitespace)?.of(file.id)
+    }
+
+    pub fn is_selecting(&self) -> bool {
+        self.next_selection != NextSelection::NotNeeded
+    }
+
+    /// Whether folding was switched and the selection, which is then quick to make, has yet to follow.
+    pub fn is_refolding(&self, context: &Context) -> bool {
+        let choices = &self.selection.choices;
+        self.selection.savings.is_some()
+            && choices.whitespace == context.preferences.whitespace
+            && choices.is_folding != context.preferences.is_folding
+    }
+
+    pub fn ask(&self, job: ReviewJob, context: &mut Context) {
+        let review = Arc::clone(&self.review);
+        context.jobs.push(Job::OnReview(self.screen, review, job));
+    }
+
+    /// For when the preferences have changed, or the review has learned something.
+    pub fn select_again(&mut self, context: &mut Context) {
+        if self.is_selecting() {
+            self.next_selection = NextSelection::ComingOutdated;
+            return;
+        }
+        self.next_selection = NextSelection::Coming;
+        let order = SelectionOrder {
+            choices: context.preferences.choices(),
+            bumps: Arc::clone(&self.bumps),
+        };
+        self.ask(ReviewJob::Select(order), context);
+    }
+
+    pub fn take_selection(&mut self, selected: Selected, context: &mut Context) {
+        let is_outdated = self.next_selection == NextSelection::ComingOutdated;
+        self.next_selection = NextSelection::NotNeeded;
+        self.selection = selected.selection;
+        self.overview = selected.overview;
+        if is_outdated {
+            self.select_again(context);
+        } else if self.selection.verdict.is_some() && self.selection.savings.is_none() {
+            // Not sooner, because it takes every core and would hold up the banner.
+            self.ask(
+                ReviewJob::FindRepeats(self.selection.choices.whitespace),
+                context,
+            );
+        }
+    }
+
+    /// A note that was written meanwhile stays.
+    pub fn take_remarks(&mut self, saved: Remarks) {
+        self.remarks.reviewed.extend(saved.reviewed);
+        for (place, note) in saved.notes {
+            self.remarks.notes.entry(place).or_insert(note);
+        }
+    }
+
+    /// An empty text removes the note.
+    pub fn save_note(&mut self, place: Place, text: String, context: &mut Context) {
+        let notes = &mut self.remarks.notes;
+        let replaced = if text.is_empty() {
+            notes.remove(&place)
+        } else {
+            notes.insert(place, text.clone())
+        };
+        self.ask(
+            ReviewJob::SaveNote {
+                place,
+                text,
+                replaced,
+            },
+            context,
+        );
+    }
+
+    /// Marks the changed ones among `files` as reviewed, or unmarks them if all were.
+    pub fn toggle_marks(&mut self, mut files: Vec<FileId>, context: &mut Context) -> Marking {
+        files.retain(|&file| self.is_changed(file));
+        if files.is_empty() {
+            return Marking::Marked;
+        }
+        let is_reviewed = !files.iter().all(|&file| self.is_reviewed(file));
+        for &file in &files {
+            if is_reviewed {
+                self.remarks.reviewed.insert(file);
+            } else {
+                self.remarks.reviewed.remove(&file);
+            }
+        }
+        self.ask(ReviewJob::SaveMarks { files, is_reviewed }, context);
+        if is_reviewed {
+            Marking::Marked
+        } else {
+            Marking::Unmarked
+        }
+    }
+}

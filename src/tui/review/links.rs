@@ -1,0 +1,56 @@
+//! What following a link comes to.
+
+use super::action::{Action, FileGoal, Goal, Link};
+use super::known::Known;
+use super::picker::lists;
+use crate::analysis::findings::Finding;
+use crate::tui::context::Context;
+use crate::tui::jobs::ReviewJob;
+use crate::tui::keys::Command;
+use crate::view::labels;
+
+/// A list of one is not worth a picker.
+pub fn follow(link: Link, known: &Known, context: &mut Context) -> Action {
+    match link {
+        Link::To(destination) => Action::Show(destination),
+        Link::Files { title, files } => match files[..] {
+            [file] => Action::Show(FileGoal::first_change(file)),
+            _ => Action::OpenDialog(lists::files(title, &files, known)),
+        },
+        Link::Findings(findings) => match &findings[..] {
+            [finding] => show_finding(finding, known, context),
+            _ => Action::OpenDialog(lists::findings(findings)),
+        },
+        Link::Pattern(index) => list_occurrences(index, known),
+        Link::AllPatterns => Action::OpenDialog(lists::patterns(known)),
+        Link::Dependency(wanted) => Action::OpenUpgrade(wanted),
+        Link::Folding => Action::Run(Command::ToggleFolding),
+        Link::NextUnreviewed => Action::NextUnreviewed,
+    }
+}
+
+/// One that is about no file is told over the overview.
+pub fn show_finding(finding: &Finding, known: &Known, context: &mut Context) -> Action {
+    match known.review.place_of(finding) {
+        Some(place) if finding.line.is_some() => Action::Show(FileGoal::line(place)),
+        Some(place) => Action::Show(FileGoal {
+            file: place.file,
+            goal: Goal::Start,
+        }),
+        None => {
+            context.notify(&finding.message, finding.severity);
+            Action::ShowOverview
+        }
+    }
+}
+
+fn list_occurrences(index: usize, known: &Known) -> Action {
+    let Some(pattern) = known.pattern(index) else {
+        return Action::Nothing;
+    };
+    let edit = labels::pattern(pattern, 30);
+    Action::Ask(ReviewJob::Excerpts {
+        title: format!("{}: the most unusual first", edit.text()),
+        occurrences: pattern.occurrences.clone(),
+    })
+}

@@ -1,0 +1,277 @@
+//! What the overview says: what is risky, what was declared, what repeats, and where the changes are.
+
+use super::lines::{LinkedCells, OverviewLine, PageWriter};
+use crate::analysis::findings;
+use crate::base::side::Side;
+use crate::base::text::{counted, grouped};
+use crate::compare::Place;
+use crate::ecosystem::manifest::Section;
+use crate::review::{DeclaredChange, Verdict};
+use crate::tui::review::action::{FileGoal, Link};
+use crate::tui::review::known::Known;
+use crate::view::{Role, Strip, labels};
+
+/// From the top down. A section with nothing to say writes nothing.
+const SECTIONS: &[fn(&mut PageWriter, &Known)] = &[
+    summary, findings, manifest, repeats, kinds, folders, progress, changelog,
+];
+
+const FEW_MANIFEST_CHANGES: usize = 6;
+const MOST_MANIFEST_CHANGES: usize = 40;
+const MOST_PATTERNS: usize = 6;
+const MOST_FOLDERS: usize = 10;
+const MOST_CHANGELOG_LINES: usize = 15;
+const BAR_COLUMNS: usize = 20;
+
+pub fn write(known: &Known) -> Vec<OverviewLine> {
+    let mut page = PageWriter::default();
+    for section in SECTIONS {
+        section(&mut page, known);
+    }
+    page.lines
+}
+
+fn summary(page: &mut PageWriter, known: &Known) {
+    let comparison = &known.review.comparison;
+    page.text(Strip::of(&known.review.sources(), Role::Dim));
+    if comparison.changed_count() == 0 {
+        page.text(Strip::of(&labels::identical(comparison), Role::Strong));
+        return;
+    }
+    let mut line = Strip::default();
+    for (&status, &count) in &known.overview.statuses {
+        if line.width() > 0 {
+            line.push(" · ", Role::Dim);
+        }
+        let label = status.label().to_lowercase();
+        line.push(&format!("{} {label}", grouped(count)), status);
+    }
+    if known.selection.excluded > 0 {
+        let excluded = grouped(known.selection.excluded);
+        line.push(
+            &format!(" · {excluded} left out by --include or --exclude"),
+            Role::Medium,
+        );
+    }
+    page.text(line);
+}
+
+fn findings(page: &mut PageWriter, known: &Known) {
+    match known.selection.verdict.and_then(Verdict::banner) {
+        Some(banner) => {
+            page.text(Strip::default());
+            page.text(Strip::of(&format!(" {banner} "), Role::Banner));
+        }
+        None => page.heading("Findings"),
+    }
+    match known.findings() {
+        None => page.remark("Looking…"),
+        Some([]) => page.remark("No rule matched."),
+        Some(found) => {
+            for group in findings::groups(found) {
+                page.wrapping_row(&labels::finding(group), Link::Findings(group.to_vec()));
+            }
+        }
+    }
+}
+
+fn manifest(page: &mut PageWriter, known: &Known) {
+    let all = &known.overview.declared;
+    if all.is_empty() {
+        return;
+    }
+    page.heading("Manifest");
+    let file = known
+        .overview
+        .manifest_file
+        .map(|file| Link::To(FileGoal::first_change(file)));
+    // What only the package's own developers use would crowd out the rest.
+    let is_listed = |declared: &&DeclaredChange| {
+        all.len() <= FEW_MANIFEST_CHANGES || declared.change.section != Section::DevDependency
+    };
+    let listed: Vec<_> = all
+        .iter()
+        .filter(is_listed)
+        .take(MOST_MANIFEST_CHANGES)
+        .collect();
+    page.table(
+        listed
+            .iter()
+            .map(|declared| manifest_row(declared, file.clone())),
+    );
+    let noun = if listed.len() < MOST_MANIFEST_CHANGES {
+        "dev dependency"
+    } else {
+        "change"
+    };
+    page.more(all.len(), listed.len(), noun, file);
+}
+
+/// It leads to the dependency's own upgrade, or else to `link`.
+fn manifest_row(declared: &DeclaredChange, mut link: Option<Link>) -> LinkedCells<2> {
+    let change = &declared.change;
+    let role = match change.sign() {
+        '+' => Role::Added,
+        '-' => Role::Removed,
+        _ => Role::Changed,
+    };
+    let mut what =
+        Strip::of(&format!("{} ", change.sign()), role).and(&change.to_string(), Role::Text);
+    if let Some(upgrade) = &declared.upgrade {
+        what.push("  ⏎ opens its diff", Role::Accent);
+        link = Some(Link::Dependency(Box::new(upgrade.clone())));
+    } else if change.section.is_dependency() && change.values.new.is_some() {
+        what.push("  not reviewed here", Role::Dim);
+    }
+    LinkedCells {
+        cells: [Strip::of(change.section.label(), Role::Dim), what],
+        link,
+    }
+}
+
+fn repeats(page: &mut PageWriter, known: &Known) {
+    let Some(savings) = &known.selection.savings else {
+        page.heading("Repeated edits");
+        page.remark("Looking…");
+        return;
+    };
+    if savings.folded == 0 {
+        return;
+    }
+    page.heading("Repeated edits");
+    let verb = if known.selection.choices.is_folding {
+        "has folded"
+    } else {
+        "would fold"
+    };
+    let sentence = format!(
+        " {verb} {} of {} ({}%), leaving {} to read",
+        grouped(savings.folded),
+        counted(savings.lines, "line"),
+        savings.percent(),
+        grouped(savings.remaining())
+    );
+    page.row(
+        &Strip::of("z", Role::Heading).and(&sentence, Role::Text),
+        Some(Link::Folding),
+    );
+    page.table(
+        known
+            .patterns()
+            .take(MOST_PATTERNS)
+            .map(|(index, pattern)| {
+                let edit = labels::pattern(pattern, 40);
+                let width = edit.width().min(52);
+                let counts = Strip::of(&labels::pattern_counts(pattern), Role::Dim);
+                LinkedCells {
+                    cells: [edit.fitted(width), counts],
+                    link: Some(Link::Pattern(index)),
+                }
+            }),
+    );
+    page.more(
+        savings.patterns.len(),
+        MOST_PATTERNS,
+        "pattern",
+        Some(Link::AllPatterns),
+    );
+}
+
+fn kinds(page: &mut PageWriter, known: &Known) {
+    let kinds = &known.overview.kinds;
+    let Some(longest) = kinds.values().map(|group| group.totals.lines.sum()).max() else {
+        return;
+    };
+    page.heading("Changes by kind");
+    page.table(kinds.iter().map(|(kind, group)| {
+        let lines = group.totals.lines;
+        let bar = lines.map(|lines| "■".repeat((lines * BAR_COLUMNS).div_ceil(longest.max(1))));
+        LinkedCells {
+            cells: [
+                Strip::of(kind.label(), Role::Text),
+                Strip::of(&counted(group.totals.files, "file"), Role::Dim),
+                labels::counts(lines, '−'),
+                Strip::of(&bar.new, Role::Added).and(&bar.old, Role::Removed),
+            ],
+            link: Some(Link::Files {
+                title: format!("Changes: {}", kind.label()),
+                files: group.files.clone(),
+            }),
+        }
+    }));
+}
+
+fn folders(page: &mut PageWriter, known: &Known) {
+    let folders = &known.overview.folders;
+    if folders.is_empty() {
+        return;
+    }
+    page.heading("Folders added or removed");
+    page.table(folders.iter().take(MOST_FOLDERS).map(|folder| {
+        let title = format!("{}/", folder.path);
+        let name = labels::status_letter(folder.status).and(&format!(" {title}"), Role::Text);
+        let totals = folder.group.totals;
+        let files = folder.group.files.clone();
+        LinkedCells {
+            cells: [
+                name.abridged(64),
+                Strip::of(&counted(totals.files, "file"), Role::Dim),
+                labels::counts(totals.lines, '−'),
+            ],
+            link: Some(Link::Files { title, files }),
+        }
+    }));
+    let others = folders.iter().skip(MOST_FOLDERS);
+    let link = Link::Files {
+        title: "Files in the other folders".to_owned(),
+        files: others
+            .flat_map(|folder| folder.group.files.clone())
+            .collect(),
+    };
+    page.more(folders.len(), MOST_FOLDERS, "folder", Some(link));
+}
+
+fn progress(page: &mut PageWriter, known: &Known) {
+    let coverage = known.coverage();
+    let Some(done) = (coverage.reviewed * BAR_COLUMNS).checked_div(coverage.total) else {
+        return;
+    };
+    page.heading("Review");
+    let sentence = format!(
+        "  {} of {} reviewed",
+        grouped(coverage.reviewed),
+        counted(coverage.total, "file")
+    );
+    let bar =
+        Strip::of(&"█".repeat(done), Role::Added).and(&"░".repeat(BAR_COLUMNS - done), Role::Faint);
+    page.row(&bar.and(&sentence, Role::Text), Some(Link::NextUnreviewed));
+    for (&place, note) in &known.remarks.notes {
+        let label = labels::place(&known.review.comparison, place);
+        let row = Strip::of(&label, Role::Accent).and(&format!("  {note}"), Role::Text);
+        page.wrapping_row(&row, Link::To(FileGoal::line(place)));
+    }
+}
+
+fn changelog(page: &mut PageWriter, known: &Known) {
+    let Some(changelog) = &known.overview.changelog else {
+        return;
+    };
+    let file = changelog.file;
+    page.heading(&format!("Changelog: new in {}", known.file(file).path()));
+    let link = |line| {
+        Link::To(FileGoal::line(Place {
+            file,
+            side: Side::New,
+            line,
+        }))
+    };
+    for (line, text) in changelog.lines.iter().take(MOST_CHANGELOG_LINES) {
+        let row = Strip::of(&text.replace('\t', "  "), Role::Text);
+        page.wrapping_row(&row, link(*line));
+    }
+    let next = changelog
+        .lines
+        .get(MOST_CHANGELOG_LINES)
+        .map(|(line, _)| link(*line));
+    page.more(changelog.lines.len(), MOST_CHANGELOG_LINES, "line", next);
+}

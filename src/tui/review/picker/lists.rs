@@ -1,0 +1,67 @@
+//! The lists that can be picked from.
+
+use super::dialog::Picker;
+use super::row::{PickerLabel, PickerRow};
+use crate::analysis::findings::Finding;
+use crate::compare::FileId;
+use crate::tui::messages::Excerpt;
+use crate::tui::review::action::{Dialog, FileGoal, Link};
+use crate::tui::review::known::Known;
+use crate::view::{Role, Strip, labels};
+
+pub fn files(title: String, files: &[FileId], known: &Known) -> Box<dyn Dialog> {
+    let row = |&id: &FileId| {
+        let file = known.file(id);
+        let remark = match known.selection.file(id) {
+            Some(selected) if selected.lines.sum() > 0 => labels::counts(selected.lines, '−'),
+            _ => Strip::default(),
+        };
+        PickerRow {
+            label: PickerLabel::Path {
+                status: labels::status_letter(file.status),
+                path: Strip::of(&file.path().text(), Role::Text),
+            },
+            remark,
+            link: Link::To(FileGoal::first_change(id)),
+        }
+    };
+    Box::new(Picker::new(title, files.iter().map(row).collect()))
+}
+
+pub fn findings(findings: Vec<Finding>) -> Box<dyn Dialog> {
+    let row = |finding: Finding| PickerRow {
+        label: PickerLabel::Words(labels::finding(std::slice::from_ref(&finding))),
+        remark: Strip::default(),
+        link: Link::Findings(vec![finding]),
+    };
+    let rows = findings.into_iter().map(row).collect();
+    Box::new(Picker::new("Findings".to_owned(), rows))
+}
+
+pub fn patterns(known: &Known) -> Box<dyn Dialog> {
+    let row = |(index, pattern)| PickerRow {
+        label: PickerLabel::Words(labels::pattern(pattern, 60)),
+        remark: Strip::of(&labels::pattern_counts(pattern), Role::Dim),
+        link: Link::Pattern(index),
+    };
+    let rows = known.patterns().map(row).collect();
+    Box::new(Picker::new("Repeated edits".to_owned(), rows))
+}
+
+pub fn occurrences(title: String, excerpts: Vec<Excerpt>, known: &Known) -> Box<dyn Dialog> {
+    let row = |Excerpt { occurrence, text }| {
+        let place = labels::place(&known.review.comparison, occurrence.place);
+        let words = Strip::of(&place, Role::Accent).and(&format!("  {text}"), Role::Text);
+        let remark = if occurrence.is_folded {
+            Strip::default()
+        } else {
+            Strip::of("more changed", Role::Changed)
+        };
+        PickerRow {
+            label: PickerLabel::Words(words),
+            remark,
+            link: Link::To(FileGoal::byte(occurrence.place, occurrence.byte)),
+        }
+    };
+    Box::new(Picker::new(title, excerpts.into_iter().map(row).collect()))
+}

@@ -1,0 +1,133 @@
+//! One search: its matches, and the one that the reader is at.
+
+use super::action::{Action, FileGoal};
+use crate::analysis::search::{MOST_MATCHES, Match, Query};
+use crate::base::text::{counted, grouped};
+use crate::compare::{FileId, Place};
+use crate::diff::Whitespace;
+use crate::review::Selection;
+use crate::tui::jobs::{ReviewJob, SearchOrder};
+use crate::tui::keys::Direction;
+use crate::view::{Role, Strip};
+
+pub struct Search {
+    pub typed: String,
+    pub query: Query,
+    /// `None` while the search runs.
+    matches: Option<Vec<Match>>,
+    current: usize,
+    /// The first match is sought from here, or else from the top.
+    origin: Option<ReadingPosition>,
+}
+
+/// A place in the order of the matches, which takes in both sides.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ReadingPosition {
+    pub file: FileId,
+    pub new_line: u32,
+}
+
+/// Where the cursor is.
+#[derive(Clone, Copy)]
+pub struct Whereabouts {
+    /// `None` unless it is at a line.
+    pub place: Option<Place>,
+    pub position: ReadingPosition,
+}
+
+impl Search {
+    /// `None` if nothing is typed.
+    pub fn new(typed: String, from: Option<FileGoal>) -> Option<Self> {
+        let origin = from.map(|from| ReadingPosition {
+            file: from.file,
+            new_line: from.goal.line().map_or(0, |at| at.line),
+        });
+        Some(Search {
+            query: Query::new(&typed)?,
+            typed,
+            matches: None,
+            current: 0,
+            origin,
+        })
+    }
+
+    pub fn job(&self, selection: &Selection, whitespace: Whitespace) -> ReviewJob {
+        let mut files: Vec<FileId> = selection.ids().collect();
+        // An unchanged or excluded file is searched while it is open.
+        if let Some(origin) = self.origin
+            && let Err(position) = files.binary_search(&origin.file)
+        {
+            files.insert(position, origin.file);
+        }
+        ReviewJob::Search(SearchOrder {
+            typed: self.typed.clone(),
+            query: self.query.clone(),
+            files,
+            whitespace,
+        })
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.matches.is_none()
+    }
+
+    pub fn current(&self) -> Option<Match> {
+        self.found().get(self.current).copied()
+    }
+
+    /// `3/12 matches`
+    pub fn tally(&self) -> Strip {
+        let number = grouped(self.current + 1);
+        let tally = match self.matches.as_ref().map(Vec::len) {
+            None => "searching…".to_owned(),
+            Some(0) => "no matches".to_owned(),
+            Some(MOST_MATCHES) => format!("{number}/{} or more matches", grouped(MOST_MATCHES)),
+            Some(count) => format!("{number}/{}", counted(count, "match")),
+        };
+        Strip::of(&format!(" {tally} "), Role::Changed)
+    }
+
+    /// The matches for something that was typed earlier are dropped.
+    pub fn receive(&mut self, typed: &str, matches: Vec<Match>) -> Action {
+        if typed != self.typed {
+            return Action::Nothing;
+        }
+        self.matches = Some(matches);
+        self.go_to(self.origin.map_or(0, |origin| self.count_before(origin)))
+    }
+
+    /// If the reader has moved on from the current match, the search goes on from there.
+    pub fn step(&mut self, direction: Direction, reader: Option<Whereabouts>) -> Action {
+        let Some(current) = self.current() else {
+            return Action::Nothing;
+        };
+        let moved_on = reader.filter(|reader| reader.place != Some(current.place));
+        let passed = moved_on.map(|reader| self.count_before(reader.position));
+        self.go_to(match direction {
+            Direction::Forward => passed.unwrap_or(self.current + 1),
+            Direction::Backward => passed.unwrap_or(self.current) + self.found().len() - 1,
+        })
+    }
+
+    /// After the last match comes the first.
+    fn go_to(&mut self, index: usize) -> Action {
+        self.current = index % self.found().len().max(1);
+        match self.current() {
+            Some(found) => Action::Show(FileGoal::byte(found.place, found.byte)),
+            None => Action::Nothing,
+        }
+    }
+
+    fn found(&self) -> &[Match] {
+        self.matches.as_deref().unwrap_or_default()
+    }
+
+    fn count_before(&self, position: ReadingPosition) -> usize {
+        let position_of = |found: &Match| ReadingPosition {
+            file: found.place.file,
+            new_line: found.position,
+        };
+        self.found()
+            .partition_point(|found| position_of(found) < position)
+    }
+}

@@ -1,0 +1,36 @@
+//! The preferences that a key steps through.
+
+use crate::base::text::counted;
+use crate::diff::Whitespace;
+use crate::tui::context::Context;
+use crate::tui::keys::Direction;
+use crate::view::Layout;
+
+const CONTEXT_STEPS: [u32; 9] = [0, 1, 3, 6, 10, 20, 50, 100, 200];
+
+pub fn layout(context: &mut Context) {
+    let other = match context.layout() {
+        Layout::Split => Layout::Unified,
+        Layout::Unified => Layout::Split,
+    };
+    context.preferences.layout = Some(other);
+}
+
+pub fn whitespace(context: &mut Context) {
+    context.preferences.whitespace = match context.preferences.whitespace {
+        Whitespace::IgnoreAll => Whitespace::Exact,
+        Whitespace::Exact | Whitespace::IgnoreCrAtEol => Whitespace::IgnoreAll,
+    };
+}
+
+pub fn context_lines(direction: Direction, context: &mut Context) {
+    let before = context.preferences.context;
+    let mut steps = CONTEXT_STEPS.into_iter();
+    let next = match direction {
+        Direction::Forward => steps.find(|&step| step > before),
+        Direction::Backward => steps.rfind(|&step| step < before),
+    };
+    let lines = next.unwrap_or(before);
+    context.preferences.context = lines;
+    context.tell(&format!("{} of context", counted(lines as usize, "line")));
+}

@@ -1,0 +1,126 @@
+//! Arranges files in folders.
+
+use std::ops::Range;
+
+use crate::analysis::findings::Severity;
+use crate::base::side::Pair;
+use crate::compare::FileId;
+use crate::tui::review::known::Known;
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum TreeEntry {
+    Overview,
+    Folder(Vec<u8>),
+    File(FileId),
+}
+
+pub struct TreeNode {
+    pub entry: TreeEntry,
+    /// The bytes of its path that are its own name. A chain of lone folders is one node.
+    pub name: Range<usize>,
+    pub depth: usize,
+    /// Positions in the list of files.
+    pub files: Range<usize>,
+    /// Removed and added, in all its files.
+    pub lines: Pair<usize>,
+    /// Of the worst finding in them.
+    pub severity: Option<Severity>,
+}
+
+/// In order of path, which is also the order of reading.
+pub fn listed_files(known: &Known, shows_unchanged: bool) -> Vec<FileId> {
+    let comparison = &known.review.comparison;
+    let selection = &known.selection;
+    let mut files: Vec<FileId> = selection.ids().collect();
+    files.extend(selection.flagged_elsewhere.iter().map(|file| file.id));
+    if shows_unchanged {
+        let unchanged = comparison.all().skip(comparison.changed_count());
+        let admitted = unchanged.filter(|(_, file)| selection.choices.filter.admits(file));
+        files.extend(admitted.map(|(id, _)| id));
+    }
+    files.sort_by_key(|&file| (comparison[file].path(), file));
+    files.dedup();
+    files
+}
+
+/// The overview, then each folder before what is in it.
+pub fn arrange(files: &[FileId], known: &Known) -> Vec<TreeNode> {
+    let overview = TreeNode {
+        entry: TreeEntry::Overview,
+        name: 0..0,
+        depth: 0,
+        files: 0..0,
+        lines: Pair::default(),
+        severity: None,
+    };
+    let mut builder = TreeBuilder {
+        known,
+        files,
+        nodes: vec![overview],
+    };
+    builder.add_level(0..files.len(), 0, 0);
+    builder.nodes
+}
+
+struct TreeBuilder<'a> {
+    known: &'a Known,
+    files: &'a [FileId],
+    nodes: Vec<TreeNode>,
+}
+
+impl TreeBuilder<'_> {
+    /// The paths of `files` all share their first `name_start` bytes.
+    fn add_level(&mut self, mut files: Range<usize>, name_start: usize, depth: usize) {
+        while !files.is_empty() {
+            let node = self.first_node(files.clone(), name_start, depth);
+            let inside = node.files.clone();
+            let inner_start = node.name.end + 1;
+            let is_folder = matches!(node.entry, TreeEntry::Folder(_));
+            self.nodes.push(node);
+            files.start = inside.end;
+            if is_folder {
+                self.add_level(inside, inner_start, depth + 1);
+            }
+        }
+    }
+
+    /// The first of `files`, or the folder that it is in.
+    fn first_node(&self, files: Range<usize>, name_start: usize, depth: usize) -> TreeNode {
+        let path_of = |file: FileId| self.known.file(file).path().bytes();
+        let first = self.files[files.start];
+        let path = path_of(first);
+        let mut node = TreeNode {
+            entry: TreeEntry::File(first),
+            name: name_start..path.len(),
+            depth,
+            files: files.start..files.start + 1,
+            lines: Pair::default(),
+            severity: None,
+        };
+        if let Some(slash) = memchr::memchr(b'/', &path[name_start..]) {
+            let folder = &path[..=name_start + slash];
+            let count = self.files[files.clone()]
+                .partition_point(|&file| path_of(file).starts_with(folder));
+            node.files.end = files.start + count.max(1);
+            let shared = shared_start(path, path_of(self.files[node.files.end - 1]));
+            node.name.end = memchr::memrchr(b'/', shared).unwrap_or(name_start);
+            node.entry = TreeEntry::Folder(path[..node.name.end].to_vec());
+        }
+        for &id in &self.files[node.files.clone()] {
+            if let Some(file) = self.known.selection.file(id) {
+                node.lines += file.lines;
+                node.severity = node.severity.max(file.severity);
+            }
+        }
+        node
+    }
+}
+
+fn shared_start<'a>(path: &'a [u8], other: &[u8]) -> &'a [u8] {
+    let length = path
+        .iter()
+        .zip(other)
+        .take_while(|(one, other)| one == other)
+        .count();
+    &path[..length]
+}

@@ -1,0 +1,178 @@
+//! Gives each job a thread or a queue, and sends back what it finds.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, Sender};
+use std::thread::{self, JoinHandle};
+
+use super::jobs::{Job, ReviewJob, ScreenId};
+use super::messages::{Answer, Message};
+use super::work;
+use crate::base::error::Result;
+use crate::review::{Opener, Review};
+
+pub struct Runner {
+    opener: Arc<Opener>,
+    messages: Sender<Message>,
+    loading: Queue,
+    colouring: Queue,
+    saving: Queue,
+    /// A search that is not this one gives up.
+    latest_search: Arc<AtomicU64>,
+}
+
+impl Runner {
+    pub fn new(opener: Arc<Opener>, messages: Sender<Message>) -> Self {
+        Runner {
+            opener,
+            messages,
+            loading: Queue::new(Backlog::DoNewest),
+            colouring: Queue::new(Backlog::DoNewest),
+            saving: Queue::new(Backlog::DoAll),
+            latest_search: Arc::default(),
+        }
+    }
+
+    pub fn start(&self, job: Job) {
+        let opener = Arc::clone(&self.opener);
+        let messages = self.messages.clone();
+        match job {
+            Job::Open(screen, opening, order) => spawn(move || {
+                let opened = work::open(&opener, *opening, order);
+                send(&messages, Message::Opened(screen, opened));
+            }),
+            Job::ReviewAll(bumps) => spawn(move || work::summarise(&opener, &bumps, &messages)),
+            Job::OnReview(screen, review, job) => {
+                self.start_on(review, job, Asker { screen, messages });
+            }
+            Job::Colour(document, lines) => self.colouring.add(move || {
+                document.highlights.colour(&lines);
+                send(&messages, Message::Coloured);
+            }),
+            // These need the terminal, whose owner does them.
+            Job::Copy(_) | Job::Suspend => {}
+        }
+    }
+
+    fn start_on(&self, review: Arc<Review>, job: ReviewJob, asker: Asker) {
+        match job {
+            // In line with the saves, so that marks made a moment ago are there.
+            ReviewJob::LoadRemarks => self
+                .saving
+                .add(move || asker.answer(Answer::Remarks(review.load_remarks()))),
+            ReviewJob::FindFindings => spawn(move || {
+                review.findings();
+                asker.answer(Answer::Learned);
+            }),
+            ReviewJob::FindRepeats(whitespace) => spawn(move || {
+                review.repeats(whitespace);
+                asker.answer(Answer::Learned);
+            }),
+            ReviewJob::Select(order) => {
+                spawn(move || asker.answer(Answer::Selected(work::select(&review, order))));
+            }
+            ReviewJob::Load(file, whitespace) => self
+                .loading
+                .add(move || asker.answer(Answer::Loaded(work::load(&review, file, whitespace)))),
+            ReviewJob::Search(order) => {
+                let latest = Arc::clone(&self.latest_search);
+                let own = latest.fetch_add(1, Ordering::Relaxed) + 1;
+                spawn(move || {
+                    let is_outdated = || latest.load(Ordering::Relaxed) != own;
+                    let found = order.query.run(
+                        &review.comparison,
+                        &order.files,
+                        order.whitespace,
+                        &is_outdated,
+                    );
+                    if let Some(matches) = found {
+                        let typed = order.typed;
+                        asker.answer(Answer::Found { typed, matches });
+                    }
+                });
+            }
+            ReviewJob::Excerpts { title, occurrences } => spawn(move || {
+                let excerpts = work::excerpts(&review, occurrences);
+                asker.answer(Answer::Excerpts { title, excerpts });
+            }),
+            ReviewJob::SaveMarks { files, is_reviewed } => self
+                .saving
+                .add(move || asker.report(review.save_marks(&files, is_reviewed))),
+            ReviewJob::SaveNote {
+                place,
+                text,
+                replaced,
+            } => self
+                .saving
+                .add(move || asker.report(review.save_note(place, text, replaced))),
+        }
+    }
+
+    /// Other jobs end with the process. A mark that was made must reach the disk.
+    pub fn finish_saving(self) {
+        drop(self.saving.chores);
+        self.saving.thread.join().ok();
+    }
+}
+
+/// The way back to the screen that asked for a job.
+struct Asker {
+    screen: ScreenId,
+    messages: Sender<Message>,
+}
+
+impl Asker {
+    fn answer(&self, answer: Answer) {
+        send(&self.messages, Message::Answer(self.screen, answer));
+    }
+
+    fn report(&self, saved: Result<()>) {
+        if let Err(error) = saved {
+            send(&self.messages, Message::NotSaved(error));
+        }
+    }
+}
+
+/// Sending fails only once the interface has closed, when nobody wants the message.
+fn send(messages: &Sender<Message>, message: Message) {
+    messages.send(message).ok();
+}
+
+/// The thread is never joined.
+fn spawn(chore: impl FnOnce() + Send + 'static) {
+    thread::spawn(chore);
+}
+
+type Chore = Box<dyn FnOnce() + Send>;
+
+/// One thread that works in order.
+struct Queue {
+    chores: Sender<Chore>,
+    thread: JoinHandle<()>,
+}
+
+#[derive(Clone, Copy)]
+enum Backlog {
+    DoAll,
+    DoNewest,
+}
+
+impl Queue {
+    fn new(backlog: Backlog) -> Self {
+        let (chores, waiting) = mpsc::channel::<Chore>();
+        let thread = thread::spawn(move || {
+            while let Ok(first) = waiting.recv() {
+                let chore = match backlog {
+                    Backlog::DoAll => first,
+                    Backlog::DoNewest => waiting.try_iter().last().unwrap_or(first),
+                };
+                chore();
+            }
+        });
+        Queue { chores, thread }
+    }
+
+    fn add(&self, chore: impl FnOnce() + Send + 'static) {
+        self.chores.send(Box::new(chore)).ok();
+    }
+}

@@ -1,0 +1,104 @@
+//! What the jobs do. None of it may run on the thread that draws.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+
+use super::jobs::SelectionOrder;
+use super::messages::{Excerpt, LoadedFile, LoadedText, Message, Opened, Selected, StartingFile};
+use super::start::Opening;
+use crate::analysis::repeats::Occurrence;
+use crate::base::error::Result;
+use crate::compare::FileId;
+use crate::diff::Whitespace;
+use crate::ecosystem::lockfile::Bump;
+use crate::review::{self, Opener, Overview, Review, Selection};
+use crate::view::{Document, Pairing};
+
+pub fn open(opener: &Opener, opening: Opening, order: SelectionOrder) -> Result<Opened> {
+    let review = opener.open(&opening.wanted)?;
+    let start = match opening.start {
+        Some((path, line)) => Some(StartingFile {
+            file: review.comparison.locate(&path)?,
+            line: line.map(|line| line.saturating_sub(1)),
+        }),
+        None => None,
+    };
+    Ok(Opened {
+        selected: select(&review, order),
+        review: Arc::new(review),
+        start,
+    })
+}
+
+/// Waits for neither findings nor repeats.
+pub fn select(review: &Review, order: SelectionOrder) -> Box<Selected> {
+    let selection = Selection::so_far(review, order.choices);
+    let overview = Overview::new(review, &selection, &order.bumps);
+    Box::new(Selected {
+        selection,
+        overview,
+    })
+}
+
+pub fn load(review: &Review, id: FileId, whitespace: Whitespace) -> LoadedFile {
+    let file = &review.comparison[id];
+    let text = match Document::load(file, whitespace, Pairing::LinesAndLongWords) {
+        Ok(Some(document)) => LoadedText::Document(Arc::new(document)),
+        Ok(None) => LoadedText::NotText,
+        Err(error) => LoadedText::Unreadable(error),
+    };
+    LoadedFile {
+        id,
+        whitespace,
+        lines: file.counts(whitespace),
+        facts: file.facts(whitespace),
+        text,
+    }
+}
+
+/// Reports each bump as it is done, until nobody listens.
+pub fn summarise(opener: &Opener, bumps: &[Bump], messages: &Sender<Message>) {
+    review::review_each(opener, bumps, |bump, reviewed| {
+        // Marks that cannot be read give their error when the package is opened.
+        let remarks = reviewed
+            .review
+            .and_then(|review| review.load_remarks().ok());
+        let message = Message::Summarised {
+            bump,
+            summary: Box::new(reviewed.summary),
+            reviewed_files: remarks.map_or(0, |remarks| remarks.reviewed.len()),
+        };
+        match messages.send(message) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        }
+    });
+}
+
+/// In the order given, reading each file once.
+pub fn excerpts(review: &Review, occurrences: Vec<Occurrence>) -> Vec<Excerpt> {
+    let mut excerpts: Vec<Excerpt> = occurrences
+        .into_iter()
+        .map(|occurrence| Excerpt {
+            occurrence,
+            text: String::new(),
+        })
+        .collect();
+    let file_of = |excerpt: &Excerpt| excerpt.occurrence.place.file;
+    let mut by_file: Vec<&mut Excerpt> = excerpts.iter_mut().collect();
+    by_file.sort_by_key(|excerpt| file_of(excerpt));
+    for in_file in by_file.chunk_by_mut(|one, other| file_of(one) == file_of(other)) {
+        // A file that cannot be read keeps its places, and gives its error when it is opened.
+        let Ok(Some(texts)) = review.comparison[file_of(in_file[0])].texts() else {
+            continue;
+        };
+        for excerpt in in_file {
+            let place = excerpt.occurrence.place;
+            excerpt.text = excerpt
+                .occurrence
+                .excerpt(texts[place.side].line(place.line));
+        }
+    }
+    excerpts
+}

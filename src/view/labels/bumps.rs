@@ -1,0 +1,67 @@
+//! A package's row in a lockfile's table.
+
+use super::files::{counts, findings_tally};
+use crate::base::text::{self, counted};
+use crate::review::{BumpStatus, Summary};
+use crate::view::role::Role;
+use crate::view::strip::Strip;
+
+/// What a lockfile's table says of a package besides its numbers.
+fn bump_remark(summary: &Summary) -> String {
+    let reason = summary.reason.as_deref().unwrap_or_default();
+    let remark = match summary.status {
+        BumpStatus::Removed => return "removed".to_owned(),
+        BumpStatus::NotReviewed => return format!("not reviewed: {reason}"),
+        BumpStatus::Failed => return format!("failed: {reason}"),
+        BumpStatus::Added => Some("new"),
+        BumpStatus::Changed => summary.is_downgrade.then_some("downgrade"),
+    };
+    let left_out = format!("{} left out", counted(summary.excluded_files, "file"));
+    let remarks = [
+        remark,
+        (!summary.has_hash).then_some("no hash to check"),
+        (!summary.is_complete).then_some("incomplete"),
+        (summary.excluded_files > 0).then_some(&*left_out),
+    ];
+    remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+/// A package's name, and `1.0 → 1.1`.
+pub fn bump_name_and_versions(summary: &Summary) -> (&str, String) {
+    let identities = summary.identities.as_ref().map(Option::as_ref);
+    let versions = identities.map(|identity| match identity {
+        Some(identity) => text::shortened(identity.version.as_deref().unwrap_or("?"), 24),
+        None => "none".to_owned(),
+    });
+    (
+        identities.newest().map_or("", |identity| &identity.name),
+        format!("{} → {}", versions.old, versions.new),
+    )
+}
+
+/// Name, versions, files, lines, findings and remarks.
+pub fn bump_cells(summary: &Summary, minus: char) -> [Strip; 6] {
+    let (name, versions) = bump_name_and_versions(summary);
+    let mut files = Strip::default();
+    let mut lines = Strip::default();
+    if let Some(totals) = summary.totals {
+        files = Strip::of(&counted(totals.files, "file"), Role::Text);
+        lines = counts(totals.lines, minus);
+    }
+    let mut tally = Strip::default();
+    if summary.totals.is_some() || !summary.findings.is_empty() {
+        tally = findings_tally(summary.verdict());
+    }
+    let remark_role = match summary.status {
+        BumpStatus::Failed => Role::High,
+        _ => Role::Dim,
+    };
+    [
+        Strip::of(&text::shortened(name, 60), Role::Strong),
+        Strip::of(&versions, Role::Text),
+        files,
+        lines,
+        tally,
+        Strip::of(&bump_remark(summary), remark_role),
+    ]
+}
