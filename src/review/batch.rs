@@ -24,21 +24,6 @@ pub struct ReviewedBump {
     pub review: Option<Review>,
 }
 
-/// As `review_each`, which goes on while `done` returns true.
-pub fn review_all(
-    opener: &Opener,
-    bumps: &[Bump],
-    done: impl Fn(usize, ReviewedBump) -> bool + Sync,
-) {
-    review_each(opener, bumps, |index, reviewed| {
-        if done(index, reviewed) {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
-    });
-}
-
 /// Hands each bump to `done` with its position, on several threads and in no set order.
 /// After a break no further bump is begun.
 pub fn review_each(

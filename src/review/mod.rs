@@ -5,7 +5,6 @@ mod changelog;
 mod dependencies;
 mod identity;
 mod lock_input;
-mod notable;
 mod open;
 mod overview;
 mod remarks;
@@ -17,17 +16,14 @@ mod verdict;
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
-pub use batch::{ReviewedBump, review_all, review_each};
-pub use changelog::Changelog;
+pub use batch::{ReviewedBump, review_each};
 pub use identity::Identity;
 pub use lock_input::{locate_bump, read_bumps};
-pub use notable::WholeFolder;
 pub use open::{Opener, Source, Wanted};
-pub use overview::{DeclaredChange, FileGroup, Overview};
+pub use overview::{DeclaredChange, Overview};
 pub use remarks::{Coverage, Remarks};
 pub use selection::{Choices, Savings, SelectedFile, Selection};
 pub use summary::{BumpStatus, Summary, TableSummary, incompleteness, worst_first};
-pub use totals::Totals;
 pub use verdict::Verdict;
 
 use crate::analysis::findings::{self, Evidence, Finding, Rule};
@@ -36,7 +32,7 @@ use crate::archive::Container;
 use crate::base::error::Error;
 use crate::base::side::{Pair, Side};
 use crate::base::text::counted;
-use crate::compare::{Comparison, FileId, Filter, Place};
+use crate::compare::{Comparison, FileId, Place};
 use crate::diff::Whitespace;
 use crate::ecosystem::manifest::{self, ManifestChange};
 use crate::ecosystem::registry::Origin;
@@ -138,24 +134,6 @@ impl Review {
             side: Side::New,
             line: finding.line.unwrap_or(0),
         })
-    }
-
-    pub fn admitted(&self, filter: &Filter) -> Vec<FileId> {
-        self.comparison
-            .changed()
-            .filter(|(_, file)| filter.admits(file))
-            .map(|(id, _)| id)
-            .collect()
-    }
-
-    pub fn totals(&self, files: &[FileId], whitespace: Whitespace) -> Totals {
-        Totals {
-            files: files.len(),
-            lines: files
-                .iter()
-                .map(|&file| self.comparison[file].counts(whitespace))
-                .sum(),
-        }
     }
 
     /// `name 1.0 → 1.1`

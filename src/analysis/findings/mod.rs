@@ -124,22 +124,3 @@ pub fn groups(findings: &[Finding]) -> impl Iterator<Item = &[Finding]> {
         run.chunks(if is_few { 1 } else { run.len() })
     })
 }
-
-pub fn worst<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Option<Severity> {
-    findings.into_iter().map(|finding| finding.severity).max()
-}
-
-/// `1 high, 2 medium`, or `no findings`.
-pub fn tally(findings: &[Finding]) -> String {
-    let runs = findings.chunk_by(|one, other| one.severity == other.severity);
-    let counts: Vec<String> = runs
-        .map(|run| format!("{} {}", run.len(), run[0].severity))
-        .collect();
-    if counts.is_empty() {
-        "no findings".to_owned()
-    } else {
-        counts.join(", ")
-    }
-}
-
-pub const BANNER: &str = "Potentially problematic release";
