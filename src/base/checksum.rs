@@ -18,13 +18,35 @@ pub enum Algorithm {
     Sha512,
 }
 
-const ALGORITHMS: [(Algorithm, &str, usize); 5] = [
-    (Algorithm::Md5, "md5", 16),
-    (Algorithm::Sha1, "sha1", 20),
-    (Algorithm::Sha256, "sha256", 32),
-    (Algorithm::Sha384, "sha384", 48),
-    (Algorithm::Sha512, "sha512", 64),
-];
+impl Algorithm {
+    const ALL: [Algorithm; 5] = [
+        Algorithm::Md5,
+        Algorithm::Sha1,
+        Algorithm::Sha256,
+        Algorithm::Sha384,
+        Algorithm::Sha512,
+    ];
+
+    fn name(self) -> &'static str {
+        match self {
+            Algorithm::Md5 => "md5",
+            Algorithm::Sha1 => "sha1",
+            Algorithm::Sha256 => "sha256",
+            Algorithm::Sha384 => "sha384",
+            Algorithm::Sha512 => "sha512",
+        }
+    }
+
+    fn digest_bytes(self) -> usize {
+        match self {
+            Algorithm::Md5 => 16,
+            Algorithm::Sha1 => 20,
+            Algorithm::Sha256 => 32,
+            Algorithm::Sha384 => 48,
+            Algorithm::Sha512 => 64,
+        }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Checksum {
@@ -36,27 +58,15 @@ impl Checksum {
     /// `sha256:HEX`, `sha256=HEX` or `sha512-BASE64`, in either base64 alphabet.
     pub fn parse(written: &str) -> Option<Self> {
         let (name, digest) = written.trim().split_once([':', '=', '-'])?;
-        let (algorithm, _, length) = ALGORITHMS
+        let algorithm = Algorithm::ALL
             .into_iter()
-            .find(|(_, known, _)| name.eq_ignore_ascii_case(known))?;
-        let bytes = if digest.len() == 2 * length {
-            (0..length)
-                .map(|byte| u8::from_str_radix(digest.get(2 * byte..2 * byte + 2)?, 16).ok())
-                .collect()
+            .find(|known| name.eq_ignore_ascii_case(known.name()))?;
+        let bytes = if digest.len() == 2 * algorithm.digest_bytes() {
+            from_hex(digest)?
         } else {
-            STANDARD_NO_PAD
-                .decode(
-                    digest
-                        .trim_end_matches('=')
-                        .replace('-', "+")
-                        .replace('_', "/"),
-                )
-                .ok()
+            from_base64(digest)?
         };
-        Some(Checksum {
-            algorithm,
-            bytes: bytes?,
-        })
+        Some(Checksum { algorithm, bytes })
     }
 
     pub fn of(algorithm: Algorithm, content: impl Read) -> io::Result<Self> {
@@ -77,13 +87,23 @@ impl Checksum {
 
 impl fmt::Display for Checksum {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            out,
-            "{}:{}",
-            ALGORITHMS[self.algorithm as usize].1,
-            text::hex(&self.bytes)
-        )
+        write!(out, "{}:{}", self.algorithm.name(), text::hex(&self.bytes))
     }
+}
+
+fn from_hex(digits: &str) -> Option<Vec<u8>> {
+    (0..digits.len())
+        .step_by(2)
+        .map(|at| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok())
+        .collect()
+}
+
+fn from_base64(digits: &str) -> Option<Vec<u8>> {
+    let standard = digits
+        .trim_end_matches('=')
+        .replace('-', "+")
+        .replace('_', "/");
+    STANDARD_NO_PAD.decode(standard).ok()
 }
 
 pub fn hash<H: sha2::Digest>(mut content: impl Read) -> io::Result<sha2::digest::Output<H>> {

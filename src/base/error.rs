@@ -35,9 +35,10 @@ impl Error {
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.message)?;
-        self.hint
-            .iter()
-            .try_for_each(|hint| write!(out, ". {hint}"))
+        if let Some(hint) = &self.hint {
+            write!(out, ". {hint}")?;
+        }
+        Ok(())
     }
 }
 

@@ -14,24 +14,27 @@ pub enum Folder {
 impl Folder {
     /// The folder that all programs share. `None` for a user without a home.
     pub fn base(self) -> Option<PathBuf> {
-        let (variable, under_home, on_windows) = match self {
-            Folder::Config => ("XDG_CONFIG_HOME", ".config", "APPDATA"),
-            Folder::Cache => ("XDG_CACHE_HOME", ".cache", "LOCALAPPDATA"),
-            Folder::State => ("XDG_STATE_HOME", ".local/state", "LOCALAPPDATA"),
-        };
-        let set = |variable| {
-            env::var_os(variable)
-                .map(PathBuf::from)
-                .filter(|path| path.is_absolute())
-        };
-        set(variable)
-            .or_else(|| set(on_windows).filter(|_| cfg!(windows)))
-            .or_else(|| Some(env::home_dir()?.join(under_home)))
+        match self {
+            Folder::Config => locate("XDG_CONFIG_HOME", "APPDATA", ".config"),
+            Folder::Cache => locate("XDG_CACHE_HOME", "LOCALAPPDATA", ".cache"),
+            Folder::State => locate("XDG_STATE_HOME", "LOCALAPPDATA", ".local/state"),
+        }
     }
 
     pub fn own(self) -> Option<PathBuf> {
         Some(self.base()?.join("bumpdiff"))
     }
+}
+
+fn locate(variable: &str, windows_variable: &str, under_home: &str) -> Option<PathBuf> {
+    let named_by = |variable| {
+        env::var_os(variable)
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute())
+    };
+    named_by(variable)
+        .or_else(|| named_by(windows_variable).filter(|_| cfg!(windows)))
+        .or_else(|| Some(env::home_dir()?.join(under_home)))
 }
 
 /// A reader sees the old file or the new one, never a part.

@@ -6,5 +6,6 @@ pub mod folders;
 pub mod limits;
 pub mod path;
 pub mod progress;
+pub mod sequence;
 pub mod side;
 pub mod text;

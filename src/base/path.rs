@@ -6,6 +6,7 @@ use std::fmt;
 
 use bstr::ByteSlice;
 
+use crate::base::sequence::shared_start;
 use crate::base::side::Pair;
 use crate::base::text;
 
@@ -15,15 +16,16 @@ pub struct EntryPath(Box<[u8]>);
 /// Component by component, so that whatever lies in a folder follows its name directly.
 impl Ord for EntryPath {
     fn cmp(&self, other: &Self) -> Ordering {
-        let rank = |byte: &u8| (*byte != b'/', *byte);
-        let difference = self
+        let slash_first = |byte: &u8| (*byte != b'/', *byte);
+        match self
             .0
             .iter()
             .zip(&other.0)
-            .find(|(own, other)| own != other);
-        difference.map_or(self.0.len().cmp(&other.0.len()), |(own, other)| {
-            rank(own).cmp(&rank(other))
-        })
+            .find(|(own, other)| own != other)
+        {
+            Some((own, other)) => slash_first(own).cmp(&slash_first(other)),
+            None => self.0.len().cmp(&other.0.len()),
+        }
     }
 }
 
@@ -137,18 +139,8 @@ pub fn rename_notation(paths: Pair<&EntryPath>) -> String {
         .as_ref()
         .map(|path| path.split('/').collect::<Vec<_>>());
     let shortest = old.len().min(new.len());
-    let before = old
-        .iter()
-        .zip(&new)
-        .take(shortest - 1)
-        .take_while(|(old, new)| old == new)
-        .count();
-    let after = old
-        .iter()
-        .rev()
-        .zip(new.iter().rev())
-        .take(shortest - before);
-    let after = after.take_while(|(old, new)| old == new).count();
+    let before = shared_start(&old, &new).min(shortest - 1);
+    let after = shared_start(old.iter().rev(), new.iter().rev()).min(shortest - before);
     let middle = |parts: &[&str]| parts[before..parts.len() - after].join("/");
     let change = format!("{{{} → {}}}", middle(&old), middle(&new));
     [

@@ -103,6 +103,7 @@ pub struct GitHeadings<'a, F> {
 }
 
 impl<'a, F: Fn(u32) -> &'a [u8]> GitHeadings<'a, F> {
+    /// The size of git's buffer for a heading.
     const MOST_BYTES: usize = 80;
 
     pub fn new(old_line: F) -> Self {
@@ -153,7 +154,7 @@ mod tests {
                 match slot.kind {
                     SlotKind::Same => rebuilt.push_str(texts.old.whole_line(next)),
                     SlotKind::Added | SlotKind::Replaced => {
-                        rebuilt.push_str(texts.new.whole_line(slot.at.new))
+                        rebuilt.push_str(texts.new.whole_line(slot.at.new));
                     }
                     SlotKind::Removed => {}
                 }

@@ -2,15 +2,12 @@
 
 use std::borrow::Cow;
 use std::hash::Hash;
-use std::ops::Range;
 
 use gix_imara_diff::{Algorithm, Diff, InternedInput};
 
-use super::budget;
+use super::{Edit, budget};
 use crate::base::side::Pair;
-
-/// Old lines that gave way to new lines, numbered from 0. Either range may be empty.
-pub type Edit = Pair<Range<u32>>;
+use crate::base::text;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Whitespace {
@@ -109,36 +106,30 @@ fn diff<T: Hash + Eq>(
 /// Most new lines follow the same line as in the old file. Checking that first spares a look-up in a large table.
 fn intern_new<T: Hash + Eq>(items: impl Iterator<Item = T>, input: &mut InternedInput<T>) {
     let mut last_place = vec![0; input.interner.num_tokens() as usize];
-    (0_u32..)
-        .zip(&input.before)
-        .for_each(|(place, token)| last_place[token.0 as usize] = place);
+    for (place, token) in (0_u32..).zip(&input.before) {
+        last_place[token.0 as usize] = place;
+    }
     let mut expected = 0;
     for item in items {
-        let guess = input
-            .before
-            .get(expected)
-            .copied()
-            .filter(|&token| input.interner[token] == item);
-        let token = guess.unwrap_or_else(|| input.interner.intern(item));
-        expected = if guess.is_some() {
-            expected + 1
+        if let Some(&token) = input.before.get(expected)
+            && input.interner[token] == item
+        {
+            input.after.push(token);
+            expected += 1;
         } else {
-            last_place
-                .get(token.0 as usize)
-                .map_or(expected, |&place| place as usize + 1)
-        };
-        input.after.push(token);
+            let token = input.interner.intern(item);
+            input.after.push(token);
+            if let Some(&place) = last_place.get(token.0 as usize) {
+                expected = place as usize + 1;
+            }
+        }
     }
 }
 
 fn significant(line: &[u8], whitespace: Whitespace) -> Cow<'_, [u8]> {
     match whitespace {
         Whitespace::Exact => Cow::Borrowed(line),
-        Whitespace::IgnoreCrAtEol => Cow::Borrowed(
-            line.strip_suffix(b"\r\n")
-                .or_else(|| line.strip_suffix(b"\n"))
-                .unwrap_or(line),
-        ),
+        Whitespace::IgnoreCrAtEol => Cow::Borrowed(text::without_line_end(line)),
         Whitespace::IgnoreAll => line
             .iter()
             .copied()

@@ -7,6 +7,7 @@ use similar::{Algorithm, DiffTag};
 
 use super::sequence_diff;
 use crate::base::limits;
+use crate::base::sequence::shared_start;
 use crate::base::side::Pair;
 
 /// Old bytes that gave way to new bytes. Either range may be empty.
@@ -16,25 +17,30 @@ pub type WordEdit = Pair<Range<usize>>;
 const MANY_TOKENS: usize = 600;
 /// A longer difference is first narrowed down in phrases, which takes a fraction of the memory.
 const PHRASES_FROM_BYTES: usize = 256 * 1024;
+/// A phrase ends where this many bits of a rolling hash are 0: once in 64 tokens.
+const PHRASE_END_BITS: u32 = 6;
+/// Each token shifts the rolling hash this far, so that only the last eight tokens count.
+const BITS_PER_TOKEN: u32 = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Class {
+enum CharacterClass {
     Word,
     Space,
     /// Each is a token of its own. Scripts without spaces are here too.
     Single,
 }
 
-fn class(character: char) -> Class {
+fn class(character: char) -> CharacterClass {
     match character {
-        'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => Class::Word,
-        ' ' | '\t' => Class::Space,
+        'a'..='z' | 'A'..='Z' | '0'..='9' | '_' => CharacterClass::Word,
+        ' ' | '\t' => CharacterClass::Space,
+        // Letters of the alphabets beyond ASCII, and their combining accents.
         '\u{c0}'..'\u{2000}'
             if character.is_alphanumeric() || ('\u{300}'..'\u{370}').contains(&character) =>
         {
-            Class::Word
+            CharacterClass::Word
         }
-        _ => Class::Single,
+        _ => CharacterClass::Single,
     }
 }
 
@@ -42,7 +48,7 @@ pub fn is_word(token: &str) -> bool {
     token
         .chars()
         .next()
-        .is_some_and(|first| class(first) == Class::Word)
+        .is_some_and(|first| class(first) == CharacterClass::Word)
 }
 
 /// Words, runs of spaces, and single other characters. Together they are the whole text.
@@ -50,7 +56,7 @@ pub fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let first = text.chars().next()?;
         let length = match class(first) {
-            Class::Single => first.len_utf8(),
+            CharacterClass::Single => first.len_utf8(),
             run => text
                 .find(|character| class(character) != run)
                 .unwrap_or(text.len()),
@@ -88,11 +94,9 @@ fn phrases(mut text: &str) -> impl Iterator<Item = &str> {
         let mut recent = 0_u64;
         let mut length = 0;
         for token in tokens(text) {
-            (recent, length) = (
-                (recent << 8).wrapping_add(hasher.hash_one(token)),
-                length + token.len(),
-            );
-            if recent >> 58 == 0 {
+            recent = (recent << BITS_PER_TOKEN).wrapping_add(hasher.hash_one(token));
+            length += token.len();
+            if recent.leading_zeros() >= PHRASE_END_BITS {
                 break;
             }
         }
@@ -108,36 +112,22 @@ fn changed_pieces<'a, I: Iterator<Item = &'a str>>(
     middle: &WordEdit,
     cut: fn(&'a str) -> I,
 ) -> Vec<WordEdit> {
-    let parts = Pair::from_fn(|side| cut(&lines[side][middle[side].clone()]).collect::<Vec<_>>());
-    let changed: Vec<Pair<Range<usize>>> = if parts.as_ref().map(Vec::len).sum() > MANY_TOKENS {
-        let edits = sequence_diff(parts.as_ref().map(|tokens| tokens.iter().copied())).edits;
-        edits
-            .into_iter()
-            .map(|edit| edit.map(|range| range.start as usize..range.end as usize))
-            .collect()
-    } else {
-        let operations = similar::capture_diff_slices(Algorithm::Myers, &parts.old, &parts.new);
-        // Only their lengths are used: the positions of a deletion on the new side are not in order.
-        let mut at = Pair::new(0, 0);
-        let ranges = operations.iter().filter_map(|operation| {
-            let start = at;
-            at += Pair::new(operation.old_range().len(), operation.new_range().len());
-            (operation.tag() != DiffTag::Equal).then(|| Pair::from_fn(|side| start[side]..at[side]))
-        });
-        ranges.collect()
-    };
-    let offset = |side, token: usize| {
-        parts[side].get(token).map_or(middle[side].end, |token| {
-            token.as_ptr().addr() - lines[side].as_ptr().addr()
-        })
+    let pieces: Pair<Vec<&str>> =
+        Pair::from_fn(|side| cut(&lines[side][middle[side].clone()]).collect());
+    let changed = changed_ranges(pieces.as_ref().map(Vec::as_slice));
+    // Each piece is a slice of its line, so its address gives its offset.
+    let offset = |side, index: usize| match pieces[side].get(index) {
+        Some(piece) => piece.as_ptr().addr() - lines[side].as_ptr().addr(),
+        None => middle[side].end,
     };
     let mut edits: Vec<WordEdit> = Vec::with_capacity(changed.len());
-    for tokens in changed {
+    for range in changed {
         let edit =
-            Pair::from_fn(|side| offset(side, tokens[side].start)..offset(side, tokens[side].end));
+            Pair::from_fn(|side| offset(side, range[side].start)..offset(side, range[side].end));
         match edits.last_mut() {
             Some(last) if last.old.end == edit.old.start => {
-                *last = Pair::from_fn(|side| last[side].start..edit[side].end)
+                last.old.end = edit.old.end;
+                last.new.end = edit.new.end;
             }
             _ => edits.push(edit),
         }
@@ -145,26 +135,29 @@ fn changed_pieces<'a, I: Iterator<Item = &'a str>>(
     edits
 }
 
+/// Which pieces gave way to which, by their positions.
+fn changed_ranges(pieces: Pair<&[&str]>) -> Vec<Pair<Range<usize>>> {
+    if pieces.map(<[&str]>::len).sum() > MANY_TOKENS {
+        let edits = sequence_diff(pieces.map(|pieces| pieces.iter().copied())).edits;
+        let widen = |range: Range<u32>| range.start as usize..range.end as usize;
+        return edits.into_iter().map(|edit| edit.map(widen)).collect();
+    }
+    let mut changed = Vec::new();
+    let mut at = Pair::new(0, 0);
+    for operation in similar::capture_diff_slices(Algorithm::Myers, pieces.old, pieces.new) {
+        let start = at;
+        // Only its lengths are used: the positions of deletions on the new side are not in order.
+        at += Pair::new(operation.old_range().len(), operation.new_range().len());
+        if operation.tag() != DiffTag::Equal {
+            changed.push(Pair::from_fn(|side| start[side]..at[side]));
+        }
+    }
+    changed
+}
+
 /// The lines without the whole tokens that both begin and end with.
 pub fn differing_middle(lines: Pair<&str>) -> Pair<Range<usize>> {
-    let is_token_boundary = |line: &str, offset: usize| {
-        let Some((before, after)) = line.split_at_checked(offset) else {
-            return false;
-        };
-        let classes = before
-            .chars()
-            .next_back()
-            .map(class)
-            .zip(after.chars().next().map(class));
-        classes.is_none_or(|(before, after)| before != after || before == Class::Single)
-    };
-    let same = |(old, new): &(u8, u8)| old == new;
-    let mut before = lines
-        .old
-        .bytes()
-        .zip(lines.new.bytes())
-        .take_while(same)
-        .count();
+    let mut before = shared_start(lines.old.bytes(), lines.new.bytes());
     while !lines
         .into_iter()
         .all(|line| is_token_boundary(line, before))
@@ -172,13 +165,7 @@ pub fn differing_middle(lines: Pair<&str>) -> Pair<Range<usize>> {
         before -= 1;
     }
     let rest = lines.map(|line| &line[before..]);
-    let mut after = rest
-        .old
-        .bytes()
-        .rev()
-        .zip(rest.new.bytes().rev())
-        .take_while(same)
-        .count();
+    let mut after = shared_start(rest.old.bytes().rev(), rest.new.bytes().rev());
     while !lines
         .into_iter()
         .all(|line| is_token_boundary(line, line.len() - after))
@@ -186,6 +173,17 @@ pub fn differing_middle(lines: Pair<&str>) -> Pair<Range<usize>> {
         after -= 1;
     }
     lines.map(|line| before..line.len() - after)
+}
+
+fn is_token_boundary(line: &str, offset: usize) -> bool {
+    let Some((before, after)) = line.split_at_checked(offset) else {
+        return false;
+    };
+    let before = before.chars().next_back().map(class);
+    let after = after.chars().next().map(class);
+    before
+        .zip(after)
+        .is_none_or(|(before, after)| before != after || before == CharacterClass::Single)
 }
 
 #[cfg(test)]
@@ -222,19 +220,19 @@ mod tests {
     }
 
     proptest! {
-            #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(3), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig { cases: 1000, rng_seed: RngSeed::Fixed(3), ..ProptestConfig::default() })]
 
-            #[test]
-            fn word_edits_turn_the_old_line_into_the_new(old in "[abéè日 .(]{0,600}", new in "[abéè日 .(]{0,600}") {
-                let mut rebuilt = String::new();
-    let mut copied = 0;
-                for edit in changed_words(Pair::new(&old, &new)) {
-                    rebuilt += &old[copied..edit.old.start];
-                    prop_assert_eq!(rebuilt.len(), edit.new.start);
-                    rebuilt += &new[edit.new];
-                    copied = edit.old.end;
-                }
-                prop_assert_eq!(rebuilt + &old[copied..], new);
+        #[test]
+        fn word_edits_turn_the_old_line_into_the_new(old in "[abéè日 .(]{0,600}", new in "[abéè日 .(]{0,600}") {
+            let mut rebuilt = String::new();
+            let mut copied = 0;
+            for edit in changed_words(Pair::new(&old, &new)) {
+                rebuilt += &old[copied..edit.old.start];
+                prop_assert_eq!(rebuilt.len(), edit.new.start);
+                rebuilt += &new[edit.new];
+                copied = edit.old.end;
             }
+            prop_assert_eq!(rebuilt + &old[copied..], new);
         }
+    }
 }

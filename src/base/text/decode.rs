@@ -6,6 +6,18 @@ use std::fmt;
 use super::escape::{STRAY_BYTE_BASE, stray_byte};
 use crate::base::limits;
 
+const BOM: char = '\u{feff}';
+const ESCAPE: u8 = 0x1b;
+/// Valid UTF-8 with a NUL is still text unless more than one byte in this many is a control:
+/// other data is seldom valid UTF-8 by chance.
+const BYTES_PER_CONTROL_IN_UTF8: usize = 10;
+/// The same for bytes that are not UTF-8. Compressed data has a control in about every ten.
+const BYTES_PER_CONTROL_OTHERWISE: usize = 50;
+/// Binary headers are full of NULs; text in a legacy encoding has none, or a stray one.
+const MOST_STRAY_NULS: usize = 2;
+/// Four characters. With no BOM, fewer could as well be small 16-bit numbers.
+const LEAST_BARE_UTF16_BYTES: usize = 8;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Encoding {
     #[default]
@@ -33,18 +45,26 @@ impl fmt::Display for Encoding {
             Encoding::Utf8WithBom => out.write_str("UTF-8 with BOM"),
             Encoding::DamagedUtf8 => out.write_str("UTF-8 with invalid bytes"),
             Encoding::Latin1 => out.write_str("Latin-1"),
-            Encoding::Utf16 { order, bom } => {
-                let order = if *order == ByteOrder::Little {
-                    "LE"
-                } else {
-                    "BE"
-                };
-                write!(
-                    out,
-                    "UTF-16{order}{}",
-                    if *bom { "" } else { " without BOM" }
-                )
+            Encoding::Utf16 { order, bom: true } => out.write_str(order.utf16().name()),
+            Encoding::Utf16 { order, bom: false } => {
+                write!(out, "{} without BOM", order.utf16().name())
             }
+        }
+    }
+}
+
+impl ByteOrder {
+    fn utf16(self) -> &'static encoding_rs::Encoding {
+        match self {
+            ByteOrder::Little => encoding_rs::UTF_16LE,
+            ByteOrder::Big => encoding_rs::UTF_16BE,
+        }
+    }
+
+    fn unit(self, bytes: [u8; 2]) -> u16 {
+        match self {
+            ByteOrder::Little => u16::from_le_bytes(bytes),
+            ByteOrder::Big => u16::from_be_bytes(bytes),
         }
     }
 }
@@ -52,11 +72,8 @@ impl fmt::Display for Encoding {
 /// Judges by the start of a file. Unlike git, it lets a script keep a stray NUL: that is a cheap way
 /// to hide a change from review.
 pub fn looks_binary(bytes: &[u8]) -> bool {
-    let sample = &bytes[..bytes.len().min(limits::SNIFF_BYTES)];
-    let controls = sample
-        .iter()
-        .filter(|&&byte| byte < 0x20 && !matches!(byte, b'\t'..=b'\r' | 0x1b))
-        .count();
+    let sample = sample_of(bytes);
+    let controls = sample.iter().filter(|&&byte| is_odd_control(byte)).count();
     if controls == 0 || utf16_layout(sample).is_some() {
         return false;
     }
@@ -66,10 +83,19 @@ pub fn looks_binary(bytes: &[u8]) -> bool {
         .err()
         .is_none_or(|error| error.error_len().is_none());
     if is_utf8 {
-        nuls > 0 && controls * 10 > sample.len()
+        nuls > 0 && controls * BYTES_PER_CONTROL_IN_UTF8 > sample.len()
     } else {
-        nuls > 2 || controls * 50 > sample.len()
+        nuls > MOST_STRAY_NULS || controls * BYTES_PER_CONTROL_OTHERWISE > sample.len()
     }
+}
+
+fn sample_of(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.len().min(limits::SNIFF_BYTES)]
+}
+
+/// White space and the escapes of coloured output are at home in text.
+fn is_odd_control(byte: u8) -> bool {
+    byte < b' ' && !matches!(byte, b'\t'..=b'\r' | ESCAPE)
 }
 
 /// Two different inputs of one encoding never give the same text, so decoding hides no change.
@@ -78,23 +104,33 @@ pub fn decode(bytes: Vec<u8>) -> (String, Encoding) {
         return decoded;
     }
     match String::from_utf8(bytes) {
-        Ok(mut text) if text.starts_with('\u{feff}') => {
+        Ok(mut text) if text.starts_with(BOM) => {
             text.remove(0);
             (text, Encoding::Utf8WithBom)
         }
         Ok(text) => (text, Encoding::Utf8),
-        Err(error) => {
-            let bytes = error.as_bytes();
-            if bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) {
-                (
-                    bytes.iter().map(|&byte| char::from(byte)).collect(),
-                    Encoding::Latin1,
-                )
-            } else {
-                (with_stray_bytes(bytes).into_owned(), Encoding::DamagedUtf8)
-            }
-        }
+        Err(error) => decode_invalid_utf8(error.as_bytes()),
     }
+}
+
+/// One valid character beyond ASCII shows that UTF-8 was meant.
+fn decode_invalid_utf8(bytes: &[u8]) -> (String, Encoding) {
+    if bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) {
+        // Each byte becomes the code point of its value, which windows-1252 would not do.
+        (
+            fitted(encoding_rs::mem::decode_latin1(bytes)),
+            Encoding::Latin1,
+        )
+    } else {
+        (with_stray_bytes(bytes).into_owned(), Encoding::DamagedUtf8)
+    }
+}
+
+/// `encoding_rs` allocates for the worst case, and decoded text is kept.
+fn fitted(text: Cow<'_, str>) -> String {
+    let mut text = text.into_owned();
+    text.shrink_to_fit();
+    text
 }
 
 /// UTF-8, with each byte that is not UTF-8 as a private character that `escape` shows as that byte.
@@ -106,6 +142,7 @@ pub fn with_stray_bytes(bytes: &[u8]) -> Cow<'_, str> {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
+            // A stand-in that the file itself holds is spelled out, so that it is not taken for a byte.
             match stray_byte(character) {
                 Some(_) => text.extend(character.to_string().bytes().filter_map(stand_in)),
                 None => text.push(character),
@@ -116,41 +153,38 @@ pub fn with_stray_bytes(bytes: &[u8]) -> Cow<'_, str> {
     Cow::Owned(text)
 }
 
+/// The byte order, and whether a BOM states it.
 fn utf16_layout(sample: &[u8]) -> Option<(ByteOrder, bool)> {
-    let is_all_ascii = |order| {
-        let is_printable = |unit| matches!(unit, 0x09..=0x0d | 0x20..=0x7e);
-        sample.len() >= 8 && utf16_units(sample, order).all(is_printable)
-    };
     match sample {
+        // UTF-32's BOM begins like UTF-16's.
         [0xff, 0xfe, 0, 0, ..] => None,
         [0xff, 0xfe, ..] => Some((ByteOrder::Little, true)),
         [0xfe, 0xff, ..] => Some((ByteOrder::Big, true)),
-        _ => [ByteOrder::Little, ByteOrder::Big]
-            .into_iter()
-            .find(|&order| is_all_ascii(order))
-            .map(|o| (o, false)),
+        _ if is_ascii_in_utf16(sample, ByteOrder::Little) => Some((ByteOrder::Little, false)),
+        _ if is_ascii_in_utf16(sample, ByteOrder::Big) => Some((ByteOrder::Big, false)),
+        _ => None,
     }
 }
 
-fn utf16_units(bytes: &[u8], order: ByteOrder) -> impl Iterator<Item = u16> {
-    bytes
-        .as_chunks::<2>()
-        .0
-        .iter()
-        .map(move |&unit| match order {
-            ByteOrder::Little => u16::from_le_bytes(unit),
-            ByteOrder::Big => u16::from_be_bytes(unit),
-        })
+fn is_ascii_in_utf16(sample: &[u8], order: ByteOrder) -> bool {
+    let is_printable = |unit| matches!(u8::try_from(unit), Ok(b'\t'..=b'\r' | b' '..=b'~'));
+    let (units, _) = sample.as_chunks();
+    sample.len() >= LEAST_BARE_UTF16_BYTES
+        && units.iter().all(|&unit| is_printable(order.unit(unit)))
 }
 
+/// `None` for an odd byte or a lone surrogate too: a replacement character would lose it.
 fn decode_utf16(bytes: &[u8]) -> Option<(String, Encoding)> {
-    let (order, bom) = utf16_layout(&bytes[..bytes.len().min(limits::SNIFF_BYTES)])?;
-    if !bytes.len().is_multiple_of(2) {
-        return None;
-    }
-    let text = char::decode_utf16(utf16_units(bytes, order).skip(usize::from(bom)))
-        .collect::<Result<_, _>>();
-    Some((text.ok()?, Encoding::Utf16 { order, bom }))
+    let (order, bom) = utf16_layout(sample_of(bytes))?;
+    let body = if bom {
+        &bytes[size_of::<u16>()..]
+    } else {
+        bytes
+    };
+    let text = order
+        .utf16()
+        .decode_without_bom_handling_and_without_replacement(body)?;
+    Some((fitted(text), Encoding::Utf16 { order, bom }))
 }
 
 #[cfg(test)]
@@ -176,6 +210,21 @@ mod tests {
         ] {
             assert!(!looks_binary(bytes));
             assert_eq!(decode(bytes.to_vec()).0, "café\n");
+        }
+    }
+
+    #[test]
+    fn what_a_decoder_would_replace_is_kept() {
+        for (bytes, text, encoding) in [
+            (&b"\x80\x9f"[..], "\u{80}\u{9f}", "Latin-1"),
+            (b"\xff\xfe\xff\xfea\0", "\u{feff}a", "UTF-16LE"),
+            (b"\0a\0b\0c\0d", "abcd", "UTF-16BE without BOM"),
+            (b"\xff\xfea\0b", "\u{ff}\u{fe}a\0b", "Latin-1"),
+            (b"\xff\xfea\xd8", "\u{ff}\u{fe}a\u{d8}", "Latin-1"),
+        ] {
+            let (decoded, found) = decode(bytes.to_vec());
+            assert_eq!(decoded, text);
+            assert_eq!(found.to_string(), encoding);
         }
     }
 

@@ -5,6 +5,9 @@ use std::borrow::Cow;
 /// Bytes that are not UTF-8 travel through text as this private-use code point plus their value.
 pub(super) const STRAY_BYTE_BASE: u32 = 0x10_ff00;
 
+const EMOJI_SELECTOR: char = '\u{fe0f}';
+const JOINER: char = '\u{200d}';
+
 pub fn stray_byte(character: char) -> Option<u8> {
     u8::try_from(u32::from(character).checked_sub(STRAY_BYTE_BASE)?)
         .ok()
@@ -33,28 +36,22 @@ pub fn hidden_characters(text: &str) -> impl Iterator<Item = (usize, char)> {
         plain & (matches!(byte, b' '..=b'~') | (byte == b'\t'))
     });
     let suspect = if is_plain { "" } else { text };
-    suspect.char_indices().filter(move |&(offset, character)| {
-        let before = || {
-            text[..offset]
-                .trim_end_matches('\u{fe0f}')
-                .chars()
-                .next_back()
-        };
-        match character {
-            '\t' | ' '..='~' => false,
-            '\u{fe0f}' => !text[..offset]
-                .chars()
-                .next_back()
-                .is_some_and(is_pictograph),
-            '\u{200d}' => {
-                let after = text[offset + character.len_utf8()..].chars().next();
-                !(before().is_some_and(is_pictograph) && after.is_some_and(is_pictograph))
-            }
-            _ => {
-                character.is_control() || is_invisible(character) || stray_byte(character).is_some()
-            }
+    suspect
+        .char_indices()
+        .filter(move |&(offset, character)| is_hidden(text, offset, character))
+}
+
+fn is_hidden(text: &str, offset: usize, character: char) -> bool {
+    match character {
+        '\t' | ' '..='~' => false,
+        EMOJI_SELECTOR => !text[..offset].ends_with(is_pictograph),
+        JOINER => {
+            let before = text[..offset].trim_end_matches(EMOJI_SELECTOR);
+            let after = &text[offset + JOINER.len_utf8()..];
+            !(before.ends_with(is_pictograph) && after.starts_with(is_pictograph))
         }
-    })
+        _ => character.is_control() || is_invisible(character) || stray_byte(character).is_some(),
+    }
 }
 
 /// For names and messages: one line, no tabs.

@@ -22,6 +22,20 @@ pub enum LineEnds {
     Mixed,
 }
 
+impl LineEnds {
+    fn of(ends: usize, with_cr: usize) -> Option<Self> {
+        if ends == 0 {
+            None
+        } else if with_cr == 0 {
+            Some(LineEnds::Lf)
+        } else if with_cr == ends {
+            Some(LineEnds::CrLf)
+        } else {
+            Some(LineEnds::Mixed)
+        }
+    }
+}
+
 impl fmt::Display for LineEnds {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
@@ -44,12 +58,7 @@ impl Text {
             .iter()
             .filter(|&&end| bytes[..end as usize].ends_with(b"\r\n"))
             .count();
-        let line_ends = match with_cr {
-            _ if ends.is_empty() => None,
-            0 => Some(LineEnds::Lf),
-            _ if with_cr == ends.len() => Some(LineEnds::CrLf),
-            _ => Some(LineEnds::Mixed),
-        };
+        let line_ends = LineEnds::of(ends.len(), with_cr);
         if !bytes.is_empty() && !bytes.ends_with(b"\n") {
             ends.push(bytes.len() as u32);
         }

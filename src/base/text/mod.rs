@@ -18,6 +18,13 @@ pub fn shortened(text: &str, characters: usize) -> String {
     }
 }
 
+/// A line without its `\n` or `\r\n`.
+pub fn without_line_end(line: &[u8]) -> &[u8] {
+    line.strip_suffix(b"\r\n")
+        .or_else(|| line.strip_suffix(b"\n"))
+        .unwrap_or(line)
+}
+
 /// A lockfile or a settings file, however it was saved: decoded, and with LF for every line end.
 pub fn tidied(bytes: Vec<u8>) -> String {
     decode::decode(bytes)

@@ -18,11 +18,14 @@ pub fn grouped(number: impl Display) -> String {
 /// `1 file`, `2 files`, `3 matches`, `4 dependencies`
 pub fn counted(count: usize, noun: &str) -> String {
     let number = grouped(count);
-    match noun.strip_suffix('y') {
-        _ if count == 1 => format!("{number} {noun}"),
-        Some(stem) => format!("{number} {stem}ies"),
-        None if noun.ends_with("ch") => format!("{number} {noun}es"),
-        None => format!("{number} {noun}s"),
+    if count == 1 {
+        format!("{number} {noun}")
+    } else if let Some(stem) = noun.strip_suffix('y') {
+        format!("{number} {stem}ies")
+    } else if noun.ends_with("ch") {
+        format!("{number} {noun}es")
+    } else {
+        format!("{number} {noun}s")
     }
 }
 
