@@ -1,0 +1,32 @@
+//! What marks and notes are attached to.
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::base::error::Result;
+use crate::base::side::Side;
+use crate::base::text;
+use crate::compare::FileChange;
+
+/// Stands for one change: the path, mode and bytes on both sides. Stored, so it must never be computed differently.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ChangeKey(pub(super) String);
+
+impl ChangeKey {
+    pub fn of(file: &FileChange) -> Result<Self> {
+        let mut hasher = Sha256::new();
+        for side in Side::BOTH {
+            if let Some((entry, digest)) = file.entries()[side].zip(file.digest(side)?) {
+                hasher.update(format!(
+                    "{} {} {} ",
+                    entry.mode,
+                    text::hex(&digest),
+                    entry.path.bytes().len()
+                ));
+                hasher.update(entry.path.bytes());
+            }
+            hasher.update("\n");
+        }
+        Ok(ChangeKey(text::hex(&hasher.finalize())))
+    }
+}
