@@ -7,6 +7,9 @@ use std::time::SystemTime;
 use super::fault::Fault;
 use crate::base::limits;
 
+/// How much of a stream is unpacked at a time.
+const SPOOL_CHUNK_BYTES: usize = 128 * 1024;
+
 /// Files are read, not mapped: a mapped file that shrinks during a review would kill the process.
 #[derive(Debug)]
 pub enum Blob {
@@ -43,11 +46,8 @@ impl Blob {
     pub fn len(&self) -> u64 {
         match self {
             Blob::Memory(bytes) => bytes.len() as u64,
-            Blob::Spill { length, .. }
-            | Blob::Input {
-                stamp: Stamp { length, .. },
-                ..
-            } => *length,
+            Blob::Spill { length, .. } => *length,
+            Blob::Input { stamp, .. } => stamp.length,
         }
     }
 
@@ -61,13 +61,14 @@ impl Blob {
     /// Fills as much of `buffer` as there are bytes for.
     pub fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.len().saturating_sub(offset).min(buffer.len() as u64) as usize;
+        if count == 0 {
+            return Ok(0);
+        }
+        let buffer = &mut buffer[..count];
         match self {
-            _ if count == 0 => {}
-            Blob::Memory(bytes) => {
-                buffer[..count].copy_from_slice(&bytes[offset as usize..][..count])
-            }
+            Blob::Memory(bytes) => buffer.copy_from_slice(&bytes[offset as usize..][..count]),
             Blob::Spill { file, .. } | Blob::Input { file, .. } => {
-                read_exact_at(file, &mut buffer[..count], offset)?
+                read_exact_at(file, buffer, offset)?;
             }
         }
         Ok(count)
@@ -215,7 +216,7 @@ impl<'a> Spool<'a> {
         Spool {
             blob: Blob::Memory(Vec::new()),
             rest: Some(stream),
-            chunk: vec![0; 128 * 1024],
+            chunk: vec![0; SPOOL_CHUNK_BYTES],
             limit,
         }
     }

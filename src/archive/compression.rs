@@ -2,12 +2,17 @@
 
 use std::cell::{Cell, RefCell};
 use std::io::{self, BufRead, Read};
+use std::ops::RangeInclusive;
 
 use flate2::bufread::GzDecoder;
 use flate2::{Decompress, FlushDecompress, Status};
 use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
 use crate::base::limits;
+
+const GZIP_FIRST_BYTE: u8 = 0x1f;
+/// A zstd frame that begins with one of these holds no data, and is skipped.
+const SKIPPABLE_FIRST_BYTES: RangeInclusive<u8> = 0x50..=0x5f;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compression {
@@ -38,7 +43,7 @@ impl Compression {
             Compression::Xz => Box::new(lzma_rust2::XzReader::new_mem_limit(
                 packed,
                 true,
-                (limits::DECOMPRESSOR_BYTES >> 10) as u32,
+                (limits::DECOMPRESSOR_BYTES / 1024) as u32,
             )),
             Compression::Zstd => Box::new(ZstdFrames {
                 between: Some(packed),
@@ -61,13 +66,10 @@ pub struct Inflater<R> {
 
 impl<R> Inflater<R> {
     pub fn new(packed: R) -> Self {
+        let spare = SPARE_STATES.with_borrow_mut(Vec::pop);
         Inflater {
             packed,
-            state: Some(
-                SPARE_STATES
-                    .with_borrow_mut(Vec::pop)
-                    .unwrap_or_else(|| Decompress::new(false)),
-            ),
+            state: Some(spare.unwrap_or_else(|| Decompress::new(false))),
         }
     }
 
@@ -82,11 +84,12 @@ impl<R> Inflater<R> {
 impl<R: BufRead> Read for Inflater<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while let Some(state) = self.state.as_mut().filter(|_| !buffer.is_empty()) {
-            let before = (state.total_in(), state.total_out());
+            let used_before = state.total_in();
+            let made_before = state.total_out();
             let status =
                 state.decompress(self.packed.fill_buf()?, buffer, FlushDecompress::None)?;
-            let used = (state.total_in() - before.0) as usize;
-            let made = (state.total_out() - before.1) as usize;
+            let used = (state.total_in() - used_before) as usize;
+            let made = (state.total_out() - made_before) as usize;
             self.packed.consume(used);
             // If the input ran out early, the entry is shorter than it declares, and that is reported.
             if status == Status::StreamEnd || used + made == 0 {
@@ -137,7 +140,7 @@ impl<R: BufRead> Read for GzipMembers<'_, R> {
             let Some(mut rest) = self.member.take().map(GzDecoder::into_inner) else {
                 break;
             };
-            if skip_zeros(&mut rest)? == Some(0x1f) {
+            if skip_zeros(&mut rest)? == Some(GZIP_FIRST_BYTE) {
                 self.member = Some(GzDecoder::new(rest));
             }
         }
@@ -186,11 +189,8 @@ impl<R: BufRead> Read for ZstdFrames<R> {
             };
             match rest.fill_buf()?.first() {
                 None => return Ok(0),
-                Some(0x50..=0x5f) => {
-                    let mut header = [0; 8];
-                    rest.read_exact(&mut header)?;
-                    let skipped = u32::from_le_bytes([header[4], header[5], header[6], header[7]]);
-                    io::copy(&mut rest.by_ref().take(skipped.into()), &mut io::sink())?;
+                Some(first) if SKIPPABLE_FIRST_BYTES.contains(first) => {
+                    skip_frame(&mut rest)?;
                     self.between = Some(rest);
                 }
                 Some(_) => {
@@ -203,4 +203,16 @@ impl<R: BufRead> Read for ZstdFrames<R> {
             }
         }
     }
+}
+
+/// A skippable frame is its magic number, its length, and that many bytes.
+fn skip_frame(stream: &mut impl Read) -> io::Result<()> {
+    let mut header = [0; 8];
+    stream.read_exact(&mut header)?;
+    let [_, _, _, _, length @ ..] = header;
+    io::copy(
+        &mut stream.take(u32::from_le_bytes(length).into()),
+        &mut io::sink(),
+    )?;
+    Ok(())
 }

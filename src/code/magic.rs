@@ -1,6 +1,12 @@
 //! What a binary file is, by its first bytes.
 
 use std::fmt;
+use std::ops::Range;
+
+/// The DOS header that a Windows executable begins with. It always has a NUL, and text has none.
+const DOS_HEADER_BYTES: usize = 64;
+/// Where a tar header says `ustar`.
+const TAR_MAGIC: Range<usize> = 257..262;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Magic {
@@ -21,24 +27,28 @@ impl Magic {
             }
             // A Java class starts alike, but has its version, 45 or more, where this has a count.
             [0xca, 0xfe, 0xba, 0xbe, 0, 0, 0, 1..30, ..] => Some(Magic::MachO),
-            [b'M', b'Z', rest @ ..] if rest.iter().take(62).any(|&byte| byte == 0) => {
+            [b'M', b'Z', ..] if start.iter().take(DOS_HEADER_BYTES).any(|&byte| byte == 0) => {
                 Some(Magic::Windows)
             }
             [b'!', b'<', b'a', b'r', b'c', b'h', b'>', ..] => Some(Magic::StaticLibrary),
             [0, b'a', b's', b'm', ..] => Some(Magic::WebAssembly),
-            [b'P', b'K', 3, 4, ..]
-            | [0xfd, b'7', b'z', b'X', b'Z', ..]
-            | [0x28, 0xb5, 0x2f, 0xfd, ..] => Some(Magic::Archive),
-            [b'7', b'z', 0xbc, 0xaf, ..] | [b'B', b'Z', b'h', b'1'..=b'9', 0x31, ..] => {
-                Some(Magic::Archive)
-            }
-            _ => (start.get(257..262) == Some(b"ustar")).then_some(Magic::Archive),
+            _ => is_archive(start).then_some(Magic::Archive),
         }
     }
 
     pub fn is_native(self) -> bool {
         !matches!(self, Magic::WebAssembly | Magic::Archive)
     }
+}
+
+fn is_archive(start: &[u8]) -> bool {
+    let is_zip = start.starts_with(b"PK\x03\x04");
+    let is_xz = start.starts_with(b"\xfd7zXZ");
+    let is_zstd = start.starts_with(b"\x28\xb5\x2f\xfd");
+    let is_7z = start.starts_with(b"7z\xbc\xaf");
+    let is_bzip2 = matches!(start, [b'B', b'Z', b'h', b'1'..=b'9', 0x31, ..]);
+    let is_tar = start.get(TAR_MAGIC) == Some(b"ustar");
+    is_zip || is_xz || is_zstd || is_7z || is_bzip2 || is_tar
 }
 
 impl fmt::Display for Magic {

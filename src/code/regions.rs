@@ -33,12 +33,15 @@ impl Regions {
             .and_then(|rest| rest.iter().position(may_open))
         {
             let start = offset + skipped;
-            let region = opened_at(text, start, language);
-            offset = start + region.map_or(1, |(_, length)| length);
-            regions.extend(region.map(|(kind, _)| Region {
-                bytes: start..offset,
-                kind,
-            }));
+            if let Some((kind, length)) = opened_at(text, start, language) {
+                offset = start + length;
+                regions.push(Region {
+                    bytes: start..offset,
+                    kind,
+                });
+            } else {
+                offset = start + 1;
+            }
         }
         Regions(regions)
     }
@@ -58,58 +61,58 @@ impl Regions {
 
 /// The kind and length of the region that begins at `start`, if one does.
 fn opened_at(text: &[u8], start: usize, language: Language) -> Option<(RegionKind, usize)> {
-    use Language::*;
+    use Language::{CLike, Go, HashCommented, JavaScript, Other, Python, Rust};
     let (before, rest) = text.split_at(start);
-    let line_comment = || {
-        Some((
-            RegionKind::Comment,
-            memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
-        ))
-    };
-    let until = |kind, opener: usize, closer: &[u8]| {
-        Some((
-            kind,
-            memmem::find(&rest[opener..], closer)
-                .map_or(rest.len(), |at| opener + at + closer.len()),
-        ))
-    };
-    let string = |span| Some((RegionKind::String, quoted(rest, 1, span)));
+    let comment = |length| Some((RegionKind::Comment, length));
+    let string = |length| Some((RegionKind::String, length));
     match (language, rest) {
         (Other, _) => None,
-        (Python, [b'#', ..]) => line_comment(),
+        (Python, [b'#', ..]) => comment(line_length(rest)),
         (HashCommented, [b'#', ..]) if before.last().is_none_or(u8::is_ascii_whitespace) => {
-            line_comment()
+            comment(line_length(rest))
         }
         (Python, [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..]) => {
-            Some((RegionKind::Comment, quoted(rest, 3, Span::Lines)))
+            comment(quoted(rest, 3, StringReach::Lines))
         }
-        (JavaScript | Rust | Go | CLike, [b'/', b'/', ..]) => line_comment(),
-        (JavaScript | Rust | Go | CLike, [b'/', b'*', ..]) => until(RegionKind::Comment, 2, b"*/"),
-        (JavaScript, [b'/', ..]) if expects_value(before) => {
-            Some((RegionKind::String, regular_expression(rest)?))
+        (JavaScript | Rust | Go | CLike, [b'/', b'/', ..]) => comment(line_length(rest)),
+        (JavaScript | Rust | Go | CLike, [b'/', b'*', ..]) => comment(enclosed(rest, b"/*", b"*/")),
+        (JavaScript, [b'/', ..]) if expects_value(before) => string(regular_expression(rest)?),
+        (JavaScript, [b'`', ..]) => string(quoted(rest, 1, StringReach::Lines)),
+        (Go, [b'`', ..]) => string(enclosed(rest, b"`", b"`")),
+        (Rust, [b'#', b'"', ..]) if before.ends_with(b"r") => {
+            string(enclosed(rest, b"#\"", b"\"#"))
         }
-        (JavaScript, [b'`', ..]) => string(Span::Lines),
-        (Go, [b'`', ..]) => until(RegionKind::String, 1, b"`"),
-        (Rust, [b'#', b'"', ..]) if before.ends_with(b"r") => until(RegionKind::String, 2, b"\"#"),
-        (Rust, [b'"', ..]) if before.ends_with(b"r") => until(RegionKind::String, 1, b"\""),
-        (Rust, [b'"', ..]) => string(Span::Lines),
+        (Rust, [b'"', ..]) if before.ends_with(b"r") => string(enclosed(rest, b"\"", b"\"")),
+        (Rust, [b'"', ..]) => string(quoted(rest, 1, StringReach::Lines)),
         // Anything longer than a character is a lifetime.
-        (Rust, [b'\'', b'\\', ..] | [b'\'', _, b'\'', ..]) => string(Span::Line),
+        (Rust, [b'\'', b'\\', ..] | [b'\'', _, b'\'', ..]) => {
+            string(quoted(rest, 1, StringReach::Line))
+        }
         (Rust, _) => None,
-        (_, [b'"' | b'\'', ..]) => string(Span::Line),
+        (_, [b'"' | b'\'', ..]) => string(quoted(rest, 1, StringReach::Line)),
         _ => None,
     }
 }
 
+fn line_length(text: &[u8]) -> usize {
+    memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())
+}
+
+/// The length of a region that begins with `opener` and knows no escapes.
+fn enclosed(text: &[u8], opener: &[u8], closer: &[u8]) -> usize {
+    memmem::find(&text[opener.len()..], closer)
+        .map_or(text.len(), |inside| opener.len() + inside + closer.len())
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Span {
+enum StringReach {
     Line,
     Lines,
 }
 
 /// The length of a string that opens and closes with its first `quote_bytes`. One that is never closed
 /// runs as far as it may, so that no byte is scanned twice.
-fn quoted(text: &[u8], quote_bytes: usize, span: Span) -> usize {
+fn quoted(text: &[u8], quote_bytes: usize, reach: StringReach) -> usize {
     let quote = &text[..quote_bytes];
     let mut offset = quote_bytes;
     while let Some(skipped) = text
@@ -119,7 +122,7 @@ fn quoted(text: &[u8], quote_bytes: usize, span: Span) -> usize {
         offset += skipped;
         match text[offset] {
             b'\\' => offset += 2,
-            b'\n' if span == Span::Line => return offset,
+            b'\n' if reach == StringReach::Line => return offset,
             _ if text[offset..].starts_with(quote) => return offset + quote_bytes,
             _ => offset += 1,
         }
@@ -136,7 +139,9 @@ fn expects_value(before: &[u8]) -> bool {
         || before.ends_with(b"return")
 }
 
+/// Its length, if it closes on this line.
 fn regular_expression(text: &[u8]) -> Option<usize> {
+    /// Looking further from each slash of a minified line would take quadratic time.
     const LONGEST: usize = 400;
     let mut offset = 1;
     let mut in_class = false;

@@ -1,5 +1,7 @@
 //! One file of a package, and reading it within bounds.
 
+mod readers;
+
 use std::fmt;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
@@ -9,12 +11,14 @@ use std::sync::Arc;
 
 use sha2::Sha256;
 
+use self::readers::{CHUNK_BYTES, SparseReader, Verified, same_bytes};
 use super::blob::{Blob, Stamp};
 use super::compression::{Compression, Inflater};
 use crate::base::checksum;
 use crate::base::path::EntryPath;
 
-const CHUNK_BYTES: usize = 64 * 1024;
+/// The one permission that git records.
+const OWNER_MAY_RUN: u32 = 0o100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mode {
@@ -26,7 +30,7 @@ pub enum Mode {
 
 impl Mode {
     pub(super) fn from_permissions(bits: u32) -> Self {
-        if bits & 0o100 == 0 {
+        if bits & OWNER_MAY_RUN == 0 {
             Mode::File
         } else {
             Mode::Executable
@@ -59,12 +63,7 @@ pub struct Entry {
 
 #[derive(Clone, Debug)]
 pub(super) enum Location {
-    Packed {
-        blob: Arc<Blob>,
-        bytes: Range<u64>,
-        method: Method,
-        crc: Option<u32>,
-    },
+    Packed(PackedBytes),
     /// The stored `parts` lie one after another from `start`; zeros fill the rest.
     Sparse {
         blob: Arc<Blob>,
@@ -77,6 +76,15 @@ pub(super) enum Location {
     },
     Inline(Box<[u8]>),
     Unreadable(String),
+}
+
+/// Content as it lies in an archive.
+#[derive(Clone, Debug)]
+pub(super) struct PackedBytes {
+    pub blob: Arc<Blob>,
+    pub bytes: Range<u64>,
+    pub method: Method,
+    pub crc: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,12 +110,12 @@ impl Entry {
             path,
             mode,
             size,
-            location: Location::Packed {
+            location: Location::Packed(PackedBytes {
                 blob,
                 bytes,
                 method: Method::Stored,
                 crc: None,
-            },
+            }),
         }
     }
 
@@ -136,33 +144,12 @@ impl Entry {
         if self.size != other.size {
             return Ok(false);
         }
-        if let (
-            Location::Packed {
-                blob,
-                bytes,
-                method,
-                crc,
-            },
-            Location::Packed {
-                blob: other_blob,
-                bytes: other_bytes,
-                method: other_method,
-                crc: other_crc,
-            },
-        ) = (&self.location, &other.location)
+        if let (Location::Packed(own), Location::Packed(other)) = (&self.location, &other.location)
+            && own.is_packed_like(other)
         {
-            let length = bytes.end - bytes.start;
-            if (method, crc, length)
-                == (other_method, other_crc, other_bytes.end - other_bytes.start)
-            {
-                let same = same_bytes(
-                    blob.reader(bytes.start),
-                    other_blob.reader(other_bytes.start),
-                    length,
-                )?;
-                if same || *method == Method::Stored && crc.is_none() {
-                    return Ok(same);
-                }
+            let is_same = same_bytes(own.reader(), other.reader(), own.length())?;
+            if is_same || own.is_bare() {
+                return Ok(is_same);
             }
         }
         let mut own = self.open()?;
@@ -173,128 +160,59 @@ impl Entry {
     }
 
     pub fn open(&self) -> io::Result<impl Read + '_> {
-        let (content, crc): (Box<dyn Read>, _) = match &self.location {
-            Location::Packed {
-                blob,
-                bytes,
-                method,
-                crc,
-            } => {
-                blob.verify_unchanged()?;
-                let length = bytes.end - bytes.start;
-                let packed = blob.reader(bytes.start).take(length);
-                let buffered = |packed| {
-                    BufReader::with_capacity(length.clamp(1, CHUNK_BYTES as u64) as usize, packed)
-                };
-                let content: Box<dyn Read> = match method {
-                    Method::Stored => Box::new(packed),
-                    Method::Deflate => Box::new(Inflater::new(buffered(packed))),
-                    Method::Other(compression) => compression.decoder(buffered(packed)),
-                };
-                (content, *crc)
+        let crc = match &self.location {
+            Location::Packed(packed) => packed.crc,
+            _ => None,
+        };
+        Ok(Verified::new(self.unverified()?, self.size, crc))
+    }
+
+    fn unverified(&self) -> io::Result<Box<dyn Read + '_>> {
+        match &self.location {
+            Location::Packed(packed) => {
+                packed.blob.verify_unchanged()?;
+                Ok(packed.unpacker())
             }
             Location::Sparse { blob, start, parts } => {
                 blob.verify_unchanged()?;
-                (
-                    Box::new(
-                        SparseReader {
-                            stored: blob.reader(*start),
-                            parts,
-                            position: 0,
-                        }
-                        .take(self.size),
-                    ),
-                    None,
-                )
+                let endless = SparseReader::new(blob.reader(*start), parts);
+                Ok(Box::new(endless.take(self.size)))
             }
             Location::Disk { path, stamp } => {
                 stamp.verify(&path.symlink_metadata()?)?;
-                (Box::new(File::open(path)?), None)
+                Ok(Box::new(File::open(path)?))
             }
-            Location::Inline(content) => (Box::new(&content[..]), None),
-            Location::Unreadable(reason) => return Err(io::Error::other(reason.clone())),
-        };
-        Ok(Verified {
-            content,
-            remaining: self.size,
-            crc: crc.map(|crc| (crc, crc32fast::Hasher::new())),
-        })
+            Location::Inline(content) => Ok(Box::new(&content[..])),
+            Location::Unreadable(reason) => Err(io::Error::other(reason.clone())),
+        }
     }
 }
 
-fn same_bytes(mut one: impl Read, mut other: impl Read, length: u64) -> io::Result<bool> {
-    let chunk_bytes = length.min(CHUNK_BYTES as u64) as usize;
-    let mut buffer = vec![0; 2 * chunk_bytes];
-    let mut remaining = length;
-    while remaining > 0 {
-        let count = remaining.min(chunk_bytes as u64) as usize;
-        let (ones, others) = buffer[..2 * count].split_at_mut(count);
-        one.read_exact(ones)?;
-        other.read_exact(others)?;
-        if ones != others {
-            return Ok(false);
-        }
-        remaining -= count as u64;
+impl PackedBytes {
+    fn length(&self) -> u64 {
+        self.bytes.end - self.bytes.start
     }
-    Ok(true)
-}
 
-/// Holds content to its declared size and checksum.
-struct Verified<R> {
-    content: R,
-    remaining: u64,
-    crc: Option<(u32, crc32fast::Hasher)>,
-}
-
-impl<R: Read> Read for Verified<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.content.read(buffer)?;
-        self.remaining = self
-            .remaining
-            .checked_sub(count as u64)
-            .ok_or_else(|| io::Error::other("the content is longer than its declared size"))?;
-        let is_end = count == 0 && !buffer.is_empty();
-        if is_end && self.remaining > 0 {
-            return Err(io::Error::other(
-                "the content is shorter than its declared size",
-            ));
-        }
-        if let Some((declared, hasher)) = &mut self.crc {
-            hasher.update(&buffer[..count]);
-            if is_end && hasher.clone().finalize() != *declared {
-                return Err(io::Error::other("the content does not match its checksum"));
-            }
-        }
-        Ok(count)
+    fn is_packed_like(&self, other: &PackedBytes) -> bool {
+        self.method == other.method && self.crc == other.crc && self.length() == other.length()
     }
-}
 
-struct SparseReader<'a, R> {
-    stored: R,
-    parts: &'a [Range<u64>],
-    position: u64,
-}
+    /// Whether these bytes are the content itself, with no checksum to verify.
+    fn is_bare(&self) -> bool {
+        self.method == Method::Stored && self.crc.is_none()
+    }
 
-impl<R: Read> Read for SparseReader<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self
-            .parts
-            .first()
-            .is_some_and(|part| part.end <= self.position)
-        {
-            self.parts = &self.parts[1..];
+    fn reader(&self) -> impl Read {
+        self.blob.reader(self.bytes.start).take(self.length())
+    }
+
+    fn unpacker(&self) -> Box<dyn Read + '_> {
+        let capacity = self.length().clamp(1, CHUNK_BYTES as u64) as usize;
+        let buffered = || BufReader::with_capacity(capacity, self.reader());
+        match self.method {
+            Method::Stored => Box::new(self.reader()),
+            Method::Deflate => Box::new(Inflater::new(buffered())),
+            Method::Other(compression) => compression.decoder(buffered()),
         }
-        let part = self.parts.first().cloned().unwrap_or(u64::MAX..u64::MAX);
-        let room = |end: u64| (end - self.position).min(buffer.len() as u64) as usize;
-        let count = if self.position < part.start {
-            let count = room(part.start);
-            buffer[..count].fill(0);
-            count
-        } else {
-            let count = room(part.end);
-            self.stored.read(&mut buffer[..count])?
-        };
-        self.position += count as u64;
-        Ok(count)
     }
 }

@@ -2,17 +2,18 @@
 //! reading that shows the most, and notes the disagreement.
 
 mod header;
+mod members;
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use tar::{GnuExtSparseHeader, GnuSparseHeader, Header};
 
-use self::header::{BLOCK, Overrides};
+use self::header::{BLOCK, Overrides, flag};
+use self::members::{MemberBody, TarMember};
 use super::OddityKind;
-use super::blob::{Blob, Spool};
-use super::entry::{Entry, Location, Mode};
+use super::blob::Spool;
+use super::entry::Mode;
 use super::fault::Fault;
 use super::listing::{Allowance, Listing};
 use crate::base::limits;
@@ -24,7 +25,7 @@ pub fn starts_with_header(start: &[u8]) -> bool {
 
 /// Also returns where the last entry ends.
 pub fn list(stream: Spool<'_>, allowance: &mut Allowance) -> Result<(Listing, u64), Fault> {
-    let mut walk = Walk {
+    let mut walk = TarWalk {
         stream,
         allowance,
         offset: 0,
@@ -35,35 +36,20 @@ pub fn list(stream: Spool<'_>, allowance: &mut Allowance) -> Result<(Listing, u6
         members: Vec::new(),
         listing: Listing::default(),
     };
-    while walk.step()? {}
+    while let Some(block) = walk.next_block()? {
+        walk.read_header(&block)?;
+    }
     if walk.skipped == Some(OddityKind::AfterJunk) {
         return Err(Fault::Damaged(
             "a tar header has a wrong checksum".to_owned(),
         ));
     }
     let blob = Arc::new(walk.stream.finish()?);
-    walk.listing.entries = resolve(walk.members, &blob, walk.allowance)?;
+    walk.listing.entries = members::resolve(walk.members, &blob, walk.allowance)?;
     Ok((walk.listing, walk.last_entry_end))
 }
 
-struct Member {
-    path: EntryPath,
-    mode: Mode,
-    content: Content,
-}
-
-enum Content {
-    Stored(Range<u64>),
-    Sparse {
-        start: u64,
-        parts: Vec<Range<u64>>,
-        size: u64,
-    },
-    Symlink(Vec<u8>),
-    HardLink(Vec<u8>),
-}
-
-struct Walk<'a, 'b> {
+struct TarWalk<'a, 'b> {
     stream: Spool<'a>,
     allowance: &'b mut Allowance,
     offset: u64,
@@ -72,38 +58,43 @@ struct Walk<'a, 'b> {
     global: Overrides,
     /// What was passed over since the last header.
     skipped: Option<OddityKind>,
-    members: Vec<Member>,
+    members: Vec<TarMember>,
     listing: Listing,
 }
 
-impl Walk<'_, '_> {
-    /// Reads one header with its body. False at the end of the stream.
-    fn step(&mut self) -> Result<bool, Fault> {
+impl TarWalk<'_, '_> {
+    /// `None` at the end of the stream, where padding or junk may fill part of a block.
+    fn next_block(&mut self) -> Result<Option<Vec<u8>>, Fault> {
         let block = self.stream.bytes_at(self.offset, BLOCK)?;
-        let is_zero = block.iter().all(|&byte| byte == 0);
-        if block.len() < BLOCK {
-            return if is_zero || self.skipped.is_some() {
-                Ok(false)
-            } else {
-                Err(Fault::Truncated)
-            };
+        if block.len() == BLOCK {
+            self.offset += BLOCK as u64;
+            Ok(Some(block))
+        } else if is_zeros(&block) || self.skipped.is_some() {
+            Ok(None)
+        } else {
+            Err(Fault::Truncated)
         }
-        self.offset += BLOCK as u64;
-        let parsed = header::parse(&block).and_then(|header| Some((header, header::size(header)?)));
+    }
+
+    /// Reads one header with its body, or skips a block that is no header.
+    fn read_header(&mut self, block: &[u8]) -> Result<(), Fault> {
+        let parsed = header::parse(block).and_then(|header| Some((header, header::size(header)?)));
         let Some((header, size)) = parsed else {
-            self.skipped.get_or_insert(if is_zero {
+            self.skipped.get_or_insert(if is_zeros(block) {
                 OddityKind::AfterEndMarker
             } else {
                 OddityKind::AfterJunk
             });
-            return Ok(true);
+            return Ok(());
         };
-        match header.entry_type().as_byte() {
-            kind @ (b'x' | b'X' | b'g' | b'L' | b'N' | b'K') => self.read_extended(kind, size)?,
-            _ => self.read_member(header, size)?,
+        let kind = header.entry_type().as_byte();
+        if flag::is_extended(kind) {
+            self.read_extended(kind, size)?;
+        } else {
+            self.read_member(header, size)?;
         }
         self.last_entry_end = self.offset;
-        Ok(true)
+        Ok(())
     }
 
     fn read_extended(&mut self, kind: u8, size: u64) -> Result<(), Fault> {
@@ -113,9 +104,9 @@ impl Walk<'_, '_> {
         let body = self.pass_body(size)?;
         let body = self.stream.bytes_at(body.start, size as usize)?;
         match kind {
-            b'g' => self.global.add_pax(&body),
-            b'L' | b'N' => self.overrides.add_name(&body),
-            b'K' => self.overrides.link = Some(header::until_nul(&body).to_vec()),
+            flag::GLOBAL_PAX => self.global.add_pax(&body),
+            flag::LONG_NAME | flag::OLD_LONG_NAME => self.overrides.add_name(&body),
+            flag::LONG_LINK => self.overrides.link = Some(header::until_nul(&body).to_vec()),
             _ => self.overrides.add_pax(&body),
         }
         Ok(())
@@ -123,101 +114,81 @@ impl Walk<'_, '_> {
 
     fn read_member(&mut self, header: &Header, header_size: u64) -> Result<(), Fault> {
         let mut overrides = std::mem::take(&mut self.overrides);
-        let own_name = overrides.names.pop();
-        let global_name = self
-            .global
-            .names
-            .last()
-            .filter(|_| own_name.is_none())
-            .cloned();
-        let name = own_name.unwrap_or_else(|| header.path_bytes().into_owned());
+        let name = match overrides.names.pop() {
+            Some(name) => name,
+            None => {
+                // Some installers take a name from the global header.
+                overrides.names.extend(self.global.names.last().cloned());
+                header.path_bytes().into_owned()
+            }
+        };
         let path = EntryPath::new(&name);
         let size = overrides.size.unwrap_or(header_size);
         self.allowance.admit(&name, size)?;
-
-        let other_names = overrides
-            .names
-            .into_iter()
-            .chain(global_name)
-            .map(|name| EntryPath::new(&name));
-        let second_name = other_names
-            .into_iter()
-            .find(|other| *other != path)
-            .map(OddityKind::SecondName);
-        let is_doubtful = overrides.is_doubtful || self.global.size.is_some();
-        for kind in [
-            self.skipped.take(),
-            second_name,
-            is_doubtful.then_some(OddityKind::DoubtfulHeader),
-        ] {
-            kind.into_iter()
-                .for_each(|kind| self.listing.note(kind, &path));
-        }
+        self.note_doubts(&path, &overrides);
 
         let kind = header.entry_type().as_byte();
-        let is_folder =
-            kind == b'5' || (name.ends_with(b"/") && size == 0 && matches!(kind, 0 | b'0'));
+        let is_named_like_folder = name.ends_with(b"/");
+        let has_no_body =
+            is_named_like_folder || matches!(kind, flag::FOLDER | flag::HARD_LINK | flag::SYMLINK);
+        if has_no_body && size > 0 {
+            self.listing.note(OddityKind::UnexpectedBody, &path);
+        }
         let link = overrides
             .link
             .unwrap_or_else(|| header.link_name_bytes().unwrap_or_default().into_owned());
-        if size > 0 && (is_folder || name.ends_with(b"/") || matches!(kind, b'1' | b'2')) {
-            self.listing.note(OddityKind::UnexpectedBody, &path);
-        }
-        let content = match kind {
-            _ if is_folder => return Ok(()),
-            b'1' => Content::HardLink(link),
-            b'2' => Content::Symlink(link),
-            b'S' => self.read_sparse(header, size)?,
-            0 | b'0' | b'7' => Content::Stored(self.pass_body(size)?),
+        let body = match kind {
+            flag::FOLDER => return Ok(()),
+            flag::FILE | flag::OLD_FILE if is_named_like_folder && size == 0 => return Ok(()),
+            flag::FILE | flag::OLD_FILE | flag::CONTIGUOUS_FILE => {
+                MemberBody::Stored(self.pass_body(size)?)
+            }
+            flag::HARD_LINK => MemberBody::HardLink(link),
+            flag::SYMLINK => MemberBody::Symlink(link),
+            flag::SPARSE_FILE => self.read_sparse(header, size)?,
             _ => {
                 self.listing.note(OddityKind::SpecialFile, &path);
-                Content::Stored(self.pass_body(size)?)
+                MemberBody::Stored(self.pass_body(size)?)
             }
         };
-        self.members.push(Member {
-            path,
-            mode: Mode::from_permissions(header.mode().unwrap_or(0)),
-            content,
-        });
+        let mode = Mode::from_permissions(header.mode().unwrap_or(0));
+        self.members.push(TarMember { path, mode, body });
         Ok(())
     }
 
-    fn read_sparse(&mut self, header: &Header, stored_size: u64) -> Result<Content, Fault> {
-        let damaged = || Fault::Damaged("a sparse file's map is invalid".to_owned());
-        let gnu = header.as_gnu().ok_or_else(damaged)?;
-        let mut parts: Vec<Range<u64>> = Vec::new();
-        let mut add = |fields: &[GnuSparseHeader]| {
-            for field in fields.iter().filter(|field| !field.is_empty()) {
-                let start = field
-                    .offset()
-                    .ok()
-                    .filter(|&start| parts.last().is_none_or(|last| last.end <= start));
-                let part =
-                    start.and_then(|start| Some(start..start.checked_add(field.length().ok()?)?));
-                parts.push(part.ok_or_else(damaged)?);
-            }
-            if parts.len() > limits::ENTRIES {
-                Err(Fault::HeaderTooLarge)
-            } else {
-                Ok(())
-            }
-        };
-        add(&gnu.sparse)?;
+    /// Notes what is odd about all that led up to an entry. `overrides` holds the names that it was not given.
+    fn note_doubts(&mut self, path: &EntryPath, overrides: &Overrides) {
+        if let Some(skipped) = self.skipped.take() {
+            self.listing.note(skipped, path);
+        }
+        let mut other_names = overrides.names.iter().map(|name| EntryPath::new(name));
+        if let Some(other) = other_names.find(|other| other != path) {
+            self.listing.note(OddityKind::SecondName(other), path);
+        }
+        if overrides.is_doubtful || self.global.size.is_some() {
+            self.listing.note(OddityKind::DoubtfulHeader, path);
+        }
+    }
+
+    fn read_sparse(&mut self, header: &Header, stored_size: u64) -> Result<MemberBody, Fault> {
+        let gnu = header.as_gnu().ok_or_else(invalid_map)?;
+        let mut parts = Vec::new();
+        add_sparse_parts(&mut parts, &gnu.sparse)?;
         let mut is_extended = gnu.is_extended();
         while is_extended {
             let block = self.pass_body(BLOCK as u64)?;
             let mut more = GnuExtSparseHeader::new();
             more.as_mut_bytes()
                 .copy_from_slice(&self.stream.bytes_at(block.start, BLOCK)?);
-            add(more.sparse())?;
+            add_sparse_parts(&mut parts, more.sparse())?;
             is_extended = more.is_extended();
         }
         if parts.iter().map(|part| part.end - part.start).sum::<u64>() != stored_size {
-            return Err(damaged());
+            return Err(invalid_map());
         }
-        let size = gnu.real_size().map_err(|_| damaged())?;
+        let size = gnu.real_size().map_err(|_| invalid_map())?;
         self.allowance.admit(b"", size)?;
-        Ok(Content::Sparse {
+        Ok(MemberBody::Sparse {
             start: self.pass_body(stored_size)?.start,
             parts,
             size,
@@ -234,54 +205,27 @@ impl Walk<'_, '_> {
     }
 }
 
-/// A hard link becomes a copy of its target. One that points outside the archive is shown as a link.
-fn resolve(
-    members: Vec<Member>,
-    blob: &Arc<Blob>,
-    allowance: &mut Allowance,
-) -> Result<Vec<Entry>, Fault> {
-    let has_links = members
-        .iter()
-        .any(|member| matches!(member.content, Content::HardLink(_)));
-    let mut latest: HashMap<EntryPath, usize> = HashMap::new();
-    let mut entries: Vec<Entry> = Vec::with_capacity(members.len());
-    for Member {
-        path,
-        mode,
-        content,
-    } in members
-    {
-        let entry = match content {
-            Content::Stored(bytes) => Entry::stored(path, mode, Arc::clone(blob), bytes),
-            Content::Sparse { start, parts, size } => {
-                let location = Location::Sparse {
-                    blob: Arc::clone(blob),
-                    start,
-                    parts: parts.into(),
-                };
-                Entry {
-                    path,
-                    mode,
-                    size,
-                    location,
-                }
-            }
-            Content::Symlink(target) => Entry::inline(path, Mode::Symlink, &target),
-            Content::HardLink(target) => match latest.get(&EntryPath::new(&target)) {
-                Some(&original) => {
-                    allowance.admit(b"", entries[original].size)?;
-                    Entry {
-                        path,
-                        ..entries[original].clone()
-                    }
-                }
-                None => Entry::inline(path, Mode::Symlink, &target),
-            },
-        };
-        if has_links {
-            latest.insert(entry.path.clone(), entries.len());
+fn is_zeros(block: &[u8]) -> bool {
+    block.iter().all(|&byte| byte == 0)
+}
+
+/// Parts must be in order, and may not overlap.
+fn add_sparse_parts(parts: &mut Vec<Range<u64>>, fields: &[GnuSparseHeader]) -> Result<(), Fault> {
+    for field in fields.iter().filter(|field| !field.is_empty()) {
+        let start = field.offset().map_err(|_| invalid_map())?;
+        let length = field.length().map_err(|_| invalid_map())?;
+        let end = start.checked_add(length).ok_or_else(invalid_map)?;
+        if parts.last().is_some_and(|last| start < last.end) {
+            return Err(invalid_map());
         }
-        entries.push(entry);
+        parts.push(start..end);
     }
-    Ok(entries)
+    if parts.len() > limits::ENTRIES {
+        return Err(Fault::HeaderTooLarge);
+    }
+    Ok(())
+}
+
+fn invalid_map() -> Fault {
+    Fault::Damaged("a sparse file's map is invalid".to_owned())
 }
