@@ -41,30 +41,36 @@ impl Fact {
         texts: Pair<&Text>,
         present: Pair<bool>,
     ) -> impl Iterator<Item = Fact> {
+        [
+            Fact::about_encodings(texts, present),
+            Fact::about_line_ends(texts),
+        ]
+        .into_iter()
+        .flatten()
+    }
+
+    fn about_encodings(texts: Pair<&Text>, present: Pair<bool>) -> Option<Fact> {
         let encodings = Pair::from_fn(|side| present[side].then_some(texts[side].encoding));
         let is_notable = match encodings.both() {
             Some(both) => both.differs(),
             None => encodings.newest() != Some(Encoding::Utf8),
         };
-        let is_alone = || present.old && present.new && texts.old.as_str() == texts.new.as_str();
-        let encoding = is_notable.then(|| Fact::Encoding {
+        is_notable.then(|| Fact::Encoding {
             of: encodings,
-            is_alone: is_alone(),
-        });
+            is_alone: present.old && present.new && texts.old.as_str() == texts.new.as_str(),
+        })
+    }
+
+    fn about_line_ends(texts: Pair<&Text>) -> Option<Fact> {
         let line_ends = texts
             .map(|text| text.line_ends)
             .both()
-            .filter(Pair::differs)
-            .map(|of| {
-                let ends_alike =
-                    texts.old.as_str().ends_with('\n') == texts.new.as_str().ends_with('\n');
-                Fact::LineEnds {
-                    of,
-                    is_alone: ends_alike
-                        && texts.old.as_str().lines().eq(texts.new.as_str().lines()),
-                }
-            });
-        encoding.into_iter().chain(line_ends)
+            .filter(Pair::differs)?;
+        let Pair { old, new } = texts.map(Text::as_str);
+        Some(Fact::LineEnds {
+            of: line_ends,
+            is_alone: old.ends_with('\n') == new.ends_with('\n') && old.lines().eq(new.lines()),
+        })
     }
 
     /// Whether it only says how the file's lines are shown, and is no change of its own.
@@ -86,15 +92,16 @@ fn change(values: Pair<Option<impl fmt::Display>>) -> String {
         .join(" → ")
 }
 
+fn if_alone(is_alone: bool) -> &'static str {
+    if is_alone {
+        "; the text is otherwise the same"
+    } else {
+        ""
+    }
+}
+
 impl fmt::Display for Fact {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let alone = |is_alone: &bool| {
-            if *is_alone {
-                "; the text is otherwise the same"
-            } else {
-                ""
-            }
-        };
         match self {
             Fact::Mode(modes) => write!(out, "mode {} → {}", modes.old, modes.new),
             Fact::NewExecutable => write!(out, "mode {}", Mode::Executable),
@@ -105,13 +112,26 @@ impl fmt::Display for Fact {
                 let forms = sides.map(|is_gzipped| Some(if is_gzipped { "gzip" } else { "plain" }));
                 write!(out, "{}; what it holds is shown", change(forms))
             }
-            Fact::Recompressed => out.write_str("gzip; only recompressed, what it holds is the same"),
-            Fact::Encoding { of, is_alone } => write!(out, "encoding {}{}", change(*of), alone(is_alone)),
-            Fact::LineEnds { of, is_alone } => write!(out, "line ends {} → {}{}", of.old, of.new, alone(is_alone)),
-            Fact::Coarse => {
-                out.write_str("coarse diff: an exact one would take too long, so unchanged lines may show as changed")
+            Fact::Recompressed => {
+                out.write_str("gzip; only recompressed, what it holds is the same")
             }
-            Fact::OnlyWhitespace => out.write_str("only white space changed, which is being ignored"),
+            Fact::Encoding { of, is_alone } => {
+                write!(out, "encoding {}{}", change(*of), if_alone(*is_alone))
+            }
+            Fact::LineEnds { of, is_alone } => write!(
+                out,
+                "line ends {} → {}{}",
+                of.old,
+                of.new,
+                if_alone(*is_alone)
+            ),
+            Fact::Coarse => out.write_str(
+                "coarse diff: an exact one would take too long, \
+                 so unchanged lines may show as changed",
+            ),
+            Fact::OnlyWhitespace => {
+                out.write_str("only white space changed, which is being ignored")
+            }
             Fact::Opaque { why, sizes } => {
                 let sizes = change(sizes.map(|size| size.map(text::grouped)));
                 match why {
@@ -126,7 +146,11 @@ impl fmt::Display for Fact {
                     }
                 }
             }
-            Fact::Hash(digests) => write!(out, "sha256 {}", change(digests.map(|digest| Some(text::hex(&digest?))))),
+            Fact::Hash(digests) => write!(
+                out,
+                "sha256 {}",
+                change(digests.map(|digest| Some(text::hex(&digest?))))
+            ),
             Fact::Unreadable(reason) => write!(out, "unreadable: {reason}"),
         }
     }

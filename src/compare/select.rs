@@ -6,6 +6,10 @@ use super::{Comparison, FileChange, FileId, Status};
 use crate::base::error::{Error, Result};
 use crate::base::path::EntryPath;
 use crate::base::side::Side;
+use crate::base::text;
+
+/// An error names this many files, and counts the rest.
+const MOST_LISTED: usize = 20;
 
 /// A line of a file, numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -65,73 +69,73 @@ fn glob_set(patterns: &[String]) -> Result<GlobSet> {
 impl Comparison {
     /// By its old or new path, with or without the root folder, or by a unique ending.
     pub fn locate(&self, wanted: &str) -> Result<FileId> {
-        const MOST_CANDIDATES: usize = 20;
         let path = EntryPath::from(wanted);
-        let roots = self
+        let found = self.best_matches(&path);
+        match found[..] {
+            [id] => Ok(id),
+            [] => Err(self.no_match(wanted, &path)),
+            _ => Err(Error::new(format!("{} files match {wanted}", found.len()))
+                .with_hint(format!("Give more of the path:{}", self.listed(&found)))),
+        }
+    }
+
+    fn best_matches(&self, path: &EntryPath) -> Vec<FileId> {
+        let exact = self.with_path(|own| own == path);
+        if !exact.is_empty() {
+            return exact;
+        }
+        let unrooted: Vec<&[u8]> = self
             .packages
             .as_ref()
             .into_iter()
-            .filter_map(|package| package.root.as_ref());
-        let unrooted =
-            roots.filter_map(|root| path.bytes().strip_prefix(root.bytes())?.strip_prefix(b"/"));
-        let unrooted: Vec<&[u8]> = unrooted.collect();
-        let having = |test: &dyn Fn(&EntryPath) -> bool| -> Vec<(FileId, &FileChange)> {
-            self.all()
-                .filter(|(_, file)| file.paths().into_iter().flatten().any(test))
-                .collect()
-        };
-        let tests: [&dyn Fn(&EntryPath) -> bool; 3] = [
-            &|own| *own == path,
-            &|own| unrooted.contains(&own.bytes()),
-            &|own| own.ends_with(&path),
-        ];
-        let found = tests
-            .into_iter()
-            .map(having)
-            .find(|found| !found.is_empty())
-            .unwrap_or_default();
-        let list = |files: &[(FileId, &FileChange)]| {
-            let line = |(_, file): &(FileId, &FileChange)| {
-                let state = if file.status == Status::Unchanged {
-                    " (unchanged)"
-                } else {
-                    ""
-                };
-                format!("\n  {}{state}", crate::base::text::escape(&file.title()))
-            };
-            let more = files
-                .len()
-                .checked_sub(MOST_CANDIDATES + 1)
-                .map(|more| format!("\n  and {} more", more + 1));
-            files
-                .iter()
-                .take(MOST_CANDIDATES)
-                .map(line)
-                .chain(more)
-                .collect::<String>()
-        };
-        match found[..] {
-            [(id, _)] => Ok(id),
-            [] => {
-                let stem = String::from_utf8_lossy(path.file_name()).to_lowercase();
-                let stem = stem
-                    .split('.')
-                    .find(|part| !part.is_empty())
-                    .unwrap_or_default();
-                let mut near = having(&|own| own.text().to_lowercase().contains(stem));
-                let mut intro = "Similar paths:";
-                if near.is_empty() {
-                    (near, intro) = (self.changed().collect(), "The changed files are:");
-                }
-                let error = Error::new(format!("no file matches {wanted}"));
-                Err(if near.is_empty() {
-                    error
-                } else {
-                    error.with_hint(format!("{intro}{}", list(&near)))
-                })
-            }
-            _ => Err(Error::new(format!("{} files match {wanted}", found.len()))
-                .with_hint(format!("Give more of the path:{}", list(&found)))),
+            .filter_map(|package| package.root.as_ref())
+            .filter_map(|root| path.bytes().strip_prefix(root.bytes())?.strip_prefix(b"/"))
+            .collect();
+        let under_root = self.with_path(|own| unrooted.contains(&own.bytes()));
+        if !under_root.is_empty() {
+            return under_root;
         }
+        self.with_path(|own| own.ends_with(path))
+    }
+
+    fn with_path(&self, is_wanted: impl Fn(&EntryPath) -> bool) -> Vec<FileId> {
+        self.all()
+            .filter(|(_, file)| file.paths().into_iter().flatten().any(&is_wanted))
+            .map(|(id, _)| id)
+            .collect()
+    }
+
+    fn no_match(&self, wanted: &str, path: &EntryPath) -> Error {
+        let error = Error::new(format!("no file matches {wanted}"));
+        let name = String::from_utf8_lossy(path.file_name()).to_lowercase();
+        let stem = name
+            .split('.')
+            .find(|part| !part.is_empty())
+            .unwrap_or_default();
+        let similar = self.with_path(|own| own.text().to_lowercase().contains(stem));
+        if !similar.is_empty() {
+            return error.with_hint(format!("Similar paths:{}", self.listed(&similar)));
+        }
+        let changed: Vec<FileId> = self.changed().map(|(id, _)| id).collect();
+        if changed.is_empty() {
+            return error;
+        }
+        error.with_hint(format!("The changed files are:{}", self.listed(&changed)))
+    }
+
+    /// Each on a new line.
+    fn listed(&self, files: &[FileId]) -> String {
+        let mut list = String::new();
+        for &id in files.iter().take(MOST_LISTED) {
+            list += "\n  ";
+            list += &text::escape(&self[id].title());
+            if self[id].status == Status::Unchanged {
+                list += " (unchanged)";
+            }
+        }
+        if files.len() > MOST_LISTED {
+            list += &format!("\n  and {} more", files.len() - MOST_LISTED);
+        }
+        list
     }
 }

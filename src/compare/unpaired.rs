@@ -14,9 +14,9 @@ pub fn take_same_paths(rest: &mut Unpaired) -> Vec<Pair<Arc<Entry>>> {
     let mut pairs = Vec::new();
     let mut olds = std::mem::take(&mut rest.old).into_iter().peekable();
     for new in std::mem::take(&mut rest.new) {
-        rest.old.extend(std::iter::from_fn(|| {
-            olds.next_if(|old| old.path < new.path)
-        }));
+        while let Some(old) = olds.next_if(|old| old.path < new.path) {
+            rest.old.push(old);
+        }
         match olds.next_if(|old| old.path == new.path) {
             Some(old) => pairs.push(Pair::new(old, new)),
             None => rest.new.push(new),
@@ -37,10 +37,12 @@ pub fn take_matching<K: std::hash::Hash + Eq>(
             waiting.entry(key).or_default().push(index);
         }
     }
-    let partner = |(new, entry): (usize, &Arc<Entry>)| {
-        Some(Pair::new(waiting.get_mut(&key(entry)?)?.pop()?, new))
-    };
-    let chosen: Vec<_> = rest.new.iter().enumerate().filter_map(partner).collect();
+    let mut chosen = Vec::new();
+    for (new, entry) in rest.new.iter().enumerate() {
+        if let Some(old) = key(entry).and_then(|key| waiting.get_mut(&key)?.pop()) {
+            chosen.push(Pair::new(old, new));
+        }
+    }
     take(rest, &chosen)
 }
 
