@@ -5,7 +5,9 @@ use std::hash::BuildHasher;
 
 use foldhash::HashMap;
 
-use super::{Candidate, Twin};
+use super::FoldCandidate;
+use super::folds::{Folds, Twin};
+use crate::base::path::EntryPath;
 use crate::base::side::{Pair, Side};
 use crate::compare::{Comparison, Place};
 
@@ -18,101 +20,99 @@ const BUILT_FOLDERS: [&[u8]; 7] = [
     b"dist", b"build", b"bundles", b"umd", b"cjs", b"esm", b"vendor",
 ];
 
-/// A line of one of the candidates.
 #[derive(Clone, Copy)]
-struct At {
+struct CandidateLine {
     candidate: usize,
     side: Side,
     line: u32,
 }
 
-struct Finder<'a> {
-    candidates: &'a mut [Candidate],
+struct TwinFinder<'a> {
+    candidates: &'a [FoldCandidate],
+    folds: &'a mut [Folds],
     /// The changed lines that a block may hold: those that no pattern explains and no finding is on.
     is_open: Vec<Pair<Vec<bool>>>,
     /// By the hash of a line and the next.
-    sources: HashMap<u64, Vec<At>>,
+    sources: HashMap<u64, Vec<CandidateLine>>,
 }
 
-pub fn fold(candidates: &mut [Candidate], comparison: &Comparison, pinned: &HashSet<Place>) {
-    let open_lines = |candidate: &Candidate| {
-        Pair::from_fn(|side| {
-            let mut is_open = vec![false; candidate.texts[side].line_count() as usize];
-            for line in candidate
-                .slots
-                .iter()
-                .filter_map(|slot| slot.changed_line(side))
-            {
-                let is_pinned = !pinned.is_empty()
-                    && pinned.contains(&Place {
-                        file: candidate.id,
-                        side,
-                        line,
-                    });
-                if let Some(is_open) = is_open.get_mut(line as usize) {
-                    *is_open = !candidate.folds.is_folded(side, line) && !is_pinned;
-                }
-            }
-            is_open
-        })
-    };
-    // The copy that is read is the one in source: a bundle is built, and larger than its parts.
-    let mut order: Vec<usize> = (0..candidates.len()).collect();
-    order.sort_by_cached_key(|&candidate| {
-        let file = &comparison[candidates[candidate].id];
-        let is_built = file
-            .path()
-            .components()
-            .any(|part| BUILT_FOLDERS.contains(&part))
-            || file.path().text().contains("bundle");
-        (
-            is_built,
-            file.kind(),
-            candidates[candidate].texts.new.as_str().len(),
-        )
-    });
-    let mut finder = Finder {
-        is_open: candidates.iter().map(open_lines).collect(),
+pub fn fold(
+    candidates: &[FoldCandidate],
+    folds: &mut [Folds],
+    comparison: &Comparison,
+    pinned: &HashSet<Place>,
+) {
+    let is_open = candidates
+        .iter()
+        .zip(&*folds)
+        .map(|(candidate, folds)| Pair::from_fn(|side| open_lines(candidate, side, folds, pinned)))
+        .collect();
+    let mut finder = TwinFinder {
         candidates,
+        folds,
+        is_open,
         sources: HashMap::default(),
     };
+    let order = originals_first(candidates, comparison);
     for &candidate in &order {
-        let removed = finder.candidates[candidate]
-            .slots
-            .iter()
-            .filter_map(|slot| slot.changed_line(Side::Old));
-        removed.collect::<Vec<_>>().into_iter().for_each(|line| {
-            finder.remember(At {
-                candidate,
-                side: Side::Old,
-                line,
-            })
-        });
+        finder.remember_removed(candidate);
     }
-    order
-        .into_iter()
-        .for_each(|candidate| finder.search(candidate));
-    for candidate in candidates {
-        candidate
-            .folds
+    for &candidate in &order {
+        finder.search(candidate);
+    }
+    for folds in folds {
+        folds
             .twins
             .sort_by_key(|twin| (twin.side, twin.lines.start));
     }
 }
 
-impl Finder<'_> {
-    fn open_line(&self, at: At, further: u32) -> Option<&str> {
+fn open_lines(
+    candidate: &FoldCandidate,
+    side: Side,
+    folds: &Folds,
+    pinned: &HashSet<Place>,
+) -> Vec<bool> {
+    let file = candidate.id;
+    let mut is_open = vec![false; candidate.texts[side].line_count() as usize];
+    for line in candidate.changed_lines(side) {
+        let is_pinned = !pinned.is_empty() && pinned.contains(&Place { file, side, line });
+        if let Some(is_open) = is_open.get_mut(line as usize) {
+            *is_open = !folds.is_folded(side, line) && !is_pinned;
+        }
+    }
+    is_open
+}
+
+/// The copy that is read is the one in source: a bundle is built, and larger than its parts.
+fn originals_first(candidates: &[FoldCandidate], comparison: &Comparison) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..candidates.len()).collect();
+    order.sort_by_cached_key(|&position| {
+        let candidate = &candidates[position];
+        let file = &comparison[candidate.id];
+        let size = candidate.texts.new.as_str().len();
+        (looks_built(file.path()), file.kind(), size)
+    });
+    order
+}
+
+fn looks_built(path: &EntryPath) -> bool {
+    path.components().any(|part| BUILT_FOLDERS.contains(&part)) || path.text().contains("bundle")
+}
+
+impl TwinFinder<'_> {
+    fn open_line(&self, at: CandidateLine, further: u32) -> Option<&str> {
         let line = at.line + further;
         let is_open = *self.is_open[at.candidate][at.side].get(line as usize)?;
         is_open.then(|| self.candidates[at.candidate].texts[at.side].whole_line(line))
     }
 
-    fn key(&self, at: At) -> Option<u64> {
+    fn key(&self, at: CandidateLine) -> Option<u64> {
         let lines = [self.open_line(at, 0)?, self.open_line(at, 1)?];
         Some(foldhash::fast::FixedState::default().hash_one(lines))
     }
 
-    fn remember(&mut self, at: At) {
+    fn remember(&mut self, at: CandidateLine) {
         if let Some(sources) = self.key(at).map(|key| self.sources.entry(key).or_default())
             && sources.len() < MOST_SOURCES
         {
@@ -120,9 +120,21 @@ impl Finder<'_> {
         }
     }
 
+    fn remember_removed(&mut self, candidate: usize) {
+        let side = Side::Old;
+        for line in self.candidates[candidate].changed_lines(side) {
+            self.remember(CandidateLine {
+                candidate,
+                side,
+                line,
+            });
+        }
+    }
+
+    /// Walks a file's added lines. Each either joins a twin, or becomes a source for later ones.
     fn search(&mut self, candidate: usize) {
         let mut after_copy = None;
-        let mut at = At {
+        let mut at = CandidateLine {
             candidate,
             side: Side::New,
             line: 0,
@@ -140,7 +152,8 @@ impl Finder<'_> {
                 }
                 // No later start inside a trivial block can do better, and trying each would take quadratic time.
                 trivial => {
-                    for _ in 0..trivial.map_or(1, |(_, length)| length.saturating_sub(1).max(1)) {
+                    let passed = trivial.map_or(1, |(_, length)| length.saturating_sub(1).max(1));
+                    for _ in 0..passed {
                         self.remember(at);
                         at.line += 1;
                     }
@@ -149,7 +162,7 @@ impl Finder<'_> {
         }
     }
 
-    fn has_substance(&self, at: At, length: u32) -> bool {
+    fn has_substance(&self, at: CandidateLine, length: u32) -> bool {
         let characters = (0..length)
             .filter_map(|further| self.open_line(at, further))
             .flat_map(str::chars);
@@ -160,8 +173,9 @@ impl Finder<'_> {
                 .is_some()
     }
 
-    fn longest_twin(&self, at: At) -> Option<(At, u32)> {
-        let measure = |&source: &At| {
+    /// Where it begins, and how many lines it has.
+    fn longest_twin(&self, at: CandidateLine) -> Option<(CandidateLine, u32)> {
+        let measure = |&source: &CandidateLine| {
             let is_same_file = (source.candidate, source.side) == (at.candidate, at.side);
             let room = if is_same_file {
                 at.line - source.line
@@ -182,29 +196,27 @@ impl Finder<'_> {
             .max_by_key(|(_, length)| *length)
     }
 
-    fn join(&mut self, at: At, source: At, length: u32) {
+    fn join(&mut self, at: CandidateLine, source: CandidateLine, length: u32) {
         self.mark(at, source, length);
         // A copy is no source for another: each points at the one that is read.
         self.is_open[at.candidate].new[at.line as usize..][..length as usize].fill(false);
-        let is_unclaimed = |line| {
-            !self.candidates[source.candidate]
-                .folds
-                .is_folded(Side::Old, line)
-        };
+        let is_unclaimed = |line| !self.folds[source.candidate].is_folded(Side::Old, line);
         if source.side == Side::Old && (source.line..source.line + length).all(is_unclaimed) {
             self.mark(source, at, length);
         }
     }
 
-    fn mark(&mut self, at: At, other: At, length: u32) {
+    fn mark(&mut self, at: CandidateLine, other: CandidateLine, length: u32) {
         let other = Place {
             file: self.candidates[other.candidate].id,
             side: other.side,
             line: other.line,
         };
-        let folds = &mut self.candidates[at.candidate].folds;
+        let folds = &mut self.folds[at.candidate];
         let lines = at.line..at.line + length;
-        lines.clone().for_each(|line| folds.fold(at.side, line));
+        for line in lines.clone() {
+            folds.fold(at.side, line);
+        }
         folds.twins.push(Twin {
             side: at.side,
             lines,

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::base::side::Pair;
+use crate::base::text;
 use crate::diff::{self, WordEdit};
 
 /// A line with more edits than this was rewritten, or is minified, and its edits are not patterns.
@@ -17,53 +18,62 @@ pub struct AnchoredEdit {
     pub is_version: bool,
 }
 
+impl AnchoredEdit {
+    /// One that needs no anchor.
+    fn whole(changed: WordEdit, is_version: bool) -> Self {
+        AnchoredEdit {
+            anchored: changed.clone(),
+            changed,
+            is_version,
+        }
+    }
+}
+
 /// `None` if the lines are too different. Otherwise the edits account for every byte of the difference.
 pub fn between(lines: Pair<&str>, versions: Option<Pair<&str>>) -> Option<Vec<AnchoredEdit>> {
+    let body_end = lines.map(|line| text::without_line_end(line.as_bytes()).len());
+    let bodies = Pair::from_fn(|side| &lines[side][..body_end[side]]);
     let mut edits = Vec::new();
     let mut start = Pair::new(0, 0);
-    // A changed line end is one edit, whatever stands before it.
-    let ends = lines.map(|line| {
-        line.strip_suffix("\r\n")
-            .or(line.strip_suffix('\n'))
-            .unwrap_or(line)
-            .len()..line.len()
-    });
-    let bodies = Pair::from_fn(|side| &lines[side][..ends[side].start]);
-    let body_ends = bodies.map(|body| body.len()..body.len());
-    for version in version_changes(bodies, versions)
-        .into_iter()
-        .chain([body_ends])
-    {
-        let parts = Pair::from_fn(|side| &lines[side][start[side]..version[side].start]);
-        if diff::differing_middle(parts).map(|bytes| bytes.len()).sum() > MOST_DIFFERING_BYTES {
-            return None;
-        }
-        for edit in diff::changed_words(parts) {
-            let changed =
-                Pair::from_fn(|side| start[side] + edit[side].start..start[side] + edit[side].end);
-            edits.push(AnchoredEdit {
-                anchored: anchor(lines, &changed),
-                changed,
-                is_version: false,
-            });
-        }
+    for version in version_changes(bodies, versions) {
+        edits.extend(word_edits(
+            lines,
+            start,
+            version.as_ref().map(|bytes| bytes.start),
+        )?);
         start = version.as_ref().map(|bytes| bytes.end);
         if !version.old.is_empty() {
-            edits.push(AnchoredEdit {
-                changed: version.clone(),
-                anchored: version,
-                is_version: true,
-            });
+            edits.push(AnchoredEdit::whole(version, true));
         }
     }
-    if Pair::from_fn(|side| &lines[side][ends[side].clone()]).differs() {
-        edits.push(AnchoredEdit {
-            changed: ends.clone(),
-            anchored: ends,
-            is_version: false,
-        });
+    edits.extend(word_edits(lines, start, body_end)?);
+    // A changed line end is one edit, whatever stands before it.
+    if Pair::from_fn(|side| &lines[side][body_end[side]..]).differs() {
+        let line_ends = Pair::from_fn(|side| body_end[side]..lines[side].len());
+        edits.push(AnchoredEdit::whole(line_ends, false));
     }
     (edits.iter().filter(|edit| !edit.is_version).count() <= MOST_EDITS).then_some(edits)
+}
+
+/// The edits between two offsets of the lines. `None` if too much differs there.
+fn word_edits(
+    lines: Pair<&str>,
+    start: Pair<usize>,
+    end: Pair<usize>,
+) -> Option<impl Iterator<Item = AnchoredEdit>> {
+    let parts = Pair::from_fn(|side| &lines[side][start[side]..end[side]]);
+    if diff::differing_middle(parts).map(|bytes| bytes.len()).sum() > MOST_DIFFERING_BYTES {
+        return None;
+    }
+    Some(diff::changed_words(parts).into_iter().map(move |edit| {
+        let changed =
+            Pair::from_fn(|side| start[side] + edit[side].start..start[side] + edit[side].end);
+        AnchoredEdit {
+            anchored: anchor(lines, &changed),
+            changed,
+            is_version: false,
+        }
+    }))
 }
 
 /// Where the old version stands in the old line and the new one in the new, if they do so equally often.
@@ -71,39 +81,34 @@ fn version_changes(lines: Pair<&str>, versions: Option<Pair<&str>>) -> Vec<WordE
     let Some(versions) = versions else {
         return Vec::new();
     };
-    let places = |line: &str, version: &str| -> Vec<Range<usize>> {
-        let is_whole = |bytes: &Range<usize>| {
-            let before = &line[..bytes.start];
-            let after = &line[bytes.end..];
-            let is_digit = |character: char| character.is_ascii_digit();
-            !before
-                .strip_suffix('.')
-                .unwrap_or(before)
-                .ends_with(is_digit)
-                && !after
-                    .strip_prefix('.')
-                    .unwrap_or(after)
-                    .starts_with(is_digit)
-        };
-        line.match_indices(version)
-            .map(|(start, _)| start..start + version.len())
-            .filter(is_whole)
-            .collect()
-    };
-    let old = places(lines.old, versions.old);
-    let new = if old.is_empty() {
-        Vec::new()
-    } else {
-        places(lines.new, versions.new)
-    };
-    if old.len() == new.len() {
-        old.into_iter()
-            .zip(new)
-            .map(|(old, new)| Pair::new(old, new))
-            .collect()
-    } else {
-        Vec::new()
+    let old = version_places(lines.old, versions.old);
+    if old.is_empty() {
+        return Vec::new();
     }
+    let new = version_places(lines.new, versions.new);
+    if old.len() != new.len() {
+        return Vec::new();
+    }
+    old.into_iter()
+        .zip(new)
+        .map(|(old, new)| Pair::new(old, new))
+        .collect()
+}
+
+/// Where `version` stands whole, and is not a part of a longer one.
+fn version_places(line: &str, version: &str) -> Vec<Range<usize>> {
+    let is_digit = |character: char| character.is_ascii_digit();
+    let is_whole = |bytes: &Range<usize>| {
+        let before = &line[..bytes.start];
+        let before = before.strip_suffix('.').unwrap_or(before);
+        let after = &line[bytes.end..];
+        let after = after.strip_prefix('.').unwrap_or(after);
+        !before.ends_with(is_digit) && !after.starts_with(is_digit)
+    };
+    line.match_indices(version)
+        .map(|(start, _)| start..start + version.len())
+        .filter(is_whole)
+        .collect()
 }
 
 fn anchor(lines: Pair<&str>, changed: &WordEdit) -> WordEdit {
@@ -122,6 +127,7 @@ fn anchor(lines: Pair<&str>, changed: &WordEdit) -> WordEdit {
     } else {
         ""
     };
+    // A word is anchor enough.
     let (before, after) = match (diff::is_word(before), diff::is_word(after)) {
         (false, true) => ("", after),
         (true, false) => (before, ""),
@@ -134,6 +140,7 @@ fn anchor(lines: Pair<&str>, changed: &WordEdit) -> WordEdit {
 
 /// The tokens on either side of `bytes`.
 pub fn neighbours<'a>(line: &'a str, bytes: &Range<usize>) -> [&'a str; 2] {
+    /// Tokens are only read forwards, and the line may be very long.
     const LOOK_BACK_BYTES: usize = 80;
     let before =
         &line[line.floor_char_boundary(bytes.start.saturating_sub(LOOK_BACK_BYTES))..bytes.start];

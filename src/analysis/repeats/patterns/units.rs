@@ -1,0 +1,176 @@
+//! Cuts the changes into units, and finds the edits that each is made of.
+
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::PatternKind;
+use super::edits::{self, AnchoredEdit};
+use crate::analysis::repeats::{FoldCandidate, Hints};
+use crate::base::side::{Pair, Side};
+use crate::base::text::Text;
+use crate::compare::{Comparison, Place, Status};
+use crate::diff::{self, Slot, SlotKind, WordEdit};
+
+/// One unit is too little work to hand to another thread.
+const LEAST_UNITS_PER_TASK: usize = 256;
+
+/// Edits with equal keys are one pattern.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct PatternKey<'a> {
+    pub kind: PatternKind,
+    pub texts: Pair<&'a str>,
+}
+
+/// A pair of lines, or a block, that folds as a whole or not at all.
+pub struct FoldUnit<'a> {
+    /// Its file's position among the candidates.
+    pub candidate: usize,
+    /// Never empty.
+    pub slots: &'a [Slot],
+    pub edits: Vec<UnitEdit<'a>>,
+    pub is_pinned: bool,
+}
+
+pub struct UnitEdit<'a> {
+    key: PatternKey<'a>,
+    pub changed: WordEdit,
+    /// A hash of the tokens or lines on either side.
+    pub surroundings: u64,
+    /// The key's position among all keys, once `number_edits` has run.
+    pub pattern: usize,
+}
+
+impl FoldUnit<'_> {
+    /// The side on which it is shown.
+    pub fn side(&self) -> Side {
+        if self.slots[0].kind == SlotKind::Removed {
+            Side::Old
+        } else {
+            Side::New
+        }
+    }
+
+    /// On both sides together.
+    pub fn line_count(&self) -> usize {
+        if self.slots[0].kind == SlotKind::Replaced {
+            2
+        } else {
+            self.slots.len()
+        }
+    }
+}
+
+/// In file order. What no pattern could explain is left out, and so are whole added and deleted files.
+pub fn cut<'a>(
+    candidates: &'a [FoldCandidate],
+    comparison: &Comparison,
+    hints: &Hints<'_>,
+) -> Vec<FoldUnit<'a>> {
+    candidates
+        .par_iter()
+        .enumerate()
+        .with_max_len(1)
+        .filter(|(_, file)| !matches!(comparison[file.id].status, Status::Added | Status::Deleted))
+        .flat_map(|(position, file)| units_of(position, file, hints))
+        .collect()
+}
+
+fn units_of<'a>(
+    position: usize,
+    file: &'a FoldCandidate,
+    hints: &Hints<'_>,
+) -> impl ParallelIterator<Item = FoldUnit<'a>> {
+    let texts = file.texts.plain();
+    let is_pinned = |slot: &Slot| {
+        hints.pinned.contains(&Place {
+            file: file.id,
+            side: Side::New,
+            line: slot.at.new,
+        })
+    };
+    let runs: Vec<&[Slot]> = file.slots.chunk_by(is_one_block).collect();
+    runs.into_par_iter()
+        .with_min_len(LEAST_UNITS_PER_TASK)
+        .filter_map(move |slots| {
+            Some(FoldUnit {
+                candidate: position,
+                slots,
+                edits: edits_in(slots, texts, hints)?,
+                is_pinned: slots.iter().any(is_pinned),
+            })
+        })
+}
+
+/// Gives edits with equal keys one number, and returns the key of each number.
+pub fn number_edits<'a>(units: &mut [FoldUnit<'a>]) -> Vec<PatternKey<'a>> {
+    let mut numbers: HashMap<PatternKey<'a>, usize> = HashMap::default();
+    let mut keys = Vec::new();
+    for edit in units.iter_mut().flat_map(|unit| &mut unit.edits) {
+        edit.pattern = *numbers.entry(edit.key).or_insert_with(|| {
+            keys.push(edit.key);
+            keys.len() - 1
+        });
+    }
+    keys
+}
+
+pub fn has_word(text: &str) -> bool {
+    diff::tokens(text).any(diff::is_word)
+}
+
+fn is_one_block(one: &Slot, next: &Slot) -> bool {
+    one.kind == next.kind && one.kind != SlotKind::Replaced && one.end() == next.at
+}
+
+/// `None` if no pattern can explain these slots.
+fn edits_in<'a>(
+    slots: &[Slot],
+    texts: Pair<&'a Text>,
+    hints: &Hints<'_>,
+) -> Option<Vec<UnitEdit<'a>>> {
+    let first = slots.first()?;
+    let end = slots.last()?.end();
+    let lines = Pair::from_fn(|side| {
+        let text = texts[side];
+        &text.as_str()[text.offset_of(first.at[side])..text.offset_of(end[side])]
+    });
+    if first.kind == SlotKind::Replaced {
+        let edits = edits::between(lines, hints.versions)?.into_iter();
+        return Some(edits.map(|edit| UnitEdit::in_line(lines, edit)).collect());
+    }
+    let is_bare_punctuation = |block: &str| !block.trim().is_empty() && !has_word(block);
+    if lines.into_iter().any(is_bare_punctuation) {
+        return None;
+    }
+    let around = [first.at.new.saturating_sub(1), end.new].map(|line| texts.new.line(line));
+    Some(vec![UnitEdit::block(lines, around)])
+}
+
+impl<'a> UnitEdit<'a> {
+    fn in_line(lines: Pair<&'a str>, edit: AnchoredEdit) -> Self {
+        let kind = if edit.is_version {
+            PatternKind::Version
+        } else {
+            PatternKind::Tokens
+        };
+        let texts = Pair::from_fn(|side| &lines[side][edit.anchored[side].clone()]);
+        let around = edits::neighbours(lines.old, &edit.anchored.old);
+        UnitEdit::new(PatternKey { kind, texts }, edit.changed, around)
+    }
+
+    fn block(texts: Pair<&'a str>, around: [&str; 2]) -> Self {
+        let kind = PatternKind::Block;
+        UnitEdit::new(PatternKey { kind, texts }, WordEdit::default(), around)
+    }
+
+    fn new(key: PatternKey<'a>, changed: WordEdit, around: [&str; 2]) -> Self {
+        UnitEdit {
+            key,
+            changed,
+            surroundings: foldhash::fast::FixedState::default().hash_one(around),
+            pattern: 0,
+        }
+    }
+}
