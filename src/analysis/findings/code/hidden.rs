@@ -12,7 +12,23 @@ use crate::code::{Language, is_minified_line};
 
 /// One joiner or selector is ordinary writing. Data takes many.
 const INVISIBLE_RUN: usize = 8;
+/// Wider than a usual window, and than any alignment.
 const OFF_SCREEN_COLUMNS: usize = 150;
+const TAB_COLUMNS: usize = 4;
+/// A text is searched for gaps only if it has one of these, which is far quicker to rule out.
+const GAP_SIGNS: [&[u8]; 2] = [&[b' '; 32], &[b'\t'; 16]];
+/// Python looks for the declaration of an encoding in this many lines.
+const DECLARATION_LINES: u32 = 2;
+/// Python's codecs in which plain ASCII can stand for other characters, written without `-` and `_`.
+const STRANGE_ENCODINGS: [&str; 7] = [
+    "utf7",
+    "u7",
+    "unicodeescape",
+    "rawunicodeescape",
+    "rot13",
+    "punycode",
+    "idna",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Trick {
@@ -24,140 +40,203 @@ enum Trick {
     StrangeEncoding,
 }
 
-const TRICKS: [(Trick, &str); 6] = [
-    (
+impl Trick {
+    const ALL: [Trick; 6] = [
         Trick::Reordering,
-        "A bidirectional control character makes this line read in another order than it runs.",
-    ),
-    (
         Trick::InvisibleRun,
-        "This line has a run of invisible characters, which can carry hidden data.",
-    ),
-    (
         Trick::InvisibleName,
-        "This line uses an invisible character as a name.",
-    ),
-    (
         Trick::OffScreen,
-        "White space pushes code on this line off the screen.",
-    ),
-    (
         Trick::EarlyCommentEnd,
-        "A character that editors do not show ends this comment early, so the rest of the line runs.",
-    ),
-    (
         Trick::StrangeEncoding,
-        "This file declares an encoding in which what looks like a comment can run.",
-    ),
-];
+    ];
 
+    fn message(self) -> &'static str {
+        match self {
+            Trick::Reordering => {
+                "A bidirectional control character makes this line read in another order than it runs."
+            }
+            Trick::InvisibleRun => {
+                "This line has a run of invisible characters, which can carry hidden data."
+            }
+            Trick::InvisibleName => "This line uses an invisible character as a name.",
+            Trick::OffScreen => "White space pushes code on this line off the screen.",
+            Trick::EarlyCommentEnd => {
+                "A character that editors do not show ends this comment early, so the rest of the line runs."
+            }
+            Trick::StrangeEncoding => {
+                "This file declares an encoding in which what looks like a comment can run."
+            }
+        }
+    }
+}
+
+struct TrickUse {
+    trick: Trick,
+    offset: usize,
+}
+
+/// A trick is reported if the added lines use it more often than the removed lines did.
 pub fn find(code: &Code<'_>) -> Vec<Finding> {
-    let scan = |side| {
-        code.changed_bytes(side, 0)
-            .into_iter()
-            .flat_map(|bytes| tricks(code, side, bytes))
-            .collect::<Vec<_>>()
-    };
-    let added = scan(Side::New);
-    let removed = if added.is_empty() {
-        Vec::new()
-    } else {
-        scan(Side::Old)
-    };
+    let added = in_changed_lines(code, Side::New);
+    if added.is_empty() {
+        return Vec::new();
+    }
+    let removed = in_changed_lines(code, Side::Old);
     let mut findings = Vec::new();
-    for (trick, message) in TRICKS {
-        let of_trick = |found: &[(Trick, usize)]| {
-            found
-                .iter()
-                .filter(|(other, _)| *other == trick)
-                .map(|(_, offset)| *offset)
-                .collect::<Vec<_>>()
-        };
-        let mut offsets = of_trick(&added);
-        if offsets.len() > of_trick(&removed).len() {
-            let severity = |offset| {
-                // Nobody reads a minified line, so its order deceives nobody. Bundles hold tables of these characters.
-                let is_minified =
-                    is_minified_line(code.texts.new.line(code.texts.new.line_at(offset)));
-                if trick == Trick::Reordering && is_minified {
-                    Severity::Low
-                } else {
-                    Severity::High
-                }
-            };
+    for trick in Trick::ALL {
+        let mut offsets: Vec<usize> = offsets_of(trick, &added).collect();
+        if offsets.len() > offsets_of(trick, &removed).count() {
             offsets.dedup_by_key(|offset| code.texts.new.line_at(*offset));
-            findings.extend(
-                offsets.into_iter().map(|offset| {
-                    code.finding(Rule::HiddenText, severity(offset), offset, message)
-                }),
-            );
+            findings.extend(offsets.iter().map(|&offset| report(code, trick, offset)));
         }
     }
     findings
 }
 
-fn tricks(code: &Code<'_>, side: Side, bytes: Range<usize>) -> Vec<(Trick, usize)> {
-    let whole = code.texts[side].as_str();
-    let part = &whole[bytes.clone()];
-    let mut found = Vec::new();
-    if !part.is_ascii() {
-        let mut run = (0, 0);
-        for (offset, character) in part
-            .char_indices()
-            .filter(|(_, character)| text::is_invisible(*character))
-        {
-            let offset = bytes.start + offset;
-            run = (
-                if run.1 == offset { run.0 + 1 } else { 1 },
-                offset + character.len_utf8(),
-            );
-            let before = &whole[..offset];
-            let after = &whole[run.1..];
-            let trick = match character {
-                _ if run.0 == INVISIBLE_RUN => Some(Trick::InvisibleRun),
-                '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-                    reorders(character, before, after).then_some(Trick::Reordering)
-                }
-                '\u{3164}' | '\u{ffa0}' | '\u{115f}' | '\u{1160}' => code
-                    .regions(side)
-                    .at(offset)
-                    .is_none()
-                    .then_some(Trick::InvisibleName),
-                '\u{2028}' | '\u{2029}' if code.language == Language::JavaScript => {
-                    ends_comment(code, side, offset..run.1)
-                }
-                _ => None,
-            };
-            found.extend(trick.map(|trick| (trick, offset)));
+fn offsets_of(trick: Trick, uses: &[TrickUse]) -> impl Iterator<Item = usize> {
+    uses.iter()
+        .filter(move |found| found.trick == trick)
+        .map(|found| found.offset)
+}
+
+fn report(code: &Code<'_>, trick: Trick, offset: usize) -> Finding {
+    let line = code.texts.new.line(code.texts.new.line_at(offset));
+    // Nobody reads a minified line, so its order deceives nobody. Bundles hold tables of these characters.
+    let severity = if trick == Trick::Reordering && is_minified_line(line) {
+        Severity::Low
+    } else {
+        Severity::High
+    };
+    code.finding(Rule::HiddenText, severity, offset, trick.message())
+}
+
+fn in_changed_lines(code: &Code<'_>, side: Side) -> Vec<TrickUse> {
+    let mut scan = TrickScan {
+        code,
+        side,
+        text: code.texts[side].as_str(),
+        found: Vec::new(),
+    };
+    for bytes in code.changed_bytes(side, 0) {
+        scan.invisible_characters(&bytes);
+        scan.lone_carriage_returns(&bytes);
+        scan.wide_gaps(&bytes);
+        scan.declared_encoding(&bytes);
+    }
+    scan.found
+}
+
+/// Searches one side of a file. Each stage takes the bytes of some changed lines.
+struct TrickScan<'a> {
+    code: &'a Code<'a>,
+    side: Side,
+    text: &'a str,
+    found: Vec<TrickUse>,
+}
+
+impl TrickScan<'_> {
+    fn note(&mut self, trick: Trick, offset: usize) {
+        self.found.push(TrickUse { trick, offset });
+    }
+
+    fn invisible_characters(&mut self, bytes: &Range<usize>) {
+        let lines = &self.text[bytes.clone()];
+        if lines.is_ascii() {
+            return;
+        }
+        let mut run_length = 0;
+        let mut run_end = 0;
+        for (at, character) in lines.char_indices() {
+            if !text::is_invisible(character) {
+                continue;
+            }
+            let offset = bytes.start + at;
+            run_length = if offset == run_end { run_length + 1 } else { 1 };
+            run_end = offset + character.len_utf8();
+            if run_length == INVISIBLE_RUN {
+                self.note(Trick::InvisibleRun, offset);
+            } else if let Some(trick) = self.trick_of(character, offset) {
+                self.note(trick, offset);
+            }
         }
     }
-    if matches!(
-        code.language,
-        Language::Python | Language::JavaScript | Language::CLike
-    ) {
-        let lone = memchr::memchr_iter(b'\r', part.as_bytes())
-            .map(|at| bytes.start + at)
-            .filter(|&at| !whole[at..].starts_with("\r\n"));
-        found.extend(lone.filter_map(|at| Some((ends_comment(code, side, at..at + 1)?, at))));
+
+    /// What one invisible character does by itself.
+    fn trick_of(&self, character: char, offset: usize) -> Option<Trick> {
+        let end = offset + character.len_utf8();
+        match character {
+            // Embeddings, overrides and isolates.
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                reorders(character, &self.text[..offset], &self.text[end..])
+                    .then_some(Trick::Reordering)
+            }
+            // Hangul fillers count as letters.
+            '\u{3164}' | '\u{ffa0}' | '\u{115f}' | '\u{1160}' => {
+                self.is_code(offset).then_some(Trick::InvisibleName)
+            }
+            // The line and paragraph separators end a line of JavaScript.
+            '\u{2028}' | '\u{2029}' if self.code.language == Language::JavaScript => self
+                .ends_comment(offset..end)
+                .then_some(Trick::EarlyCommentEnd),
+            _ => None,
+        }
     }
-    found.extend(
-        pushed_off_screen(part)
-            .map(|at| bytes.start + at)
-            .filter(|&at| code.regions(side).at(at - 1).is_none())
-            .map(|at| (Trick::OffScreen, at)),
-    );
-    if code.language == Language::Python {
-        let first_lines = (0..2).map(|line| {
-            (
-                code.texts[side].offset_of(line),
-                code.texts[side].line(line),
-            )
-        });
-        let declaring = first_lines
-            .filter(|(offset, line)| bytes.contains(offset) && declares_strange_encoding(line));
-        found.extend(declaring.map(|(offset, _)| (Trick::StrangeEncoding, offset)));
+
+    fn lone_carriage_returns(&mut self, bytes: &Range<usize>) {
+        if !matches!(
+            self.code.language,
+            Language::Python | Language::JavaScript | Language::CLike
+        ) {
+            return;
+        }
+        for at in memchr::memchr_iter(b'\r', self.text[bytes.clone()].as_bytes()) {
+            let offset = bytes.start + at;
+            if !self.text[offset..].starts_with("\r\n") && self.ends_comment(offset..offset + 1) {
+                self.note(Trick::EarlyCommentEnd, offset);
+            }
+        }
     }
-    found
+
+    fn wide_gaps(&mut self, bytes: &Range<usize>) {
+        for at in pushed_off_screen(self.text[bytes.clone()].as_bytes()) {
+            let offset = bytes.start + at;
+            if self.is_code(offset - 1) {
+                self.note(Trick::OffScreen, offset);
+            }
+        }
+    }
+
+    fn declared_encoding(&mut self, bytes: &Range<usize>) {
+        if self.code.language != Language::Python {
+            return;
+        }
+        let text = &self.code.texts[self.side];
+        for line in 0..DECLARATION_LINES {
+            let offset = text.offset_of(line);
+            if bytes.contains(&offset) && declares_strange_encoding(text.line(line)) {
+                self.note(Trick::StrangeEncoding, offset);
+            }
+        }
+    }
+
+    /// Neither a comment nor a string.
+    fn is_code(&self, offset: usize) -> bool {
+        self.code.regions(self.side).at(offset).is_none()
+    }
+
+    /// Whether a line comment runs up to this character, and more of the line follows it.
+    fn ends_comment(&self, character: Range<usize>) -> bool {
+        let before = character.start.checked_sub(1);
+        let Some(region) = before.and_then(|offset| self.code.regions(self.side).at(offset)) else {
+            return false;
+        };
+        let opening = &self.text[region.bytes.start..];
+        let is_line_comment = opening.starts_with('#') || opening.starts_with("//");
+        let rest = &self.text[character.end..];
+        let is_line_over =
+            rest.is_empty() || rest.trim_start_matches([' ', '\t', '\r']).starts_with('\n');
+        is_line_comment && !is_line_over
+    }
 }
 
 /// These characters are ordinary as the ends of a range, in a table of characters, and in right-to-left writing.
@@ -184,44 +263,33 @@ fn reorders(character: char, before: &str, after: &str) -> bool {
     !(is_in_range || is_alone_in_quotes || is_closing || (is_in_writing && !overrides))
 }
 
-fn ends_comment(code: &Code<'_>, side: Side, character: Range<usize>) -> Option<Trick> {
-    let text = code.texts[side].as_str();
-    let comment = code.regions(side).at(character.start.checked_sub(1)?)?;
-    let is_line_comment = text[comment.bytes.start..].starts_with('#')
-        || text[comment.bytes.start..].starts_with("//");
-    let code_follows = !text[character.end..]
-        .trim_start_matches([' ', '\t', '\r'])
-        .starts_with('\n')
-        && character.end < text.len();
-    (is_line_comment && code_follows).then_some(Trick::EarlyCommentEnd)
-}
-
 /// Where code resumes after a very wide gap.
-fn pushed_off_screen(text: &str) -> impl Iterator<Item = usize> {
-    let bytes = text.as_bytes();
-    let mut searched = 0;
-    let gaps = [&[b' '; 32][..], &[b'\t'; 16]]
-        .into_iter()
-        .filter(|gap| memmem::find(bytes, gap).is_some())
-        .count();
-    std::iter::from_fn(move || {
-        while gaps > 0 && searched < bytes.len() {
-            let start = searched + memchr::memchr2(b' ', b'\t', &bytes[searched..])?;
-            let gap = bytes[start..]
-                .iter()
-                .take_while(|byte| matches!(byte, b' ' | b'\t'));
-            searched = start + gap.clone().count();
-            let columns: usize = gap.map(|&byte| if byte == b'\t' { 4 } else { 1 }).sum();
-            let is_code = !matches!(
-                &bytes[searched..],
-                [] | [b'\n' | b'\r' | b'#' | b'|' | b'\\', ..] | [b'/', b'/', ..]
-            );
-            if columns >= OFF_SCREEN_COLUMNS && is_code {
-                return Some(searched);
-            }
+fn pushed_off_screen(text: &[u8]) -> Vec<usize> {
+    let mut resumptions = Vec::new();
+    if !GAP_SIGNS
+        .iter()
+        .any(|gap| memmem::find(text, gap).is_some())
+    {
+        return resumptions;
+    }
+    let mut offset = 0;
+    while let Some(skipped) = memchr::memchr2(b' ', b'\t', &text[offset..]) {
+        offset += skipped;
+        let mut columns = 0;
+        while let Some(&blank @ (b' ' | b'\t')) = text.get(offset) {
+            columns += if blank == b'\t' { TAB_COLUMNS } else { 1 };
+            offset += 1;
         }
-        None
-    })
+        // Comments, the edges of tables and line continuations are aligned far out in good faith.
+        let is_code = !matches!(
+            &text[offset..],
+            [] | [b'\n' | b'\r' | b'#' | b'|' | b'\\', ..] | [b'/', b'/', ..]
+        );
+        if columns >= OFF_SCREEN_COLUMNS && is_code {
+            resumptions.push(offset);
+        }
+    }
+    resumptions
 }
 
 fn declares_strange_encoding(line: &str) -> bool {
@@ -235,15 +303,7 @@ fn declares_strange_encoding(line: &str) -> bool {
         .trim_start()
         .to_ascii_lowercase()
         .replace(['-', '_'], "");
-    [
-        "utf7",
-        "u7",
-        "unicodeescape",
-        "rawunicodeescape",
-        "rot13",
-        "punycode",
-        "idna",
-    ]
-    .iter()
-    .any(|strange| name.starts_with(strange))
+    STRANGE_ENCODINGS
+        .iter()
+        .any(|strange| name.starts_with(strange))
 }

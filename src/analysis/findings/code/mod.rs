@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use self::network::GainedPair;
 use super::{Evidence, Finding, Rule, Severity};
 use crate::base::side::Side;
 use crate::code::{Kind, Language, Regions};
@@ -16,30 +17,39 @@ use crate::compare::{Content, FileChange, Texts};
 use crate::diff::{Edit, Whitespace};
 
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
-    let inspect = |(_, file)| {
-        let code =
-            Code::of(file).filter(|code| code.edits.iter().any(|edit| !edit.new.is_empty()))?;
-        Some((
-            hidden::find(&code)
-                .into_iter()
-                .chain(obfuscation::find(&code))
-                .collect::<Vec<_>>(),
-            network::gained(&code),
-        ))
-    };
-    let (findings, gained): (Vec<_>, Vec<_>) = evidence
+    let inspected: Vec<CodeInspection> = evidence
         .comparison
         .changed_in_parallel()
-        .filter_map(inspect)
-        .unzip();
+        .filter_map(|(_, file)| inspect(file))
+        .collect();
+    let mut findings = Vec::new();
+    let mut gained = Vec::new();
+    for inspection in inspected {
+        findings.extend(inspection.findings);
+        gained.extend(inspection.gained);
+    }
+    findings.extend(network::not_moved(evidence, gained));
     findings
-        .into_iter()
-        .flatten()
-        .chain(network::not_moved(
-            evidence,
-            gained.into_iter().flatten().collect(),
-        ))
-        .collect()
+}
+
+/// What one file shows by itself.
+struct CodeInspection {
+    findings: Vec<Finding>,
+    /// These are findings unless another file lost them.
+    gained: Vec<GainedPair>,
+}
+
+fn inspect(file: &FileChange) -> Option<CodeInspection> {
+    let code = Code::of(file)?;
+    if code.edits.iter().all(|edit| edit.new.is_empty()) {
+        return None;
+    }
+    let mut findings = hidden::find(&code);
+    findings.extend(obfuscation::find(&code));
+    Some(CodeInspection {
+        findings,
+        gained: network::gained(&code),
+    })
 }
 
 /// A changed file that holds code.
@@ -80,14 +90,20 @@ impl<'a> Code<'a> {
             .map(|edit| &edit[side])
             .filter(|lines| !lines.is_empty())
         {
-            let [start, end] = [lines.start.saturating_sub(around), lines.end + around]
-                .map(|line| self.texts[side].offset_of(line));
+            let start = self.texts[side].offset_of(lines.start.saturating_sub(around));
+            let end = self.texts[side].offset_of(lines.end + around);
             match ranges.last_mut() {
                 Some(last) if last.end >= start => last.end = end,
                 _ => ranges.push(start..end),
             }
         }
         ranges
+    }
+
+    /// The whole file, in the form that `changed_bytes` has.
+    fn whole(&self, side: Side) -> [Range<usize>; 1] {
+        let bytes = 0..self.texts[side].as_str().len();
+        [bytes]
     }
 
     fn is_added(&self, offset: usize) -> bool {

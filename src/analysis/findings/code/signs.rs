@@ -71,6 +71,7 @@ pub struct Hit {
 impl Hit {
     pub const NEAR_LINES: u32 = 20;
     pub const NEAR_BYTES: usize = 2000;
+    /// Minified code says more in fewer bytes.
     const NEAR_BYTES_IN_LINE: usize = 1000;
 
     pub fn is_near(&self, other: &Hit) -> bool {
@@ -100,46 +101,35 @@ impl Code<'_> {
         let content = text.as_str().as_bytes();
         let starts_processes = std::cell::LazyCell::new(|| text.as_str().contains("child_process"));
         let mut hits = Vec::new();
-        for (&sign, range) in signs
-            .iter()
-            .flat_map(|sign| within.iter().map(move |range| (sign, range)))
-        {
-            for found in sign.pattern().find_iter(&content[range.clone()]) {
-                let (before, rest) = content.split_at(range.start + found.start());
-                let spelling = Spelling {
-                    before,
-                    found: found.as_bytes(),
-                    after: &rest[found.len()..],
-                    language: self.language,
-                };
-                if spelling.is_use(sign, || *starts_processes)
-                    && !self.regions(side).is_comment(before.len())
-                {
-                    let quoted = String::from_utf8_lossy(found.as_bytes());
-                    let quoted = quoted
-                        .trim_end_matches(['(', ')', ',', ';', '}', ' ', '\n', '\'', '"', '`'])
-                        .to_owned();
-                    hits.push(Hit {
-                        sign,
-                        offset: before.len(),
-                        line: text.line_at(before.len()),
-                        text: quoted,
-                    });
+        for &sign in signs {
+            for range in within {
+                for found in sign.pattern().find_iter(&content[range.clone()]) {
+                    let (before, rest) = content.split_at(range.start + found.start());
+                    let spelling = Spelling {
+                        before,
+                        found: found.as_bytes(),
+                        after: &rest[found.len()..],
+                        language: self.language,
+                    };
+                    if spelling.is_use(sign, || *starts_processes)
+                        && !self.regions(side).is_comment(before.len())
+                    {
+                        hits.push(Hit {
+                            sign,
+                            offset: before.len(),
+                            line: text.line_at(before.len()),
+                            text: spelling.quoted(),
+                        });
+                    }
                 }
             }
         }
         hits.sort_by_key(|hit| hit.offset);
         hits
     }
-
-    pub(super) fn whole(&self, side: Side) -> [Range<usize>; 1] {
-        [Range {
-            start: 0,
-            end: self.texts[side].as_str().len(),
-        }]
-    }
 }
 
+/// A match of a sign's pattern, in its place.
 struct Spelling<'a> {
     before: &'a [u8],
     found: &'a [u8],
@@ -148,69 +138,82 @@ struct Spelling<'a> {
 }
 
 impl Spelling<'_> {
+    /// As a message names it.
+    fn quoted(&self) -> String {
+        String::from_utf8_lossy(self.found)
+            .trim_end_matches(['(', ')', ',', ';', '}', ' ', '\n', '\'', '"', '`'])
+            .to_owned()
+    }
+
     /// Tells a use from a definition, a method of the same name, and a longer name.
     fn is_use(&self, sign: Sign, starts_processes: impl Fn() -> bool) -> bool {
-        let follows = |endings: &[&str]| {
-            endings
-                .iter()
-                .any(|ending| self.before.ends_with(ending.as_bytes()))
-        };
-        let is_in_name =
-            |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'#');
-        let is_longer_name = self.found.first().is_some_and(is_in_name)
-            && self.before.last().is_some_and(is_in_name);
-        let is_method = follows(&[".", "::", "->"])
-            && !follows(&["window.", "globalThis.", "global.", "builtins."]);
-        let is_javascript = matches!(self.language, Language::JavaScript | Language::Other);
-        if (is_longer_name && sign != Sign::Decode)
-            || follows(&["def ", "function ", "fn ", "func ", "async "])
-        {
+        let is_defined = self.follows(&["def ", "function ", "fn ", "func ", "async "]);
+        if is_defined || (self.ends_longer_name() && sign != Sign::Decode) {
             return false;
         }
+        let is_javascript = matches!(self.language, Language::JavaScript | Language::Other);
+        let is_global = !self.is_method();
         match (sign, self.found) {
             (Sign::Network, b"fetch(") => {
-                is_javascript && !is_method && !self.is_method_definition()
+                is_javascript && is_global && !self.is_method_definition()
             }
-            (Sign::Eval, b"exec(") => {
-                !is_javascript && !is_method && self.language != Language::Rust
+            (Sign::Eval, b"exec(") | (Sign::Process, b"system(") => {
+                !is_javascript && is_global && self.language != Language::Rust
             }
-            // `Function("return this")` is how old bundles find the global object.
-            (Sign::Eval, b"Function(") => {
-                is_javascript
-                    && !is_method
-                    && !self
-                        .after
-                        .get(1..)
-                        .is_some_and(|code| code.starts_with(b"return this"))
-            }
+            (Sign::Eval, b"Function(") => is_javascript && is_global && !self.finds_global_object(),
             (Sign::Eval, b"eval(") => {
-                !is_method
+                is_global
                     && !self.is_method_definition()
                     && !matches!(self.language, Language::Rust | Language::Go)
             }
             // Alone, these are mostly a regular expression's method and a task.
             (Sign::Process, b"exec(" | b"spawn(") => {
-                let is_on_module = follows(&[
-                    "child_process.",
-                    "child_process').",
-                    "child_process\").",
-                    "cp.",
-                    "childProcess.",
-                ]);
-                is_javascript && (is_on_module || (!is_method && starts_processes()))
+                is_javascript && (self.is_on_child_process() || (is_global && starts_processes()))
             }
             // Asking whether one name is set reads nothing.
-            (Sign::Environment, found) => found.ends_with(b"(") || !follows(&["' in ", "\" in "]),
-            (Sign::Process, b"system(") => {
-                !is_javascript && !is_method && self.language != Language::Rust
+            (Sign::Environment, found) => {
+                found.ends_with(b"(") || !self.follows(&["' in ", "\" in "])
             }
             _ => true,
         }
     }
 
+    fn follows(&self, endings: &[&str]) -> bool {
+        endings
+            .iter()
+            .any(|ending| self.before.ends_with(ending.as_bytes()))
+    }
+
+    fn ends_longer_name(&self) -> bool {
+        let is_in_name =
+            |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'#');
+        self.found.first().is_some_and(is_in_name) && self.before.last().is_some_and(is_in_name)
+    }
+
+    fn is_method(&self) -> bool {
+        self.follows(&[".", "::", "->"])
+            && !self.follows(&["window.", "globalThis.", "global.", "builtins."])
+    }
+
+    fn is_on_child_process(&self) -> bool {
+        self.follows(&[
+            "child_process.",
+            "child_process').",
+            "child_process\").",
+            "cp.",
+            "childProcess.",
+        ])
+    }
+
+    /// Old bundles do so with `Function("return this")`.
+    fn finds_global_object(&self) -> bool {
+        matches!(self.after, [_quote, code @ ..] if code.starts_with(b"return this"))
+    }
+
     /// `name(arguments) {` or `name(argument: Type`
     fn is_method_definition(&self) -> bool {
-        let start = &self.after[..self.after.len().min(200)];
+        const LONGEST_PARAMETERS: usize = 200;
+        let start = &self.after[..self.after.len().min(LONGEST_PARAMETERS)];
         let name_length = start
             .iter()
             .take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_')
