@@ -170,7 +170,7 @@ impl Reader<'_> {
             UseTree::Path(path) => self.note_imports(&and(&path.ident), &path.tree),
             UseTree::Name(name) => self.note_import(&and(&name.ident), None),
             UseTree::Rename(name) => {
-                self.note_import(&and(&name.ident), Some(name.rename.to_string()))
+                self.note_import(&and(&name.ident), Some(name.rename.to_string()));
             }
             UseTree::Glob(_) => self.outline.mentions.push(self.mention(before)),
             UseTree::Group(group) => {

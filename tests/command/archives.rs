@@ -126,35 +126,38 @@ fn an_equal_crc_hides_nothing() {
     sandbox.run("old.zip new.zip").ok().prints(&["+buckeroo"]);
 }
 
-#[test]
-fn whatever_an_installer_could_install_is_shown_and_flagged() {
-    let file =
-        |name: &str, content: &str| tar_entry(&format!("package/{name}"), b'0', content.as_bytes());
-    let pax = |kind, record: &str| {
-        tar_entry(
-            "pax",
-            kind,
-            format!("{} {record}\n", record.len() + 4).as_bytes(),
-        )
-    };
-    let start = file("package.json", "{}");
-    let hidden = file("b.txt", "hidden\n");
-    let tarball = |rest: &[&[u8]]| gzip(&[&start[..], &rest.concat(), &[0; 1024]].concat());
-    let two_entries = zip(&[("a.txt", "first\n"), ("b.txt", "hidden\n")]);
-    let [mut duplicate, mut renamed] = [two_entries.clone(), two_entries.clone()];
-    overwrite(&mut duplicate, "b.txt", "a.txt", 2);
-    overwrite(&mut renamed, "b.txt", "c.txt", 1);
-    let first_entry_end = memchr::memmem::find(&two_entries, b"PK\x01\x02").unwrap();
-    let unlisted = [
-        &two_entries[..first_entry_end],
-        &zip(&[("a.txt", "first\n")]),
-    ]
-    .concat();
+fn file(name: &str, content: &str) -> Vec<u8> {
+    tar_entry(&format!("package/{name}"), b'0', content.as_bytes())
+}
+
+fn pax(kind: u8, record: &str) -> Vec<u8> {
+    let body = format!("{} {record}\n", record.len() + 4);
+    tar_entry("pax", kind, body.as_bytes())
+}
+
+/// An npm package with `rest` after its manifest.
+fn tarball(rest: &[&[u8]]) -> Vec<u8> {
+    gzip(&[&file("package.json", "{}")[..], &rest.concat(), &TAR_END].concat())
+}
+
+#[track_caller]
+fn shows_and_flags_the_hidden_line(archive: Vec<u8>) {
     let sandbox = Sandbox::new();
+    sandbox.write("archive", archive);
+    sandbox.run("/dev/null archive").ok().prints(&[
+        "Potentially problematic release",
+        "ambiguous-archive",
+        "+hidden",
+    ]);
+}
+
+#[test]
+fn whatever_an_installer_could_take_from_a_tar_is_shown_and_flagged() {
+    let hidden = file("b.txt", "hidden\n");
     for archive in [
         tarball(&[&hidden, &file("b.txt", "last\n")]),
         tarball(&[&[0; 512], &hidden]),
-        tarball(&[&[0; 1024], &hidden]),
+        tarball(&[&TAR_END, &hidden]),
         tarball(&[&[7; 512], &hidden]),
         tarball(&[&tar_entry("package/d/", b'5', &hidden)]),
         tarball(&[
@@ -169,18 +172,34 @@ fn whatever_an_installer_could_install_is_shown_and_flagged() {
         ]),
         tarball(&[&pax(b'g', "path=package/all"), &hidden]),
         tarball(&[&tar_entry("other/b.txt", b'0', b"hidden\n")]),
-        [gzip(&start), gzip(&hidden)].concat(),
-        duplicate,
-        renamed,
-        unlisted,
+        [gzip(&file("package.json", "{}")), gzip(&hidden)].concat(),
     ] {
-        sandbox.write("archive", archive);
-        sandbox.run("/dev/null archive").ok().prints(&[
-            "Potentially problematic release",
-            "ambiguous-archive",
-            "+hidden",
-        ]);
+        shows_and_flags_the_hidden_line(archive);
     }
+}
+
+#[test]
+fn whatever_an_installer_could_take_from_a_zip_is_shown_and_flagged() {
+    let two_entries = zip(&[("a.txt", "first\n"), ("b.txt", "hidden\n")]);
+    let mut duplicate = two_entries.clone();
+    let mut renamed = two_entries.clone();
+    overwrite(&mut duplicate, "b.txt", "a.txt", 2);
+    overwrite(&mut renamed, "b.txt", "c.txt", 1);
+    let first_entry_end = memchr::memmem::find(&two_entries, b"PK\x01\x02").unwrap();
+    let unlisted = [
+        &two_entries[..first_entry_end],
+        &zip(&[("a.txt", "first\n")]),
+    ]
+    .concat();
+    for archive in [duplicate, renamed, unlisted] {
+        shows_and_flags_the_hidden_line(archive);
+    }
+}
+
+#[test]
+fn a_global_comment_and_an_exact_copy_are_not_ambiguous() {
+    let hidden = file("b.txt", "hidden\n");
+    let sandbox = Sandbox::new();
     for archive in [
         tarball(&[&pax(b'g', "comment=0123456789"), &hidden]),
         tarball(&[&hidden, &file("./b.txt", "hidden\n")]),

@@ -127,16 +127,15 @@ fn generated_packages_fold() {
         let package = Sandbox::new().json(&format!("{paths} --fold --stat"));
         let [added, removed, folded] =
             ["added", "removed", "folded"].map(|key| package["totals"][key].as_u64().unwrap());
-        let is_nearly_all =
-            package["patterns"].as_array().unwrap().len() <= 12 && added + removed - folded <= 30;
-        assert!(
-            if name == "consul-minor" {
-                5 * folded >= added + removed
-            } else {
-                is_nearly_all
-            },
-            "{name}"
-        );
+        if name == "consul-minor" {
+            assert!(5 * folded >= added + removed, "{name}");
+        } else {
+            assert!(
+                package["patterns"].as_array().unwrap().len() <= 12,
+                "{name}"
+            );
+            assert!(added + removed - folded <= 30, "{name}");
+        }
     }
 }
 

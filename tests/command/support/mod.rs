@@ -15,6 +15,9 @@ use sha2::{Digest, Sha256};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_bumpdiff");
 
+/// Two empty blocks.
+pub const TAR_END: [u8; 1024] = [0; 1024];
+
 pub type Files<'a> = &'a [(&'a str, &'a str)];
 
 /// A folder with its own cache, state and configuration.
@@ -60,9 +63,9 @@ impl Sandbox {
         let sandbox = Sandbox::new();
         for (side, files) in [("old", old), ("new", new)] {
             std::fs::create_dir(sandbox.path(side)).unwrap();
-            files
-                .iter()
-                .for_each(|(name, content)| sandbox.write(&format!("{side}/{name}"), content));
+            for (name, content) in files {
+                sandbox.write(&format!("{side}/{name}"), content);
+            }
         }
         sandbox
     }
@@ -159,35 +162,35 @@ impl Ran {
 
     #[track_caller]
     pub fn prints(self, parts: &[&str]) -> Self {
-        parts.iter().for_each(|part| {
+        for part in parts {
             assert!(
                 self.out.contains(part),
                 "no {part:?} in:\n{}\n{}",
                 self.out,
                 self.err
-            )
-        });
+            );
+        }
         self
     }
 
     #[track_caller]
     pub fn omits(self, parts: &[&str]) -> Self {
-        parts.iter().for_each(|part| {
+        for part in parts {
             assert!(
                 !self.out.contains(part) && !self.err.contains(part),
                 "{part:?} in:\n{}\n{}",
                 self.out,
                 self.err
-            )
-        });
+            );
+        }
         self
     }
 
     #[track_caller]
     pub fn fails_with(self, parts: &[&str]) -> Self {
-        parts
-            .iter()
-            .for_each(|part| assert!(self.err.contains(part), "no {part:?} in:\n{}", self.err));
+        for part in parts {
+            assert!(self.err.contains(part), "no {part:?} in:\n{}", self.err);
+        }
         self.exits(2)
     }
 
@@ -204,7 +207,7 @@ pub fn tar(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
         .iter()
         .flat_map(|(name, content)| tar_entry(name, b'0', content.as_ref()))
         .collect();
-    bytes.extend([0; 1024]);
+    bytes.extend(TAR_END);
     bytes
 }
 
@@ -254,15 +257,16 @@ pub fn zip(files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
 }
 
 pub fn rooted_tgz(root: &str, files: Files) -> Vec<u8> {
-    let names: Vec<String> = files
-        .iter()
-        .map(|(name, _)| format!("{root}/{name}"))
-        .collect();
-    gzip(&tar(&names
-        .iter()
-        .zip(files)
-        .map(|(name, (_, content))| (name.as_str(), content))
-        .collect::<Vec<_>>()))
+    let mut bytes = Vec::new();
+    for (name, content) in files {
+        bytes.extend(tar_entry(
+            &format!("{root}/{name}"),
+            b'0',
+            content.as_bytes(),
+        ));
+    }
+    bytes.extend(TAR_END);
+    gzip(&bytes)
 }
 
 /// `fields` are more members of `package.json`, each after a comma.
@@ -317,9 +321,9 @@ pub fn integrity(bytes: &[u8]) -> String {
 /// Replaces the first `count` occurrences, in place.
 pub fn overwrite(bytes: &mut [u8], old: &str, new: &str, count: usize) {
     let places: Vec<usize> = memchr::memmem::find_iter(bytes, old).take(count).collect();
-    places
-        .into_iter()
-        .for_each(|at| bytes[at..at + new.len()].copy_from_slice(new.as_bytes()));
+    for at in places {
+        bytes[at..at + new.len()].copy_from_slice(new.as_bytes());
+    }
 }
 
 pub fn numbered_lines(count: usize) -> String {
@@ -329,19 +333,16 @@ pub fn numbered_lines(count: usize) -> String {
 }
 
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let children = std::fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .map(|child| child.unwrap().path());
-    children
-        .flat_map(|child| {
-            if child.is_dir() {
-                files_under(&child)
-            } else {
-                vec![child]
-            }
-        })
-        .collect()
+    let mut files = Vec::new();
+    for child in std::fs::read_dir(folder).into_iter().flatten() {
+        let child = child.unwrap().path();
+        if child.is_dir() {
+            files.extend(files_under(&child));
+        } else {
+            files.push(child);
+        }
+    }
+    files
 }
 
 pub fn demo() -> Sandbox {
