@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times hostile and huge inputs at a tenth of their size and at full size, under a cap of 2 GB of address space.
+"""Times hostile and huge inputs at a tenth and at full size, within 2 GB of address space.
 
 Usage: benches/bounds.py [WORD], after `cargo build --release`. Needs Linux and about 6 GB of disk.
 """
@@ -11,9 +11,10 @@ import sys
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
-from measuring import PROGRAM, WORK, measure, table
+from measuring import PROGRAM, WORK, measure, print_table
 
 FOLDER = WORK / "bounds"
 MEGABYTE = 1_000_000
@@ -33,13 +34,18 @@ def zipped(is_new: bool, files: Iterable[tuple[str, Iterable[bytes]]]) -> Path:
 
 def moved(count: int, is_new: bool) -> Path:
     def text(index: int) -> bytes:
-        return "".join(f"value_{line} = {index * line + (is_new and line == 3)}\n" for line in range(12)).encode()
+        values = [index * line for line in range(12)]
+        if is_new:
+            values[3] += 1
+        return b"".join(b"value_%d = %d\n" % numbered for numbered in enumerate(values))
 
-    return zipped(is_new, ((f"{is_new}/{index % 100}/file_{index}.py", [text(index)]) for index in range(count)))
+    files = ((f"{is_new}/{index % 100}/file_{index}.py", [text(index)]) for index in range(count))
+    return zipped(is_new, files)
 
 
 def shuffled(lines: int, is_new: bool) -> Path:
-    return zipped(is_new, [("a.txt", [b"".join(b"value %d\n" % value for value in random.Random(is_new).choices(range(50), k=lines))])])
+    values = random.Random(is_new).choices(range(50), k=lines)
+    return zipped(is_new, [("a.txt", [b"".join(b"value %d\n" % value for value in values)])])
 
 
 def one_line(size: int, is_new: bool) -> Path:
@@ -48,7 +54,9 @@ def one_line(size: int, is_new: bool) -> Path:
 
 
 def deep(depth: int, is_new: bool) -> Path:
-    return zipped(is_new, ((f"{'d/' * depth}{index}.py", [b"%d\n" % (index + is_new)]) for index in range(1000)))
+    folder = "d/" * depth
+    files = ((f"{folder}{index}.py", [b"%d\n" % (index + is_new)]) for index in range(1000))
+    return zipped(is_new, files)
 
 
 def library(size: int, is_new: bool) -> Path:
@@ -57,7 +65,8 @@ def library(size: int, is_new: bool) -> Path:
 
 
 def tarball(size: int, is_new: bool) -> Path:
-    path, noise = FOLDER / f"{is_new}.tgz", random.Random(0).randbytes(MEGABYTE)
+    path = FOLDER / f"{is_new}.tgz"
+    noise = random.Random(0).randbytes(MEGABYTE)
     with tarfile.open(path, "w:gz", compresslevel=0) as archive:
         for index in range(size // MEGABYTE):
             content = noise[::-1] if is_new and index == 7 else noise
@@ -71,28 +80,42 @@ def bomb(size: int, is_new: bool) -> Path:
     return zipped(is_new, [("zeros", [bytes(MEGABYTE)] * (size // MEGABYTE if is_new else 1))])
 
 
-CASES: list[tuple[str, Maker, int]] = [
-    ("20,000 files, all moved and edited", moved, 20_000),
-    ("200,000 shuffled lines of 50 values", shuffled, 200_000),
-    ("A 50 MB line", one_line, 50 * MEGABYTE),
-    ("1,000 paths, 1,000 folders deep", deep, 1000),
-    ("A 900 MB wheel with a 1 GB library", library, 1000 * MEGABYTE),
-    ("A 2 GB tarball", tarball, 2000 * MEGABYTE),
-    ("A zip that unpacks to 2 GB of zeros", bomb, 2000 * MEGABYTE),
+@dataclass
+class Case:
+    name: str
+    make: Maker
+    full_size: int
+    statuses: tuple[int, ...] = (0,)
+
+
+CASES = [
+    Case("20,000 files, all moved and edited", moved, 20_000),
+    Case("200,000 shuffled lines of 50 values", shuffled, 200_000),
+    Case("A 50 MB line", one_line, 50 * MEGABYTE),
+    Case("1,000 paths, 1,000 folders deep", deep, 1000),
+    Case("A 900 MB wheel with a 1 GB library", library, 1000 * MEGABYTE),
+    Case("A 2 GB tarball", tarball, 2000 * MEGABYTE),
+    Case("A zip that unpacks to 2 GB of zeros", bomb, 2000 * MEGABYTE, statuses=(0, 2)),
 ]
 
 
+def outcome(case: Case, size: int) -> str:
+    FOLDER.mkdir(exist_ok=True)
+    paths = [str(case.make(size, is_new)) for is_new in (False, True)]
+    cost = measure(["prlimit", "--as=2000000000", PROGRAM, *paths], runs=3, statuses=case.statuses)
+    shutil.rmtree(FOLDER)
+    verdict = "refused in " if cost.status else ""
+    return f"{verdict}{cost.seconds:.2f} s, {cost.megabytes:.0f} MB"
+
+
 def main() -> None:
-    rows = [["Input", "A tenth", "Full size"]]
-    for name, make, size in (case for case in CASES if "".join(sys.argv[1:]) in case[0]):
-        rows.append([name])
-        for part in (size // 10, size):
-            FOLDER.mkdir(exist_ok=True)
-            command = ["prlimit", "--as=2000000000", PROGRAM, str(make(part, False)), str(make(part, True))]
-            cost = measure(command, runs=3, statuses=(0, 2) if make is bomb else (0,))
-            rows[-1].append(f"{'refused in ' if cost.status else ''}{cost.seconds:.2f} s, {cost.megabytes:.0f} MB")
-            shutil.rmtree(FOLDER)
-    table(*rows)
+    word = "".join(sys.argv[1:])
+    rows = [
+        [case.name, outcome(case, case.full_size // 10), outcome(case, case.full_size)]
+        for case in CASES
+        if word in case.name
+    ]
+    print_table(["Input", "A tenth", "Full size"], rows)
 
 
 if __name__ == "__main__":

@@ -10,31 +10,65 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypedDict
 
 HERE = Path(__file__).resolve().parent
 PROGRAM = HERE.parent / "target" / "release" / "bumpdiff"
 
 
-def findings(upgrade: list[str]) -> list[dict[str, object]]:
-    done = subprocess.run([PROGRAM, *upgrade, "--stat", "--format", "json"], capture_output=True, text=True)
+class Finding(TypedDict):
+    severity: str
+    rule: str
+    path: str | None
+    line: int | None
+    message: str
+
+
+# The package, its old version and its new version.
+Upgrade = list[str]
+
+
+def read_sets() -> dict[str, list[Upgrade]]:
+    sets: dict[str, list[Upgrade]] = {}
+    for line in (HERE / "upgrades.tsv").read_text().splitlines():
+        if not line.startswith("#"):
+            name, *upgrade = line.split("\t")
+            sets.setdefault(name, []).append(upgrade)
+    return sets
+
+
+def findings_of(upgrade: Upgrade) -> list[Finding]:
+    command = [str(PROGRAM), *upgrade, "--stat", "--format", "json"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
         sys.exit(f"{' '.join(upgrade)}: {done.stderr}")
-    return json.loads(done.stdout)["packages"][0]["findings"]
+    findings: list[Finding] = json.loads(done.stdout)["packages"][0]["findings"]
+    return findings
+
+
+def report(name: str, upgrades: list[Upgrade]) -> None:
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(findings_of, upgrades))
+    banners = 0
+    medium_counts = []
+    for upgrade, findings in zip(upgrades, results, strict=True):
+        high = [found for found in findings if found["severity"] == "high"]
+        for found in high:
+            place = f"{found['path']}:{found['line']}"
+            print(f"  {' '.join(upgrade)}: {found['rule']} {place} {found['message']}")
+        if high:
+            banners += 1
+        medium_counts.append(sum(found["severity"] == "medium" for found in findings))
+    print(
+        f"{name}: {len(upgrades)} upgrades, {banners} with the banner, "
+        f"medium findings: median {statistics.median(medium_counts):g}, most {max(medium_counts)}"
+    )
 
 
 def main() -> None:
-    rows = [line.split("\t") for line in (HERE / "upgrades.tsv").read_text().splitlines() if not line.startswith("#")]
-    for name in sys.argv[1:] or dict.fromkeys(row[0] for row in rows):
-        upgrades = [row[1:] for row in rows if row[0] == name]
-        with ThreadPoolExecutor(4) as pool:
-            results = list(pool.map(findings, upgrades))
-        high, medium = ([[one for one in found if one["severity"] == level] for found in results] for level in ("high", "medium"))
-        for upgrade, found in zip(upgrades, high):
-            for one in found:
-                print(f"  {' '.join(upgrade)}: {one['rule']} {one['path']}:{one['line']} {one['message']}")
-        counts = [len(found) for found in medium]
-        print(f"{name}: {len(upgrades)} upgrades, {sum(map(bool, high))} with the banner, ", end="")
-        print(f"medium findings: median {statistics.median(counts):g}, most {max(counts)}")
+    sets = read_sets()
+    for name in sys.argv[1:] or sets:
+        report(name, sets[name])
 
 
 if __name__ == "__main__":

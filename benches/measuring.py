@@ -25,7 +25,8 @@ SPECS = {
 }
 
 WORK.mkdir(parents=True, exist_ok=True)
-os.environ |= {f"XDG_{kind}_HOME": str(WORK / kind.lower()) for kind in ("CACHE", "STATE", "CONFIG")}
+for kind in ("CACHE", "STATE", "CONFIG"):
+    os.environ[f"XDG_{kind}_HOME"] = str(WORK / kind.lower())
 os.environ |= {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
 
 
@@ -45,25 +46,32 @@ class Cost:
 
 
 def run_once(command: list[str]) -> Cost:
-    # GNU time reports the command's own peak; a child of this script would start from this script's.
+    # GNU time reports the command's own peak; a child of this script would inherit this script's.
     report = WORK / "peak"
+    timed = ["time", "-f", "%M", "-o", str(report), *command]
     began = time.perf_counter()
-    done = subprocess.run(["time", "-f", "%M", "-o", report, *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-    return Cost(time.perf_counter() - began, int(report.read_text().split()[-1]) * 1024 / 1e6, done.returncode, done.stderr)
+    done = subprocess.run(
+        timed, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, check=False
+    )
+    seconds = time.perf_counter() - began
+    kibibytes = int(report.read_text().split()[-1])
+    return Cost(seconds, kibibytes * 1024 / 1e6, done.returncode, done.stderr)
 
 
 def measure(command: list[str], runs: int = 9, statuses: tuple[int, ...] = (0,)) -> Cost:
     """The median time and the highest peak. A command that takes seconds runs once."""
-    costs = [run_once(command)]
-    if costs[0].status not in statuses:
-        raise SystemExit(f"{' '.join(command)} exited with {costs[0].status}:\n{costs[0].errors}")
-    costs += [run_once(command) for _ in range(runs - 1 if costs[0].seconds < 2 else 0)]
+    first = run_once(command)
+    if first.status not in statuses:
+        raise SystemExit(f"{' '.join(command)} exited with {first.status}:\n{first.errors}")
+    costs = [first]
+    if first.seconds < 2:
+        costs += [run_once(command) for _ in range(runs - 1)]
     seconds = statistics.median(cost.seconds for cost in costs)
-    return Cost(seconds, max(cost.megabytes for cost in costs), costs[0].status, costs[0].errors)
+    return Cost(seconds, max(cost.megabytes for cost in costs), first.status, first.errors)
 
 
-def table(*rows: list[str]) -> None:
-    for row in (rows[0], ["---"] * len(rows[0]), *rows[1:]):
+def print_table(heading: list[str], rows: list[list[str]]) -> None:
+    for row in (heading, ["---"] * len(heading), *rows):
         print(f"| {' | '.join(row)} |")
     print(flush=True)
 
@@ -71,7 +79,9 @@ def table(*rows: list[str]) -> None:
 class Terminal:
     """The interface on a 200 by 50 screen that answers the question about its background."""
 
+    # Each frame ends by hiding the cursor.
     FRAME_END = b"\x1b[?25l"
+    BACKGROUND_QUESTION = b"\x1b]11;?"
 
     def __init__(self, arguments: list[str]) -> None:
         self.outer, inner = pty.openpty()
@@ -88,8 +98,11 @@ class Terminal:
         os.close(inner)
 
     def read(self, patience: float) -> bytes:
-        output = os.read(self.outer, 1 << 16) if select.select([self.outer], [], [], patience)[0] else b""
-        if b"\x1b]11;?" in output:
+        ready, _, _ = select.select([self.outer], [], [], patience)
+        if not ready:
+            return b""
+        output = os.read(self.outer, 1 << 16)
+        if self.BACKGROUND_QUESTION in output:
             os.write(self.outer, b"\x1b]11;rgb:00/00/00\x07")
         return output
 
@@ -97,9 +110,10 @@ class Terminal:
         """Seconds from the start, or from the last key."""
         seen = b""
         while wanted not in seen:
-            seen += (output := self.read(30))
+            output = self.read(30)
             if not output:
                 raise SystemExit(f"{wanted!r} never appeared")
+            seen += output
         return time.perf_counter() - self.began
 
     def press(self, key: str) -> None:
@@ -111,7 +125,9 @@ class Terminal:
             pass
 
     def processor_ticks(self) -> int:
-        return sum(map(int, Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]))
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().split()
+        user, system = fields[13:15]
+        return int(user) + int(system)
 
     def close(self) -> None:
         self.process.kill()

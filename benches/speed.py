@@ -2,10 +2,9 @@
 """Times bumpdiff and its peers in one run, and prints the tables of docs/performance.md.
 
 Usage: benches/speed.py [peers] [extras] [interface] [lockfile], after `cargo build --release`.
-Needs Linux, GNU time, git, unzip, npm and cargo. delta and diffoscope are timed if they are installed.
+Needs Linux, GNU time, git, unzip, npm and cargo. delta and diffoscope are timed if installed.
 """
 
-import os
 import random
 import re
 import shutil
@@ -13,41 +12,83 @@ import statistics
 import subprocess
 import sys
 import time
+from typing import NamedTuple
 
-from measuring import PROGRAM, ROOT, SPECS, WORK, Terminal, archives, measure, run_once, table
+from measuring import PROGRAM, ROOT, SPECS, WORK, Terminal, archives, measure, print_table, run_once
 
 UNPACK_AND_DIFF = """
 cd "$(mktemp -d -p "$0")"; mkdir old new
 unpack() { case $1 in *.whl) unzip -q "$1" -d $2;; *) tar xf "$1" -C $2;; esac; }
 unpack "$1" old; unpack "$2" new; git diff --no-index old new"""
 KEYWORD_COLOUR = b"38;2;255;157;149"
+# The keys that a reader presses, each with how often.
+KEY_WEIGHTS = {
+    "j": 30,
+    "k": 8,
+    "\x04": 10,
+    "\x06": 10,
+    "]": 20,
+    "[": 4,
+    "s": 1,
+    "w": 1,
+    "+": 1,
+    "-": 1,
+}
 
 
 def milliseconds(seconds: float) -> str:
     return f"{seconds * 1000:,.0f} ms" if seconds >= 0.01 else f"{seconds * 1000:.1f} ms"
 
 
-def peers() -> None:
-    def peer(command: list[str], own: float) -> str:
-        (WORK / "unpacked").mkdir(exist_ok=True)
-        seconds = measure(command, runs=3, statuses=(0, 1)).seconds
-        shutil.rmtree(WORK / "unpacked")
-        return f"{seconds:.2f} s ({seconds / own:.1f}×)"
+def time_peer(command: list[str], own_seconds: float) -> str:
+    (WORK / "unpacked").mkdir(exist_ok=True)
+    seconds = measure(command, runs=3, statuses=(0, 1)).seconds
+    shutil.rmtree(WORK / "unpacked")
+    return f"{seconds:.2f} s ({seconds / own_seconds:.1f}×)"
 
-    rows = [["Pair", "Plain", "Peak", "unpack + `git diff`", "`-y --color always`", "Peak", "that + `delta -s`", "Other"]]
-    for pair in SPECS:
-        old, new = archives(pair)
-        plain, coloured = measure([PROGRAM, old, new]), measure([PROGRAM, old, new, "-y", "--color", "always"], runs=3)
-        git, delta = (["bash", "-c", UNPACK_AND_DIFF + rest, str(WORK / "unpacked"), old, new] for rest in ("", " | delta -s --width 160"))
-        other = ""
-        if old.endswith(".tgz"):
-            other = "`npm diff` " + peer(["npm", "diff", f"--diff={old}", f"--diff={new}"], plain.seconds)
-        elif pair == "consul" and shutil.which("diffoscope"):
-            other = "diffoscope " + peer(["diffoscope", old, new], plain.seconds)
-        row = [pair, milliseconds(plain.seconds), f"{plain.megabytes:.0f} MB", peer(git, plain.seconds)]
-        row += [milliseconds(coloured.seconds), f"{coloured.megabytes:.0f} MB"]
-        rows.append([*row, peer(delta, coloured.seconds) if shutil.which("delta") else "", other])
-    table(*rows)
+
+def unpack_and_diff(old: str, new: str, pipe: str = "") -> list[str]:
+    return ["bash", "-c", UNPACK_AND_DIFF + pipe, str(WORK / "unpacked"), old, new]
+
+
+def peers_row(pair: str) -> list[str]:
+    old, new = archives(pair)
+    plain = measure([PROGRAM, old, new])
+    coloured = measure([PROGRAM, old, new, "-y", "--color", "always"], runs=3)
+    git = time_peer(unpack_and_diff(old, new), plain.seconds)
+    delta = ""
+    if shutil.which("delta"):
+        delta = time_peer(unpack_and_diff(old, new, " | delta -s --width 160"), coloured.seconds)
+    other = ""
+    if old.endswith(".tgz"):
+        command = ["npm", "diff", f"--diff={old}", f"--diff={new}"]
+        other = "`npm diff` " + time_peer(command, plain.seconds)
+    elif pair == "consul" and shutil.which("diffoscope"):
+        other = "diffoscope " + time_peer(["diffoscope", old, new], plain.seconds)
+    return [
+        pair,
+        milliseconds(plain.seconds),
+        f"{plain.megabytes:.0f} MB",
+        git,
+        milliseconds(coloured.seconds),
+        f"{coloured.megabytes:.0f} MB",
+        delta,
+        other,
+    ]
+
+
+def peers() -> None:
+    heading = [
+        "Pair",
+        "Plain",
+        "Peak",
+        "unpack + `git diff`",
+        "`-y --color always`",
+        "Peak",
+        "that + `delta -s`",
+        "Other",
+    ]
+    print_table(heading, [peers_row(pair) for pair in SPECS])
 
 
 def first_page(command: list[str]) -> float:
@@ -59,69 +100,145 @@ def first_page(command: list[str]) -> float:
         return time.perf_counter() - began
 
 
+def findings_seconds(paths: list[str]) -> float:
+    timings = run_once(["env", "BUMPDIFF_TIMINGS=1", PROGRAM, *paths]).errors
+    microseconds = int(re.findall(r"\d+", timings)[0])
+    return microseconds / 1e6
+
+
+def extras_row(pair: str) -> list[str]:
+    paths = archives(pair)
+    findings = statistics.median(findings_seconds(paths) for _ in range(9))
+    plain = measure([PROGRAM, *paths]).seconds
+    folded = measure([PROGRAM, *paths, "--fold"]).seconds
+    by_name = measure([PROGRAM, *SPECS[pair].split()]).seconds
+    coloured = [PROGRAM, *paths, "-y", "--color", "always"]
+    page = statistics.median(first_page(coloured) for _ in range(5))
+    return [pair, *map(milliseconds, (plain, findings, folded, by_name, page))]
+
+
 def extras() -> None:
-    rows = [["Pair", "Plain", "of which findings", "`--fold`", "By name, cached", "First 100 coloured lines"]]
-    for pair, spec in SPECS.items():
-        paths = archives(pair)
-        timings = [run_once(["env", "BUMPDIFF_TIMINGS=1", PROGRAM, *paths]).errors for _ in range(9)]
-        findings = statistics.median(int(re.findall(r"\d+", timing)[0]) for timing in timings) / 1e6
-        plain, folded, by_name = (measure([PROGRAM, *rest]).seconds for rest in (paths, [*paths, "--fold"], spec.split()))
-        page = statistics.median(first_page([PROGRAM, *paths, "-y", "--color", "always"]) for _ in range(5))
-        rows.append([pair, *map(milliseconds, (plain, findings, folded, by_name, page))])
-    table(*rows)
+    heading = [
+        "Pair",
+        "Plain",
+        "of which findings",
+        "`--fold`",
+        "By name, cached",
+        "First 100 coloured lines",
+    ]
+    print_table(heading, [extras_row(pair) for pair in SPECS])
+
+
+def first_frame(arguments: list[str]) -> float:
+    terminal = Terminal(arguments)
+    seconds = terminal.wait_for(b"quit")
+    terminal.close()
+    return seconds
+
+
+def key_delays(terminal: Terminal) -> list[float]:
+    delays = []
+    for key in random.Random(1).choices(list(KEY_WEIGHTS), list(KEY_WEIGHTS.values()), k=400):
+        terminal.press(key)
+        delays.append(terminal.wait_for(Terminal.FRAME_END))
+        terminal.settle(0.02)
+    return delays
+
+
+def idle_ticks(terminal: Terminal) -> int:
+    terminal.settle(0.5)
+    before = terminal.processor_ticks()
+    time.sleep(2)
+    return terminal.processor_ticks() - before
+
+
+def interface_row(name: str, arguments: list[str]) -> list[str]:
+    first = statistics.median(first_frame(arguments) for _ in range(5))
+    terminal = Terminal(arguments)
+    terminal.settle(1.0)
+    delays = key_delays(terminal)
+    idle = idle_ticks(terminal)
+    terminal.close()
+    usual = statistics.median(delays)
+    slow = statistics.quantiles(delays, n=100)[-1]
+    return [name, *map(milliseconds, (first, usual, slow)), str(idle)]
 
 
 def interface() -> None:
-    def first_frame(arguments: list[str]) -> float:
-        terminal = Terminal(arguments)
-        seconds = terminal.wait_for(b"quit")
-        terminal.close()
-        return seconds
-
-    rows = [["Pair", "First frame", "Key to frame, median", "99th percentile", "Clock ticks in 2 idle seconds"]]
-    starts = [(pair, archives(pair)) for pair in SPECS]
+    heading = [
+        "Pair",
+        "First frame",
+        "Key to frame, median",
+        "99th percentile",
+        "Clock ticks in 2 idle seconds",
+    ]
     deep = [*archives("typescript"), "--file", "lib/typescript.js:150000"]
-    for name, arguments in [*starts, ("typescript, line 150,000", deep)]:
-        first = statistics.median(first_frame(arguments) for _ in range(5))
-        terminal, keys, delays = Terminal(arguments), random.Random(1), []
-        terminal.settle(1.0)
-        for key in keys.choices(["j", "k", "\x04", "\x06", "]", "[", "s", "w", "+", "-"], [30, 8, 10, 10, 20, 4, 1, 1, 1, 1], k=400):
-            terminal.press(key)
-            delays.append(terminal.wait_for(Terminal.FRAME_END))
-            terminal.settle(0.02)
-        terminal.settle(0.5)
-        before = terminal.processor_ticks()
-        time.sleep(2)
-        idle = terminal.processor_ticks() - before
-        terminal.close()
-        rows.append([name, *map(milliseconds, (first, statistics.median(delays), statistics.quantiles(delays, n=100)[98])), str(idle)])
-    table(*rows)
+    rows = [interface_row(pair, archives(pair)) for pair in SPECS]
+    rows.append(interface_row("typescript, line 150,000", deep))
+    print_table(heading, rows)
 
     terminal = Terminal(deep)
-    text, colour = terminal.wait_for(b"150000"), terminal.wait_for(KEYWORD_COLOUR)
+    text = terminal.wait_for(b"150000")
+    colour = terminal.wait_for(KEYWORD_COLOUR)
     terminal.close()
     print(f"At line 150,000, colour follows the text after {milliseconds(colour - text)}.\n")
 
 
-def lockfile() -> None:
-    """Takes the first 100 of bumpdiff's own dependencies that have an earlier release, and goes back to that."""
-    locked = re.findall(r'name = "(.*)"\nversion = "(.*)"\nsource', (ROOT / "Cargo.lock").read_text())
-    bumps: dict[str, tuple[str, str]] = {}
+class Bump(NamedTuple):
+    old: str
+    new: str
+
+
+def release_before(name: str, version: str) -> str | None:
+    """Also leaves both versions in the cache."""
+    for flags in (["--offline"], []):
+        command = [PROGRAM, f"cargo:{name}@{version}", "--stat", *flags]
+        output = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+        if output:
+            title = re.match(r"\S+ (\d\S*) → ", output)
+            return title[1] if title else None
+    return None
+
+
+def own_bumps() -> dict[str, Bump]:
+    """The first 100 of bumpdiff's own dependencies that have an earlier release."""
+    locked = re.findall(
+        r'name = "(.*)"\nversion = "(.*)"\nsource', (ROOT / "Cargo.lock").read_text()
+    )
+    bumps: dict[str, Bump] = {}
     for name, version in locked:
-        command = [PROGRAM, f"cargo:{name}@{version}", "--stat"]
-        attempts = (subprocess.run([*command, *flag], capture_output=True, text=True).stdout for flag in (["--offline"], []))
-        if title := re.match(r"\S+ (\d\S*) → ", next(filter(None, attempts), "")):
-            bumps[name] = (title[1], version)
+        if earlier := release_before(name, version):
+            bumps[name] = Bump(earlier, version)
         if len(bumps) == 100:
             break
-    paths = [WORK / "old.lock", WORK / "new.lock"]
-    for side, path in enumerate(paths):
-        path.write_text("".join(f'[[package]]\nname = "{name}"\nversion = "{pair[side]}"\nsource = "registry+"\n' for name, pair in bumps.items()))
-    cost = measure([PROGRAM, "--lock", *map(os.fspath, paths), "--stat"], runs=3)
-    print(f"{len(bumps)} cached bumps are summarised in {cost.seconds:.2f} s and {cost.megabytes:.0f} MB.\n")
+    return bumps
+
+
+def write_lockfile(file_name: str, versions: dict[str, str]) -> str:
+    path = WORK / file_name
+    with path.open("w") as file:
+        for name, version in versions.items():
+            file.write(
+                f'[[package]]\nname = "{name}"\nversion = "{version}"\nsource = "registry+"\n'
+            )
+    return str(path)
+
+
+def lockfile() -> None:
+    bumps = own_bumps()
+    old = write_lockfile("old.lock", {name: bump.old for name, bump in bumps.items()})
+    new = write_lockfile("new.lock", {name: bump.new for name, bump in bumps.items()})
+    cost = measure([PROGRAM, "--lock", old, new, "--stat"], runs=3)
+    figures = f"{cost.seconds:.2f} s and {cost.megabytes:.0f} MB"
+    print(f"{len(bumps)} cached bumps are summarised in {figures}.\n")
+
+
+def main() -> None:
+    wanted = sys.argv[1:]
+    for part in (peers, extras, interface, lockfile):
+        if not wanted or part.__name__ in wanted:
+            part()
 
 
 if __name__ == "__main__":
-    for part in (peers, extras, interface, lockfile):
-        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-            part()
+    main()

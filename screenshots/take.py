@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Takes the screenshots: runs the release build on published packages in a pseudo-terminal and draws its screen.
+"""Takes the screenshots: runs bumpdiff on published packages in a pseudo-terminal, and draws it.
 
 Needs `cargo build --release`, `pip install pyte pillow`, the DejaVu fonts, npm and cargo.
 """
@@ -21,9 +21,20 @@ from PIL import Image, ImageDraw, ImageFont
 
 HERE = Path(__file__).resolve().parent
 PROGRAM = HERE.parent / "target" / "release" / "bumpdiff"
-FONT_SIZE, CELL_WIDTH, CELL_HEIGHT, MARGIN = 20, 12, 24, 14
-NAMED = {"red": "ff7b72", "green": "57d364", "brown": "e3b341", "blue": "6cb6ff", "magenta": "c49bff", "cyan": "56d4dd"}
-ENTER, ESCAPE = "\r", "\x1b"
+FONT_SIZE = 20
+CELL_WIDTH = 12
+CELL_HEIGHT = 24
+MARGIN = 14
+NAMED_COLOURS = {
+    "red": "ff7b72",
+    "green": "57d364",
+    "brown": "e3b341",
+    "blue": "6cb6ff",
+    "magenta": "c49bff",
+    "cyan": "56d4dd",
+}
+ENTER = "\r"
+BACKGROUND_QUESTION = b"\x1b]11;?"
 
 
 @dataclass
@@ -37,6 +48,7 @@ class Shot:
 
 
 CONSUL = ["pypi:pulumi-consul", "3.13.0a1743485707", "3.13.0a1744182998"]
+# The old and the new version, or none.
 PINS = {
     "flask": ("2.2.5", "3.0.3"),
     "requests": ("2.31.0", "2.32.3"),
@@ -55,8 +67,39 @@ SHOTS = [
     Shot("finding", ["cargo:serde_derive", "1.0.171", "1.0.172"], [], rows=28),
     Shot("fold", [*CONSUL, "--fold"], [], rows=28),
     Shot("long-lines", ["npm:axios", "1.7.1", "1.7.2", "--file", "dist/axios.min.js"], [], rows=28),
-    Shot("light", ["pypi:django", "4.2.16", "5.1.2", "--file", "db/models/query.py:540"], ["/", "defaults", ENTER], is_light=True),
+    Shot(
+        "light",
+        ["pypi:django", "4.2.16", "5.1.2", "--file", "db/models/query.py:540"],
+        ["/", "defaults", ENTER],
+        is_light=True,
+    ),
 ]
+
+
+def write_lockfiles(folder: str) -> None:
+    for side, name in enumerate(("old.txt", "new.txt")):
+        lines = [f"{package}=={pin[side]}\n" for package, pin in PINS.items() if pin[side]]
+        Path(folder, name).write_text("".join(lines))
+
+
+def start(arguments: list[str], terminal: int, folder: str) -> subprocess.Popen[bytes]:
+    """The user's own marks and configuration stay out of the picture."""
+    settings = {
+        "TERM": "xterm-256color",
+        "COLORTERM": "truecolor",
+        "XDG_STATE_HOME": folder,
+        "XDG_CONFIG_HOME": folder,
+    }
+    return subprocess.Popen(
+        [PROGRAM, *arguments],
+        stdin=terminal,
+        stdout=terminal,
+        stderr=terminal,
+        cwd=folder,
+        env=os.environ | settings,
+        start_new_session=True,
+        preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+    )
 
 
 def capture(shot: Shot) -> pyte.Screen:
@@ -69,23 +112,13 @@ def capture(shot: Shot) -> pyte.Screen:
         while select.select([outer], [], [], seconds)[0]:
             output = os.read(outer, 1 << 16)
             stream.feed(output)
-            if b"\x1b]11;?" in output:
-                os.write(outer, b"\x1b]11;rgb:%s\x1b\\" % (b"ff/ff/ff" if shot.is_light else b"0d/11/17"))
+            if BACKGROUND_QUESTION in output:
+                background = b"ff/ff/ff" if shot.is_light else b"0d/11/17"
+                os.write(outer, b"\x1b]11;rgb:%s\x1b\\" % background)
 
-    with tempfile.TemporaryDirectory() as empty:
-        for side, name in enumerate(("old.txt", "new.txt")):
-            Path(empty, name).write_text("".join(f"{package}=={pin[side]}\n" for package, pin in PINS.items() if pin[side]))
-        settings = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "XDG_STATE_HOME": empty, "XDG_CONFIG_HOME": empty}
-        process = subprocess.Popen(
-            [PROGRAM, *shot.arguments],
-            stdin=inner,
-            stdout=inner,
-            stderr=inner,
-            cwd=empty,
-            env=os.environ | settings,
-            start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
-        )
+    with tempfile.TemporaryDirectory() as folder:
+        write_lockfiles(folder)
+        process = start(shot.arguments, inner, folder)
         read_until_quiet(2.0)
         for key in shot.keys:
             os.write(outer, key.encode())
@@ -97,29 +130,55 @@ def capture(shot: Shot) -> pyte.Screen:
     return screen
 
 
+class Fonts:
+    def __init__(self) -> None:
+        self.plain = ImageFont.truetype("DejaVuSansMono.ttf", FONT_SIZE)
+        self.bold = ImageFont.truetype("DejaVuSansMono-Bold.ttf", FONT_SIZE)
+        self.symbols = ImageFont.truetype("DejaVuSans.ttf", FONT_SIZE)
+        # What the plain font draws for a character that it lacks.
+        self.missing = self.glyph("\U0010ffff")
+
+    def glyph(self, text: str) -> bytes:
+        return bytes(self.plain.getmask(text))
+
+    def of(self, cell: pyte.screens.Char) -> ImageFont.FreeTypeFont:
+        if self.glyph(cell.data) == self.missing:
+            return self.symbols
+        return self.bold if cell.bold else self.plain
+
+
+def colour(name: str, default: str) -> str:
+    """pyte gives a colour as a name or in hexadecimal."""
+    return default if name == "default" else NAMED_COLOURS.get(name, name)
+
+
 def draw(screen: pyte.Screen, is_light: bool) -> Image.Image:
-    ink, paper = ("1f2328", "ffffff") if is_light else ("d1d7e0", "0d1117")
-    plain, bold, symbols = (ImageFont.truetype(f"DejaVuSans{face}.ttf", FONT_SIZE) for face in ("Mono", "Mono-Bold", ""))
-    missing = bytes(plain.getmask("\U0010ffff"))
+    ink = "1f2328" if is_light else "d1d7e0"
+    paper = "ffffff" if is_light else "0d1117"
+    fonts = Fonts()
     size = (screen.columns * CELL_WIDTH + 2 * MARGIN, screen.lines * CELL_HEIGHT + 2 * MARGIN)
     image = Image.new("RGB", size, f"#{paper}")
     canvas = ImageDraw.Draw(image)
     for row in range(screen.lines):
         for column in range(screen.columns):
             cell = screen.buffer[row][column]
-            front, back = (usual if own == "default" else NAMED.get(own, own) for own, usual in ((cell.fg, ink), (cell.bg, paper)))
+            front = colour(cell.fg, ink)
+            back = colour(cell.bg, paper)
             if cell.reverse:
                 front, back = back, front
-            x, y = MARGIN + column * CELL_WIDTH, MARGIN + row * CELL_HEIGHT
+            x = MARGIN + column * CELL_WIDTH
+            y = MARGIN + row * CELL_HEIGHT
             canvas.rectangle((x, y, x + CELL_WIDTH - 1, y + CELL_HEIGHT - 1), f"#{back}")
-            font = symbols if bytes(plain.getmask(cell.data)) == missing else bold if cell.bold else plain
-            canvas.text((x + CELL_WIDTH / 2, y), cell.data, f"#{front}", font, anchor="ma")
+            canvas.text(
+                (x + CELL_WIDTH / 2, y), cell.data, f"#{front}", fonts.of(cell), anchor="ma"
+            )
     return image
 
 
 def main() -> None:
+    wanted = sys.argv[1:]
     for shot in SHOTS:
-        if shot.name in sys.argv[1:] or len(sys.argv) == 1:
+        if not wanted or shot.name in wanted:
             draw(capture(shot), shot.is_light).save(HERE / f"{shot.name}.png", optimize=True)
             print(f"{shot.name}.png")
 
