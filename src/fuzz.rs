@@ -15,7 +15,7 @@ use crate::ecosystem::registry::{FetchOptions, Fetcher, Spec};
 use crate::report::{self, Detail, Format, PrintOptions, Report};
 use crate::review::{Choices, Opener, Review, Source, Summary, Wanted};
 use crate::view::{
-    self, Background, ColorDepth, Document, Layout, Medium, Outline, Pairing, Theme, ThemeName,
+    self, Background, ColorDepth, Document, Layout, Medium, Pairing, RowPlan, Theme, ThemeName,
 };
 
 pub type Target = fn(&[u8]);
@@ -86,9 +86,9 @@ fn text(bytes: &[u8]) {
 
 fn spec(bytes: &[u8]) {
     let typed = String::from_utf8_lossy(bytes);
-    crate::ecosystem::manifest::name_and_version(&typed);
+    crate::ecosystem::name_and_version(&typed);
     Checksum::parse(&typed);
-    for ecosystem in crate::ecosystem::manifest::Ecosystem::ALL {
+    for ecosystem in crate::ecosystem::ALL {
         ecosystem.version(&typed).is_stable();
         if let Some(Ok(_)) = Spec::parse(&format!("{ecosystem}:{typed}")) {
             assert!(!typed.starts_with(['-', '.', '/']) && !typed.contains([':', ' ', '\\', '"']));
@@ -196,7 +196,7 @@ fn print(review: &Review, theme: Theme) {
 }
 
 fn lay_out_rows(review: &Review) {
-    let outline = Outline {
+    let outline = RowPlan {
         medium: Medium::Screen,
         layout: Layout::Split,
         context: 1,

@@ -29,7 +29,7 @@ pub fn list(top: &Path) -> Result<Listing, Fault> {
             allowance.admit(&name, 0)?;
             match child.metadata() {
                 Ok(metadata) if metadata.is_dir() => {
-                    pending.push((child.path(), [&name[..], b"/"].concat()))
+                    pending.push((child.path(), [&name[..], b"/"].concat()));
                 }
                 metadata => {
                     let entry = metadata.and_then(|metadata| {

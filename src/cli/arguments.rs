@@ -4,7 +4,8 @@ use std::ffi::OsString;
 
 use clap::{ColorChoice, Parser, ValueHint};
 
-use super::values::{FileValue, FormatValue, SeverityValue, ThemeValue, size};
+use super::values::{FormatValue, SeverityValue, ThemeValue, size};
+use crate::review::FileRequest;
 
 /// Two columns with their line numbers fit in no less.
 pub const LEAST_WIDTH: u16 = 20;
@@ -50,7 +51,7 @@ pub struct Arguments {
     pub base: Option<String>,
     /// Open at this file, or print only it. With --lock, begin with the package's name
     #[arg(long, value_name = "PATH[:LINE]", help_heading = "What to compare")]
-    pub file: Option<FileValue>,
+    pub file: Option<FileRequest>,
     /// Show only the files that match; can be repeated
     #[arg(long, value_name = "GLOB", help_heading = "What to compare")]
     pub include: Vec<String>,

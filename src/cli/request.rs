@@ -4,14 +4,15 @@ use super::arguments::Arguments;
 use super::config::Config;
 use super::destination::Destination;
 use super::inputs::{Subject, python_file, subject};
-use super::values::{FileValue, FormatValue, name_of};
+use super::values::{FormatValue, name_of};
 use crate::base::error::{Error, Result};
 use crate::base::limits::UnpackLimit;
 use crate::ecosystem::registry::FetchOptions;
+use crate::review::FileRequest;
 
 pub struct Request {
     pub subject: Subject,
-    pub file: Option<FileValue>,
+    pub file: Option<FileRequest>,
     pub fetching: FetchOptions,
     pub limit: UnpackLimit,
     pub destination: Destination,

@@ -10,14 +10,14 @@ use super::exit::Exit;
 use super::inputs::Subject;
 use super::request::Request;
 use super::spinner::Spinner;
-use super::values::FileValue;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::base::text::counted;
 use crate::ecosystem::lockfile::Bump;
 use crate::ecosystem::registry::Fetcher;
 use crate::report::{self, LockReport, Report};
-use crate::review::{self, Opener, Review, TableSummary, Wanted};
+use crate::review::FileRequest;
+use crate::review::{self, ChosenBump, Opener, Review, TableSummary, Wanted};
 use crate::tui::{self, Opening, Start};
 
 pub fn serve(request: Request) -> Result<Exit> {
@@ -31,9 +31,14 @@ pub fn serve(request: Request) -> Result<Exit> {
     match request.subject {
         Subject::Upgrade(wanted) => match request.destination {
             Destination::Printer(printer) => print_upgrade(&opener, &wanted, file, &printer),
-            Destination::Interface(interface) => {
-                show(opener, Start::Review(opening(*wanted, file)), interface)
-            }
+            Destination::Interface(interface) => show(
+                opener,
+                Start::Review(Opening {
+                    wanted: *wanted,
+                    start: file,
+                }),
+                interface,
+            ),
         },
         Subject::Lock { old, new, base } => {
             let bumps = review::read_bumps(old.as_deref(), &new, &base)?;
@@ -45,31 +50,6 @@ pub fn serve(request: Request) -> Result<Exit> {
                 Destination::Interface(interface) => show_lock(opener, bumps, chosen, interface),
             }
         }
-    }
-}
-
-/// The package of a lockfile change that `--file` names.
-struct ChosenBump {
-    position: usize,
-    /// The rest of the flag, if it goes on to a file.
-    file: Option<FileValue>,
-}
-
-impl ChosenBump {
-    fn find(bumps: &[Bump], typed: &FileValue) -> Result<Self> {
-        let (position, inside) = review::locate_bump(bumps, &typed.path)?;
-        let file = inside.map(|path| FileValue {
-            path: path.to_owned(),
-            line: typed.line,
-        });
-        Ok(ChosenBump { position, file })
-    }
-}
-
-fn opening(wanted: Wanted, file: Option<FileValue>) -> Opening {
-    Opening {
-        wanted,
-        start: file.map(|file| (file.path, file.line)),
     }
 }
 
@@ -93,17 +73,20 @@ fn show_lock(
         print(|out| Ok(writeln!(out, "{}", report::NO_BUMPS)?))?;
         return Ok(Exit::Passed);
     }
-    let first = chosen.map(|ChosenBump { position, file }| {
-        let wanted = Wanted::Bump(Box::new(bumps[position].clone()));
-        (position, opening(wanted, file))
-    });
-    show(opener, Start::Table(bumps, first), interface)
+    show(
+        opener,
+        Start::Table {
+            bumps,
+            first: chosen,
+        },
+        interface,
+    )
 }
 
 fn print_upgrade(
     opener: &Opener,
     wanted: &Wanted,
-    file: Option<FileValue>,
+    file: Option<FileRequest>,
     printer: &Printer,
 ) -> Result<Exit> {
     let review = open_and_inspect(opener, wanted)?;

@@ -1,8 +1,5 @@
 //! The values that flags take, as they are typed. Other modules have their own types, free of clap.
 
-use std::convert::Infallible;
-use std::str::FromStr;
-
 use clap::ValueEnum;
 
 use crate::analysis::findings::Severity;
@@ -85,34 +82,6 @@ pub fn name_of(value: &impl ValueEnum) -> String {
     name.unwrap_or_default()
 }
 
-/// `PATH` or `PATH:LINE`
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FileValue {
-    pub path: String,
-    /// From 1.
-    pub line: Option<u32>,
-}
-
-impl FromStr for FileValue {
-    type Err = Infallible;
-
-    /// A colon that no number follows is part of the path.
-    fn from_str(typed: &str) -> Result<Self, Infallible> {
-        if let Some((path, line)) = typed.rsplit_once(':')
-            && let Ok(line) = line.parse()
-        {
-            return Ok(FileValue {
-                path: path.to_owned(),
-                line: Some(line),
-            });
-        }
-        Ok(FileValue {
-            path: typed.to_owned(),
-            line: None,
-        })
-    }
-}
-
 /// `512M`, `4GiB` or `1.5 GB`, all in powers of 1,024.
 pub fn size(typed: &str) -> Result<u64, &'static str> {
     const ADVICE: &str = "give a size such as 500M or 4G";
@@ -147,16 +116,5 @@ mod tests {
             let configured = ThemeName::deserialize(toml::Value::String(name_of(theme)));
             assert_eq!(configured.unwrap(), ThemeName::from(*theme));
         }
-    }
-
-    #[test]
-    fn only_a_final_number_is_a_line() {
-        let file = |typed: &str| {
-            typed
-                .parse::<FileValue>()
-                .map(|file| (file.path, file.line))
-        };
-        assert_eq!(file("a:b.js:12"), Ok(("a:b.js".to_owned(), Some(12))));
-        assert_eq!(file("a:b.js"), Ok(("a:b.js".to_owned(), None)));
     }
 }

@@ -225,7 +225,7 @@ impl FileChange {
             Content::Same => {}
             Content::Recompressed => facts.push(Fact::Recompressed),
             Content::Text(_) if self.earlier.is_none() && self.newest.size == 0 => {
-                facts.push(Fact::Empty)
+                facts.push(Fact::Empty);
             }
             Content::Text(change) => {
                 let is_all_ignored =

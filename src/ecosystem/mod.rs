@@ -116,8 +116,6 @@ pub struct SelfStarter {
 pub struct Ecosystem(&'static dyn Conventions);
 
 impl Ecosystem {
-    pub const ALL: [Ecosystem; 3] = [pypi::PYPI, npm::NPM, cargo::CARGO];
-
     /// Those that a spec can name.
     pub fn with_registries() -> impl Iterator<Item = Ecosystem> {
         ALL.iter()

@@ -11,7 +11,7 @@ use super::upgrade::Report;
 use crate::base::error::Result;
 use crate::review::SelectedFile;
 use crate::view::{
-    self, Document, Layout, Medium, Outline, Overflow, Painter, Pairing, Role, Row, Strip, labels,
+    self, Document, Layout, Medium, Overflow, Painter, Pairing, Role, Row, RowPlan, Strip, labels,
 };
 
 /// Rows that are painted as one piece of work, so that a long file uses every core.
@@ -110,7 +110,7 @@ fn hunks(report: &Report<'_>, file: &SelectedFile) -> Result<Option<PrintedHunks
     else {
         return Ok(None);
     };
-    let outline = Outline {
+    let outline = RowPlan {
         medium: Medium::Page,
         layout: options.layout,
         context: options.context,
@@ -198,7 +198,7 @@ fn paint_row(report: &Report<'_>, painter: &Painter<'_>, row: &Row, text: &mut S
     let theme = &report.options.theme;
     match row {
         Row::Code(code) => painter.write(code, text),
-        Row::Header(header) => hunk_header(&header.0, &header.1).write_line(theme, text),
+        Row::Header(header) => header.strip().write_line(theme, text),
         // The headers' numbers account for the unchanged lines.
         Row::Gap(gap) if gap.folded == 0 => {}
         Row::Gap(gap) => {
@@ -206,13 +206,4 @@ fn paint_row(report: &Report<'_>, painter: &Painter<'_>, row: &Row, text: &mut S
             Strip::of(&label, Role::Gap).write_line(theme, text);
         }
     }
-}
-
-fn hunk_header(ranges: &str, section: &str) -> Strip {
-    let mut line = Strip::of(ranges, Role::Accent);
-    if !section.is_empty() {
-        line.push(" ", Role::Text);
-        line.push_code(section, Role::Dim, None);
-    }
-    line
 }

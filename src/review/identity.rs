@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::base::side::Pair;
-use crate::ecosystem::manifest::loose_name;
+use crate::ecosystem::loose_name;
 
 /// What one side is. None of it is escaped yet.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use super::file_request::FileRequest;
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::side::Pair;
@@ -42,7 +43,7 @@ pub fn read_bumps(old: Option<&Path>, new: &Path, base: &str) -> Result<Vec<Bump
 }
 
 /// Splits `name/path`, or `name@version/path`, into the bump's position and the path inside it.
-pub fn locate_bump<'a>(bumps: &[Bump], wanted: &'a str) -> Result<(usize, Option<&'a str>)> {
+fn locate_bump<'a>(bumps: &[Bump], wanted: &'a str) -> Result<(usize, Option<&'a str>)> {
     let (name_end, _) = wanted
         .match_indices('/')
         .nth(usize::from(wanted.starts_with('@')))
@@ -134,4 +135,22 @@ fn at_revision(path: &Path, revision: &str) -> Result<Vec<u8>> {
             "Name a revision with --base REV, or give both lockfiles: bumpdiff --lock OLD NEW",
         )
     })
+}
+
+/// The package of a lockfile change that `--file` names.
+pub struct ChosenBump {
+    pub position: usize,
+    /// The rest of the flag, if it goes on to a file.
+    pub file: Option<FileRequest>,
+}
+
+impl ChosenBump {
+    pub fn find(bumps: &[Bump], typed: &FileRequest) -> Result<Self> {
+        let (position, inside) = locate_bump(bumps, &typed.path)?;
+        let file = inside.map(|path| FileRequest {
+            path: path.to_owned(),
+            line: typed.line,
+        });
+        Ok(ChosenBump { position, file })
+    }
 }

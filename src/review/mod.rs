@@ -3,6 +3,7 @@
 mod batch;
 mod changelog;
 mod dependencies;
+mod file_request;
 mod identity;
 mod lock_input;
 mod open;
@@ -17,8 +18,9 @@ use std::collections::HashSet;
 use std::sync::OnceLock;
 
 pub use batch::{ReviewedBump, review_each};
+pub use file_request::FileRequest;
 pub use identity::Identity;
-pub use lock_input::{locate_bump, read_bumps};
+pub use lock_input::{ChosenBump, read_bumps};
 pub use open::{Opener, Source, Wanted};
 pub use overview::{DeclaredChange, Overview};
 pub use remarks::{Coverage, Remarks};
@@ -35,6 +37,7 @@ use crate::base::text::counted;
 use crate::compare::{Comparison, FileId, Place};
 use crate::diff::Whitespace;
 use crate::ecosystem::manifest::{self, ManifestChange};
+use crate::ecosystem::pypi::record::is_record;
 use crate::ecosystem::registry::Origin;
 
 /// One upgrade. Front ends show it through a `Selection` and an `Overview`.
@@ -117,7 +120,7 @@ impl Review {
         }
         self.comparison
             .changed()
-            .find(|(_, file)| file.paths().new.is_some_and(manifest::is_record))
+            .find(|(_, file)| file.paths().new.is_some_and(is_record))
             .map(|(id, _)| id)
     }
 

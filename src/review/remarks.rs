@@ -8,7 +8,7 @@ use super::Review;
 use super::selection::Selection;
 use crate::base::error::Result;
 use crate::compare::{FileChange, FileId, Place};
-use crate::ecosystem::manifest::loose_name;
+use crate::ecosystem::loose_name;
 use crate::state::{ChangeKey, NOTE_SEPARATOR, Note, Store, Update};
 
 #[derive(Clone, Debug, Default)]

@@ -10,7 +10,7 @@ use crate::base::error::Error;
 use crate::base::side::Pair;
 use crate::base::text::{self, counted};
 use crate::ecosystem::lockfile::{Bump, Locked};
-use crate::ecosystem::registry::without_secrets;
+use crate::fetch::without_secrets;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]

@@ -17,6 +17,7 @@ use super::table::BumpTable;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::ecosystem::lockfile::Bump;
+use crate::review::Wanted;
 use crate::view::{Background, Role, Strip, Theme};
 
 const SPINNER: [&str; 10] = ["⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"];
@@ -67,12 +68,17 @@ impl App {
         };
         match start {
             Start::Review(opening) => app.open(opening),
-            Start::Table(bumps, first) => {
+            Start::Table { bumps, first } => {
                 let bumps: Arc<[Bump]> = bumps.into();
                 app.context.jobs.push(Job::ReviewAll(Arc::clone(&bumps)));
-                app.table = Some(BumpTable::new(bumps, first.as_ref().map(|(bump, _)| *bump)));
-                if let Some((_, opening)) = first {
-                    app.open(opening);
+                let chosen = first.as_ref().map(|first| first.position);
+                app.table = Some(BumpTable::new(Arc::clone(&bumps), chosen));
+                if let Some(first) = first {
+                    let wanted = Wanted::Bump(Box::new(bumps[first.position].clone()));
+                    app.open(Opening {
+                        wanted,
+                        start: first.file,
+                    });
                 }
             }
         }

@@ -12,13 +12,13 @@ use crate::base::error::Result;
 use crate::compare::FileId;
 use crate::diff::Whitespace;
 use crate::ecosystem::lockfile::Bump;
-use crate::review::{self, Opener, Overview, Review, Selection};
+use crate::review::{self, FileRequest, Opener, Overview, Review, Selection};
 use crate::view::{Document, Pairing};
 
 pub fn open(opener: &Opener, opening: Opening, order: SelectionOrder) -> Result<Opened> {
     let review = opener.open(&opening.wanted)?;
     let start = match opening.start {
-        Some((path, line)) => Some(StartingFile {
+        Some(FileRequest { path, line }) => Some(StartingFile {
             file: review.comparison.locate(&path)?,
             line: line.map(|line| line.saturating_sub(1)),
         }),

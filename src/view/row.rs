@@ -26,11 +26,14 @@ impl Row {
 
 /// `@@ -1,2 +1,3 @@`, and the heading of its section.
 #[derive(Clone, Debug)]
-pub struct HunkHeader(pub String, pub String);
+pub struct HunkHeader {
+    pub ranges: String,
+    pub section: String,
+}
 
 impl HunkHeader {
     pub fn strip(&self) -> Strip {
-        let HunkHeader(ranges, section) = self;
+        let HunkHeader { ranges, section } = self;
         let mut line = Strip::of(ranges, Role::Accent);
         if !section.is_empty() {
             line.push(" ", Role::Text);

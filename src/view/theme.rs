@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::role::{Role, Roles};
 use super::style::{self, ColorDepth};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ThemeName {
     /// Dark or light, by the terminal's background
@@ -17,7 +17,7 @@ pub enum ThemeName {
     Dark,
     Light,
     /// Blue and orange, by the terminal's background
-    #[value(alias = "color-blind", alias = "colorblind")]
+
     #[serde(alias = "color-blind", alias = "colorblind")]
     ColourBlind,
     DarkColourBlind,

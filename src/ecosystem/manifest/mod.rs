@@ -9,6 +9,3 @@ pub use changes::{ManifestChange, changes};
 pub use declared::{Manifest, Values, names_a_place};
 pub use file::{ManifestFile, Standing, Wrapping, read_text};
 pub use section::Section;
-
-pub use super::pypi::record::is_record;
-pub use super::{Ecosystem, loose_name, name_and_version};

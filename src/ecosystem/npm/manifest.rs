@@ -113,7 +113,7 @@ pub fn from_json(json: &Value) -> Manifest {
 fn add_entry_points(manifest: &mut Manifest, key: &str, value: &Value) {
     match value {
         Value::String(target) => {
-            manifest.add(Section::EntryPoint, key, target.trim_start_matches("./"))
+            manifest.add(Section::EntryPoint, key, target.trim_start_matches("./"));
         }
         Value::Array(choices) => {
             for choice in choices {

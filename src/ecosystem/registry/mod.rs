@@ -12,8 +12,6 @@ pub use fetcher::Fetcher;
 pub use order::{Depth, FetchOptions, Fetched, FileChoice, Order, Origin};
 pub use spec::{Release, Spec, is_made_of, starts_plainly};
 
-pub use crate::fetch::without_secrets;
-
 use super::manifest::Manifest;
 use crate::base::error::Result;
 use crate::base::side::Pair;

@@ -36,9 +36,9 @@ impl Sandbox {
         let mut command = CommandBuilder::new(PROGRAM);
         command.args(arguments.split_whitespace());
         command.cwd(self.path(""));
-        self.variables
-            .iter()
-            .for_each(|(name, value)| command.env(name, value));
+        for (name, value) in &self.variables {
+            command.env(name, value);
+        }
         let child = pty.slave.spawn_command(command).unwrap();
         let (sender, output) = mpsc::channel();
         let mut reader = pty.master.try_clone_reader().unwrap();

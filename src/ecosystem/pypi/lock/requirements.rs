@@ -31,11 +31,11 @@ fn parse(text: &str) -> Result<Vec<Locked>, String> {
             .map_or((line, ""), |(option, value)| (option, value.trim()));
         match option {
             "-r" | "--requirement" | "-c" | "--constraint" => {
-                locked.push(elsewhere(value, Supplier::Include))
+                locked.push(elsewhere(value, Supplier::Include));
             }
             "-e" | "--editable" => locked.push(elsewhere(value, Supplier::of_location(value))),
             "-i" | "--index-url" | "--extra-index-url" | "-f" | "--find-links" => {
-                indexes.push(value.to_owned())
+                indexes.push(value.to_owned());
             }
             _ if line.is_empty() || line.starts_with('-') => {}
             _ => locked.push(requirement(line).ok_or_else(|| {

@@ -9,7 +9,7 @@ use crate::base::side::{Pair, Side, SideLine};
 use crate::compare::Status;
 use crate::tui::messages::{LoadedFile, LoadedText};
 use crate::tui::review::known::Scene;
-use crate::view::{self, Document, Medium, Outline, Role, Row};
+use crate::view::{self, Document, Medium, Role, Row, RowPlan};
 
 /// As a number of lines of context.
 pub const WHOLE_FILE: u32 = u32::MAX;
@@ -119,7 +119,7 @@ impl Composer<'_> {
             opened.extend(annotated.map(|line| around(line, 0)));
             opened
         };
-        let outline = Outline {
+        let outline = RowPlan {
             medium: Medium::Screen,
             layout: self.scene.context.layout(),
             context: self.context_lines,

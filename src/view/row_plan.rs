@@ -25,7 +25,7 @@ pub enum Medium {
     Screen,
 }
 
-pub struct Outline<'a> {
+pub struct RowPlan<'a> {
     pub medium: Medium,
     pub layout: Layout,
     pub context: u32,
@@ -35,7 +35,7 @@ pub struct Outline<'a> {
     pub opened: &'a [Pair<Range<u32>>],
 }
 
-impl Outline<'_> {
+impl RowPlan<'_> {
     /// A header before each run of shown lines, and a gap for each run of others.
     pub fn rows(&self, document: &Document) -> Vec<Row> {
         let separated = self
@@ -60,7 +60,10 @@ impl Outline<'_> {
                 rows.len() > 1 && matches!(rows.last(), Some(Row::Gap(gap)) if gap.unchanged == 0);
             if self.medium == Medium::Page && !goes_on {
                 let section = text::with_stray_bytes(sections.of(hunk)).into_owned();
-                rows.push(Row::Header(Box::new(HunkHeader(hunk.to_string(), section))));
+                rows.push(Row::Header(Box::new(HunkHeader {
+                    ranges: hunk.to_string(),
+                    section,
+                })));
             }
             self.add_code(&mut rows, hunk);
         }
