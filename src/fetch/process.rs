@@ -19,7 +19,7 @@ pub struct Scratch(TempDir);
 
 pub struct Finished {
     pub succeeded: bool,
-    pub stdout: String,
+    pub stdout: Vec<u8>,
     pub stderr: String,
 }
 
@@ -41,8 +41,8 @@ impl Scratch {
         set_up: impl FnOnce(&mut Command) -> &mut Command,
     ) -> Result<Finished, Failure> {
         let mut command = Command::new(program);
-        set_up(command.current_dir(self.path()).stdin(Stdio::null()));
-        match run_to_end(&mut command) {
+        set_up(command.current_dir(self.path()));
+        match run_to_end(&mut command, TIME_LIMIT) {
             Ok(Some(output)) => Ok(output),
             Ok(None) => Err(Failure::Unreachable(format!(
                 "{program} did not finish in {} minutes",
@@ -56,28 +56,30 @@ impl Scratch {
     }
 }
 
-/// Output goes to files, which cannot fill up and stall the program as pipes can.
-fn run_to_end(command: &mut Command) -> io::Result<Option<Finished>> {
+/// `None` if the program had to be stopped. Output goes to files, which cannot fill up and stall it as pipes can.
+pub fn run_to_end(command: &mut Command, limit: Duration) -> io::Result<Option<Finished>> {
     let stdout = tempfile::tempfile()?;
     let stderr = tempfile::tempfile()?;
     let mut child = command
+        .stdin(Stdio::null())
         .stdout(stdout.try_clone()?)
         .stderr(stderr.try_clone()?)
         .spawn()?;
-    let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
+    let Some(status) = child.wait_timeout(limit)? else {
         child.kill()?;
         child.wait()?;
         return Ok(None);
     };
-    let text = |mut file: File| {
-        let mut bytes = Vec::new();
-        file.rewind()?;
-        file.read_to_end(&mut bytes)?;
-        io::Result::Ok(String::from_utf8_lossy(&bytes).into_owned())
-    };
     Ok(Some(Finished {
         succeeded: status.success(),
-        stdout: text(stdout)?,
-        stderr: text(stderr)?,
+        stdout: written(stdout)?,
+        stderr: String::from_utf8_lossy(&written(stderr)?).into_owned(),
     }))
+}
+
+fn written(mut file: File) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }

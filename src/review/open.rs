@@ -68,6 +68,7 @@ impl Opener {
             release.map(|release| Order {
                 release,
                 pinned: Vec::new(),
+                index: None,
             })
         });
         self.fetcher.fetch(
@@ -117,6 +118,7 @@ impl Opener {
             Ok(Order {
                 release: Release::new(locked.ecosystem, &locked.name, &locked.version)?,
                 pinned: locked.hashes.clone(),
+                index: None,
             })
         };
         let orders = locked

@@ -38,6 +38,9 @@ pub trait Registry: Sync {
     /// All the user's settings that say which registry is meant. Each set of them has its own cache.
     fn settings(&self, options: &FetchOptions) -> Vec<String>;
 
+    /// The registries that the user's installer would ask for this package, as lockfiles spell them.
+    fn own_addresses(&self, fetcher: &Fetcher, name: &str) -> Result<Vec<String>, Failure>;
+
     fn catalogue(&self, fetcher: &Fetcher, name: &str) -> Result<Catalogue, Failure>;
 
     /// Both sides at once, so that they can share a process or be chosen to match.

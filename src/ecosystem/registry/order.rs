@@ -28,6 +28,8 @@ pub struct Order {
     pub release: Release,
     /// A lockfile's hashes. Among several files of the release, one with such a hash is taken.
     pub pinned: Vec<Checksum>,
+    /// The registry that a lockfile names. It only chooses among those that the user has set up.
+    pub index: Option<String>,
 }
 
 /// What the registry says about an archive.

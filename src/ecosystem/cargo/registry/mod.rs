@@ -31,6 +31,10 @@ impl Registry for CargoRegistry {
         settings::registries()
     }
 
+    fn own_addresses(&self, _: &Fetcher, _: &str) -> Result<Vec<String>, Failure> {
+        Ok(Vec::new())
+    }
+
     fn catalogue(&self, _: &Fetcher, name: &str) -> Result<Catalogue, Failure> {
         let cargo = CargoHome::new()?;
         // No crate has this version, so cargo reads the index and downloads nothing.

@@ -43,6 +43,13 @@ impl Registry for NpmRegistry {
         settings::registries()
     }
 
+    fn own_addresses(&self, _: &Fetcher, _: &str) -> Result<Vec<String>, Failure> {
+        let settings = run(&Scratch::new()?, "config", &["list"])?;
+        Ok(Vec::from_iter(
+            settings["registry"].as_str().map(str::to_owned),
+        ))
+    }
+
     fn catalogue(&self, _: &Fetcher, name: &str) -> Result<Catalogue, Failure> {
         let view = run(
             &Scratch::new()?,

@@ -33,7 +33,7 @@ pub fn run(scratch: &Scratch, verb: &str, arguments: &[&str]) -> Result<Value, F
     let output = scratch.run(PROGRAM, |npm| {
         npm.arg(verb).args(FLAGS).arg("--").args(arguments)
     })?;
-    let json: Value = serde_json::from_str(&output.stdout).unwrap_or_default();
+    let json: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
     if output.succeeded {
         return Ok(json);
     }

@@ -43,6 +43,10 @@ impl Registry for PythonIndex {
         Vec::from_iter(index.map(|index| index.trim_end_matches('/').to_owned()))
     }
 
+    fn own_addresses(&self, fetcher: &Fetcher, _: &str) -> Result<Vec<String>, Failure> {
+        Ok(vec![index(fetcher)?.to_string()])
+    }
+
     fn catalogue(&self, fetcher: &Fetcher, name: &str) -> Result<Catalogue, Failure> {
         let mut address = index(fetcher)?.clone();
         address.set_path(&format!(
@@ -224,6 +228,7 @@ fn default_index() -> Option<String> {
                 })
                 .ok()?
                 .stdout;
+            let help = String::from_utf8_lossy(&help);
             let described: String = help
                 .split_once("--index-url")?
                 .1
