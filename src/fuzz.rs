@@ -2,15 +2,17 @@
 //! libFuzzer, and the tests below with a fixed seed. Only a panic is a failure.
 
 use std::io::{self, Cursor, Read, Write};
+use std::path::Path;
 use std::sync::LazyLock;
 
+use crate::analysis::findings::lock::{self, Proof};
 use crate::base::checksum::Checksum;
 use crate::base::limits::UnpackLimit;
 use crate::base::progress::Progress;
 use crate::base::side::{Pair, Side};
 use crate::base::text::{self, Text};
 use crate::diff::Whitespace;
-use crate::ecosystem::lockfile;
+use crate::ecosystem::lockfile::{self, LockChange, ProjectFiles};
 use crate::ecosystem::registry::{FetchOptions, Fetcher, Spec};
 use crate::report::{self, Detail, Format, PrintOptions, Report};
 use crate::review::{Choices, Opener, Review, Source, Summary, Wanted};
@@ -118,10 +120,22 @@ fn manifest(bytes: &[u8]) {
     review(archives.as_ref().map(Vec::as_slice), Theme::plain());
 }
 
+/// Every file that a lockfile includes is the lockfile itself.
+struct Everywhere<'a>(&'a [u8]);
+
+impl ProjectFiles for Everywhere<'_> {
+    fn read(&self, _: &Path) -> Result<Vec<u8>, String> {
+        Ok(self.0.to_vec())
+    }
+}
+
 fn lockfile(bytes: &[u8]) {
-    let lockfiles = halves(bytes).map(|bytes| lockfile::parse(bytes.to_vec()).unwrap_or_default());
-    for bump in lockfile::bumps(lockfiles) {
+    let lockfiles = halves(bytes).map(|bytes| {
+        lockfile::parse("lock", bytes.to_vec(), &Everywhere(bytes)).unwrap_or_default()
+    });
+    for bump in LockChange::between(lockfiles.as_ref()).bumps {
         Summary::before_fetching(&bump);
+        lock::find(&bump, &Proof::default(), Vec::new);
     }
 }
 

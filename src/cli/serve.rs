@@ -13,7 +13,7 @@ use super::spinner::Spinner;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::base::text::counted;
-use crate::ecosystem::lockfile::Bump;
+use crate::ecosystem::lockfile::LockChange;
 use crate::ecosystem::registry::Fetcher;
 use crate::report::{self, LockReport, Report};
 use crate::review::FileRequest;
@@ -41,13 +41,13 @@ pub fn serve(request: Request) -> Result<Exit> {
             ),
         },
         Subject::Lock { old, new, base } => {
-            let bumps = review::read_bumps(old.as_deref(), &new, &base)?;
+            let change = review::read_lock_change(old.as_deref(), &new, &base)?;
             let chosen = file
-                .map(|file| ChosenBump::find(&bumps, &file))
+                .map(|file| ChosenBump::find(&change.bumps, &file))
                 .transpose()?;
             match request.destination {
-                Destination::Printer(printer) => print_lock(&opener, bumps, chosen, &printer),
-                Destination::Interface(interface) => show_lock(opener, bumps, chosen, interface),
+                Destination::Printer(printer) => print_lock(&opener, change, chosen, &printer),
+                Destination::Interface(interface) => show_lock(opener, change, chosen, interface),
             }
         }
     }
@@ -65,18 +65,18 @@ fn show(opener: Opener, start: Start, interface: Interface) -> Result<Exit> {
 
 fn show_lock(
     opener: Opener,
-    bumps: Vec<Bump>,
+    change: LockChange,
     chosen: Option<ChosenBump>,
     interface: Interface,
 ) -> Result<Exit> {
-    if bumps.is_empty() {
+    if change.is_empty() {
         print(|out| Ok(writeln!(out, "{}", report::NO_BUMPS)?))?;
         return Ok(Exit::Passed);
     }
     show(
         opener,
         Start::Table {
-            bumps,
+            change,
             first: chosen,
         },
         interface,
@@ -121,26 +121,36 @@ fn open_and_inspect(opener: &Opener, wanted: &Wanted) -> Result<&'static Review>
 
 fn print_lock(
     opener: &Opener,
-    mut bumps: Vec<Bump>,
+    mut change: LockChange,
     chosen: Option<ChosenBump>,
     printer: &Printer,
 ) -> Result<Exit> {
     let mut only = None;
     if let Some(chosen) = chosen {
-        if bumps.len() > 1 {
-            let others = counted(bumps.len() - 1, "other package");
-            tell(&format!("{others} left out by --file"));
+        for (count, noun) in [
+            (change.bumps.len() - 1, "other package"),
+            (change.others.len(), "other difference"),
+        ] {
+            if count > 0 {
+                tell(&format!("{} left out by --file", counted(count, noun)));
+            }
         }
-        bumps = vec![bumps.swap_remove(chosen.position)];
+        change = LockChange {
+            bumps: vec![change.bumps.swap_remove(chosen.position)],
+            others: Vec::new(),
+        };
         only = chosen.file.map(|file| file.path);
     }
     let spinner = Spinner::start(&opener.progress);
-    let mut report = LockReport::gather(opener, &bumps, only.as_deref(), &printer.options)?;
+    let mut report = LockReport::gather(opener, &change, only.as_deref(), &printer.options)?;
     drop(spinner);
     print(|out| report.write(out))?;
+    for aside in report.asides() {
+        tell(&aside);
+    }
     if let Some(error) = review::incompleteness(report.summaries()) {
         return Err(error);
     }
     let verdict = TableSummary::of(report.summaries()).verdict;
-    Ok(printer.gate.judge(verdict, !bumps.is_empty()))
+    Ok(printer.gate.judge(verdict, !change.is_empty()))
 }

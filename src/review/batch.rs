@@ -9,6 +9,8 @@ use super::Review;
 use super::open::{Opener, Wanted};
 use super::selection::{Choices, Selection};
 use super::summary::{BumpStatus, Summary};
+use super::vetting;
+use crate::analysis::findings::lock::{self, Proof};
 use crate::base::side::Side;
 use crate::ecosystem::lockfile::Bump;
 use crate::ecosystem::registry::Release;
@@ -83,6 +85,8 @@ fn review(opener: &Opener, bump: &Bump) -> ReviewedBump {
             summary.status = BumpStatus::Failed;
             summary.reason = Some(error.to_string());
             summary.is_complete = false;
+            summary.findings = vetting::findings(&opener.fetcher, bump, &Proof::default());
+            summary.findings.push(lock::failure());
         }
     }
     ReviewedBump {

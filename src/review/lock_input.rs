@@ -1,45 +1,62 @@
-//! Gets the bumps from two lockfiles, or from one and its git history.
+//! Reads two lockfiles, or one and its git history.
 
-use std::io::Read;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use super::file_request::FileRequest;
+use super::project::{AtRevision, OnDisk, read_bounded};
 use crate::base::error::{Error, Result};
-use crate::base::limits;
 use crate::base::side::Pair;
-use crate::ecosystem::lockfile::{self, Bump};
+use crate::ecosystem::lockfile::{self, Bump, LockChange, Lockfile};
 use crate::fetch::without_secrets;
 
 /// `base` is the git revision that has the old lockfile, if only the new one is given.
-pub fn read_bumps(old: Option<&Path>, new: &Path, base: &str) -> Result<Vec<Bump>> {
-    let parse = |bytes, name: String| {
-        lockfile::parse(bytes).map_err(|cause| Error::about(name, without_secrets(&cause)))
+pub fn read_lock_change(old: Option<&Path>, new: &Path, base: &str) -> Result<LockChange> {
+    let newer = on_disk(new)?;
+    let older = match old {
+        Some(old) => on_disk(old)?,
+        None => at_revision(new, base)?,
     };
-    let read = |path: &Path| {
-        let mut bytes = Vec::new();
-        let file = std::fs::File::open(path)
-            .and_then(|file| file.take(limits::LISTING_BYTES + 1).read_to_end(&mut bytes));
-        if file.map_err(|error| Error::about(path.display(), error))? as u64 > limits::LISTING_BYTES
-        {
-            return Err(Error::about(
-                path.display(),
-                "it is too large to be a lockfile",
-            ));
-        }
-        parse(bytes, path.display().to_string())
+    Ok(LockChange::between(Pair::new(&older, &newer)))
+}
+
+fn on_disk(path: &Path) -> Result<Lockfile> {
+    read_bounded(path)
+        .and_then(|bytes| lockfile::parse(&file_name(path), bytes, &OnDisk::around(folder(path))))
+        .map_err(|cause| Error::about(path.display(), without_secrets(&cause)))
+}
+
+/// Empty if the revision does not have the file.
+fn at_revision(path: &Path, revision: &str) -> Result<Lockfile> {
+    let unread = |cause: String| {
+        Error::new(format!(
+            "{} cannot be read at the git revision {revision}: {cause}",
+            path.display()
+        ))
+        .with_hint(
+            "Name a revision with --base REV, or give both lockfiles: bumpdiff --lock OLD NEW",
+        )
     };
-    let new_entries = read(new)?;
-    let old_entries = old.map_or_else(
-        || {
-            parse(
-                at_revision(new, base)?,
-                format!("{} at {base}", new.display()),
-            )
-        },
-        read,
-    )?;
-    Ok(lockfile::bumps(Pair::new(old_entries, new_entries)))
+    let project = AtRevision::find(folder(path), revision).map_err(unread)?;
+    let bytes = project.file(Path::new(&file_name(path))).map_err(unread)?;
+    lockfile::parse(&file_name(path), bytes.unwrap_or_default(), &project).map_err(|cause| {
+        Error::about(
+            format!("{} at {revision}", path.display()),
+            without_secrets(&cause),
+        )
+    })
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// Splits `name/path`, or `name@version/path`, into the bump's position and the path inside it.
@@ -83,58 +100,6 @@ fn locate_bump<'a>(bumps: &[Bump], wanted: &'a str) -> Result<(usize, Option<&'a
         })
         .collect();
     Err(Error::new(problem).with_hint(format!("With --lock, --file begins with one of:{list}")))
-}
-
-/// Empty if the revision does not have the file.
-fn at_revision(path: &Path, revision: &str) -> Result<Vec<u8>> {
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    let git = |arguments: &[&str]| {
-        let output = Command::new("git")
-            .arg("-C")
-            .arg(folder)
-            .args(arguments)
-            .stdin(Stdio::null())
-            .output();
-        let output = output.map_err(|error| format!("git cannot be run: {error}"))?;
-        let complaint = || {
-            String::from_utf8_lossy(&output.stderr)
-                .lines()
-                .next()
-                .unwrap_or_default()
-                .replace("fatal: ", "")
-        };
-        if output.status.success() {
-            Ok(output.stdout)
-        } else {
-            Err(complaint())
-        }
-    };
-    let read = || -> Result<Vec<u8>, String> {
-        let tree = git(&[
-            "rev-parse",
-            "--verify",
-            "--end-of-options",
-            &format!("{revision}^{{tree}}"),
-        ])?;
-        let tree = String::from_utf8_lossy(&tree).trim().to_owned();
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if git(&["ls-tree", &tree, "--", &name])?.is_empty() {
-            return Ok(Vec::new());
-        }
-        git(&["cat-file", "blob", &format!("{tree}:./{name}")])
-    };
-    read().map_err(|cause| {
-        Error::new(format!(
-            "{} cannot be read at the git revision {revision}: {cause}",
-            path.display()
-        ))
-        .with_hint(
-            "Name a revision with --base REV, or give both lockfiles: bumpdiff --lock OLD NEW",
-        )
-    })
 }
 
 /// The package of a lockfile change that `--file` names.

@@ -1,19 +1,21 @@
 //! Gets hold of both sides and compares them.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use url::Url;
 
-use super::{Identity, Review};
-use crate::analysis::findings::{self, Finding};
-use crate::archive::{Container, Package};
-use crate::base::error::{Error, Result};
+use super::{Identity, Review, vetting};
+use crate::analysis::findings::Finding;
+use crate::archive::{Container, Entry, Mode, Package};
+use crate::base::error::Result;
 use crate::base::limits::UnpackLimit;
 use crate::base::progress::Progress;
 use crate::base::side::{Pair, Side};
+use crate::base::text;
 use crate::compare::Comparison;
 use crate::ecosystem;
-use crate::ecosystem::lockfile::{Bump, Locked};
+use crate::ecosystem::lockfile::{Bump, Difference};
 use crate::ecosystem::manifest::Manifest;
 use crate::ecosystem::registry::{Depth, Fetched, Fetcher, Order, Origin, Release, Spec};
 use crate::fetch::at_once;
@@ -31,6 +33,8 @@ pub enum Wanted {
     /// A release against the one before it.
     Upgrade(Spec),
     Bump(Box<Bump>),
+    /// What else differs between two lockfiles.
+    OtherDifferences(Arc<[Difference]>),
 }
 
 pub struct Opener {
@@ -38,6 +42,9 @@ pub struct Opener {
     pub limit: UnpackLimit,
     pub progress: Progress,
 }
+
+/// The one file in the review of `Wanted::OtherDifferences`.
+pub const OTHERS_FILE: &str = "other differences";
 
 type Archives = Pair<Option<Fetched>>;
 
@@ -58,7 +65,8 @@ impl Opener {
                     Vec::new(),
                 )
             }
-            Wanted::Bump(bump) => self.obtain_locked(bump)?,
+            Wanted::Bump(bump) => vetting::fetch(&self.fetcher, bump)?,
+            Wanted::OtherDifferences(others) => return Ok(review_of_others(others)),
         };
         self.compare(archives, known)
     }
@@ -112,51 +120,14 @@ impl Opener {
         ))
     }
 
-    fn obtain_locked(&self, bump: &Bump) -> Result<(Archives, Vec<Finding>)> {
-        let locked = bump.published();
-        let order = |locked: &Locked| -> Result<Order> {
-            Ok(Order {
-                release: Release::new(locked.ecosystem, &locked.name, &locked.version)?,
-                pinned: locked.hashes.clone(),
-                index: None,
-            })
-        };
-        let orders = locked
-            .map(|locked| locked.map(order).transpose())
-            .transpose()?;
-        let archives = self
-            .fetcher
-            .fetch(orders.as_ref().map(Option::as_ref), Depth::ArchiveOnly)?;
-        let mut known = findings::lock::of_bump(bump);
-        for (locked, archive) in Side::BOTH
-            .into_iter()
-            .filter_map(|side| locked[side].zip(archives[side].as_ref()))
-        {
-            known.extend(
-                findings::lock::of_archive(locked, &archive.path)
-                    .map_err(|error| Error::about(archive.path.display(), error))?,
-            );
-        }
-        Ok((archives, known))
-    }
-
     fn compare(&self, archives: Archives, known: Vec<Finding>) -> Result<Review> {
         // Not on the workers: a pipe may be slow, and both must be read at once even on one core.
-        let Pair { old, new } =
+        let sides =
             at_once(archives.as_ref(), |archive| self.read(archive.as_ref())).transpose()?;
         let _activity = self.progress.start("Comparing files".to_owned());
-        Ok(Review {
-            comparison: Comparison::new(
-                Pair::new(old.package, new.package),
-                Pair::new(old.manifest, new.manifest),
-            ),
-            identities: Pair::new(old.identity, new.identity),
-            origins: archives
-                .map(|archive| archive.map(|archive| archive.origin).unwrap_or_default()),
-            known,
-            findings: Default::default(),
-            repeats: Default::default(),
-        })
+        let origins =
+            archives.map(|archive| archive.map(|archive| archive.origin).unwrap_or_default());
+        Ok(review(sides, origins, known))
     }
 
     fn read(&self, archive: Option<&Fetched>) -> Result<OpenSide> {
@@ -183,6 +154,52 @@ impl Opener {
     }
 }
 
+fn review(sides: Pair<OpenSide>, origins: Pair<Origin>, known: Vec<Finding>) -> Review {
+    let Pair { old, new } = sides;
+    Review {
+        comparison: Comparison::new(
+            Pair::new(old.package, new.package),
+            Pair::new(old.manifest, new.manifest),
+        ),
+        identities: Pair::new(old.identity, new.identity),
+        origins,
+        known,
+        findings: Default::default(),
+        repeats: Default::default(),
+    }
+}
+
+/// As one file on each side, with a line for each difference.
+fn review_of_others(others: &[Difference]) -> Review {
+    let open = |side: Side| {
+        let line = |other: &Difference| {
+            Some(format!(
+                "{}: {}\n",
+                text::escape(&other.key),
+                other.values[side].as_ref()?
+            ))
+        };
+        let lines: String = others.iter().filter_map(line).collect();
+        let entry = Entry::inline(OTHERS_FILE.into(), Mode::File, lines.as_bytes());
+        let name = format!("{side} lockfile");
+        OpenSide {
+            package: Package {
+                container: Container::File,
+                entries: vec![Arc::new(entry)],
+                ..Package::nothing()
+            },
+            manifest: Manifest::default(),
+            identity: Some(Identity {
+                source: Some(name.clone()),
+                name,
+                version: None,
+                is_yanked: false,
+            }),
+        }
+    };
+    review(Pair::from_fn(open), Pair::default(), Vec::new())
+}
+
 fn identify(package: &Package, manifest: &Manifest, origin: &Origin, file_name: &str) -> Identity {
     let (name, version) = match &origin.release {
         Some(release) => (release.name.as_str(), Some(release.version.as_str())),
@@ -205,7 +222,7 @@ fn identify(package: &Package, manifest: &Manifest, origin: &Origin, file_name: 
     let name = manifest
         .ecosystem
         .usual_name(manifest.name.as_deref().unwrap_or(name));
-    let short = |text: &str| crate::base::text::shortened(text, 220);
+    let short = |written: &str| text::shortened(written, 220);
     Identity {
         name: short(&name),
         version: declared.or(version).map(short),

@@ -5,11 +5,12 @@ use std::cmp::Reverse;
 use super::identity::{self, Identity};
 use super::totals::Totals;
 use super::verdict::Verdict;
-use crate::analysis::findings::{self, Finding};
+use crate::analysis::findings::Finding;
+use crate::analysis::findings::lock::{self, Proof};
 use crate::base::error::Error;
 use crate::base::side::Pair;
 use crate::base::text::{self, counted};
-use crate::ecosystem::lockfile::{Bump, Locked};
+use crate::ecosystem::lockfile::{Bump, Locked, Succession};
 use crate::fetch::without_secrets;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -44,16 +45,17 @@ pub struct Summary {
     pub totals: Option<Totals>,
     pub excluded_files: usize,
     pub findings: Vec<Finding>,
+    pub succession: Succession,
     pub is_downgrade: bool,
     pub has_hash: bool,
     pub is_complete: bool,
 }
 
 impl Summary {
-    /// What the lockfile alone tells.
+    /// What the lockfile alone tells. The findings of a package that can be fetched wait for that.
     pub fn before_fetching(bump: &Bump) -> Self {
         let locked = bump.locked.as_ref().map(Option::as_ref);
-        let reason = locked.new.and_then(|new| new.source.why_not_reviewed());
+        let reason = locked.new.and_then(|new| new.why_not_reviewed());
         let versions = locked
             .both()
             .map(|both| both.map(|locked| bump.ecosystem.version(&locked.version)));
@@ -63,12 +65,17 @@ impl Summary {
                 None => BumpStatus::between(&locked),
             },
             identities: locked.map(|locked| locked.map(identify)),
-            reason: reason.map(str::to_owned),
+            reason: reason.map(without_secrets),
             totals: None,
             excluded_files: 0,
-            findings: findings::lock::of_bump(bump),
+            findings: if bump.is_reviewable() {
+                Vec::new()
+            } else {
+                lock::find(bump, &Proof::default(), Vec::new)
+            },
+            succession: bump.succession,
             is_downgrade: versions.is_some_and(|versions| versions.new < versions.old),
-            has_hash: locked.new.is_some_and(|new| !new.hashes.is_empty()),
+            has_hash: locked.new.is_some_and(|new| new.is_hashed()),
             is_complete: true,
         }
     }

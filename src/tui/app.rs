@@ -68,11 +68,15 @@ impl App {
         };
         match start {
             Start::Review(opening) => app.open(opening),
-            Start::Table { bumps, first } => {
-                let bumps: Arc<[Bump]> = bumps.into();
+            Start::Table { change, first } => {
+                let bumps: Arc<[Bump]> = change.bumps.into();
                 app.context.jobs.push(Job::ReviewAll(Arc::clone(&bumps)));
                 let chosen = first.as_ref().map(|first| first.position);
-                app.table = Some(BumpTable::new(Arc::clone(&bumps), chosen));
+                app.table = Some(BumpTable::new(
+                    Arc::clone(&bumps),
+                    change.others.into(),
+                    chosen,
+                ));
                 if let Some(first) = first {
                     let wanted = Wanted::Bump(Box::new(bumps[first.position].clone()));
                     app.open(Opening {

@@ -1,12 +1,12 @@
 //! What the interface is asked to show.
 
-use crate::ecosystem::lockfile::Bump;
+use crate::ecosystem::lockfile::LockChange;
 use crate::review::{ChosenBump, FileRequest, Wanted};
 
 pub enum Start {
     Review(Opening),
     Table {
-        bumps: Vec<Bump>,
+        change: LockChange,
         first: Option<ChosenBump>,
     },
 }

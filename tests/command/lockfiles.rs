@@ -3,7 +3,7 @@ use crate::support::registry::Registry;
 use crate::support::*;
 
 /// Each in the shape that its tool writes, with `demo` and one entry that is not from a registry.
-pub const FORMATS: [(&str, &str, &str); 12] = [
+pub const FORMATS: [(&str, &str, &str); 15] = [
     (
         "cargo",
         "Cargo.lock",
@@ -24,9 +24,12 @@ pub const FORMATS: [(&str, &str, &str); 12] = [
         "requirements",
         include_str!("../lockfiles/requirements.txt"),
     ),
+    ("npm", "bun", include_str!("../lockfiles/bun.txt")),
+    ("pypi", "pipenv", include_str!("../lockfiles/pipenv.txt")),
+    ("pypi", "pdm", include_str!("../lockfiles/pdm.txt")),
 ];
 
-fn hash_of(registry: &Registry, ecosystem: &str, version: &str) -> String {
+pub fn hash_of(registry: &Registry, ecosystem: &str, version: &str) -> String {
     match ecosystem {
         "npm" => integrity(&registry.body(&format!("/npm/demo/-/{version}.tgz"))),
         "cargo" => sha256(&registry.body(&format!("/crates/demo/{version}/download"))),
@@ -39,7 +42,7 @@ fn filled(template: &str, version: &str, hash: &str) -> String {
 }
 
 /// `status name old new` of each package.
-fn rows(ran: &Ran) -> Vec<String> {
+pub fn rows(ran: &Ran) -> Vec<String> {
     let row = |package: &serde_json::Value| {
         let name = package["new"]["name"]
             .as_str()
@@ -83,12 +86,12 @@ fn every_format_is_read_however_it_was_saved() {
                 .any(|row| row.starts_with("not-reviewed local")),
             "{format}: {rows:?}"
         );
-        assert_eq!(findings_of(&packages[0]), [""; 0], "{format}");
-        assert_eq!(
-            packages[0]["has_lockfile_hash"],
-            format != "berry",
-            "{format}"
-        );
+        let demo = packages
+            .iter()
+            .find(|package| package["status"] == "changed")
+            .unwrap();
+        assert_eq!(findings_of(demo), [""; 0], "{format}");
+        assert_eq!(demo["has_lockfile_hash"], format != "berry", "{format}");
         sandbox
             .run("--lock new new --exit-code")
             .ok()

@@ -10,6 +10,8 @@ mod findings;
 mod folding;
 #[cfg(unix)]
 mod interface;
+mod lock_findings;
+mod lock_reading;
 mod lockfiles;
 mod printing;
 mod real_packages;

@@ -30,6 +30,8 @@ pub enum Rule {
     RegistryMismatch,
     HashMismatch,
     HashChanged,
+    UnverifiedAddress,
+    SourceChanged,
     AddressChanged,
     ChangedHook,
     BuildScript,

@@ -1,17 +1,22 @@
-//! Tells a lockfile's format by its content.
+//! Tells a lockfile's format, by its name if a tool gave it that, else by its content.
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
+use std::path::Path;
 
-use super::locked::Locked;
-use super::tables;
+use serde_json::Value;
+
+use super::reading::Lockfile;
+use super::{foreign, tree};
 use crate::base::text;
 use crate::ecosystem;
 
 pub struct LockFormat {
-    pub fit: fn(&LockText) -> Fit,
+    /// The names under which its tool reads it, whatever it holds.
+    pub names: &'static [&'static str],
+    pub fit: fn(&LockText<'_>) -> Fit,
     /// An error says what is wrong, without naming the file.
-    pub read: fn(&LockText) -> Result<Vec<Locked>, String>,
+    pub read: fn(&LockText<'_>) -> Result<Lockfile, String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,55 +31,109 @@ impl Fit {
     pub fn certain_if(has_mark: bool) -> Self {
         if has_mark { Fit::Certain } else { Fit::No }
     }
+
+    pub fn possible_if(has_shape: bool) -> Self {
+        if has_shape { Fit::Possible } else { Fit::No }
+    }
+}
+
+/// The other files of the project, at the same revision as its lockfile.
+pub trait ProjectFiles {
+    /// `path` is relative to the lockfile's folder. An error says why it cannot be read.
+    fn read(&self, path: &Path) -> Result<Vec<u8>, String>;
 }
 
 /// Several formats ask for the same parse, so it is kept.
-pub struct LockText {
+pub struct LockText<'a> {
     pub text: String,
-    toml: OnceCell<Result<toml::Value, String>>,
+    pub project: &'a dyn ProjectFiles,
+    json: OnceCell<Result<Value, String>>,
+    toml: OnceCell<Result<Value, String>>,
 }
 
-impl LockText {
+impl LockText<'_> {
     pub fn has_line(&self, starts: &[&str]) -> bool {
         self.text
             .lines()
             .any(|line| starts.iter().any(|start| line.starts_with(start)))
     }
 
+    pub fn looks_like_json(&self) -> bool {
+        self.text.trim_start().starts_with('{')
+    }
+
     pub fn looks_like_toml(&self) -> bool {
         self.has_line(&["[[package", "[metadata]", "lock-version", "version = "])
     }
 
-    pub fn toml(&self) -> Result<&toml::Value, String> {
-        self.toml
-            .get_or_init(|| tables::parse(&self.text))
+    pub fn json(&self) -> Result<&Value, String> {
+        self.json
+            .get_or_init(|| tree::of_json(&self.text))
             .as_ref()
             .map_err(String::clone)
+    }
+
+    pub fn toml(&self) -> Result<&Value, String> {
+        self.toml
+            .get_or_init(|| tree::of_toml(&self.text))
+            .as_ref()
+            .map_err(String::clone)
+    }
+
+    pub fn json_fit(&self, has_mark: impl Fn(&Value) -> bool) -> Fit {
+        Fit::certain_if(self.looks_like_json() && self.json().is_ok_and(has_mark))
+    }
+
+    pub fn toml_fit(&self, has_mark: impl Fn(&Value) -> bool) -> Fit {
+        Fit::certain_if(self.looks_like_toml() && self.toml().is_ok_and(has_mark))
+    }
+
+    /// A lockfile, or a file that one includes, however it was saved.
+    pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
+        if text::looks_binary(&bytes) {
+            return Err("this is binary data, not a lockfile".to_owned());
+        }
+        let text = text::tidied(bytes);
+        let is_marker = |line: &str| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>");
+        match text.lines().position(is_marker) {
+            Some(line) => Err(format!(
+                "line {} is a merge conflict marker; resolve the conflict first",
+                line + 1
+            )),
+            None => Ok(text),
+        }
     }
 }
 
 /// An error says what is wrong, without naming the file.
-pub fn parse(bytes: Vec<u8>) -> Result<Vec<Locked>, String> {
-    if text::looks_binary(&bytes) {
-        return Err("this is binary data, not a lockfile".to_owned());
+pub fn parse(
+    file_name: &str,
+    bytes: Vec<u8>,
+    project: &dyn ProjectFiles,
+) -> Result<Lockfile, String> {
+    if let Some(refusal) = foreign::refusal(file_name) {
+        return Err(refusal);
     }
     let lockfile = LockText {
-        text: text::tidied(bytes),
+        text: LockText::decode(bytes)?,
+        project,
+        json: OnceCell::new(),
         toml: OnceCell::new(),
     };
-    let is_marker = |line: &str| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>");
-    if let Some(line) = lockfile.text.lines().position(is_marker) {
-        return Err(format!(
-            "line {} is a merge conflict marker; resolve the conflict first",
-            line + 1
-        ));
+    if lockfile.text.trim().is_empty() {
+        return Ok(Lockfile::default());
     }
     let formats = ecosystem::ALL
         .iter()
         .flat_map(|ecosystem| ecosystem.lock_formats());
-    let fits = formats.map(|format| (format, (format.fit)(&lockfile)));
-    match fits.min_by_key(|(_, fit)| Reverse(*fit)) {
-        Some((format, Fit::Possible | Fit::Certain)) => (format.read)(&lockfile),
-        _ => Err("this is no lockfile of a known kind".to_owned()),
+    let ranked = formats.map(|format| {
+        (
+            format,
+            (format.names.contains(&file_name), (format.fit)(&lockfile)),
+        )
+    });
+    match ranked.min_by_key(|(_, rank)| Reverse(*rank)) {
+        Some((_, (false, Fit::No))) | None => Err("this is no lockfile of a known kind".to_owned()),
+        Some((format, _)) => (format.read)(&lockfile),
     }
 }

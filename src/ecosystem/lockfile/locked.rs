@@ -1,108 +1,210 @@
-//! One entry of a lockfile.
+//! What a lockfile says will be installed under one name.
+
+use std::collections::BTreeSet;
+use std::path::{Component, Path};
 
 use crate::base::checksum::Checksum;
 use crate::ecosystem::Ecosystem;
 
-/// One version of one package.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The addresses in it are only ever compared, never contacted.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Locked {
     pub ecosystem: Ecosystem,
     /// In the registry, whatever alias the project uses.
     pub name: String,
     pub version: String,
-    pub source: Supplier,
-    /// Where the lockfile says it comes from. Only ever compared, never contacted.
-    pub addresses: Vec<String>,
-    /// Whether no address means the configured registry, whose address another lockfile may spell out.
-    pub may_omit_address: bool,
-    /// Of the published archives.
-    pub hashes: Vec<Checksum>,
-    /// A hash of something else, such as yarn's repacked copy.
-    pub other_hash: Option<String>,
+    pub supplier: Supplier,
+    /// For what is not from a registry: its address with the commit, its path, or a setting's value.
+    pub place: Option<String>,
+    /// The registries that the lockfile names for it. None means the configured one.
+    pub indexes: Vec<String>,
+    /// The installer takes any one of them.
+    pub artifacts: Vec<Artifact>,
+    pub seal: Option<Seal>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Supplier {
     Registry,
     Git,
-    Path,
     Url,
+    Path,
+    /// One of the project's own packages.
+    Workspace,
     Unpinned,
+    /// It is read as part of the package that holds it.
     Bundled,
-    Patched,
+    Patch,
+    /// No package, but an option of the installer.
+    Setting,
+    /// No package, but another file that could not be read. `place` says why.
     Include,
 }
 
-impl Supplier {
-    /// `None` for what can be reviewed.
-    pub fn why_not_reviewed(self) -> Option<&'static str> {
-        match self {
-            Supplier::Registry => None,
-            Supplier::Git => Some("it comes from a git repository"),
-            Supplier::Path => Some("it comes from a local path"),
-            Supplier::Url => Some("it comes from an address of its own, which is never contacted"),
-            Supplier::Unpinned => Some("it is not pinned to one version"),
-            Supplier::Bundled => Some("it is bundled inside another package"),
-            Supplier::Patched => Some("it is patched by the project"),
-            Supplier::Include => Some("it is another requirements file; review that one too"),
-        }
-    }
+/// One archive that the installer would accept.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Artifact {
+    pub address: Option<String>,
+    pub claim: Claim,
+    /// Of the strongest kind given, since installers ignore the rest. Any one of them will do.
+    pub hashes: Vec<Checksum>,
+}
 
-    /// What an address or a version field points at, if it is not a plain version.
-    pub fn of_location(location: &str) -> Self {
-        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| location.starts_with(prefix));
-        if starts(&["git", "ssh:", "bitbucket:"])
-            || location.contains(".git#")
-            || location.contains("//codeload.")
-        {
-            Supplier::Git
-        } else if starts(&["http:", "https:"]) {
-            Supplier::Url
-        } else if starts(&["patch:"]) {
-            Supplier::Patched
-        } else {
-            Supplier::Path
-        }
-    }
+/// Which release an address names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Claim {
+    #[default]
+    Unknown,
+    ThisRelease,
+    OtherRelease,
+}
+
+/// A hash of something other than the published archive, such as yarn's repacked copy.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Seal {
+    /// Two seals can only be compared if this is the same.
+    pub scheme: String,
+    pub digest: String,
 }
 
 impl Locked {
+    /// From the configured registry, with no hash.
     pub fn new(ecosystem: Ecosystem, name: &str, version: &str) -> Self {
-        let name = name.to_owned();
-        let version = version.to_owned();
         Locked {
             ecosystem,
-            name,
-            version,
-            source: Supplier::Registry,
-            addresses: Vec::new(),
-            may_omit_address: false,
-            hashes: Vec::new(),
-            other_hash: None,
+            name: name.to_owned(),
+            version: version.to_owned(),
+            supplier: Supplier::Registry,
+            place: None,
+            indexes: Vec::new(),
+            artifacts: Vec::new(),
+            seal: None,
         }
     }
 
-    pub fn located<'a>(
-        self,
-        source: Supplier,
-        addresses: impl IntoIterator<Item = &'a str>,
-    ) -> Self {
+    pub fn supplied_by(self, supplier: Supplier, place: &str) -> Self {
         Locked {
-            source,
-            addresses: addresses.into_iter().map(str::to_owned).collect(),
+            supplier,
+            place: Some(place.to_owned()),
             ..self
         }
     }
 
-    /// Keeps those that the installer would verify.
-    pub fn hashed<'a>(self, written: impl IntoIterator<Item = &'a str>) -> Self {
+    pub fn in_index(self, index: Option<&str>) -> Self {
+        Locked {
+            indexes: Vec::from_iter(index.map(str::to_owned)),
+            ..self
+        }
+    }
+
+    /// Of the hashes in `written`, it keeps those that the installer would check.
+    pub fn add_artifact<'a>(
+        &mut self,
+        address: Option<&str>,
+        claim: Claim,
+        written: impl IntoIterator<Item = &'a str>,
+    ) {
         let parsed = written
             .into_iter()
             .flat_map(str::split_whitespace)
             .filter_map(Checksum::parse);
-        let hashes = parsed
+        let mut hashes: Vec<Checksum> = parsed
             .filter(|hash| self.ecosystem.hash_kinds().contains(&hash.algorithm))
             .collect();
-        Locked { hashes, ..self }
+        let strongest = hashes.iter().map(|hash| hash.algorithm).max();
+        hashes.retain(|hash| Some(hash.algorithm) == strongest);
+        self.artifacts.push(Artifact {
+            address: address.map(str::to_owned),
+            claim,
+            hashes,
+        });
+    }
+
+    pub fn hashes(&self) -> BTreeSet<&Checksum> {
+        self.artifacts
+            .iter()
+            .flat_map(|artifact| &artifact.hashes)
+            .collect()
+    }
+
+    /// Whether the installer checks whichever archive it takes.
+    pub fn is_hashed(&self) -> bool {
+        !self.artifacts.is_empty()
+            && self
+                .artifacts
+                .iter()
+                .all(|artifact| !artifact.hashes.is_empty())
+    }
+
+    /// `digests` are those of one archive, in several kinds.
+    pub fn accepts(&self, digests: &[Checksum]) -> bool {
+        let hashes = self.hashes();
+        digests.iter().any(|digest| hashes.contains(digest))
+    }
+
+    /// `None` for what can be reviewed.
+    pub fn why_not_reviewed(&self) -> Option<&str> {
+        Some(match self.supplier {
+            Supplier::Registry => return None,
+            Supplier::Git => "it comes from a git repository",
+            Supplier::Url => "it comes from an address of its own, which is never contacted",
+            Supplier::Path => "it comes from a local path",
+            Supplier::Workspace => "it is one of the project's own packages",
+            Supplier::Unpinned => "it is not pinned to one version",
+            Supplier::Bundled => "it is bundled inside another package",
+            Supplier::Patch => "it is patched by the project",
+            Supplier::Setting => "it is an option of the installer",
+            Supplier::Include => self.place.as_deref()?,
+        })
+    }
+}
+
+impl Supplier {
+    /// What an address or a version field points at, if it is not a plain version.
+    pub fn of_location(location: &str) -> Self {
+        let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| location.starts_with(prefix));
+        let is_repository = starts(&[
+            "git+",
+            "git:",
+            "git@",
+            "github:",
+            "gitlab:",
+            "gist:",
+            "bitbucket:",
+            "ssh:",
+            "hg+",
+            "svn+",
+            "bzr+",
+        ]) || location.contains(".git#")
+            || location.contains("//codeload.");
+        if is_repository {
+            Supplier::Git
+        } else if starts(&["http:", "https:"]) {
+            Supplier::Url
+        } else {
+            Supplier::Path
+        }
+    }
+
+    /// For a folder whose path is relative to the lockfile.
+    pub fn of_folder(path: &str) -> Self {
+        let mut depth = 0_usize;
+        let stays_inside = Path::new(path).components().all(|component| {
+            let next = match component {
+                Component::Normal(_) => Some(depth + 1),
+                Component::CurDir => Some(depth),
+                Component::ParentDir => depth.checked_sub(1),
+                Component::RootDir | Component::Prefix(_) => None,
+            };
+            depth = next.unwrap_or(0);
+            next.is_some()
+        });
+        // A link into `node_modules` is another dependency under this one's name.
+        let is_own = stays_inside && !path.contains([':', '~']) && !path.contains("node_modules");
+        if is_own {
+            Supplier::Workspace
+        } else {
+            Supplier::Path
+        }
     }
 }

@@ -1,10 +1,20 @@
 //! Lockfiles in the same terms for every ecosystem, and what two of them disagree on.
 
-mod bumps;
+mod bump;
+mod change;
+mod differences;
+mod drift;
+mod foreign;
 mod format;
 mod locked;
-pub mod tables;
+mod pairing;
+mod reading;
+pub mod tree;
 
-pub use bumps::{Bump, Drift, bumps};
-pub use format::{Fit, LockFormat, LockText, parse};
-pub use locked::{Locked, Supplier};
+pub use bump::{Bump, Succession};
+pub use change::LockChange;
+pub use differences::Difference;
+pub use drift::HashDrift;
+pub use format::{Fit, LockFormat, LockText, ProjectFiles, parse};
+pub use locked::{Artifact, Claim, Locked, Seal, Supplier};
+pub use reading::{LockEntry, Lockfile, Passage};

@@ -31,3 +31,9 @@ impl<'a> Requirement<'a> {
         }
     }
 }
+
+/// The one version that a constraint allows, if it is that strict.
+pub fn pinned(constraint: &str) -> Option<&str> {
+    let version = constraint.strip_prefix("==")?.trim_start_matches('=');
+    (!version.contains(['*', ','])).then_some(version)
+}

@@ -8,6 +8,7 @@ use super::file::FileJson;
 use super::writer::{Rendered, Streamed};
 use crate::analysis::findings::{Finding, Rule, Severity};
 use crate::analysis::repeats::Pattern;
+use crate::ecosystem::lockfile::Succession;
 use crate::report::batches;
 use crate::report::upgrade::Report;
 use crate::review::{BumpStatus, Identity, SelectedFile, Summary};
@@ -19,6 +20,7 @@ pub struct PackageJson<'a> {
     old: &'a Option<Identity>,
     new: &'a Option<Identity>,
     has_lockfile_hash: Option<bool>,
+    succession: Option<Succession>,
     totals: TotalsJson,
     findings: Vec<FindingJson<'a>>,
     patterns: Vec<PatternJson<'a>>,
@@ -61,6 +63,7 @@ impl<'a> PackageJson<'a> {
             old: &review.identities.old,
             new: &review.identities.new,
             has_lockfile_hash: None,
+            succession: None,
             totals: TotalsJson::of(report),
             findings: review.findings().iter().map(FindingJson::of).collect(),
             patterns: patterns(report),
@@ -75,6 +78,7 @@ impl<'a> PackageJson<'a> {
             old: &summary.identities.old,
             new: &summary.identities.new,
             has_lockfile_hash: Some(summary.has_hash),
+            succession: Some(summary.succession),
             totals: report.map(TotalsJson::of).unwrap_or_default(),
             findings: summary.findings.iter().map(FindingJson::of).collect(),
             patterns: report.map(patterns).unwrap_or_default(),

@@ -1,10 +1,12 @@
 //! Holds printed text until its turn comes: in memory while there is little, then in a temporary file.
 
+use std::env;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 
 use tempfile::SpooledTempFile;
 
+use crate::base::error::Error;
 use crate::report::stop::Stop;
 
 const IN_MEMORY_BYTES: usize = 8 << 20;
@@ -19,7 +21,14 @@ impl Bodies {
     /// Returns where it is kept.
     pub fn add(&mut self, body: &[u8]) -> Result<Range<u64>, Stop> {
         let start = self.0.seek(SeekFrom::End(0))?;
-        self.0.write_all(body)?;
+        let unusable = |error| {
+            Error::about(
+                format!("the temporary folder {}", env::temp_dir().display()),
+                error,
+            )
+            .with_hint("Point TMPDIR at a folder that you can write")
+        };
+        self.0.write_all(body).map_err(unusable)?;
         Ok(start..start + body.len() as u64)
     }
 

@@ -1,13 +1,12 @@
 //! Prints every package of a lockfile change, the worst first.
 
 mod bodies;
+mod others;
 mod table;
 
 use std::io::Write;
 use std::ops::{ControlFlow, Range};
 use std::sync::{Mutex, PoisonError};
-
-pub use table::NO_BUMPS;
 
 use self::bodies::Bodies;
 use super::json::{self, Rendered};
@@ -17,15 +16,17 @@ use super::upgrade::Report;
 use super::{markdown, plain};
 use crate::base::error::Error;
 use crate::base::text::counted;
-use crate::ecosystem::lockfile::Bump;
-use crate::review::{self, Opener, ReviewedBump, Summary};
+use crate::ecosystem::lockfile::LockChange;
+use crate::review::{self, BumpStatus, Opener, ReviewedBump, Summary};
 use crate::view::{Role, Strip, labels};
 
+pub const NO_BUMPS: &str = "No differences: the lockfiles pin the same packages";
 const RULE_COLUMNS: usize = 72;
 
 /// The order is known only at the end, so each package's text waits here while its archives are closed.
 pub struct LockReport<'a> {
     options: &'a PrintOptions,
+    change: &'a LockChange,
     packages: Vec<PrintedBump>,
     bodies: Bodies,
 }
@@ -42,12 +43,14 @@ impl<'a> LockReport<'a> {
     /// `file` is a path inside the packages.
     pub fn gather(
         opener: &Opener,
-        bumps: &[Bump],
+        change: &'a LockChange,
         file: Option<&str>,
         options: &'a PrintOptions,
     ) -> Result<Self, Error> {
+        let bumps = &change.bumps;
         let empty = LockReport {
             options,
+            change,
             packages: Vec::new(),
             bodies: Bodies::new(),
         };
@@ -97,11 +100,16 @@ impl<'a> LockReport<'a> {
         match (options.format, options.detail) {
             (_, Detail::Names) => {}
             (Format::Json, _) => return self.write_json(out),
+            (Format::Markdown, _) if self.change.is_empty() => writeln!(out, "{NO_BUMPS}.")?,
+            _ if self.change.is_empty() => writeln!(out, "{NO_BUMPS}")?,
             (Format::Markdown, detail) => {
                 out.write_all(table::markdown(&summaries, detail).as_bytes())?;
+                out.write_all(others::markdown(&self.change.others).as_bytes())?;
             }
             (Format::Plain | Format::Patch, detail) => {
-                plain::write_lines(&table::plain(&summaries, detail), &options.theme, out)?;
+                let mut lines = table::plain(&summaries, detail);
+                lines.extend(others::plain(&self.change.others, detail));
+                plain::write_lines(&lines, &options.theme, out)?;
             }
         }
         for package in &self.packages {
@@ -110,9 +118,32 @@ impl<'a> LockReport<'a> {
         Ok(())
     }
 
+    /// What a list of names has no place for.
+    pub fn asides(&self) -> Vec<String> {
+        if self.options.detail != Detail::Names {
+            return Vec::new();
+        }
+        let summaries: Vec<&Summary> = self.summaries().collect();
+        let mut asides = table::alarms(&summaries);
+        let unread = summaries
+            .iter()
+            .filter(|summary| summary.status == BumpStatus::NotReviewed)
+            .count();
+        if unread > 0 {
+            asides.push(format!(
+                "{} not reviewed; --stat says why",
+                counted(unread, "changed entry")
+            ));
+        }
+        if !self.change.others.is_empty() {
+            asides.push(others::heading(&self.change.others));
+        }
+        asides
+    }
+
     fn write_json(&mut self, out: &mut dyn Write) -> Result<(), Stop> {
         let read = |package: &PrintedBump| Ok(Rendered(self.bodies.read(&package.body)?));
-        json::write_bumps(self.packages.iter().map(read), out)
+        json::write_bumps(self.packages.iter().map(read), &self.change.others, out)
     }
 }
 

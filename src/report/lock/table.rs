@@ -7,12 +7,7 @@ use crate::report::plain::indented;
 use crate::review::{Summary, TableSummary, Verdict};
 use crate::view::{Role, Strip, labels};
 
-pub const NO_BUMPS: &str = "No differences: the lockfiles pin the same packages";
-
 pub fn plain(summaries: &[&Summary], detail: Detail) -> Vec<Strip> {
-    if summaries.is_empty() {
-        return vec![Strip::of(NO_BUMPS, Role::Text)];
-    }
     let mut lines = Vec::new();
     if let Some(banner) = verdict(summaries).banner() {
         lines.push(Strip::of(banner, Role::Banner));
@@ -32,12 +27,11 @@ pub fn plain(summaries: &[&Summary], detail: Detail) -> Vec<Strip> {
 }
 
 pub fn markdown(summaries: &[&Summary], detail: Detail) -> String {
-    if summaries.is_empty() {
-        return format!("{NO_BUMPS}.\n");
-    }
     let mut blocks = vec![format!("## {}", heading(summaries))];
     blocks.extend(markdown::banner(verdict(summaries)));
-    blocks.push(markdown_rows(summaries).join("\n"));
+    if !summaries.is_empty() {
+        blocks.push(markdown_rows(summaries).join("\n"));
+    }
     for summary in summaries {
         if !has_own_part(summary, detail) && !summary.findings.is_empty() {
             blocks.push(format!("### {}", markdown::code(&summary.title())));
@@ -79,4 +73,21 @@ fn verdict(summaries: &[&Summary]) -> Verdict {
 /// If not, its findings stand with the table.
 fn has_own_part(summary: &Summary, detail: Detail) -> bool {
     detail == Detail::Hunks && summary.totals.is_some()
+}
+
+/// The banner and its reasons, for a list of names, which has no place for them.
+pub fn alarms(summaries: &[&Summary]) -> Vec<String> {
+    let mut lines = Vec::from_iter(verdict(summaries).banner().map(str::to_owned));
+    for summary in summaries {
+        for group in findings::groups(&summary.findings)
+            .filter(|group| Verdict::of(*group).banner().is_some())
+        {
+            lines.push(format!(
+                "{}: {}",
+                summary.title(),
+                labels::finding(group).text()
+            ));
+        }
+    }
+    lines
 }

@@ -16,8 +16,8 @@ use super::scroll::{Extent, Scroll};
 use super::start::Opening;
 use crate::base::error::Error;
 use crate::base::text::counted;
-use crate::ecosystem::lockfile::Bump;
-use crate::review::{self, Summary, TableSummary, Wanted};
+use crate::ecosystem::lockfile::{Bump, Difference};
+use crate::review::{self, FileRequest, Summary, TableSummary, Wanted};
 use crate::view::{Role, Strip, labels};
 
 /// Under the list, for the selected package's findings or error.
@@ -27,13 +27,16 @@ const HINTS: &[KeyHint] = &[("Enter", "review"), ("j k", "move"), ("!", "next fi
 pub struct BumpTable {
     bumps: Arc<[Bump]>,
     rows: Vec<BumpRow>,
-    /// The bump that the reader chose. Until then the cursor stays on the worst.
+    /// If there are any, they are one more row, after the packages.
+    others: Arc<[Difference]>,
+    /// The position of the bump that the reader chose, or one past the last for the other differences.
+    /// Until then the cursor stays on the worst.
     chosen: Option<usize>,
     scroll: Scroll,
 }
 
 impl BumpTable {
-    pub fn new(bumps: Arc<[Bump]>, chosen: Option<usize>) -> Self {
+    pub fn new(bumps: Arc<[Bump]>, others: Arc<[Difference]>, chosen: Option<usize>) -> Self {
         let row = |(index, bump)| BumpRow {
             bump: index,
             summary: Summary::before_fetching(bump),
@@ -44,6 +47,7 @@ impl BumpTable {
         BumpTable {
             bumps,
             rows,
+            others,
             chosen,
             scroll: Scroll::default(),
         }
@@ -86,14 +90,20 @@ impl BumpTable {
     }
 
     fn extent(&self, context: &Context) -> Extent<'static> {
-        Extent::list(self.rows.len(), list_area(context).height)
+        Extent::list(self.row_count(), list_area(context).height)
+    }
+
+    fn row_count(&self) -> usize {
+        self.rows.len() + usize::from(!self.others.is_empty())
     }
 
     pub fn settle(&mut self, context: &Context) {
         self.rows
             .sort_by_cached_key(|row| (review::worst_first(&row.summary), row.bump));
-        self.scroll
-            .select(self.chosen_row().unwrap_or(0), self.extent(context));
+        self.scroll.select(
+            self.chosen_row().or(self.chosen).unwrap_or(0),
+            self.extent(context),
+        );
     }
 
     pub fn handle(&mut self, event: &Event, context: &mut Context) -> Navigation {
@@ -122,7 +132,7 @@ impl BumpTable {
             Some(Command::Open) => navigation = self.open(context),
             _ => {}
         }
-        self.chosen = self.selected().map(|row| row.bump);
+        self.chosen = Some(self.selected().map_or(self.rows.len(), |row| row.bump));
         navigation
     }
 
@@ -136,7 +146,14 @@ impl BumpTable {
 
     fn open(&self, context: &mut Context) -> Navigation {
         let Some(row) = self.selected() else {
-            return Navigation::Stay;
+            let wanted = Wanted::OtherDifferences(Arc::clone(&self.others));
+            return Navigation::Open(Box::new(Opening {
+                wanted,
+                start: Some(FileRequest {
+                    path: review::OTHERS_FILE.to_owned(),
+                    line: None,
+                }),
+            }));
         };
         let bump = &self.bumps[row.bump];
         if !bump.is_reviewable() {
@@ -165,7 +182,14 @@ impl BumpTable {
         let visible = self.scroll.visible(self.extent(context));
         let mut cells = vec![HEADINGS.map(|heading| Strip::of(heading, Role::Dim))];
         cells.extend(self.rows.iter().map(BumpRow::cells));
-        let lines = labels::aligned(cells);
+        let mut lines = labels::aligned(cells);
+        lines.push(Strip::of(
+            &format!(
+                "⋯ {}, not checked ⋯",
+                counted(self.others.len(), "other difference")
+            ),
+            Role::Dim,
+        ));
         canvas.put(
             context.body_area(),
             0,
@@ -179,13 +203,22 @@ impl BumpTable {
                 &list_row(lines[item + 1].clone(), width, selection),
             );
         }
-        canvas.put_scrollbar(list, visible, self.rows.len());
+        canvas.put_scrollbar(list, visible, self.row_count());
     }
 
     fn draw_details(&self, canvas: &mut Canvas<'_>, context: &Context) {
         let width = usize::from(context.screen.width);
         let mut lines = vec![Strip::of(&"─".repeat(width), Role::Faint)];
-        for detail in self.selected().map(BumpRow::details).unwrap_or_default() {
+        let details = match self.selected() {
+            Some(row) => row.details(),
+            None => self
+                .others
+                .iter()
+                .take(DETAIL_ROWS.into())
+                .map(labels::difference)
+                .collect(),
+        };
+        for detail in details {
             for line in detail.wrapped(width.saturating_sub(2).max(1)) {
                 lines.push(list_row(line, width, None));
             }

@@ -2,6 +2,7 @@
 
 use super::files::{counts, findings_tally};
 use crate::base::text::{self, counted};
+use crate::ecosystem::lockfile::{Difference, Succession};
 use crate::review::{BumpStatus, Summary};
 use crate::view::role::Role;
 use crate::view::strip::Strip;
@@ -9,15 +10,27 @@ use crate::view::strip::Strip;
 /// What a lockfile's table says of a package besides its numbers.
 fn bump_remark(summary: &Summary) -> String {
     let reason = summary.reason.as_deref().unwrap_or_default();
+    let succession = match summary.succession {
+        Succession::Replaced => None,
+        Succession::Beside => Some("added beside the old version, which stays"),
+        Succession::Switched => Some("both versions stay, but a use moved"),
+    };
+    let before = |remark: Option<&str>| {
+        remark
+            .map(|remark| format!("{remark}, "))
+            .unwrap_or_default()
+    };
     let remark = match summary.status {
         BumpStatus::Removed => return "removed".to_owned(),
-        BumpStatus::NotReviewed => return format!("not reviewed: {reason}"),
-        BumpStatus::Failed => return format!("failed: {reason}"),
+        BumpStatus::NotReviewed => return format!("{}not reviewed: {reason}", before(succession)),
+        BumpStatus::Failed => return format!("{}failed: {reason}", before(succession)),
         BumpStatus::Added => Some("new"),
-        BumpStatus::Changed => summary.is_downgrade.then_some("downgrade"),
+        BumpStatus::Changed => (summary.is_downgrade && summary.succession != Succession::Beside)
+            .then_some("downgrade"),
     };
     let left_out = format!("{} left out", counted(summary.excluded_files, "file"));
     let remarks = [
+        succession,
         remark,
         (!summary.has_hash).then_some("no hash to check"),
         (!summary.is_complete).then_some("incomplete"),
@@ -64,4 +77,20 @@ pub fn bump_cells(summary: &Summary, minus: char) -> [Strip; 6] {
         tally,
         Strip::of(&bump_remark(summary), remark_role),
     ]
+}
+
+/// `key: old → new`, or with a sign if one side has nothing there.
+pub fn difference(difference: &Difference) -> Strip {
+    let key = Strip::of(&format!("{}: ", difference.key), Role::Text);
+    match (&difference.values.old, &difference.values.new) {
+        (Some(old), Some(new)) => key
+            .and(old, Role::Removed)
+            .and(" → ", Role::Dim)
+            .and(new, Role::Added),
+        (Some(old), None) => key.and(&format!("- {old}"), Role::Removed),
+        (None, new) => key.and(
+            &format!("+ {}", new.as_deref().unwrap_or_default()),
+            Role::Added,
+        ),
+    }
 }

@@ -5,7 +5,7 @@ mod columns;
 mod files;
 mod repeats;
 
-pub use bumps::{bump_cells, bump_name_and_versions};
+pub use bumps::{bump_cells, bump_name_and_versions, difference};
 pub use columns::aligned;
 pub use files::{counts, finding, findings_tally, identical, place, status_letter};
 pub use repeats::{gap, pattern, pattern_counts, twin, twins};

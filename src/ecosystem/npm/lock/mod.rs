@@ -1,17 +1,18 @@
-//! The lockfiles of npm, pnpm and yarn.
+//! The lockfiles of npm, pnpm, yarn and bun.
 
+mod bun;
 mod entry;
 mod package_lock;
 mod pnpm;
-mod yaml;
 mod yarn_berry;
 mod yarn_classic;
 
 use crate::ecosystem::lockfile::LockFormat;
 
-pub const FORMATS: [LockFormat; 4] = [
+pub const FORMATS: [LockFormat; 5] = [
     package_lock::FORMAT,
+    bun::FORMAT,
     pnpm::FORMAT,
-    yarn_berry::FORMAT,
     yarn_classic::FORMAT,
+    yarn_berry::FORMAT,
 ];

@@ -1,75 +1,235 @@
-//! `pnpm-lock.yaml`
+//! `pnpm-lock.yaml`, versions 5 to 9.
+
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::entry::{named, source_of_tarball, split_npm_name};
-use super::yaml::{documents, entries};
-use crate::ecosystem::Version;
-use crate::ecosystem::lockfile::{Fit, LockFormat, Locked, Supplier};
+use super::entry::{claim_of_path, elsewhere, is_version, patch, published, split_name};
+use crate::ecosystem::lockfile::tree::{self, items, joined, members, take_members, written};
+use crate::ecosystem::lockfile::{
+    Claim, Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Supplier,
+};
+use crate::ecosystem::npm::NPM;
 
 pub const FORMAT: LockFormat = LockFormat {
+    names: &["pnpm-lock.yaml"],
     fit: |lockfile| Fit::certain_if(lockfile.has_line(&["lockfileVersion:"])),
-    read: |lockfile| parse(&lockfile.text),
+    read,
 };
 
-fn is_version(text: &str) -> bool {
-    Version::semantic(text).is_regular()
+const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "devDependencies", "optionalDependencies"];
+
+fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
+    let mut all = Lockfile::default();
+    for mut document in tree::of_yaml(&lockfile.text)? {
+        if document.get("lockfileVersion").is_none() {
+            return Err("this is not a pnpm lockfile".to_owned());
+        }
+        let mut entries = take_patches(&mut document);
+        let mut packages = take_packages(&mut document);
+        entries.extend(read_importers(&document, &mut packages));
+        entries.extend(packages);
+        let read = Lockfile::new(entries, document);
+        all.entries.extend(read.entries);
+        all.rest.extend(read.rest);
+    }
+    Ok(all)
 }
 
-fn parse(text: &str) -> Result<Vec<Locked>, String> {
-    let mut locked = Vec::new();
-    for document in documents(text)? {
-        locked.extend(entries(&document["packages"]).map(|(key, entry)| pnpm_package(key, entry)));
-        let projects = entries(&document["importers"])
-            .map(|(_, project)| project)
-            .chain([&document]);
-        let tables = projects.flat_map(|project| {
-            ["dependencies", "devDependencies", "optionalDependencies"].map(|table| &project[table])
-        });
-        for (name, wanted) in tables.flat_map(entries) {
-            let link = wanted
-                .as_str()
-                .or(wanted["version"].as_str())
-                .filter(|version| version.starts_with("link:"));
-            locked.extend(link.map(|link| named(name, link).located(Supplier::Path, None)));
+/// A patch is declared once, as `{hash, path}` or a bare hash, and its hash is then added to keys.
+fn take_patches(document: &mut Value) -> Vec<LockEntry> {
+    let mut entries = Vec::new();
+    let mut declared = HashSet::new();
+    for (key, about) in take_members(document, "patchedDependencies") {
+        let description = if about.is_object() {
+            joined(&about, &["path", "hash"])
+        } else {
+            written(&about)
+        };
+        let locked = patch(&key, &description);
+        declared.insert((
+            locked.name.clone(),
+            written(about.get("hash").unwrap_or(&about)),
+        ));
+        entries.push(LockEntry::new(
+            locked,
+            Passage::new("patchedDependencies", &key, about),
+        ));
+    }
+    for (key, _) in members(&document["packages"]).chain(members(&document["snapshots"])) {
+        let Some((hash, _)) = key[base(key).len()..]
+            .strip_prefix("(patch_hash=")
+            .and_then(|rest| rest.split_once(')'))
+        else {
+            continue;
+        };
+        let locked = patch(base(key).trim_start_matches('/'), hash);
+        if !declared.contains(&(locked.name.clone(), hash.to_owned())) {
+            entries.push(LockEntry {
+                locked,
+                uses: Vec::new(),
+                passages: Vec::new(),
+            });
         }
     }
-    Ok(locked)
+    entries
+}
+
+/// From version 9, `snapshots` holds each package once more for each set of peers.
+fn take_packages(document: &mut Value) -> Vec<LockEntry> {
+    let mut entries: Vec<LockEntry> = Vec::new();
+    let mut positions: HashMap<String, usize> = HashMap::new();
+    for table in ["packages", "snapshots"] {
+        for (key, entry) in take_members(document, table) {
+            match positions
+                .get(base(&key))
+                .filter(|_| entry.get("resolution").is_none())
+            {
+                Some(&known) => entries[known]
+                    .passages
+                    .push(Passage::new(table, &key, entry)),
+                None => {
+                    positions.insert(base(&key).to_owned(), entries.len());
+                    entries.push(LockEntry::new(
+                        package(&key, &entry),
+                        Passage::new(table, &key, entry),
+                    ));
+                }
+            }
+        }
+    }
+    entries
+}
+
+/// Notes which of the project's packages use which version, and returns their links to folders.
+fn read_importers(document: &Value, packages: &mut [LockEntry]) -> Vec<LockEntry> {
+    let mut links = Vec::new();
+    let mut uses: HashMap<String, Vec<String>> = HashMap::new();
+    for (folder, importer) in members(&document["importers"]).chain([(".", document)]) {
+        for (name, wanted) in DEPENDENCY_TABLES
+            .iter()
+            .flat_map(|table| members(&importer[table]))
+        {
+            let version = written(wanted.get("version").unwrap_or(wanted));
+            if let Some(path) = version.strip_prefix("link:") {
+                let from_top = if path.starts_with('/') {
+                    path.to_owned()
+                } else {
+                    format!("{folder}/{path}")
+                };
+                let locked = Locked::new(NPM, name, &version)
+                    .supplied_by(Supplier::of_folder(&from_top), &version);
+                links.push(LockEntry {
+                    locked,
+                    uses: vec![format!("{folder} {name}")],
+                    passages: Vec::new(),
+                });
+            } else {
+                uses.entry(format!("{name}@{}", base(&version)))
+                    .or_default()
+                    .push(format!("{folder} {name}"));
+            }
+        }
+    }
+    for entry in packages {
+        entry.uses = uses
+            .remove(&format!("{}@{}", entry.locked.name, entry.locked.version))
+            .unwrap_or_default();
+    }
+    links
+}
+
+/// A key without its peers and its patch.
+fn base(key: &str) -> &str {
+    key.split_once('(').map_or(key, |(base, _)| base)
 }
 
 /// Keys are `/name/1.0.0_peers` in version 5, `/name@1.0.0(peers)` in 6 and `name@1.0.0` in 9.
-fn pnpm_package(key: &str, entry: &Value) -> Locked {
-    let key = key
-        .trim_start_matches('/')
-        .split('(')
-        .next()
-        .unwrap_or_default();
-    let oldest_form = key.rsplit_once('/').and_then(|(name, rest)| {
-        Some((
-            name,
-            rest.split('_')
-                .next()
-                .filter(|version| is_version(version))?,
-        ))
-    });
-    let (name, location) = oldest_form
-        .or_else(|| split_npm_name(key))
-        .unwrap_or((key, key));
-    let resolution = &entry["resolution"];
-    let address = ["tarball", "commit", "directory"]
-        .into_iter()
-        .find_map(|field| resolution[field].as_str());
-    let source = match resolution["type"].as_str() {
-        Some("git") => Supplier::Git,
-        Some(_) => Supplier::Path,
-        None if is_version(location) => address
-            .filter(|address| address.contains(':'))
-            .map_or(Supplier::Registry, source_of_tarball),
-        None => Supplier::of_location(address.unwrap_or(location)),
+fn split_key(key: &str) -> (&str, &str) {
+    let key = base(key).trim_start_matches('/');
+    let oldest_form = key
+        .rsplit_once('/')
+        .filter(|(name, _)| !name.contains(':'))
+        .and_then(|(name, rest)| {
+            Some((
+                name,
+                rest.split('_')
+                    .next()
+                    .filter(|version| is_version(version))?,
+            ))
+        });
+    oldest_form
+        .or_else(|| split_name(key))
+        .unwrap_or((key, key))
+}
+
+fn package(key: &str, entry: &Value) -> Locked {
+    let (name, location) = split_key(key);
+    // `work:1.0.0` names a registry of the user's, or `runtime`.
+    let (registry, location) = match location.split_once(':') {
+        Some((registry, version)) if is_version(version) && registry != "file" => {
+            (Some(registry), version)
+        }
+        _ => (None, location),
     };
     let name = entry["name"].as_str().unwrap_or(name);
     let version = entry["version"].as_str().unwrap_or(location);
-    named(name, version)
-        .located(source, address)
-        .hashed(resolution["integrity"].as_str())
+    let resolution = &entry["resolution"];
+    let tarball = resolution["tarball"].as_str();
+    let integrity = resolution["integrity"].as_str();
+    let named = Locked::new(NPM, name, version);
+    match resolution["type"].as_str() {
+        Some("git") => named.supplied_by(
+            Supplier::Git,
+            &joined(resolution, &["repo", "commit", "path"]),
+        ),
+        Some("directory") => {
+            let folder = written(&resolution["directory"]);
+            named.supplied_by(Supplier::of_folder(&folder), &folder)
+        }
+        Some(_) => download(named, resolution),
+        None if is_version(location) && tarball.is_some_and(|tarball| !tarball.contains(':')) => {
+            relative(named, &written(&resolution["tarball"]), integrity)
+        }
+        None if is_version(location) => {
+            published(name, version, tarball, integrity).in_index(registry)
+        }
+        None if tarball.is_some() => elsewhere(
+            name,
+            version,
+            &joined(resolution, &["tarball", "path"]),
+            integrity,
+        ),
+        None => elsewhere(name, version, location, integrity),
+    }
+}
+
+/// Old versions write a tarball's address relative to the registry.
+fn relative(mut locked: Locked, tarball: &str, integrity: Option<&str>) -> Locked {
+    let claim = claim_of_path(&format!("/{tarball}"), &locked.name, &locked.version);
+    let doubtful = Some(tarball).filter(|_| claim != Claim::ThisRelease);
+    locked.add_artifact(doubtful, claim, integrity);
+    locked
+}
+
+/// A program such as a runtime, in one build or in one for each platform.
+fn download(named: Locked, resolution: &Value) -> Locked {
+    let mut locked = Locked {
+        supplier: Supplier::Url,
+        ..named
+    };
+    let variants = items(&resolution["variants"])
+        .iter()
+        .map(|variant| &variant["resolution"]);
+    for build in variants
+        .chain([resolution])
+        .filter(|build| build.get("variants").is_none())
+    {
+        locked.add_artifact(
+            Some(&joined(build, &["url", "tarball"])),
+            Claim::Unknown,
+            build["integrity"].as_str(),
+        );
+    }
+    locked
 }

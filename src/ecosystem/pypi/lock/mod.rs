@@ -1,8 +1,20 @@
 //! The lockfiles of Python's installers.
 
+mod files;
+mod pdm;
+mod pipenv;
+mod poetry;
+mod pylock;
 mod requirements;
-mod tables;
+mod uv;
 
 use crate::ecosystem::lockfile::LockFormat;
 
-pub const FORMATS: [LockFormat; 2] = [tables::FORMAT, requirements::FORMAT];
+pub const FORMATS: [LockFormat; 6] = [
+    pylock::FORMAT,
+    pdm::FORMAT,
+    poetry::FORMAT,
+    uv::FORMAT,
+    pipenv::FORMAT,
+    requirements::FORMAT,
+];

@@ -1,0 +1,210 @@
+//! pip's `requirements.txt`, with the files that it includes.
+
+mod lines;
+mod options;
+mod package;
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Component, Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use self::options::PipOption;
+use super::files::add_file;
+use crate::ecosystem::lockfile::{
+    Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, ProjectFiles, Supplier,
+};
+use crate::ecosystem::pypi::PYPI;
+
+pub const FORMAT: LockFormat = LockFormat {
+    names: &["requirements.txt", "constraints.txt"],
+    fit: |lockfile| Fit::possible_if(!lockfile.looks_like_toml() && !lockfile.looks_like_json()),
+    read,
+};
+
+/// Links can make a ring of files whose paths never repeat.
+const MOST_FILES: usize = 200;
+const INDEX_OPTIONS: [&str; 3] = ["--index-url", "--extra-index-url", "--find-links"];
+
+struct Gathering<'a> {
+    project: &'a dyn ProjectFiles,
+    lockfile: Lockfile,
+    /// The values of each option, in the order given.
+    settings: BTreeMap<String, Vec<String>>,
+    included: HashSet<PathBuf>,
+}
+
+fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
+    let mut gathering = Gathering {
+        project: lockfile.project,
+        lockfile: Lockfile::default(),
+        settings: BTreeMap::new(),
+        included: HashSet::new(),
+    };
+    gathering.add_file(&lockfile.text, Path::new(""))?;
+    Ok(gathering.finish())
+}
+
+impl Gathering<'_> {
+    /// `path` is empty for the lockfile itself.
+    fn add_file(&mut self, text: &str, path: &Path) -> Result<(), String> {
+        if let Some(name) = lines::strange_encoding(text) {
+            return Err(format!(
+                "it declares the encoding {name}, in which pip would read other lines than these"
+            ));
+        }
+        for line in lines::logical_lines(text) {
+            let invalid = || {
+                format!(
+                    "this is no lockfile of a known kind: line {} is not a requirement",
+                    line.number
+                )
+            };
+            let (requirement, options) = options::split(&line.text).ok_or_else(invalid)?;
+            if requirement.is_empty() {
+                for option in options {
+                    self.add_option(option, path);
+                }
+            } else {
+                let locked = package::of_requirement(requirement).ok_or_else(invalid)?;
+                self.add_requirement(locked, requirement, options, path);
+            }
+        }
+        Ok(())
+    }
+
+    fn add_requirement(
+        &mut self,
+        mut locked: Locked,
+        written: &str,
+        options: Vec<PipOption>,
+        path: &Path,
+    ) {
+        let mut hashes = Vec::new();
+        for PipOption { name, value } in options {
+            if name == "--hash" {
+                hashes.push(value);
+            } else {
+                self.settings
+                    .entry(format!("{name} of {}", locked.name))
+                    .or_default()
+                    .push(value);
+            }
+        }
+        hashes.sort();
+        for hash in &hashes {
+            add_file(&mut locked, None, [hash.as_str()]);
+        }
+        let about = json!({ "requirement": written.split_whitespace().collect::<Vec<_>>().join(" "), "hashes": hashes });
+        let passage = passage(path, &PYPI.normal_name(&locked.name), about);
+        let uses = vec![format!(
+            "{} {}",
+            path.display(),
+            written.split_once(';').unwrap_or_default().1
+        )];
+        self.lockfile
+            .entries
+            .push(LockEntry::new(locked, passage).used_as(uses));
+    }
+
+    fn add_option(&mut self, option: PipOption, path: &Path) {
+        let PipOption { name, value } = option;
+        match name.as_str() {
+            "--editable" => self.add_requirement(
+                package::of_location(&value),
+                &format!("{name} {value}"),
+                Vec::new(),
+                path,
+            ),
+            "--requirement" | "--constraint" => {
+                self.lockfile
+                    .rest
+                    .push(passage(path, &format!("{name} {value}"), true.into()));
+                if let Err(cause) = self.include(&value, path) {
+                    let unread = Locked::new(PYPI, &value, "").supplied_by(
+                        Supplier::Include,
+                        &format!("this included file cannot be read: {cause}"),
+                    );
+                    self.add_without_passage(unread);
+                }
+            }
+            _ => self.settings.entry(name).or_default().push(value),
+        }
+    }
+
+    fn include(&mut self, written: &str, including: &Path) -> Result<(), String> {
+        if written.contains("://") {
+            return Err("it is at an address, which is never contacted".to_owned());
+        }
+        let path = normalised(&including.parent().unwrap_or(including).join(written));
+        if self.included.contains(&path) {
+            return Ok(());
+        }
+        if self.included.len() == MOST_FILES {
+            return Err(format!("more than {MOST_FILES} files are included"));
+        }
+        self.included.insert(path.clone());
+        self.add_file(&LockText::decode(self.project.read(&path)?)?, &path)
+    }
+
+    fn add_without_passage(&mut self, locked: Locked) {
+        self.lockfile.entries.push(LockEntry {
+            locked,
+            uses: Vec::new(),
+            passages: Vec::new(),
+        });
+    }
+
+    fn finish(mut self) -> Lockfile {
+        let indexes: Vec<String> = INDEX_OPTIONS
+            .iter()
+            .filter_map(|name| self.settings.get(*name))
+            .flatten()
+            .cloned()
+            .collect();
+        let mut pinned = HashSet::new();
+        for entry in self
+            .lockfile
+            .entries
+            .iter_mut()
+            .filter(|entry| entry.locked.supplier == Supplier::Registry)
+        {
+            entry.locked.indexes.clone_from(&indexes);
+            pinned.insert(PYPI.normal_name(&entry.locked.name));
+        }
+        // A range says nothing more of a package that another line pins.
+        let is_settled = |entry: &mut LockEntry| {
+            entry.locked.supplier == Supplier::Unpinned
+                && pinned.contains(&PYPI.normal_name(&entry.locked.name))
+        };
+        let settled = self.lockfile.entries.extract_if(.., is_settled);
+        self.lockfile
+            .rest
+            .extend(settled.flat_map(|entry| entry.passages));
+        for (name, values) in std::mem::take(&mut self.settings) {
+            self.add_without_passage(
+                Locked::new(PYPI, &name, "")
+                    .supplied_by(Supplier::Setting, values.join(" ").trim()),
+            );
+        }
+        self.lockfile
+    }
+}
+
+fn passage(path: &Path, key: &str, value: Value) -> Passage {
+    if path.as_os_str().is_empty() {
+        Passage {
+            key: key.to_owned(),
+            value,
+        }
+    } else {
+        Passage::new(&path.to_string_lossy(), key, value)
+    }
+}
+
+/// Without `.`, so that one file has one path. `..` stays, since what is before it may be a link.
+fn normalised(path: &Path) -> PathBuf {
+    path.components()
+        .filter(|component| *component != Component::CurDir)
+        .collect()
+}

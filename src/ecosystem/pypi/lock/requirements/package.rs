@@ -1,0 +1,72 @@
+//! What one requirement installs.
+
+use crate::base::checksum::Checksum;
+use crate::ecosystem::lockfile::{Claim, Locked, Supplier};
+use crate::ecosystem::pypi::PYPI;
+use crate::ecosystem::pypi::lock::files::local;
+use crate::ecosystem::pypi::requirement::{Requirement, pinned};
+
+/// `None` if the text is no requirement.
+pub fn of_requirement(text: &str) -> Option<Locked> {
+    let Requirement {
+        name, constraint, ..
+    } = Requirement::parse(text);
+    let is_file = [".whl", ".tar.gz", ".zip"]
+        .iter()
+        .any(|ending| name.ends_with(ending));
+    let is_location = name.starts_with('.') || constraint.starts_with(['/', '\\', '+', ':']);
+    if is_file || is_location {
+        return Some(of_location(text));
+    }
+    if name.is_empty() {
+        return None;
+    }
+    if let Some(version) = pinned(&constraint) {
+        return Some(Locked::new(PYPI, name, version));
+    }
+    if constraint.starts_with('@') {
+        // Only a space before it makes a semicolon the start of a marker.
+        let (_, location) = text.split_once('@')?;
+        return Some(located(name, location.split_whitespace().next()?));
+    }
+    let is_bare_name =
+        constraint.is_empty() && !text.split([';', '[']).next()?.trim().contains(' ');
+    let is_range = constraint.starts_with(['<', '>', '=', '!', '~']);
+    (is_bare_name || is_range).then(|| Locked {
+        supplier: Supplier::Unpinned,
+        ..Locked::new(PYPI, name, &constraint)
+    })
+}
+
+/// A path or an address, whose package is named by `#egg=` or by the archive's own name.
+pub fn of_location(location: &str) -> Locked {
+    let egg = location
+        .split_once("egg=")
+        .and_then(|(_, name)| name.split(['&', '[', ' ']).next());
+    let file_name = location
+        .split(['#', '?'])
+        .next()
+        .and_then(|path| path.rsplit('/').next())
+        .unwrap_or_default();
+    let archive = match crate::ecosystem::name_and_version(file_name) {
+        (name, Some(_)) if Supplier::of_location(location) != Supplier::Git => Some(name),
+        _ => None,
+    };
+    located(egg.or(archive).unwrap_or(location), location)
+}
+
+fn located(name: &str, location: &str) -> Locked {
+    let named = Locked::new(PYPI, name, "");
+    let hashed = location
+        .split_once('#')
+        .filter(|(_, fragment)| Checksum::parse(fragment).is_some());
+    let (place, hash) = hashed.map_or((location, None), |(place, hash)| (place, Some(hash)));
+    let mut locked = match Supplier::of_location(place) {
+        Supplier::Path => local(named, place),
+        supplier => named.supplied_by(supplier, place),
+    };
+    if hash.is_some() {
+        locked.add_artifact(None, Claim::Unknown, hash);
+    }
+    locked
+}

@@ -1,0 +1,150 @@
+//! The files around a lockfile, on disk or at a git revision. Nothing outside the project is read.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use crate::base::limits;
+use crate::ecosystem::lockfile::ProjectFiles;
+use crate::fetch;
+
+/// git only reads here, but in a partial clone it may wait for the network or for a password.
+const GIT_LIMIT: Duration = Duration::from_secs(30);
+const MOST_LINKS: usize = 8;
+const LINK_MODE: &[u8] = b"120000";
+const OUTSIDE: &str = "it is outside the project";
+
+pub struct OnDisk {
+    folder: PathBuf,
+}
+
+impl OnDisk {
+    pub fn around(folder: &Path) -> Self {
+        OnDisk {
+            folder: folder.to_owned(),
+        }
+    }
+
+    /// The git checkout; else the current folder, if the lockfile is in it; else the lockfile's own.
+    fn top(&self) -> std::io::Result<PathBuf> {
+        let folder = self.folder.canonicalize()?;
+        if let Some(checkout) = folder.ancestors().find(|above| above.join(".git").exists()) {
+            return Ok(checkout.to_owned());
+        }
+        let current = Path::new(".").canonicalize()?;
+        Ok(if folder.starts_with(&current) {
+            current
+        } else {
+            folder
+        })
+    }
+}
+
+impl ProjectFiles for OnDisk {
+    fn read(&self, path: &Path) -> Result<Vec<u8>, String> {
+        let real = self
+            .folder
+            .join(path)
+            .canonicalize()
+            .map_err(|error| error.to_string())?;
+        let top = self.top().map_err(|error| error.to_string())?;
+        // `.git` holds credentials, and is no part of any revision.
+        if !real.starts_with(&top) || real.starts_with(top.join(".git")) {
+            return Err(OUTSIDE.to_owned());
+        }
+        if !real.is_file() {
+            return Err("it is not a file".to_owned());
+        }
+        read_bounded(&real)
+    }
+}
+
+pub fn read_bounded(path: &Path) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limits::LISTING_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| error.to_string())?;
+    if bytes.len() as u64 > limits::LISTING_BYTES {
+        return Err("it is too large to be a lockfile".to_owned());
+    }
+    Ok(bytes)
+}
+
+pub struct AtRevision {
+    folder: PathBuf,
+    tree: String,
+}
+
+impl AtRevision {
+    pub fn find(folder: &Path, revision: &str) -> Result<Self, String> {
+        let tree = git(
+            folder,
+            &[
+                "rev-parse",
+                "--verify",
+                "--end-of-options",
+                &format!("{revision}^{{tree}}"),
+            ],
+        )?;
+        Ok(AtRevision {
+            folder: folder.to_owned(),
+            tree: String::from_utf8_lossy(&tree).trim().to_owned(),
+        })
+    }
+
+    /// `None` if the revision does not have it. A link is followed within the revision.
+    pub fn file(&self, path: &Path) -> Result<Option<Vec<u8>>, String> {
+        let mut path = path.to_owned();
+        for _ in 0..MOST_LINKS {
+            if path.is_absolute() {
+                return Err(OUTSIDE.to_owned());
+            }
+            let relative = format!("./{}", path.to_string_lossy());
+            let listed = git(&self.folder, &["ls-tree", &self.tree, "--", &relative])?;
+            if listed.is_empty() {
+                return Ok(None);
+            }
+            let content = git(
+                &self.folder,
+                &["cat-file", "blob", &format!("{}:{relative}", self.tree)],
+            )?;
+            if !listed.starts_with(LINK_MODE) {
+                return Ok(Some(content));
+            }
+            path.set_file_name(&*String::from_utf8_lossy(&content));
+        }
+        Err("it is a ring of links".to_owned())
+    }
+}
+
+impl ProjectFiles for AtRevision {
+    fn read(&self, path: &Path) -> Result<Vec<u8>, String> {
+        self.file(path)?
+            .ok_or_else(|| "that revision does not have it".to_owned())
+    }
+}
+
+fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
+    let mut git = Command::new("git");
+    git.arg("--literal-pathspecs")
+        .arg("-C")
+        .arg(folder)
+        .args(arguments)
+        .env("GIT_TERMINAL_PROMPT", "0");
+    match fetch::run_to_end(&mut git, GIT_LIMIT) {
+        Ok(Some(finished)) if finished.succeeded => Ok(finished.stdout),
+        Ok(Some(finished)) => Err(finished
+            .stderr
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .replace("fatal: ", "")),
+        Ok(None) => Err(format!(
+            "git did not finish in {} seconds",
+            GIT_LIMIT.as_secs()
+        )),
+        Err(error) => Err(format!("git cannot be run: {error}")),
+    }
+}

@@ -1,0 +1,74 @@
+//! Fetches the archives of a lockfile's bump, and holds the lockfile to them.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+
+use crate::analysis::findings::Finding;
+use crate::analysis::findings::lock::{self, Proof};
+use crate::base::checksum::{Algorithm, Checksum};
+use crate::base::error::{Error, Result};
+use crate::base::side::Pair;
+use crate::ecosystem::lockfile::{Bump, Locked};
+use crate::ecosystem::registry::{Depth, Fetched, Fetcher, Offer, Order, Release};
+
+pub fn fetch(fetcher: &Fetcher, bump: &Bump) -> Result<(Pair<Option<Fetched>>, Vec<Finding>)> {
+    let orders = bump
+        .published()
+        .map(|locked| locked.map(order).transpose())
+        .transpose()?;
+    let archives = fetcher.fetch(orders.as_ref().map(Option::as_ref), Depth::ArchiveOnly)?;
+    let hashes = bump
+        .published()
+        .into_iter()
+        .flatten()
+        .flat_map(Locked::hashes);
+    let kinds: BTreeSet<Algorithm> = hashes.map(|hash| hash.algorithm).collect();
+    let proof = Proof {
+        digests: archives
+            .as_ref()
+            .map(|archive| digests(archive.as_ref(), &kinds))
+            .transpose()?,
+        offers: orders
+            .new
+            .and_then(|order| offers(fetcher, &order.release))
+            .unwrap_or_default(),
+    };
+    Ok((archives, findings(fetcher, bump, &proof)))
+}
+
+pub fn findings(fetcher: &Fetcher, bump: &Bump, proof: &Proof) -> Vec<Finding> {
+    // If the user's registries cannot be found out, no address is known to be theirs, and the finding says so.
+    let own_addresses = || {
+        bump.ecosystem
+            .registry()?
+            .own_addresses(fetcher, &bump.name)
+            .ok()
+    };
+    lock::find(bump, proof, || own_addresses().unwrap_or_default())
+}
+
+fn order(locked: &Locked) -> Result<Order> {
+    Ok(Order {
+        release: Release::new(locked.ecosystem, &locked.name, &locked.version)?,
+        pinned: locked.hashes().into_iter().cloned().collect(),
+        index: locked.indexes.first().cloned(),
+    })
+}
+
+fn digests(archive: Option<&Fetched>, kinds: &BTreeSet<Algorithm>) -> Result<Vec<Checksum>> {
+    let Some(Fetched { path, .. }) = archive else {
+        return Ok(Vec::new());
+    };
+    let digest = |&kind: &Algorithm| Checksum::of(kind, File::open(path)?);
+    kinds
+        .iter()
+        .map(digest)
+        .collect::<std::io::Result<_>>()
+        .map_err(|error| Error::about(path.display(), error))
+}
+
+/// Fetching has just left the release's files in the cache.
+fn offers(fetcher: &Fetcher, release: &Release) -> Option<Vec<Offer>> {
+    let catalogue = fetcher.cached_catalogue(release.ecosystem, &release.name)?;
+    Some(catalogue.get(&release.version)?.files.clone())
+}
