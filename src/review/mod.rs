@@ -31,13 +31,13 @@ pub use summary::{BumpStatus, Summary, TableSummary, incompleteness, worst_first
 pub use verdict::Verdict;
 
 use crate::analysis::findings::{self, Evidence, Finding, Rule};
-use crate::analysis::repeats::{Hints, Repeats};
+use crate::analysis::repeats::{ByScope, Hints, Repeats, Scope};
 use crate::archive::Container;
 use crate::base::error::Error;
 use crate::base::side::{Pair, Side};
 use crate::base::text::counted;
 use crate::compare::{Comparison, FileId, Place};
-use crate::diff::Whitespace;
+
 use crate::ecosystem::manifest::{self, ManifestChange};
 use crate::ecosystem::pypi::record::is_record;
 use crate::ecosystem::registry::Origin;
@@ -51,8 +51,7 @@ pub struct Review {
     /// Findings about how the archives were obtained.
     known: Vec<Finding>,
     findings: OnceLock<Vec<Finding>>,
-    /// One for each way of treating white space.
-    repeats: [OnceLock<Repeats>; 3],
+    repeats: ByScope<Repeats>,
 }
 
 impl Review {
@@ -78,20 +77,21 @@ impl Review {
     }
 
     /// Works them out on first use.
-    pub fn repeats(&self, whitespace: Whitespace) -> &Repeats {
-        self.repeats[whitespace as usize].get_or_init(|| {
+    pub fn repeats(&self, scope: &Scope) -> &Repeats {
+        self.repeats.cell(scope).get_or_init(|| {
             let hints = Hints {
-                whitespace,
+                scope,
                 versions: self.telling_versions(),
-                pinned: self.lines_with_findings(),
+                pinned_lines: self.lines_with_findings(),
+                pinned_files: self.files_with_findings(),
                 agreeing_record: self.agreeing_record(),
             };
             Repeats::find(&self.comparison, &hints)
         })
     }
 
-    pub fn ready_repeats(&self, whitespace: Whitespace) -> Option<&Repeats> {
-        self.repeats[whitespace as usize].get()
+    pub fn ready_repeats(&self, scope: &Scope) -> Option<&Repeats> {
+        self.repeats.cell(scope).get()
     }
 
     /// Both versions, if finding one replaced by the other tells something.
@@ -110,6 +110,15 @@ impl Review {
             .iter()
             .filter(|finding| finding.line.is_some())
             .filter_map(|finding| self.place_of(finding))
+            .collect()
+    }
+
+    /// Those where a finding names no line.
+    fn files_with_findings(&self) -> HashSet<FileId> {
+        self.findings()
+            .iter()
+            .filter(|finding| finding.line.is_none())
+            .filter_map(|finding| self.comparison.find(finding.path.as_ref()?))
             .collect()
     }
 

@@ -1,6 +1,7 @@
 //! The part of a review that the reader asked for, as every front end shows it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -8,7 +9,7 @@ use super::Review;
 use super::totals::Totals;
 use super::verdict::Verdict;
 use crate::analysis::findings::{Finding, Severity};
-use crate::analysis::repeats::{Pattern, Repeats};
+use crate::analysis::repeats::{Pattern, Repeats, Scope};
 use crate::base::path::EntryPath;
 use crate::base::side::Pair;
 use crate::code::Kind;
@@ -40,6 +41,8 @@ pub struct Selection {
     pub verdict: Option<Verdict>,
     /// What folding saves, or would if it were on. `None` if the repeats were not ready.
     pub savings: Option<Savings>,
+    /// What its repeats are sought in.
+    pub scope: Scope,
 }
 
 #[derive(Clone, Debug)]
@@ -71,16 +74,21 @@ impl Selection {
     /// Waits for the findings and, if folding is on, for the repeats.
     pub fn complete(review: &Review, choices: Choices) -> Self {
         review.findings();
+        let scope = scope(review, &choices);
         if choices.is_folding {
-            review.repeats(choices.whitespace);
+            review.repeats(&scope);
         }
-        Self::so_far(review, choices)
+        Self::within(scope, review, choices)
     }
 
     /// Goes by the findings and repeats that are ready, and waits for neither.
     pub fn so_far(review: &Review, choices: Choices) -> Self {
+        Self::within(scope(review, &choices), review, choices)
+    }
+
+    fn within(scope: Scope, review: &Review, choices: Choices) -> Self {
         // In this order, because repeats are only ever ready after the findings that they need.
-        let repeats = review.ready_repeats(choices.whitespace);
+        let repeats = review.ready_repeats(&scope);
         let findings = review.ready_findings();
         let survey = Survey {
             review,
@@ -98,6 +106,7 @@ impl Selection {
             excluded: review.comparison.changed_count() - admitted.len(),
             verdict: findings.map(Verdict::of),
             savings: repeats.map(|repeats| Savings::new(repeats, &admitted, totals)),
+            scope,
             choices,
         }
     }
@@ -129,7 +138,7 @@ impl Selection {
     /// The repeats to fold by: none if folding is off, or if they were not ready.
     pub fn repeats<'a>(&self, review: &'a Review) -> Option<&'a Repeats> {
         self.folding()?;
-        review.ready_repeats(self.choices.whitespace)
+        review.ready_repeats(&self.scope)
     }
 }
 
@@ -221,6 +230,19 @@ fn admitted(review: &Review, choices: &Choices) -> Vec<FileId> {
         .filter(|(_, file)| choices.filter.admits(file))
         .map(|(id, _)| id)
         .collect()
+}
+
+fn scope(review: &Review, choices: &Choices) -> Scope {
+    let admitted = admitted(review, choices);
+    let changed = review.comparison.changed().map(|(id, _)| id);
+    Scope {
+        whitespace: choices.whitespace,
+        hidden: Arc::new(
+            changed
+                .filter(|id| admitted.binary_search(id).is_err())
+                .collect(),
+        ),
+    }
 }
 
 fn worst_by_path(findings: &[Finding]) -> BTreeMap<&EntryPath, Severity> {

@@ -170,12 +170,18 @@ impl App {
                 context.theme = self.look.theme();
             }
             Message::Suspend => context.jobs.push(Job::Suspend),
-            Message::TerminalGone => self.is_finished = true,
+            Message::Interrupted => {
+                if let Some(review) = self.reviews.last_mut() {
+                    review.interrupt(context);
+                }
+                self.typed_ahead.clear();
+                self.is_finished = true;
+            }
             Message::Tick => self.ticks += 1,
             Message::Opened(screen, opened) if self.opening == Some(screen) => {
                 self.arrive(screen, opened);
             }
-            Message::Opened(..) | Message::Coloured => {}
+            Message::Opened(..) | Message::Coloured | Message::Drawn(_) => {}
             Message::Summarised {
                 bump,
                 summary,

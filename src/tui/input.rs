@@ -43,7 +43,7 @@ fn forward(messages: &Sender<Message>, mut expects_answer: bool) -> Result<(), S
             event => messages.send(Message::Input(event))?,
         }
     }
-    messages.send(Message::TerminalGone)
+    messages.send(Message::Interrupted)
 }
 
 /// Up to the terminator, which arrives as a key with a modifier.

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::start::Opening;
-use crate::analysis::repeats::Occurrence;
+use crate::analysis::repeats::{Occurrence, Scope};
 use crate::analysis::search::Query;
 use crate::base::side::SideLine;
 use crate::compare::{FileId, Place};
 use crate::diff::Whitespace;
 use crate::ecosystem::lockfile::Bump;
 use crate::review::{Choices, Review};
-use crate::view::Document;
+use crate::view::{Document, Strip};
 
 /// Tells the screens apart, so that a late answer reaches the one that asked or none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,12 +28,12 @@ pub enum Job {
 pub enum ReviewJob {
     LoadRemarks,
     FindFindings,
-    FindRepeats(Whitespace),
+    FindRepeats(Scope),
     Select(SelectionOrder),
     Load(FileId, Whitespace),
     Search(SearchOrder),
     Excerpts {
-        title: String,
+        heading: PatternHeading,
         occurrences: Vec<Occurrence>,
     },
     SaveMarks {
@@ -52,6 +52,13 @@ pub struct SelectionOrder {
     pub choices: Choices,
     /// The rest of the lockfile change, if there is one.
     pub bumps: Arc<[Bump]>,
+}
+
+/// What stands above the places of a pattern.
+pub struct PatternHeading {
+    pub title: String,
+    /// The whole pattern, unless the title has room for it.
+    pub lines: Vec<Strip>,
 }
 
 pub struct SearchOrder {

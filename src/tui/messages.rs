@@ -1,11 +1,12 @@
 //! All that can happen: input, signals, and what the jobs report.
 
+use std::io;
 use std::sync::Arc;
 
 use crossterm::event::Event;
 use ratatui::layout::Rect;
 
-use super::jobs::ScreenId;
+use super::jobs::{PatternHeading, ScreenId};
 use crate::analysis::repeats::Occurrence;
 use crate::analysis::search::Match;
 use crate::base::error::{Error, Result};
@@ -20,7 +21,10 @@ pub enum Message {
     Resized(Rect),
     Background(Option<Background>),
     Suspend,
-    TerminalGone,
+    /// A signal asks the program to end, or the terminal is gone.
+    Interrupted,
+    /// The terminal has taken a frame.
+    Drawn(io::Result<()>),
     Tick,
     Coloured,
     Opened(ScreenId, Result<Opened>),
@@ -45,7 +49,7 @@ pub enum Answer {
         matches: Vec<Match>,
     },
     Excerpts {
-        title: String,
+        heading: PatternHeading,
         excerpts: Vec<Excerpt>,
     },
 }

@@ -11,14 +11,17 @@ mod jobs;
 mod keys;
 mod messages;
 mod mouse;
+mod output;
 mod review;
 mod runner;
 mod scroll;
+mod signals;
 mod start;
 mod table;
 mod terminal;
 mod work;
 
+use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -62,17 +65,22 @@ pub fn run(opener: Arc<Opener>, start: Start, preferences: Preferences, look: Lo
             Error::about("the terminal", error)
                 .with_hint("To print instead, pipe the output or add --format plain")
         };
-        let mut terminal =
-            Terminal::enter(app.preferences().has_mouse, app.wants_background(), &sender)
-                .map_err(broken)?;
+        let end = signals::watch(sender.clone()).map_err(broken)?;
+        let has_mouse = app.preferences().has_mouse;
+        let mut terminal = Terminal::enter(has_mouse, app.wants_background(), &sender, end.clone())
+            .map_err(broken)?;
         let outcome = show(&mut app, &mut terminal, &runner, &messages);
-        drop(terminal);
+        if outcome.is_err() {
+            app.update(Message::Interrupted);
+        }
         for job in app.take_jobs().into_iter().filter(Job::is_save) {
             runner.start(job);
         }
+        drop(terminal);
         runner.finish_saving();
-        outcome.map_err(broken)?;
         warn_of_unsaved(&messages);
+        end.obey();
+        outcome.map_err(broken)?;
     }
     app.outcome()
 }
@@ -81,7 +89,8 @@ pub fn run(opener: Arc<Opener>, start: Start, preferences: Preferences, look: Lo
 fn warn_of_unsaved(messages: &Receiver<Message>) {
     for message in messages.try_iter() {
         if let Message::NotSaved(error) = message {
-            eprintln!("bumpdiff: {}", text::escape(&error.message));
+            // The terminal may be gone.
+            writeln!(io::stderr(), "bumpdiff: {}", text::escape(&error.message)).ok();
             break;
         }
     }
@@ -92,14 +101,17 @@ fn show(
     terminal: &mut Terminal,
     runner: &Runner,
     messages: &Receiver<Message>,
-) -> std::io::Result<()> {
+) -> io::Result<()> {
     app.update(Message::Resized(terminal.size()?));
     let first_grace = if app.wants_background() {
         BACKGROUND_GRACE
     } else {
         FRAME_GRACE
     };
-    let mut draw_at = Instant::now() + first_grace;
+    // Set while the screen is out of date.
+    let mut draw_at = Some(Instant::now() + first_grace);
+    // Until the terminal has taken a frame, keys are handled but no other frame is drawn.
+    let mut is_drawing = false;
     while !app.is_finished() {
         for job in app.take_jobs() {
             match job {
@@ -108,21 +120,37 @@ fn show(
                 job => runner.start(job),
             }
         }
-        if let Some(message) = message_before(draw_at, app, messages) {
-            app.update(message);
-            continue;
-        }
-        terminal.draw(app.theme(), |canvas| app.draw(canvas))?;
-        // Only the waiting screen moves by itself. Otherwise the program sleeps until something happens.
-        let message = if app.is_opening() {
-            messages.recv_timeout(SPINNER_STEP).ok()
-        } else {
-            messages.recv().ok()
+        let message = match draw_at {
+            Some(deadline) if !is_drawing => message_before(deadline, app, messages),
+            _ => Some(next_message(app, messages)),
         };
-        draw_at = Instant::now() + FRAME_GRACE;
-        app.update(message.unwrap_or(Message::Tick));
+        match message {
+            None => {
+                terminal.draw(app.theme(), |canvas| app.draw(canvas))?;
+                is_drawing = true;
+                draw_at = None;
+            }
+            Some(Message::Drawn(outcome)) => {
+                outcome?;
+                is_drawing = false;
+            }
+            Some(message) => {
+                draw_at.get_or_insert_with(|| Instant::now() + FRAME_GRACE);
+                app.update(message);
+            }
+        }
     }
     Ok(())
+}
+
+/// Only the waiting screen moves by itself. Otherwise the program sleeps until something happens.
+fn next_message(app: &App, messages: &Receiver<Message>) -> Message {
+    let message = if app.is_opening() {
+        messages.recv_timeout(SPINNER_STEP).ok()
+    } else {
+        messages.recv().ok()
+    };
+    message.unwrap_or(Message::Tick)
 }
 
 /// One that comes in time for the frame. It is waited for only if the app expects it.

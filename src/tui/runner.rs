@@ -64,8 +64,8 @@ impl Runner {
                 review.findings();
                 asker.answer(Answer::Learned);
             }),
-            ReviewJob::FindRepeats(whitespace) => spawn(move || {
-                review.repeats(whitespace);
+            ReviewJob::FindRepeats(scope) => spawn(move || {
+                review.repeats(&scope);
                 asker.answer(Answer::Learned);
             }),
             ReviewJob::Select(order) => {
@@ -91,9 +91,12 @@ impl Runner {
                     }
                 });
             }
-            ReviewJob::Excerpts { title, occurrences } => spawn(move || {
+            ReviewJob::Excerpts {
+                heading,
+                occurrences,
+            } => spawn(move || {
                 let excerpts = work::excerpts(&review, occurrences);
-                asker.answer(Answer::Excerpts { title, excerpts });
+                asker.answer(Answer::Excerpts { heading, excerpts });
             }),
             ReviewJob::SaveMarks { files, is_reviewed } => self
                 .saving

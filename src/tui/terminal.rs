@@ -1,8 +1,9 @@
 //! Takes over the terminal, and gives it back whatever happens: a quit, an error, a signal or a panic.
 
-use std::io::{self, BufWriter, Stdout};
+use std::io::{self, BufWriter, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::Duration;
 
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{
@@ -17,15 +18,25 @@ use ratatui::layout::Rect;
 use super::canvas::Canvas;
 use super::input;
 use super::messages::Message;
+use super::output::Output;
+use super::signals::EndSignal;
 use crate::view::Theme;
 
 /// Crossterm also asks for every move of the pointer, which would wake the program for nothing.
 const NO_MOTION_REPORTS: &str = "\x1b[?1003l\x1b[?1002h";
 
+/// How long a program that was told to end waits for the terminal to take its last bytes.
+const LAST_OUTPUT_WAIT: Duration = Duration::from_millis(500);
+
 static IS_ENTERED: AtomicBool = AtomicBool::new(false);
 
+type Screen = ratatui::Terminal<CrosstermBackend<BufWriter<Output>>>;
+
 pub struct Terminal {
-    screen: ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>,
+    screen: Screen,
+    output: Output,
+    messages: Sender<Message>,
+    end: EndSignal,
     has_mouse: bool,
 }
 
@@ -34,43 +45,66 @@ impl Terminal {
         has_mouse: bool,
         asks_background: bool,
         messages: &Sender<Message>,
+        end: EndSignal,
     ) -> io::Result<Self> {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            leave();
+            // Held to the end, so that no frame is drawn after the terminal is restored.
+            let mut output = io::stdout().lock();
+            leave(&mut output);
             report(panic);
             // A job's thread must not die alone and leave the interface waiting for it.
             std::process::exit(2);
         }));
-        #[cfg(unix)]
-        watch_signals(messages.clone())?;
         // The theme has already taken `NO_COLOR` and `--color` into account.
         crossterm::style::force_color_output(true);
-        let terminal = Terminal {
-            screen: new_screen()?,
+        let output = Output::start();
+        let mut terminal = Terminal {
+            screen: new_screen(&output)?,
+            output,
+            messages: messages.clone(),
+            end,
             has_mouse,
         };
         terminal.take_over()?;
         if asks_background {
-            execute!(io::stdout(), Print(input::BACKGROUND_QUESTION))?;
+            execute!(
+                terminal.screen.backend_mut(),
+                Print(input::BACKGROUND_QUESTION)
+            )?;
         }
         input::watch(messages.clone(), asks_background);
         Ok(terminal)
     }
 
-    fn take_over(&self) -> io::Result<()> {
+    fn take_over(&mut self) -> io::Result<()> {
         IS_ENTERED.store(true, Ordering::SeqCst);
         terminal::enable_raw_mode()?;
+        let out = self.screen.backend_mut();
         execute!(
-            io::stdout(),
+            out,
             EnterAlternateScreen,
             Clear(ClearType::All),
             EnableBracketedPaste
         )?;
         if self.has_mouse {
-            execute!(io::stdout(), EnableMouseCapture, Print(NO_MOTION_REPORTS))
+            execute!(out, EnableMouseCapture, Print(NO_MOTION_REPORTS))
         } else {
             Ok(())
+        }
+    }
+
+    /// Waits until the terminal has taken everything, but after a signal to end only briefly.
+    fn give_back(&mut self) {
+        // Otherwise ratatui shows the cursor when it is dropped.
+        self.screen.show_cursor().ok();
+        leave(self.screen.backend_mut());
+        let (receipt, taken) = mpsc::channel::<()>();
+        self.output.when_taken(move |_| drop(receipt)).ok();
+        while taken.recv_timeout(LAST_OUTPUT_WAIT) == Err(RecvTimeoutError::Timeout) {
+            if self.end.has_come() {
+                break;
+            }
         }
     }
 
@@ -78,6 +112,7 @@ impl Terminal {
         Ok(self.screen.size()?.into())
     }
 
+    /// Does not wait for the terminal. `Message::Drawn` says when it has taken the frame.
     pub fn draw(&mut self, theme: &Theme, paint: impl FnOnce(&mut Canvas<'_>)) -> io::Result<()> {
         let render = |frame: &mut ratatui::Frame<'_>| {
             let mut canvas = Canvas::new(frame.buffer_mut(), theme);
@@ -86,44 +121,52 @@ impl Terminal {
                 frame.set_cursor_position(caret);
             }
         };
-        self.screen.draw(render).map(drop)
+        self.screen.draw(render)?;
+        let messages = self.messages.clone();
+        self.output.when_taken(move |outcome| {
+            messages.send(Message::Drawn(outcome)).ok();
+        })
     }
 
     /// Through the terminal, so that it also works over SSH.
-    pub fn copy(&self, text: &str) -> io::Result<()> {
-        execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))
+    pub fn copy(&mut self, text: &str) -> io::Result<()> {
+        execute!(
+            self.screen.backend_mut(),
+            CopyToClipboard::to_clipboard_from(text)
+        )
     }
 
     /// Returns when the shell resumes the program.
     pub fn suspend(&mut self) -> io::Result<()> {
-        leave();
+        self.give_back();
+        if self.end.has_come() {
+            return Ok(());
+        }
         #[cfg(unix)]
         signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGTSTP)?;
-        self.screen = new_screen()?;
+        self.screen = new_screen(&self.output)?;
         self.take_over()
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        leave();
-        // Otherwise ratatui shows the cursor when it is dropped, and prints a complaint if the terminal is gone.
-        self.screen.show_cursor().ok();
+        self.give_back();
     }
 }
 
-fn new_screen() -> io::Result<ratatui::Terminal<CrosstermBackend<BufWriter<Stdout>>>> {
+fn new_screen(output: &Output) -> io::Result<Screen> {
     ratatui::Terminal::new(CrosstermBackend::new(BufWriter::with_capacity(
         1 << 16,
-        io::stdout(),
+        output.clone(),
     )))
 }
 
 /// Errors are ignored: the terminal may be gone.
-fn leave() {
+fn leave(out: &mut impl Write) {
     if IS_ENTERED.swap(false, Ordering::SeqCst) {
         execute!(
-            io::stdout(),
+            out,
             ResetColor,
             DisableMouseCapture,
             DisableBracketedPaste,
@@ -133,24 +176,4 @@ fn leave() {
         .ok();
         terminal::disable_raw_mode().ok();
     }
-}
-
-#[cfg(unix)]
-fn watch_signals(messages: Sender<Message>) -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
-    let mut signals =
-        signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
-    std::thread::spawn(move || {
-        for signal in &mut signals {
-            if signal == SIGTSTP {
-                messages.send(Message::Suspend).ok();
-                continue;
-            }
-            // Held to the end, so that no frame is drawn after the terminal is restored.
-            let _output = io::stdout().lock();
-            leave();
-            signal_hook::low_level::emulate_default_handler(signal).ok();
-        }
-    });
-    Ok(())
 }

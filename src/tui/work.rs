@@ -89,15 +89,16 @@ pub fn excerpts(review: &Review, occurrences: Vec<Occurrence>) -> Vec<Excerpt> {
     let mut by_file: Vec<&mut Excerpt> = excerpts.iter_mut().collect();
     by_file.sort_by_key(|excerpt| file_of(excerpt));
     for in_file in by_file.chunk_by_mut(|one, other| file_of(one) == file_of(other)) {
-        // A file that cannot be read keeps its places, and gives its error when it is opened.
-        let Ok(Some(texts)) = review.comparison[file_of(in_file[0])].texts() else {
-            continue;
-        };
+        let texts = review.comparison[file_of(in_file[0])].texts();
         for excerpt in in_file {
             let place = excerpt.occurrence.place;
-            excerpt.text = excerpt
-                .occurrence
-                .excerpt(texts[place.side].line(place.line));
+            excerpt.text = match &texts {
+                Ok(Some(texts)) => excerpt
+                    .occurrence
+                    .excerpt(texts[place.side].line(place.line)),
+                Ok(None) => "is no longer text".to_owned(),
+                Err(error) => error.message.clone(),
+            };
         }
     }
     excerpts

@@ -95,6 +95,7 @@ fn a_file_with_a_finding_never_folds_away() {
             "changed-hook",
             "hook.js +1 -1\n",
             "hook.js CHANGED",
+            "+show('2.0.0')",
             "other.js +1 -1  folded",
         ])
         .omits(&["other.js CHANGED"]);
@@ -141,17 +142,227 @@ fn copies_and_moves_fold_but_not_the_edits_in_them() {
     assert_eq!(with_omission.out.matches("+    field_7").count(), 2);
 
     let moved = folded(
-        &[("a.js", &format!("{block}{filler}"))],
-        &[("a.js", &format!("{filler}{}", tampered.concat()))],
+        &[("a.js", &format!("{block}{filler}")), ("b.js", &filler)],
+        &[
+            ("a.js", &filler),
+            ("b.js", &format!("{filler}{}", tampered.concat())),
+        ],
     );
     moved
         .prints(&[
-            "moved to a.js:31",
+            "moved to b.js:31",
             "moved from a.js:1",
             "-    field_6",
             "+    marker()",
         ])
         .omits(&["field_2"]);
+}
+
+/// Enough to fold as a block.
+fn calls(name: &str) -> String {
+    format!("{name}_first(with, some, arguments);\n{name}_second(with, other, arguments);\n")
+}
+
+/// Lines that no other file has, and that keep a file from being taken for a renamed one.
+fn own_lines(name: &str) -> String {
+    (0..9)
+        .map(|index| format!("keep('{name}', {index});\n"))
+        .collect()
+}
+
+/// `old` and `new` are added to each file's own lines.
+fn folded_with_own_lines(files: &[(&str, [&str; 2])], flags: &str) -> Ran {
+    let sandbox = Sandbox::new();
+    for (name, [old, new]) in files {
+        sandbox.write(&format!("old/{name}"), own_lines(name) + old);
+        sandbox.write(&format!("new/{name}"), own_lines(name) + new);
+    }
+    sandbox.run(&format!("old new --fold {flags}")).ok()
+}
+
+#[test]
+fn a_block_that_comes_into_use_or_goes_out_of_it_stays() {
+    let block = calls("wipe");
+    let moved = |from, to| folded_with_own_lines(&[(from, [&block, ""]), (to, ["", &block])], "");
+    moved("a.js", "b.js").omits(&["wipe_first"]);
+    for idle in [
+        "guide.md",
+        "rows.csv",
+        "test/a.js",
+        "examples/a.js",
+        "a.d.ts",
+    ] {
+        moved(idle, "b.js").prints(&["+wipe_first"]);
+        moved("b.js", idle).prints(&["-wipe_first"]);
+        folded_with_own_lines(&[(idle, ["", &block]), ("dist/b.js", ["", &block])], "")
+            .prints(&["dist/b.js CHANGED", "copied from dist/b.js"]);
+    }
+    for (open, close) in [("/*\n", "*/\n"), ("text = `\n", "`;\n")] {
+        let [full, empty] = [&*block, ""].map(|inside| format!("{open}{inside}{close}"));
+        folded_with_own_lines(&[("a.js", [&full, &empty]), ("b.js", ["", &block])], "")
+            .prints(&["+wipe_first"]);
+        folded_with_own_lines(
+            &[("a.js", [&empty, &full]), ("dist/b.js", ["", &block])],
+            "",
+        )
+        .prints(&["dist/b.js CHANGED"]);
+    }
+}
+
+#[test]
+fn docs_cannot_make_an_edit_usual_in_code() {
+    let files =
+        ["a.md", "b.md", "c.md", "d.md", "e.md", "run.js"].map(|name| (name, ["", "wipe();\n"]));
+    folded_with_own_lines(&files, "")
+        .prints(&["run.js CHANGED", "\n+wipe();"])
+        .omits(&["a.md CHANGED"]);
+}
+
+#[test]
+fn a_text_that_is_renamed_into_code_does_not_fold_away() {
+    let block = calls("wipe");
+    folded(&[("guide.md", &block)], &[("run.js", &block)]).omits(&["  folded\n"]);
+}
+
+#[test]
+fn a_twin_that_is_left_out_folds_nothing() {
+    let block = calls("wipe");
+    for twin in [["", &block], [&block, ""]] {
+        let files = [("a.js", twin), ("dist/b.js", ["", &block])];
+        folded_with_own_lines(&files, "").omits(&["dist/b.js CHANGED"]);
+        for flags in ["--exclude a.js", "--include dist", "--file b.js"] {
+            folded_with_own_lines(&files, flags).prints(&["+wipe_first"]);
+        }
+    }
+}
+
+#[test]
+fn a_removed_block_moves_to_one_place() {
+    let block = calls("wipe");
+    let files = [
+        ("a.js", [&block, ""]),
+        ("b.js", ["", &block]),
+        ("c.js", ["", &block]),
+    ];
+    folded_with_own_lines(&files, "").prints(&["moved from a.js", "+wipe_first"]);
+}
+
+#[test]
+fn statements_that_change_their_order_stay() {
+    let check = calls("check");
+    let work = calls("work") + &calls("more");
+    let before = format!("{check}{work}");
+    let after = format!("{work}{check}");
+    let swapped = [&*before, &after];
+    folded_with_own_lines(
+        &[("a.js", swapped), ("b.js", swapped), ("c.js", ["", &check])],
+        "",
+    )
+    .prints(&["-check_first", "a.js CHANGED", "b.js CHANGED"])
+    .omits(&["⋯", "  folded"]);
+    folded_with_own_lines(&[("a.js", [&before, ""]), ("b.js", ["", &after])], "")
+        .prints(&["-check_first", "+check_first"]);
+    let five = ["a.js", "b.js", "c.js", "d.js", "e.js"].map(|name| (name, swapped));
+    folded_with_own_lines(&five, "").prints(&["e.js CHANGED"]);
+}
+
+#[test]
+fn whole_definitions_may_change_their_order() {
+    let function = |name: &str, lines| {
+        format!(
+            "def {name}():\n{}\n",
+            format!("    {name}_does_something(with_some, arguments)\n").repeat(lines)
+        )
+    };
+    let short = function("short", 2);
+    let long = function("long", 9);
+    let swap = |moved: &str, passed: &str| {
+        folded(
+            &[("a.py", &format!("{moved}{passed}"))],
+            &[("a.py", &format!("{passed}{moved}"))],
+        )
+    };
+    swap(&short, &long).omits(&["short_does"]);
+    swap(&short, &format!("{long}short = None\n")).prints(&["+def short"]);
+    swap(&format!("@route\n{short}"), &long).prints(&["+def short"]);
+    swap(&format!("{short}check()\n"), &long).prints(&["+check()"]);
+}
+
+#[test]
+fn a_copy_with_a_finding_is_shown_whole() {
+    let sandbox = Sandbox::new();
+    let block = calls("wipe");
+    sandbox.write("old.whl", wheel("x", "1.0", &[]));
+    sandbox.write(
+        "new.whl",
+        wheel(
+            "x",
+            "1.1",
+            &[("a.py", &block), ("sitecustomize.py", &block)],
+        ),
+    );
+    let ran = sandbox.run("old.whl new.whl --fold").ok();
+    assert_eq!(ran.out.matches("+wipe_first").count(), 2, "{}", ran.out);
+}
+
+#[test]
+fn labels_have_whole_operators_and_every_line() {
+    let sandbox = Sandbox::new();
+    for name in ["a", "b", "c", "d", "e"] {
+        let rest = own_lines(name);
+        sandbox.write(
+            &format!("old/{name}.js"),
+            format!("if ({name} !== 0) go();\n{rest}"),
+        );
+        sandbox.write(
+            &format!("new/{name}.js"),
+            format!("if ({name} != 0) go();\n{rest}log();\nwipe();\n"),
+        );
+    }
+    for format in ["plain", "markdown"] {
+        sandbox
+            .run(&format!("old new --fold --format {format}"))
+            .prints(&["!== → !=", "+ log(); ⏎ wipe(); (2 lines)"]);
+    }
+    assert_eq!(sandbox.json("old new --fold")["patterns"][1]["old"], "!==");
+}
+
+/// Too many lines to search, in a package of a few kilobytes.
+pub fn many_short_lines() -> Sandbox {
+    let sandbox = Sandbox::with(
+        &[("a.py", &fields(6, "str").concat())],
+        &[("a.py", &fields(6, "int").concat())],
+    );
+    sandbox.write("new/rows.txt", "a\n".repeat(2_000_001));
+    sandbox
+}
+
+#[test]
+fn the_search_says_when_it_stops() {
+    let sandbox = many_short_lines();
+    for format in ["plain --stat", "markdown"] {
+        sandbox
+            .run(&format!("old new --fold --format {format}"))
+            .ok()
+            .prints(&["stopped at its memory limit, with 1 file left", "str → int"]);
+    }
+    sandbox
+        .run("old new --fold --stat --exclude rows.txt")
+        .omits(&["stopped"]);
+}
+
+const PLACES: [&str; 6] = [
+    "a.js",
+    "lib/b.js",
+    "lib/c.js",
+    "dist/d.js",
+    "test/e.js",
+    "docs/f.md",
+];
+
+/// Which of four blocks a file has, in order.
+fn blocks() -> impl Strategy<Value = Vec<usize>> {
+    prop::collection::vec(0..4_usize, 0..4)
 }
 
 proptest! {
@@ -167,5 +378,42 @@ proptest! {
         let ran = folded(&[("a.py", &fields(20, "str").concat())], &[("a.py", &lines.concat())]);
         prop_assert!(ran.out.contains(&format!("\n+{}", lines[line])), "{}", ran.out);
         prop_assert!(ran.out.contains("lines folded"));
+    }
+
+    #[test]
+    fn a_new_line_is_shown_whatever_folds_around_it(
+        layouts in prop::collection::vec([blocks(), blocks()], PLACES.len()),
+        planted_block in 0..4_usize,
+        planted_line in 0..5_usize,
+        target in 0..PLACES.len(),
+        excluded in prop::sample::subsequence(&PLACES, 0..PLACES.len()),
+        filter in 0..4,
+    ) {
+        let text = |blocks: &[usize], is_new: bool| {
+            let mut text = fields(2, if is_new { "int" } else { "str" }).concat();
+            for &block in blocks {
+                let source = calls(&format!("open{block}")) + &calls(&format!("close{block}"));
+                let mut lines: Vec<&str> = source.split_inclusive('\n').collect();
+                if is_new && block == planted_block {
+                    lines.insert(planted_line, "planted();\n");
+                }
+                text += &lines.concat();
+            }
+            text
+        };
+        let mut layouts = layouts;
+        layouts[target][1].push(planted_block);
+        let texts: Vec<_> = layouts.iter().map(|[old, new]| [text(old, false), text(new, true)]).collect();
+        let files: Vec<_> = PLACES.into_iter().zip(&texts).map(|(name, [old, new])| (name, [&**old, new])).collect();
+        let target = PLACES[target];
+        let others = excluded.iter().filter(|&&name| name != target);
+        let flags: String = match filter {
+            0 => String::new(),
+            1 => format!("--file {target}"),
+            2 => others.chain([&target]).map(|name| format!(" --include {name}")).collect(),
+            _ => others.map(|name| format!(" --exclude {name}")).collect(),
+        };
+        let ran = folded_with_own_lines(&files, &flags);
+        prop_assert!(ran.out.contains("planted();"), "{}", ran.out);
     }
 }

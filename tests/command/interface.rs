@@ -1,6 +1,7 @@
 //! The interface, through a pseudo-terminal.
 
 use crate::fetching::stocked;
+use crate::folding::many_short_lines;
 use crate::support::terminal::Terminal;
 use crate::support::*;
 
@@ -477,4 +478,95 @@ fn a_pinned_dependency_opens_its_own_diff() {
         .sees("src")
         .press(ESCAPE)
         .sees("app 1.2.0 → 1.10.0");
+}
+
+#[test]
+fn a_signal_saves_the_note_that_is_being_typed() {
+    for signal in ["HUP", "TERM"] {
+        let sandbox = two_files();
+        let mut terminal = sandbox.open("old new --file a.txt:100");
+        terminal
+            .sees("first")
+            .press("cfinished\rjchalf typ")
+            .sees("half typ")
+            .signal(signal);
+        assert!(terminal.ends().signal().is_some());
+        sandbox
+            .run("old new --format markdown")
+            .prints(&["finished", "half typ"]);
+    }
+}
+
+#[test]
+fn a_signal_ends_the_program_while_nobody_reads_the_terminal() {
+    let sandbox = two_files();
+    let mut terminal = sandbox.open("old new --file a.txt:100");
+    terminal.sees("first").stop_reading();
+    // One frame of this size is more than a terminal's buffer takes.
+    terminal.resize(1000, 600).press("ecsaved\rjchalf typ");
+    // Keys are handled in order and at once, so with the first note on disk the second is in its prompt.
+    terminal.while_running(|| {
+        !sandbox
+            .run("old new --format markdown")
+            .out
+            .contains("saved")
+    });
+    assert!(terminal.signal("TERM").ends_unread().signal().is_some());
+    sandbox
+        .run("old new --format markdown")
+        .prints(&["half typ"]);
+}
+
+#[test]
+fn a_prompt_takes_the_start_of_a_huge_paste() {
+    let sandbox = two_files();
+    let paste = format!("\x1b[200~{}\x1b[201~", "word ".repeat(200_000));
+    let mut terminal = sandbox.open("old new --file a.txt:100");
+    terminal.sees("first");
+    for (key, remark) in [
+        ("/", "full at 500"),
+        ("f", "full at 500"),
+        ("c", "full at 10,000"),
+    ] {
+        terminal
+            .press(key)
+            .press(&paste)
+            .sees(remark)
+            .press(ESCAPE)
+            .loses(remark);
+    }
+}
+
+#[test]
+fn the_overview_says_when_the_search_for_repeats_stops() {
+    many_short_lines()
+        .open("old new")
+        .sees("stopped at its memory limit");
+}
+
+#[test]
+fn a_filter_keeps_a_copy_in_view() {
+    let block = "wipe_first(with, some, arguments);\nwipe_second(with, other, arguments);\n";
+    let sandbox = Sandbox::with(&[], &[("a.js", block), ("dist/b.js", block)]);
+    sandbox
+        .open("old new --fold --exclude a.js --file b.js")
+        .sees("[repeats folded]")
+        .sees("wipe_second");
+}
+
+#[test]
+fn a_pattern_that_has_no_room_in_its_row_can_be_read_whole() {
+    let sandbox = Sandbox::new();
+    for name in ["a", "b", "c", "d", "e"] {
+        sandbox.write(&format!("old/{name}.js"), format!("{name}\n"));
+        sandbox.write(
+            &format!("new/{name}.js"),
+            format!("{name}\n{}wipe();\n", numbered_lines(8)),
+        );
+    }
+    sandbox
+        .open("old new")
+        .sees("(9 lines)")
+        .click("shows all of it")
+        .sees("+ wipe();");
 }

@@ -121,6 +121,11 @@ impl Goal {
 pub trait Dialog {
     fn handle(&mut self, event: &Event, context: &Context) -> DialogOutcome;
 
+    /// What keeps the reader's work if the program has to end now.
+    fn when_interrupted(&self) -> Action {
+        Action::Nothing
+    }
+
     /// Called before each frame, when the size may have changed.
     fn settle(&mut self, _context: &Context) {}
 

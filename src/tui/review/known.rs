@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ratatui::layout::Rect;
 
 use crate::analysis::findings::Finding;
-use crate::analysis::repeats::{Folds, Pattern};
+use crate::analysis::repeats::{Folds, Pattern, Repeats};
 use crate::compare::{FileChange, FileId, Place, Status};
 use crate::ecosystem::lockfile::Bump;
 use crate::review::{Coverage, Overview, Remarks, Review, Selection};
@@ -116,15 +116,18 @@ impl Known {
     }
 
     pub fn pattern(&self, index: usize) -> Option<&Pattern> {
-        self.review
-            .ready_repeats(self.selection.choices.whitespace)?
-            .patterns
-            .get(index)
+        self.repeats()?.patterns.get(index)
+    }
+
+    /// Whether or not folding is on.
+    pub fn repeats(&self) -> Option<&Repeats> {
+        self.review.ready_repeats(&self.selection.scope)
     }
 
     /// What repeats in a file, whether or not it is folded.
     pub fn folds_of(&self, file: &LoadedFile) -> Option<&Folds> {
-        self.review.ready_repeats(file.whitespace)?.of(file.id)
+        let is_current = file.whitespace == self.selection.scope.whitespace;
+        self.repeats().filter(|_| is_current)?.of(file.id)
     }
 
     pub fn is_selecting(&self) -> bool {
@@ -168,7 +171,7 @@ impl Known {
         } else if self.selection.verdict.is_some() && self.selection.savings.is_none() {
             // Not sooner, because it takes every core and would hold up the banner.
             self.ask(
-                ReviewJob::FindRepeats(self.selection.choices.whitespace),
+                ReviewJob::FindRepeats(self.selection.scope.clone()),
                 context,
             );
         }

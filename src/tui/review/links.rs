@@ -5,9 +5,12 @@ use super::known::Known;
 use super::picker::lists;
 use crate::analysis::findings::Finding;
 use crate::tui::context::Context;
-use crate::tui::jobs::ReviewJob;
+use crate::tui::jobs::{PatternHeading, ReviewJob};
 use crate::tui::keys::Command;
 use crate::view::labels;
+
+/// Characters for each side of a pattern, which fit the title of the narrowest picker.
+const TITLE_ROOM: usize = 14;
 
 /// A list of one is not worth a picker.
 pub fn follow(link: Link, known: &Known, context: &mut Context) -> Action {
@@ -48,9 +51,13 @@ fn list_occurrences(index: usize, known: &Known) -> Action {
     let Some(pattern) = known.pattern(index) else {
         return Action::Nothing;
     };
-    let edit = labels::pattern(pattern, 30);
-    Action::Ask(ReviewJob::Excerpts {
+    let edit = labels::pattern(pattern, TITLE_ROOM);
+    let heading = PatternHeading {
         title: format!("{}: the most unusual first", edit.text()),
+        lines: labels::pattern_lines(pattern, TITLE_ROOM),
+    };
+    Action::Ask(ReviewJob::Excerpts {
+        heading,
         occurrences: pattern.occurrences.clone(),
     })
 }

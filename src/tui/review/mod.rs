@@ -6,6 +6,7 @@
 mod action;
 mod areas;
 mod bars;
+mod field;
 mod known;
 mod links;
 mod order;

@@ -1,46 +1,17 @@
 //! The dialogs that take one line of text in the status line.
 
-use crossterm::event::{Event, KeyCode};
-use tui_input::{Input, InputRequest};
+use crossterm::event::Event;
 
 use super::action::{Action, Dialog, DialogOutcome, FileGoal};
+use super::field::{TextField, Typing};
 use crate::compare::Place;
 use crate::tui::canvas::Canvas;
 use crate::tui::context::Context;
 use crate::view::{Role, Strip};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Typing {
-    Cancelled,
-    Confirmed,
-    TextChanged,
-    TextKept,
-}
-
-/// Gives a key or a paste to a line of text.
-pub fn type_into(input: &mut Input, event: &Event) -> Typing {
-    let requests: Vec<InputRequest> = match event {
-        Event::Key(key) if key.code == KeyCode::Esc => return Typing::Cancelled,
-        Event::Key(key) if key.code == KeyCode::Enter => return Typing::Confirmed,
-        Event::Paste(text) => text
-            .replace(char::is_control, " ")
-            .chars()
-            .map(InputRequest::InsertChar)
-            .collect(),
-        _ => Vec::from_iter(tui_input::backend::crossterm::to_input_request(event)),
-    };
-    let mut typing = Typing::TextKept;
-    for request in requests {
-        if input.handle(request).is_some_and(|changed| changed.value) {
-            typing = Typing::TextChanged;
-        }
-    }
-    typing
-}
-
 /// Searches as the reader types.
 pub struct SearchPrompt {
-    input: Input,
+    field: TextField,
     from: Option<FileGoal>,
 }
 
@@ -48,7 +19,7 @@ impl SearchPrompt {
     /// `from` is where the reader is, unless that is the overview.
     pub fn new(from: Option<FileGoal>) -> Self {
         SearchPrompt {
-            input: Input::default(),
+            field: TextField::for_query(),
             from,
         }
     }
@@ -57,11 +28,11 @@ impl SearchPrompt {
 impl Dialog for SearchPrompt {
     fn handle(&mut self, event: &Event, _context: &Context) -> DialogOutcome {
         let from = self.from;
-        match type_into(&mut self.input, event) {
+        match self.field.handle(event) {
             Typing::Cancelled => DialogOutcome::Close(Action::CancelSearch { from }),
             Typing::Confirmed => DialogOutcome::Close(Action::FocusViewer),
             Typing::TextChanged => {
-                let typed = self.input.value().to_owned();
+                let typed = self.field.text().to_owned();
                 DialogOutcome::StayOpen(Action::Search { typed, from })
             }
             Typing::TextKept => DialogOutcome::StayOpen(Action::Nothing),
@@ -70,33 +41,47 @@ impl Dialog for SearchPrompt {
 
     fn draw(&self, canvas: &mut Canvas<'_>, context: &Context, search_tally: &Strip) {
         let label = Strip::of(" /", Role::Accent);
-        canvas.put_input(context.status_area(), label, &self.input, search_tally);
+        self.field
+            .draw(canvas, context.status_area(), label, search_tally);
     }
 }
 
 pub struct NotePrompt {
-    input: Input,
+    field: TextField,
     place: Place,
 }
 
 impl NotePrompt {
     pub fn new(place: Place, text: String) -> Self {
         NotePrompt {
-            input: Input::new(text),
+            field: TextField::for_note(text),
             place,
+        }
+    }
+
+    fn save(&self) -> Action {
+        Action::SaveNote {
+            place: self.place,
+            text: self.field.text().trim().to_owned(),
         }
     }
 }
 
 impl Dialog for NotePrompt {
     fn handle(&mut self, event: &Event, _context: &Context) -> DialogOutcome {
-        match type_into(&mut self.input, event) {
+        match self.field.handle(event) {
             Typing::Cancelled => DialogOutcome::Close(Action::Nothing),
-            Typing::Confirmed => DialogOutcome::Close(Action::SaveNote {
-                place: self.place,
-                text: self.input.value().trim().to_owned(),
-            }),
+            Typing::Confirmed => DialogOutcome::Close(self.save()),
             Typing::TextChanged | Typing::TextKept => DialogOutcome::StayOpen(Action::Nothing),
+        }
+    }
+
+    /// A note that was emptied is not deleted: the reader may have been about to write it anew.
+    fn when_interrupted(&self) -> Action {
+        if self.field.text().trim().is_empty() {
+            Action::Nothing
+        } else {
+            self.save()
         }
     }
 
@@ -106,6 +91,6 @@ impl Dialog for NotePrompt {
             Role::Accent,
         );
         let hint = Strip::of(" Enter saves ", Role::Dim);
-        canvas.put_input(context.status_area(), label, &self.input, &hint);
+        self.field.draw(canvas, context.status_area(), label, &hint);
     }
 }

@@ -120,9 +120,9 @@ impl ReviewScreen {
                     self.apply(action, context);
                 }
             }
-            Answer::Excerpts { title, excerpts } => {
+            Answer::Excerpts { heading, excerpts } => {
                 if self.dialog.is_none() {
-                    self.dialog = Some(lists::occurrences(title, excerpts, &self.known));
+                    self.dialog = Some(lists::occurrences(heading, excerpts, &self.known));
                 }
             }
         }
@@ -132,6 +132,13 @@ impl ReviewScreen {
     pub fn resume(&mut self, context: &mut Context) {
         self.viewer.reload(&self.known, context);
         self.known.select_again(context);
+    }
+
+    /// The program is about to end, and not by the reader's choice.
+    pub fn interrupt(&mut self, context: &mut Context) {
+        if let Some(dialog) = self.dialog.take() {
+            self.apply(dialog.when_interrupted(), context);
+        }
     }
 
     pub fn handle(&mut self, event: &Event, context: &mut Context) -> Navigation {

@@ -2,7 +2,7 @@
 
 use std::io::{Read, Write};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize};
 
@@ -164,6 +164,28 @@ impl Terminal {
                 .success()
         );
         self
+    }
+
+    /// The terminal stays open, and its buffer fills up.
+    pub fn stop_reading(&mut self) -> &mut Self {
+        self.output = mpsc::channel().1;
+        self
+    }
+
+    /// Waits, without reading, for as long as the program runs and `holds`.
+    #[track_caller]
+    pub fn while_running(&mut self, holds: impl Fn() -> bool) {
+        let deadline = Instant::now() + GIVE_UP;
+        while self.child.try_wait().unwrap().is_none() && holds() {
+            assert!(Instant::now() < deadline, "nothing changed");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    #[track_caller]
+    pub fn ends_unread(&mut self) -> ExitStatus {
+        self.while_running(|| true);
+        self.child.wait().unwrap()
     }
 
     pub fn is_restored(&self) -> bool {

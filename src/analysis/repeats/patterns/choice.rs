@@ -13,18 +13,17 @@ const MOST_ROUNDS: usize = 8;
 pub struct PatternChoice {
     /// For each key.
     is_listed: Vec<bool>,
+    /// For each key, whether code that runs repeats it. Docs and tests cannot make an edit usual there.
+    is_usual_in_code: Vec<bool>,
 }
 
 impl PatternChoice {
     /// Dropping a pattern unfolds lines, which can leave another one with too little to do.
     pub fn make(units: &[FoldUnit<'_>], keys: &[PatternKey<'_>]) -> Self {
-        let occurrences = count_edits(units.iter(), keys.len());
-        let is_listed = keys
-            .iter()
-            .zip(occurrences)
-            .map(|(key, count)| key.kind == PatternKind::Version || count >= LEAST_OCCURRENCES)
-            .collect();
-        let mut choice = PatternChoice { is_listed };
+        let mut choice = PatternChoice {
+            is_listed: are_common(units.iter(), keys),
+            is_usual_in_code: are_common(units.iter().filter(|unit| unit.runs), keys),
+        };
         for _ in 0..MOST_ROUNDS {
             let weak = choice.weak_patterns(units, keys);
             if weak.is_empty() {
@@ -42,7 +41,10 @@ impl PatternChoice {
     }
 
     pub fn folds(&self, unit: &FoldUnit<'_>) -> bool {
-        !unit.is_pinned && unit.edits.iter().all(|edit| self.lists(edit))
+        let explains = |edit: &UnitEdit<'_>| {
+            self.lists(edit) && (!unit.runs || self.is_usual_in_code[edit.pattern])
+        };
+        !unit.is_pinned && unit.edits.iter().all(explains)
     }
 
     /// Those that are listed, but fold too little.
@@ -54,6 +56,17 @@ impl PatternChoice {
             })
             .collect()
     }
+}
+
+/// For each key, whether `units` have it often enough.
+fn are_common<'a>(
+    units: impl Iterator<Item = &'a FoldUnit<'a>>,
+    keys: &[PatternKey<'_>],
+) -> Vec<bool> {
+    keys.iter()
+        .zip(count_edits(units, keys.len()))
+        .map(|(key, count)| key.kind == PatternKind::Version || count >= LEAST_OCCURRENCES)
+        .collect()
 }
 
 /// How often each key occurs in `units`.

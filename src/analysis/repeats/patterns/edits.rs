@@ -2,18 +2,20 @@
 
 use std::ops::Range;
 
+use super::tokens;
 use crate::base::side::Pair;
 use crate::base::text;
 use crate::diff::{self, WordEdit};
 
 /// A line with more edits than this was rewritten, or is minified, and its edits are not patterns.
 const MOST_EDITS: usize = 24;
+const MOST_VERSIONS: usize = 100;
 const MOST_DIFFERING_BYTES: usize = 4096;
 
 pub struct AnchoredEdit {
     /// The bytes that differ.
     pub changed: WordEdit,
-    /// With the token that an insertion or a removal touches, so that it is never "insert this anywhere".
+    /// In whole tokens, and with the one that an insertion or a removal touches, so that it is never "insert this anywhere".
     pub anchored: WordEdit,
     pub is_version: bool,
 }
@@ -65,11 +67,12 @@ fn word_edits(
     if diff::differing_middle(parts).map(|bytes| bytes.len()).sum() > MOST_DIFFERING_BYTES {
         return None;
     }
-    Some(diff::changed_words(parts).into_iter().map(move |edit| {
+    let edits = tokens::joined(parts, diff::changed_words(parts));
+    Some(edits.into_iter().map(move |edit| {
         let changed =
             Pair::from_fn(|side| start[side] + edit[side].start..start[side] + edit[side].end);
         AnchoredEdit {
-            anchored: anchor(lines, &changed),
+            anchored: tokens::widened(lines, &anchor(lines, &tokens::widened(lines, &changed))),
             changed,
             is_version: false,
         }
@@ -82,7 +85,7 @@ fn version_changes(lines: Pair<&str>, versions: Option<Pair<&str>>) -> Vec<WordE
         return Vec::new();
     };
     let old = version_places(lines.old, versions.old);
-    if old.is_empty() {
+    if old.is_empty() || old.len() > MOST_VERSIONS {
         return Vec::new();
     }
     let new = version_places(lines.new, versions.new);
@@ -108,6 +111,7 @@ fn version_places(line: &str, version: &str) -> Vec<Range<usize>> {
     line.match_indices(version)
         .map(|(start, _)| start..start + version.len())
         .filter(is_whole)
+        .take(MOST_VERSIONS + 1)
         .collect()
 }
 
@@ -175,9 +179,22 @@ mod tests {
     #[test]
     fn the_version_is_one_edit_but_not_inside_a_longer_one() {
         assert_eq!(edits("v = '1.9'", "v = '2.0'"), [("1.9", "2.0")]);
-        assert_eq!(
-            edits("needs 1.9.3", "needs 2.0.3"),
-            [("1", "2"), ("9", "0")]
-        );
+        assert_eq!(edits("needs 1.9.3", "needs 2.0.3"), [("1.9.3", "2.0.3")]);
+    }
+
+    #[test]
+    fn operators_and_numbers_are_whole() {
+        for (old, new) in [
+            ("!==", "!="),
+            ("=", "=="),
+            ("<=", ">="),
+            ("&&", "&"),
+            ("<=>", ">=<"),
+            ("10.25", "10.5"),
+        ] {
+            let lines = [old, new].map(|token| format!("é {token} b"));
+            assert_eq!(edits(&lines[0], &lines[1]), [(old, new)]);
+        }
+        assert_eq!(edits("a ===(b)", "a ===[](b)"), [("===(", "===[](")]);
     }
 }

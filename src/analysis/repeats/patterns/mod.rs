@@ -6,15 +6,17 @@
 mod choice;
 mod edits;
 mod summary;
+mod tokens;
 mod units;
 
 use self::choice::PatternChoice;
 use self::units::FoldUnit;
+use super::candidates::FoldCandidate;
 use super::folds::Folds;
-use super::{FoldCandidate, Hints};
+use super::hints::Hints;
 use crate::base::side::Pair;
 use crate::base::text;
-use crate::compare::{Comparison, Place};
+use crate::compare::{Comparison, FileId, Place};
 
 /// An excerpt shows this much before its occurrence, and about as much after.
 const EXCERPT_LEAD_BYTES: usize = 50;
@@ -63,20 +65,29 @@ impl Occurrence {
     }
 }
 
-/// Returns the patterns with the biggest savings first.
+pub struct FoundPatterns {
+    /// The biggest savings first.
+    pub patterns: Vec<Pattern>,
+    /// The files whose edits were not all counted.
+    pub over_budget: Vec<FileId>,
+}
+
 pub fn fold(
     candidates: &[FoldCandidate],
     folds: &mut [Folds],
     comparison: &Comparison,
     hints: &Hints<'_>,
-) -> Vec<Pattern> {
-    let mut units = units::cut(candidates, comparison, hints);
+) -> FoundPatterns {
+    let (mut units, over_budget) = units::cut(candidates, comparison, hints);
     let keys = units::number_edits(&mut units);
     let choice = PatternChoice::make(&units, &keys);
     for unit in &units {
         apply(&choice, unit, &mut folds[unit.candidate]);
     }
-    summary::patterns(&units, &keys, &choice, candidates)
+    FoundPatterns {
+        patterns: summary::patterns(&units, &keys, &choice, candidates),
+        over_budget,
+    }
 }
 
 /// Folds a unit, or if patterns explain only a part of it, records the rest.

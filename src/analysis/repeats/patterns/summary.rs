@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::choice::PatternChoice;
 use super::units::{FoldUnit, PatternKey};
 use super::{Occurrence, Pattern, PatternKind};
-use crate::analysis::repeats::FoldCandidate;
+use crate::analysis::repeats::candidates::FoldCandidate;
 use crate::compare::Place;
 
 /// An occurrence, with what ranks and counts it.

@@ -2,19 +2,24 @@
 
 use std::hash::BuildHasher;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::PatternKind;
 use super::edits::{self, AnchoredEdit};
-use crate::analysis::repeats::{FoldCandidate, Hints};
+use crate::analysis::repeats::candidates::FoldCandidate;
+use crate::analysis::repeats::hints::Hints;
 use crate::base::side::{Pair, Side};
 use crate::base::text::Text;
-use crate::compare::{Comparison, Place, Status};
+use crate::compare::{Comparison, FileId, Place, Status};
 use crate::diff::{self, Slot, SlotKind, WordEdit};
 
 /// One unit is too little work to hand to another thread.
-const LEAST_UNITS_PER_TASK: usize = 256;
+const LEAST_UNITS_PER_TASK: usize = 64;
+/// Each costs up to 350 bytes until the patterns are chosen.
+const MOST_COUNTED_EDITS: usize = 1_000_000;
+/// The edits are counted after this many units.
+const BATCH_UNITS: usize = 8192;
 
 /// Edits with equal keys are one pattern.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -31,6 +36,8 @@ pub struct FoldUnit<'a> {
     pub slots: &'a [Slot],
     pub edits: Vec<UnitEdit<'a>>,
     pub is_pinned: bool,
+    /// Whether it is in code that runs, and begins in no comment or string.
+    pub runs: bool,
 }
 
 pub struct UnitEdit<'a> {
@@ -42,14 +49,17 @@ pub struct UnitEdit<'a> {
     pub pattern: usize,
 }
 
-impl FoldUnit<'_> {
+impl<'a> FoldUnit<'a> {
     /// The side on which it is shown.
     pub fn side(&self) -> Side {
-        if self.slots[0].kind == SlotKind::Removed {
-            Side::Old
-        } else {
-            Side::New
-        }
+        shown_side(self.slots)
+    }
+
+    /// Its text, if it is whole lines of code that runs.
+    fn running_block(&self) -> Option<&'a str> {
+        let key = self.edits.first()?.key;
+        let text = key.texts[self.side()].trim();
+        (self.runs && key.kind == PatternKind::Block && !text.is_empty()).then_some(text)
     }
 
     /// On both sides together.
@@ -62,45 +72,93 @@ impl FoldUnit<'_> {
     }
 }
 
-/// In file order. What no pattern could explain is left out, and so are whole added and deleted files.
+/// In file order, with the files that the budget did not reach the end of.
+/// What no pattern could explain is left out, and so are whole added and deleted files.
 pub fn cut<'a>(
     candidates: &'a [FoldCandidate],
     comparison: &Comparison,
     hints: &Hints<'_>,
-) -> Vec<FoldUnit<'a>> {
-    candidates
-        .par_iter()
-        .enumerate()
-        .with_max_len(1)
-        .filter(|(_, file)| !matches!(comparison[file.id].status, Status::Added | Status::Deleted))
-        .flat_map(|(position, file)| units_of(position, file, hints))
-        .collect()
+) -> (Vec<FoldUnit<'a>>, Vec<FileId>) {
+    let mut stretches = Vec::new();
+    for (position, file) in candidates.iter().enumerate() {
+        if !matches!(comparison[file.id].status, Status::Added | Status::Deleted) {
+            stretches.extend(
+                file.slots
+                    .chunk_by(is_one_block)
+                    .map(|slots| (position, slots)),
+            );
+        }
+    }
+    let mut batches = stretches.chunks(BATCH_UNITS);
+    let mut units = Vec::new();
+    let mut edits = 0;
+    while edits < MOST_COUNTED_EDITS
+        && let Some(batch) = batches.next()
+    {
+        let found: Vec<FoldUnit<'a>> = batch
+            .par_iter()
+            .with_min_len(LEAST_UNITS_PER_TASK)
+            .filter_map(|&(position, slots)| unit(position, &candidates[position], slots, hints))
+            .collect();
+        edits += found.iter().map(|unit| unit.edits.len()).sum::<usize>();
+        units.extend(found);
+    }
+    for in_file in units.chunk_by_mut(|one, next| one.candidate == next.candidate) {
+        pin_reordered(in_file);
+    }
+    let mut over_budget: Vec<FileId> = batches
+        .flatten()
+        .map(|&(position, _)| candidates[position].id)
+        .collect();
+    over_budget.dedup();
+    (units, over_budget)
 }
 
-fn units_of<'a>(
+fn unit<'a>(
     position: usize,
     file: &'a FoldCandidate,
+    slots: &'a [Slot],
     hints: &Hints<'_>,
-) -> impl ParallelIterator<Item = FoldUnit<'a>> {
-    let texts = file.texts.plain();
+) -> Option<FoldUnit<'a>> {
     let is_pinned = |slot: &Slot| {
-        hints.pinned.contains(&Place {
+        hints.pins(Place {
             file: file.id,
             side: Side::New,
             line: slot.at.new,
         })
     };
-    let runs: Vec<&[Slot]> = file.slots.chunk_by(is_one_block).collect();
-    runs.into_par_iter()
-        .with_min_len(LEAST_UNITS_PER_TASK)
-        .filter_map(move |slots| {
-            Some(FoldUnit {
-                candidate: position,
-                slots,
-                edits: edits_in(slots, texts, hints)?,
-                is_pinned: slots.iter().any(is_pinned),
-            })
-        })
+    let mut edits = edits_in(slots, file.texts.plain(), hints)?;
+    edits.shrink_to_fit();
+    let side = shown_side(slots);
+    Some(FoldUnit {
+        candidate: position,
+        slots,
+        edits,
+        is_pinned: slots.iter().any(is_pinned),
+        runs: file.setting(side, slots[0].at[side]).runs(),
+    })
+}
+
+fn shown_side(slots: &[Slot]) -> Side {
+    if slots[0].kind == SlotKind::Removed {
+        Side::Old
+    } else {
+        Side::New
+    }
+}
+
+/// Code that is removed in one place of a file and inserted in another has changed its order.
+/// Listed as two patterns, that could not be told.
+fn pin_reordered(units: &mut [FoldUnit<'_>]) {
+    let mut blocks: Pair<HashSet<&str>> = Pair::default();
+    for unit in &*units {
+        blocks[unit.side()].extend(unit.running_block());
+    }
+    for unit in units {
+        if let Some(block) = unit.running_block() {
+            unit.is_pinned |= blocks.old.contains(block) && blocks.new.contains(block);
+        }
+    }
 }
 
 /// Gives edits with equal keys one number, and returns the key of each number.

@@ -19,6 +19,8 @@ const SECTIONS: &[fn(&mut PageWriter, &Known)] = &[
 const FEW_MANIFEST_CHANGES: usize = 6;
 const MOST_MANIFEST_CHANGES: usize = 40;
 const MOST_PATTERNS: usize = 6;
+/// Characters for each side of a pattern.
+const PATTERN_ROOM: usize = 24;
 const MOST_FOLDERS: usize = 10;
 const MOST_CHANGELOG_LINES: usize = 15;
 const BAR_COLUMNS: usize = 20;
@@ -135,10 +137,15 @@ fn repeats(page: &mut PageWriter, known: &Known) {
         page.remark("Looking…");
         return;
     };
-    if savings.folded == 0 {
+    let unsearched = known.repeats().map(labels::unsearched).unwrap_or_default();
+    if savings.folded == 0 && unsearched.is_empty() {
         return;
     }
     page.heading("Repeated edits");
+    for sentence in &unsearched {
+        page.row(&Strip::of(sentence, Role::Changed), None);
+    }
+
     let verb = if known.selection.choices.is_folding {
         "has folded"
     } else {
@@ -160,9 +167,12 @@ fn repeats(page: &mut PageWriter, known: &Known) {
             .patterns()
             .take(MOST_PATTERNS)
             .map(|(index, pattern)| {
-                let edit = labels::pattern(pattern, 40);
-                let width = edit.width().min(52);
-                let counts = Strip::of(&labels::pattern_counts(pattern), Role::Dim);
+                let edit = labels::pattern(pattern, PATTERN_ROOM);
+                let width = edit.width().min(2 * PATTERN_ROOM + 8);
+                let mut counts = Strip::of(&labels::pattern_counts(pattern), Role::Dim);
+                if labels::is_pattern_cut(pattern, PATTERN_ROOM) {
+                    counts.push("  ⏎ shows all of it", Role::Accent);
+                }
                 LinkedCells {
                     cells: [edit.fitted(width), counts],
                     link: Some(Link::Pattern(index)),

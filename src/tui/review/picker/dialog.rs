@@ -6,7 +6,6 @@ use crossterm::event::{Event, KeyCode, KeyModifiers};
 use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern as Fuzzy};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 use ratatui::layout::{Margin, Rect};
-use tui_input::Input;
 
 use super::row::PickerRow;
 use crate::base::text::grouped;
@@ -15,7 +14,7 @@ use crate::tui::context::Context;
 use crate::tui::keys::{Direction, Motion};
 use crate::tui::mouse::{self, Gesture};
 use crate::tui::review::action::{Action, Dialog, DialogOutcome};
-use crate::tui::review::prompts::{Typing, type_into};
+use crate::tui::review::field::{TextField, Typing};
 use crate::tui::scroll::{Extent, Scroll};
 use crate::view::{Role, Strip};
 
@@ -24,7 +23,7 @@ const HINT: &str = " Type to narrow the list; ↑ ↓ choose, Enter opens, Esc c
 pub struct Picker {
     title: String,
     rows: Vec<PickerRow>,
-    input: Input,
+    field: TextField,
     /// The rows that match, the best first.
     matching: Vec<usize>,
     scroll: Scroll,
@@ -44,7 +43,7 @@ impl Picker {
             title,
             matching: (0..rows.len()).collect(),
             rows,
-            input: Input::default(),
+            field: TextField::for_query(),
             scroll: Scroll::default(),
         }
     }
@@ -72,11 +71,7 @@ impl Picker {
     }
 
     fn narrow(&mut self) {
-        let fuzzy = Fuzzy::parse(
-            self.input.value(),
-            CaseMatching::Smart,
-            Normalization::Smart,
-        );
+        let fuzzy = Fuzzy::parse(self.field.text(), CaseMatching::Smart, Normalization::Smart);
         let mut matcher = Matcher::new(Config::DEFAULT.match_paths());
         let mut buffer = Vec::new();
         let mut ranks = Vec::new();
@@ -116,7 +111,7 @@ impl Dialog for Picker {
             (None, Some((motion, direction))) => {
                 self.scroll.apply(motion, direction, extent);
             }
-            (None, None) => match type_into(&mut self.input, event) {
+            (None, None) => match self.field.handle(event) {
                 Typing::Cancelled => return DialogOutcome::Close(Action::Nothing),
                 Typing::Confirmed => return self.choose(self.scroll.cursor.item),
                 Typing::TextChanged => self.narrow(),
@@ -140,7 +135,8 @@ impl Dialog for Picker {
             grouped(self.rows.len())
         );
         let label = Strip::of(" › ", Role::Accent);
-        canvas.put_input(inside, label, &self.input, &Strip::of(&count, Role::Dim));
+        self.field
+            .draw(canvas, inside, label, &Strip::of(&count, Role::Dim));
         canvas.put(inside, 1, &Strip::of(&"─".repeat(width), Role::Faint));
 
         let list = self.list_area(context);

@@ -4,10 +4,14 @@ use super::dialog::Picker;
 use super::row::{PickerLabel, PickerRow};
 use crate::analysis::findings::Finding;
 use crate::compare::FileId;
+use crate::tui::jobs::PatternHeading;
 use crate::tui::messages::Excerpt;
 use crate::tui::review::action::{Dialog, FileGoal, Link};
 use crate::tui::review::known::Known;
 use crate::view::{Role, Strip, labels};
+
+/// What a row holds on a terminal of 80 columns.
+const WRAP_COLUMNS: usize = 60;
 
 pub fn files(title: String, files: &[FileId], known: &Known) -> Box<dyn Dialog> {
     let row = |&id: &FileId| {
@@ -40,7 +44,7 @@ pub fn findings(findings: Vec<Finding>) -> Box<dyn Dialog> {
 
 pub fn patterns(known: &Known) -> Box<dyn Dialog> {
     let row = |(index, pattern)| PickerRow {
-        label: PickerLabel::Words(labels::pattern(pattern, 60)),
+        label: PickerLabel::Words(labels::pattern(pattern, 36)),
         remark: Strip::of(&labels::pattern_counts(pattern), Role::Dim),
         link: Link::Pattern(index),
     };
@@ -48,7 +52,29 @@ pub fn patterns(known: &Known) -> Box<dyn Dialog> {
     Box::new(Picker::new("Repeated edits".to_owned(), rows))
 }
 
-pub fn occurrences(title: String, excerpts: Vec<Excerpt>, known: &Known) -> Box<dyn Dialog> {
+/// Each row of the pattern itself leads to its first place.
+pub fn occurrences(
+    heading: PatternHeading,
+    excerpts: Vec<Excerpt>,
+    known: &Known,
+) -> Box<dyn Dialog> {
+    let mut rows = Vec::new();
+    if let Some(first) = excerpts.first() {
+        let link = Link::To(FileGoal::byte(
+            first.occurrence.place,
+            first.occurrence.byte,
+        ));
+        let lines = heading
+            .lines
+            .into_iter()
+            .flat_map(|line| line.wrapped(WRAP_COLUMNS));
+        rows.extend(lines.map(|line| PickerRow {
+            label: PickerLabel::Words(line),
+            remark: Strip::default(),
+            link: link.clone(),
+        }));
+    }
+
     let row = |Excerpt { occurrence, text }| {
         let place = labels::place(&known.review.comparison, occurrence.place);
         let words = Strip::of(&place, Role::Accent).and(&format!("  {text}"), Role::Text);
@@ -63,5 +89,6 @@ pub fn occurrences(title: String, excerpts: Vec<Excerpt>, known: &Known) -> Box<
             link: Link::To(FileGoal::byte(occurrence.place, occurrence.byte)),
         }
     };
-    Box::new(Picker::new(title, excerpts.into_iter().map(row).collect()))
+    rows.extend(excerpts.into_iter().map(row));
+    Box::new(Picker::new(heading.title, rows))
 }

@@ -1,0 +1,142 @@
+//! Reads the files that are searched, as far as the memory for that goes.
+
+use rayon::prelude::*;
+
+use super::folds::Folds;
+use super::scope::Scope;
+use super::setting::{Effect, Setting};
+use crate::base::error::{Error, Result};
+use crate::base::side::{Pair, Side};
+use crate::base::text::Text;
+use crate::compare::{Comparison, FileChange, FileId, Texts};
+use crate::diff::{self, Slot, Whitespace};
+
+/// Each costs up to 150 bytes in the tables of blocks.
+const MOST_CHANGED_LINES: usize = 2_000_000;
+/// The texts, with their indexes of lines, comments and strings, are all held at once.
+const MOST_HELD_BYTES: usize = 384 << 20;
+/// A line's offset, and its flags.
+const LINE_BYTES: usize = 6;
+/// Half the record of a comment or string, since about two marks make one.
+const MARK_BYTES: usize = 12;
+
+/// A changed text file while it is searched.
+pub struct FoldCandidate {
+    pub id: FileId,
+    pub texts: Texts,
+    /// Only the changed ones.
+    pub slots: Vec<Slot>,
+    pub effects: Pair<Effect>,
+    held_bytes: usize,
+}
+
+#[derive(Default)]
+pub struct Gathered {
+    /// In order of id.
+    pub candidates: Vec<FoldCandidate>,
+    pub over_budget: Vec<FileId>,
+    pub unreadable: Vec<(FileId, Error)>,
+}
+
+impl FoldCandidate {
+    /// `None` for a file that is not text.
+    fn read(id: FileId, file: &FileChange, whitespace: Whitespace) -> Result<Option<Self>> {
+        let Some(texts) = file.texts()? else {
+            return Ok(None);
+        };
+        let mut slots = diff::aligned_slots(file.edits(whitespace), texts.plain());
+        slots.retain(|slot| slot.is_change());
+        slots.shrink_to_fit();
+        Ok(Some(FoldCandidate {
+            id,
+            held_bytes: texts.plain().map(held_bytes).sum(),
+            texts,
+            slots,
+            effects: Pair::from_fn(|side| Effect::of(file, side)),
+        }))
+    }
+
+    pub fn changed_lines(&self, side: Side) -> impl Iterator<Item = u32> {
+        self.slots
+            .iter()
+            .filter_map(move |slot| slot.changed_line(side))
+    }
+
+    pub fn setting(&self, side: Side, line: u32) -> Setting {
+        Setting::at(&self.texts[side], line, self.effects[side])
+    }
+
+    pub fn no_folds(&self) -> Folds {
+        Folds::for_lines(self.texts.plain().map(Text::line_count))
+    }
+}
+
+fn held_bytes(text: &Text) -> usize {
+    let bytes = text.as_str().as_bytes();
+    let quotes = memchr::memchr3_iter(b'"', b'\'', b'`', bytes).count();
+    let comments = memchr::memchr2_iter(b'/', b'#', bytes).count();
+    bytes.len() + LINE_BYTES * text.line_count() as usize + MARK_BYTES * (quotes + comments)
+}
+
+/// Takes the files that are shown before the others, and small ones before large ones.
+pub fn gather(comparison: &Comparison, scope: &Scope) -> Gathered {
+    let mut gathered = Gathered::default();
+    let mut wanted = Vec::new();
+    let mut lines_left = MOST_CHANGED_LINES;
+    for (id, lines) in by_priority(comparison, scope) {
+        if lines <= lines_left {
+            lines_left -= lines;
+            wanted.push(id);
+        } else {
+            gathered.over_budget.push(id);
+        }
+    }
+    gathered.read(&wanted, comparison, scope.whitespace);
+    gathered.candidates.sort_by_key(|candidate| candidate.id);
+    gathered
+}
+
+/// The files that have changed lines, and how many.
+fn by_priority(comparison: &Comparison, scope: &Scope) -> Vec<(FileId, usize)> {
+    let mut files: Vec<(FileId, usize)> = comparison
+        .changed_in_parallel()
+        .map(|(id, file)| (id, file.counts(scope.whitespace).sum()))
+        .filter(|&(_, lines)| lines > 0)
+        .collect();
+    files.sort_by_cached_key(|&(id, _)| {
+        let entries = comparison[id].entries().into_iter().flatten();
+        (
+            scope.hidden.contains(&id),
+            entries.map(|entry| entry.size).max(),
+        )
+    });
+    files
+}
+
+impl Gathered {
+    /// Stops at the first file that there is no room for. What a text takes is known only once it is read.
+    fn read(&mut self, files: &[FileId], comparison: &Comparison, whitespace: Whitespace) {
+        let read_batch = |batch: &[FileId]| -> Vec<_> {
+            let read = |&id| FoldCandidate::read(id, &comparison[id], whitespace);
+            batch.par_iter().map(read).collect()
+        };
+        let outcomes = files
+            .chunks(2 * rayon::current_num_threads())
+            .flat_map(read_batch);
+        let mut bytes_left = MOST_HELD_BYTES;
+        for (position, outcome) in outcomes.enumerate() {
+            match outcome {
+                Ok(Some(candidate)) if candidate.held_bytes > bytes_left => {
+                    self.over_budget.extend(&files[position..]);
+                    return;
+                }
+                Ok(Some(candidate)) => {
+                    bytes_left -= candidate.held_bytes;
+                    self.candidates.push(candidate);
+                }
+                Ok(None) => {}
+                Err(error) => self.unreadable.push((files[position], error)),
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! What a search for repeats depends on, and the searches that a review has made.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
+
+use crate::compare::FileId;
+use crate::diff::Whitespace;
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Scope {
+    pub whitespace: Whitespace,
+    /// The changed files that a filter leaves out. Shared, so that a clone compares equal at once.
+    pub hidden: Arc<BTreeSet<FileId>>,
+}
+
+/// One value for each scope. It is a list that only grows, so it can lend a value while it gains another.
+pub struct ByScope<T>(OnceLock<Box<ScopeEntry<T>>>);
+
+struct ScopeEntry<T> {
+    scope: Scope,
+    value: OnceLock<T>,
+    rest: ByScope<T>,
+}
+
+impl<T> Default for ByScope<T> {
+    fn default() -> Self {
+        ByScope(OnceLock::new())
+    }
+}
+
+impl<T> ByScope<T> {
+    pub fn cell(&self, scope: &Scope) -> &OnceLock<T> {
+        let first = self.0.get_or_init(|| {
+            Box::new(ScopeEntry {
+                scope: scope.clone(),
+                value: OnceLock::new(),
+                rest: ByScope::default(),
+            })
+        });
+        if first.scope == *scope {
+            &first.value
+        } else {
+            first.rest.cell(scope)
+        }
+    }
+}
