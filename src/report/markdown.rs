@@ -123,6 +123,7 @@ fn repeat_items(report: &Report<'_>) -> Vec<String> {
         grouped(savings.folded),
         counted(savings.lines, "line")
     ));
+    items.extend(report.unsearched().iter().map(|sentence| code(sentence)));
     items
 }
 

@@ -84,6 +84,12 @@ fn repeats_part(report: &Report<'_>, savings: &Savings) -> Vec<Strip> {
         grouped(savings.remaining())
     );
     let mut lines = vec![Strip::of(&heading, Role::Heading).and(&saved, Role::Text)];
+    lines.extend(
+        report
+            .unsearched()
+            .iter()
+            .map(|sentence| indented(2, &Strip::of(sentence, Role::Changed))),
+    );
     for pattern in report.patterns() {
         lines.push(indented(2, &pattern_row(report, pattern)));
         lines.extend(example(pattern).lines().map(quoted));

@@ -71,6 +71,13 @@ impl<'a> Report<'a> {
         }
     }
 
+    pub(super) fn unsearched(&self) -> Vec<String> {
+        self.selection
+            .repeats(self.review)
+            .map(labels::unsearched)
+            .unwrap_or_default()
+    }
+
     pub(super) fn left_out(&self) -> Option<String> {
         let flags = match self.selection.choices.only {
             Some(_) => "--file",
