@@ -6,7 +6,7 @@ use std::sync::Arc;
 use url::Url;
 
 use super::{Identity, Review, vetting};
-use crate::analysis::findings::Finding;
+use crate::analysis::findings::{Finding, Rule, Severity};
 use crate::archive::{Container, Entry, Mode, Package};
 use crate::base::error::Result;
 use crate::base::limits::UnpackLimit;
@@ -197,7 +197,12 @@ fn review_of_others(others: &[Difference]) -> Review {
             }),
         }
     };
-    review(Pair::from_fn(open), Pair::default(), Vec::new())
+    let unchecked = Finding::new(
+        Rule::NotInspected,
+        Severity::Low,
+        "No rule checks these differences.",
+    );
+    review(Pair::from_fn(open), Pair::default(), vec![unchecked])
 }
 
 fn identify(package: &Package, manifest: &Manifest, origin: &Origin, file_name: &str) -> Identity {
