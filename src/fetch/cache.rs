@@ -13,11 +13,13 @@ use url::Url;
 
 use super::address::without_login;
 use super::failure::Failure;
+use crate::archive::{Contents, Expectation, Fault};
 use crate::base::checksum::{Checksum, file_key};
 use crate::base::folders::{Folder, write_atomically};
+use crate::base::limits::UnpackLimit;
 
 const RECEIPT_NAME: &str = ".origin.json";
-const VERSIONS_NAME: &str = "versions.json";
+const ANSWER_NAME: &str = "versions.json";
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct Cache {
@@ -35,6 +37,11 @@ impl CacheKey {
 
     pub fn of_address(address: &Url) -> Self {
         CacheKey(Path::new("url").join(file_key(without_login(address).as_str())))
+    }
+
+    /// `stamp` is any text that differs whenever the program's answer may.
+    pub fn of_program(stamp: &str) -> Self {
+        CacheKey(Path::new("program").join(file_key(stamp)))
     }
 
     /// One of a package's archives.
@@ -55,6 +62,7 @@ pub struct Download<'a> {
     pub file: NamedTempFile,
     pub name: &'a str,
     pub hash: Option<Checksum>,
+    pub expectation: Expectation,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -117,11 +125,16 @@ impl Cache {
         download: Download<'_>,
         origin: T,
     ) -> Result<Cached<T>, Failure> {
-        let Download { file, name, hash } = download;
-        if let Some(hash) = hash
-            && !hash.matches(file.reopen()?)?
-        {
-            return Err(Failure::HashMismatch);
+        let Download {
+            file,
+            name,
+            hash,
+            expectation,
+        } = download;
+        match hash {
+            Some(hash) if !hash.matches(file.reopen()?)? => return Err(Failure::HashMismatch),
+            Some(_) => {}
+            None => ensure_whole(file.path(), expectation)?,
         }
         let receipt = Receipt {
             file_name: safe_name(name),
@@ -140,12 +153,25 @@ impl Cache {
         })
     }
 
-    pub fn versions<T: DeserializeOwned>(&self, package: &CacheKey) -> Option<T> {
-        read_json(&self.root().ok()?.join(&package.0).join(VERSIONS_NAME))
+    /// What was last found out under this key: a package's versions, or a program's answer.
+    pub fn recall<T: DeserializeOwned>(&self, key: &CacheKey) -> Option<T> {
+        read_json(&self.root().ok()?.join(&key.0).join(ANSWER_NAME))
     }
 
-    pub fn put_versions(&self, package: &CacheKey, versions: &impl Serialize) -> io::Result<()> {
-        write_json(&self.root()?.join(&package.0).join(VERSIONS_NAME), versions)
+    pub fn remember(&self, key: &CacheKey, answer: &impl Serialize) -> io::Result<()> {
+        write_json(&self.root()?.join(&key.0).join(ANSWER_NAME), answer)
+    }
+}
+
+/// A server that states no length can stop anywhere. Without a hash, only the archive itself can tell.
+fn ensure_whole(path: &Path, expectation: Expectation) -> Result<(), Failure> {
+    match Contents::open(path, expectation, UnpackLimit::default()) {
+        // The user may have raised the limit, which applies when the archive is opened for review.
+        Ok(_) | Err(Fault::TooLarge(_)) => Ok(()),
+        Err(fault @ (Fault::Truncated | Fault::Empty)) => Err(Failure::CutShort(fault.to_string())),
+        Err(fault) => Err(Failure::Other(format!(
+            "the download was discarded: {fault}"
+        ))),
     }
 }
 

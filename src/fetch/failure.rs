@@ -16,6 +16,8 @@ pub enum Failure {
     Unreachable(String),
     #[error("the server kept failing ({0})")]
     Unavailable(String),
+    #[error("the download was cut short ({0}), and was discarded")]
+    CutShort(String),
     #[error("the download does not match its published hash, and was discarded")]
     HashMismatch,
     #[error("{0} is not installed, or not on the PATH")]
@@ -25,12 +27,28 @@ pub enum Failure {
     #[error("the cache cannot be written: {0}")]
     Cache(#[from] io::Error),
     #[error("{0}")]
+    TemporaryFolder(io::Error),
+    #[error("{0}")]
     Other(String),
     #[error("{0}")]
     Explained(Error),
 }
 
+/// Names the folder, and drops the error's kind: a "not found" would pass for a missing program.
+pub fn in_temporary_folder(error: io::Error) -> io::Error {
+    let folder = std::env::temp_dir();
+    io::Error::other(format!(
+        "the temporary folder {} (TMPDIR) cannot be used: {}",
+        folder.display(),
+        error.kind()
+    ))
+}
+
 impl Failure {
+    pub fn of_temporary_folder(error: io::Error) -> Self {
+        Failure::TemporaryFolder(in_temporary_folder(error))
+    }
+
     pub fn about(self, wanted: impl Display) -> Error {
         let wanted = wanted.to_string();
         let (cause, hint) = match self {
@@ -59,6 +77,8 @@ impl Failure {
                 "Check the network and proxy settings, or use --offline for cached versions"
             }
             Failure::Unavailable(_) => "Try again later",
+            Failure::CutShort(_) => "Try again",
+            Failure::TemporaryFolder(_) => "Point TMPDIR at a folder that you can write",
             Failure::HashMismatch => "Try again; if it happens again, do not install this version",
             Failure::MissingProgram(program) => {
                 return format!("Install {program}, or compare archives by their paths");

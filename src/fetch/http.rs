@@ -1,8 +1,11 @@
 //! HTTP with time limits and retries. Credentials go to their own origin and nowhere else.
 
+use std::collections::HashMap;
+use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Read, Write};
-use std::time::Duration;
+use std::io::{Read, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
@@ -22,12 +25,18 @@ const REDIRECTS: usize = 10;
 const SILENCE_LIMIT: Duration = Duration::from_secs(30);
 const REQUEST_LIMIT: Duration = Duration::from_secs(60 * 60);
 
-pub struct Client(Agent);
+pub struct Client {
+    agent: Agent,
+    /// When each server was given up on. Without this, every request of a run would wait for it anew.
+    silent: Mutex<HashMap<url::Origin, Instant>>,
+}
 
 pub struct WebPage {
     /// After redirects. Links are relative to it.
     pub address: Url,
     pub body: String,
+    /// Whether the server marked where the body ends. If not, a lost connection looks like the end.
+    pub has_marked_end: bool,
 }
 
 impl Client {
@@ -45,7 +54,10 @@ impl Client {
             .timeout_resolve(Some(SILENCE_LIMIT))
             .timeout_connect(Some(SILENCE_LIMIT))
             .timeout_per_read(Some(SILENCE_LIMIT));
-        Client(config.build().into())
+        Client {
+            agent: config.build().into(),
+            silent: Mutex::default(),
+        }
     }
 
     pub fn page(&self, address: &Url, accept: &str) -> Result<WebPage, Failure> {
@@ -55,9 +67,12 @@ impl Client {
             .headers()
             .get("content-encoding")
             .is_some_and(|encoding| encoding == "gzip");
+        let has_marked_end = is_gzipped
+            || response.body().content_length().is_some()
+            || response.headers().contains_key("transfer-encoding");
         let sent = response.body_mut().as_reader();
         let content: Box<dyn Read> = if is_gzipped {
-            Box::new(flate2::read::GzDecoder::new(sent))
+            Box::new(flate2::read::MultiGzDecoder::new(sent))
         } else {
             Box::new(sent)
         };
@@ -65,13 +80,17 @@ impl Client {
         content
             .take(limits::LISTING_BYTES + 1)
             .read_to_end(&mut body)
-            .map_err(broke_off)?;
+            .map_err(|error| match ureq::Error::from(error) {
+                ureq::Error::Timeout(_) => self.give_up_on(&address),
+                error => broke_off(error),
+            })?;
         if body.len() as u64 > limits::LISTING_BYTES {
             return Err(too_large(limits::LISTING_BYTES));
         }
         Ok(WebPage {
             address,
             body: String::from_utf8_lossy(&body).into_owned(),
+            has_marked_end,
         })
     }
 
@@ -158,17 +177,21 @@ impl Client {
         address: &Url,
         headers: &[(&str, &str)],
     ) -> Result<Response<Body>, Failure> {
+        let given_up = self.silent().get(&address.origin()).copied();
+        if given_up.is_some_and(|time| time.elapsed() < SILENCE_LIMIT) {
+            return Err(was_silent(address));
+        }
         let mut attempt = 1;
         loop {
-            let request = headers
-                .iter()
-                .fold(self.0.get(address.as_str()), |request, (name, value)| {
-                    request.header(*name, *value)
-                });
+            let request = headers.iter().fold(
+                self.agent.get(address.as_str()),
+                |request, (name, value)| request.header(*name, *value),
+            );
             let host = address.host_str().unwrap_or_default();
-            let response = request
-                .call()
-                .map_err(|error| Failure::Unreachable(format!("{host}: {error}")))?;
+            let response = request.call().map_err(|error| match error {
+                ureq::Error::Timeout(_) => self.give_up_on(address),
+                error => Failure::Unreachable(format!("{host}: {error}")),
+            })?;
             if attempt == ATTEMPTS || !matches!(response.status().as_u16(), 429 | 500..) {
                 return Ok(response);
             }
@@ -184,6 +207,23 @@ impl Client {
             attempt += 1;
         }
     }
+
+    fn silent(&self) -> MutexGuard<'_, HashMap<url::Origin, Instant>> {
+        self.silent.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn give_up_on(&self, address: &Url) -> Failure {
+        self.silent().insert(address.origin(), Instant::now());
+        was_silent(address)
+    }
+}
+
+fn was_silent(address: &Url) -> Failure {
+    let host = address.host_str().unwrap_or_default();
+    Failure::Unreachable(format!(
+        "{host} was silent for {} seconds",
+        SILENCE_LIMIT.as_secs()
+    ))
 }
 
 fn too_large(limit: u64) -> Failure {
@@ -193,6 +233,29 @@ fn too_large(limit: u64) -> Failure {
     ))
 }
 
-fn broke_off(error: io::Error) -> Failure {
+fn broke_off(error: impl Display) -> Failure {
     Failure::Unreachable(format!("the download broke off: {error}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::ErrorKind;
+    use std::net::TcpListener;
+
+    use super::*;
+
+    #[test]
+    fn a_server_that_was_given_up_on_is_not_asked_again() {
+        let server = TcpListener::bind("127.0.0.1:0").unwrap();
+        server.set_nonblocking(true).unwrap();
+        let address = Url::parse(&format!("http://{}/a/", server.local_addr().unwrap())).unwrap();
+        let client = Client::new();
+        client.give_up_on(&address);
+        let failure = client
+            .page(&address.join("/b/").unwrap(), "*/*")
+            .err()
+            .unwrap();
+        assert!(failure.to_string().contains("silent for 30 seconds"));
+        assert_eq!(server.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+    }
 }

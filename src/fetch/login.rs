@@ -6,29 +6,37 @@ use std::{env, fs};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use url::Url;
-use uv_netrc::Netrc;
+use uv_netrc::{Authenticator, Netrc};
 
 use super::address::decoded;
 use crate::base::text;
 
 /// The value of an `Authorization` header.
 pub fn authorization(address: &Url) -> Option<String> {
-    let login = match (address.username(), address.password()) {
-        ("", None) => from_netrc(address.host_str()?)?,
-        (user, password) => format!(
-            "{}:{}",
-            decoded(user),
-            decoded(password.unwrap_or_default())
-        ),
+    let user = decoded(address.username());
+    let listed =
+        || from_netrc(address.host_str()?).filter(|entry| user.is_empty() || entry.login == user);
+    let login = match address.password() {
+        Some(password) => format!("{user}:{}", decoded(password)),
+        None => match listed() {
+            Some(entry) => format!("{}:{}", entry.login, entry.password),
+            None if user.is_empty() => return None,
+            None => format!("{user}:"),
+        },
     };
     Some(format!("Basic {}", STANDARD.encode(login)))
 }
 
 /// pip too goes on without a file that it cannot parse.
-fn from_netrc(host: &str) -> Option<String> {
+fn from_netrc(host: &str) -> Option<Authenticator> {
     let chosen = env::var_os("NETRC").map(PathBuf::from);
     let path = chosen.or_else(|| Some(env::home_dir()?.join(".netrc")))?;
-    let netrc: Netrc = text::tidied(fs::read(path).ok()?).parse().ok()?;
-    let entry = netrc.hosts.get(host)?;
-    Some(format!("{}:{}", entry.login, entry.password))
+    let text = text::tidied(fs::read(path).ok()?);
+    // The parser takes the words of a comment for settings when a blank line comes before it.
+    let lines: Vec<&str> = text
+        .lines()
+        .filter(|line| !line.trim_start().starts_with('#'))
+        .collect();
+    let mut hosts = lines.join("\n").parse::<Netrc>().ok()?.hosts;
+    hosts.remove(host).or_else(|| hosts.remove("default"))
 }

@@ -11,7 +11,7 @@ pub use address::{file_name, without_secrets};
 pub use cache::{Cache, CacheKey, Cached, Download};
 pub use failure::Failure;
 pub use http::{Client, WebPage};
-pub use process::{Scratch, run_to_end};
+pub use process::{Finished, Scratch, run_to_end};
 
 use crate::base::side::Pair;
 

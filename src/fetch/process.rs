@@ -1,15 +1,16 @@
 //! Runs a package manager: with an argument list, in an empty folder, for a limited time.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read, Seek};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
-use super::failure::Failure;
+use super::failure::{Failure, in_temporary_folder};
+use crate::base::folders::write_atomically;
 
 /// Long enough for a large download. The programs have shorter limits of their own on a silent server.
 const TIME_LIMIT: Duration = Duration::from_secs(10 * 60);
@@ -26,13 +27,24 @@ pub struct Finished {
 impl Scratch {
     pub fn new() -> Result<Self, Failure> {
         let folder = tempfile::Builder::new().prefix("bumpdiff-").tempdir();
-        folder
-            .map(Scratch)
-            .map_err(|error| Failure::Other(format!("no temporary folder can be made: {error}")))
+        folder.map(Scratch).map_err(Failure::of_temporary_folder)
     }
 
     pub fn path(&self) -> &Path {
         self.0.path()
+    }
+
+    /// Only the user can read the file.
+    pub fn write(&self, name: &str, content: &str) -> Result<PathBuf, Failure> {
+        let path = self.path().join(name);
+        write_atomically(&path, content.as_bytes()).map_err(Failure::of_temporary_folder)?;
+        Ok(path)
+    }
+
+    pub fn make_folder(&self, name: &str) -> Result<PathBuf, Failure> {
+        let path = self.path().join(name);
+        fs::create_dir_all(&path).map_err(Failure::of_temporary_folder)?;
+        Ok(path)
     }
 
     pub fn run(
@@ -58,8 +70,8 @@ impl Scratch {
 
 /// `None` if the program had to be stopped. Output goes to files, which cannot fill up and stall it as pipes can.
 pub fn run_to_end(command: &mut Command, limit: Duration) -> io::Result<Option<Finished>> {
-    let stdout = tempfile::tempfile()?;
-    let stderr = tempfile::tempfile()?;
+    let stdout = tempfile::tempfile().map_err(in_temporary_folder)?;
+    let stderr = tempfile::tempfile().map_err(in_temporary_folder)?;
     let mut child = command
         .stdin(Stdio::null())
         .stdout(stdout.try_clone()?)

@@ -14,6 +14,9 @@ pub struct Catalogue {
     /// Oldest first.
     versions: Vec<Published>,
     pub tags: BTreeMap<String, String>,
+    /// The hosts of the indexes that refused to answer, and were passed over as the installer would.
+    #[serde(default)]
+    pub refusals: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -29,6 +32,10 @@ pub struct Offer {
     pub name: String,
     pub hash: Option<String>,
     pub is_yanked: bool,
+    pub requires_python: Option<String>,
+    /// Which of the indexes that were asked lists it.
+    #[serde(default)]
+    pub index: usize,
     /// Never stored: it can hold a signature or a token.
     #[serde(skip)]
     pub address: Option<Url>,
@@ -41,6 +48,7 @@ impl Catalogue {
             ecosystem,
             versions,
             tags: BTreeMap::new(),
+            refusals: Vec::new(),
         }
     }
 

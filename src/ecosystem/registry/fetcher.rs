@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use url::Url;
 
 use super::catalogue::Catalogue;
-use super::order::{Depth, FetchOptions, Fetched, Order, Origin};
+use super::order::{Depth, FetchOptions, Fetched, Lookup, Order, Origin};
 use super::spec::{Release, Spec, registry_of};
+use crate::archive::Expectation;
 use crate::base::checksum::Checksum;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
@@ -20,17 +21,10 @@ pub struct Fetcher {
     pub progress: Progress,
     pub cache: Cache,
     client: OnceLock<Client>,
-    setups: HashMap<Ecosystem, Setup>,
+    /// Each differs whenever the user's registries do, and holds no credential.
+    identities: HashMap<Ecosystem, OnceLock<String>>,
     /// Those that were asked for in this run.
-    catalogues: Mutex<HashMap<(Ecosystem, String), Arc<Catalogue>>>,
-}
-
-/// What the user's settings say of one registry. Each is found out once, when it is needed.
-#[derive(Default)]
-struct Setup {
-    /// Differs whenever the registry does, and holds no credential.
-    identity: OnceLock<String>,
-    address: OnceLock<Result<Url>>,
+    catalogues: Mutex<HashMap<Lookup, Arc<Catalogue>>>,
 }
 
 impl Fetcher {
@@ -40,9 +34,9 @@ impl Fetcher {
             progress,
             cache: Cache::of_user(),
             client: OnceLock::new(),
-            setups: ecosystem::ALL
+            identities: ecosystem::ALL
                 .iter()
-                .map(|&ecosystem| (ecosystem, Setup::default()))
+                .map(|&ecosystem| (ecosystem, OnceLock::new()))
                 .collect(),
             catalogues: Mutex::default(),
         }
@@ -53,7 +47,7 @@ impl Fetcher {
         if let Some(release) = spec.exact() {
             return Ok(release);
         }
-        let catalogue = self.catalogue(spec.ecosystem, &spec.name)?;
+        let catalogue = self.catalogue(&Lookup::usual(spec.ecosystem, &spec.name))?;
         match catalogue.resolve(spec.version.as_deref()) {
             Some(version) => Release::new(spec.ecosystem, &spec.name, version),
             None => Err(catalogue.lacks(&spec.name, spec.version.as_deref().unwrap_or("latest"))),
@@ -62,7 +56,7 @@ impl Fetcher {
 
     /// `None` for a first release.
     pub fn before(&self, release: &Release) -> Result<Option<Release>> {
-        let catalogue = self.catalogue(release.ecosystem, &release.name)?;
+        let catalogue = self.catalogue(&Lookup::usual(release.ecosystem, &release.name))?;
         catalogue
             .get(&release.version)
             .ok_or_else(|| catalogue.lacks(&release.name, &release.version))?;
@@ -112,6 +106,7 @@ impl Fetcher {
                 file,
                 name: &fetch::file_name(address),
                 hash: address.fragment().and_then(Checksum::parse),
+                expectation: Expectation::Anything,
             };
             self.cache.put(&key, download, Origin::default())
         };
@@ -122,80 +117,89 @@ impl Fetcher {
         self.client.get_or_init(Client::new)
     }
 
-    /// The address of a registry that is spoken to directly. `find` is called once.
-    pub fn address(
-        &self,
-        ecosystem: Ecosystem,
-        find: impl FnOnce() -> Result<Url>,
-    ) -> Result<&Url, Failure> {
-        let found = self.setups[&ecosystem].address.get_or_init(find);
-        found
-            .as_ref()
-            .map_err(|error| Failure::Explained(error.clone()))
+    pub fn lookup(&self, order: &Order) -> Lookup {
+        let Release {
+            ecosystem, name, ..
+        } = &order.release;
+        let configured = |named| ecosystem.registry()?.configured(&self.options, named);
+        Lookup {
+            registry: order.index.as_deref().and_then(configured),
+            ..Lookup::usual(*ecosystem, name)
+        }
     }
 
-    pub fn package_key(&self, ecosystem: Ecosystem, name: &str) -> CacheKey {
-        let identity = self.setups[&ecosystem].identity.get_or_init(|| {
+    pub fn package_key(&self, lookup: &Lookup) -> CacheKey {
+        let ecosystem = lookup.ecosystem;
+        let settings = self.identities[&ecosystem].get_or_init(|| {
             let settings = ecosystem
                 .registry()
                 .map(|registry| registry.settings(&self.options));
             without_secrets(&settings.unwrap_or_default().join("\n"))
         });
-        CacheKey::of_package(ecosystem.prefix(), identity, &ecosystem.normal_name(name))
+        let identity = match &lookup.registry {
+            Some(registry) => format!("{settings}\nonly {}", without_secrets(registry)),
+            None => settings.clone(),
+        };
+        CacheKey::of_package(
+            ecosystem.prefix(),
+            &identity,
+            &ecosystem.normal_name(&lookup.name),
+        )
     }
 
-    /// For a release that has one archive.
-    pub fn release_key(&self, release: &Release) -> CacheKey {
-        self.package_key(release.ecosystem, &release.name)
-            .archive(&release.version)
-    }
-
-    /// As it was last seen.
+    /// As it was last seen, at the usual registries.
     pub fn cached_catalogue(&self, ecosystem: Ecosystem, name: &str) -> Option<Catalogue> {
-        self.cache.versions(&self.package_key(ecosystem, name))
+        self.last_catalogue(&Lookup::usual(ecosystem, name))
     }
 
-    pub fn catalogue(&self, ecosystem: Ecosystem, name: &str) -> Result<Arc<Catalogue>> {
+    pub fn last_catalogue(&self, lookup: &Lookup) -> Option<Catalogue> {
+        self.cache.recall(&self.package_key(lookup))
+    }
+
+    pub fn catalogue(&self, lookup: &Lookup) -> Result<Arc<Catalogue>> {
         let asked = || {
             self.catalogues
                 .lock()
                 .unwrap_or_else(PoisonError::into_inner)
         };
-        let id = (ecosystem, name.to_owned());
-        if let Some(catalogue) = asked().get(&id) {
+        if let Some(catalogue) = asked().get(lookup) {
             return Ok(Arc::clone(catalogue));
         }
         let catalogue = self
-            .look_up(ecosystem, name)
-            .map_err(|failure| failure.about(format!("{ecosystem}:{name}")))?;
-        Ok(Arc::clone(asked().entry(id).or_insert(Arc::new(catalogue))))
+            .ask(lookup)
+            .map_err(|failure| failure.about(format!("{}:{}", lookup.ecosystem, lookup.name)))?;
+        Ok(Arc::clone(
+            asked().entry(lookup.clone()).or_insert(Arc::new(catalogue)),
+        ))
     }
 
-    fn look_up(&self, ecosystem: Ecosystem, name: &str) -> Result<Catalogue, Failure> {
+    fn ask(&self, lookup: &Lookup) -> Result<Catalogue, Failure> {
         if self.options.offline {
-            return self
-                .cached_catalogue(ecosystem, name)
-                .ok_or(Failure::Offline);
+            return self.last_catalogue(lookup).ok_or(Failure::Offline);
         }
+        let Lookup {
+            ecosystem, name, ..
+        } = lookup;
         let _activity = self
             .progress
             .start(format!("Looking up {ecosystem}:{name}"));
-        let catalogue = registry_of(ecosystem)
+        let catalogue = registry_of(*ecosystem)
             .map_err(Failure::Explained)?
-            .catalogue(self, name)?;
+            .catalogue(self, lookup)?;
         // A failure only costs a request next time.
         self.cache
-            .put_versions(&self.package_key(ecosystem, name), &catalogue)
+            .remember(&self.package_key(lookup), &catalogue)
             .ok();
         Ok(catalogue)
     }
 
     /// Turns a bare "not found" into the name of what is missing: the package, or just the version.
-    pub fn explain(&self, release: &Release, failure: Failure) -> Error {
+    pub fn explain(&self, order: &Order, failure: Failure) -> Error {
+        let release = &order.release;
         if !matches!(failure, Failure::NotFound) {
             return failure.about(release);
         }
-        match self.catalogue(release.ecosystem, &release.name) {
+        match self.catalogue(&self.lookup(order)) {
             Err(error) => error,
             Ok(catalogue) if catalogue.get(&release.version).is_none() => {
                 catalogue.lacks(&release.name, &release.version)

@@ -9,7 +9,7 @@ mod spec;
 
 pub use catalogue::{Catalogue, Offer, Published};
 pub use fetcher::Fetcher;
-pub use order::{Depth, FetchOptions, Fetched, FileChoice, Order, Origin};
+pub use order::{Depth, FetchOptions, Fetched, FileChoice, Lookup, Order, Origin};
 pub use spec::{Release, Spec, is_made_of, starts_plainly};
 
 use super::manifest::Manifest;
@@ -38,10 +38,17 @@ pub trait Registry: Sync {
     /// All the user's settings that say which registry is meant. Each set of them has its own cache.
     fn settings(&self, options: &FetchOptions) -> Vec<String>;
 
+    /// The user's own spelling of the registry that a lockfile names, if it is to be asked in place of
+    /// the usual ones. `None` for any that the user has not set up.
+    fn configured(&self, _options: &FetchOptions, _named: &str) -> Option<String> {
+        None
+    }
+
     /// The registries that the user's installer would ask for this package, as lockfiles spell them.
+    /// They hold no login, and may end in a slash. It starts at most one process in a run.
     fn own_addresses(&self, fetcher: &Fetcher, name: &str) -> Result<Vec<String>, Failure>;
 
-    fn catalogue(&self, fetcher: &Fetcher, name: &str) -> Result<Catalogue, Failure>;
+    fn catalogue(&self, fetcher: &Fetcher, lookup: &Lookup) -> Result<Catalogue, Failure>;
 
     /// Both sides at once, so that they can share a process or be chosen to match.
     fn fetch(

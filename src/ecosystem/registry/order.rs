@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::spec::Release;
 use crate::base::checksum::Checksum;
+use crate::base::text;
+use crate::ecosystem::Ecosystem;
 use crate::fetch::Cached;
 
 #[derive(Clone, Debug, Default)]
@@ -32,6 +34,25 @@ pub struct Order {
     pub index: Option<String>,
 }
 
+/// A package, and where to ask for it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Lookup {
+    pub ecosystem: Ecosystem,
+    pub name: String,
+    /// One of the user's registries, as `Registry::configured` gave it. `None` for the usual ones.
+    pub registry: Option<String>,
+}
+
+impl Lookup {
+    pub fn usual(ecosystem: Ecosystem, name: &str) -> Self {
+        Lookup {
+            ecosystem,
+            name: name.to_owned(),
+            registry: None,
+        }
+    }
+}
+
 /// What the registry says about an archive.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Origin {
@@ -39,6 +60,12 @@ pub struct Origin {
     pub is_yanked: bool,
     /// npm's own copy of `package.json`, which can differ from the tarball's.
     pub registry_manifest: Option<serde_json::Value>,
+    /// How many more files the release has, which were not read.
+    #[serde(default)]
+    pub other_files: usize,
+    /// One sentence for each reason why an installer might take another file.
+    #[serde(default)]
+    pub caveats: Vec<String>,
 }
 
 impl Origin {
@@ -46,6 +73,17 @@ impl Origin {
         Origin {
             release: Some(release.clone()),
             ..Origin::default()
+        }
+    }
+
+    /// `1.1 has 3 other files, which were not read`
+    pub fn other_files_sentence(&self) -> Option<String> {
+        let version = &self.release.as_ref()?.version;
+        let files = text::counted(self.other_files, "other file");
+        match self.other_files {
+            0 => None,
+            1 => Some(format!("{version} has {files}, which was not read")),
+            _ => Some(format!("{version} has {files}, which were not read")),
         }
     }
 

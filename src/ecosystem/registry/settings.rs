@@ -4,8 +4,10 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use toml::Table;
+use url::Url;
 
 use crate::base::text;
+use crate::fetch::without_secrets;
 
 pub fn read(path: &Path) -> Option<String> {
     std::fs::read(path).ok().map(text::tidied)
@@ -36,32 +38,15 @@ pub fn in_home(path: &str) -> Option<PathBuf> {
     Some(env::home_dir()?.join(path))
 }
 
-pub struct IniSetting<'a> {
-    pub section: &'a str,
-    pub key: &'a str,
-    pub value: &'a str,
+pub fn is_true(value: &str) -> bool {
+    ["1", "true", "yes", "on", "y", "t"].contains(&value.to_ascii_lowercase().as_str())
 }
 
-pub fn ini(text: &str) -> Vec<IniSetting<'_>> {
-    let mut section = "";
-    let mut settings = Vec::new();
-    let mut lines = text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.starts_with(['#', ';']))
-        .peekable();
-    while let Some(line) = lines.next() {
-        if let Some(name) = line.strip_prefix('[') {
-            section = name.trim_end_matches(']');
-        } else if let Some((key, value)) = line.split_once('=').or_else(|| line.split_once(':')) {
-            // An address may stand on a line of its own.
-            let continued = lines.next_if(|next| value.is_empty() && next.starts_with("http"));
-            settings.push(IniSetting {
-                section,
-                key: key.trim(),
-                value: continued.unwrap_or(value.trim()),
-            });
-        }
-    }
-    settings
+/// Whether two spellings name one registry. Logins and a last slash make no difference.
+pub fn is_same_address(one: &str, other: &str) -> bool {
+    let plain = |address: &str| {
+        let parsed = Url::parse(address).map_or_else(|_| address.to_owned(), String::from);
+        without_secrets(&parsed).trim_end_matches('/').to_owned()
+    };
+    plain(one) == plain(other)
 }

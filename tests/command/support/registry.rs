@@ -5,6 +5,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::{TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
 
 use super::{Sandbox, integrity, sha256};
@@ -16,6 +18,10 @@ pub enum Reply {
     Redirect(String),
     /// Promises more than it sends.
     Cut(Vec<u8>),
+    /// States no length, so only the closed connection ends it.
+    Unmeasured(Vec<u8>),
+    /// One chunk, and not the empty one that marks the end.
+    CutChunks(Vec<u8>),
 }
 
 #[derive(Default)]
@@ -24,6 +30,8 @@ struct State {
     replies: HashMap<String, Vec<Reply>>,
     /// Path, and whether it came with credentials.
     requests: Vec<(String, bool)>,
+    /// The last `Authorization` header.
+    login: Option<String>,
 }
 
 pub struct Registry {
@@ -89,7 +97,13 @@ impl Registry {
         std::mem::take(&mut self.state.lock().unwrap().requests)
     }
 
-    fn change_json(&self, path: &str, change: impl FnOnce(&mut Value)) {
+    /// `user:password` of the last request.
+    pub fn last_login(&self) -> Option<String> {
+        let header = self.state.lock().unwrap().login.clone()?;
+        String::from_utf8(STANDARD.decode(header.rsplit(' ').next()?).ok()?).ok()
+    }
+
+    pub fn change_json(&self, path: &str, change: impl FnOnce(&mut Value)) {
         let mut page = serde_json::from_slice(&self.body(path)).unwrap_or_default();
         change(&mut page);
         self.put(path, page.to_string());
@@ -138,7 +152,20 @@ impl Registry {
     }
 }
 
+/// Hides the pip and uv settings of whoever runs the tests.
+pub fn clear_python_settings(sandbox: &mut Sandbox) {
+    for (name, _) in
+        std::env::vars().filter(|(name, _)| name.starts_with("PIP_") || name.starts_with("UV_"))
+    {
+        sandbox.set(&name, "");
+    }
+    for name in ["PIP_INDEX_URL", "VIRTUAL_ENV", "CONDA_PREFIX"] {
+        sandbox.set(name, "");
+    }
+}
+
 pub fn point(sandbox: &mut Sandbox, address: &str) {
+    clear_python_settings(sandbox);
     sandbox.set("PIP_INDEX_URL", format!("{address}/simple"));
     sandbox.write(
         "npmrc",
@@ -169,11 +196,11 @@ fn serve(mut stream: TcpStream, state: &Mutex<State>) -> Option<()> {
         .replace("%2f", "/")
         .replace("%2F", "/");
     let mut state = state.lock().unwrap();
-    state.requests.push((
-        path.clone(),
-        head.iter()
-            .any(|line| line.to_lowercase().starts_with("authorization:")),
-    ));
+    let login = head
+        .iter()
+        .find(|line| line.to_lowercase().starts_with("authorization:"));
+    state.requests.push((path.clone(), login.is_some()));
+    state.login = login.cloned();
     let reply = state.replies.get_mut(&path).map(|replies| {
         if replies.len() > 1 {
             replies.remove(0)
@@ -182,16 +209,25 @@ fn serve(mut stream: TcpStream, state: &Mutex<State>) -> Option<()> {
         }
     });
     drop(state);
-    let (status, header, body, missing) = match reply.unwrap_or(Reply::Status(404)) {
-        Reply::Body(body) => (200, String::new(), body, 0),
-        Reply::Status(status) => (status, String::new(), b"{}".to_vec(), 0),
-        Reply::Redirect(target) => (302, format!("Location: {target}\r\n"), Vec::new(), 0),
-        Reply::Cut(body) => (200, String::new(), body, 100),
+    let length = |length: usize| format!("Content-Length: {length}\r\n");
+    let (status, header, body) = match reply.unwrap_or(Reply::Status(404)) {
+        Reply::Body(body) => (200, length(body.len()), body),
+        Reply::Status(status) => (status, length(2), b"{}".to_vec()),
+        Reply::Redirect(target) => (
+            302,
+            format!("Location: {target}\r\n{}", length(0)),
+            Vec::new(),
+        ),
+        Reply::Cut(body) => (200, length(body.len() + 100), body),
+        Reply::Unmeasured(body) => (200, String::new(), body),
+        Reply::CutChunks(body) => {
+            let chunk = [format!("{:x}\r\n", body.len()).as_bytes(), &body, b"\r\n"].concat();
+            (200, "Transfer-Encoding: chunked\r\n".to_owned(), chunk)
+        }
     };
     write!(
         stream,
-        "HTTP/1.1 {status} X\r\n{header}Connection: close\r\nContent-Length: {}\r\n\r\n",
-        body.len() + missing
+        "HTTP/1.1 {status} X\r\n{header}Connection: close\r\n\r\n"
     )
     .ok()?;
     stream.write_all(&body).ok()

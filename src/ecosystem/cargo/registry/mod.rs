@@ -3,16 +3,19 @@
 mod program;
 mod settings;
 
+use std::sync::LazyLock;
+
 use self::program::CargoHome;
+use crate::archive::Expectation;
 use crate::base::checksum::Checksum;
 use crate::base::error::Result;
 use crate::base::side::Pair;
 use crate::ecosystem::Version;
 use crate::ecosystem::registry::{
-    Catalogue, Depth, FetchOptions, Fetched, Fetcher, Order, Origin, Registry, Release, is_made_of,
-    starts_plainly,
+    Catalogue, Depth, FetchOptions, Fetched, Fetcher, Lookup, Order, Origin, Registry, Release,
+    is_made_of, starts_plainly,
 };
-use crate::fetch::{Download, Failure, at_once};
+use crate::fetch::{CacheKey, Download, Failure, at_once, without_secrets};
 
 pub struct CargoRegistry;
 
@@ -31,12 +34,26 @@ impl Registry for CargoRegistry {
         settings::registries()
     }
 
-    fn own_addresses(&self, _: &Fetcher, _: &str) -> Result<Vec<String>, Failure> {
-        Ok(Vec::new())
+    fn configured(&self, _: &FetchOptions, named: &str) -> Option<String> {
+        settings::index_of(named)
     }
 
-    fn catalogue(&self, _: &Fetcher, name: &str) -> Result<Catalogue, Failure> {
-        let cargo = CargoHome::new()?;
+    fn own_addresses(&self, _: &Fetcher, _: &str) -> Result<Vec<String>, Failure> {
+        static DEFAULT: LazyLock<Result<String>> = LazyLock::new(|| {
+            CargoHome::new(None)
+                .and_then(|cargo| cargo.source())
+                .map_err(|failure| failure.about("cargo's settings"))
+        });
+        let mut sources = vec![DEFAULT.clone().map_err(Failure::Explained)?];
+        for index in settings::indexes() {
+            sources.push(without_secrets(&settings::as_source(&index)));
+        }
+        Ok(sources)
+    }
+
+    fn catalogue(&self, _: &Fetcher, lookup: &Lookup) -> Result<Catalogue, Failure> {
+        let name = &lookup.name;
+        let cargo = CargoHome::new(lookup.registry.clone())?;
         // No crate has this version, so cargo reads the index and downloads nothing.
         let outcome = cargo.info(&format!("{name}@0.0.0-none"));
         cargo
@@ -51,28 +68,33 @@ impl Registry for CargoRegistry {
         _: Depth,
     ) -> Result<Pair<Option<Fetched>>> {
         at_once(orders, |order| {
-            order
-                .map(|order| fetch_one(fetcher, &order.release))
-                .transpose()
+            order.map(|order| fetch_one(fetcher, order)).transpose()
         })
         .transpose()
     }
 }
 
-fn fetch_one(fetcher: &Fetcher, release: &Release) -> Result<Fetched> {
-    match fetcher.cache.get(&fetcher.release_key(release)) {
+fn key(fetcher: &Fetcher, order: &Order) -> CacheKey {
+    fetcher
+        .package_key(&fetcher.lookup(order))
+        .archive(&order.release.version)
+}
+
+fn fetch_one(fetcher: &Fetcher, order: &Order) -> Result<Fetched> {
+    match fetcher.cache.get(&key(fetcher, order)) {
         Some(fetched) => Ok(fetched),
-        None if fetcher.options.offline => Err(Failure::Offline.about(release)),
-        None => download(fetcher, release).map_err(|failure| fetcher.explain(release, failure)),
+        None if fetcher.options.offline => Err(Failure::Offline.about(&order.release)),
+        None => download(fetcher, order).map_err(|failure| fetcher.explain(order, failure)),
     }
 }
 
-fn download(fetcher: &Fetcher, release: &Release) -> Result<Fetched, Failure> {
+fn download(fetcher: &Fetcher, order: &Order) -> Result<Fetched, Failure> {
+    let release = &order.release;
     let Release { name, version, .. } = release;
     let _activity = fetcher
         .progress
         .start(format!("Downloading {name} {version}"));
-    let cargo = CargoHome::new()?;
+    let cargo = CargoHome::new(fetcher.lookup(order).registry)?;
     let mut outcome = cargo.info(&format!("{name}@{version}"));
     let Some(catalogue) = cargo.catalogue(name) else {
         return Err(outcome.err().unwrap_or(Failure::NotFound));
@@ -91,12 +113,11 @@ fn download(fetcher: &Fetcher, release: &Release) -> Result<Fetched, Failure> {
         file: fetcher.cache.copy_in(&archive)?,
         name: &file.name,
         hash: file.hash.as_deref().and_then(Checksum::parse),
+        expectation: Expectation::Archive,
     };
     let origin = Origin {
         is_yanked: published.is_yanked,
         ..Origin::of(release)
     };
-    fetcher
-        .cache
-        .put(&fetcher.release_key(release), download, origin)
+    fetcher.cache.put(&key(fetcher, order), download, origin)
 }

@@ -12,11 +12,13 @@ use crate::ecosystem::cargo::CARGO;
 use crate::ecosystem::registry::{Catalogue, Offer, Published, Release};
 use crate::fetch::{Failure, Scratch};
 
-const SETTINGS: [&str; 4] = ["config", "config.toml", "credentials", "credentials.toml"];
+const CREDENTIALS: [&str; 2] = ["credentials", "credentials.toml"];
 
 pub struct CargoHome {
     scratch: Scratch,
     home: PathBuf,
+    /// `None` for the registry of a dependency that names none, whatever `registry.default` says.
+    index: Option<String>,
 }
 
 /// One version in a registry's index.
@@ -30,45 +32,73 @@ struct IndexLine {
 }
 
 impl CargoHome {
-    pub fn new() -> Result<Self, Failure> {
+    pub fn new(index: Option<String>) -> Result<Self, Failure> {
         let scratch = Scratch::new()?;
-        let home = scratch.path().join("home");
-        fs::create_dir(&home)?;
-        let existing = |name| {
-            Some((
-                settings::cargo_home()?.join(name).canonicalize().ok()?,
-                home.join(name),
-            ))
+        let home = scratch.make_folder("home")?;
+        let link = |original: &Path, name: &str| {
+            share(original, &home.join(name)).map_err(Failure::of_temporary_folder)
         };
-        SETTINGS
-            .into_iter()
-            .filter_map(existing)
-            .try_for_each(|(original, link)| share(&original, &link))?;
-        Ok(CargoHome { scratch, home })
+        if let Some(file) = settings::main_file() {
+            match settings::read_anchored(&file).filter(|settings| settings.contains_key("include"))
+            {
+                Some(anchored) => {
+                    scratch.write("home/config.toml", &anchored.to_string())?;
+                }
+                None => link(&file, "config.toml")?,
+            }
+        }
+        for name in CREDENTIALS {
+            if let Some(file) = settings::cargo_home()
+                .map(|home| home.join(name))
+                .filter(|file| file.exists())
+            {
+                link(&file, name)?;
+            }
+        }
+        Ok(CargoHome {
+            scratch,
+            home,
+            index,
+        })
     }
 
-    fn run(&self, arguments: &[&str]) -> Result<(), Failure> {
+    /// Cargo and rustup take settings from every folder above the current one, and anyone may write to
+    /// a shared temporary folder. So cargo runs at the root, which has nothing above it.
+    fn run(&self, arguments: &[&str]) -> Result<Vec<u8>, Failure> {
+        let root = self.home.ancestors().last().unwrap_or(&self.home);
         let output = self.scratch.run("cargo", |cargo| {
             cargo
                 .args(arguments)
                 .args(["--color", "never", "--config", "net.retry=2"])
                 .env("CARGO_HOME", &self.home)
+                .current_dir(root)
         })?;
         if output.succeeded {
-            Ok(())
+            Ok(output.stdout)
         } else {
             Err(classify(&output.stderr))
         }
     }
 
     pub fn info(&self, spec: &str) -> Result<(), Failure> {
-        match self.run(&["info", spec]) {
-            // With a mirror in its place, cargo wants to be told that the default registry is meant.
-            Err(Failure::Other(message)) if message.contains("is replaced with") => {
-                self.run(&["info", spec, "--registry", "crates-io"])
-            }
-            outcome => outcome,
+        match &self.index {
+            Some(index) => self.run(&["info", spec, "--index", index])?,
+            None => self.run(&["info", spec, "--registry", "crates-io"])?,
+        };
+        Ok(())
+    }
+
+    /// Writes a manifest with one dependency, and returns the flag that names it.
+    fn depend_on(&self, name: &str, range: &str) -> Result<String, Failure> {
+        let mut manifest = format!(
+            "[workspace]\n[package]\nname = \"bumpdiff-scratch\"\nedition = \"2021\"\n[lib]\npath = \"none.rs\"\n\
+             [dependencies.{name}]\nversion = \"{range}\"\ndefault-features = false\n"
+        );
+        if let Some(index) = &self.index {
+            manifest += &format!("registry-index = {}\n", toml::Value::from(index.as_str()));
         }
+        let path = self.scratch.write("Cargo.toml", &manifest)?;
+        Ok(format!("--manifest-path={}", path.display()))
     }
 
     /// `cargo info` refuses a yanked version, but a lockfile may hold one. Nothing is built.
@@ -78,14 +108,28 @@ impl CargoHome {
         } else {
             format!(">={version}")
         };
-        let manifest = format!(
-            "[workspace]\n[package]\nname = \"bumpdiff-scratch\"\nedition = \"2021\"\n[lib]\npath = \"none.rs\"\n\
-             [dependencies]\n{name} = {{ version = \"{range}\", default-features = false }}\n"
-        );
-        fs::write(self.scratch.path().join("Cargo.toml"), manifest)?;
-        self.run(&["generate-lockfile"])?;
-        self.run(&["update", name, "--precise", version])?;
-        self.run(&["fetch"])
+        let manifest = self.depend_on(name, &range)?;
+        self.run(&["generate-lockfile", &manifest])?;
+        self.run(&["update", name, "--precise", version, &manifest])?;
+        self.run(&["fetch", &manifest])?;
+        Ok(())
+    }
+
+    /// How a lockfile spells this registry. A mirror that replaces it does not change that.
+    pub fn source(&self) -> Result<String, Failure> {
+        let manifest = self.depend_on("any", "*")?;
+        let printed = self.run(&[
+            "metadata",
+            "--no-deps",
+            "--offline",
+            "--format-version=1",
+            &manifest,
+        ])?;
+        let metadata: serde_json::Value = serde_json::from_slice(&printed).unwrap_or_default();
+        let source = metadata["packages"][0]["dependencies"][0]["source"].as_str();
+        source
+            .map(str::to_owned)
+            .ok_or_else(|| Failure::Other("cargo does not name its registry".to_owned()))
     }
 
     /// Cargo has no command that lists versions, but it keeps the index lines that it read, NUL-separated.
@@ -149,7 +193,13 @@ fn classify(stderr: &str) -> Failure {
         .rsplit_once("\nerror: ")
         .map_or(error, |(_, last)| last);
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| error.contains(phrase));
-    let lines = || error.lines().map(str::trim).filter(|line| !line.is_empty());
+    // Cargo quotes a line of settings that it cannot parse, and that line may hold a token.
+    let lines = || {
+        error
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !line.contains(" | "))
+    };
     let cause = format!("cargo: {}", lines().next_back().unwrap_or_default());
     if says(&["failed to verify the checksum"]) {
         Failure::HashMismatch

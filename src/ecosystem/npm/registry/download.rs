@@ -3,15 +3,22 @@
 use serde_json::Value;
 
 use super::program::{one_or_many, run};
+use crate::archive::Expectation;
 use crate::base::checksum::Checksum;
 use crate::base::side::Pair;
 use crate::base::text;
 use crate::ecosystem::Version;
-use crate::ecosystem::registry::{Depth, Fetcher, Origin, Release};
-use crate::fetch::{Download, Failure, Scratch, at_once};
+use crate::ecosystem::registry::{Depth, Fetcher, Lookup, Origin, Release};
+use crate::fetch::{CacheKey, Download, Failure, Scratch, at_once};
 
 /// All that is kept of the registry's manifest.
 const COMPARED_FIELDS: [&str; 3] = ["scripts", "dependencies", "optionalDependencies"];
+
+pub fn key(fetcher: &Fetcher, release: &Release) -> CacheKey {
+    fetcher
+        .package_key(&Lookup::usual(release.ecosystem, &release.name))
+        .archive(&release.version)
+}
 
 /// With `Depth::WithRegistryManifest`, all `releases` are of one package.
 pub fn download(fetcher: &Fetcher, releases: &[&Release], depth: Depth) -> Result<(), Failure> {
@@ -112,6 +119,7 @@ fn keep(
         hash: integrities
             .flat_map(str::split_whitespace)
             .find_map(Checksum::parse),
+        expectation: Expectation::Archive,
     };
     let origin = Origin {
         registry_manifest: manifest.map(compared_fields),
@@ -119,7 +127,7 @@ fn keep(
     };
     fetcher
         .cache
-        .put(&fetcher.release_key(release), download, origin)?;
+        .put(&key(fetcher, release), download, origin)?;
     Ok(())
 }
 

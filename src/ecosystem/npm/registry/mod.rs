@@ -1,5 +1,6 @@
 //! Fetches through the user's `npm`.
 
+mod addresses;
 mod download;
 mod mismatch;
 mod program;
@@ -7,7 +8,7 @@ mod settings;
 
 use serde_json::Value;
 
-use self::download::download;
+use self::download::{download, key};
 use self::program::{one_or_many, run};
 use super::{NPM, manifest};
 use crate::base::error::Result;
@@ -15,8 +16,8 @@ use crate::base::side::Pair;
 use crate::ecosystem::Version;
 use crate::ecosystem::manifest::Manifest;
 use crate::ecosystem::registry::{
-    Catalogue, Depth, FetchOptions, Fetched, Fetcher, Order, Origin, Published, Registry, Release,
-    is_made_of,
+    Catalogue, Depth, FetchOptions, Fetched, Fetcher, Lookup, Order, Origin, Published, Registry,
+    Release, is_made_of,
 };
 use crate::fetch::{Failure, Scratch, at_once};
 
@@ -43,18 +44,15 @@ impl Registry for NpmRegistry {
         settings::registries()
     }
 
-    fn own_addresses(&self, _: &Fetcher, _: &str) -> Result<Vec<String>, Failure> {
-        let settings = run(&Scratch::new()?, "config", &["list"])?;
-        Ok(Vec::from_iter(
-            settings["registry"].as_str().map(str::to_owned),
-        ))
+    fn own_addresses(&self, _: &Fetcher, name: &str) -> Result<Vec<String>, Failure> {
+        addresses::own_addresses(name)
     }
 
-    fn catalogue(&self, _: &Fetcher, name: &str) -> Result<Catalogue, Failure> {
+    fn catalogue(&self, _: &Fetcher, lookup: &Lookup) -> Result<Catalogue, Failure> {
         let view = run(
             &Scratch::new()?,
             "view",
-            &[name, "name", "versions", "dist-tags"],
+            &[&lookup.name, "name", "versions", "dist-tags"],
         )?;
         let view = one_or_many(&view).last().ok_or(Failure::NotFound)?;
         let published = |version: &str| Published {
@@ -85,9 +83,9 @@ impl Registry for NpmRegistry {
             // One process serves both sides. If it fails, each is tried alone below, to learn which one failed.
             download(fetcher, &[old, new], depth).ok();
         }
-        at_once(releases, |release| {
-            release
-                .map(|release| fetch_one(fetcher, release, depth))
+        at_once(orders, |order| {
+            order
+                .map(|order| fetch_one(fetcher, order, depth))
                 .transpose()
         })
         .transpose()
@@ -99,8 +97,12 @@ impl Registry for NpmRegistry {
             |release: &&Release| cached(fetcher, release, Depth::ArchiveOnly).is_none();
         let missing: Vec<&Release> = releases.iter().copied().filter(is_missing).collect();
         if missing.len() > 1
-            && let Err(Failure::NotFound | Failure::HashMismatch | Failure::Other(_)) =
-                download(fetcher, &missing, Depth::ArchiveOnly)
+            && let Err(
+                Failure::NotFound
+                | Failure::HashMismatch
+                | Failure::CutShort(_)
+                | Failure::Other(_),
+            ) = download(fetcher, &missing, Depth::ArchiveOnly)
         {
             for half in missing.chunks(missing.len().div_ceil(2)) {
                 self.prefetch(fetcher, half);
@@ -117,18 +119,19 @@ impl Registry for NpmRegistry {
 }
 
 fn cached(fetcher: &Fetcher, release: &Release, depth: Depth) -> Option<Fetched> {
-    let fetched: Fetched = fetcher.cache.get(&fetcher.release_key(release))?;
+    let fetched: Fetched = fetcher.cache.get(&key(fetcher, release))?;
     let is_enough = depth == Depth::ArchiveOnly
         || fetcher.options.offline
         || fetched.origin.registry_manifest.is_some();
     is_enough.then_some(fetched)
 }
 
-fn fetch_one(fetcher: &Fetcher, release: &Release, depth: Depth) -> Result<Fetched> {
+fn fetch_one(fetcher: &Fetcher, order: &Order, depth: Depth) -> Result<Fetched> {
+    let release = &order.release;
     if let Some(fetched) = cached(fetcher, release, depth) {
         return Ok(fetched);
     }
     download(fetcher, &[release], depth)
         .and_then(|()| cached(fetcher, release, depth).ok_or(Failure::NotFound))
-        .map_err(|failure| fetcher.explain(release, failure))
+        .map_err(|failure| fetcher.explain(order, failure))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::fetch::{Failure, Scratch};
+use crate::fetch::{Failure, Finished, Scratch};
 
 const PROGRAM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
 /// npm's own retries wait more than a minute in all.
@@ -17,6 +17,14 @@ const FLAGS: [&str; 8] = [
     "--fetch-timeout=120000",
 ];
 
+/// Settings that are meant for installing or publishing, and would hide a version or its tarball.
+const OVERRIDES: [&str; 4] = [
+    "--before=null",
+    "--tag=latest",
+    "--dry-run=false",
+    "--pack-destination=.",
+];
+
 /// npm writes a list of one as its only item.
 pub fn one_or_many(value: &Value) -> &[Value] {
     match value {
@@ -26,13 +34,36 @@ pub fn one_or_many(value: &Value) -> &[Value] {
     }
 }
 
-pub fn run(scratch: &Scratch, verb: &str, arguments: &[&str]) -> Result<Value, Failure> {
+fn start(scratch: &Scratch, arguments: &[&str]) -> Result<Finished, Failure> {
     // Without this, npm would take a project in a folder above for its own, and read its settings.
-    let prefix = scratch.path().join("node_modules");
-    std::fs::create_dir_all(prefix)?;
-    let output = scratch.run(PROGRAM, |npm| {
-        npm.arg(verb).args(FLAGS).arg("--").args(arguments)
-    })?;
+    scratch.make_folder("node_modules")?;
+    scratch.run(PROGRAM, |npm| npm.args(arguments))
+}
+
+/// Every setting, as text: the JSON form leaves out the defaults that were overridden, and addresses with a login.
+pub fn all_settings() -> Result<String, Failure> {
+    let output = start(
+        &Scratch::new()?,
+        &[
+            "config",
+            "list",
+            "--long",
+            "--json=false",
+            "--no-update-notifier",
+        ],
+    )?;
+    if output.succeeded {
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    } else {
+        Err(Failure::Other("npm cannot list its settings".to_owned()))
+    }
+}
+
+pub fn run(scratch: &Scratch, verb: &str, arguments: &[&str]) -> Result<Value, Failure> {
+    let output = start(
+        scratch,
+        &[&[verb][..], &FLAGS, &OVERRIDES, &["--"], arguments].concat(),
+    )?;
     let json: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
     if output.succeeded {
         return Ok(json);
@@ -48,6 +79,7 @@ pub fn run(scratch: &Scratch, verb: &str, arguments: &[&str]) -> Result<Value, F
         "E404" | "ETARGET" | "ENOVERSIONS" => Failure::NotFound,
         "E401" | "E403" | "E407" | "ENEEDAUTH" | "EOTP" => Failure::Refused(format!("npm: {code}")),
         "EINTEGRITY" => Failure::HashMismatch,
+        "Z_BUF_ERROR" | "TAR_BAD_ARCHIVE" => Failure::CutShort(format!("npm: {code}")),
         _ if code == "E429" || code.starts_with("E5") => {
             Failure::Unavailable(format!("npm: {code}"))
         }

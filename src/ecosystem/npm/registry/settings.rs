@@ -3,25 +3,33 @@
 use std::env;
 use std::path::PathBuf;
 
-use crate::ecosystem::registry::settings::{in_home, ini, read, variable, variables};
+use crate::ecosystem::registry::settings::{in_home, read, variable, variables};
 
 /// Every setting that names a registry.
 pub fn registries() -> Vec<String> {
     let mut registries = Vec::new();
     for (name, value) in variables() {
-        if name.starts_with("npm_config_") && name.ends_with("registry") {
+        if name.strip_prefix("npm_config_").is_some_and(names_registry) {
             registries.push(format!("{name}={value}"));
         }
     }
     for text in files().filter_map(|path| read(&path)) {
-        for setting in ini(&text)
-            .into_iter()
-            .filter(|setting| setting.key.ends_with("registry"))
-        {
-            registries.push(format!("{}={}", setting.key, expanded(setting.value)));
+        let settings = text
+            .lines()
+            .filter(|line| !line.trim_start().starts_with(['#', ';']))
+            .filter_map(|line| line.split_once('='));
+        for (key, value) in settings {
+            if names_registry(key.trim()) {
+                registries.push(format!("{}={}", key.trim(), expanded(value.trim())));
+            }
         }
     }
     registries
+}
+
+/// `scope` lends its registry to the packages that have no scope.
+fn names_registry(key: &str) -> bool {
+    key.ends_with("registry") || key == "scope"
 }
 
 /// The user's file, then the installation's.

@@ -2,61 +2,54 @@
 
 use std::collections::BTreeMap;
 
-use html5gum::{Token, Tokenizer};
+use html5gum::{StartTag, Token, Tokenizer};
 use serde_json::Value;
 use url::Url;
 
 use crate::base::checksum::Checksum;
 use crate::ecosystem::pypi::PYPI;
-use crate::ecosystem::registry::{Catalogue, Offer, Published};
+use crate::ecosystem::registry::Offer;
 use crate::fetch::{Failure, WebPage, file_name};
 
 const SDIST_ENDINGS: [&str; 6] = [".tar.gz", ".zip", ".tar.bz2", ".tar.xz", ".tgz", ".tar"];
+/// The longest that a file system allows, so nothing longer can be installed.
+const NAME_BYTES: usize = 255;
+/// A page that opens one of these and never closes it has lost its end.
+const CLOSED_ELEMENTS: [&[u8]; 3] = [b"html", b"body", b"a"];
 
-pub fn parse(page: &WebPage, project: &str) -> Result<Catalogue, Failure> {
-    let files = if page.body.trim_start().starts_with('{') {
+pub fn files(page: &WebPage) -> Result<Vec<Offer>, Failure> {
+    if page.body.trim_start().starts_with('{') {
         from_json(page)
     } else {
-        Ok(from_html(page))
-    };
-    let files = files
-        .map_err(|error| Failure::Other(format!("the index's page cannot be read: {error}")))?;
-    let mut versions: BTreeMap<_, Published> = BTreeMap::new();
-    for file in files {
-        let Some(version) = version_of(&file.name, project).map(str::to_owned) else {
-            continue;
-        };
-        let first = || Published {
-            version: version.clone(),
-            is_yanked: true,
-            files: Vec::new(),
-        };
-        let published = versions.entry(PYPI.version(&version)).or_insert_with(first);
-        published.is_yanked &= file.is_yanked;
-        published.files.push(file);
+        from_html(page)
     }
-    if versions.is_empty() {
-        return Err(Failure::NotFound);
-    }
-    Ok(Catalogue::new(PYPI, versions.into_values().collect()))
 }
 
-/// `None` for what is neither a wheel nor an sdist.
-fn version_of<'a>(file_name: &'a str, project: &str) -> Option<&'a str> {
-    if file_name.ends_with(".whl") {
-        return file_name.split('-').nth(1);
+/// `None` for what is neither a wheel nor an sdist of this project.
+pub fn version_of<'a>(file_name: &'a str, project: &str) -> Option<&'a str> {
+    let is_project = |name: &str| PYPI.normal_name(name) == PYPI.normal_name(project);
+    if file_name.len() > NAME_BYTES {
+        return None;
+    }
+    if let Some(stem) = file_name.strip_suffix(".whl") {
+        let is_build = |part: &str| part.starts_with(|first: char| first.is_ascii_digit());
+        return match stem.split('-').collect::<Vec<_>>()[..] {
+            [name, version, _, _, _] if is_project(name) => Some(version),
+            [name, version, build, _, _, _] if is_project(name) && is_build(build) => Some(version),
+            _ => None,
+        };
     }
     let stem = SDIST_ENDINGS
         .iter()
         .find_map(|ending| file_name.strip_suffix(ending))?;
-    let project = PYPI.normal_name(project);
     let (dash, _) = stem
         .match_indices('-')
-        .find(|&(dash, _)| PYPI.normal_name(&stem[..dash]) == project)?;
+        .find(|&(dash, _)| is_project(&stem[..dash]))?;
     Some(&stem[dash + 1..])
 }
 
-fn file(address: Url, hashes: impl Iterator<Item = String>, is_yanked: bool) -> Offer {
+/// Installers name a file by its address, whatever the link's text says.
+fn file_at(address: Url, hashes: impl Iterator<Item = String>) -> Offer {
     let strongest = hashes
         .chain(address.fragment().map(str::to_owned))
         .filter_map(|hash| Checksum::parse(&hash))
@@ -64,26 +57,32 @@ fn file(address: Url, hashes: impl Iterator<Item = String>, is_yanked: bool) -> 
     Offer {
         name: file_name(&address),
         hash: strongest.map(|hash| hash.to_string()),
-        is_yanked,
         address: Some(address),
+        ..Offer::default()
     }
 }
 
-fn from_json(page: &WebPage) -> Result<Vec<Offer>, String> {
-    let json: Value = serde_json::from_str(&page.body).map_err(|error| error.to_string())?;
+fn cut_short() -> Failure {
+    Failure::CutShort("the index's page has no end".to_owned())
+}
+
+fn from_json(page: &WebPage) -> Result<Vec<Offer>, Failure> {
+    let json: Value = serde_json::from_str(&page.body).map_err(|error| {
+        if error.is_eof() {
+            cut_short()
+        } else {
+            Failure::Other(format!("the index's page cannot be read: {error}"))
+        }
+    })?;
     let read = |listed: &Value| {
         let hashes = listed["hashes"].as_object().into_iter().flatten();
         let hashes =
             hashes.filter_map(|(name, digest)| Some(format!("{name}:{}", digest.as_str()?)));
-        let is_yanked = !matches!(listed["yanked"], Value::Null | Value::Bool(false));
-        let file = file(
-            page.address.join(listed["url"].as_str()?).ok()?,
-            hashes,
-            is_yanked,
-        );
         Some(Offer {
             name: listed["filename"].as_str()?.to_owned(),
-            ..file
+            is_yanked: !matches!(listed["yanked"], Value::Null | Value::Bool(false)),
+            requires_python: listed["requires-python"].as_str().map(str::to_owned),
+            ..file_at(page.address.join(listed["url"].as_str()?).ok()?, hashes)
         })
     };
     Ok(json["files"]
@@ -94,30 +93,51 @@ fn from_json(page: &WebPage) -> Result<Vec<Offer>, String> {
         .collect())
 }
 
-fn from_html(page: &WebPage) -> Vec<Offer> {
-    let mut files = Vec::new();
-    let mut tokens = Tokenizer::new(&page.body).flatten().peekable();
-    while let Some(token) = tokens.next() {
-        let Token::StartTag(tag) = token else {
-            continue;
-        };
-        let attribute = |name: &[u8]| {
-            tag.attributes
-                .get(name)
-                .map(|value| String::from_utf8_lossy(value))
-        };
-        let target = attribute(b"href").filter(|_| *tag.name == b"a");
-        let Some(address) = target.and_then(|target| page.address.join(&target).ok()) else {
-            continue;
-        };
-        let is_yanked = attribute(b"data-yanked").is_some_and(|reason| reason != "false");
-        let mut file = file(address, std::iter::empty(), is_yanked);
-        if let Some(Token::String(label)) = tokens.peek()
-            && !label.trim_ascii().is_empty()
-        {
-            file.name = String::from_utf8_lossy(label.trim_ascii()).into_owned();
-        }
-        files.push(file);
+fn from_html(page: &WebPage) -> Result<Vec<Offer>, Failure> {
+    let tokens: Vec<Token> = Tokenizer::new(&page.body).flatten().collect();
+    if is_cut_short(page, &tokens) {
+        return Err(cut_short());
     }
-    files
+    let elements = |name: &'static [u8]| {
+        tokens.iter().filter_map(move |token| match token {
+            Token::StartTag(tag) if *tag.name == name => Some(tag),
+            _ => None,
+        })
+    };
+    let base = elements(b"base").find_map(|tag| page.address.join(&attribute(tag, "href")?).ok());
+    let base = base.as_ref().unwrap_or(&page.address);
+    let read = |link: &StartTag<()>| {
+        Some(Offer {
+            is_yanked: attribute(link, "data-yanked").is_some(),
+            requires_python: attribute(link, "data-requires-python"),
+            ..file_at(
+                base.join(&attribute(link, "href")?).ok()?,
+                std::iter::empty(),
+            )
+        })
+    };
+    Ok(elements(b"a").filter_map(read).collect())
+}
+
+fn attribute(tag: &StartTag<()>, name: &str) -> Option<String> {
+    let value = tag.attributes.get(name.as_bytes())?;
+    Some(String::from_utf8_lossy(value).into_owned())
+}
+
+/// HTML may leave its elements open, so that counts only where the server did not mark the page's end.
+fn is_cut_short(page: &WebPage, tokens: &[Token]) -> bool {
+    let ends_in_tag = page.body.rfind('<') > page.body.rfind('>');
+    let mut is_open = BTreeMap::new();
+    for token in tokens {
+        match token {
+            Token::StartTag(tag) => is_open.insert(tag.name.as_slice(), true),
+            Token::EndTag(tag) => is_open.insert(tag.name.as_slice(), false),
+            _ => None,
+        };
+    }
+    let is_unfinished = is_open.is_empty()
+        || CLOSED_ELEMENTS
+            .iter()
+            .any(|name| is_open.get(name) == Some(&true));
+    ends_in_tag || (is_unfinished && !page.has_marked_end)
 }

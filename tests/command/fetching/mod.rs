@@ -1,5 +1,12 @@
 //! These run the real npm and cargo.
 
+mod cargo_settings;
+mod cut_short;
+mod npm_settings;
+#[cfg(unix)]
+mod python_files;
+mod python_indexes;
+
 use crate::support::registry::{Registry, Reply, point};
 use crate::support::*;
 
@@ -176,6 +183,20 @@ fn refusals_outages_and_no_network_each_have_their_message() {
         sandbox
             .run(&format!("{ecosystem}:demo 1.2.0 1.10.0"))
             .fails_with(&["cannot be reached", "--offline"]);
+    }
+}
+
+#[test]
+fn an_unusable_temporary_folder_is_named() {
+    let mut sandbox = stocked().sandbox();
+    for folder in ["absent", "npmrc"] {
+        sandbox.set("TMPDIR", sandbox.path(folder));
+        for ecosystem in ECOSYSTEMS {
+            sandbox
+                .run(&format!("{ecosystem}:demo 1.2.0 1.10.0"))
+                .fails_with(&["TMPDIR", folder])
+                .omits(&["not installed", "cache"]);
+        }
     }
 }
 

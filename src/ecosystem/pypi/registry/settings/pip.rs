@@ -1,0 +1,149 @@
+//! pip's settings, read without starting it, and its default index, which only pip can name.
+
+use std::collections::HashMap;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use super::installer::{Index, Installer, SetBy};
+use crate::base::folders::Folder;
+use crate::ecosystem::pypi::registry::interpreter;
+use crate::ecosystem::registry::settings::{in_home, read, variable};
+use crate::fetch::Scratch;
+
+const FILE_NAME: &str = if cfg!(windows) { "pip.ini" } else { "pip.conf" };
+
+/// Values by section and key.
+type IniValues = HashMap<(String, String), String>;
+
+pub fn settings() -> Installer {
+    let mut values = IniValues::new();
+    for text in files().iter().filter_map(|path| read(path)) {
+        values.extend(parse(&text));
+    }
+    let in_variable =
+        |key: &str| variable(&format!("PIP_{}", key.to_uppercase().replace('-', "_")));
+    let in_file = |key: &str| {
+        let mut found = ["install", "global"]
+            .into_iter()
+            .filter_map(|section| values.get(&(section.to_owned(), key.to_owned())));
+        found.find(|value| !value.is_empty()).cloned()
+    };
+    let value = |key: &str| {
+        in_variable(key)
+            .or_else(|| in_file(key))
+            .unwrap_or_default()
+    };
+    let indexes = |key: &str| -> Vec<Index> {
+        value(key)
+            .split_whitespace()
+            .map(|address| Index {
+                may_refuse: true,
+                ..Index::at(address)
+            })
+            .collect()
+    };
+    let names = |key: &str| {
+        value(key)
+            .split([',', ' ', '\n'])
+            .map(str::to_owned)
+            .collect()
+    };
+
+    let index_keys = ["index-url", "extra-index-url"];
+    let set_by = if index_keys.into_iter().any(|key| in_variable(key).is_some()) {
+        SetBy::Variable
+    } else if index_keys.into_iter().any(|key| in_file(key).is_some()) {
+        SetBy::File
+    } else {
+        SetBy::Nothing
+    };
+    Installer {
+        set_by,
+        main: indexes("index-url").pop(),
+        extra: indexes("extra-index-url"),
+        find_links: indexes("find-links"),
+        no_binary: names("no-binary"),
+        only_binary: names("only-binary"),
+        ..Installer::default()
+    }
+}
+
+/// A later one overrides an earlier one.
+fn files() -> Vec<PathBuf> {
+    let chosen = variable("PIP_CONFIG_FILE").map(PathBuf::from);
+    if chosen.as_deref() == Some(Path::new(if cfg!(windows) { "nul" } else { "/dev/null" })) {
+        return Vec::new();
+    }
+    let shared = variable("XDG_CONFIG_DIRS").unwrap_or_else(|| "/etc/xdg".to_owned());
+    let mut files: Vec<PathBuf> = env::split_paths(&shared)
+        .map(|folder| folder.join("pip").join(FILE_NAME))
+        .collect();
+    files.push("/etc/pip.conf".into());
+    files.push("/Library/Application Support/pip/pip.conf".into());
+    if !chosen.as_deref().is_some_and(Path::exists) {
+        files.extend(in_home(".pip/pip.conf"));
+        files.extend(
+            Folder::Config
+                .base()
+                .map(|folder| folder.join("pip").join(FILE_NAME)),
+        );
+        files.extend(in_home("Library/Application Support/pip/pip.conf"));
+    }
+    files.extend(interpreter::environment().map(|folder| folder.join(FILE_NAME)));
+    files.extend(chosen);
+    files
+}
+
+/// As Python's `configparser` does: a line that is indented further than its key continues the value.
+fn parse(text: &str) -> IniValues {
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let mut values = IniValues::new();
+    let mut section = "";
+    let mut lines = text
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !line.trim().starts_with(['#', ';']))
+        .peekable();
+    while let Some(line) = lines.next() {
+        if let Some((name, _)) = line
+            .trim()
+            .strip_prefix('[')
+            .and_then(|rest| rest.split_once(']'))
+        {
+            section = name;
+        } else if let Some((key, first)) = line.split_once(['=', ':']) {
+            let mut value = first.to_owned();
+            while let Some(more) = lines.next_if(|next| indent(next) > indent(line)) {
+                value += more;
+            }
+            let key = key
+                .trim()
+                .trim_start_matches("--")
+                .to_lowercase()
+                .replace('_', "-");
+            values.insert((section.to_owned(), key), value.trim().to_owned());
+        }
+    }
+    values
+}
+
+/// pip's help names its default index, wrapped over lines.
+pub fn default_index(scratch: &Scratch) -> Option<String> {
+    let launchers = [("pip", &[][..]), ("pip3", &[]), ("python3", &["-m", "pip"])];
+    launchers.into_iter().find_map(|(program, first)| {
+        let help = scratch
+            .run(program, |pip| {
+                pip.args(first)
+                    .args(["install", "--help"])
+                    .env("COLUMNS", "500")
+            })
+            .ok()?;
+        let help = String::from_utf8_lossy(&help.stdout);
+        let described: String = help
+            .split_once("--index-url")?
+            .1
+            .split_whitespace()
+            .collect();
+        let (default, _) = described.split_once("(default")?.1.split_once(')')?;
+        Some(default.trim_start_matches(':').to_owned())
+    })
+}

@@ -1,0 +1,188 @@
+//! Which of a release's files is reviewed.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use serde_json::json;
+
+use crate::support::registry::Registry;
+use crate::support::*;
+
+const PURE: &str = "-py3-none-any.whl";
+const SDIST: &str = ".tar.gz";
+const OWN: &str = "-cp311-cp311-manylinux_2_17_x86_64.manylinux2014_x86_64.whl";
+const NEWER_PYTHON: &str = "-cp312-cp312-manylinux_2_17_x86_64.whl";
+
+/// Its `python3` is a script that answers as CPython 3.11 with glibc 2.28, and counts its runs.
+fn with_python(registry: &Registry) -> Sandbox {
+    let build = json!({
+        "implementation": "cpython", "version": [3, 11, 4], "abi_flags": "", "extension_suffix": "", "platform": "linux_x86_64",
+        "machine": "x86_64", "is_32_bit": false, "system": "glibc", "system_version": [2, 28],
+    });
+    let mut sandbox = registry.sandbox();
+    sandbox.write(
+        "bin/python3",
+        format!(
+            "#!/bin/sh\necho ran >> '{}'\necho '{build}'\n",
+            sandbox.path("runs").display()
+        ),
+    );
+    fs::set_permissions(
+        sandbox.path("bin/python3"),
+        fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
+    sandbox.set("PATH", sandbox.path("bin"));
+    sandbox
+}
+
+/// Each file is the end of its name, then any attributes of its link. The page lists no hashes.
+fn publish(registry: &Registry, old: &[&str], new: &[&str]) {
+    let mut page = String::new();
+    for (version, files) in [("1.0", old), ("2.0", new)] {
+        for file in files {
+            let (ending, attributes) = file.split_once(' ').unwrap_or((file, ""));
+            let name = format!("demo-{version}{ending}");
+            let content: Files = &[("a.py", &name)];
+            let archive = if ending == SDIST {
+                rooted_tgz("demo", content)
+            } else {
+                wheel("demo", version, content)
+            };
+            registry.put(&format!("/{name}"), archive);
+            page += &format!("<a href='/{name}' {attributes}>{name}</a>");
+        }
+    }
+    registry.put("/simple/demo/", page);
+}
+
+#[track_caller]
+fn assert_chosen(old: &[&str], new: &[&str], flags: &str, [old_file, new_file]: [&str; 2]) {
+    let registry = Registry::start();
+    publish(&registry, old, new);
+    with_python(&registry)
+        .run(&format!("pypi:demo 1.0 2.0 {flags}"))
+        .ok()
+        .prints(&[&format!("demo-1.0{old_file} → demo-2.0{new_file}")]);
+}
+
+#[test]
+fn each_side_gets_what_an_installer_would_take() {
+    let newer_glibc = "-cp311-cp311-manylinux_2_34_x86_64.whl";
+    let stable_abi = "-cp39-abi3-manylinux_2_28_x86_64.whl";
+    assert_chosen(
+        &[PURE, SDIST],
+        &[OWN, NEWER_PYTHON, newer_glibc, stable_abi, PURE],
+        "",
+        [PURE, OWN],
+    );
+    assert_chosen(
+        &[SDIST, NEWER_PYTHON],
+        &[stable_abi, PURE, SDIST],
+        "",
+        [SDIST, stable_abi],
+    );
+    let builds = ["-10-py3-none-any.whl", "-9z-py3-none-any.whl", PURE];
+    assert_chosen(&builds[1..], &builds, "", [builds[1], builds[0]]);
+}
+
+#[test]
+fn yanked_files_and_those_for_another_python_give_way() {
+    let yanked = format!("{OWN} data-yanked");
+    let too_new = format!("{OWN} data-requires-python='&gt;=3.11.5'");
+    assert_chosen(&[&yanked, SDIST], &[&too_new, PURE], "", [SDIST, PURE]);
+    assert_chosen(&[PURE], &[&yanked, NEWER_PYTHON], "", [PURE, OWN]);
+}
+
+#[test]
+fn what_cannot_be_installed_is_matched_to_the_other_side() {
+    let windows = "-cp311-cp311-win_amd64.whl";
+    let old_python = "-py2-none-any.whl";
+    assert_chosen(
+        &[windows, old_python],
+        &[PURE, SDIST],
+        "",
+        [old_python, PURE],
+    );
+    let other_windows = "-cp313-cp313-win_amd64.whl";
+    assert_chosen(
+        &[windows],
+        &[windows, other_windows],
+        "",
+        [windows, windows],
+    );
+    assert_chosen(&[OWN, SDIST], &[PURE, SDIST], "--sdist", [SDIST, SDIST]);
+    assert_chosen(
+        &[OWN, windows],
+        &[windows, OWN],
+        "--platform win",
+        [windows, windows],
+    );
+}
+
+#[test]
+fn pips_no_binary_means_the_sdist() {
+    let registry = Registry::start();
+    publish(&registry, &[PURE, SDIST], &[OWN, SDIST]);
+    let mut sandbox = with_python(&registry);
+    sandbox.set("PIP_NO_BINARY", "other,Demo");
+    sandbox
+        .run("pypi:demo")
+        .ok()
+        .prints(&["demo-1.0.tar.gz → demo-2.0.tar.gz"]);
+}
+
+#[test]
+fn python_is_asked_once_and_again_when_it_changes() {
+    let registry = Registry::start();
+    publish(&registry, &[PURE], &[OWN, NEWER_PYTHON]);
+    let sandbox = with_python(&registry);
+    for _ in 0..2 {
+        sandbox.run("pypi:demo 1.0 2.0").ok().prints(&[OWN]);
+    }
+    assert_eq!(fs::read_to_string(sandbox.path("runs")).unwrap(), "ran\n");
+    let script = fs::read_to_string(sandbox.path("bin/python3")).unwrap();
+    sandbox.write("bin/python3", script.replace("[3,11,4]", "[3,12,0]"));
+    sandbox
+        .run("pypi:demo 1.0 2.0")
+        .ok()
+        .prints(&[NEWER_PYTHON]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_real_python_is_understood() {
+    let registry = Registry::start();
+    let [own, future] = ["py3-none", "cp399-cp399"]
+        .map(|python| format!("-{python}-linux_{}.whl", std::env::consts::ARCH));
+    publish(&registry, &[PURE], &[&own, &future, PURE]);
+    registry
+        .sandbox()
+        .run("pypi:demo")
+        .ok()
+        .prints(&[&format!("demo-2.0{own}")]);
+}
+
+#[test]
+fn a_pinned_file_is_found_even_if_it_is_new_and_its_hash_is_not_listed() {
+    let registry = Registry::start();
+    let sandbox = with_python(&registry);
+    publish(&registry, &[PURE], &[SDIST]);
+    sandbox.run("pypi:demo 1.0 2.0").ok();
+    publish(&registry, &[OWN, PURE], &[SDIST, PURE, OWN]);
+    for (side, version, endings) in [("old", "1.0", &[PURE][..]), ("new", "2.0", &[SDIST, PURE])] {
+        let mut line = format!("demo=={version}");
+        for ending in endings {
+            line += &format!(
+                " --hash=sha256:{}",
+                sha256(&registry.body(&format!("/demo-{version}{ending}")))
+            );
+        }
+        sandbox.write(&format!("{side}/requirements.txt"), line);
+    }
+    sandbox
+        .run("--lock old/requirements.txt new/requirements.txt")
+        .ok()
+        .prints(&[&format!("-demo-1.0{PURE}"), &format!("+demo-2.0{PURE}")])
+        .omits(&["hash-mismatch"]);
+}
