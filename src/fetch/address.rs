@@ -31,10 +31,17 @@ pub fn without_login(address: &Url) -> Url {
 pub fn without_secrets(text: &str) -> String {
     static SECRETS: LazyLock<Regex> =
         LazyLock::new(|| text::pattern(r#"://(?:[^/ \n]*@)?([^? \n"`]*)(?:\?[^ \n"`]*)?"#));
+    // A slash in a password makes the address invalid, so what follows the colon is no port.
+    static BROKEN_LOGIN: LazyLock<Regex> = LazyLock::new(|| {
+        text::pattern(
+            r#"((?:^|[ "`])https?://)[^/ \n:@\[]*:[0-9]*[^0-9/ \n"`@?][^/ \n@]*/[^ \n@]*@"#,
+        )
+    });
     if !text.contains("://") {
         return text.to_owned();
     }
-    String::from_utf8_lossy(&SECRETS.replace_all(text.as_bytes(), b"://$1")).into_owned()
+    let text = BROKEN_LOGIN.replace_all(text.as_bytes(), b"$1");
+    String::from_utf8_lossy(&SECRETS.replace_all(&text, b"://$1")).into_owned()
 }
 
 #[cfg(test)]
@@ -48,5 +55,15 @@ mod tests {
             without_secrets(text),
             "GET https://example.invalid/@a/b.tgz failed"
         );
+    }
+
+    #[test]
+    fn a_password_with_a_slash_is_told_from_a_port() {
+        assert_eq!(
+            without_secrets("https://me:p/ss@example.invalid/a"),
+            "https://example.invalid/a"
+        );
+        let scoped = "https://example.invalid:8080/@a/b";
+        assert_eq!(without_secrets(scoped), scoped);
     }
 }
