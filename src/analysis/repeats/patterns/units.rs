@@ -9,6 +9,7 @@ use super::PatternKind;
 use super::edits::{self, AnchoredEdit};
 use crate::analysis::repeats::candidates::FoldCandidate;
 use crate::analysis::repeats::hints::Hints;
+use crate::analysis::repeats::setting::Effect;
 use crate::base::side::{Pair, Side};
 use crate::base::text::Text;
 use crate::compare::{Comparison, FileId, Place, Status};
@@ -36,7 +37,7 @@ pub struct FoldUnit<'a> {
     pub slots: &'a [Slot],
     pub edits: Vec<UnitEdit<'a>>,
     pub is_pinned: bool,
-    /// Whether it is in code that runs, and begins in no comment or string.
+    /// Whether its file runs and, for a block, it begins in no comment or string.
     pub runs: bool,
 }
 
@@ -130,12 +131,16 @@ fn unit<'a>(
     let mut edits = edits_in(slots, file.texts.plain(), hints)?;
     edits.shrink_to_fit();
     let side = shown_side(slots);
+    let runs = match slots[0].kind {
+        SlotKind::Replaced => file.effects[side] == Effect::Runs,
+        _ => file.setting(side, slots[0].at[side]).runs(),
+    };
     Some(FoldUnit {
         candidate: position,
         slots,
         edits,
         is_pinned: slots.iter().any(is_pinned),
-        runs: file.setting(side, slots[0].at[side]).runs(),
+        runs,
     })
 }
 
