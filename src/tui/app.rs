@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crossterm::event::{Event, KeyModifiers};
+use crossterm::event::{Event, KeyCode, KeyModifiers};
 
 use super::canvas::{Canvas, centered};
 use super::context::{Context, Look, Navigation, Preferences};
@@ -163,6 +163,7 @@ impl App {
         let context = &mut self.context;
         match message {
             Message::Input(event) => self.receive(event),
+            Message::Burst(keys) => self.receive_burst(&keys),
             Message::Resized(screen) => context.screen = screen,
             Message::Background(answer) => {
                 self.wants_background = false;
@@ -243,6 +244,21 @@ impl App {
         self.wants_background = false;
     }
 
+    /// A prompt takes them in one step, as a paste.
+    fn receive_burst(&mut self, keys: &str) {
+        for (offset, key) in keys.char_indices() {
+            if self.is_typing() && self.typed_ahead.is_empty() {
+                self.receive(Event::Paste(keys[offset..].to_owned()));
+                return;
+            }
+            self.update(Message::Input(Event::Key(KeyCode::Char(key).into())));
+        }
+    }
+
+    fn is_typing(&self) -> bool {
+        self.reviews.last().is_some_and(ReviewScreen::is_typing)
+    }
+
     /// The oldest event, unless it needs something that is still on its way.
     fn next_ready_event(&mut self) -> Option<Event> {
         let is_ready = match (
@@ -270,7 +286,7 @@ impl App {
             }
             return;
         }
-        let is_typing = self.reviews.last().is_some_and(ReviewScreen::is_typing);
+        let is_typing = self.is_typing();
         match keys::command_for(event) {
             Some(Command::Quit) if !is_typing => self.is_finished = true,
             Some(Command::Back) if self.is_opening() => {

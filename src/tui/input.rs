@@ -1,6 +1,7 @@
 //! Reads keys and the mouse, and the terminal's answer about its background.
 
 use std::sync::mpsc::{SendError, Sender};
+use std::time::Duration;
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use ratatui::layout::Rect;
@@ -17,6 +18,10 @@ const ANSWER_START: KeyEvent = KeyEvent::new(KeyCode::Char(']'), KeyModifiers::A
 /// An Enter that was typed before the interface opened has been turned into this.
 const LINE_FEED: KeyEvent = KeyEvent::new(KeyCode::Char('j'), KeyModifiers::CONTROL);
 
+/// Nobody types this fast. A terminal that does not mark its pastes does.
+const BURST_GAP: Duration = Duration::from_millis(1);
+const BURST_BYTES: usize = 1 << 14;
+
 pub fn watch(messages: Sender<Message>, expects_answer: bool) {
     std::thread::spawn(move || forward(&messages, expects_answer));
 }
@@ -24,8 +29,17 @@ pub fn watch(messages: Sender<Message>, expects_answer: bool) {
 /// Until the terminal or the interface is gone.
 fn forward(messages: &Sender<Message>, mut expects_answer: bool) -> Result<(), SendError<Message>> {
     let pressed = |code: KeyCode| Message::Input(Event::Key(code.into()));
-    while let Ok(event) = event::read() {
+    let mut after_burst = None;
+    while let Some(event) = after_burst.take().or_else(|| event::read().ok()) {
         match event {
+            Event::Key(_) if character_of(&event).is_some() => {
+                messages.send(Message::Input(event))?;
+                let (burst, next) = read_burst();
+                after_burst = next;
+                if !burst.is_empty() {
+                    messages.send(Message::Burst(burst))?;
+                }
+            }
             Event::Key(key) if expects_answer && key == ANSWER_START => {
                 expects_answer = false;
                 messages.send(Message::Background(background(&read_answer())))?;
@@ -46,14 +60,33 @@ fn forward(messages: &Sender<Message>, mut expects_answer: bool) -> Result<(), S
     messages.send(Message::Interrupted)
 }
 
+/// The characters that follow at once, and the other event that ended them, if one did.
+fn read_burst() -> (String, Option<Event>) {
+    let mut burst = String::new();
+    // An error comes again at the next read.
+    while burst.len() < BURST_BYTES
+        && matches!(event::poll(BURST_GAP), Ok(true))
+        && let Ok(event) = event::read()
+    {
+        match character_of(&event) {
+            Some(character) => burst.push(character),
+            None => return (burst, Some(event)),
+        }
+    }
+    (burst, None)
+}
+
+/// Of a key that is pressed alone or with Shift.
+fn character_of(event: &Event) -> Option<char> {
+    let key = event.as_key_press_event()?;
+    key.code
+        .as_char()
+        .filter(|_| (key.modifiers - KeyModifiers::SHIFT).is_empty())
+}
+
 /// Up to the terminator, which arrives as a key with a modifier.
 fn read_answer() -> String {
-    let next = || match event::read() {
-        Ok(Event::Key(key)) if (key.modifiers - KeyModifiers::SHIFT).is_empty() => {
-            key.code.as_char()
-        }
-        _ => None,
-    };
+    let next = || character_of(&event::read().ok()?);
     std::iter::from_fn(next).take(64).collect()
 }
 

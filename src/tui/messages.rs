@@ -18,6 +18,8 @@ use crate::view::{Background, Document};
 
 pub enum Message {
     Input(Event),
+    /// Character keys that came all at once.
+    Burst(String),
     Resized(Rect),
     Background(Option<Background>),
     Suspend,

@@ -535,6 +535,13 @@ fn a_prompt_takes_the_start_of_a_huge_paste() {
             .press(ESCAPE)
             .loses(remark);
     }
+    // Some terminals do not mark a paste.
+    terminal
+        .press("c")
+        .press(&"word ".repeat(200_000))
+        .sees("full at 10,000")
+        .press(ESCAPE)
+        .loses("full at");
 }
 
 #[test]

@@ -70,7 +70,13 @@ impl<'a> Definitions<'a> {
         let after = self.first_of(lines.end..self.text.line_count());
         let is_cut = before == Some(TopLine::Attribute)
             || matches!(after, Some(TopLine::Inner | TopLine::Closer));
-        !is_cut && self.are_definitions(lines)
+        // The names come last, because they take a pass over the whole file.
+        !is_cut
+            && self.are_definitions(lines.clone())
+            && lines.into_iter().all(|line| match self.classify(line) {
+                TopLine::Head { name } => self.can_move(name),
+                _ => true,
+            })
     }
 
     fn are_definitions(&self, lines: Range<u32>) -> bool {
@@ -80,7 +86,7 @@ impl<'a> Definitions<'a> {
                 TopLine::Filler => continue,
                 // A decorator runs where it stands.
                 TopLine::Attribute => self.text.language() == Some(Language::Rust),
-                TopLine::Head { name } => self.can_move(name),
+                TopLine::Head { .. } => true,
                 TopLine::Inner | TopLine::Closer => {
                     matches!(previous, TopLine::Head { .. } | TopLine::Inner)
                 }
@@ -110,6 +116,10 @@ impl<'a> Definitions<'a> {
         let mut outside = Vec::new();
         let mut is_in_body = false;
         for line in 0..self.text.line_count() {
+            // Nearly all lines end here, without a look at the syntax.
+            if is_in_body && self.text.line(line).starts_with(' ') {
+                continue;
+            }
             match self.classify(line) {
                 TopLine::Filler => continue,
                 TopLine::Inner if is_in_body => continue,
@@ -139,16 +149,20 @@ impl<'a> Definitions<'a> {
             .find(|&line| line != TopLine::Filler)
     }
 
+    /// Whether one comment holds all the `content` of a line.
+    fn is_comment(&self, line: u32, content: &str) -> bool {
+        let end = self.text.offset_of(line) + content.len();
+        let start = end - content.trim_start().len();
+        let regions = self.text.regions();
+        regions.is_comment(start)
+            && regions
+                .at(start)
+                .is_some_and(|comment| comment.bytes.end >= end)
+    }
+
     fn classify(&self, line: u32) -> TopLine<'a> {
         let content = self.text.line(line).trim_end();
-        let last_byte = self.text.offset_of(line) + content.len().saturating_sub(1);
-        let comment = self
-            .text
-            .regions()
-            .at(last_byte)
-            .filter(|_| self.text.regions().is_comment(last_byte));
-        let first_byte = self.text.offset_of(line) + content.len() - content.trim_start().len();
-        if content.is_empty() || comment.is_some_and(|comment| comment.bytes.start <= first_byte) {
+        if content.is_empty() || self.is_comment(line, content) {
             TopLine::Filler
         } else if content.starts_with([' ', '\t', ')'])
             || content == "{"
