@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 
 use crate::base::side::Side;
-use crate::compare::{Comparison, FileId, Place};
+use crate::compare::{Comparison, FileId, Place, Unread};
 use crate::diff::{self, Whitespace};
 
 /// More than anyone steps through. The count then says "or more".
@@ -81,8 +81,22 @@ impl Query {
     }
 
     fn in_file(&self, comparison: &Comparison, file: FileId, whitespace: Whitespace) -> Vec<Match> {
-        let Ok(Some(texts)) = comparison[file].texts() else {
-            return Vec::new();
+        let texts = match comparison[file].read() {
+            Ok(texts) => texts,
+            Err(Unread::Opaque(_) | Unread::Embedded) => return Vec::new(),
+            // It may hold a match, so the search stops at it, and the reader sees its error.
+            Err(Unread::Failed(_)) => {
+                let place = Place {
+                    file,
+                    side: Side::New,
+                    line: 0,
+                };
+                return vec![Match {
+                    place,
+                    byte: 0,
+                    position: 0,
+                }];
+            }
         };
         let has_match = |side: Side| self.0.is_match(texts[side].as_str());
         if !Side::BOTH.into_iter().any(has_match) {

@@ -241,7 +241,10 @@ impl<'a> Spool<'a> {
                 Ok(count) if self.blob.len() + count as u64 > self.limit => {
                     return Err(Fault::TooLarge(self.limit));
                 }
-                Ok(count) => self.blob.append(&self.chunk[..count])?,
+                Ok(count) => self
+                    .blob
+                    .append(&self.chunk[..count])
+                    .map_err(Fault::NoTemporaryFile)?,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => return Err(Fault::from_stream(error)),
             }

@@ -9,6 +9,8 @@ use crate::base::{limits, text};
 pub enum Fault {
     #[error("{}", describe(.0))]
     Io(#[from] io::Error),
+    #[error("it is too large for memory, and the temporary folder {} cannot be used: {}", std::env::temp_dir().display(), .0.kind())]
+    NoTemporaryFile(io::Error),
     #[error("the file is empty")]
     Empty,
     #[error("this is an HTML page, not an archive")]
@@ -61,6 +63,9 @@ impl Fault {
         match self {
             Fault::Empty | Fault::Truncated | Fault::Damaged(_) | Fault::NotAnArchive => {
                 error.with_hint("Download it again")
+            }
+            Fault::NoTemporaryFile(_) => {
+                error.with_hint("Set TMPDIR to a writable folder that has room")
             }
             Fault::HtmlPage => {
                 error.with_hint("The download probably failed; check its address and sign-in")

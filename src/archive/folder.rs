@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::blob::Stamp;
-use super::entry::{Entry, Location, Mode};
+use super::entry::{Entry, Location, Mode, Privileges};
 use super::fault::Fault;
 use super::listing::{Allowance, Listing};
 use crate::base::path::EntryPath;
@@ -62,7 +62,8 @@ fn describe(path: EntryPath, on_disk: PathBuf, metadata: &Metadata) -> io::Resul
     };
     Ok(Entry {
         path,
-        mode: mode_of(metadata),
+        mode: Mode::from_permissions(permissions(metadata)),
+        privileges: Privileges::from_permissions(permissions(metadata)),
         size: metadata.len(),
         location,
     })
@@ -72,17 +73,18 @@ fn unreadable(name: &[u8], error: &io::Error) -> Entry {
     Entry {
         path: EntryPath::new(name),
         mode: Mode::File,
+        privileges: Privileges::NONE,
         size: 0,
         location: Location::Unreadable(error.to_string()),
     }
 }
 
 #[cfg(unix)]
-pub fn mode_of(metadata: &Metadata) -> Mode {
-    Mode::from_permissions(std::os::unix::fs::MetadataExt::mode(metadata))
+pub fn permissions(metadata: &Metadata) -> u32 {
+    std::os::unix::fs::MetadataExt::mode(metadata)
 }
 
 #[cfg(not(unix))]
-pub fn mode_of(_: &Metadata) -> Mode {
-    Mode::File
+pub fn permissions(_: &Metadata) -> u32 {
+    0
 }

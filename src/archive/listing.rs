@@ -29,6 +29,10 @@ impl Allowance {
         }
     }
 
+    pub fn spare_bytes(&self) -> u64 {
+        self.limit.saturating_sub(self.unpacked)
+    }
+
     pub fn admit(&mut self, name: &[u8], size: u64) -> Result<(), Fault> {
         self.entries += 1;
         self.unpacked = self.unpacked.saturating_add(size);
@@ -52,7 +56,12 @@ impl Listing {
         });
     }
 
-    pub fn into_package(mut self, container: Container, root: Option<EntryPath>) -> Package {
+    pub fn into_package(
+        mut self,
+        container: Container,
+        root: Option<EntryPath>,
+        spare_bytes: u64,
+    ) -> Package {
         if let Some(root) = &root {
             self.strip(root);
         }
@@ -62,6 +71,7 @@ impl Listing {
             entries: self.entries.into_iter().map(Arc::new).collect(),
             root,
             oddities: self.oddities,
+            spare_bytes,
         }
     }
 
@@ -101,9 +111,10 @@ impl Listing {
     fn separate_duplicates(&mut self) {
         loop {
             self.entries.sort_by(|one, other| one.path.cmp(&other.path));
+            // Entries that cannot be compared stay apart, and each gives its own error.
             self.entries.dedup_by(|later, earlier| {
                 later.path == earlier.path
-                    && later.mode == earlier.mode
+                    && later.has_same_permissions(earlier)
                     && later.has_same_content(earlier).unwrap_or(false)
             });
             let known = self.oddities.len();

@@ -14,7 +14,7 @@ mod zip;
 
 use std::sync::Arc;
 
-pub use entry::{Digest, Entry, Mode};
+pub use entry::{Digest, Entry, Mode, Privileges};
 pub use fault::Fault;
 pub use oddity::{Oddity, OddityKind};
 pub use open::{Contents, ENDINGS, Expectation};
@@ -38,6 +38,8 @@ pub struct Package {
     /// The folder that was taken off every path.
     pub root: Option<EntryPath>,
     pub oddities: Vec<Oddity>,
+    /// What is left of the unpack limit, for the members that are packed in turn.
+    pub spare_bytes: u64,
 }
 
 impl Package {
@@ -47,7 +49,15 @@ impl Package {
             entries: Vec::new(),
             root: None,
             oddities: Vec::new(),
+            spare_bytes: 0,
         }
+    }
+
+    pub fn has_folder(&self, folder: &EntryPath) -> bool {
+        let next = self.entries.partition_point(|entry| entry.path <= *folder);
+        self.entries
+            .get(next)
+            .is_some_and(|entry| entry.path.is_inside(folder))
     }
 
     pub fn entry(&self, path: &EntryPath) -> Option<&Arc<Entry>> {

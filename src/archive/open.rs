@@ -88,25 +88,26 @@ impl Contents {
     }
 
     pub fn into_package(self, root: Option<EntryPath>) -> Package {
-        self.listing.into_package(self.container, root)
+        self.listing
+            .into_package(self.container, root, self.allowance.spare_bytes())
     }
 }
 
 fn open_file(path: &Path, expectation: Expectation, limit: UnpackLimit) -> Result<Contents, Fault> {
     let file = File::open(path)?;
     let metadata = file.metadata()?;
-    let (blob, mode) = if metadata.is_file() {
+    let (blob, permissions) = if metadata.is_file() {
         (
             Blob::Input {
                 file,
                 stamp: Stamp::of(&metadata),
             },
-            folder::mode_of(&metadata),
+            folder::permissions(&metadata),
         )
     } else {
         (
             Spool::new(Box::new(file), limit.for_archive(0)).finish()?,
-            Mode::File,
+            0,
         )
     };
     let must_be_archive = expectation == Expectation::Archive;
@@ -127,7 +128,10 @@ fn open_file(path: &Path, expectation: Expectation, limit: UnpackLimit) -> Resul
                     .as_encoded_bytes(),
             );
             let whole = 0..blob.len();
-            let entries = vec![Entry::stored(name, mode, Arc::new(blob), whole)];
+            let mode = Mode::from_permissions(permissions);
+            let entries = vec![
+                Entry::stored(name, mode, Arc::new(blob), whole).with_permissions(permissions),
+            ];
             (
                 Container::File,
                 Listing {

@@ -23,8 +23,11 @@ pub const DECOMPRESSOR_BYTES: u64 = 256 * MIB;
 
 /// Per side. An unpacked stream that outgrows this moves to an anonymous temporary file.
 pub const STREAM_IN_MEMORY_BYTES: u64 = 96 * MIB;
-/// Decoded text that is kept after the first diff. The rest is read again when it is shown.
+/// Decoded text, with its index of lines, that is kept after the first diff. The rest is read again when it is shown.
 pub const KEPT_TEXT_BYTES: u64 = 64 * MIB;
+
+/// Runs of changed lines in one comparison, at 16 bytes each. The largest real ones have a tenth of this.
+pub const EDITS: u64 = 4_000_000;
 
 /// The largest text that is diffed. Anything larger is compared by its hash, and says so.
 pub const TEXT_BYTES: u64 = 128 * MIB;

@@ -2,6 +2,7 @@
 
 use bstr::ByteSlice;
 
+use super::reading::without_bom;
 use super::{Kind, Language, Magic};
 use crate::archive::{Entry, Mode};
 use crate::base::path::EntryPath;
@@ -19,7 +20,10 @@ const NATIVE_EXTENSIONS: [&str; 11] = [
     "", "so", "pyd", "dll", "dylib", "node", "exe", "a", "lib", "o", "bundle",
 ];
 /// A manifest may export these, but they do not run.
-const INERT_EXTENSIONS: [&str; 5] = ["json", "css", "scss", "md", "map"];
+const INERT_EXTENSIONS: [&str; 17] = [
+    "json", "css", "scss", "md", "map", "png", "jpg", "jpeg", "gif", "webp", "ico", "woff",
+    "woff2", "ttf", "otf", "eot", "wasm",
+];
 /// These say how a file is kept, not what it holds.
 const WRAPPER_ENDINGS: [&str; 3] = [".gz", ".orig", ".in"];
 
@@ -30,6 +34,7 @@ pub struct FileType {
     pub language: Option<Language>,
     pub magic: Option<Magic>,
     pub naming: Naming,
+    pub reach: Reach,
     /// Whether a system would hand it to an interpreter, once it is executable.
     pub is_script: bool,
     /// Its first line, if that names an interpreter.
@@ -44,6 +49,16 @@ pub enum Naming {
     SourceCode,
     CompiledCode,
     Other,
+}
+
+/// How near a file is to running when the package is used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// It is not code.
+    Inert,
+    /// Code among tests, docs or examples.
+    Aside,
+    Live,
 }
 
 /// All that a type is decided from.
@@ -86,10 +101,24 @@ impl FileType {
             language,
             magic: Magic::of(start),
             naming,
+            reach: reach(
+                specimen,
+                &extension,
+                language.is_some() || naming == Naming::CompiledCode,
+            ),
             is_script: shebang.is_some() || matches!(extension.as_str(), "" | "sh"),
             shebang,
             grammar_names: grammar_names(path),
         }
+    }
+
+    /// Whether a review of the `old` version says nothing of what this one does when it runs.
+    pub fn is_new_code_after(&self, old: &FileType) -> bool {
+        let is_other_language = self
+            .language
+            .zip(old.language)
+            .is_some_and(|(new, old)| new != old);
+        self.reach > old.reach || is_other_language
     }
 }
 
@@ -134,6 +163,24 @@ fn kind(specimen: Specimen<'_>, extension: &str, named: Option<Language>) -> Kin
     }
 }
 
+fn reach(specimen: Specimen<'_>, extension: &str, is_code: bool) -> Reach {
+    let is_aside = || {
+        matches!(
+            Kind::of_written(&specimen.entry.path, true),
+            Kind::Tests | Kind::Docs
+        )
+    };
+    if specimen.is_entry_point && (is_code || !INERT_EXTENSIONS.contains(&extension)) {
+        Reach::Live
+    } else if !is_code {
+        Reach::Inert
+    } else if is_aside() {
+        Reach::Aside
+    } else {
+        Reach::Live
+    }
+}
+
 fn is_mostly_minified(text: &Text) -> bool {
     let lines = (0..text.line_count()).map(|line| text.line(line));
     let minified: usize = lines
@@ -150,12 +197,13 @@ fn unnamed_language(specimen: Specimen<'_>, kind: Kind, shebang: Option<&str>) -
         return Some(shebang.map_or(Language::Other, Language::of_shebang));
     }
     match kind {
-        Kind::SourceMap | Kind::Metadata => None,
+        Kind::SourceMap | Kind::Metadata if !specimen.is_entry_point => None,
         _ => shebang.map(Language::of_shebang),
     }
 }
 
 fn shebang(start: &[u8]) -> Option<String> {
+    let start = without_bom(start);
     let first_line = start[..start.len().min(SHEBANG_BYTES)].lines().next()?;
     first_line
         .starts_with(b"#!")

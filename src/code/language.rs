@@ -17,7 +17,7 @@ pub enum Language {
 impl Language {
     pub(super) fn of_extension(extension: &str) -> Option<Self> {
         Some(match extension {
-            "py" | "pyi" | "pyw" | "pyx" | "pxd" | "pth" | "gyp" => Language::Python,
+            "py" | "pyi" | "pyw" | "pyx" | "pxd" | "pth" | "gyp" | "gypi" => Language::Python,
             "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" => Language::JavaScript,
             "rs" => Language::Rust,
             "go" => Language::Go,
@@ -25,10 +25,12 @@ impl Language {
             | "kt" | "scala" | "groovy" | "gradle" | "swift" | "dart" | "php" | "zig" | "sol" => {
                 Language::CLike
             }
-            "rb" | "rake" | "gemspec" | "pl" | "pm" | "sh" | "bash" | "zsh" | "fish" | "ps1"
-            | "psm1" | "r" | "ex" | "exs" | "jl" | "cmake" | "mk" => Language::HashCommented,
+            "rb" | "rake" | "gemspec" | "pl" | "pm" | "sh" | "bash" | "zsh" | "ksh" | "csh"
+            | "command" | "fish" | "ps1" | "psm1" | "r" | "ex" | "exs" | "jl" | "cmake" | "mk" => {
+                Language::HashCommented
+            }
             "vue" | "svelte" | "lua" | "bat" | "cmd" | "vbs" | "hs" | "erl" | "f" | "f90" | "s"
-            | "asm" => Language::Other,
+            | "asm" | "start" => Language::Other,
             _ => return None,
         })
     }

@@ -8,7 +8,24 @@ const DOS_HEADER_BYTES: usize = 64;
 /// Where a tar header says `ustar`.
 const TAR_MAGIC: Range<usize> = 257..262;
 
+pub const GZIP_SIGNATURE: &[u8] = b"\x1f\x8b\x08";
+/// Common images, fonts, sounds and databases.
+const DATA_SIGNATURES: [&[u8]; 11] = [
+    b"\x89PNG\r\n\x1a\n",
+    b"\xff\xd8\xff",
+    b"GIF87a",
+    b"GIF89a",
+    b"RIFF",
+    b"wOFF",
+    b"wOF2",
+    b"OTTO\0",
+    b"\0\x01\0\0\0",
+    b"OggS\0",
+    b"SQLite format 3\0",
+];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+
 pub enum Magic {
     Elf,
     MachO,
@@ -41,14 +58,24 @@ impl Magic {
     }
 }
 
+/// Whether it begins as a known binary format does. A gzip header does not count: it has room for lines of text.
+pub(super) fn has_signature(start: &[u8]) -> bool {
+    let is_known = Magic::of(start).is_some()
+        || DATA_SIGNATURES
+            .iter()
+            .any(|signature| start.starts_with(signature));
+    is_known && !start.starts_with(GZIP_SIGNATURE)
+}
+
 fn is_archive(start: &[u8]) -> bool {
+    let is_gzip = start.starts_with(GZIP_SIGNATURE);
     let is_zip = start.starts_with(b"PK\x03\x04");
     let is_xz = start.starts_with(b"\xfd7zXZ");
     let is_zstd = start.starts_with(b"\x28\xb5\x2f\xfd");
     let is_7z = start.starts_with(b"7z\xbc\xaf");
     let is_bzip2 = matches!(start, [b'B', b'Z', b'h', b'1'..=b'9', 0x31, ..]);
     let is_tar = start.get(TAR_MAGIC) == Some(b"ustar");
-    is_zip || is_xz || is_zstd || is_7z || is_bzip2 || is_tar
+    is_gzip || is_zip || is_xz || is_zstd || is_7z || is_bzip2 || is_tar
 }
 
 impl fmt::Display for Magic {

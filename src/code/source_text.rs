@@ -3,6 +3,8 @@
 use std::ops::Deref;
 use std::sync::OnceLock;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{Language, Regions, definitions};
 use crate::base::text::Text;
 
@@ -34,6 +36,27 @@ impl SourceText {
             .get_or_init(|| self.language.map(find).unwrap_or_default())
     }
 
+    /// Python normalises names by NFKC, so that `ｅｘｅｃ` is `exec`.
+    pub fn has_disguised_names(&self) -> bool {
+        let written = self.text.as_str();
+        self.language == Some(Language::Python)
+            && !written.is_ascii()
+            && written.chars().any(stands_for_ascii)
+    }
+
+    /// With such names in ASCII. Lines keep their numbers.
+    pub fn with_plain_names(&self) -> SourceText {
+        let mut plain = String::with_capacity(self.text.as_str().len());
+        for character in self.text.as_str().chars() {
+            if stands_for_ascii(character) {
+                plain.extend(character.nfkc());
+            } else {
+                plain.push(character);
+            }
+        }
+        SourceText::new(Text::decode_bytewise(plain.into()), self.language)
+    }
+
     /// The nearest line above `line` that opens a function, class or the like around it.
     pub fn enclosing_definition(&self, line: u32) -> Option<u32> {
         definitions::enclosing(&self.text, line)
@@ -46,4 +69,12 @@ impl Deref for SourceText {
     fn deref(&self) -> &Text {
         &self.text
     }
+}
+
+/// Only for what a name can hold: a wide `#` or quote opens nothing.
+fn stands_for_ascii(character: char) -> bool {
+    !character.is_ascii()
+        && character
+            .nfkc()
+            .all(|plain| plain.is_ascii_alphanumeric() || plain == '_')
 }

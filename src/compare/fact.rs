@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::loaded::Opacity;
-use crate::archive::{Digest, Mode};
+use super::unread::Opacity;
+use crate::archive::{Digest, Entry, Mode, Privileges};
 use crate::base::limits;
 use crate::base::side::Pair;
 use crate::base::text::{self, Encoding, LineEnds, Text};
@@ -12,6 +12,17 @@ use crate::base::text::{self, Encoding, LineEnds, Text};
 pub enum Fact {
     Mode(Pair<Mode>),
     NewExecutable,
+    /// An added file's, or both sides'.
+    Privileges(Pair<Option<Privileges>>),
+    /// What was data, a test or another language is now code that may run.
+    NewCode,
+    /// Only one side has lines.
+    HalfText {
+        opacities: Pair<Option<Opacity>>,
+        sizes: Pair<Option<u64>>,
+    },
+    /// How many control bytes a script has that would otherwise count as binary.
+    OddBytes(usize),
     Symlink,
     Empty,
     /// With the sides that are gzipped, if only one is.
@@ -27,7 +38,11 @@ pub enum Fact {
         is_alone: bool,
     },
     Coarse,
-    OnlyWhitespace,
+    /// Lines that differ only in the white space that is being ignored.
+    IgnoredWhitespace {
+        lines: usize,
+        is_alone: bool,
+    },
     Opaque {
         why: Opacity,
         sizes: Pair<Option<u64>>,
@@ -37,6 +52,26 @@ pub enum Fact {
 }
 
 impl Fact {
+    pub(super) fn about_permissions(entries: Pair<Option<&Entry>>) -> Vec<Fact> {
+        let mut facts = Vec::new();
+        let modes = entries.map(|entry| Some(entry?.mode));
+        facts.extend(modes.both().filter(Pair::differs).map(Fact::Mode));
+        if modes == Pair::new(None, Some(Mode::Executable)) {
+            facts.push(Fact::NewExecutable);
+        }
+        let privileges = entries.map(|entry| Some(entry?.privileges));
+        if privileges
+            .new
+            .is_some_and(|new| new != privileges.old.unwrap_or_default())
+        {
+            facts.push(Fact::Privileges(privileges));
+        }
+        if modes.into_iter().any(|mode| mode == Some(Mode::Symlink)) {
+            facts.push(Fact::Symlink);
+        }
+        facts
+    }
+
     pub(super) fn about_texts(
         texts: Pair<&Text>,
         present: Pair<bool>,
@@ -73,6 +108,14 @@ impl Fact {
         })
     }
 
+    /// Whether a patch or a list of names would give no hint of it.
+    pub fn needs_saying(&self) -> bool {
+        matches!(
+            self,
+            Fact::Privileges(_) | Fact::NewCode | Fact::IgnoredWhitespace { .. }
+        )
+    }
+
     /// Whether it only says how the file's lines are shown, and is no change of its own.
     pub fn is_about_display(&self) -> bool {
         matches!(
@@ -92,6 +135,34 @@ fn change(values: Pair<Option<impl fmt::Display>>) -> String {
         .join(" → ")
 }
 
+fn grouped_change(sizes: Pair<Option<u64>>) -> String {
+    change(sizes.map(|size| size.map(text::grouped)))
+}
+
+fn form(opacity: Option<Opacity>) -> String {
+    match opacity {
+        None => "text".to_owned(),
+        Some(Opacity::Binary) => "binary".to_owned(),
+        Some(Opacity::TooLarge) => format!(
+            "too large to diff (the limit is {} or {} lines)",
+            text::size(limits::TEXT_BYTES),
+            text::grouped(limits::TEXT_LINES)
+        ),
+    }
+}
+
+fn ignored(lines: usize, is_alone: bool) -> String {
+    let (only, noun) = if is_alone {
+        ("only ", "line")
+    } else {
+        ("", "more line")
+    };
+    format!(
+        "{only}white space changed, which is being ignored, in {}",
+        text::counted(lines, noun)
+    )
+}
+
 fn if_alone(is_alone: bool) -> &'static str {
     if is_alone {
         "; the text is otherwise the same"
@@ -105,6 +176,21 @@ impl fmt::Display for Fact {
         match self {
             Fact::Mode(modes) => write!(out, "mode {} → {}", modes.old, modes.new),
             Fact::NewExecutable => write!(out, "mode {}", Mode::Executable),
+            Fact::Privileges(privileges) => write!(out, "permissions {}", change(*privileges)),
+            Fact::NewCode => out.write_str(
+                "it can run in a way that it could not before, so all of it counts as new",
+            ),
+            Fact::HalfText { opacities, sizes } => write!(
+                out,
+                "{}, {} bytes; the text is shown",
+                change(opacities.map(|why| Some(form(why)))),
+                grouped_change(*sizes)
+            ),
+            Fact::OddBytes(count) => write!(
+                out,
+                "{}; shown as text, because it can run",
+                text::counted(*count, "control byte")
+            ),
             Fact::Symlink => out.write_str("symlink; its target is shown, and not followed"),
             Fact::Empty => out.write_str("empty file"),
             Fact::Gzipped(None) => out.write_str("gzip; what it holds is shown"),
@@ -129,23 +215,15 @@ impl fmt::Display for Fact {
                 "coarse diff: an exact one would take too long, \
                  so unchanged lines may show as changed",
             ),
-            Fact::OnlyWhitespace => {
-                out.write_str("only white space changed, which is being ignored")
+            Fact::IgnoredWhitespace { lines, is_alone } => {
+                out.write_str(&ignored(*lines, *is_alone))
             }
-            Fact::Opaque { why, sizes } => {
-                let sizes = change(sizes.map(|size| size.map(text::grouped)));
-                match why {
-                    Opacity::Binary => write!(out, "binary, {sizes} bytes"),
-                    Opacity::TooLarge => {
-                        write!(
-                            out,
-                            "too large to diff (the limit is {} or {} lines), {sizes} bytes",
-                            text::size(limits::TEXT_BYTES),
-                            text::grouped(limits::TEXT_LINES)
-                        )
-                    }
-                }
-            }
+            Fact::Opaque { why, sizes } => write!(
+                out,
+                "{}, {} bytes",
+                form(Some(*why)),
+                grouped_change(*sizes)
+            ),
             Fact::Hash(digests) => write!(
                 out,
                 "sha256 {}",

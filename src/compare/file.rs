@@ -4,41 +4,27 @@ use std::sync::{Arc, OnceLock};
 
 use sha2::{Digest as _, Sha256};
 
-use super::content::{self, Content, TextBudget};
+use super::budget::{Budget, Meter};
+use super::content::{self, Content, Versions};
 use super::fact::Fact;
 use super::loaded::{Loaded, on_each_side};
 use super::pairing::Counterparts;
+use super::status::Status;
+use super::text_change::RelaxedDiff;
 use super::texts::Texts;
-use crate::archive::{Digest, Entry, Mode};
+use super::unread::Unread;
+use crate::archive::{Digest, Entry};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::base::path::{EntryPath, rename_notation};
 use crate::base::side::{Pair, Side};
 use crate::base::text::{self, Encoding, Text};
-use crate::code::{Body, FileType, Kind, Specimen};
-use crate::diff::{Edit, LineDiff, Whitespace, line_diff};
+use crate::code::{Body, FileType, Kind, Reading, Specimen};
+use crate::diff::{Edit, LineDiff, Precision, Whitespace};
 use crate::ecosystem::manifest::Manifest;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    Added,
-    Changed,
-    Renamed,
-    Deleted,
-    Unchanged,
-}
-
-impl Status {
-    pub fn label(self) -> &'static str {
-        match self {
-            Status::Added => "ADDED",
-            Status::Changed => "CHANGED",
-            Status::Renamed => "RENAMED",
-            Status::Deleted => "DELETED",
-            Status::Unchanged => "UNCHANGED",
-        }
-    }
-}
+const PAST_UNPACK_LIMIT: &str =
+    "the package's gzipped members unpack to more than the limit, which --max-unpacked SIZE raises";
 
 pub struct FileChange {
     pub status: Status,
@@ -48,25 +34,23 @@ pub struct FileChange {
     /// The old entry of a file that is on both sides.
     earlier: Option<Arc<Entry>>,
     is_entry_point: Pair<bool>,
+    is_gzipped: Pair<bool>,
+    has_same_bytes: bool,
     content_facts: Vec<Fact>,
     /// A file that needed no diff is only typed when that is asked for.
     types: OnceLock<Box<Pair<Option<FileType>>>>,
+    /// Why a later read failed. Whoever asked, the comparison is incomplete from then on.
+    late_failure: OnceLock<String>,
 }
 
 impl FileChange {
     pub(super) fn new(
         counterparts: Counterparts,
         manifests: Pair<&Manifest>,
-        budget: &TextBudget,
+        budget: &Budget,
     ) -> Self {
-        let status = status(&counterparts);
-        let is_identical = matches!(
-            counterparts,
-            Counterparts::Both {
-                is_identical: true,
-                ..
-            }
-        );
+        let status = counterparts.status();
+        let has_same_bytes = counterparts.is_identical();
         let (newest, earlier) = match counterparts {
             Counterparts::Added(entry) | Counterparts::Deleted(entry) => (entry, None),
             Counterparts::Both { entries, .. } => (entries.new, Some(entries.old)),
@@ -77,26 +61,61 @@ impl FileChange {
             newest,
             earlier,
             is_entry_point: Pair::default(),
+            is_gzipped: Pair::default(),
+            has_same_bytes,
             content_facts: Vec::new(),
             types: OnceLock::new(),
+            late_failure: OnceLock::new(),
         };
         file.is_entry_point = Pair::from_fn(|side| {
             file.paths()[side].is_some_and(|path| manifests[side].is_entry_point(path))
         });
-        if !is_identical {
+        if !has_same_bytes || file.same_bytes_became_code() {
             file.examine(budget);
+            file.keep_within(budget);
         }
         file
     }
 
-    fn examine(&mut self, budget: &TextBudget) {
-        match content::examine(self.entries(), self.is_entry_point, budget) {
+    fn same_bytes_became_code(&self) -> bool {
+        let has_new_use = self.paths().differs() || self.is_entry_point.differs();
+        has_new_use && self.newest.size > 0 && content::is_new_code(self.types())
+    }
+
+    fn examine(&mut self, budget: &Budget) {
+        if self.status == Status::Unchanged {
+            self.status = Status::Changed;
+        }
+        let versions = Versions {
+            entries: self.entries(),
+            is_entry_point: self.is_entry_point,
+            has_same_bytes: self.has_same_bytes,
+        };
+        match content::examine(versions, budget) {
             Ok(examined) => {
                 self.content = examined.content;
                 self.content_facts = examined.facts;
+                self.is_gzipped = examined.is_gzipped;
                 self.types = OnceLock::from(Box::new(examined.types));
             }
             Err(reason) => self.content = Content::Unreadable(reason),
+        }
+    }
+
+    /// Gives up what the budget, as it now stands, has no room for.
+    pub(super) fn keep_within(&mut self, budget: &Budget) {
+        if Side::BOTH
+            .into_iter()
+            .any(|side| self.is_gzipped[side] && budget.members[side].is_exceeded())
+        {
+            self.content = Content::Unreadable(PAST_UNPACK_LIMIT.to_owned());
+            self.content_facts.clear();
+            self.types = OnceLock::new();
+        }
+        if let Content::Text(change) = &mut self.content
+            && budget.edits.is_exceeded()
+        {
+            change.coarsen(budget.edit_share);
         }
     }
 
@@ -129,6 +148,32 @@ impl FileChange {
         self.is_entry_point.new
     }
 
+    /// Whether the old version could not run as the new one can, and so vouches for none of it.
+    pub fn is_new_code(&self) -> bool {
+        self.content_facts.contains(&Fact::NewCode)
+    }
+
+    pub fn is_gzipped(&self) -> Pair<bool> {
+        self.is_gzipped
+    }
+
+    pub fn has_same_bytes(&self) -> bool {
+        self.has_same_bytes
+    }
+
+    /// How many bytes both versions take once they are read, whatever they were packed to.
+    pub fn weight(&self) -> u64 {
+        match &self.content {
+            Content::Text(change) => change.memory_bytes as u64,
+            _ => self
+                .entries()
+                .into_iter()
+                .flatten()
+                .map(|entry| entry.size)
+                .fold(0, u64::saturating_add),
+        }
+    }
+
     /// May read the start of a file whose content is the same on both sides.
     pub fn types(&self) -> Pair<Option<&FileType>> {
         let types = self
@@ -139,11 +184,15 @@ impl FileChange {
 
     fn sniff(&self, side: Side) -> Option<FileType> {
         let entry = self.entries()[side]?;
-        // A file that cannot be read goes by its name. Whoever asks for its text gets the error.
         let start = entry
             .read_start(limits::SNIFF_BYTES as u64)
-            .unwrap_or_default();
-        let body = if text::looks_binary(&start) {
+            .unwrap_or_else(|error| {
+                // It goes by its name then.
+                self.fail(format!("the {side} file cannot be read: {error}"));
+                Vec::new()
+            });
+        let reading = Reading::of(&entry.path, self.is_entry_point[side], &start);
+        let body = if text::looks_binary(&start) && !reading.holds_script(&start) {
             Body::Binary(&start)
         } else {
             Body::TextStart(&start)
@@ -155,22 +204,32 @@ impl FileChange {
         }))
     }
 
-    /// The newest version's, unless either is binary.
+    /// The newest version's.
     pub fn kind(&self) -> Kind {
-        let kinds = self
-            .types()
-            .map(|file_type| file_type.map(|file_type| file_type.kind));
-        match kinds.old {
-            Some(Kind::Binary) => Kind::Binary,
-            _ => kinds.newest().unwrap_or(Kind::Data),
+        self.types()
+            .newest()
+            .map_or(Kind::Data, |file_type| file_type.kind)
+    }
+
+    /// Why it could not be read, at first or at any time since.
+    pub fn error(&self) -> Option<&str> {
+        match &self.content {
+            Content::Unreadable(reason) => Some(reason),
+            _ => self.late_failure.get().map(String::as_str),
         }
     }
 
-    pub fn error(&self) -> Option<&str> {
-        if let Content::Unreadable(reason) = &self.content {
-            Some(reason)
-        } else {
-            None
+    /// `None` if all that is new in it was read.
+    pub fn unread(&self) -> Option<Unread> {
+        if let Some(reason) = self.error() {
+            return Some(Unread::Failed(reason.to_owned()));
+        }
+        match &self.content {
+            Content::Opaque { why, .. } if self.status != Status::Deleted => {
+                Some(Unread::Opaque(*why))
+            }
+            Content::Text(change) => change.unread.clone(),
+            _ => None,
         }
     }
 
@@ -190,47 +249,30 @@ impl FileChange {
         let Content::Text(change) = &self.content else {
             return None;
         };
-        let relaxed = match whitespace {
-            Whitespace::Exact => return Some(&change.exact),
-            Whitespace::IgnoreCrAtEol => &change.ignoring_cr,
-            Whitespace::IgnoreAll => &change.ignoring_space,
+        Some(
+            self.relaxed(whitespace)
+                .map_or(&change.exact, |relaxed| &relaxed.diff),
+        )
+    }
+
+    fn relaxed(&self, whitespace: Whitespace) -> Option<&RelaxedDiff> {
+        let Content::Text(change) = &self.content else {
+            return None;
         };
-        Some(relaxed.get_or_init(|| match self.texts() {
-            Ok(Some(texts)) => line_diff(texts.plain().map(Text::whole_lines), whitespace),
-            // Nothing may be ignored in a text that is no longer there. Showing it gives the error.
-            _ => change.exact.clone(),
-        }))
+        change.relaxed(whitespace, || self.read())
     }
 
     pub fn facts(&self, whitespace: Whitespace) -> Vec<Fact> {
         let entries = self.entries();
-        let modes = entries.map(|entry| entry.map(|entry| entry.mode));
-        let mut facts: Vec<Fact> = modes
-            .both()
-            .filter(Pair::differs)
-            .map(Fact::Mode)
-            .into_iter()
-            .collect();
-        facts.extend(
-            (modes == Pair::new(None, Some(Mode::Executable))).then_some(Fact::NewExecutable),
-        );
-        facts.extend(
-            modes
-                .into_iter()
-                .any(|mode| mode == Some(Mode::Symlink))
-                .then_some(Fact::Symlink),
-        );
+        let mut facts = Fact::about_permissions(entries);
         facts.extend(self.content_facts.iter().cloned());
         match &self.content {
-            Content::Same => {}
             Content::Recompressed => facts.push(Fact::Recompressed),
             Content::Text(_) if self.earlier.is_none() && self.newest.size == 0 => {
                 facts.push(Fact::Empty);
             }
-            Content::Text(change) => {
-                let is_all_ignored =
-                    !change.exact.edits.is_empty() && self.edits(whitespace).is_empty();
-                facts.extend(is_all_ignored.then_some(Fact::OnlyWhitespace));
+            Content::Text(change) if change.exact.precision == Precision::Coarse => {
+                facts.push(Fact::Coarse);
             }
             Content::Opaque { why, digests } => {
                 facts.push(Fact::Opaque {
@@ -239,25 +281,60 @@ impl FileChange {
                 });
                 facts.push(Fact::Hash(digests.clone()));
             }
-            Content::Unreadable(reason) => facts.push(Fact::Unreadable(reason.clone())),
+            Content::Same | Content::Text(_) | Content::Unreadable(_) => {}
         }
+        if let Some(relaxed) = self.relaxed(whitespace)
+            && relaxed.ignored_lines > 0
+        {
+            facts.push(Fact::IgnoredWhitespace {
+                lines: relaxed.ignored_lines,
+                is_alone: relaxed.diff.edits.is_empty(),
+            });
+        }
+        facts.extend(
+            self.error()
+                .map(|reason| Fact::Unreadable(reason.to_owned())),
+        );
         facts
     }
 
-    /// `None` for a file that is not text. Reads the file again unless its text was kept.
-    pub fn texts(&self) -> Result<Option<Texts>> {
+    /// Its texts, or why there are none. Reads the file again unless they were kept.
+    pub fn read(&self) -> Result<Texts, Unread> {
         match &self.content {
-            Content::Opaque { .. } | Content::Unreadable(_) => Ok(None),
-            Content::Text(change) if change.kept.is_some() => Ok(change.kept.clone()),
-            _ => {
-                let loaded = on_each_side(self.entries(), Loaded::read)
-                    .map_err(|reason| self.failure(reason))?;
-                let texts =
-                    loaded.map(|loaded| loaded.map_or(Some(Text::default()), Loaded::into_text));
-                Ok(texts
-                    .both()
-                    .map(|texts| content::with_languages(texts, self.types())))
+            Content::Opaque { why, .. } => Err(Unread::Opaque(*why)),
+            Content::Unreadable(reason) => Err(Unread::Failed(reason.clone())),
+            Content::Text(change) => change
+                .kept
+                .clone()
+                .map_or_else(|| self.read_again(change.is_shown), Ok),
+            Content::Same | Content::Recompressed => self.read_again(Pair::new(true, true)),
+        }
+    }
+
+    fn read_again(&self, is_shown: Pair<bool>) -> Result<Texts, Unread> {
+        let entries = Pair::from_fn(|side| self.entries()[side].filter(|_| is_shown[side]));
+        let unlimited = Meter::new(u64::MAX);
+        let loaded = on_each_side(entries, |entry, side| {
+            Loaded::read(entry, self.is_entry_point[side], &unlimited)
+        })
+        .map_err(|reason| Unread::Failed(self.fail(reason).to_owned()))?;
+        let texts = loaded
+            .map(|loaded| loaded.map_or(Ok(Text::default()), Loaded::into_text))
+            .transpose();
+        Ok(content::with_languages(
+            texts.map_err(Unread::Opaque)?,
+            self.types(),
+        ))
+    }
+
+    /// For showing it: `None` if its facts already say why there are no lines.
+    pub fn texts(&self) -> Result<Option<Texts>> {
+        match (self.read(), &self.content) {
+            (Ok(texts), _) => Ok(Some(texts)),
+            (Err(_), Content::Unreadable(_)) | (Err(Unread::Opaque(_) | Unread::Embedded), _) => {
+                Ok(None)
             }
+            (Err(Unread::Failed(reason)), _) => Err(Error::about(self.path(), reason)),
         }
     }
 
@@ -266,44 +343,27 @@ impl FileChange {
         let Some(entry) = self.entries()[side] else {
             return Ok(None);
         };
-        let is_gzipped = self
-            .content_facts
-            .iter()
-            .any(|fact| matches!(fact, Fact::Gzipped(_)));
         match &self.content {
             Content::Opaque { digests, .. } => return Ok(digests[side]),
-            Content::Text(change) if !is_gzipped => {
-                if let Some(texts) = change
-                    .kept
-                    .as_ref()
-                    .filter(|texts| texts[side].encoding == Encoding::Utf8)
+            Content::Text(change) if change.is_shown[side] && !self.is_gzipped[side] => {
+                if let Some(texts) = &change.kept
+                    && texts[side].encoding == Encoding::Utf8
                 {
                     return Ok(Some(Sha256::digest(texts[side].as_str()).into()));
                 }
             }
             _ => {}
         }
-        entry
-            .digest()
-            .map(Some)
-            .map_err(|error| self.failure(error))
+        entry.digest().map(Some).map_err(|error| {
+            Error::about(
+                self.path(),
+                self.fail(format!("the {side} file cannot be read: {error}")),
+            )
+        })
     }
 
-    fn failure(&self, cause: impl std::fmt::Display) -> Error {
-        Error::about(self.path(), cause)
-    }
-}
-
-fn status(counterparts: &Counterparts) -> Status {
-    match counterparts {
-        Counterparts::Added(_) => Status::Added,
-        Counterparts::Deleted(_) => Status::Deleted,
-        Counterparts::Both { is_moved: true, .. } => Status::Renamed,
-        Counterparts::Both {
-            entries,
-            is_identical: true,
-            ..
-        } if entries.old.mode == entries.new.mode => Status::Unchanged,
-        Counterparts::Both { .. } => Status::Changed,
+    /// Returns the first reason that was given.
+    fn fail(&self, reason: String) -> &str {
+        self.late_failure.get_or_init(|| reason)
     }
 }

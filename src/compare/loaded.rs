@@ -2,26 +2,31 @@
 
 use std::io::{self, Read};
 
+use super::budget::Meter;
+use super::unread::Opacity;
 use crate::archive::Entry;
 use crate::base::limits;
 use crate::base::side::{Pair, Side};
 use crate::base::text::{self, Text};
-use crate::code::Body;
+use crate::code::{Body, GZIP_SIGNATURE, Reading};
 
 /// Up to this size a file is read at once. Of a larger one, the start says whether the rest is needed.
 const SMALL_BYTES: u64 = 256 * 1024;
 const WORTH_A_THREAD_BYTES: u64 = 32 << 20;
-const GZIP_SIGNATURE: [u8; 3] = [0x1f, 0x8b, 8];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Opacity {
-    Binary,
-    TooLarge,
-}
 
 pub struct Loaded {
     pub payload: Payload,
-    pub is_gunzipped: bool,
+    pub packing: Packing,
+    /// The control bytes of a script that only counts as text because it can run.
+    pub odd_bytes: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Packing {
+    Plain,
+    Gunzipped,
+    /// Gzipped, but damaged, too large, or followed by something else.
+    Unopened,
 }
 
 pub enum Payload {
@@ -31,32 +36,58 @@ pub enum Payload {
 }
 
 impl Loaded {
-    pub fn read(entry: &Entry) -> io::Result<Self> {
+    /// What a gzipped member unpacks to is counted on `members`.
+    pub fn read(entry: &Entry, is_entry_point: bool, members: &Meter) -> io::Result<Self> {
         let is_small = entry.size <= SMALL_BYTES;
         let start = entry.read_start(if is_small {
             entry.size
         } else {
             limits::SNIFF_BYTES as u64
         })?;
-        if start.starts_with(&GZIP_SIGNATURE)
-            && let Some(bytes) = gunzip(entry)
-        {
-            return Ok(Loaded {
-                payload: Payload::of(bytes),
-                is_gunzipped: true,
+        let reading = Reading::of(&entry.path, is_entry_point, &start);
+        // An interpreter gets a script as it is, and not what it would unpack to.
+        if reading == Reading::Data && start.starts_with(GZIP_SIGNATURE) {
+            return Ok(match gunzip(entry, members) {
+                Some(bytes) => Loaded::of(bytes, reading, Packing::Gunzipped),
+                None => Loaded::opaque(Opacity::Binary, start, Packing::Unopened),
             });
         }
-        let payload = if is_small || text::looks_binary(&start) {
-            Payload::of(start)
+        Ok(if is_small || !reading.may_be_text(&start) {
+            Loaded::of(start, reading, Packing::Plain)
         } else if entry.size > limits::TEXT_BYTES {
-            Payload::Opaque(Opacity::TooLarge, start)
+            Loaded::opaque(Opacity::TooLarge, start, Packing::Plain)
         } else {
-            Payload::of(entry.read()?)
-        };
-        Ok(Loaded {
-            payload,
-            is_gunzipped: false,
+            Loaded::of(entry.read()?, reading, Packing::Plain)
         })
+    }
+
+    fn of(bytes: Vec<u8>, reading: Reading, packing: Packing) -> Self {
+        let looks_binary = text::looks_binary(&bytes);
+        if looks_binary && !reading.holds_script(&bytes) {
+            return Loaded::opaque(Opacity::Binary, bytes, packing);
+        }
+        if bytes.len() > limits::TEXT_LINES
+            && memchr::memchr_iter(b'\n', &bytes).count() > limits::TEXT_LINES
+        {
+            return Loaded::opaque(Opacity::TooLarge, bytes, packing);
+        }
+        Loaded {
+            odd_bytes: if looks_binary {
+                text::odd_controls(&bytes)
+            } else {
+                0
+            },
+            payload: Payload::Text(reading.decode(bytes)),
+            packing,
+        }
+    }
+
+    fn opaque(why: Opacity, bytes: Vec<u8>, packing: Packing) -> Self {
+        Loaded {
+            payload: Payload::Opaque(why, bytes),
+            packing,
+            odd_bytes: 0,
+        }
     }
 
     pub fn body(&self) -> Body<'_> {
@@ -74,10 +105,10 @@ impl Loaded {
         }
     }
 
-    pub fn into_text(self) -> Option<Text> {
+    pub fn into_text(self) -> Result<Text, Opacity> {
         match self.payload {
-            Payload::Text(text) => Some(text),
-            Payload::Opaque(..) => None,
+            Payload::Text(text) => Ok(text),
+            Payload::Opaque(why, _) => Err(why),
         }
     }
 
@@ -90,47 +121,38 @@ impl Loaded {
             (Payload::Opaque(_, own), Payload::Opaque(_, other)) => own == other,
             _ => false,
         };
-        self.is_gunzipped && other.is_gunzipped && holds_same()
-    }
-}
-
-impl Payload {
-    fn of(bytes: Vec<u8>) -> Self {
-        let has_too_many_lines = || {
-            bytes.len() > limits::TEXT_LINES
-                && memchr::memchr_iter(b'\n', &bytes).count() > limits::TEXT_LINES
-        };
-        if text::looks_binary(&bytes) {
-            Payload::Opaque(Opacity::Binary, bytes)
-        } else if has_too_many_lines() {
-            Payload::Opaque(Opacity::TooLarge, bytes)
-        } else {
-            Payload::Text(Text::decode(bytes))
-        }
+        self.packing == Packing::Gunzipped && other.packing == Packing::Gunzipped && holds_same()
     }
 }
 
 /// `None` if the member is damaged, has anything after its end, or unpacks to too much. It then counts as binary.
-fn gunzip(entry: &Entry) -> Option<Vec<u8>> {
+fn gunzip(entry: &Entry, members: &Meter) -> Option<Vec<u8>> {
+    if members.is_exceeded() {
+        return None;
+    }
     let limit = entry
         .size
         .saturating_mul(limits::UNPACK_RATIO)
         .clamp(limits::MEMBER_FLOOR, limits::TEXT_BYTES);
     let mut bytes = Vec::new();
-    flate2::read::MultiGzDecoder::new(entry.open().ok()?)
-        .take(limit + 1)
-        .read_to_end(&mut bytes)
-        .ok()?;
-    (bytes.len() as u64 <= limit).then_some(bytes)
+    // If the entry itself cannot be read, hashing it as a binary gives that error.
+    let outcome = entry.open().and_then(|packed| {
+        flate2::read::MultiGzDecoder::new(packed)
+            .take(limit + 1)
+            .read_to_end(&mut bytes)
+    });
+    members.spend(bytes.len());
+    bytes.shrink_to_fit();
+    (outcome.is_ok() && bytes.len() as u64 <= limit).then_some(bytes)
 }
 
 /// An error says which side it is from.
 pub fn on_each_side<T: Send>(
     entries: Pair<Option<&Entry>>,
-    read: impl Fn(&Entry) -> io::Result<T> + Sync,
+    read: impl Fn(&Entry, Side) -> io::Result<T> + Sync,
 ) -> Result<Pair<Option<T>>, String> {
     let read_side = |side: Side| {
-        let outcome = entries[side].map(&read).transpose();
+        let outcome = entries[side].map(|entry| read(entry, side)).transpose();
         outcome.map_err(|error| format!("the {side} file cannot be read: {error}"))
     };
     let sides = Pair::new(Side::Old, Side::New);

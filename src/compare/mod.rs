@@ -1,14 +1,19 @@
 //! Two packages → a `Comparison`: which files changed, and how.
 
+mod budget;
 mod content;
 mod fact;
 mod file;
 mod loaded;
 mod pairing;
 mod renames;
+mod roots;
 mod select;
+mod status;
+mod text_change;
 mod texts;
 mod unpaired;
+mod unread;
 
 use std::ops::Index;
 
@@ -16,12 +21,14 @@ use rayon::prelude::*;
 
 pub use content::Content;
 pub use fact::Fact;
-pub use file::{FileChange, Status};
-pub use loaded::Opacity;
+pub use file::FileChange;
+pub use roots::RootChange;
 pub use select::{Filter, Place};
+pub use status::Status;
 pub use texts::Texts;
+pub use unread::{Opacity, Unread};
 
-use self::content::TextBudget;
+use self::budget::Budget;
 use crate::archive::Package;
 use crate::base::side::Pair;
 use crate::ecosystem::manifest::Manifest;
@@ -42,12 +49,18 @@ impl Comparison {
         let mut matches = pairing::pair(packages.as_ref());
         // The largest go first, so that no core is left alone with one at the end.
         matches.sort_by_cached_key(|found| std::cmp::Reverse(found.size()));
-        let budget = TextBudget::default();
+        let budget = Budget::new(
+            packages.as_ref().map(|package| package.spare_bytes),
+            matches.iter().filter(|found| !found.is_identical()).count(),
+        );
         let mut files: Vec<FileChange> = matches
             .into_iter()
             .par_bridge()
             .map(|found| FileChange::new(found, manifests.as_ref(), &budget))
             .collect();
+        for file in &mut files {
+            file.keep_within(&budget);
+        }
         let is_unchanged = |file: &FileChange| file.status == Status::Unchanged;
         files.par_sort_unstable_by(|one, other| {
             (is_unchanged(one), one.path(), one.status).cmp(&(
@@ -86,6 +99,10 @@ impl Comparison {
             .map(|(index, file)| (FileId(index), file))
     }
 
+    pub fn root_change(&self) -> Option<RootChange<'_>> {
+        RootChange::between(self.packages.as_ref(), self.manifests.as_ref())
+    }
+
     pub fn changed_count(&self) -> usize {
         self.changed_count
     }
@@ -115,3 +132,6 @@ impl Index<FileId> for Comparison {
         &self.files[id.0]
     }
 }
+
+#[cfg(test)]
+mod tests;

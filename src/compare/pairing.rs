@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 use rayon::prelude::*;
 
 use super::renames;
+use super::status::Status;
 use super::unpaired::{take_matching, take_same_paths};
 use crate::archive::{Container, Entry, Package};
 use crate::base::path::EntryPath;
@@ -32,6 +33,30 @@ impl Counterparts {
             entries,
             is_moved,
             is_identical,
+        }
+    }
+
+    pub fn is_identical(&self) -> bool {
+        matches!(
+            self,
+            Counterparts::Both {
+                is_identical: true,
+                ..
+            }
+        )
+    }
+
+    pub fn status(&self) -> Status {
+        match self {
+            Counterparts::Added(_) => Status::Added,
+            Counterparts::Deleted(_) => Status::Deleted,
+            Counterparts::Both { is_moved: true, .. } => Status::Renamed,
+            Counterparts::Both {
+                entries,
+                is_identical: true,
+                ..
+            } if entries.old.has_same_permissions(&entries.new) => Status::Unchanged,
+            Counterparts::Both { .. } => Status::Changed,
         }
     }
 

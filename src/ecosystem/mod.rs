@@ -79,11 +79,6 @@ pub trait Conventions: Sync {
     /// The sections whose dependencies come with the package.
     fn installed_sections(&self) -> &'static [Section];
 
-    /// The paths that a hook's or build script's value may name.
-    fn files_run_by(&self, command: &str, _manifest: &Manifest) -> Vec<EntryPath> {
-        vec![command.into()]
-    }
-
     /// Set for a file that runs because of its name alone. Packages of every ecosystem are asked about.
     fn self_starter(&self, _path: &EntryPath, _manifest: &Manifest) -> Option<SelfStarter> {
         None

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::file_name::is_named_like_archive;
+use super::file_name::{is_named_like_archive, name_and_version};
 use super::manifest::{Manifest, Wrapping};
-use super::{ALL, Root, other};
-use crate::archive::{Container, Contents, Expectation, Fault, Package};
+use super::{ALL, Root, loose_name, other};
+use crate::archive::{Container, Contents, Entry, Expectation, Fault, Package};
 use crate::base::error::Result;
 use crate::base::limits::UnpackLimit;
 
@@ -54,13 +54,22 @@ fn read_manifest(package: &Package, file_name: &str) -> Manifest {
         .filter(|entry| entry.path.depth() <= 2)
         .collect();
     let files = ALL.iter().flat_map(|ecosystem| ecosystem.manifest_files());
-    let present = files.filter_map(|file| {
-        Some((
-            file,
-            near_top.iter().find(|entry| (file.is_at)(&entry.path))?,
-        ))
+    let present = files.flat_map(|file| {
+        near_top
+            .iter()
+            .filter(|entry| (file.is_at)(&entry.path))
+            .map(move |entry| (file, entry))
     });
-    match present.min_by_key(|(file, _)| (file.standing)(wrapping)) {
+    // Of two `.dist-info` folders, an installer goes by the one that is named like the wheel.
+    let own_name = loose_name(name_and_version(file_name).0);
+    let is_stranger =
+        |entry: &Entry| loose_name(name_and_version(&entry.path.text()).0) != own_name;
+    match present.min_by_key(|(file, entry)| {
+        (
+            (file.standing)(wrapping),
+            entry.path.depth() > 1 && is_stranger(entry),
+        )
+    }) {
         Some((file, entry)) => file.read(entry, package),
         None => other::go_module(package),
     }

@@ -5,6 +5,7 @@ use super::upgrade::Report;
 use crate::analysis::findings::{self, Finding};
 use crate::analysis::repeats::Pattern;
 use crate::base::text::{self, counted, grouped};
+use crate::compare::Fact;
 use crate::ecosystem::manifest::ManifestChange;
 use crate::review::{Coverage, Remarks, SelectedFile, Verdict};
 use crate::view::labels;
@@ -164,7 +165,11 @@ fn file_row(report: &Report<'_>, file: &SelectedFile, remarks: &Remarks) -> Stri
         "- [{tick}] {title} {status} +{} -{}",
         file.lines.new, file.lines.old
     );
-    if let Some(fact) = file.facts.first() {
+    for fact in file
+        .facts
+        .iter()
+        .filter(|fact| !matches!(fact, Fact::Hash(_)))
+    {
         row += &format!(" {}", code(&fact.to_string()));
     }
     row

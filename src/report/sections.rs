@@ -9,6 +9,7 @@ use super::options::Detail;
 use super::stop::Stop;
 use super::upgrade::Report;
 use crate::base::error::Result;
+use crate::base::side::Pair;
 use crate::review::SelectedFile;
 use crate::view::{
     self, Document, Layout, Medium, Overflow, Painter, Pairing, Role, Row, RowPlan, Strip, labels,
@@ -18,6 +19,8 @@ use crate::view::{
 const PIECE_ROWS: usize = 200;
 /// Pieces that are painted before any is written. A pager waits only for the first.
 const MOST_PIECES: usize = 64;
+
+const LIGHT_MEMBER_BYTES: u64 = 128 << 10;
 
 struct PrintedFile<'a> {
     file: &'a SelectedFile,
@@ -43,26 +46,39 @@ enum Piece<'a> {
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
     let mut at_once = 2;
-    for batch in batches::prepared(report, |file| prepare(report, file)) {
-        let files = batch?;
-        let pieces = pieces(&files);
-        let mut rest = &pieces[..];
-        while !rest.is_empty() {
-            let (now, later) = rest.split_at(at_once.min(rest.len()));
-            let painted: Vec<String> = now
+    for batch in batches::prepared(report, Ok) {
+        let batch = batch?;
+        for part in batch.chunk_by(|one, other| is_light(report, one) && is_light(report, other)) {
+            let files: Vec<PrintedFile<'_>> = part
                 .par_iter()
                 .with_max_len(1)
-                .map(|piece| paint(report, piece))
-                .collect();
-            for text in painted {
-                out.write_all(text.as_bytes())?;
+                .map(|file| prepare(report, file))
+                .collect::<Result<_>>()?;
+            let pieces = pieces(&files);
+            let mut rest = &pieces[..];
+            while !rest.is_empty() {
+                let (now, later) = rest.split_at(at_once.min(rest.len()));
+                let painted: Vec<String> = now
+                    .par_iter()
+                    .with_max_len(1)
+                    .map(|piece| paint(report, piece))
+                    .collect();
+                for text in painted {
+                    out.write_all(text.as_bytes())?;
+                }
+                out.flush()?;
+                rest = later;
+                at_once = (at_once * 2).min(MOST_PIECES);
             }
-            out.flush()?;
-            rest = later;
-            at_once = (at_once * 2).min(MOST_PIECES);
         }
     }
     Ok(())
+}
+
+/// Batches are cut by the entries' sizes, so a member that unpacks to much more is laid out alone.
+fn is_light(report: &Report<'_>, file: &SelectedFile) -> bool {
+    let change = report.change(file);
+    change.is_gzipped() == Pair::new(false, false) || change.weight() <= LIGHT_MEMBER_BYTES
 }
 
 fn prepare<'a>(report: &Report<'_>, file: &'a SelectedFile) -> Result<PrintedFile<'a>> {

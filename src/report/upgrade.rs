@@ -1,5 +1,7 @@
 //! One upgrade as it is to be printed, and the sentences that the formats share.
 
+use std::collections::BTreeMap;
+
 use super::options::{Detail, Format, PrintOptions};
 use crate::analysis::findings;
 use crate::analysis::repeats::{Folds, Pattern};
@@ -43,9 +45,40 @@ impl<'a> Report<'a> {
                 asides.push(labels::finding(group).text().to_owned());
             }
         }
-        asides.extend(self.nothing_to_show());
+        asides.extend(self.unshown_facts());
+        let root_change = self.review.comparison.root_change();
+        asides.extend(
+            self.nothing_to_show()
+                .or(root_change.map(|change| change.to_string())),
+        );
         asides.extend(self.left_out());
         asides
+    }
+
+    /// One line for each, or for all the files that share it.
+    fn unshown_facts(&self) -> Vec<String> {
+        const MOST_ALONE: usize = 3;
+        let mut holders: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        for file in &self.selection.files {
+            for fact in file.facts.iter().filter(|fact| fact.needs_saying()) {
+                holders
+                    .entry(fact.to_string())
+                    .or_default()
+                    .push(self.change(file).path().to_string());
+            }
+        }
+        let line = |(fact, paths): (String, Vec<String>)| {
+            if paths.len() > MOST_ALONE {
+                format!(
+                    "{} and {}: {fact}",
+                    paths[0],
+                    counted(paths.len() - 1, "more file")
+                )
+            } else {
+                format!("{}: {fact}", paths.join(", "))
+            }
+        };
+        holders.into_iter().map(line).collect()
     }
 
     pub(super) fn change(&self, file: &SelectedFile) -> &'a FileChange {
@@ -95,6 +128,9 @@ impl<'a> Report<'a> {
         {
             return Some(format!("{} is unchanged", comparison[only].path()));
         }
-        (comparison.changed_count() == 0).then(|| labels::identical(comparison))
+        (comparison.changed_count() == 0).then(|| match comparison.root_change() {
+            Some(change) => format!("{change}; the files in it are the same"),
+            None => labels::identical(comparison),
+        })
     }
 }

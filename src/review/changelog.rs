@@ -3,7 +3,7 @@
 use super::Review;
 use crate::base::path::EntryPath;
 use crate::base::text;
-use crate::compare::FileId;
+use crate::compare::{FileId, Unread};
 use crate::diff::Whitespace;
 
 const STEMS: [&str; 6] = [
@@ -33,8 +33,16 @@ impl Review {
             .changed()
             .filter(|(_, file)| file.paths().new.is_some_and(is_changelog))
             .min_by_key(|(_, file)| file.path().depth())?;
-        // One that cannot be read is still listed, and gives its error when it is opened.
-        let texts = file.texts().ok()??;
+        let texts = match file.read() {
+            Ok(texts) => texts,
+            Err(Unread::Opaque(_) | Unread::Embedded) => return None,
+            Err(Unread::Failed(reason)) => {
+                return Some(Changelog {
+                    file: id,
+                    lines: vec![(0, format!("Not shown, because {reason}."))],
+                });
+            }
+        };
         let markup = text::pattern(MARKUP);
         let words = |line| {
             let line = text::shortened(texts.new.line(line).trim_end(), MOST_LINE_CHARACTERS);

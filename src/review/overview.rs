@@ -7,7 +7,7 @@ use super::changelog::Changelog;
 use super::open::Wanted;
 use super::selection::{SelectedFile, Selection};
 use super::totals::Totals;
-use crate::archive::Package;
+
 use crate::base::path::EntryPath;
 use crate::code::Kind;
 use crate::compare::{Comparison, FileId, Status};
@@ -127,8 +127,7 @@ fn whole_folders(comparison: &Comparison, selection: &Selection) -> Vec<WholeFol
             Status::Deleted => &comparison.packages.new,
             _ => continue,
         };
-        if let Some(folder) = folders_around(file.path()).find(|folder| !has_folder(other, folder))
-        {
+        if let Some(folder) = folders_around(file.path()).find(|folder| !other.has_folder(folder)) {
             folders
                 .entry((file.status, folder))
                 .or_default()
@@ -149,14 +148,4 @@ fn whole_folders(comparison: &Comparison, selection: &Selection) -> Vec<WholeFol
 fn folders_around(path: &EntryPath) -> impl Iterator<Item = EntryPath> {
     let bytes = path.bytes();
     memchr::memchr_iter(b'/', bytes).map(|slash| EntryPath::new(&bytes[..slash]))
-}
-
-fn has_folder(package: &Package, folder: &EntryPath) -> bool {
-    let next = package
-        .entries
-        .partition_point(|entry| entry.path <= *folder);
-    package
-        .entries
-        .get(next)
-        .is_some_and(|entry| entry.path.is_inside(folder))
 }

@@ -77,6 +77,7 @@ impl Review {
     }
 
     /// A key takes a hash of its file, so an unchanged file gets one only if a note names it.
+    /// A file that cannot be hashed counts as not reviewed, and from then on makes the comparison incomplete.
     fn files_by_key(&self, notes: &[Note]) -> HashMap<ChangeKey, FileId> {
         let has_note = |file: &FileChange| notes.iter().any(|note| note.path == file.path().text());
         let unchanged = self.comparison.all().skip(self.comparison.changed_count());

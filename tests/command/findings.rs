@@ -1,5 +1,10 @@
 //! Harmless imitations of real incidents, each beside a near miss that must stay quiet.
 
+mod declarations;
+mod permissions;
+mod scripts;
+mod unread;
+
 use crate::support::*;
 
 /// What is found when `added` is appended to a file of ordinary code.

@@ -51,12 +51,20 @@ fn is_absolute(name: &[u8]) -> bool {
     matches!(name, [b'/' | b'\\', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':', ..])
 }
 
-fn leaves_tree(name: &[u8]) -> bool {
+pub fn leaves_tree(name: &[u8]) -> bool {
     is_absolute(name) || parts(name).any(|part| part == b"..")
 }
 
 fn escaping_link(link: &Entry, package: &Package) -> Option<Finding> {
-    let target = link.read_start(limits::NAME_BYTES as u64).ok()?;
+    let target = match link.read_start(limits::NAME_BYTES as u64) {
+        Ok(target) => target,
+        Err(error) => {
+            let message = format!("Where this link leads is not known: {error}.");
+            return Some(
+                Finding::new(Rule::NotInspected, Severity::Medium, message).at(&link.path, None),
+            );
+        }
+    };
     let mut reached: Vec<&[u8]> = parts(link.path.folder())
         .filter(|part| !part.is_empty())
         .collect();
@@ -120,6 +128,7 @@ fn collisions(new_names: &[&EntryPath], package: &Package) -> Vec<Finding> {
     let mut seen: HashMap<Vec<u8>, &Entry> = HashMap::default();
     seen.reserve(package.entries.len());
     for (index, entry) in package.entries.iter().enumerate() {
+        // Two files that cannot be compared are taken to differ.
         if let Some(other) = seen.insert(installed_name(&entry.path), entry)
             && (is_new(&entry.path) || is_new(&other.path))
             && !entry.has_same_content(other).unwrap_or(false)

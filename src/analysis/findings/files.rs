@@ -1,61 +1,41 @@
-//! Native code, new executables, and files that no rule could read.
+//! Native code, new executables, and what else changed about how files are installed.
 
 use std::cell::LazyCell;
 
+use super::unread::new_program;
 use super::{Evidence, Finding, Rule, Severity};
-use crate::archive::Mode;
+use crate::archive::{Mode, Privileges};
 use crate::base::text;
-use crate::code::{self, FileType, Kind, Magic, Naming};
-use crate::compare::{Content, FileChange, Opacity};
+use crate::code::{self, Kind, Magic, Naming};
+use crate::compare::{Content, FileChange};
 
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
     let had_native = LazyCell::new(|| had_native_code(evidence));
-    let mut findings = Vec::new();
+    let root_change = evidence.comparison.root_change();
+    let mut findings = Vec::from_iter(
+        root_change
+            .map(|change| Finding::new(Rule::NameChange, Severity::Low, format!("{change}."))),
+    );
     for (_, file) in evidence.comparison.changed() {
-        let mut found = Vec::from_iter(unreadable(file));
-        if let Some(new) = file.types().new {
-            let has_new_bytes = matches!(file.content, Content::Text(_) | Content::Opaque { .. });
-            match new.magic.filter(|_| has_new_bytes) {
-                Some(magic) => found.push(binary(evidence, file, magic, || *had_native)),
-                None => {
-                    found.extend(unread(file, new));
-                    found.extend(newly_runnable(evidence, file, new));
-                }
-            }
-        }
-        findings.extend(
-            found
-                .into_iter()
-                .map(|finding| finding.at(file.path(), None)),
-        );
+        let has_new_bytes = matches!(file.content, Content::Text(_) | Content::Opaque { .. });
+        let runnable = match new_program(file).filter(|_| has_new_bytes) {
+            Some(magic) => Some(program(evidence, file, magic, || *had_native)),
+            None => newly_runnable(evidence, file),
+        };
+        let found = [runnable, newly_privileged(file)].into_iter().flatten();
+        findings.extend(found.map(|finding| finding.at(file.path(), None)));
     }
     findings
 }
 
-fn unreadable(file: &FileChange) -> Option<Finding> {
-    let message = format!("No rule could check this file, because {}.", file.error()?);
-    Some(Finding::new(Rule::NotInspected, Severity::Medium, message))
-}
-
-fn binary(
+fn program(
     evidence: Evidence<'_>,
     file: &FileChange,
     magic: Magic,
     had_native: impl Fn() -> bool,
 ) -> Finding {
     let size = text::size(file.entries().new.map_or(0, |entry| entry.size));
-    let old_magic = file.types().old.and_then(|old| old.magic);
-    let was_alike =
-        old_magic.is_some_and(|old| old != Magic::Archive && old.is_native() == magic.is_native());
-    if magic == Magic::Archive {
-        let message =
-            format!("This archive ({size}) was not opened, so no rule saw what it holds.");
-        Finding::new(Rule::NotInspected, Severity::Low, message)
-    } else if was_alike {
-        let message =
-            format!("This {magic} ({size}) changed, and compiled code cannot be read here.");
-        Finding::new(Rule::NotInspected, Severity::Low, message)
-    } else if magic.is_native() && !had_native() {
+    if magic.is_native() && !had_native() {
         let before = if evidence.is_first_release() {
             ""
         } else {
@@ -72,28 +52,35 @@ fn binary(
     }
 }
 
-fn unread(file: &FileChange, new: &FileType) -> Option<Finding> {
-    let Content::Opaque { why, .. } = file.content else {
-        return None;
+/// Many honest archives are world-writable throughout, so that is only stated beside the file.
+fn newly_privileged(file: &FileChange) -> Option<Finding> {
+    let privileges = file
+        .entries()
+        .map(|entry| entry.map_or(Privileges::NONE, |entry| entry.privileges.of_identity()));
+    let message = || {
+        format!(
+            "This file is newly {}, so it may run as another user or group.",
+            privileges.new
+        )
     };
-    let message = match (why, new.naming) {
-        (Opacity::TooLarge, _) => "This file is too large to diff, so no rule checked it.",
-        (Opacity::Binary, Naming::CompiledCode) => "This is compiled code, which no rule can read.",
-        (Opacity::Binary, Naming::SourceCode) => {
-            "This file is named like code but holds binary data, so no rule checked it."
-        }
-        (Opacity::Binary, Naming::Other) => return None,
-    };
-    Some(Finding::new(Rule::NotInspected, Severity::Medium, message))
+    privileges
+        .new
+        .exceeds(privileges.old)
+        .then(|| Finding::new(Rule::NewExecutable, Severity::Medium, message()))
 }
 
 /// Packages built on some systems mark every file executable, so the mark alone says nothing.
-fn newly_runnable(evidence: Evidence<'_>, file: &FileChange, new: &FileType) -> Option<Finding> {
+fn newly_runnable(evidence: Evidence<'_>, file: &FileChange) -> Option<Finding> {
+    let new = file.types().new?;
     let entries = file.entries();
     let is_executable =
         entries.map(|entry| entry.is_some_and(|entry| entry.mode == Mode::Executable));
     let is_prose = new.kind == Kind::Docs && new.naming != Naming::SourceCode;
-    let is_runnable = is_executable.new && entries.new?.size > 0 && new.is_script && !is_prose;
+    let is_runnable = is_executable.new
+        && entries.new?.size > 0
+        && new.is_script
+        && !is_prose
+        && (new.kind != Kind::Binary || new.magic.is_none());
     if !is_runnable || is_executable.old || evidence.is_first_release() {
         return None;
     }

@@ -1,6 +1,8 @@
 //! Code that runs by itself: at install, at build, or whenever Python starts.
 
-use super::manifest::in_manifest;
+use std::collections::BTreeMap;
+
+use super::manifest::{in_file, in_manifest};
 use super::{Evidence, Finding, Rule, Severity};
 use crate::base::path::EntryPath;
 use crate::base::side::{Pair, Side};
@@ -8,7 +10,7 @@ use crate::base::text::{self, Text};
 use crate::compare::{Content, FileChange, Status};
 use crate::diff::Whitespace;
 use crate::ecosystem;
-use crate::ecosystem::manifest::{self, ManifestChange, Section};
+use crate::ecosystem::manifest::{self, ManifestChange, RunFile, Section};
 
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
     let changes = manifest::changes(evidence.manifests);
@@ -17,33 +19,14 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
         .filter_map(|change| declared(evidence, change))
         .collect();
     let scripts = scripts_that_hooks_run(evidence);
-    for (_, file) in evidence
-        .comparison
-        .changed()
-        .filter(|(_, file)| file.status != Status::Deleted)
-    {
+    for file in files_to_check(evidence) {
         if let Some((does, line)) = runs_by_itself(evidence, file, Side::New) {
-            findings.extend(if runs_by_itself(evidence, file, Side::Old).is_some() {
-                changed_script(evidence, file, &format!("which {does}"))
-            } else {
-                let message = format!(
-                    "This {} {does}.",
-                    if evidence.is_first_release() {
-                        "file"
-                    } else {
-                        "new code"
-                    }
-                );
-                Some(
-                    Finding::new(Rule::InstallHook, evidence.severity_of_new(), message)
-                        .at(file.path(), line),
-                )
-            });
-        } else if let Some((_, section)) = scripts.iter().find(|(path, _)| path == file.path()) {
-            let when = if *section == Section::Hook {
-                "installed"
-            } else {
+            findings.extend(self_starter(evidence, file, does, line));
+        } else if let Some(&section) = scripts.get(file.path()) {
+            let when = if section == Section::Build {
                 "built"
+            } else {
+                "installed"
             };
             findings.extend(changed_script(
                 evidence,
@@ -55,8 +38,47 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
     findings
 }
 
+/// The changed ones, and those that only the old manifest may have kept from running.
+fn files_to_check(evidence: Evidence<'_>) -> impl Iterator<Item = &FileChange> {
+    let comparison = evidence.comparison;
+    let disarmed = evidence.manifests.old.disarmed_files.iter();
+    let unchanged = disarmed
+        .filter_map(|path| Some(&comparison[comparison.find(path)?]))
+        .filter(|file| file.status == Status::Unchanged);
+    comparison
+        .changed()
+        .map(|(_, file)| file)
+        .filter(|file| file.status != Status::Deleted)
+        .chain(unchanged)
+}
+
+fn self_starter(
+    evidence: Evidence<'_>,
+    file: &FileChange,
+    does: &str,
+    line: Option<u32>,
+) -> Option<Finding> {
+    if runs_by_itself(evidence, file, Side::Old).is_some() {
+        return changed_script(evidence, file, &format!("which {does}"));
+    }
+    let what = if evidence.is_first_release() {
+        "file"
+    } else {
+        "new code"
+    };
+    Some(
+        Finding::new(
+            Rule::InstallHook,
+            evidence.severity_of_new(),
+            format!("This {what} {does}."),
+        )
+        .at(file.path(), line),
+    )
+}
+
 fn declared(evidence: Evidence<'_>, change: &ManifestChange) -> Option<Finding> {
     let key = &change.key;
+    let home = evidence.manifests.new.home_of(change.section, key);
     let new = &change.values.new.as_ref()?.to_string();
     let command = text::shortened(new, 120);
     let finding = match (change.section, &change.values.old) {
@@ -70,7 +92,22 @@ fn declared(evidence: Evidence<'_>, change: &ManifestChange) -> Option<Finding> 
             Severity::High,
             format!("A new install script ({key}) runs by itself: {command}"),
         ),
-        (Section::Hook, Some(old)) => {
+        // If there was no hook before, that is the finding.
+        (Section::HookStep, None)
+            if evidence
+                .manifests
+                .old
+                .section(Section::Hook)
+                .next()
+                .is_some() =>
+        {
+            Finding::new(
+                Rule::ChangedHook,
+                Severity::Medium,
+                format!("An install script now also runs the script {key}: {command}"),
+            )
+        }
+        (Section::Hook | Section::HookStep, Some(old)) => {
             let severity = if only_version_differs(evidence, Pair::new(&old.to_string(), new)) {
                 Severity::Low
             } else {
@@ -82,43 +119,40 @@ fn declared(evidence: Evidence<'_>, change: &ManifestChange) -> Option<Finding> 
                 format!("The install script ({key}) changed to: {command}"),
             )
         }
-        (Section::Build, _) => {
-            let message = format!(
-                "The package has a {}{key}, which runs when it is built.",
-                if evidence.is_first_release() {
-                    ""
-                } else {
-                    "new "
-                }
-            );
-            let finding = Finding::new(Rule::BuildScript, Severity::Medium, message);
-            return Some(if new.is_empty() {
-                in_manifest(evidence, finding, "macro")
-            } else {
-                finding.at(&new.as_str().into(), None)
-            });
-        }
+        (Section::Build, _) => return build_step(evidence, change),
         _ => return None,
     };
-    Some(in_manifest(evidence, finding, &format!("\"{key}\"")))
+    // A bundled package's name stands before that of its script.
+    let script = key.rsplit(' ').next().unwrap_or(key);
+    Some(in_file(evidence, finding, home, &format!("\"{script}\"")))
+}
+
+fn build_step(evidence: Evidence<'_>, change: &ManifestChange) -> Option<Finding> {
+    let new = if evidence.is_first_release() {
+        ""
+    } else {
+        "new "
+    };
+    let message = format!(
+        "The package has a {new}{}, which runs when it is built.",
+        change.key
+    );
+    let finding = Finding::new(Rule::BuildScript, Severity::Medium, message);
+    Some(match change.values.new.as_ref()?.iter().last()? {
+        "" => in_manifest(evidence, finding, "macro"),
+        script => finding.at(&manifest::resolved(script), None),
+    })
 }
 
 /// The files that hooks name which both versions have. A new hook is a finding already.
-fn scripts_that_hooks_run(evidence: Evidence<'_>) -> Vec<(EntryPath, Section)> {
+fn scripts_that_hooks_run(evidence: Evidence<'_>) -> BTreeMap<&EntryPath, Section> {
     let Pair { old, new } = evidence.manifests;
-    let mut scripts = Vec::new();
-    for section in [Section::Hook, Section::Build] {
-        for (_, commands) in new
-            .section(section)
-            .filter(|(key, _)| old.get(section, key).is_some())
-        {
-            let paths = commands
-                .iter()
-                .flat_map(|command| new.ecosystem.files_run_by(command, new));
-            scripts.extend(paths.map(|path| (path, section)));
-        }
-    }
-    scripts
+    let ran_before = |file: &&RunFile| old.get(file.section, &file.key).is_some();
+    new.run_files
+        .iter()
+        .filter(ran_before)
+        .map(|file| (&file.path, file.section))
+        .collect()
 }
 
 /// What the file does, and from which line.
@@ -134,9 +168,11 @@ fn runs_by_itself(
     let Some(is_active) = starter.is_active_line else {
         return Some((starter.effect, None));
     };
-    // What cannot be read may have such a line.
-    let Ok(Some(texts)) = file.texts() else {
-        return Some((starter.effect, None));
+    // What cannot be read may have such a line now, and is not known to have had one.
+    let texts = match (file.read(), file.unread(), side) {
+        (Err(_), _, Side::Old) => return None,
+        (Err(_), _, Side::New) | (_, Some(_), Side::New) => return Some((starter.effect, None)),
+        (Ok(texts), _, _) => texts,
     };
     let line = (0..texts[side].line_count()).find(|&line| is_active(texts[side].line(line)))?;
     Some((starter.effect, Some(line)))
@@ -146,9 +182,10 @@ fn changed_script(evidence: Evidence<'_>, file: &FileChange, which: &str) -> Opt
     if matches!(file.content, Content::Same) {
         return None;
     }
-    let texts = file.texts().ok().flatten();
-    let is_routine =
-        texts.is_some_and(|texts| only_version_differs(evidence, texts.plain().map(Text::as_str)));
+    // A change that cannot be read is not routine.
+    let is_routine = file
+        .read()
+        .is_ok_and(|texts| only_version_differs(evidence, texts.plain().map(Text::as_str)));
     let (severity, message) = if is_routine {
         (
             Severity::Low,

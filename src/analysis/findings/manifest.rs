@@ -1,6 +1,9 @@
 //! Changes to what a package declares.
 
+use std::collections::BTreeSet;
+
 use super::{Evidence, Finding, Rule, Severity};
+use crate::base::path::EntryPath;
 use crate::base::side::Pair;
 use crate::base::text;
 use crate::diff::Whitespace;
@@ -10,15 +13,8 @@ const MOST_NAMED: usize = 8;
 
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
     let manifests = evidence.manifests;
-    if let Some(problem) = &manifests.new.problem {
-        let message = format!(
-            "The manifest cannot be read ({problem}), so its scripts and dependencies were not checked."
-        );
-        return vec![in_manifest(
-            evidence,
-            Finding::new(Rule::NotInspected, Severity::Medium, message),
-            "",
-        )];
+    if !manifests.new.is_read() {
+        return Vec::new();
     }
     let changes = manifest::changes(manifests);
     let mut findings = Vec::from_iter(new_dependencies(evidence, &changes));
@@ -109,9 +105,9 @@ fn name_change(evidence: Evidence<'_>) -> Option<Finding> {
     ))
 }
 
-#[derive(PartialEq)]
 struct NewDependency<'a> {
     name: &'a str,
+    home: Option<&'a EntryPath>,
     /// Its requirement, if that is an address, a repository or an alias: the name then does not say what is installed.
     foreign: Option<&'a Values>,
 }
@@ -122,9 +118,9 @@ fn new_dependencies(evidence: Evidence<'_>, changes: &[ManifestChange]) -> Optio
         .filter_map(|change| new_dependency(evidence, change))
         .collect();
     new.sort_by_key(|dependency| (dependency.foreign.is_none(), dependency.name));
-    new.dedup();
+    new.dedup_by_key(|dependency| (dependency.name, dependency.foreign));
     let first = new.first()?;
-    let describe = |NewDependency { name, foreign }: &NewDependency<'_>| match foreign {
+    let describe = |NewDependency { name, foreign, .. }: &NewDependency<'_>| match foreign {
         Some(source) => format!(
             "{name} (from {})",
             text::shortened(source.to_string().trim_start_matches('@'), 120)
@@ -143,15 +139,16 @@ fn new_dependencies(evidence: Evidence<'_>, changes: &[ManifestChange]) -> Optio
     } else {
         Severity::Medium
     };
-    Some(in_manifest(
+    Some(in_file(
         evidence,
         Finding::new(Rule::NewDependency, severity, message),
+        first.home,
         first.name,
     ))
 }
 
 fn new_dependency<'a>(
-    evidence: Evidence<'_>,
+    evidence: Evidence<'a>,
     change: &'a ManifestChange,
 ) -> Option<NewDependency<'a>> {
     let ecosystem = evidence.manifests.new.ecosystem;
@@ -161,7 +158,7 @@ fn new_dependency<'a>(
         .new
         .as_ref()
         .filter(|_| installed.contains(&change.section))?;
-    let sources = |values: &Values| -> Vec<String> {
+    let sources = |values: &Values| -> BTreeSet<String> {
         values
             .iter()
             .filter_map(|value| ecosystem.foreign_source(value))
@@ -169,12 +166,13 @@ fn new_dependency<'a>(
             .collect()
     };
     let is_foreign = !sources(after).is_empty();
-    let before = installed
-        .iter()
+    let before = std::iter::once(&change.section)
+        .chain(installed)
         .find_map(|&section| evidence.manifests.old.get(section, &change.key));
-    let is_new = before.is_none_or(|before| is_foreign && sources(before) != sources(after));
+    let is_new = before.is_none_or(|before| !sources(after).is_subset(&sources(before)));
     is_new.then_some(NewDependency {
         name: &change.key,
+        home: evidence.manifests.new.home_of(change.section, &change.key),
         foreign: is_foreign.then_some(after),
     })
 }
@@ -190,7 +188,22 @@ fn listed(names: &[String]) -> String {
 
 /// Places a finding in the manifest, at the first added line that holds `clue`.
 pub fn in_manifest(evidence: Evidence<'_>, finding: Finding, clue: &str) -> Finding {
-    let Some(path) = &evidence.manifests.new.path else {
+    in_file(
+        evidence,
+        finding,
+        evidence.manifests.new.path.as_ref(),
+        clue,
+    )
+}
+
+/// The same for any file that declares something.
+pub fn in_file(
+    evidence: Evidence<'_>,
+    finding: Finding,
+    path: Option<&EntryPath>,
+    clue: &str,
+) -> Finding {
+    let Some(path) = path else {
         return finding;
     };
     let plain = |text: &str| text.to_lowercase().replace(['_', '.'], "-");
@@ -199,7 +212,10 @@ pub fn in_manifest(evidence: Evidence<'_>, finding: Finding, clue: &str) -> Find
             .comparison
             .find(path)
             .filter(|_| !clue.is_empty())?];
-        let texts = file.texts().ok()??;
+        // Only the line is lost: the file keeps the reason, which becomes a finding of its own.
+        let Ok(texts) = file.read() else {
+            return None;
+        };
         let clue = plain(clue);
         let mut added = file
             .edits(Whitespace::Exact)

@@ -9,6 +9,7 @@ mod manifest;
 mod origin;
 mod record;
 mod rule;
+mod unread;
 
 use std::cmp::Reverse;
 
@@ -102,6 +103,8 @@ pub fn find(evidence: Evidence<'_>, known: Vec<Finding>) -> Vec<Finding> {
         .flat_map_iter(|find| find(evidence))
         .chain(known)
         .collect();
+    // Last, so that it also has what the rules themselves failed to read.
+    findings.extend(unread::find(evidence));
     findings.sort_by_cached_key(|found| {
         (
             Reverse(found.severity),

@@ -46,7 +46,7 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
         .release
         .as_ref()
         .and_then(|release| release.ecosystem.registry())
-        && manifest.problem.is_none()
+        && manifest.is_read()
     {
         for message in registry.contradictions(origin, manifest) {
             findings.push(in_manifest(

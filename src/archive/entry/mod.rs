@@ -1,8 +1,8 @@
 //! One file of a package, and reading it within bounds.
 
+mod mode;
 mod readers;
 
-use std::fmt;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::ops::Range;
@@ -11,43 +11,13 @@ use std::sync::Arc;
 
 use sha2::Sha256;
 
+pub use mode::{Mode, Privileges};
+
 use self::readers::{CHUNK_BYTES, SparseReader, Verified, same_bytes};
 use super::blob::{Blob, Stamp};
 use super::compression::{Compression, Inflater};
 use crate::base::checksum;
 use crate::base::path::EntryPath;
-
-/// The one permission that git records.
-const OWNER_MAY_RUN: u32 = 0o100;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Mode {
-    File,
-    Executable,
-    /// Its content is its target.
-    Symlink,
-}
-
-impl Mode {
-    pub(super) fn from_permissions(bits: u32) -> Self {
-        if bits & OWNER_MAY_RUN == 0 {
-            Mode::File
-        } else {
-            Mode::Executable
-        }
-    }
-}
-
-/// As git writes it.
-impl fmt::Display for Mode {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
-            Mode::File => "100644",
-            Mode::Executable => "100755",
-            Mode::Symlink => "120000",
-        })
-    }
-}
 
 /// SHA-256
 pub type Digest = [u8; 32];
@@ -56,6 +26,7 @@ pub type Digest = [u8; 32];
 pub struct Entry {
     pub path: EntryPath,
     pub mode: Mode,
+    pub privileges: Privileges,
     /// Unpacked. Reading fails if the content has any other size.
     pub size: u64,
     pub(super) location: Location,
@@ -99,6 +70,7 @@ impl Entry {
         Entry {
             path,
             mode,
+            privileges: Privileges::NONE,
             size: content.len() as u64,
             location: Location::Inline(content.into()),
         }
@@ -109,6 +81,7 @@ impl Entry {
         Entry {
             path,
             mode,
+            privileges: Privileges::NONE,
             size,
             location: Location::Packed(PackedBytes {
                 blob,
@@ -117,6 +90,21 @@ impl Entry {
                 crc: None,
             }),
         }
+    }
+
+    /// Adds the privileges that `bits` give. A link has every permission, which means nothing.
+    pub(super) fn with_permissions(self, bits: u32) -> Self {
+        if self.mode == Mode::Symlink {
+            return self;
+        }
+        Entry {
+            privileges: self.privileges.with(Privileges::from_permissions(bits)),
+            ..self
+        }
+    }
+
+    pub fn has_same_permissions(&self, other: &Entry) -> bool {
+        self.mode == other.mode && self.privileges == other.privileges
     }
 
     /// The first `length` bytes, or all if there are no more. Only then is the checksum verified.

@@ -5,14 +5,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::archive::blob::Blob;
-use crate::archive::entry::{Entry, Location, Mode};
+use crate::archive::entry::{Entry, Location, Mode, Privileges};
 use crate::archive::fault::Fault;
 use crate::archive::listing::Allowance;
 use crate::base::path::EntryPath;
 
 pub struct TarMember {
     pub path: EntryPath,
-    pub mode: Mode,
+    pub permissions: u32,
     pub body: MemberBody,
 }
 
@@ -38,7 +38,13 @@ pub fn resolve(
         .any(|member| matches!(member.body, MemberBody::HardLink(_)));
     let mut latest: HashMap<EntryPath, usize> = HashMap::new();
     let mut entries: Vec<Entry> = Vec::with_capacity(members.len());
-    for TarMember { path, mode, body } in members {
+    for TarMember {
+        path,
+        permissions,
+        body,
+    } in members
+    {
+        let mode = Mode::from_permissions(permissions);
         let entry = match body {
             MemberBody::Stored(bytes) => Entry::stored(path, mode, Arc::clone(blob), bytes),
             MemberBody::Sparse { start, parts, size } => {
@@ -50,6 +56,7 @@ pub fn resolve(
                 Entry {
                     path,
                     mode,
+                    privileges: Privileges::NONE,
                     size,
                     location,
                 }
@@ -69,7 +76,7 @@ pub fn resolve(
         if has_links {
             latest.insert(entry.path.clone(), entries.len());
         }
-        entries.push(entry);
+        entries.push(entry.with_permissions(permissions));
     }
     Ok(entries)
 }

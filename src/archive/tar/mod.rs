@@ -13,7 +13,6 @@ use self::header::{BLOCK, Overrides, flag};
 use self::members::{MemberBody, TarMember};
 use super::OddityKind;
 use super::blob::Spool;
-use super::entry::Mode;
 use super::fault::Fault;
 use super::listing::{Allowance, Listing};
 use crate::base::limits;
@@ -151,8 +150,12 @@ impl TarWalk<'_, '_> {
                 MemberBody::Stored(self.pass_body(size)?)
             }
         };
-        let mode = Mode::from_permissions(header.mode().unwrap_or(0));
-        self.members.push(TarMember { path, mode, body });
+        let permissions = header.mode().unwrap_or(0);
+        self.members.push(TarMember {
+            path,
+            permissions,
+            body,
+        });
         Ok(())
     }
 

@@ -36,7 +36,7 @@ pub struct DirectoryRecord {
     pub packed_size: u64,
     pub size: u64,
     pub crc: u32,
-    unix_mode: u32,
+    pub unix_mode: u32,
 }
 
 impl DirectoryRecord {

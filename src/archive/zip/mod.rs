@@ -17,7 +17,7 @@ use self::local::{LOCAL_HEADER_BYTES, LocalHeader};
 use super::OddityKind;
 use super::blob::{Blob, Window};
 use super::compression::Compression;
-use super::entry::{Entry, Location, Method, Mode, PackedBytes};
+use super::entry::{Entry, Location, Method, Mode, PackedBytes, Privileges};
 use super::fault::Fault;
 use super::listing::{Allowance, Listing};
 use crate::base::path::EntryPath;
@@ -90,12 +90,16 @@ impl ZipReader<'_> {
             self.listing.note(OddityKind::UnexpectedBody, &path);
         }
         if !is_folder || listed.size > 0 {
-            self.listing.entries.push(Entry {
+            let entry = Entry {
                 path,
                 mode: listed.mode(),
+                privileges: Privileges::NONE,
                 size: listed.size,
                 location,
-            });
+            };
+            self.listing
+                .entries
+                .push(entry.with_permissions(listed.unix_mode));
         }
         Ok(listed.header..bytes.end)
     }
@@ -227,6 +231,7 @@ impl ZipReader<'_> {
                 return Entry {
                     path,
                     mode: Mode::File,
+                    privileges: Privileges::NONE,
                     size,
                     location,
                 };

@@ -73,7 +73,7 @@ impl ByteOrder {
 /// to hide a change from review.
 pub fn looks_binary(bytes: &[u8]) -> bool {
     let sample = sample_of(bytes);
-    let controls = sample.iter().filter(|&&byte| is_odd_control(byte)).count();
+    let controls = odd_controls(sample);
     if controls == 0 || utf16_layout(sample).is_some() {
         return false;
     }
@@ -93,16 +93,28 @@ fn sample_of(bytes: &[u8]) -> &[u8] {
     &bytes[..bytes.len().min(limits::SNIFF_BYTES)]
 }
 
-/// White space and the escapes of coloured output are at home in text.
-fn is_odd_control(byte: u8) -> bool {
-    byte < b' ' && !matches!(byte, b'\t'..=b'\r' | ESCAPE)
+/// Counts the control bytes but white space and the escapes of coloured output, which are at home in text.
+pub fn odd_controls(bytes: &[u8]) -> usize {
+    let is_odd = |byte: u8| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | ESCAPE);
+    bytes.iter().filter(|&&byte| is_odd(byte)).count()
+}
+
+/// Whether it would be decoded as UTF-16 into characters whose bytes, read singly, say something else.
+/// Up to U+00FF they say the same, with NULs between.
+pub fn is_wide_utf16(bytes: &[u8]) -> bool {
+    utf16_layout(sample_of(bytes)).is_some_and(|(order, bom)| {
+        let mut units = bytes.as_chunks().0.iter().skip(usize::from(bom));
+        units.any(|&unit| order.unit(unit) > u16::from(u8::MAX))
+    })
 }
 
 /// Two different inputs of one encoding never give the same text, so decoding hides no change.
 pub fn decode(bytes: Vec<u8>) -> (String, Encoding) {
-    if let Some(decoded) = decode_utf16(&bytes) {
-        return decoded;
-    }
+    decode_utf16(&bytes).unwrap_or_else(|| decode_bytewise(bytes))
+}
+
+/// Never as UTF-16, so that ASCII stays what it is.
+pub fn decode_bytewise(bytes: Vec<u8>) -> (String, Encoding) {
     match String::from_utf8(bytes) {
         Ok(mut text) if text.starts_with(BOM) => {
             text.remove(0);

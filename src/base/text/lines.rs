@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::decode::{Encoding, decode};
+use super::decode::{Encoding, decode, decode_bytewise};
 
 /// Lines are numbered from 0 and end at `\n` alone, as in git.
 #[derive(Debug, Default)]
@@ -49,7 +49,15 @@ impl fmt::Display for LineEnds {
 impl Text {
     /// `bytes` is at most `limits::TEXT_BYTES` long, so offsets fit in 32 bits.
     pub fn decode(bytes: Vec<u8>) -> Self {
-        let (content, encoding) = decode(bytes);
+        Text::indexed(decode(bytes))
+    }
+
+    /// The same, but never as UTF-16.
+    pub fn decode_bytewise(bytes: Vec<u8>) -> Self {
+        Text::indexed(decode_bytewise(bytes))
+    }
+
+    fn indexed((content, encoding): (String, Encoding)) -> Self {
         let bytes = content.as_bytes();
         let mut ends: Vec<u32> = memchr::memchr_iter(b'\n', bytes)
             .map(|newline| newline as u32 + 1)
@@ -62,6 +70,7 @@ impl Text {
         if !bytes.is_empty() && !bytes.ends_with(b"\n") {
             ends.push(bytes.len() as u32);
         }
+        ends.shrink_to_fit();
         Text {
             content,
             ends,
@@ -72,6 +81,10 @@ impl Text {
 
     pub fn as_str(&self) -> &str {
         &self.content
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.content.len() + size_of_val(&self.ends[..])
     }
 
     pub fn line_count(&self) -> u32 {

@@ -5,7 +5,7 @@ mod escape;
 mod lines;
 mod numbers;
 
-pub use decode::{Encoding, looks_binary, with_stray_bytes};
+pub use decode::{Encoding, is_wide_utf16, looks_binary, odd_controls, with_stray_bytes};
 pub use escape::{escape, escape_code, hidden_characters, is_invisible, stray_byte};
 pub use lines::{LineEnds, Text};
 pub use numbers::{counted, grouped, hex, size};

@@ -59,6 +59,7 @@ pub fn take_identical(rest: &mut Unpaired) -> Vec<Pair<Arc<Entry>>> {
 }
 
 /// Only a file whose size occurs on the other side is worth hashing.
+/// One that cannot be read stays unpaired, and gives its error when it is examined.
 fn digests_of_equal_sizes(rest: &Unpaired) -> HashMap<EntryPath, Digest> {
     let sizes: Pair<HashSet<u64>> = rest
         .as_ref()

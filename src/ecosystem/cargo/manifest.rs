@@ -3,15 +3,15 @@
 use toml::{Table, Value};
 
 use super::CARGO;
-use crate::ecosystem::manifest::{Manifest, ManifestFile, Section, Standing, read_text};
+use crate::ecosystem::manifest::{Manifest, ManifestFile, Section, Standing, read_text, resolved};
 
 use crate::archive::Package;
-use crate::base::path::EntryPath;
 
 /// `cargo package` leaves the original beside the manifest, which tells a crate from a folder that merely has one.
 pub const PUBLISHED: ManifestFile = ManifestFile {
     is_at: |path| path.bytes() == b"Cargo.toml.orig",
     standing: |_| Standing::Built,
+    may_have_hooks: true,
     parse: |_, package| {
         let entry = package
             .entry(&"Cargo.toml".into())
@@ -22,6 +22,7 @@ pub const PUBLISHED: ManifestFile = ManifestFile {
 pub const SOURCE: ManifestFile = ManifestFile {
     is_at: |path| path.bytes() == b"Cargo.toml",
     standing: |wrapping| wrapping.required_if_named(".crate", Standing::Source),
+    may_have_hooks: true,
     parse,
 };
 
@@ -38,7 +39,7 @@ fn parse(text: &str, package: &Package) -> Result<Manifest, String> {
         text.parse::<Table>()
             .map_err(|error| error.message().to_owned())?,
     );
-    let about = |key| root.get("package")?.get(key)?.as_str();
+    let about = |key| package_field(&root, key)?.as_str();
     let mut manifest = Manifest::named(CARGO, about("name"), about("version"));
     manifest.path = Some("Cargo.toml".into());
     if let Some(licence) = about("license") {
@@ -64,9 +65,9 @@ fn parse(text: &str, package: &Package) -> Result<Manifest, String> {
             }
         }
     }
-    if let Some(path) = build_script(&root, package) {
+    for path in build_scripts(&root, package) {
         manifest.add(Section::Build, "build script", path);
-        manifest.entry_files.insert(path.into());
+        manifest.add_run_file(Section::Build, "build script", resolved(path));
     }
     if root.get("lib").is_some_and(is_macro) {
         manifest.add(Section::Build, "procedural macro", "");
@@ -75,20 +76,27 @@ fn parse(text: &str, package: &Package) -> Result<Manifest, String> {
     Ok(manifest)
 }
 
-fn build_script<'a>(root: &'a Value, package: &Package) -> Option<&'a str> {
-    match root.get("package").and_then(|about| about.get("build")) {
-        Some(Value::Boolean(false)) => None,
-        Some(Value::String(path)) => Some(path),
-        _ => package.entry(&"build.rs".into()).map(|_| "build.rs"),
+/// Older editions may call the table `project`.
+fn package_field<'a>(root: &'a Value, key: &str) -> Option<&'a Value> {
+    root.get("package")
+        .or_else(|| root.get("project"))?
+        .get(key)
+}
+
+fn build_scripts<'a>(root: &'a Value, package: &Package) -> Vec<&'a str> {
+    match package_field(root, "build") {
+        Some(Value::Boolean(false)) => Vec::new(),
+        Some(Value::String(path)) => vec![path],
+        Some(Value::Array(paths)) => paths.iter().filter_map(Value::as_str).collect(),
+        _ => Vec::from_iter(package.entry(&"build.rs".into()).map(|_| "build.rs")),
     }
 }
 
 fn is_macro(library: &Value) -> bool {
     let is_set = |key| library.get(key).and_then(Value::as_bool) == Some(true);
-    let mut crate_types = library
-        .get("crate-type")
-        .and_then(Value::as_array)
+    let mut crate_types = ["crate-type", "crate_type"]
         .into_iter()
+        .filter_map(|key| library.get(key)?.as_array())
         .flatten();
     is_set("proc-macro")
         || is_set("proc_macro")
@@ -101,7 +109,7 @@ fn add_entry_points(manifest: &mut Manifest, root: &Value) {
         .and_then(|library| library.get("path")?.as_str());
     manifest
         .entry_files
-        .extend([library.unwrap_or("src/lib.rs"), "src/main.rs"].map(EntryPath::from));
+        .extend([library.unwrap_or("src/lib.rs"), "src/main.rs"].map(resolved));
     for binary in root
         .get("bin")
         .and_then(Value::as_array)
@@ -114,7 +122,7 @@ fn add_entry_points(manifest: &mut Manifest, root: &Value) {
             &format!("bin {}", field("name")),
             field("path"),
         );
-        manifest.entry_files.insert(field("path").into());
+        manifest.entry_files.insert(resolved(field("path")));
     }
 }
 

@@ -16,8 +16,29 @@ pub struct Manifest {
     pub fields: BTreeMap<(Section, String), Values>,
     /// The files that it names as what runs.
     pub entry_files: BTreeSet<EntryPath>,
-    /// Why it could not be read.
-    pub problem: Option<String>,
+    /// Those of them that a hook or a build runs.
+    pub run_files: Vec<RunFile>,
+    /// Files that would run because of their names, if it did not turn that off.
+    pub disarmed_files: BTreeSet<EntryPath>,
+    /// The fields that another file than `path` declares.
+    pub homes: BTreeMap<(Section, String), EntryPath>,
+    /// Its own file, or others that add to it.
+    pub unread: Vec<UnreadManifest>,
+}
+
+/// A file, with the field that runs it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RunFile {
+    pub path: EntryPath,
+    pub section: Section,
+    pub key: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnreadManifest {
+    pub path: EntryPath,
+    pub reason: String,
+    pub may_hide_hook: bool,
 }
 
 /// A key that is given again, say for another platform, keeps every value.
@@ -41,6 +62,13 @@ impl Manifest {
             .map(|((_, key), values)| (key.as_str(), values))
     }
 
+    /// Whether its own file could be read.
+    pub fn is_read(&self) -> bool {
+        self.unread
+            .iter()
+            .all(|unread| Some(&unread.path) != self.path.as_ref())
+    }
+
     pub fn is_entry_point(&self, path: &EntryPath) -> bool {
         self.entry_files.contains(path)
     }
@@ -54,6 +82,30 @@ impl Manifest {
         if known.last().is_none_or(|last| last != value) {
             known.push(value.to_owned());
         }
+    }
+
+    /// For a field that `home` declares. The first file to do so counts.
+    pub fn add_from(&mut self, home: &EntryPath, section: Section, key: &str, value: &str) {
+        if self.get(section, key).is_none() {
+            self.homes.insert((section, key.to_owned()), home.clone());
+        }
+        self.add(section, key, value);
+    }
+
+    pub fn add_run_file(&mut self, section: Section, key: &str, path: EntryPath) {
+        self.entry_files.insert(path.clone());
+        self.run_files.push(RunFile {
+            path,
+            section,
+            key: key.to_owned(),
+        });
+    }
+
+    /// The file that declares a field.
+    pub fn home_of(&self, section: Section, key: &str) -> Option<&EntryPath> {
+        self.homes
+            .get(&(section, key.to_owned()))
+            .or(self.path.as_ref())
     }
 }
 
@@ -80,4 +132,17 @@ impl fmt::Display for Values {
 /// Whether a requirement is an address or a path rather than a range of versions.
 pub fn names_a_place(requirement: &str) -> bool {
     requirement.contains([':', '/'])
+}
+
+/// The file that a manifest means by a path, which may go up and down again.
+pub fn resolved(path: &str) -> EntryPath {
+    let mut parts = Vec::new();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if !parts.is_empty() => parts.truncate(parts.len() - 1),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/").as_str().into()
 }

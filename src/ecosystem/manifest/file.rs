@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::declared::Manifest;
+use super::declared::{Manifest, UnreadManifest};
 use crate::archive::{Entry, Mode, Package};
 use crate::base::limits;
 use crate::base::path::EntryPath;
@@ -11,6 +11,8 @@ use crate::base::text::Text;
 pub struct ManifestFile {
     pub is_at: fn(&EntryPath) -> bool,
     pub standing: fn(Wrapping<'_>) -> Standing,
+    /// Whether it can declare code that runs at install or build.
+    pub may_have_hooks: bool,
     /// An error says what is wrong with the text.
     pub parse: fn(&str, &Package) -> Result<Manifest, String>,
 }
@@ -34,11 +36,13 @@ pub enum Standing {
     Source,
     /// Projects of other ecosystems have such a file too.
     Incidental,
+    /// No installer looks for it in this kind of archive.
+    Stray,
 }
 
 impl Wrapping<'_> {
     pub fn required_if_named(self, ending: &str, otherwise: Standing) -> Standing {
-        if self.file_name.ends_with(ending) {
+        if self.file_name.to_ascii_lowercase().ends_with(ending) {
             Standing::Required
         } else {
             otherwise
@@ -49,8 +53,12 @@ impl Wrapping<'_> {
 impl ManifestFile {
     pub fn read(&self, entry: &Entry, package: &Package) -> Manifest {
         let parsed = read_text(entry).and_then(|text| (self.parse)(text.as_str(), package));
-        let mut manifest = parsed.unwrap_or_else(|problem| Manifest {
-            problem: Some(problem),
+        let mut manifest = parsed.unwrap_or_else(|reason| Manifest {
+            unread: vec![UnreadManifest {
+                path: entry.path.clone(),
+                reason,
+                may_hide_hook: self.may_have_hooks,
+            }],
             ..Manifest::default()
         });
         manifest.path.get_or_insert_with(|| entry.path.clone());
@@ -69,10 +77,13 @@ pub fn read_text(entry: &Entry) -> Result<Text, String> {
     if entry.path.extension() == "gz" {
         let packed = std::mem::take(&mut bytes);
         let mut unpacked =
-            flate2::bufread::GzDecoder::new(&packed[..]).take(limits::MANIFEST_BYTES);
-        unpacked
+            flate2::bufread::GzDecoder::new(&packed[..]).take(limits::MANIFEST_BYTES + 1);
+        let size = unpacked
             .read_to_end(&mut bytes)
             .map_err(|error| error.to_string())?;
+        if size as u64 > limits::MANIFEST_BYTES {
+            return Err("it is too large".to_owned());
+        }
     }
     Ok(Text::decode(bytes))
 }

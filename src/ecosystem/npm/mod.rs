@@ -76,17 +76,20 @@ impl Conventions for Npm {
         &[manifest::PACKAGE_JSON]
     }
 
-    /// npm installs optional dependencies unless it cannot.
+    /// npm installs optional dependencies unless it cannot, and peers unless they are optional.
     fn installed_sections(&self) -> &'static [Section] {
-        &[Section::Dependency, Section::OptionalDependency]
+        &[
+            Section::Dependency,
+            Section::OptionalDependency,
+            Section::PeerDependency,
+            Section::LockedDependency,
+        ]
     }
 
-    fn files_run_by(&self, command: &str, manifest: &Manifest) -> Vec<EntryPath> {
-        manifest::files_run_by(command, manifest)
-    }
-
-    fn self_starter(&self, path: &EntryPath, _: &Manifest) -> Option<SelfStarter> {
-        (path.bytes() == b"binding.gyp").then_some(SelfStarter {
+    fn self_starter(&self, path: &EntryPath, manifest: &Manifest) -> Option<SelfStarter> {
+        let builds = path.bytes() == manifest::GYP_FILE.as_bytes()
+            && !manifest.disarmed_files.contains(path);
+        builds.then_some(SelfStarter {
             effect: "makes npm run a build at install",
             is_active_line: None,
         })

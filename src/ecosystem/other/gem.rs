@@ -3,7 +3,7 @@
 use super::OTHER;
 use crate::archive::{Contents, Package};
 use crate::ecosystem::Root;
-use crate::ecosystem::manifest::{Manifest, ManifestFile, Section, Standing};
+use crate::ecosystem::manifest::{Manifest, ManifestFile, Section, Standing, resolved};
 
 const METADATA_NAME: &[u8] = b"metadata.gz";
 const DATA_NAME: &str = "data.tar.gz";
@@ -11,6 +11,7 @@ const DATA_NAME: &str = "data.tar.gz";
 pub const METADATA: ManifestFile = ManifestFile {
     is_at: |path| path.bytes() == METADATA_NAME,
     standing: |wrapping| wrapping.required_if_named(".gem", Standing::Built),
+    may_have_hooks: true,
     parse,
 };
 
@@ -34,8 +35,9 @@ fn parse(text: &str, _: &Package) -> Result<Manifest, String> {
         manifest.add(Section::Licence, "", licence);
     }
     for extension in items(field("extensions")) {
-        manifest.add(Section::Hook, &format!("extension {extension}"), extension);
-        manifest.entry_files.insert(extension.into());
+        let key = format!("extension {extension}");
+        manifest.add(Section::Hook, &key, extension);
+        manifest.add_run_file(Section::Hook, &key, resolved(extension));
     }
     for executable in items(field("executables")) {
         let path = format!(

@@ -7,6 +7,7 @@ use crate::ecosystem::manifest::{Manifest, ManifestFile, Standing};
 pub const NUSPEC: ManifestFile = ManifestFile {
     is_at: |path| path.bytes().ends_with(b".nuspec") && path.depth() == 1,
     standing: |_| Standing::Incidental,
+    may_have_hooks: false,
     parse: |text, _| {
         let element =
             |name: &str| Some(text.split_once(&format!("<{name}>"))?.1.split_once('<')?.0);
@@ -17,6 +18,7 @@ pub const NUSPEC: ManifestFile = ManifestFile {
 pub const JAR: ManifestFile = ManifestFile {
     is_at: |path| path.bytes() == b"META-INF/MANIFEST.MF",
     standing: |_| Standing::Incidental,
+    may_have_hooks: false,
     parse: |text, _| {
         let header = |name: &str| {
             text.lines()

@@ -103,7 +103,7 @@ impl Conventions for Pypi {
     }
 
     fn manifest_files(&self) -> &'static [ManifestFile] {
-        &[manifest::METADATA, manifest::PROJECT]
+        &[manifest::SDIST, manifest::WHEEL, manifest::PROJECT]
     }
 
     fn installed_sections(&self) -> &'static [Section] {

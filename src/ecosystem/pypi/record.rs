@@ -15,10 +15,13 @@ pub struct RecordRow<'a> {
 }
 
 impl<'a> RecordRow<'a> {
-    /// Only a path can hold a comma, so the row is split from its end.
+    /// Only a path can hold a comma, so the row is split from its end. `None` if it is no row.
     pub fn parse(line: &'a str) -> Option<Self> {
         let mut fields = line.trim_end().rsplitn(3, ',');
-        let size = fields.next()?;
+        let size = match fields.next()?.trim_matches('"') {
+            "" => None,
+            digits => Some(digits.parse().ok()?),
+        };
         let hash = fields.next()?;
         let path = fields.next()?;
         let mut path = std::borrow::Cow::Borrowed(path.trim_start_matches("./"));
@@ -32,7 +35,7 @@ impl<'a> RecordRow<'a> {
         Some(RecordRow {
             path,
             hash: hash.trim_matches('"'),
-            size: size.trim_matches('"').parse().ok(),
+            size,
         })
     }
 }

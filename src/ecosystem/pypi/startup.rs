@@ -22,6 +22,9 @@ pub fn self_starter(path: &EntryPath) -> Option<SelfStarter> {
         (name, folders) if name.ends_with(b".pth") && (is_at_top(folders) || is_in_data) => {
             Some(imports)
         }
+        (name, folders) if name.ends_with(b".start") && (is_at_top(folders) || is_in_data) => {
+            Some(names_entry_point)
+        }
         _ => return None,
     };
     Some(SelfStarter {
@@ -40,6 +43,19 @@ fn is_at_top(innermost_first: &[&[u8]]) -> bool {
 
 /// Any other line of a `.pth` file is only a path.
 fn imports(line: &str) -> bool {
-    line.split('\r')
-        .any(|line| line.starts_with("import ") || line.starts_with("import\t"))
+    python_lines(line).any(|line| line.starts_with("import ") || line.starts_with("import\t"))
+}
+
+/// Each line of a `.start` file names a function to call, unless it is blank or a comment.
+fn names_entry_point(line: &str) -> bool {
+    python_lines(line)
+        .map(str::trim)
+        .any(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+/// `splitlines` ends a line at each of these too. A BOM stays in a text that is not valid UTF-8.
+fn python_lines(line: &str) -> impl Iterator<Item = &str> {
+    line.trim_start_matches('\u{feff}').split([
+        '\r', '\x0b', '\x0c', '\x1c', '\x1d', '\x1e', '\u{85}', '\u{2028}', '\u{2029}',
+    ])
 }

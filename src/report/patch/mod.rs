@@ -14,7 +14,7 @@ use crate::archive::{Entry, Mode};
 use crate::base::error::Error;
 use crate::base::side::{Pair, Side};
 use crate::base::{checksum, text};
-use crate::compare::{Content, FileChange};
+use crate::compare::{Fact, FileChange};
 use crate::diff::{self, GitHeadings, SlotKind, Whitespace};
 use crate::review::SelectedFile;
 
@@ -56,10 +56,15 @@ fn escaped(patch: &[u8]) -> String {
 
 /// An unreadable file has no patch. The exit status and a message say so.
 fn write_file(file: &FileChange, context: u32, out: &mut Vec<u8>) -> io::Result<()> {
-    if file.error().is_some() {
+    let entries = file.entries();
+    // Git has no words for a change that leaves bytes, path and mode as they were. An aside tells of it.
+    let is_same_to_git = file.has_same_bytes()
+        && !entries
+            .map(|entry| entry.map(|entry| (&entry.path, entry.mode)))
+            .differs();
+    if file.error().is_some() || is_same_to_git {
         return Ok(());
     }
-    let entries = file.entries();
     let is_link = |entry: &Entry| entry.mode == Mode::Symlink;
     // Git cannot turn a file into a link; it deletes one and adds the other.
     if entries
@@ -83,7 +88,7 @@ fn write_change(
     let known_path = entries.newest().map_or(file.path(), |entry| &entry.path);
     let paths = entries.map(|entry| entry.map_or(known_path, |entry| &entry.path).bytes());
     let names = Pair::from_fn(|side| quoted(PREFIXES[side], paths[side]));
-    let is_same = matches!(file.content, Content::Same) && entries.both().is_some();
+    let is_same = file.has_same_bytes() && entries.both().is_some();
 
     writeln!(out, "diff --git {} {}", names.old, names.new)?;
     write_modes(entries, out)?;
@@ -142,14 +147,26 @@ fn text_contents(
     file: &FileChange,
     entries: Pair<Option<&Entry>>,
 ) -> io::Result<Option<Pair<Vec<u8>>>> {
-    if matches!(file.content, Content::Opaque { .. } | Content::Recompressed) {
+    let facts = file.facts(Whitespace::Exact);
+    if facts.iter().any(|fact| {
+        matches!(
+            fact,
+            Fact::Opaque { .. } | Fact::HalfText { .. } | Fact::Recompressed
+        )
+    }) {
         return Ok(None);
     }
     let contents = entries
         .map(|entry| entry.map_or(Ok(Vec::new()), Entry::read))
         .transpose()?;
     let has_nul = contents.old.contains(&0) || contents.new.contains(&0);
-    Ok((!has_nul).then_some(contents))
+    // Git applies lines that hold NULs too, and a script must not hide behind one.
+    let is_script = file
+        .types()
+        .newest()
+        .is_some_and(|newest| newest.language.is_some());
+    let is_packed = facts.iter().any(|fact| matches!(fact, Fact::Gzipped(_)));
+    Ok((!has_nul || (is_script && !is_packed)).then_some(contents))
 }
 
 fn write_hunks(contents: Pair<&[u8]>, context: u32, out: &mut Vec<u8>) -> io::Result<()> {

@@ -10,10 +10,10 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use self::network::GainedPair;
-use super::{Evidence, Finding, Rule, Severity};
+use super::{Evidence, Finding, Rule, Severity, unread};
 use crate::base::side::Side;
-use crate::code::{Kind, Language, Regions};
-use crate::compare::{Content, FileChange, Texts};
+use crate::code::{Kind, Language, Regions, SourceText};
+use crate::compare::{Content, FileChange, Texts, Unread};
 use crate::diff::{Edit, Whitespace};
 
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
@@ -40,7 +40,15 @@ struct CodeInspection {
 }
 
 fn inspect(file: &FileChange) -> Option<CodeInspection> {
-    let code = Code::of(file)?;
+    let code = match Code::of(file) {
+        Ok(code) => code?,
+        Err(reason) => {
+            return Some(CodeInspection {
+                findings: Vec::from_iter(unread::of_file(file, &reason)),
+                gained: Vec::new(),
+            });
+        }
+    };
     if code.edits.iter().all(|edit| edit.new.is_empty()) {
         return None;
     }
@@ -50,6 +58,18 @@ fn inspect(file: &FileChange) -> Option<CodeInspection> {
         findings,
         gained: network::gained(&code),
     })
+}
+
+/// The rules look for names, so those are spelled as the interpreter takes them.
+fn as_they_run(texts: Texts) -> Texts {
+    if Side::BOTH
+        .into_iter()
+        .any(|side| texts[side].has_disguised_names())
+    {
+        Texts::new(texts.as_ref().map(SourceText::with_plain_names))
+    } else {
+        texts
+    }
 }
 
 /// A changed file that holds code.
@@ -63,18 +83,26 @@ struct Code<'a> {
 }
 
 impl<'a> Code<'a> {
-    fn of(file: &'a FileChange) -> Option<Self> {
+    /// `None` if it has no changed lines of code.
+    fn of(file: &'a FileChange) -> Result<Option<Self>, Unread> {
         if !matches!(file.content, Content::Text(_)) {
-            return None;
+            return Ok(None);
         }
-        let language = file.types().newest()?.language?;
-        Some(Code {
+        let Some(language) = file.types().newest().and_then(|newest| newest.language) else {
+            return Ok(None);
+        };
+        Ok(Some(Code {
             file,
-            texts: file.texts().ok()??,
+            texts: as_they_run(file.read()?),
             edits: file.edits(Whitespace::Exact),
             language,
             is_aside: !file.is_entry_point() && matches!(file.kind(), Kind::Tests | Kind::Docs),
-        })
+        }))
+    }
+
+    /// What the old version of new code held never ran, and excuses nothing.
+    fn counts(&self, side: Side) -> bool {
+        side == Side::New || !self.file.is_new_code()
     }
 
     fn regions(&self, side: Side) -> &Regions {
@@ -88,7 +116,7 @@ impl<'a> Code<'a> {
             .edits
             .iter()
             .map(|edit| &edit[side])
-            .filter(|lines| !lines.is_empty())
+            .filter(|lines| !lines.is_empty() && self.counts(side))
         {
             let start = self.texts[side].offset_of(lines.start.saturating_sub(around));
             let end = self.texts[side].offset_of(lines.end + around);
@@ -102,7 +130,11 @@ impl<'a> Code<'a> {
 
     /// The whole file, in the form that `changed_bytes` has.
     fn whole(&self, side: Side) -> [Range<usize>; 1] {
-        let bytes = 0..self.texts[side].as_str().len();
+        let bytes = 0..if self.counts(side) {
+            self.texts[side].as_str().len()
+        } else {
+            0
+        };
         [bytes]
     }
 

@@ -141,8 +141,9 @@ fn report(code: &Code<'_>, pair: &JoinedHits) -> Finding {
 
 fn lost(file: &FileChange) -> Vec<JoinedHits> {
     match Code::of(file) {
-        Some(code) if !code.is_aside => surplus(&code, Side::Old, Side::New),
-        _ => Vec::new(),
+        Ok(Some(code)) if !code.is_aside => surplus(&code, Side::Old, Side::New),
+        // A file that cannot be read excuses nothing, and has its own finding.
+        Ok(_) | Err(_) => Vec::new(),
     }
 }
 

@@ -1,31 +1,35 @@
-//! `package.json`
+//! `package.json`, and the files that add to it: bundled packages and a shipped shrinkwrap.
+
+mod bundled;
+mod json;
+mod modules;
+mod scripts;
+mod shrinkwrap;
 
 use serde_json::Value;
 
+pub use scripts::{GYP_FILE, INSTALL_HOOKS};
+
+use self::scripts::ScriptOwner;
 use super::NPM;
-use crate::ecosystem::manifest::{Manifest, ManifestFile, Section, Standing, Wrapping};
-
 use crate::archive::Package;
-use crate::base::path::EntryPath;
-
-/// The scripts that npm runs when it installs a package from a registry.
-pub const INSTALL_HOOKS: [&str; 3] = ["preinstall", "install", "postinstall"];
+use crate::ecosystem::manifest::{Manifest, ManifestFile, Section, Standing, Wrapping, resolved};
 
 pub const USUAL_ROOT: &[u8] = b"package";
 
 pub const PACKAGE_JSON: ManifestFile = ManifestFile {
     is_at: |path| path.bytes() == b"package.json",
     standing,
+    may_have_hooks: true,
     parse,
 };
 
-const TABLES: [(&str, Section); 6] = [
+const TABLES: [(&str, Section); 5] = [
     ("dependencies", Section::Dependency),
     ("optionalDependencies", Section::OptionalDependency),
     ("peerDependencies", Section::PeerDependency),
     ("devDependencies", Section::DevDependency),
     ("engines", Section::Runtime),
-    ("scripts", Section::Script),
 ];
 
 fn standing(wrapping: Wrapping<'_>) -> Standing {
@@ -45,38 +49,35 @@ fn standing(wrapping: Wrapping<'_>) -> Standing {
 }
 
 fn parse(text: &str, package: &Package) -> Result<Manifest, String> {
-    let json: Value = serde_json::from_str(text).map_err(|error| error.to_string())?;
+    let json = json::parse(text)?;
     let mut manifest = from_json(&json);
+    add_entry_files(&mut manifest, &json, package);
+    ScriptOwner::top(&json).add_run_files(&mut manifest, package);
+    if json["gypfile"] == false {
+        manifest.disarmed_files.insert(GYP_FILE.into());
+    }
+    bundled::add_hooks(&mut manifest, &json, package);
+    shrinkwrap::add_dependencies(&mut manifest, package);
+    Ok(manifest)
+}
+
+fn add_entry_files(manifest: &mut Manifest, json: &Value, package: &Package) {
     let default_main = json["main"].is_null().then_some("index.js");
     let targets = manifest
         .section(Section::EntryPoint)
         .flat_map(|(_, targets)| targets.iter());
-    let resolve = |target| module_paths(target).find(|path| package.entry(path).is_some());
-    manifest.entry_files = targets.chain(default_main).filter_map(resolve).collect();
-    Ok(manifest)
-}
-
-/// Where node looks for a module, in order.
-fn module_paths(target: &str) -> impl Iterator<Item = EntryPath> {
-    ["", ".js", "/index.js"]
-        .into_iter()
-        .map(move |ending| EntryPath::from(&*format!("./{target}{ending}")))
-}
-
-/// Any word of a command may be a file, or as in `npm run other`, another script.
-pub fn files_run_by(command: &str, manifest: &Manifest) -> Vec<EntryPath> {
-    let scripts = words(command).filter_map(|word| manifest.get(Section::Script, word));
-    let indirect = scripts.flat_map(|script| script.iter()).flat_map(words);
-    words(command)
-        .chain(indirect)
-        .flat_map(module_paths)
-        .collect()
-}
-
-fn words(command: &str) -> impl Iterator<Item = &str> {
-    command
-        .split([' ', ';', '&', '|', '(', ')', '"', '\''])
-        .filter(|word| !word.is_empty())
+    manifest.entry_files = targets
+        .chain(default_main)
+        .filter_map(|target| modules::find(target, package))
+        .collect();
+    if let Some(folder) = json["directories"]["bin"].as_str().map(resolved)
+        && json["bin"].is_null()
+    {
+        let paths = package.entries.iter().map(|entry| &entry.path);
+        manifest
+            .entry_files
+            .extend(paths.filter(|path| path.is_inside(&folder)).cloned());
+    }
 }
 
 /// Also reads the registry's copy, which has the same form.
@@ -89,13 +90,21 @@ pub fn from_json(json: &Value) -> Manifest {
     let mut manifest = Manifest::named(NPM, json["name"].as_str(), json["version"].as_str());
     for (table, section) in TABLES {
         for (key, value) in json[table].as_object().into_iter().flatten() {
-            let is_hook = section == Section::Script && INSTALL_HOOKS.contains(&key.as_str());
+            let is_optional_peer = section == Section::PeerDependency
+                && json["peerDependenciesMeta"][key]["optional"] == true;
             manifest.add(
-                if is_hook { Section::Hook } else { section },
+                if is_optional_peer {
+                    Section::OptionalPeerDependency
+                } else {
+                    section
+                },
                 key,
                 &text(value),
             );
         }
+    }
+    for script in ScriptOwner::top(json).scripts() {
+        manifest.add(script.section, &script.key, script.command);
     }
     if let Some(licence) = json.get("license").or_else(|| json.get("licenses")) {
         manifest.add(

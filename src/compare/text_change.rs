@@ -1,0 +1,117 @@
+//! The changed lines of a text file, with and without white space.
+
+use std::sync::OnceLock;
+
+use super::texts::Texts;
+use super::unread::Unread;
+use crate::base::side::Pair;
+use crate::base::text::Text;
+use crate::diff::{Edit, LineDiff, Precision, Whitespace, line_diff};
+
+pub struct TextChange {
+    pub(super) exact: LineDiff,
+    /// A side that is not shown counts as empty.
+    pub(super) is_shown: Pair<bool>,
+    /// Set if the new version has more than its lines tell.
+    pub(super) unread: Option<Unread>,
+    pub(super) kept: Option<Texts>,
+    /// Of both texts, decoded.
+    pub(super) memory_bytes: usize,
+    /// `None` if the changed lines are not to be narrowed down.
+    relaxed: Option<Box<Relaxations>>,
+}
+
+#[derive(Default)]
+struct Relaxations {
+    ignoring_cr: OnceLock<RelaxedDiff>,
+    ignoring_space: OnceLock<RelaxedDiff>,
+}
+
+pub struct RelaxedDiff {
+    pub diff: LineDiff,
+    /// The lines that it calls unchanged, though their bytes differ.
+    pub ignored_lines: usize,
+}
+
+impl TextChange {
+    pub(super) fn diffed(texts: &Texts, is_shown: Pair<bool>) -> Self {
+        let mut exact = line_diff(texts.plain().map(Text::whole_lines), Whitespace::Exact);
+        exact.edits.shrink_to_fit();
+        TextChange {
+            exact,
+            relaxed: Some(Box::default()),
+            ..TextChange::replaced(texts, is_shown)
+        }
+    }
+
+    /// Every old line gave way to every new one.
+    pub(super) fn replaced(texts: &Texts, is_shown: Pair<bool>) -> Self {
+        TextChange {
+            exact: LineDiff {
+                edits: vec![texts.plain().map(|text| 0..text.line_count())],
+                precision: Precision::Exact,
+            },
+            is_shown,
+            unread: None,
+            kept: None,
+            memory_bytes: texts.plain().map(Text::memory_bytes).sum(),
+            relaxed: None,
+        }
+    }
+
+    /// Joins the edits into one, if there are more than `most`.
+    pub(super) fn coarsen(&mut self, most: usize) {
+        if let [first, .., last] = &self.exact.edits[..]
+            && self.exact.edits.len() > most
+        {
+            let whole = Pair::from_fn(|side| first[side].start..last[side].end);
+            self.exact = LineDiff {
+                edits: vec![whole],
+                precision: Precision::Coarse,
+            };
+            self.relaxed = None;
+        }
+    }
+
+    /// `None` if the exact diff is the one to show. Works it out on first use.
+    pub(super) fn relaxed(
+        &self,
+        whitespace: Whitespace,
+        read: impl FnOnce() -> Result<Texts, Unread>,
+    ) -> Option<&RelaxedDiff> {
+        let relaxed = self.relaxed.as_ref()?;
+        let known = match whitespace {
+            Whitespace::Exact => return None,
+            Whitespace::IgnoreCrAtEol => &relaxed.ignoring_cr,
+            Whitespace::IgnoreAll => &relaxed.ignoring_space,
+        };
+        Some(known.get_or_init(|| match read() {
+            Ok(texts) => {
+                let diff = line_diff(texts.plain().map(Text::whole_lines), whitespace);
+                RelaxedDiff {
+                    ignored_lines: ignored_lines(&diff.edits, texts.plain()),
+                    diff,
+                }
+            }
+            // Nothing may be ignored in a text that is no longer there. The file now carries the reason.
+            Err(_) => RelaxedDiff {
+                diff: self.exact.clone(),
+                ignored_lines: 0,
+            },
+        }))
+    }
+}
+
+fn ignored_lines(edits: &[Edit], texts: Pair<&Text>) -> usize {
+    let end = texts.map(|text| text.line_count()..text.line_count());
+    let mut at = Pair::new(0, 0);
+    let mut count = 0;
+    for edit in edits.iter().chain([&end]) {
+        let between = (at.old..edit.old.start).zip(at.new..edit.new.start);
+        count += between
+            .filter(|&(old, new)| texts.old.whole_line(old) != texts.new.whole_line(new))
+            .count();
+        at = edit.as_ref().map(|lines| lines.end);
+    }
+    count
+}
