@@ -1,7 +1,5 @@
 //! Code that runs by itself: at install, at build, or whenever Python starts.
 
-use std::collections::BTreeMap;
-
 use super::manifest::{in_file, in_manifest};
 use super::{Evidence, Finding, Rule, Severity};
 use crate::base::path::EntryPath;
@@ -10,7 +8,7 @@ use crate::base::text::{self, Text};
 use crate::compare::{Content, FileChange, Status};
 use crate::diff::Whitespace;
 use crate::ecosystem;
-use crate::ecosystem::manifest::{self, ManifestChange, RunFile, Section};
+use crate::ecosystem::manifest::{self, ManifestChange, Section};
 
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
     let changes = manifest::changes(evidence.manifests);
@@ -18,11 +16,11 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
         .iter()
         .filter_map(|change| declared(evidence, change))
         .collect();
-    let scripts = scripts_that_hooks_run(evidence);
+
     for file in files_to_check(evidence) {
         if let Some((does, line)) = runs_by_itself(evidence, file, Side::New) {
             findings.extend(self_starter(evidence, file, does, line));
-        } else if let Some(&section) = scripts.get(file.path()) {
+        } else if let Some(section) = known_runner(evidence, file.path()) {
             let when = if section == Section::Build {
                 "built"
             } else {
@@ -144,15 +142,13 @@ fn build_step(evidence: Evidence<'_>, change: &ManifestChange) -> Option<Finding
     })
 }
 
-/// The files that hooks name which both versions have. A new hook is a finding already.
-fn scripts_that_hooks_run(evidence: Evidence<'_>) -> BTreeMap<&EntryPath, Section> {
+/// The section of a hook that runs the file, and that both versions have. A new hook is a finding already.
+fn known_runner(evidence: Evidence<'_>, path: &EntryPath) -> Option<Section> {
     let Pair { old, new } = evidence.manifests;
-    let ran_before = |file: &&RunFile| old.get(file.section, &file.key).is_some();
-    new.run_files
-        .iter()
-        .filter(ran_before)
-        .map(|file| (&file.path, file.section))
-        .collect()
+    let mut runners = new.run_files.get(path)?.iter();
+    runners
+        .find(|(section, key)| old.get(*section, key).is_some())
+        .map(|(section, _)| *section)
 }
 
 /// What the file does, and from which line.

@@ -16,22 +16,14 @@ pub struct Manifest {
     pub fields: BTreeMap<(Section, String), Values>,
     /// The files that it names as what runs.
     pub entry_files: BTreeSet<EntryPath>,
-    /// Those of them that a hook or a build runs.
-    pub run_files: Vec<RunFile>,
+    /// The files that a hook or a build runs, each with the fields that name it.
+    pub run_files: BTreeMap<EntryPath, Vec<(Section, String)>>,
     /// Files that would run because of their names, if it did not turn that off.
     pub disarmed_files: BTreeSet<EntryPath>,
     /// The fields that another file than `path` declares.
     pub homes: BTreeMap<(Section, String), EntryPath>,
     /// Its own file, or others that add to it.
     pub unread: Vec<UnreadManifest>,
-}
-
-/// A file, with the field that runs it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct RunFile {
-    pub path: EntryPath,
-    pub section: Section,
-    pub key: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,6 +65,10 @@ impl Manifest {
         self.entry_files.contains(path)
     }
 
+    pub fn runs(&self, path: &EntryPath) -> bool {
+        self.is_entry_point(path) || self.run_files.contains_key(path)
+    }
+
     pub fn get(&self, section: Section, key: &str) -> Option<&Values> {
         self.fields.get(&(section, key.to_owned()))
     }
@@ -93,12 +89,13 @@ impl Manifest {
     }
 
     pub fn add_run_file(&mut self, section: Section, key: &str, path: EntryPath) {
-        self.entry_files.insert(path.clone());
-        self.run_files.push(RunFile {
-            path,
-            section,
-            key: key.to_owned(),
-        });
+        if section == Section::Build {
+            self.entry_files.insert(path.clone());
+        }
+        self.run_files
+            .entry(path)
+            .or_default()
+            .push((section, key.to_owned()));
     }
 
     /// The file that declares a field.

@@ -6,6 +6,6 @@ mod file;
 mod section;
 
 pub use changes::{ManifestChange, changes};
-pub use declared::{Manifest, RunFile, UnreadManifest, Values, names_a_place, resolved};
+pub use declared::{Manifest, UnreadManifest, Values, names_a_place, resolved};
 pub use file::{ManifestFile, Standing, Wrapping, read_text};
 pub use section::Section;

@@ -37,6 +37,7 @@ fn parse(text: &str, _: &Package) -> Result<Manifest, String> {
     for extension in items(field("extensions")) {
         let key = format!("extension {extension}");
         manifest.add(Section::Hook, &key, extension);
+        manifest.entry_files.insert(resolved(extension));
         manifest.add_run_file(Section::Hook, &key, resolved(extension));
     }
     for executable in items(field("executables")) {

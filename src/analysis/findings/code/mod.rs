@@ -96,7 +96,7 @@ impl<'a> Code<'a> {
             texts: as_they_run(file.read()?),
             edits: file.edits(Whitespace::Exact),
             language,
-            is_aside: !file.is_entry_point() && matches!(file.kind(), Kind::Tests | Kind::Docs),
+            is_aside: !file.is_run() && matches!(file.kind(), Kind::Tests | Kind::Docs),
         }))
     }
 

@@ -1,25 +1,20 @@
 //! One file of a comparison.
 
+mod later_reads;
+
 use std::sync::{Arc, OnceLock};
 
-use sha2::{Digest as _, Sha256};
-
-use super::budget::{Budget, Meter};
+use super::budget::Budget;
 use super::content::{self, Content, Versions};
 use super::fact::Fact;
-use super::loaded::{Loaded, on_each_side};
 use super::pairing::Counterparts;
 use super::status::Status;
 use super::text_change::RelaxedDiff;
-use super::texts::Texts;
 use super::unread::Unread;
-use crate::archive::{Digest, Entry};
-use crate::base::error::{Error, Result};
-use crate::base::limits;
+use crate::archive::Entry;
 use crate::base::path::{EntryPath, rename_notation};
 use crate::base::side::{Pair, Side};
-use crate::base::text::{self, Encoding, Text};
-use crate::code::{Body, FileType, Kind, Reading, Specimen};
+use crate::code::{FileType, Kind};
 use crate::diff::{Edit, LineDiff, Precision, Whitespace};
 use crate::ecosystem::manifest::Manifest;
 
@@ -33,7 +28,9 @@ pub struct FileChange {
     newest: Arc<Entry>,
     /// The old entry of a file that is on both sides.
     earlier: Option<Arc<Entry>>,
-    is_entry_point: Pair<bool>,
+    /// Whether the manifest runs it, as an entry point or from a hook.
+    is_run: Pair<bool>,
+    is_entry_point: bool,
     is_gzipped: Pair<bool>,
     has_same_bytes: bool,
     content_facts: Vec<Fact>,
@@ -60,16 +57,20 @@ impl FileChange {
             content: Content::Same,
             newest,
             earlier,
-            is_entry_point: Pair::default(),
+            is_run: Pair::default(),
+            is_entry_point: false,
             is_gzipped: Pair::default(),
             has_same_bytes,
             content_facts: Vec::new(),
             types: OnceLock::new(),
             late_failure: OnceLock::new(),
         };
-        file.is_entry_point = Pair::from_fn(|side| {
-            file.paths()[side].is_some_and(|path| manifests[side].is_entry_point(path))
-        });
+        file.is_entry_point = file
+            .paths()
+            .new
+            .is_some_and(|path| manifests.new.is_entry_point(path));
+        file.is_run =
+            Pair::from_fn(|side| file.paths()[side].is_some_and(|path| manifests[side].runs(path)));
         if !has_same_bytes || file.same_bytes_became_code() {
             file.examine(budget);
             file.keep_within(budget);
@@ -78,7 +79,7 @@ impl FileChange {
     }
 
     fn same_bytes_became_code(&self) -> bool {
-        let has_new_use = self.paths().differs() || self.is_entry_point.differs();
+        let has_new_use = self.paths().differs() || self.is_run.differs();
         has_new_use && self.newest.size > 0 && content::is_new_code(self.types())
     }
 
@@ -88,7 +89,7 @@ impl FileChange {
         }
         let versions = Versions {
             entries: self.entries(),
-            is_entry_point: self.is_entry_point,
+            is_entry_point: self.is_run,
             has_same_bytes: self.has_same_bytes,
         };
         match content::examine(versions, budget) {
@@ -145,7 +146,12 @@ impl FileChange {
 
     /// Whether the new manifest names it as something that runs.
     pub fn is_entry_point(&self) -> bool {
-        self.is_entry_point.new
+        self.is_entry_point
+    }
+
+    /// The same, or whether one of its hooks does.
+    pub fn is_run(&self) -> bool {
+        self.is_run.new
     }
 
     /// Whether the old version could not run as the new one can, and so vouches for none of it.
@@ -180,28 +186,6 @@ impl FileChange {
             .types
             .get_or_init(|| Box::new(Pair::from_fn(|side| self.sniff(side))));
         Pair::new(types.old.as_ref(), types.new.as_ref())
-    }
-
-    fn sniff(&self, side: Side) -> Option<FileType> {
-        let entry = self.entries()[side]?;
-        let start = entry
-            .read_start(limits::SNIFF_BYTES as u64)
-            .unwrap_or_else(|error| {
-                // It goes by its name then.
-                self.fail(format!("the {side} file cannot be read: {error}"));
-                Vec::new()
-            });
-        let reading = Reading::of(&entry.path, self.is_entry_point[side], &start);
-        let body = if text::looks_binary(&start) && !reading.holds_script(&start) {
-            Body::Binary(&start)
-        } else {
-            Body::TextStart(&start)
-        };
-        Some(FileType::of(Specimen {
-            entry,
-            is_entry_point: self.is_entry_point[side],
-            body,
-        }))
     }
 
     /// The newest version's.
@@ -296,74 +280,5 @@ impl FileChange {
                 .map(|reason| Fact::Unreadable(reason.to_owned())),
         );
         facts
-    }
-
-    /// Its texts, or why there are none. Reads the file again unless they were kept.
-    pub fn read(&self) -> Result<Texts, Unread> {
-        match &self.content {
-            Content::Opaque { why, .. } => Err(Unread::Opaque(*why)),
-            Content::Unreadable(reason) => Err(Unread::Failed(reason.clone())),
-            Content::Text(change) => change
-                .kept
-                .clone()
-                .map_or_else(|| self.read_again(change.is_shown), Ok),
-            Content::Same | Content::Recompressed => self.read_again(Pair::new(true, true)),
-        }
-    }
-
-    fn read_again(&self, is_shown: Pair<bool>) -> Result<Texts, Unread> {
-        let entries = Pair::from_fn(|side| self.entries()[side].filter(|_| is_shown[side]));
-        let unlimited = Meter::new(u64::MAX);
-        let loaded = on_each_side(entries, |entry, side| {
-            Loaded::read(entry, self.is_entry_point[side], &unlimited)
-        })
-        .map_err(|reason| Unread::Failed(self.fail(reason).to_owned()))?;
-        let texts = loaded
-            .map(|loaded| loaded.map_or(Ok(Text::default()), Loaded::into_text))
-            .transpose();
-        Ok(content::with_languages(
-            texts.map_err(Unread::Opaque)?,
-            self.types(),
-        ))
-    }
-
-    /// For showing it: `None` if its facts already say why there are no lines.
-    pub fn texts(&self) -> Result<Option<Texts>> {
-        match (self.read(), &self.content) {
-            (Ok(texts), _) => Ok(Some(texts)),
-            (Err(_), Content::Unreadable(_)) | (Err(Unread::Opaque(_) | Unread::Embedded), _) => {
-                Ok(None)
-            }
-            (Err(Unread::Failed(reason)), _) => Err(Error::about(self.path(), reason)),
-        }
-    }
-
-    /// Of the bytes in the package, from memory where they are still there.
-    pub fn digest(&self, side: Side) -> Result<Option<Digest>> {
-        let Some(entry) = self.entries()[side] else {
-            return Ok(None);
-        };
-        match &self.content {
-            Content::Opaque { digests, .. } => return Ok(digests[side]),
-            Content::Text(change) if change.is_shown[side] && !self.is_gzipped[side] => {
-                if let Some(texts) = &change.kept
-                    && texts[side].encoding == Encoding::Utf8
-                {
-                    return Ok(Some(Sha256::digest(texts[side].as_str()).into()));
-                }
-            }
-            _ => {}
-        }
-        entry.digest().map(Some).map_err(|error| {
-            Error::about(
-                self.path(),
-                self.fail(format!("the {side} file cannot be read: {error}")),
-            )
-        })
-    }
-
-    /// Returns the first reason that was given.
-    fn fail(&self, reason: String) -> &str {
-        self.late_failure.get_or_init(|| reason)
     }
 }
