@@ -24,6 +24,7 @@ pub fn package(report: &Report<'_>, level: &str) -> String {
     };
     let mut blocks = vec![format!("{level} {}", code(&review.title()))];
     blocks.extend(review.chosen_files().as_deref().map(code));
+    blocks.extend(review.caveats().iter().map(|caveat| code(caveat)));
     blocks.push(findings_part(review.findings()));
     let lists = [
         ("Manifest changes", manifest_items(report)),

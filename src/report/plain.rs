@@ -46,6 +46,9 @@ fn summary(report: &Report<'_>) -> Vec<Strip> {
     if let Some(files) = report.review.chosen_files() {
         lines.push(Strip::of(&files, Role::Dim));
     }
+    for caveat in report.review.caveats() {
+        lines.push(Strip::of(&caveat, Role::Dim));
+    }
     lines.push(Strip::default());
     lines.extend(findings_part(report.review.findings()));
     if let Some(reason) = report.nothing_to_show() {

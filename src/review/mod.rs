@@ -164,6 +164,14 @@ impl Review {
             .then(|| self.sources())
     }
 
+    /// One sentence for each way in which an installer might get something else than what was read.
+    pub fn caveats(&self) -> Vec<String> {
+        let origin = &self.origins.new;
+        let mut caveats = Vec::from_iter(origin.other_files_sentence());
+        caveats.extend(origin.caveats.iter().cloned());
+        caveats
+    }
+
     /// `old.whl → new.whl`
     pub fn sources(&self) -> String {
         let sources = self.identities.as_ref().map(|identity| {

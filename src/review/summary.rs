@@ -71,7 +71,7 @@ impl Summary {
             findings: if bump.is_reviewable() {
                 Vec::new()
             } else {
-                lock::find(bump, &Proof::default(), Vec::new)
+                lock::find(bump, &Proof::default(), || Ok(Vec::new()))
             },
             succession: bump.succession,
             is_downgrade: versions.is_some_and(|versions| versions.new < versions.old),

@@ -30,21 +30,20 @@ pub fn fetch(fetcher: &Fetcher, bump: &Bump) -> Result<(Pair<Option<Fetched>>, V
             .transpose()?,
         offers: orders
             .new
-            .and_then(|order| offers(fetcher, &order.release))
+            .and_then(|order| offers(fetcher, &order))
             .unwrap_or_default(),
     };
     Ok((archives, findings(fetcher, bump, &proof)))
 }
 
 pub fn findings(fetcher: &Fetcher, bump: &Bump, proof: &Proof) -> Vec<Finding> {
-    // If the user's registries cannot be found out, no address is known to be theirs, and the finding says so.
-    let own_addresses = || {
-        bump.ecosystem
-            .registry()?
+    let own_addresses = || match bump.ecosystem.registry() {
+        Some(registry) => registry
             .own_addresses(fetcher, &bump.name)
-            .ok()
+            .map_err(|failure| failure.about(bump.ecosystem)),
+        None => Ok(Vec::new()),
     };
-    lock::find(bump, proof, || own_addresses().unwrap_or_default())
+    lock::find(bump, proof, own_addresses)
 }
 
 fn order(locked: &Locked) -> Result<Order> {
@@ -68,7 +67,7 @@ fn digests(archive: Option<&Fetched>, kinds: &BTreeSet<Algorithm>) -> Result<Vec
 }
 
 /// Fetching has just left the release's files in the cache.
-fn offers(fetcher: &Fetcher, release: &Release) -> Option<Vec<Offer>> {
-    let catalogue = fetcher.cached_catalogue(release.ecosystem, &release.name)?;
-    Some(catalogue.get(&release.version)?.files.clone())
+fn offers(fetcher: &Fetcher, order: &Order) -> Option<Vec<Offer>> {
+    let catalogue = fetcher.last_catalogue(&fetcher.lookup(order))?;
+    Some(catalogue.get(&order.release.version)?.files.clone())
 }

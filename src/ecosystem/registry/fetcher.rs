@@ -147,11 +147,7 @@ impl Fetcher {
         )
     }
 
-    /// As it was last seen, at the usual registries.
-    pub fn cached_catalogue(&self, ecosystem: Ecosystem, name: &str) -> Option<Catalogue> {
-        self.last_catalogue(&Lookup::usual(ecosystem, name))
-    }
-
+    /// As it was last seen.
     pub fn last_catalogue(&self, lookup: &Lookup) -> Option<Catalogue> {
         self.cache.recall(&self.package_key(lookup))
     }

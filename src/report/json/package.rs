@@ -21,6 +21,8 @@ pub struct PackageJson<'a> {
     new: &'a Option<Identity>,
     has_lockfile_hash: Option<bool>,
     succession: Option<Succession>,
+    other_files: Option<usize>,
+    caveats: &'a [String],
     totals: TotalsJson,
     findings: Vec<FindingJson<'a>>,
     patterns: Vec<PatternJson<'a>>,
@@ -64,6 +66,8 @@ impl<'a> PackageJson<'a> {
             new: &review.identities.new,
             has_lockfile_hash: None,
             succession: None,
+            other_files: other_files(report),
+            caveats: &review.origins.new.caveats,
             totals: TotalsJson::of(report),
             findings: review.findings().iter().map(FindingJson::of).collect(),
             patterns: patterns(report),
@@ -79,6 +83,8 @@ impl<'a> PackageJson<'a> {
             new: &summary.identities.new,
             has_lockfile_hash: Some(summary.has_hash),
             succession: Some(summary.succession),
+            other_files: report.and_then(other_files),
+            caveats: report.map_or(&[], |report| &report.review.origins.new.caveats),
             totals: report.map(TotalsJson::of).unwrap_or_default(),
             findings: summary.findings.iter().map(FindingJson::of).collect(),
             patterns: report.map(patterns).unwrap_or_default(),
@@ -111,6 +117,12 @@ impl<'a> FindingJson<'a> {
             message: &finding.message,
         }
     }
+}
+
+/// Only a registry can tell.
+fn other_files(report: &Report<'_>) -> Option<usize> {
+    let origin = &report.review.origins.new;
+    origin.release.as_ref().map(|_| origin.other_files)
 }
 
 fn patterns<'a>(report: &Report<'a>) -> Vec<PatternJson<'a>> {

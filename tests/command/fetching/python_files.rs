@@ -186,3 +186,28 @@ fn a_pinned_file_is_found_even_if_it_is_new_and_its_hash_is_not_listed() {
         .prints(&[&format!("-demo-1.0{PURE}"), &format!("+demo-2.0{PURE}")])
         .omits(&["hash-mismatch"]);
 }
+
+#[test]
+fn what_was_not_read_or_asked_is_said_in_every_form() {
+    let registry = Registry::start();
+    publish(&registry, &[PURE], &[OWN, PURE, SDIST]);
+    let mut sandbox = with_python(&registry);
+    sandbox.set("PIP_FIND_LINKS", "https://example.invalid/wheels");
+    let said = [
+        "2.0 has 2 other files, which were not read",
+        "example.invalid/wheels",
+    ];
+    for format in ["plain", "markdown"] {
+        sandbox
+            .run(&format!("pypi:demo 1.0 2.0 --format {format}"))
+            .ok()
+            .prints(&said);
+    }
+    sandbox
+        .open("pypi:demo 1.0 2.0")
+        .sees(said[0])
+        .sees(said[1]);
+    let package = sandbox.json("pypi:demo 1.0 2.0");
+    assert_eq!(package["other_files"], 2);
+    assert!(package["caveats"][0].as_str().unwrap().contains(said[1]));
+}

@@ -7,6 +7,7 @@ use url::Url;
 use super::Proof;
 use crate::analysis::findings::{Finding, Rule, Severity};
 use crate::base::checksum::Checksum;
+use crate::base::error::Result;
 use crate::ecosystem::lockfile::{Artifact, Bump, Claim, Locked};
 use crate::fetch::{self, without_secrets};
 
@@ -33,7 +34,7 @@ pub fn changed(bump: &Bump) -> Option<Finding> {
 pub fn unverified(
     bump: &Bump,
     proof: &Proof,
-    own_addresses: impl FnOnce() -> Vec<String>,
+    own_addresses: impl FnOnce() -> Result<Vec<String>>,
 ) -> Option<Finding> {
     let locked = bump.published().new?;
     let anywhere = [Artifact::default()];
@@ -69,13 +70,16 @@ pub fn unverified(
         return None;
     }
     let own = own_addresses();
-    let foreign = untied
-        .iter()
-        .find_map(|artifact| foreign_address(artifact, locked, &own))?;
-    let message = format!(
+    let foreign = untied.iter().find_map(|artifact| {
+        foreign_address(artifact, locked, own.as_deref().unwrap_or_default())
+    })?;
+    let mut message = format!(
         "The lockfile installs from {}, which is not known to be your registry's copy, and no hash ties it to what is shown.",
         without_secrets(foreign)
     );
+    if let Err(error) = own {
+        message += &format!(" Your registry could not be found out: {}.", error.message);
+    }
     Some(Finding::new(
         Rule::UnverifiedAddress,
         Severity::Medium,

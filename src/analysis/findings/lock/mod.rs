@@ -6,6 +6,7 @@ mod suppliers;
 
 use super::{Finding, Rule, Severity};
 use crate::base::checksum::Checksum;
+use crate::base::error::Result;
 use crate::base::side::Pair;
 use crate::ecosystem::lockfile::Bump;
 use crate::ecosystem::registry::Offer;
@@ -23,7 +24,7 @@ pub struct Proof {
 pub fn find(
     bump: &Bump,
     proof: &Proof,
-    own_addresses: impl FnOnce() -> Vec<String>,
+    own_addresses: impl FnOnce() -> Result<Vec<String>>,
 ) -> Vec<Finding> {
     let mut findings = Vec::from_iter(suppliers::find(bump));
     findings.extend(hashes::mismatches(bump, proof));

@@ -36,6 +36,9 @@ pub fn write(known: &Known) -> Vec<OverviewLine> {
 fn summary(page: &mut PageWriter, known: &Known) {
     let comparison = &known.review.comparison;
     page.text(Strip::of(&known.review.sources(), Role::Dim));
+    for caveat in known.review.caveats() {
+        page.text(Strip::of(&caveat, Role::Dim));
+    }
     if comparison.changed_count() == 0 {
         page.text(Strip::of(&labels::identical(comparison), Role::Strong));
         return;
