@@ -135,7 +135,7 @@ fn lockfile(bytes: &[u8]) {
     });
     for bump in LockChange::between(lockfiles.as_ref()).bumps {
         Summary::before_fetching(&bump);
-        lock::find(&bump, &Proof::default(), Vec::new);
+        lock::find(&bump, &Proof::default(), || Ok(Vec::new()));
     }
 }
 

@@ -99,7 +99,8 @@ fn print_upgrade(
     if let Some(error) = review.incompleteness() {
         return Err(error);
     }
-    let has_differences = !report.selection.files.is_empty();
+    let has_differences =
+        !report.selection.files.is_empty() || review.comparison.root_change().is_some();
     Ok(printer.gate.judge(review.verdict(), has_differences))
 }
 

@@ -37,9 +37,7 @@ fn batch_length(report: &Report<'_>, files: &[SelectedFile], most: usize) -> usi
     let mut bytes: u64 = 0;
     for file in files.iter().take(most) {
         length += 1;
-        for entry in report.change(file).entries().into_iter().flatten() {
-            bytes = bytes.saturating_add(entry.size);
-        }
+        bytes = bytes.saturating_add(report.change(file).weight());
         if bytes >= FULL_BYTES {
             break;
         }

@@ -106,7 +106,11 @@ fn repeat_items(report: &Report<'_>) -> Vec<String> {
     };
     let item = |pattern: &Pattern| {
         let edit = labels::pattern(pattern, PATTERN_CHARACTERS);
-        format!("{}: {}", code(edit.text()), labels::pattern_counts(pattern))
+        let mut item = format!("{}: {}", code(edit.text()), labels::pattern_counts(pattern));
+        for line in labels::pattern_lines(pattern, PATTERN_CHARACTERS) {
+            item += &format!("\n  - {}", code(line.text()));
+        }
+        item
     };
     let mut items: Vec<String> = report
         .patterns()

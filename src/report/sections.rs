@@ -20,8 +20,6 @@ const PIECE_ROWS: usize = 200;
 /// Pieces that are painted before any is written. A pager waits only for the first.
 const MOST_PIECES: usize = 64;
 
-const LIGHT_MEMBER_BYTES: u64 = 128 << 10;
-
 struct PrintedFile<'a> {
     file: &'a SelectedFile,
     /// Empty if the list of files says all that there is to say.
@@ -46,39 +44,26 @@ enum Piece<'a> {
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
     let mut at_once = 2;
-    for batch in batches::prepared(report, Ok) {
-        let batch = batch?;
-        for part in batch.chunk_by(|one, other| is_light(report, one) && is_light(report, other)) {
-            let files: Vec<PrintedFile<'_>> = part
+    for batch in batches::prepared(report, |file| prepare(report, file)) {
+        let files = batch?;
+        let pieces = pieces(&files);
+        let mut rest = &pieces[..];
+        while !rest.is_empty() {
+            let (now, later) = rest.split_at(at_once.min(rest.len()));
+            let painted: Vec<String> = now
                 .par_iter()
                 .with_max_len(1)
-                .map(|file| prepare(report, file))
-                .collect::<Result<_>>()?;
-            let pieces = pieces(&files);
-            let mut rest = &pieces[..];
-            while !rest.is_empty() {
-                let (now, later) = rest.split_at(at_once.min(rest.len()));
-                let painted: Vec<String> = now
-                    .par_iter()
-                    .with_max_len(1)
-                    .map(|piece| paint(report, piece))
-                    .collect();
-                for text in painted {
-                    out.write_all(text.as_bytes())?;
-                }
-                out.flush()?;
-                rest = later;
-                at_once = (at_once * 2).min(MOST_PIECES);
+                .map(|piece| paint(report, piece))
+                .collect();
+            for text in painted {
+                out.write_all(text.as_bytes())?;
             }
+            out.flush()?;
+            rest = later;
+            at_once = (at_once * 2).min(MOST_PIECES);
         }
     }
     Ok(())
-}
-
-/// Batches are cut by the entries' sizes, so a member that unpacks to much more is laid out alone.
-fn is_light(report: &Report<'_>, file: &SelectedFile) -> bool {
-    let change = report.change(file);
-    change.is_gzipped() == Pair::new(false, false) || change.weight() <= LIGHT_MEMBER_BYTES
 }
 
 fn prepare<'a>(report: &Report<'_>, file: &'a SelectedFile) -> Result<PrintedFile<'a>> {

@@ -26,6 +26,7 @@ pub struct PackageJson<'a> {
     totals: TotalsJson,
     findings: Vec<FindingJson<'a>>,
     patterns: Vec<PatternJson<'a>>,
+    unsearched: Vec<String>,
     files: Streamed<'a>,
 }
 
@@ -71,6 +72,7 @@ impl<'a> PackageJson<'a> {
             totals: TotalsJson::of(report),
             findings: review.findings().iter().map(FindingJson::of).collect(),
             patterns: patterns(report),
+            unsearched: report.unsearched(),
             files: files(report),
         }
     }
@@ -88,6 +90,7 @@ impl<'a> PackageJson<'a> {
             totals: report.map(TotalsJson::of).unwrap_or_default(),
             findings: summary.findings.iter().map(FindingJson::of).collect(),
             patterns: report.map(patterns).unwrap_or_default(),
+            unsearched: report.map(Report::unsearched).unwrap_or_default(),
             files: report.map(files).unwrap_or_default(),
         }
     }

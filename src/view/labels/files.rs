@@ -31,10 +31,11 @@ pub fn status_letter(status: Status) -> Strip {
 }
 
 pub fn identical(comparison: &Comparison) -> String {
-    format!(
-        "No differences: the packages are identical ({})",
-        counted(comparison.unchanged_count(), "file")
-    )
+    let files = counted(comparison.unchanged_count(), "file");
+    match comparison.root_change() {
+        Some(change) => format!("{change}, and nothing in it did ({files})"),
+        None => format!("No differences: the packages are identical ({files})"),
+    }
 }
 
 /// `path:line`

@@ -195,7 +195,7 @@ fn what_was_not_read_or_asked_is_said_in_every_form() {
     sandbox.set("PIP_FIND_LINKS", "https://example.invalid/wheels");
     let said = [
         "2.0 has 2 other files, which were not read",
-        "example.invalid/wheels",
+        "example.invalid is an extra index",
     ];
     for format in ["plain", "markdown"] {
         sandbox

@@ -64,8 +64,8 @@ fn a_root_folder_that_changes_by_more_than_a_version_is_stated() {
         "from lib-1.0/ to other-1.1/",
     );
     roots("", "lib/")
-        .run("old.zip new.zip")
-        .ok()
+        .run("old.zip new.zip --exit-code")
+        .exits(1)
         .prints(&["from none to lib/"])
         .omits(&["No differences"]);
     assert_eq!(
