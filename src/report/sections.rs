@@ -9,7 +9,6 @@ use super::options::Detail;
 use super::stop::Stop;
 use super::upgrade::Report;
 use crate::base::error::Result;
-use crate::base::side::Pair;
 use crate::review::SelectedFile;
 use crate::view::{
     self, Document, Layout, Medium, Overflow, Painter, Pairing, Role, Row, RowPlan, Strip, labels,
