@@ -67,7 +67,7 @@ pub fn read_bounded(path: &Path) -> Result<Vec<u8>, String> {
         .and_then(|file| file.take(limits::LISTING_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| error.to_string())?;
     if bytes.len() as u64 > limits::LISTING_BYTES {
-        return Err("it is too large to be a lockfile".to_owned());
+        return Err("it is too large to read".to_owned());
     }
     Ok(bytes)
 }

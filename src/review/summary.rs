@@ -55,7 +55,7 @@ impl Summary {
     /// What the lockfile alone tells. The findings of a package that can be fetched wait for that.
     pub fn before_fetching(bump: &Bump) -> Self {
         let locked = bump.locked.as_ref().map(Option::as_ref);
-        let reason = locked.new.and_then(|new| new.why_not_reviewed());
+        let reason = bump.why_not_reviewed();
         let versions = locked
             .both()
             .map(|both| both.map(|locked| bump.ecosystem.version(&locked.version)));
@@ -74,7 +74,8 @@ impl Summary {
                 lock::find(bump, &Proof::default(), || Ok(Vec::new()))
             },
             succession: bump.succession,
-            is_downgrade: versions.is_some_and(|versions| versions.new < versions.old),
+            is_downgrade: !bump.is_other_package()
+                && versions.is_some_and(|versions| versions.new < versions.old),
             has_hash: locked.new.is_some_and(|new| new.is_hashed()),
             is_complete: true,
         }

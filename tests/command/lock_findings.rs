@@ -299,7 +299,13 @@ fn yarns_own_checksums_and_addresses_are_understood() {
         "lib@npm:1.0.0::__archiveUrl=https%3A%2F%2Fexample.invalid%2Fb%2F-%2Fb-1.0.0.tgz",
         "aa",
     );
-    assert_eq!(offline(&old, &redirected), ["high unverified-address"]);
+    assert_eq!(
+        offline(&old, &redirected),
+        ["high unverified-address", "medium address-changed"]
+    );
+    let stale = berry("8", "lib@npm:1.0.0", "7/bb");
+    assert_eq!(offline(&old, &stale), ["high hash-changed"]);
+    assert_eq!(offline(&stale, &old), NONE);
     let patched = |patch: &str| {
         format!(
             "{old}\"lib@patch:x\":\n  version: 1.0.0\n  resolution: \"lib@patch:lib@npm%3A1.0.0#{patch}::hash=1\"\n"
@@ -327,4 +333,173 @@ fn a_list_of_names_tells_high_findings_on_standard_error() {
         "{}",
         ran.err
     );
+}
+
+fn pnpm_edge(reference: &str) -> String {
+    format!(
+        "lockfileVersion: '9.0'\nsnapshots:\n  a@1.0.0: {{}}\n  b@1.0.0: {{}}\n  user@1.0.0:\n    dependencies:\n      a: {reference}\n"
+    )
+}
+
+fn bun(packages: Value, more: &str) -> String {
+    format!(r#"{{"lockfileVersion": 1, "workspaces": {{}}, {more} "packages": {packages}}}"#)
+}
+
+#[test]
+fn a_name_that_leads_to_another_package_is_high() {
+    let high = ["high source-changed"];
+    let npm = |path: &str, name: &str| {
+        let mut packages = json!({ "node_modules/a": { "version": "1.0.0" }, "node_modules/b": { "version": "1.0.0" } });
+        packages[path] = json!({ "name": name, "version": "1.0.0" });
+        json!({ "lockfileVersion": 3, "packages": packages }).to_string()
+    };
+    let old = npm("node_modules/a", "a");
+    assert_eq!(offline(&old, &npm("node_modules/a", "b")), high);
+    assert_eq!(offline(&old, &npm("node_modules/a", "fresh")), high);
+    assert_eq!(
+        offline(&old, &npm("node_modules/b/node_modules/a", "b")),
+        high
+    );
+    assert_eq!(offline(&old, &npm("node_modules/alias", "b")), NONE);
+
+    assert_eq!(offline(&pnpm_edge("1.0.0"), &pnpm_edge("b@1.0.0")), high);
+    let bun = |real: &str| {
+        bun(
+            json!({ "x/@s/a": [format!("{real}@1.0.0"), "", {}], "b": ["b@1.0.0", "", {}] }),
+            "",
+        )
+    };
+    assert_eq!(offline(&bun("@s/a"), &bun("b")), high);
+    let classic = |pattern: &str| {
+        format!("\"{pattern}\":\n  version \"1.0.0\"\nb@^1:\n  version \"1.0.0\"\n")
+    };
+    assert_eq!(offline(&classic("a@^1"), &classic("a@npm:b@^1")), high);
+    let berry = |resolution: &str| {
+        format!(
+            "__metadata: {{}}\n\"a@npm:^1\":\n  version: 1.0.0\n  resolution: \"{resolution}\"\n"
+        )
+    };
+    assert_eq!(offline(&berry("a@npm:1.0.0"), &berry("b@npm:1.0.0")), high);
+
+    let sandbox = Sandbox::new();
+    sandbox.write("old", berry("a@npm:1.0.0"));
+    sandbox.write("new", berry("a@patch:a@npm%3A1.0.0#./a.patch::hash=1"));
+    sandbox
+        .run("--lock old new --stat")
+        .prints(&["Packages changed (1)", "now patches"]);
+}
+
+#[test]
+fn a_folder_in_a_published_packages_place_is_high() {
+    let high = ["high source-changed"];
+    for folder in ["./vendor/demo", "-e vendor/demo/", "./vendor/Demo[extra]"] {
+        assert_eq!(offline("demo==1.0\n", folder), high, "{folder}");
+    }
+    assert_eq!(offline("", "./vendor/other"), ["medium not-inspected"]);
+    assert_eq!(offline("", "-e .[test]"), NONE);
+    assert_eq!(
+        offline(&pnpm_edge("1.0.0"), &pnpm_edge("link:vendor/a")),
+        high
+    );
+    assert_eq!(
+        offline(&pnpm_edge("link:old/a"), &pnpm_edge("link:new/a")),
+        NONE
+    );
+}
+
+#[test]
+fn a_local_archive_is_hashed_on_each_side() {
+    let sandbox = Sandbox::new();
+    let wheel = "repo/x-1.0-py3-none-any.whl";
+    sandbox.write("repo/requirements.txt", "./x-1.0-py3-none-any.whl\n");
+    sandbox
+        .run("--lock repo/requirements.txt repo/requirements.txt --fail-on medium")
+        .ok()
+        .prints(&["was not read"]);
+    sandbox.write(wheel, "old");
+    sandbox.shell("cd repo; git init -q; git add -A; git -c user.name=test -c user.email=test@example.invalid commit -qm test").ok();
+    sandbox
+        .run("--lock repo/requirements.txt")
+        .ok()
+        .prints(&["No differences"]);
+    sandbox.write(wheel, "new");
+    sandbox
+        .run("--lock repo/requirements.txt --fail-on medium")
+        .exits(1)
+        .prints(&["source-changed", "The bytes of"]);
+}
+
+#[test]
+fn a_constraint_that_becomes_a_requirement_is_new() {
+    let sandbox = stocked().sandbox();
+    sandbox.write("pins", format!("demo==1.2.0\nlib @ {ELSEWHERE}/lib.zip\n"));
+    assert_eq!(
+        found(&sandbox, "-c pins", "-c pins\n-r pins", ""),
+        ["medium not-inspected"]
+    );
+    sandbox
+        .run("--lock old new --stat")
+        .prints(&["none → 1.2.0"]);
+    assert_eq!(found(&sandbox, "-r pins", "-c pins", ""), NONE);
+}
+
+#[test]
+fn an_address_that_appears_must_be_the_registrys() {
+    let registry = stocked();
+    let hash = hash_of(&registry, "npm", "1.2.0");
+    let lock = |address: &str| bun(json!({ "demo": ["demo@1.2.0", address, {}, hash] }), "");
+    let appears = |host: &str| {
+        found(
+            &registry.sandbox(),
+            &lock(""),
+            &lock(&format!("{host}/npm/demo/-/demo-1.2.0.tgz")),
+            "",
+        )
+    };
+    assert_eq!(appears(ELSEWHERE), ["medium address-changed"]);
+    assert_eq!(appears(&registry.address), NONE);
+}
+
+#[test]
+fn options_that_widen_trust_are_medium_and_overridden_versions_are_not() {
+    let medium = ["medium source-changed"];
+    let bun = |more| bun(json!({}), more);
+    assert_eq!(
+        offline(&bun(""), &bun(r#""trustedDependencies": ["a"],"#)),
+        medium
+    );
+    let pnpm = |wanted: &str| format!("lockfileVersion: '9.0'\noverrides:\n  a: {wanted}\n");
+    assert_eq!(offline(&pnpm("1.0.0"), &pnpm(ELSEWHERE)), medium);
+    assert_eq!(offline(&pnpm("1.0.0"), &pnpm("^2.0.0")), NONE);
+    assert_eq!(offline(&pnpm("npm:b@1"), &pnpm("npm:b@2")), NONE);
+    let pipenv = |verify: bool| {
+        json!({ "_meta": { "pipfile-spec": 6, "sources": [{ "name": "own", "verify_ssl": verify }] } }).to_string()
+    };
+    assert_eq!(offline(&pipenv(true), &pipenv(false)), medium);
+}
+
+#[test]
+fn a_row_says_only_what_changed() {
+    let sandbox = Sandbox::new();
+    let told = |old: &str, new: &str| {
+        sandbox.write("old", old);
+        sandbox.write("new", new);
+        sandbox.run("--lock old new --stat --offline")
+    };
+    let uv = |more: &str| {
+        format!(
+            "version = 1\n[[package]]\nname = 'a'\nversion = '1'\nsource = {{ registry = '{ELSEWHERE}' }}\nwheels = [{{ url = '{ELSEWHERE}/a.whl', hash = 'sha256:{}' }}{more}]\n",
+            sha256(b"")
+        )
+    };
+    told(
+        &uv(""),
+        &uv(", { url = 'https://b.example.invalid/a.whl' }"),
+    )
+    .prints(&[
+        "now include https://b.example.invalid.",
+        "a file with no hash",
+    ]);
+    told("-i a", "-i b").prints(&["--index-url  changed"]);
+    told(&pnpm_edge("1.0.0"), &pnpm_edge("link:a")).prints(&["it comes from a local path"]);
 }

@@ -40,6 +40,25 @@ impl Bump {
             .map(|locked| locked.filter(|locked| locked.supplier == Supplier::Registry))
     }
 
+    /// Whether a name now leads to another package.
+    pub fn is_other_package(&self) -> bool {
+        self.sides()
+            .both()
+            .is_some_and(|locked| !locked.old.is_namesake_of(locked.new))
+    }
+
+    /// `None` for what can be reviewed, or is removed.
+    pub fn why_not_reviewed(&self) -> Option<&str> {
+        let Pair { old, new } = self.sides();
+        match (old.map(|old| old.supplier), new?.supplier) {
+            // A folder that takes a published package's place may be anyone's copy.
+            (Some(Supplier::Registry | Supplier::Unpinned), Supplier::Workspace) => {
+                Some("it comes from a local path")
+            }
+            _ => new?.why_not_reviewed(),
+        }
+    }
+
     pub fn hash_drift(&self) -> Option<HashDrift> {
         drift::of_hashes(self.sides().both()?)
     }

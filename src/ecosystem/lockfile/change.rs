@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::bump::Bump;
 use super::differences::{self, Difference};
 use super::locked::{Locked, Supplier};
-use super::pairing;
 use super::reading::{LockEntry, Lockfile, Passage};
+use super::{pairing, redirects};
 use crate::base::side::{Pair, Side};
 
 pub struct LockChange {
@@ -60,6 +60,10 @@ impl LockChange {
             }
             bumps.extend(paired.bumps);
         }
+        redirects::add(
+            &mut bumps,
+            lockfiles.map(|lockfile| lockfile.bindings.as_slice()),
+        );
         LockChange {
             bumps,
             others: differences::between(unexplained),

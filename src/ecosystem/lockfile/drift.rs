@@ -15,6 +15,8 @@ pub enum HashDrift {
     /// One of another kind took its place, which may or may not be of the same archive.
     OtherKind,
     Dropped,
+    /// Some files keep their hashes, but one that has none is accepted too.
+    UnhashedFile,
     /// No archive could have shown that this one was right.
     SealDropped,
 }
@@ -25,15 +27,17 @@ pub fn matters(locked: Pair<&Locked>) -> bool {
         && (locked.old.artifacts != locked.new.artifacts
             || locked.old.indexes != locked.new.indexes);
     is_unchecked
+        || locked.old.local_files != locked.new.local_files
         || locked.map(Locked::hashes).differs()
         || of_hashes(locked).is_some()
         || of_addresses(locked).is_some()
 }
 
 fn is_same_version(locked: Pair<&Locked>) -> bool {
-    !locked
-        .map(|locked| locked.ecosystem.version(&locked.version))
-        .differs()
+    locked.old.is_namesake_of(locked.new)
+        && !locked
+            .map(|locked| locked.ecosystem.version(&locked.version))
+            .differs()
 }
 
 /// Whether both sides ought to be the same bytes.
@@ -58,8 +62,10 @@ pub fn of_hashes(locked: Pair<&Locked>) -> Option<HashDrift> {
     };
     if old.is_empty() {
         of_seals(locked)
-    } else if new.is_empty() || (locked.old.is_hashed() && !locked.new.is_hashed()) {
+    } else if new.is_empty() {
         Some(HashDrift::Dropped)
+    } else if locked.old.is_hashed() && !locked.new.is_hashed() {
+        Some(HashDrift::UnhashedFile)
     } else if new.is_subset(&old) {
         None
     } else if old.is_subset(&new) {
@@ -80,18 +86,25 @@ fn of_seals(locked: Pair<&Locked>) -> Option<HashDrift> {
             .is_empty()
             .then_some(HashDrift::SealDropped),
         Some(new) => {
-            (old.scheme == new.scheme && old.digest != new.digest).then_some(HashDrift::Replaced)
+            // A tool moves a seal only to the scheme that its file declares.
+            let is_replaced = if old.scheme == new.scheme {
+                old.digest != new.digest
+            } else {
+                !new.is_current
+            };
+            is_replaced.then_some(HashDrift::Replaced)
         }
     }
 }
 
 pub fn of_addresses(locked: Pair<&Locked>) -> Option<Pair<Vec<String>>> {
     let places = locked.map(places);
-    // Tools leave out the addresses of the configured registry, or put them in, by a setting.
+    // Tools leave out the addresses of the configured registry, by a setting.
     let is_moved = if places.new.is_empty() {
         false
     } else if places.old.is_empty() {
         !locked.new.indexes.is_empty()
+            || (is_same_version(locked) && !has_several_files(locked.new))
     } else if is_same_version(locked) {
         places.differs()
     } else {
@@ -110,17 +123,13 @@ pub fn of_addresses(locked: Pair<&Locked>) -> Option<Pair<Vec<String>>> {
 
 /// Its indexes, and where its archives lie. Of a release with many files only the hosts count.
 fn places(locked: &Locked) -> Vec<String> {
-    let has_several_files = locked
-        .ecosystem
-        .registry()
-        .is_some_and(|registry| registry.has_several_files());
     let addresses = locked
         .artifacts
         .iter()
         .filter_map(|artifact| artifact.address.as_deref());
     let addresses: BTreeSet<&str> = addresses
         .map(|address| {
-            if has_several_files {
+            if has_several_files(locked) {
                 origin(address)
             } else {
                 address
@@ -134,6 +143,13 @@ fn places(locked: &Locked) -> Vec<String> {
         .chain(addresses)
         .map(str::to_owned)
         .collect()
+}
+
+fn has_several_files(locked: &Locked) -> bool {
+    locked
+        .ecosystem
+        .registry()
+        .is_some_and(|registry| registry.has_several_files())
 }
 
 /// Up to the slash after the host.

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::reading::Lockfile;
-use super::{foreign, tree};
+use super::{foreign, local_files, tree};
 use crate::base::text;
 use crate::ecosystem;
 
@@ -134,6 +134,10 @@ pub fn parse(
     });
     match ranked.min_by_key(|(_, rank)| Reverse(*rank)) {
         Some((_, (false, Fit::No))) | None => Err("this is no lockfile of a known kind".to_owned()),
-        Some((format, _)) => (format.read)(&lockfile),
+        Some((format, _)) => {
+            let mut read = (format.read)(&lockfile)?;
+            local_files::hash(&mut read.entries, project);
+            Ok(read)
+        }
     }
 }

@@ -21,6 +21,10 @@ pub struct Locked {
     /// The installer takes any one of them.
     pub artifacts: Vec<Artifact>,
     pub seal: Option<Seal>,
+    /// For each file of the project that it names with no hash: its digest, or why it could not be read.
+    pub local_files: Vec<Result<Checksum, String>>,
+    /// It is installed only if another package needs it.
+    pub is_constraint: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -65,6 +69,8 @@ pub struct Seal {
     /// Two seals can only be compared if this is the same.
     pub scheme: String,
     pub digest: String,
+    /// Whether the scheme is the one that the file declares, and so the one that its tool writes now.
+    pub is_current: bool,
 }
 
 impl Locked {
@@ -79,6 +85,8 @@ impl Locked {
             indexes: Vec::new(),
             artifacts: Vec::new(),
             seal: None,
+            local_files: Vec::new(),
+            is_constraint: false,
         }
     }
 
@@ -118,6 +126,18 @@ impl Locked {
             claim,
             hashes,
         });
+    }
+
+    pub fn is_namesake_of(&self, other: &Locked) -> bool {
+        self.ecosystem.normal_name(&self.name) == other.ecosystem.normal_name(&other.name)
+    }
+
+    /// Why one of its local files could not be read.
+    pub fn unread_file(&self) -> Option<&str> {
+        self.local_files
+            .iter()
+            .find_map(|digest| digest.as_ref().err())
+            .map(String::as_str)
     }
 
     pub fn hashes(&self) -> BTreeSet<&Checksum> {

@@ -6,9 +6,11 @@ mod differences;
 mod drift;
 mod foreign;
 mod format;
+mod local_files;
 mod locked;
 mod pairing;
 mod reading;
+mod redirects;
 pub mod tree;
 
 pub use bump::{Bump, Succession};
@@ -17,4 +19,4 @@ pub use differences::Difference;
 pub use drift::HashDrift;
 pub use format::{Fit, LockFormat, LockText, ProjectFiles, parse};
 pub use locked::{Artifact, Claim, Locked, Seal, Supplier};
-pub use reading::{LockEntry, Lockfile, Passage};
+pub use reading::{Binding, LockEntry, Lockfile, Passage};

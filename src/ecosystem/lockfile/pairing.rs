@@ -39,6 +39,8 @@ struct Sorted<'a> {
     staying: Vec<&'a Locked>,
     /// Releases that both sides have, but describe differently.
     drifted: Vec<Pair<&'a Locked>>,
+    /// Releases that were only constraints, and are now asked for.
+    required: Vec<&'a Locked>,
 }
 
 pub struct Paired<'a> {
@@ -53,12 +55,16 @@ pub fn pair<'a>(entries: Pair<&[&'a LockEntry]>) -> Paired<'a> {
         mut arrived,
         staying,
         drifted,
+        required,
     } = sort(entries);
     let one_sided: Pair<HashSet<&Locked>> =
         Pair::new(&gone, &arrived).map(|side| side.iter().copied().collect());
     let replaceable = Nearest::among(&gone);
 
-    let mut bumps = Vec::new();
+    let mut bumps: Vec<Bump> = required
+        .into_iter()
+        .filter_map(|new| bump(None, Some(new), Succession::Replaced))
+        .collect();
     for Pair { old, new } in drifted
         .into_iter()
         .chain(take_closest(&mut gone, &mut arrived))
@@ -119,9 +125,15 @@ fn sort<'a>(entries: Pair<&[&'a LockEntry]>) -> Sorted<'a> {
             Some(_) if news.is_empty() => sorted.gone.extend(olds),
             Some(&old) => {
                 sorted.staying.push(old);
+                if old.is_constraint {
+                    sorted
+                        .required
+                        .extend(news.iter().find(|new| !new.is_constraint));
+                }
                 // A file that was not read is never known to be the same.
                 let is_drifted = |new: &&Locked| {
                     new.supplier == Supplier::Include
+                        || new.unread_file().is_some()
                         || (!seen.old.contains(new) && drift::matters(Pair::new(old, new)))
                 };
                 sorted.drifted.extend(

@@ -9,6 +9,26 @@ pub struct Lockfile {
     pub entries: Vec<LockEntry>,
     /// All that belongs to no entry.
     pub rest: Vec<Passage>,
+    /// Empty where a name can only mean the package of that name.
+    pub bindings: Vec<Binding>,
+}
+
+/// The package that a name leads to, which an alias or a link makes another than its namesake.
+pub struct Binding {
+    /// Where the name is asked for: an install path, a range, or the package that depends on it.
+    pub site: String,
+    pub name: String,
+    pub locked: Locked,
+}
+
+impl Binding {
+    pub fn new(site: &str, name: &str, locked: &Locked) -> Self {
+        Binding {
+            site: site.to_owned(),
+            name: name.to_owned(),
+            locked: locked.clone(),
+        }
+    }
 }
 
 pub struct LockEntry {
@@ -39,7 +59,11 @@ impl Lockfile {
                 value,
             }],
         };
-        Lockfile { entries, rest }
+        Lockfile {
+            entries,
+            rest,
+            bindings: Vec::new(),
+        }
     }
 }
 
@@ -49,6 +73,15 @@ impl LockEntry {
             locked,
             uses: Vec::new(),
             passages: vec![passage],
+        }
+    }
+
+    /// For what is read from several places, which stay in other passages.
+    pub fn without_passage(locked: Locked) -> Self {
+        LockEntry {
+            locked,
+            uses: Vec::new(),
+            passages: Vec::new(),
         }
     }
 

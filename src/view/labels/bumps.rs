@@ -3,6 +3,7 @@
 use super::files::{counts, findings_tally};
 use crate::base::text::{self, counted};
 use crate::ecosystem::lockfile::{Difference, Succession};
+use crate::ecosystem::loose_name;
 use crate::review::{BumpStatus, Summary};
 use crate::view::role::Role;
 use crate::view::strip::Strip;
@@ -39,16 +40,32 @@ fn bump_remark(summary: &Summary) -> String {
     remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-/// A package's name, and `1.0 → 1.1`.
+/// A package's name, and `1.0 → 1.1`. What has no version, such as an option, gets a word instead.
 pub fn bump_name_and_versions(summary: &Summary) -> (&str, String) {
     let identities = summary.identities.as_ref().map(Option::as_ref);
     let versions = identities.map(|identity| match identity {
         Some(identity) => text::shortened(identity.version.as_deref().unwrap_or("?"), 24),
         None => "none".to_owned(),
     });
+    let has_version = identities
+        .into_iter()
+        .flatten()
+        .any(|identity| identity.version.is_some());
+    let change = match (identities.old, identities.new) {
+        (Some(old), Some(new)) if loose_name(&old.name) != loose_name(&new.name) => format!(
+            "{} {} → {}",
+            text::shortened(&old.name, 24),
+            versions.old,
+            versions.new
+        ),
+        _ if has_version => format!("{} → {}", versions.old, versions.new),
+        (None, _) => "added".to_owned(),
+        (_, None) => "gone".to_owned(),
+        _ => "changed".to_owned(),
+    };
     (
         identities.newest().map_or("", |identity| &identity.name),
-        format!("{} → {}", versions.old, versions.new),
+        change,
     )
 }
 

@@ -8,26 +8,56 @@ use super::Proof;
 use crate::analysis::findings::{Finding, Rule, Severity};
 use crate::base::checksum::Checksum;
 use crate::base::error::Result;
+use crate::base::side::Pair;
 use crate::ecosystem::lockfile::{Artifact, Bump, Claim, Locked};
 use crate::fetch::{self, without_secrets};
 
-pub fn changed(bump: &Bump) -> Option<Finding> {
-    let places = bump.address_drift()?.map(|places| {
-        if places.is_empty() {
-            "the default registry".to_owned()
-        } else {
-            without_secrets(&places.join(" "))
-        }
-    });
-    let message = format!(
-        "The lockfile's address changed from {} to {}.",
-        places.old, places.new
-    );
+pub fn changed(
+    bump: &Bump,
+    own_addresses: impl FnOnce() -> Result<Vec<String>>,
+) -> Option<Finding> {
+    let places = bump.address_drift()?;
+    let locked = bump.published().new?;
+    // Tools put in the addresses of the configured registry, by a setting.
+    let is_own = |own: Vec<String>| {
+        locked
+            .artifacts
+            .iter()
+            .all(|artifact| foreign_address(artifact, locked, &own).is_none())
+    };
+    if places.old.is_empty() && locked.indexes.is_empty() && own_addresses().is_ok_and(is_own) {
+        return None;
+    }
     Some(Finding::new(
         Rule::AddressChanged,
         Severity::Medium,
-        message,
+        describe_move(&places),
     ))
+}
+
+/// Names only the places that came or went.
+fn describe_move(places: &Pair<Vec<String>>) -> String {
+    let sets = places
+        .as_ref()
+        .map(|places| places.iter().collect::<HashSet<_>>());
+    let Pair { old, new } = places.as_ref().map(|places| {
+        let one_sided = places
+            .iter()
+            .filter(|place| !sets.old.contains(place) || !sets.new.contains(place));
+        one_sided
+            .map(|place| without_secrets(place))
+            .collect::<Vec<_>>()
+            .join(" and ")
+    });
+    match (old.as_str(), new.as_str()) {
+        ("", _) if places.old.is_empty() => {
+            format!("The lockfile's address changed from the default registry to {new}.")
+        }
+        ("", "") => "The lockfile's addresses changed their order.".to_owned(),
+        ("", _) => format!("The lockfile's addresses now include {new}."),
+        (_, "") => format!("The lockfile's addresses no longer include {old}."),
+        _ => format!("The lockfile's address changed from {old} to {new}."),
+    }
 }
 
 /// An address matters only where no hash ties the entry to an archive of the registry's.

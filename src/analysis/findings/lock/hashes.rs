@@ -57,6 +57,10 @@ pub fn changed(bump: &Bump, proof: &Proof) -> Option<Finding> {
             medium_if(fits_old),
             "The lockfile no longer has a hash for this version.",
         ),
+        HashDrift::UnhashedFile => (
+            medium_if(fits_old),
+            "The lockfile now accepts a file with no hash for this version.",
+        ),
         HashDrift::SealDropped => (
             Severity::Medium,
             "The lockfile no longer has a checksum for this version.",

@@ -24,15 +24,15 @@ pub struct Proof {
 pub fn find(
     bump: &Bump,
     proof: &Proof,
-    own_addresses: impl FnOnce() -> Result<Vec<String>>,
+    own_addresses: impl Fn() -> Result<Vec<String>>,
 ) -> Vec<Finding> {
     let mut findings = Vec::from_iter(suppliers::find(bump));
     findings.extend(hashes::mismatches(bump, proof));
     if !hashes::is_mismatched(bump.published().new, &proof.digests.new) {
-        findings.extend(addresses::unverified(bump, proof, own_addresses));
+        findings.extend(addresses::unverified(bump, proof, &own_addresses));
     }
     findings.extend(hashes::changed(bump, proof));
-    findings.extend(addresses::changed(bump));
+    findings.extend(addresses::changed(bump, &own_addresses));
     findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.rule));
     findings
 }

@@ -9,12 +9,31 @@ use crate::fetch::without_secrets;
 const MOST_CHARACTERS: usize = 200;
 
 pub fn find(bump: &Bump) -> Option<Finding> {
+    match bump.sides().both() {
+        Some(locked) if bump.is_other_package() => Some(other_package(locked)),
+        locked => locked
+            .and_then(of_local_files)
+            .or_else(|| of_suppliers(bump)),
+    }
+}
+
+fn other_package(locked: Pair<&Locked>) -> Finding {
+    let Pair { old, new } = locked.map(|locked| without_secrets(&locked.name));
+    let message = format!("A name that led to {old} now leads to another package, {new}.");
+    Finding::new(Rule::SourceChanged, Severity::High, message)
+}
+
+fn of_suppliers(bump: &Bump) -> Option<Finding> {
     let sides = bump.sides();
     let newest = sides.newest()?;
     let changed =
         |severity, message: String| Some(Finding::new(Rule::SourceChanged, severity, message));
     let Pair { old, new } = sides.map(|locked| locked.map_or("none".to_owned(), whereabouts));
     match (sides.old.map(|old| old.supplier), newest.supplier) {
+        (Some(Supplier::Registry), Supplier::Patch) => changed(
+            Severity::Medium,
+            format!("The project now patches this package with {new}."),
+        ),
         (_, Supplier::Patch) => changed(
             Severity::Medium,
             format!("The project's patch of this package changed from {old} to {new}."),
@@ -35,7 +54,7 @@ pub fn find(bump: &Bump) -> Option<Finding> {
             },
         ),
         (_, Supplier::Unpinned) => unread(newest, Severity::Medium),
-        (Some(Supplier::Registry), _) => changed(
+        (Some(Supplier::Registry | Supplier::Unpinned), _) => changed(
             Severity::High,
             format!("This package came from the registry, and now comes from {new}."),
         ),
@@ -55,6 +74,37 @@ pub fn find(bump: &Bump) -> Option<Finding> {
             ),
         ),
     }
+}
+
+/// For entries that name the same local files, and hold no hash of them.
+fn of_local_files(locked: Pair<&Locked>) -> Option<Finding> {
+    let Pair { old, new } = locked;
+    if old.place != new.place || old.version != new.version || old.artifacts != new.artifacts {
+        return None;
+    }
+    let place = whereabouts(new);
+    let (severity, cause) = match (old.unread_file(), new.unread_file()) {
+        (None, None) => {
+            let message = format!("The bytes of {place} changed, and no rule can check them.");
+            return (old.local_files != new.local_files)
+                .then(|| Finding::new(Rule::SourceChanged, Severity::Medium, message));
+        }
+        (Some(_), Some(cause))
+            if old
+                .local_files
+                .iter()
+                .flatten()
+                .eq(new.local_files.iter().flatten()) =>
+        {
+            (Severity::Low, cause)
+        }
+        (_, Some(cause)) | (Some(cause), None) => (Severity::Medium, cause),
+    };
+    let message = format!(
+        "{place} may have changed. It was not read on both sides: {}.",
+        without_secrets(cause)
+    );
+    Some(Finding::new(Rule::NotInspected, severity, message))
 }
 
 fn unread(locked: &Locked, severity: Severity) -> Option<Finding> {

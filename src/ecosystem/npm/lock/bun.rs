@@ -3,9 +3,10 @@
 use serde_json::Value;
 
 use super::entry::{elsewhere, is_version, patch, published, split_name};
+use super::settings;
 use crate::ecosystem::lockfile::tree::{items, members, take_members, written};
 use crate::ecosystem::lockfile::{
-    LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Supplier,
+    Binding, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Supplier,
 };
 use crate::ecosystem::npm::NPM;
 
@@ -23,10 +24,12 @@ pub const FORMAT: LockFormat = LockFormat {
 
 fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
     let mut root = lockfile.json()?.clone();
-    let mut entries = Vec::new();
+    let mut entries = settings::read(&root);
+    let mut bindings = Vec::new();
     for (key, entry) in take_members(&mut root, "packages") {
         let locked =
             package(&entry).ok_or_else(|| format!("the package \"{key}\" is not in bun's form"))?;
+        bindings.push(Binding::new(&key, last_name(&key), &locked));
         entries
             .push(LockEntry::new(locked, Passage::new("packages", &key, entry)).used_as(vec![key]));
     }
@@ -36,7 +39,21 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
             Passage::new("patchedDependencies", &key, path),
         ));
     }
-    Ok(Lockfile::new(entries, root))
+    Ok(Lockfile {
+        bindings,
+        ..Lockfile::new(entries, root)
+    })
+}
+
+/// A key is the names that lead to a package, such as `a/@scope/b`.
+fn last_name(key: &str) -> &str {
+    let mut starts = key
+        .rmatch_indices('/')
+        .map(|(slash, _)| slash + 1)
+        .chain([0]);
+    let last = starts.next().unwrap_or(0);
+    let scope = starts.next().filter(|&start| key[start..].starts_with('@'));
+    &key[scope.unwrap_or(last)..]
 }
 
 /// From a registry it is `["name@version", address, details, integrity]`. Others have no address, and

@@ -4,7 +4,7 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use crate::ecosystem::Version;
-use crate::ecosystem::lockfile::{Claim, Locked, Supplier};
+use crate::ecosystem::lockfile::{Binding, Claim, Locked, Supplier};
 use crate::ecosystem::npm::NPM;
 
 /// A release that says where its tarball is, if it says so at all. Any web address may be a registry's, so the
@@ -44,6 +44,15 @@ pub fn elsewhere(name: &str, version: &str, location: &str, integrity: Option<&s
 pub fn patch(key: &str, description: &str) -> Locked {
     let (name, version) = split_name(key).unwrap_or((key, ""));
     Locked::new(NPM, name, version).supplied_by(Supplier::Patch, description)
+}
+
+/// `range` is `name@range`, as yarn heads an entry.
+pub fn binding_of_range(range: &str, locked: &Locked) -> Binding {
+    Binding::new(
+        range,
+        split_name(range).map_or(range, |(name, _)| name),
+        locked,
+    )
 }
 
 pub fn is_version(text: &str) -> bool {

@@ -4,6 +4,8 @@ mod bun;
 mod entry;
 mod package_lock;
 mod pnpm;
+mod pnpm_edges;
+mod settings;
 mod yarn_berry;
 mod yarn_classic;
 

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::entry::{elsewhere, is_version, published, split_name};
 use crate::ecosystem::lockfile::tree::{members, take_members, written};
 use crate::ecosystem::lockfile::{
-    Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Supplier,
+    Binding, Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Supplier,
 };
 use crate::ecosystem::npm::NPM;
 
@@ -29,9 +29,12 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
     for (path, entry) in &packages {
         let passage = Passage::new("packages", path, entry.clone());
         match installed(path, entry, &packages) {
-            Some(locked) => read
-                .entries
-                .push(LockEntry::new(locked, passage).used_as(vec![path.clone()])),
+            Some(locked) => {
+                let name = path.rsplit("node_modules/").next().unwrap_or(path);
+                read.bindings.push(Binding::new(path, name, &locked));
+                read.entries
+                    .push(LockEntry::new(locked, passage).used_as(vec![path.clone()]));
+            }
             None => read.rest.push(passage),
         }
     }
@@ -103,6 +106,8 @@ fn add_tree(
         if is_twin {
             read.rest.push(passage);
         } else {
+            read.bindings
+                .push(Binding::new(&passage.key, &name, &locked));
             let uses = vec![passage.key.clone()];
             read.entries
                 .push(LockEntry::new(locked, passage).used_as(uses));

@@ -5,6 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::entry::{claim_of_path, elsewhere, is_version, patch, published, split_name};
+use super::pnpm_edges::{self, base};
+use super::settings;
 use crate::ecosystem::lockfile::tree::{self, items, joined, members, take_members, written};
 use crate::ecosystem::lockfile::{
     Claim, Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Supplier,
@@ -17,18 +19,19 @@ pub const FORMAT: LockFormat = LockFormat {
     read,
 };
 
-const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "devDependencies", "optionalDependencies"];
-
 fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
     let mut all = Lockfile::default();
     for mut document in tree::of_yaml(&lockfile.text)? {
         if document.get("lockfileVersion").is_none() {
             return Err("this is not a pnpm lockfile".to_owned());
         }
-        let mut entries = take_patches(&mut document);
-        let mut packages = take_packages(&mut document);
-        entries.extend(read_importers(&document, &mut packages));
-        entries.extend(packages);
+        let edges = pnpm_edges::edges(&document);
+        let patches = take_patches(&mut document);
+        let (mut entries, positions) = take_packages(&mut document);
+        all.bindings
+            .extend(pnpm_edges::follow(&edges, &positions, &mut entries));
+        entries.extend(patches);
+        entries.extend(settings::read(&document));
         let read = Lockfile::new(entries, document);
         all.entries.extend(read.entries);
         all.rest.extend(read.rest);
@@ -65,18 +68,15 @@ fn take_patches(document: &mut Value) -> Vec<LockEntry> {
         };
         let locked = patch(base(key).trim_start_matches('/'), hash);
         if !declared.contains(&(locked.name.clone(), hash.to_owned())) {
-            entries.push(LockEntry {
-                locked,
-                uses: Vec::new(),
-                passages: Vec::new(),
-            });
+            entries.push(LockEntry::without_passage(locked));
         }
     }
     entries
 }
 
 /// From version 9, `snapshots` holds each package once more for each set of peers.
-fn take_packages(document: &mut Value) -> Vec<LockEntry> {
+/// With the entries comes the position of each, by the base of its key.
+fn take_packages(document: &mut Value) -> (Vec<LockEntry>, HashMap<String, usize>) {
     let mut entries: Vec<LockEntry> = Vec::new();
     let mut positions: HashMap<String, usize> = HashMap::new();
     for table in ["packages", "snapshots"] {
@@ -98,50 +98,7 @@ fn take_packages(document: &mut Value) -> Vec<LockEntry> {
             }
         }
     }
-    entries
-}
-
-/// Notes which of the project's packages use which version, and returns their links to folders.
-fn read_importers(document: &Value, packages: &mut [LockEntry]) -> Vec<LockEntry> {
-    let mut links = Vec::new();
-    let mut uses: HashMap<String, Vec<String>> = HashMap::new();
-    for (folder, importer) in members(&document["importers"]).chain([(".", document)]) {
-        for (name, wanted) in DEPENDENCY_TABLES
-            .iter()
-            .flat_map(|table| members(&importer[table]))
-        {
-            let version = written(wanted.get("version").unwrap_or(wanted));
-            if let Some(path) = version.strip_prefix("link:") {
-                let from_top = if path.starts_with('/') {
-                    path.to_owned()
-                } else {
-                    format!("{folder}/{path}")
-                };
-                let locked = Locked::new(NPM, name, &version)
-                    .supplied_by(Supplier::of_folder(&from_top), &version);
-                links.push(LockEntry {
-                    locked,
-                    uses: vec![format!("{folder} {name}")],
-                    passages: Vec::new(),
-                });
-            } else {
-                uses.entry(format!("{name}@{}", base(&version)))
-                    .or_default()
-                    .push(format!("{folder} {name}"));
-            }
-        }
-    }
-    for entry in packages {
-        entry.uses = uses
-            .remove(&format!("{}@{}", entry.locked.name, entry.locked.version))
-            .unwrap_or_default();
-    }
-    links
-}
-
-/// A key without its peers and its patch.
-fn base(key: &str) -> &str {
-    key.split_once('(').map_or(key, |(base, _)| base)
+    (entries, positions)
 }
 
 /// Keys are `/name/1.0.0_peers` in version 5, `/name@1.0.0(peers)` in 6 and `name@1.0.0` in 9.

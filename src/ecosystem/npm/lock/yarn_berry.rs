@@ -4,7 +4,7 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 use url::form_urlencoded;
 
-use super::entry::{elsewhere, published, split_name};
+use super::entry::{binding_of_range, elsewhere, published, split_name};
 use crate::ecosystem::lockfile::tree::{self, members, written};
 use crate::ecosystem::lockfile::{
     Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Seal, Supplier,
@@ -29,11 +29,16 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
             };
             let heading = Passage::new(&own.key, "ranges", ranges.split(", ").collect());
             match package(entry, &cache_key) {
-                Some(locked) => read.entries.push(LockEntry {
-                    locked,
-                    uses: ranges.split(", ").map(str::to_owned).collect(),
-                    passages: vec![own, heading],
-                }),
+                Some(locked) => {
+                    let uses: Vec<String> = ranges.split(", ").map(str::to_owned).collect();
+                    read.bindings
+                        .extend(uses.iter().map(|range| binding_of_range(range, &locked)));
+                    read.entries.push(LockEntry {
+                        locked,
+                        uses,
+                        passages: vec![own, heading],
+                    });
+                }
                 None => read.rest.extend([own, heading]),
             }
         }
@@ -99,5 +104,6 @@ fn seal(checksum: &Value, cache_key: &str) -> Option<Seal> {
     Some(Seal {
         scheme: scheme.to_owned(),
         digest: digest.to_owned(),
+        is_current: scheme == cache_key,
     })
 }

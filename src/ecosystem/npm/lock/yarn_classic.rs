@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::entry::{elsewhere, published, split_name};
+use super::entry::{binding_of_range, elsewhere, published, split_name};
 use crate::ecosystem::lockfile::{
     Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Supplier,
 };
@@ -48,8 +48,10 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
                 key: pattern.clone(),
                 value: fields.clone(),
             };
+            let locked = package(&pattern, &fields);
+            read.bindings.push(binding_of_range(&pattern, &locked));
             read.entries
-                .push(LockEntry::new(package(&pattern, &fields), passage).used_as(vec![pattern]));
+                .push(LockEntry::new(locked, passage).used_as(vec![pattern]));
         }
     }
     Ok(read)

@@ -27,7 +27,10 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
         .map(|(key, _)| key.to_owned())
         .filter(|key| key != "_meta")
         .collect();
-    let mut entries = Vec::new();
+    let mut entries: Vec<LockEntry> = items(&root["_meta"]["sources"])
+        .iter()
+        .filter_map(unverified_source)
+        .collect();
     for group in groups {
         for (name, entry) in take_members(&mut root, &group) {
             let locked = package(&name, &entry, items(&root["_meta"]["sources"]));
@@ -36,6 +39,15 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
         }
     }
     Ok(Lockfile::new(entries, root))
+}
+
+/// The option that makes pipenv accept any certificate from an index.
+fn unverified_source(source: &Value) -> Option<LockEntry> {
+    let value = source.get("verify_ssl").filter(|value| **value != true)?;
+    let name = format!("verify_ssl of {}", written(&source["name"]));
+    Some(LockEntry::without_passage(
+        Locked::new(PYPI, &name, "").supplied_by(Supplier::Setting, &value.to_string()),
+    ))
 }
 
 fn package(name: &str, entry: &Value, sources: &[Value]) -> Locked {

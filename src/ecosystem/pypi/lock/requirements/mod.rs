@@ -31,7 +31,14 @@ struct Gathering<'a> {
     lockfile: Lockfile,
     /// The values of each option, in the order given.
     settings: BTreeMap<String, Vec<String>>,
-    included: HashSet<PathBuf>,
+    included: HashSet<(PathBuf, Inclusion)>,
+}
+
+/// What the lines of a file do.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Inclusion {
+    Requires,
+    Constrains,
 }
 
 fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
@@ -41,13 +48,13 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
         settings: BTreeMap::new(),
         included: HashSet::new(),
     };
-    gathering.add_file(&lockfile.text, Path::new(""))?;
+    gathering.add_file(&lockfile.text, Path::new(""), Inclusion::Requires)?;
     Ok(gathering.finish())
 }
 
 impl Gathering<'_> {
     /// `path` is empty for the lockfile itself.
-    fn add_file(&mut self, text: &str, path: &Path) -> Result<(), String> {
+    fn add_file(&mut self, text: &str, path: &Path, inclusion: Inclusion) -> Result<(), String> {
         if let Some(name) = lines::strange_encoding(text) {
             return Err(format!(
                 "it declares the encoding {name}, in which pip would read other lines than these"
@@ -66,7 +73,8 @@ impl Gathering<'_> {
                     self.add_option(option, path);
                 }
             } else {
-                let locked = package::of_requirement(requirement).ok_or_else(invalid)?;
+                let mut locked = package::of_requirement(requirement).ok_or_else(invalid)?;
+                locked.is_constraint = inclusion == Inclusion::Constrains;
                 self.add_requirement(locked, requirement, options, path);
             }
         }
@@ -120,7 +128,12 @@ impl Gathering<'_> {
                 self.lockfile
                     .rest
                     .push(passage(path, &format!("{name} {value}"), true.into()));
-                if let Err(cause) = self.include(&value, path) {
+                let inclusion = if name == "--constraint" {
+                    Inclusion::Constrains
+                } else {
+                    Inclusion::Requires
+                };
+                if let Err(cause) = self.include(&value, path, inclusion) {
                     let unread = Locked::new(PYPI, &value, "").supplied_by(
                         Supplier::Include,
                         &format!("this included file cannot be read: {cause}"),
@@ -132,30 +145,51 @@ impl Gathering<'_> {
         }
     }
 
-    fn include(&mut self, written: &str, including: &Path) -> Result<(), String> {
+    fn include(
+        &mut self,
+        written: &str,
+        including: &Path,
+        inclusion: Inclusion,
+    ) -> Result<(), String> {
         if written.contains("://") {
             return Err("it is at an address, which is never contacted".to_owned());
         }
         let path = normalised(&including.parent().unwrap_or(including).join(written));
-        if self.included.contains(&path) {
+        if self.included.contains(&(path.clone(), inclusion)) {
             return Ok(());
         }
         if self.included.len() == MOST_FILES {
             return Err(format!("more than {MOST_FILES} files are included"));
         }
-        self.included.insert(path.clone());
-        self.add_file(&LockText::decode(self.project.read(&path)?)?, &path)
+        self.included.insert((path.clone(), inclusion));
+        self.add_file(
+            &LockText::decode(self.project.read(&path)?)?,
+            &path,
+            inclusion,
+        )
     }
 
     fn add_without_passage(&mut self, locked: Locked) {
-        self.lockfile.entries.push(LockEntry {
-            locked,
-            uses: Vec::new(),
-            passages: Vec::new(),
-        });
+        self.lockfile
+            .entries
+            .push(LockEntry::without_passage(locked));
+    }
+
+    /// A constraint on a package that another line asks for is as good as a requirement.
+    fn apply_constraints(&mut self) {
+        let entries = &mut self.lockfile.entries;
+        let required: HashSet<String> = entries
+            .iter()
+            .filter(|entry| !entry.locked.is_constraint)
+            .map(|entry| PYPI.normal_name(&entry.locked.name))
+            .collect();
+        for entry in entries {
+            entry.locked.is_constraint = !required.contains(&PYPI.normal_name(&entry.locked.name));
+        }
     }
 
     fn finish(mut self) -> Lockfile {
+        self.apply_constraints();
         let indexes: Vec<String> = INDEX_OPTIONS
             .iter()
             .filter_map(|name| self.settings.get(*name))

@@ -1,5 +1,7 @@
 //! What one requirement installs.
 
+use std::path::{Component, Path};
+
 use crate::base::checksum::Checksum;
 use crate::ecosystem::lockfile::{Claim, Locked, Supplier};
 use crate::ecosystem::pypi::PYPI;
@@ -38,7 +40,7 @@ pub fn of_requirement(text: &str) -> Option<Locked> {
     })
 }
 
-/// A path or an address, whose package is named by `#egg=` or by the archive's own name.
+/// A path or an address, whose package is named by `#egg=` or by the archive's or folder's own name.
 pub fn of_location(location: &str) -> Locked {
     let egg = location
         .split_once("egg=")
@@ -52,7 +54,30 @@ pub fn of_location(location: &str) -> Locked {
         (name, Some(_)) if Supplier::of_location(location) != Supplier::Git => Some(name),
         _ => None,
     };
-    located(egg.or(archive).unwrap_or(location), location)
+    located(
+        egg.or(archive)
+            .or(folder_name(location))
+            .unwrap_or(location),
+        location,
+    )
+}
+
+/// Without its scheme, extras and marker.
+fn bare_path(location: &str) -> &Path {
+    let path = location.split(['[', ';', '#']).next().unwrap_or(location);
+    Path::new(path.trim().trim_start_matches("file:"))
+}
+
+fn folder_name(location: &str) -> Option<&str> {
+    let name = bare_path(location).file_name()?.to_str()?;
+    (Supplier::of_location(location) == Supplier::Path).then_some(name)
+}
+
+/// Nothing in the file says that any other folder is one of the project's own packages.
+fn is_project_itself(place: &str) -> bool {
+    bare_path(place)
+        .components()
+        .all(|component| component == Component::CurDir)
 }
 
 fn located(name: &str, location: &str) -> Locked {
@@ -62,7 +87,11 @@ fn located(name: &str, location: &str) -> Locked {
         .filter(|(_, fragment)| Checksum::parse(fragment).is_some());
     let (place, hash) = hashed.map_or((location, None), |(place, hash)| (place, Some(hash)));
     let mut locked = match Supplier::of_location(place) {
-        Supplier::Path => local(named, place),
+        Supplier::Path if is_project_itself(place) => named.supplied_by(Supplier::Workspace, place),
+        Supplier::Path => Locked {
+            supplier: Supplier::Path,
+            ..local(named, place)
+        },
         supplier => named.supplied_by(supplier, place),
     };
     if hash.is_some() {

@@ -1,0 +1,102 @@
+//! What each dependency in a `pnpm-lock.yaml` leads to.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use crate::ecosystem::lockfile::tree::{members, written};
+use crate::ecosystem::lockfile::{Binding, LockEntry, Locked, Supplier};
+use crate::ecosystem::npm::NPM;
+
+const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "devDependencies", "optionalDependencies"];
+
+pub struct Edge {
+    /// The folder of one of the project's packages, or a package's key.
+    user: String,
+    is_direct: bool,
+    name: String,
+    /// A version, the key of a package under another name, or a link.
+    reference: String,
+}
+
+pub fn edges(document: &Value) -> Vec<Edge> {
+    let importers = members(&document["importers"]).chain([(".", document)]);
+    let packages = members(&document["packages"]).chain(members(&document["snapshots"]));
+    let users = importers
+        .map(|user| (user, true))
+        .chain(packages.map(|user| (user, false)));
+    let mut edges = Vec::new();
+    for ((user, about), is_direct) in users {
+        for (name, wanted) in DEPENDENCY_TABLES
+            .iter()
+            .flat_map(|table| members(&about[table]))
+        {
+            edges.push(Edge {
+                user: user.to_owned(),
+                is_direct,
+                name: name.to_owned(),
+                reference: written(wanted.get("version").unwrap_or(wanted)),
+            });
+        }
+    }
+    edges
+}
+
+/// Notes which of the project's packages use which entry, and adds entries for links to folders.
+/// `positions` has each entry by the base of its key.
+pub fn follow(
+    edges: &[Edge],
+    positions: &HashMap<String, usize>,
+    entries: &mut Vec<LockEntry>,
+) -> Vec<Binding> {
+    let mut bindings = Vec::new();
+    for edge in edges {
+        let used = format!("{} {}", edge.user, edge.name);
+        if let Some(link) = edge.link() {
+            bindings.push(Binding::new(&edge.user, &edge.name, &link));
+            // A package links to one of the project's own when that is its peer.
+            if edge.is_direct || link.supplier != Supplier::Workspace {
+                entries.push(LockEntry::without_passage(link).used_as(vec![used]));
+            }
+        } else if let Some(&position) = edge.keys().iter().find_map(|key| positions.get(key)) {
+            let entry = &mut entries[position];
+            bindings.push(Binding::new(&edge.user, &edge.name, &entry.locked));
+            if edge.is_direct {
+                entry.uses.push(used);
+            }
+        }
+    }
+    bindings
+}
+
+impl Edge {
+    fn link(&self) -> Option<Locked> {
+        let path = self.reference.strip_prefix("link:")?;
+        let from_top = if self.is_direct && !path.starts_with('/') {
+            format!("{}/{path}", self.user)
+        } else {
+            path.to_owned()
+        };
+        Some(
+            Locked::new(NPM, &self.name, &self.reference)
+                .supplied_by(Supplier::of_folder(&from_top), &self.reference),
+        )
+    }
+
+    /// The keys that it may mean: the reference itself, or as versions 9, 6 and 5 join it to the name.
+    fn keys(&self) -> [String; 4] {
+        let name = &self.name;
+        let reference = base(&self.reference);
+        [
+            reference.to_owned(),
+            format!("{name}@{reference}"),
+            format!("/{name}@{reference}"),
+            format!("/{name}/{reference}"),
+        ]
+    }
+}
+
+/// A key without its peers and its patch.
+pub fn base(key: &str) -> &str {
+    key.split_once('(').map_or(key, |(base, _)| base)
+}
