@@ -9,7 +9,7 @@ use crate::base::{limits, text};
 pub enum Fault {
     #[error("{}", describe(.0))]
     Io(#[from] io::Error),
-    #[error("it is too large for memory, and the temporary folder {} cannot be used: {}", std::env::temp_dir().display(), .0.kind())]
+    #[error("it is too large for memory, and the temporary folder {} cannot be used: {}", std::env::temp_dir().display(), crate::base::folders::why_unusable(.0))]
     NoTemporaryFile(io::Error),
     #[error("the file is empty")]
     Empty,

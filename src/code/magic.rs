@@ -5,6 +5,8 @@ use std::ops::Range;
 
 /// The DOS header that a Windows executable begins with. It always has a NUL, and text has none.
 const DOS_HEADER_BYTES: usize = 64;
+/// The header of a real program has a NUL this early.
+const PROGRAM_START_BYTES: usize = 9;
 /// Where a tar header says `ustar`.
 const TAR_MAGIC: Range<usize> = 257..262;
 
@@ -65,6 +67,18 @@ pub(super) fn has_signature(start: &[u8]) -> bool {
             .iter()
             .any(|signature| start.starts_with(signature));
     is_known && !start.starts_with(GZIP_SIGNATURE)
+}
+
+/// Whether more than its signature is that of compiled code, which may well be full of text.
+pub(super) fn is_compiled(start: &[u8]) -> bool {
+    match Magic::of(start) {
+        None | Some(Magic::Archive) => false,
+        Some(Magic::StaticLibrary) => true,
+        Some(_) => start
+            .iter()
+            .take(PROGRAM_START_BYTES)
+            .any(|&byte| byte == 0),
+    }
 }
 
 fn is_archive(start: &[u8]) -> bool {

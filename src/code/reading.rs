@@ -52,7 +52,11 @@ impl Reading {
 
     /// False if the start of a file settles that it is binary.
     pub fn may_be_text(self, start: &[u8]) -> bool {
-        let may_be_script = || opens_with_comment(start) || !magic::has_signature(start);
+        let may_be_script = || {
+            opens_with_comment(start)
+                || !magic::has_signature(start)
+                || (is_mostly_readable(start) && !magic::is_compiled(start))
+        };
         !text::looks_binary(start) || (self != Reading::Data && may_be_script())
     }
 
@@ -92,6 +96,14 @@ fn opens_with_comment(bytes: &[u8]) -> bool {
 
 fn is_printable(byte: &u8) -> bool {
     matches!(byte, b'\t' | b' '..=b'~')
+}
+
+/// Two thirds of it. Of packed data less than half is.
+fn is_mostly_readable(bytes: &[u8]) -> bool {
+    let invalid: usize = <[u8]>::utf8_chunks(bytes)
+        .map(|chunk| chunk.invalid().len())
+        .sum();
+    3 * (invalid + text::odd_controls(bytes)) <= bytes.len()
 }
 
 fn has_readable_line(bytes: &[u8]) -> bool {

@@ -5,7 +5,7 @@ use std::fmt;
 use super::unread::Opacity;
 use crate::archive::{Digest, Entry, Mode, Privileges};
 use crate::base::limits;
-use crate::base::side::Pair;
+use crate::base::side::{Pair, Side};
 use crate::base::text::{self, Encoding, LineEnds, Text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -151,6 +151,19 @@ fn form(opacity: Option<Opacity>) -> String {
     }
 }
 
+fn half_text(opacities: Pair<Option<Opacity>>, sizes: Pair<Option<u64>>) -> String {
+    let shown = if opacities.new.is_none() {
+        Side::New
+    } else {
+        Side::Old
+    };
+    format!(
+        "{}, {} bytes; only the {shown} side is shown",
+        change(opacities.map(|why| Some(form(why)))),
+        grouped_change(sizes)
+    )
+}
+
 fn ignored(lines: usize, is_alone: bool) -> String {
     let (only, noun) = if is_alone {
         ("only ", "line")
@@ -180,12 +193,7 @@ impl fmt::Display for Fact {
             Fact::NewCode => out.write_str(
                 "it can run in a way that it could not before, so all of it counts as new",
             ),
-            Fact::HalfText { opacities, sizes } => write!(
-                out,
-                "{}, {} bytes; the text is shown",
-                change(opacities.map(|why| Some(form(why)))),
-                grouped_change(*sizes)
-            ),
+            Fact::HalfText { opacities, sizes } => out.write_str(&half_text(*opacities, *sizes)),
             Fact::OddBytes(count) => write!(
                 out,
                 "{}; shown as text, because it can run",

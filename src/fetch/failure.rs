@@ -5,6 +5,7 @@ use std::io;
 
 use super::address::without_secrets;
 use crate::base::error::Error;
+use crate::base::folders;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -40,7 +41,7 @@ pub fn in_temporary_folder(error: io::Error) -> io::Error {
     io::Error::other(format!(
         "the temporary folder {} (TMPDIR) cannot be used: {}",
         folder.display(),
-        error.kind()
+        folders::why_unusable(&error)
     ))
 }
 

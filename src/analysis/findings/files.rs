@@ -41,13 +41,13 @@ fn program(
         } else {
             ", in a package that had no native code"
         };
-        let message = format!("This is a new {size} {magic}{before}.");
+        let message = format!("This is a new {magic} ({size}){before}.");
         Finding::new(Rule::NativeCode, evidence.severity_of_new(), message)
     } else {
         Finding::new(
             Rule::NewExecutable,
             Severity::Medium,
-            format!("This is a new {size} {magic}."),
+            format!("This is a new {magic} ({size})."),
         )
     }
 }

@@ -107,6 +107,7 @@ fn name_change(evidence: Evidence<'_>) -> Option<Finding> {
 
 struct NewDependency<'a> {
     name: &'a str,
+    is_for_build: bool,
     home: Option<&'a EntryPath>,
     /// Its requirement, if that is an address, a repository or an alias: the name then does not say what is installed.
     foreign: Option<&'a Values>,
@@ -130,7 +131,7 @@ fn new_dependencies(evidence: Evidence<'_>, changes: &[ManifestChange]) -> Optio
     let names: Vec<String> = new.iter().map(describe).collect();
     let message = format!(
         "{}: {}.",
-        text::counted(new.len(), "new runtime dependency"),
+        text::counted(new.len(), noun(&new)),
         listed(&names)
     );
     let is_routine = evidence.is_first_release() && first.foreign.is_none();
@@ -145,6 +146,18 @@ fn new_dependencies(evidence: Evidence<'_>, changes: &[ManifestChange]) -> Optio
         first.home,
         first.name,
     ))
+}
+
+fn noun(new: &[NewDependency<'_>]) -> &'static str {
+    match new
+        .iter()
+        .filter(|dependency| dependency.is_for_build)
+        .count()
+    {
+        0 => "new runtime dependency",
+        count if count == new.len() => "new build dependency",
+        _ => "new runtime or build dependency",
+    }
 }
 
 fn new_dependency<'a>(
@@ -172,6 +185,7 @@ fn new_dependency<'a>(
     let is_new = before.is_none_or(|before| !sources(after).is_subset(&sources(before)));
     is_new.then_some(NewDependency {
         name: &change.key,
+        is_for_build: change.section == Section::BuildDependency,
         home: evidence.manifests.new.home_of(change.section, &change.key),
         foreign: is_foreign.then_some(after),
     })

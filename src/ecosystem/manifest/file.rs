@@ -2,11 +2,16 @@
 
 use std::io::Read;
 
-use super::declared::{Manifest, UnreadManifest};
+use bstr::ByteSlice;
+
+use super::declared::{Manifest, UnreadManifest, resolved};
 use crate::archive::{Entry, Mode, Package};
 use crate::base::limits;
 use crate::base::path::EntryPath;
 use crate::base::text::Text;
+
+/// Linux follows no more in one path.
+const MOST_LINKS: usize = 40;
 
 pub struct ManifestFile {
     pub is_at: fn(&EntryPath) -> bool,
@@ -62,11 +67,49 @@ impl ManifestFile {
             ..Manifest::default()
         });
         manifest.path.get_or_insert_with(|| entry.path.clone());
+        add_link_targets(&mut manifest, package);
         manifest
             .entry_files
             .retain(|path| package.entry(path).is_some());
         manifest
     }
+}
+
+/// What a file that runs links to runs too.
+fn add_link_targets(manifest: &mut Manifest, package: &Package) {
+    for path in manifest.entry_files.clone() {
+        manifest.entry_files.extend(link_targets(&path, package));
+    }
+    for (path, runners) in manifest.run_files.clone() {
+        for target in link_targets(&path, package) {
+            manifest
+                .run_files
+                .entry(target)
+                .or_default()
+                .extend(runners.clone());
+        }
+    }
+}
+
+fn link_targets(path: &EntryPath, package: &Package) -> Vec<EntryPath> {
+    let follow = |path: &EntryPath| through_first_link(path, package);
+    std::iter::successors(follow(path), follow)
+        .take(MOST_LINKS)
+        .filter(|target| package.entry(target).is_some())
+        .collect()
+}
+
+/// The link may be the file or one of its folders. One that cannot be read has a finding of its own.
+fn through_first_link(path: &EntryPath, package: &Package) -> Option<EntryPath> {
+    let path = path.bytes();
+    let mut ends = path.find_iter("/").chain([path.len()]);
+    let (link, rest) = ends.find_map(|end| {
+        let entry = package.entry(&EntryPath::new(&path[..end]))?;
+        (entry.mode == Mode::Symlink).then_some((entry, &path[end..]))
+    })?;
+    let target = link.read_start(limits::NAME_BYTES as u64).ok()?;
+    let whole = [link.path.folder(), b"/", &target, rest].concat();
+    Some(resolved(&whole.to_str_lossy()))
 }
 
 pub fn read_text(entry: &Entry) -> Result<Text, String> {

@@ -211,3 +211,36 @@ fn what_was_not_read_or_asked_is_said_in_every_form() {
     assert_eq!(package["other_files"], 2);
     assert!(package["caveats"][0].as_str().unwrap().contains(said[1]));
 }
+
+/// Reviews a plain upgrade whose page ends with `more`.
+fn with_page_ending(more: &str, no_index: &str) -> Ran {
+    let registry = Registry::start();
+    publish(&registry, &[PURE], &[PURE]);
+    let page = [registry.body("/simple/demo/"), more.into()].concat();
+    registry.put("/simple/demo/", page);
+    let mut sandbox = with_python(&registry);
+    sandbox.set("PIP_NO_INDEX", no_index);
+    sandbox.run("pypi:demo 1.0 2.0")
+}
+
+#[test]
+fn a_page_that_installers_read_differently_is_refused() {
+    with_page_ending("<script><a href='/demo-2.0.zip'>x</a></script>", "0")
+        .fails_with(&["differently", "<script>"]);
+    with_page_ending("<a href='/a' href='/demo-2.0.zip'>x</a>", "0")
+        .fails_with(&["differently", "twice"]);
+    with_page_ending(
+        "<p id=a id=b></p><script>'<a href=/help></a>'</script>",
+        "0",
+    )
+    .ok()
+    .omits(&["no-index", "also has"]);
+}
+
+#[test]
+fn it_says_when_pip_would_take_a_local_version_or_nothing() {
+    with_page_ending("<a href='/demo-2.0%2Bx.zip'>x</a>", "0")
+        .ok()
+        .prints(&["also has 2.0+x"]);
+    with_page_ending("", "1").ok().prints(&["no-index"]);
+}

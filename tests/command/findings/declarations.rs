@@ -263,3 +263,152 @@ fn a_crate_type_counts_in_either_spelling() {
     );
     assert_eq!(adding("crate_type = ['rlib']"), NOTHING);
 }
+
+#[test]
+fn a_hook_names_files_as_a_shell_does() {
+    for (command, path) in [
+        ("cd a && node s.js", "a/s.js"),
+        ("(cd x); cd a; cd 'b c' && sh s", "a/b c/s"),
+        ("node \"my s.js\"", "my s.js"),
+        (r"node my\ s.js", "my s.js"),
+        ("sh -c \"cd a; node 'my s'\"", "a/my s.js"),
+    ] {
+        let with = |code| {
+            npm(
+                json!({"scripts": {"install": command}}),
+                &[(path, code), ("other/s.js", code)],
+            )
+        };
+        assert_eq!(
+            between("tgz", with("1"), with("2")),
+            [format!("medium changed-hook {path}")]
+        );
+    }
+}
+
+#[test]
+fn a_dependency_in_a_folder_has_hooks_too() {
+    let with = |inner| {
+        let outer = r#"{"dependencies": {"b": "../b", "top": "file:.."}}"#;
+        npm(
+            json!({"dependencies": {"a": "file:a"}}),
+            &[
+                ("a/package.json", outer),
+                ("b/package.json", inner),
+                ("c/package.json", inner),
+            ],
+        )
+    };
+    assert_eq!(
+        between("tgz", with("{}"), with(r#"{"scripts": {"install": "x"}}"#)),
+        ["high install-hook b/package.json"]
+    );
+}
+
+#[test]
+fn a_gyp_file_runs_what_it_includes_but_not_its_sources() {
+    let with = |code| {
+        let top = "{'includes': ['d/a.gypi'],\n'sources': ['a.c']}";
+        let included = "{'includes': ['b.txt', 'a.gypi'],\n'x': '<!(node s.js)'}";
+        npm(
+            "{}",
+            &[
+                ("binding.gyp", top),
+                ("d/a.gypi", included),
+                ("d/b.txt", code),
+                ("d/s.js", code),
+                ("a.c", code),
+            ],
+        )
+    };
+    assert_eq!(
+        between("tgz", with("1"), with("2")),
+        ["medium changed-hook d/b.txt", "medium changed-hook d/s.js"]
+    );
+}
+
+#[test]
+fn a_file_in_imports_is_code() {
+    let with = |code| npm(json!({"imports": {"#a": "./a.dat"}}), &[("a.dat", code)]);
+    assert_eq!(
+        between("tgz", with("1"), with("eval(atob(marker))")),
+        ["high encoded-payload a.dat"]
+    );
+}
+
+#[test]
+fn what_a_build_script_links_to_is_run() {
+    let link = |name, target: &str| tar_entry(name, b'2', target.as_bytes());
+    let with = |code| {
+        let files = tar(&[("x-1/PKG-INFO", "Name: x\n"), ("x-1/real/n.txt", code)]);
+        gzip(
+            &[
+                link("x-1/setup.py", "d/n.txt"),
+                link("x-1/d", "real"),
+                files,
+            ]
+            .concat(),
+        )
+    };
+    assert_eq!(
+        between("tar.gz", with("1"), with("2")),
+        ["medium changed-hook real/n.txt"]
+    );
+}
+
+#[test]
+fn a_build_tools_settings_name_hooks() {
+    for (file, settings) in [
+        ("pyproject.toml", "tool.poetry.build = 'b.py'"),
+        ("pyproject.toml", "tool.poetry.build.script = './b.py'"),
+        ("pyproject.toml", "tool.pdm.build.custom-hook = 'b.py'"),
+        (
+            "pyproject.toml",
+            "tool.hatch.build.targets.wheel.hooks.custom.path = 'b.py'",
+        ),
+        (
+            "pyproject.toml",
+            "tool.setuptools.cmdclass.build_py = 'b.Build'",
+        ),
+        ("hatch.toml", "build.hooks.custom.path = 'b.py'"),
+        ("setup.cfg", "[options]\ncmdclass =\n  build_py = b.Build"),
+    ] {
+        let with = |settings, code| sdist(&[(file, settings), ("b.py", code)]);
+        assert_eq!(
+            between("tar.gz", with("", "1"), with(settings, "1")),
+            ["medium build-script b.py"],
+            "{settings}"
+        );
+        assert_eq!(
+            between("tar.gz", with(settings, "1"), with(settings, "2")),
+            ["medium changed-hook b.py"],
+            "{settings}"
+        );
+    }
+}
+
+#[test]
+fn setup_cfg_lists_requirements() {
+    for (options, message) in [
+        ("setup_requires = wheel; a", "1 new build dependency: a."),
+        (
+            "install_requires =\n a; os_name == 'nt'\n b # why",
+            "2 new runtime dependencies: a, b.",
+        ),
+        (
+            "install_requires = file: r.txt",
+            "1 new runtime dependency: c.",
+        ),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("x-1.tar.gz", sdist(&[]));
+        sandbox.write(
+            "x-2.tar.gz",
+            sdist(&[
+                ("setup.cfg", &format!("[options]\n{options}")),
+                ("r.txt", "c\n"),
+            ]),
+        );
+        sandbox.run("x-1.tar.gz x-2.tar.gz").ok().prints(&[message]);
+    }
+}

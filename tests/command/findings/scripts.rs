@@ -50,7 +50,11 @@ fn odd_bytes_hide_no_script() {
 fn a_real_binary_under_a_scripts_name_stays_binary() {
     let image = added(
         "a.js",
-        b"\x89PNG\r\n\x1a\n\0\0\0\rtEXtmade with a program of a long name",
+        [
+            &b"\x89PNG\r\n\x1a\n\0\0\0\rtEXtmade with a program of a long name"[..],
+            &[1, 0, 0xfe].repeat(20),
+        ]
+        .concat(),
     );
     image.run("old new").ok().prints(&["binary, "]);
     assert_eq!(image.findings("old new"), ["medium not-inspected a.js"]);
@@ -170,10 +174,12 @@ fn text_is_shown_when_the_other_side_is_binary() {
         .ok()
         .prints(&["binary → text", "+exec(", "encoded-payload"])
         .omits(&["not-inspected"]);
-    sandbox
-        .run("new old")
-        .ok()
-        .prints(&["text → binary", "-exec(", "medium  not-inspected"]);
+    sandbox.run("new old").ok().prints(&[
+        "text → binary",
+        "only the old side is shown",
+        "-exec(",
+        "medium  not-inspected",
+    ]);
     sandbox
         .shell("bumpdiff old new --format patch >p; git -C old apply ../p; diff -r old new")
         .ok();
@@ -190,4 +196,22 @@ fn python_names_count_as_python_reads_them() {
         findings("a.py", "xᵢ = ℓ * 2  # ｅｘｅｃ(base64.b64decode(marker))\n"),
         NOTHING
     );
+}
+
+#[test]
+fn a_signature_hides_no_readable_script() {
+    let after = |start: &[u8]| {
+        added(
+            "a.sh",
+            [start, b"\nrun the marker now\n#\0\0\0\xff"].concat(),
+        )
+        .run("old new")
+        .ok()
+    };
+    for start in [&b"GIF89a=1"[..], b"RIFF=1", b"MZ=1", b"\x89PNG\r\n\x1a\n"] {
+        after(start).prints(&["+run the marker"]);
+    }
+    after(b"\x7fELF\x02\x01\x01\0 and the many long names of its symbols")
+        .prints(&["a new ELF executable ("])
+        .omits(&["marker"]);
 }

@@ -100,6 +100,6 @@ fn an_unusable_temporary_folder_is_named() {
     sandbox.set("TMPDIR", sandbox.path("absent"));
     sandbox
         .shell("bumpdiff /dev/null <(head -c 110000000 /dev/zero)")
-        .fails_with(&["absent cannot be used", "TMPDIR"]);
+        .fails_with(&["absent cannot be used: it does not exist", "TMPDIR"]);
     sandbox.shell("bumpdiff /dev/null <(echo small)").ok();
 }

@@ -10,6 +10,18 @@ use crate::diff::{self, WordEdit};
 /// A line with more edits than this was rewritten, or is minified, and its edits are not patterns.
 const MOST_EDITS: usize = 24;
 const MOST_VERSIONS: usize = 100;
+/// The most that stands between two dots of a host's name.
+const HOST_LABEL_BYTES: usize = 63;
+/// What follows the version in the names of a release's own files and folders.
+const PACKAGE_ENDINGS: [&str; 7] = [
+    ".dist-info",
+    ".egg-info",
+    ".data",
+    ".tar.gz",
+    ".tgz",
+    ".whl",
+    ".crate",
+];
 const MOST_DIFFERING_BYTES: usize = 4096;
 
 pub struct AnchoredEdit {
@@ -98,21 +110,41 @@ fn version_changes(lines: Pair<&str>, versions: Option<Pair<&str>>) -> Vec<WordE
         .collect()
 }
 
-/// Where `version` stands whole, and is not a part of a longer one.
+/// Where `version` stands whole, and is not a part of a longer one, of a word or of a host's name.
 fn version_places(line: &str, version: &str) -> Vec<Range<usize>> {
-    let is_digit = |character: char| character.is_ascii_digit();
-    let is_whole = |bytes: &Range<usize>| {
-        let before = &line[..bytes.start];
-        let before = before.strip_suffix('.').unwrap_or(before);
-        let after = &line[bytes.end..];
-        let after = after.strip_prefix('.').unwrap_or(after);
-        !before.ends_with(is_digit) && !after.starts_with(is_digit)
-    };
     line.match_indices(version)
         .map(|(start, _)| start..start + version.len())
-        .filter(is_whole)
+        .filter(|bytes| {
+            may_precede_version(&line[..bytes.start]) && may_follow_version(&line[bytes.end..])
+        })
         .take(MOST_VERSIONS + 1)
         .collect()
+}
+
+fn may_precede_version(before: &str) -> bool {
+    let before = before.strip_suffix(['v', 'V']).unwrap_or(before);
+    let before = before.strip_suffix('.').unwrap_or(before);
+    !before.ends_with(char::is_alphanumeric)
+}
+
+fn may_follow_version(after: &str) -> bool {
+    let label = after.bytes().take(HOST_LABEL_BYTES);
+    let label_end = label
+        .take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'-')
+        .count();
+    let rest = &after[label_end..];
+    let goes_on = |text: &str| {
+        text.strip_prefix('.')
+            .is_some_and(|next| next.starts_with(char::is_alphanumeric))
+    };
+    let is_whole_ending = |ending: &&str| {
+        rest.strip_prefix(ending).is_some_and(|next| {
+            !goes_on(next)
+                && !next.starts_with(|first: char| first.is_alphanumeric() || first == '-')
+        })
+    };
+    !after.starts_with(char::is_alphanumeric)
+        && (!goes_on(rest) || PACKAGE_ENDINGS.iter().any(is_whole_ending))
 }
 
 fn anchor(lines: Pair<&str>, changed: &WordEdit) -> WordEdit {
@@ -180,6 +212,29 @@ mod tests {
     fn the_version_is_one_edit_but_not_inside_a_longer_one() {
         assert_eq!(edits("v = '1.9'", "v = '2.0'"), [("1.9", "2.0")]);
         assert_eq!(edits("needs 1.9.3", "needs 2.0.3"), [("1.9.3", "2.0.3")]);
+    }
+
+    #[test]
+    fn a_version_in_a_word_or_a_host_is_not_the_version() {
+        for line in [
+            "v1.9",
+            "x@1.9/a",
+            "x-1.9.dist-info/a",
+            "x-1.9-py3-none-any.whl",
+            "It is 1.9.",
+        ] {
+            assert_eq!(version_places(line, "1.9").len(), 1, "{line}");
+        }
+        for line in [
+            "1.9.example.invalid",
+            "1.9-a.example.invalid",
+            "1.9.tgz.invalid",
+            "a.1.9",
+            "a1.9",
+            "1.9a",
+        ] {
+            assert!(version_places(line, "1.9").is_empty(), "{line}");
+        }
     }
 
     #[test]

@@ -1,5 +1,8 @@
-//! Packages that come inside the tarball. npm runs their install scripts too.
+//! Packages that come inside the tarball, bundled or named by a path. npm runs their install scripts too.
 
+use std::collections::BTreeSet;
+
+use bstr::ByteSlice;
 use serde_json::Value;
 
 use super::json;
@@ -8,41 +11,74 @@ use crate::archive::Package;
 use crate::base::path::EntryPath;
 use crate::ecosystem::manifest::{Manifest, Section, UnreadManifest, resolved};
 
-/// Those that `top` lists bring their own dependencies, so every package in `node_modules` counts.
+/// The tables whose folders npm links and installs.
+const INSTALLED_TABLES: [&str; 3] = ["dependencies", "optionalDependencies", "peerDependencies"];
+
 pub fn add_hooks(manifest: &mut Manifest, top: &Value, package: &Package) {
+    let mut seen = BTreeSet::from([EntryPath::from("package.json")]);
+    let mut waiting = bundled_manifests(top, package);
+    waiting.extend(linked_manifests(top, ""));
+    waiting.reverse();
+    while let Some(path) = waiting.pop() {
+        let Some(entry) = package.entry(&path).filter(|_| seen.insert(path.clone())) else {
+            continue;
+        };
+        let folder = entry.path.folder().to_str_lossy();
+        match json::read(entry) {
+            Ok(json) => {
+                let owner = ScriptOwner {
+                    json: &json,
+                    folder: &folder,
+                    prefix: format!("{} ", installed_name(&folder).unwrap_or(&folder)),
+                };
+                add_own_hooks(manifest, &owner, &path, package);
+                waiting.extend(linked_manifests(&json, &folder));
+            }
+            Err(reason) => manifest.unread.push(UnreadManifest {
+                path,
+                reason,
+                may_hide_hook: true,
+            }),
+        }
+    }
+}
+
+/// Those that `top` lists bring their own dependencies, so every package in `node_modules` counts.
+fn bundled_manifests(top: &Value, package: &Package) -> Vec<EntryPath> {
     let lists_any = |key: &str| match &top[key] {
         Value::Null | Value::Bool(false) => false,
         Value::Array(names) => !names.is_empty(),
         _ => true,
     };
     if !lists_any("bundleDependencies") && !lists_any("bundledDependencies") {
-        return;
+        return Vec::new();
     }
-    for entry in package
-        .entries
+    let is_manifest = |path: &&EntryPath| {
+        path.file_name() == b"package.json"
+            && installed_name(&path.folder().to_str_lossy()).is_some()
+    };
+    let paths = package.entries.iter().map(|entry| &entry.path);
+    paths.filter(is_manifest).cloned().collect()
+}
+
+/// Of the dependencies that are given as a path from `folder`.
+fn linked_manifests(json: &Value, folder: &str) -> Vec<EntryPath> {
+    let tables = INSTALLED_TABLES
         .iter()
-        .filter(|entry| entry.path.file_name() == b"package.json")
-    {
-        let folder = String::from_utf8_lossy(entry.path.folder());
-        let Some(name) = installed_name(&folder) else {
-            continue;
+        .filter_map(|table| json[table].as_object());
+    let manifest_of = |requirement: &Value| {
+        let requirement = requirement.as_str()?;
+        let place = match requirement.split_once(':') {
+            Some(("file" | "link", place)) => place,
+            None if requirement.starts_with('.') || requirement.contains('/') => requirement,
+            _ => return None,
         };
-        match json::read(entry) {
-            Ok(json) => {
-                let owner = ScriptOwner {
-                    json: &json,
-                    folder: &folder,
-                    prefix: format!("{name} "),
-                };
-                add_own_hooks(manifest, &owner, &entry.path, package);
-            }
-            Err(reason) => manifest.unread.push(UnreadManifest {
-                path: entry.path.clone(),
-                reason,
-                may_hide_hook: true,
-            }),
-        }
-    }
+        Some(resolved(&format!("{folder}/{place}/package.json")))
+    };
+    tables
+        .flat_map(|table| table.values())
+        .filter_map(manifest_of)
+        .collect()
 }
 
 fn add_own_hooks(

@@ -1,6 +1,8 @@
 //! `package.json`, and the files that add to it: bundled packages and a shipped shrinkwrap.
 
 mod bundled;
+mod command;
+mod gyp;
 mod json;
 mod modules;
 mod scripts;
@@ -113,7 +115,7 @@ pub fn from_json(json: &Value) -> Manifest {
             &text(licence.get("type").unwrap_or(licence)),
         );
     }
-    for field in ["main", "module", "browser", "bin", "exports"] {
+    for field in ["main", "module", "browser", "bin", "exports", "imports"] {
         add_entry_points(&mut manifest, field, &json[field]);
     }
     manifest

@@ -5,9 +5,10 @@ use std::ops::Bound;
 
 use serde_json::Value;
 
-use super::modules;
+use super::command::{named_files, words};
+use super::gyp;
 use crate::archive::Package;
-use crate::ecosystem::manifest::{Manifest, Section};
+use crate::ecosystem::manifest::{Manifest, Section, resolved};
 
 /// The scripts that npm runs when it installs a package from a registry.
 pub const INSTALL_HOOKS: [&str; 3] = ["preinstall", "install", "postinstall"];
@@ -62,23 +63,25 @@ impl<'a> ScriptOwner<'a> {
         commands.into_iter().map(describe).collect()
     }
 
-    /// Any word of a command may be a file.
     pub fn add_run_files(&self, manifest: &mut Manifest, package: &Package) {
+        let gyp_file = resolved(&format!("{}/{GYP_FILE}", self.folder));
+        let mut is_gyp_run = self.json["gypfile"] != false;
         for script in self
             .scripts()
             .iter()
             .filter(|script| script.section != Section::Script)
         {
-            let mut named: BTreeSet<&str> = words(script.command).collect();
-            if script.command.contains("gyp") {
-                named.insert(GYP_FILE);
+            let mut named = named_files(script.command, self.folder, package);
+            if script.command.contains("gyp") && package.entry(&gyp_file).is_some() {
+                is_gyp_run = true;
+                named.insert(gyp_file.clone());
             }
-            for path in named
-                .iter()
-                .filter_map(|word| modules::find(&format!("{}/{word}", self.folder), package))
-            {
+            for path in named {
                 manifest.add_run_file(script.section, &script.key, path);
             }
+        }
+        if is_gyp_run {
+            gyp::add_run_files(manifest, &gyp_file, package);
         }
     }
 }
@@ -117,10 +120,4 @@ fn scripts_named<'a>(word: &str, commands: &Commands<'a>) -> Vec<&'a str> {
         }
         None => Vec::from_iter(commands.get_key_value(name).map(|(name, _)| *name)),
     }
-}
-
-fn words(command: &str) -> impl Iterator<Item = &str> {
-    command
-        .split(|character: char| character.is_whitespace() || ";&|()<>=`\"'".contains(character))
-        .filter(|word| !word.is_empty())
 }

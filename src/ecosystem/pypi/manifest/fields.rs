@@ -6,6 +6,9 @@ use crate::ecosystem::loose_name;
 use crate::ecosystem::manifest::{Manifest, Section, names_a_place};
 use crate::ecosystem::pypi::requirement::Requirement;
 
+/// pip installs these for a project that names no build system, so naming them adds nothing.
+const IMPLIED_BUILD_TOOLS: [&str; 2] = ["setuptools", "wheel"];
+
 struct DeclaredRequirement {
     section: Section,
     name: String,
@@ -33,6 +36,13 @@ pub fn add_unlisted_requirement(
     } = declared(line, section);
     if is_address || manifest.get(section, &name).is_none() {
         manifest.add_from(home, section, &name, &value);
+    }
+}
+
+pub fn add_build_requirement(manifest: &mut Manifest, home: &EntryPath, line: &str) {
+    let requirement = Requirement::parse(line);
+    if !IMPLIED_BUILD_TOOLS.contains(&requirement.name) || names_a_place(&requirement.constraint) {
+        add_unlisted_requirement(manifest, home, line, Section::BuildDependency);
     }
 }
 

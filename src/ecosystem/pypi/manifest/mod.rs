@@ -1,9 +1,12 @@
 //! A wheel's `METADATA`, an sdist's `PKG-INFO`, and `pyproject.toml`.
 
+mod build_hooks;
 mod fields;
+pub mod ini;
 mod marker;
 mod metadata;
 mod project;
+mod setup_config;
 
 use crate::archive::{Container, Package};
 use crate::ecosystem::manifest::{Manifest, ManifestFile, Standing, Wrapping};

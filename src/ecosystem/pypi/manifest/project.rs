@@ -2,18 +2,16 @@
 
 use toml::{Table, Value};
 
-use super::fields::{add_entry_point, add_requirement, add_unlisted_requirement};
+use super::fields::{
+    add_build_requirement, add_entry_point, add_requirement, add_unlisted_requirement,
+};
+use super::{build_hooks, setup_config};
 use crate::archive::Package;
 use crate::base::path::EntryPath;
-use crate::ecosystem::manifest::{
-    Manifest, Section, UnreadManifest, names_a_place, read_text, resolved,
-};
+use crate::ecosystem::manifest::{Manifest, Section, UnreadManifest, read_text, resolved};
 use crate::ecosystem::pypi::PYPI;
-use crate::ecosystem::pypi::requirement::Requirement;
 
 pub const PROJECT_FILE: &str = "pyproject.toml";
-/// pip installs these for a project that names no build system, so naming them adds nothing.
-const IMPLIED_BUILD_TOOLS: [&str; 2] = ["setuptools", "wheel"];
 /// Backends, each with the file of the project that it runs.
 const BACKEND_SCRIPTS: [(&str, &str); 2] =
     [("hatchling", "hatch_build.py"), ("pdm", "pdm_build.py")];
@@ -47,27 +45,48 @@ pub fn parse(text: &str, package: &Package) -> Result<Manifest, String> {
     }
     add_setup_script(&mut manifest, package);
     add_build_system(&mut manifest, &root, package);
+    add_tool_files(&mut manifest, package);
     Ok(manifest)
 }
 
 /// pip builds an sdist from these files, whatever its `PKG-INFO` says.
 pub fn add_to_sdist(manifest: &mut Manifest, package: &Package) {
     add_setup_script(manifest, package);
-    let Some(entry) = package.entry(&PROJECT_FILE.into()) else {
-        return;
-    };
-    match read_text(entry).and_then(|text| table(text.as_str())) {
-        Ok(root) => {
-            for requirement in strings(&root, "project", "dependencies") {
-                add_unlisted_requirement(manifest, &entry.path, requirement, Section::Dependency);
-            }
-            add_build_system(manifest, &root, package);
+    if let Some(root) = read_table(manifest, PROJECT_FILE, package) {
+        for requirement in strings(&root, "project", "dependencies") {
+            add_unlisted_requirement(
+                manifest,
+                &PROJECT_FILE.into(),
+                requirement,
+                Section::Dependency,
+            );
         }
-        Err(reason) => manifest.unread.push(UnreadManifest {
-            path: entry.path.clone(),
-            reason,
-            may_hide_hook: true,
-        }),
+        add_build_system(manifest, &root, package);
+    }
+    add_tool_files(manifest, package);
+}
+
+/// The files in which build tools keep their own settings.
+fn add_tool_files(manifest: &mut Manifest, package: &Package) {
+    if let Some(hatch) = read_table(manifest, "hatch.toml", package) {
+        build_hooks::add_hatch(manifest, &hatch, package);
+    }
+    setup_config::add(manifest, package);
+}
+
+/// `None` if it is not there, or cannot be read, which the manifest then says.
+fn read_table(manifest: &mut Manifest, path: &str, package: &Package) -> Option<Table> {
+    let entry = package.entry(&path.into())?;
+    match read_text(entry).and_then(|text| table(text.as_str())) {
+        Ok(root) => Some(root),
+        Err(reason) => {
+            manifest.unread.push(UnreadManifest {
+                path: entry.path.clone(),
+                reason,
+                may_hide_hook: true,
+            });
+            None
+        }
     }
 }
 
@@ -104,12 +123,7 @@ fn add_build_script(manifest: &mut Manifest, key: &str, path: &str, package: &Pa
 fn add_build_system(manifest: &mut Manifest, root: &Table, package: &Package) {
     let home = EntryPath::from(PROJECT_FILE);
     for line in strings(root, "build-system", "requires") {
-        let requirement = Requirement::parse(line);
-        if !IMPLIED_BUILD_TOOLS.contains(&requirement.name)
-            || names_a_place(&requirement.constraint)
-        {
-            add_unlisted_requirement(manifest, &home, line, Section::BuildDependency);
-        }
+        add_build_requirement(manifest, &home, line);
     }
     let backend = field(root, "build-system", "build-backend")
         .and_then(Value::as_str)
@@ -125,6 +139,9 @@ fn add_build_system(manifest: &mut Manifest, root: &Table, package: &Package) {
     }
     for folder in strings(root, "build-system", "backend-path") {
         add_own_backend(manifest, folder, backend, package);
+    }
+    if let Some(tools) = root.get("tool") {
+        build_hooks::add_from_tools(manifest, tools, package);
     }
 }
 

@@ -10,6 +10,7 @@ use crate::archive::Expectation;
 use crate::base::checksum::Checksum;
 use crate::base::error::{Error, Result};
 use crate::base::side::{Pair, Side};
+use crate::ecosystem::pypi::PYPI;
 use crate::ecosystem::registry::{
     Catalogue, Fetched, Fetcher, FileChoice, Lookup, Offer, Order, Origin,
 };
@@ -110,6 +111,14 @@ fn choose(
 
 fn listed_hash(file: &Offer) -> Option<Checksum> {
     Checksum::parse(file.hash.as_deref()?)
+}
+
+/// The highest version such as `1.1+cpu`. It meets `==1.1`, and outranks `1.1` itself.
+fn local_version<'a>(catalogue: &'a Catalogue, version: &str) -> Option<&'a str> {
+    // No label sorts after the greatest number.
+    let highest = catalogue.before(&format!("{version}+{}", u64::MAX))?;
+    let (public, _) = highest.split_once('+')?;
+    (PYPI.version(public) == PYPI.version(version)).then_some(highest)
 }
 
 /// Keeps the preferred files, if there are any.
@@ -246,6 +255,13 @@ impl<'a> Shortlist<'a> {
     fn origin(&self, fetcher: &Fetcher, file: &Offer, python: Option<&Interpreter>) -> Origin {
         let release = &self.order.release;
         let mut caveats = indexes::caveats(fetcher, &self.lookup, &self.catalogue);
+        if self.order.pinned.is_empty()
+            && let Some(local) = local_version(&self.catalogue, &release.version)
+        {
+            caveats.push(format!(
+                "the index also has {local}, which an installer prefers for =={}, and which was not reviewed", release.version
+            ));
+        }
         match python {
             Some(python) if !choice::is_installable(file, python) => {
                 caveats.push(format!(

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use html5gum::{StartTag, Token, Tokenizer};
+use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use serde_json::Value;
 use url::Url;
 
@@ -98,6 +98,59 @@ fn from_html(page: &WebPage) -> Result<Vec<Offer>, Failure> {
     if is_cut_short(page, &tokens) {
         return Err(cut_short());
     }
+    if repeats_link_attribute(&tokens) {
+        return Err(ambiguous("a link has the same attribute twice"));
+    }
+    let mut emitter = DefaultEmitter::default();
+    emitter.naively_switch_states(true);
+    let outside_raw_text: Vec<Token> = Tokenizer::new_with_emitter(&page.body, emitter)
+        .flatten()
+        .collect();
+    let files = links(page, &tokens);
+    if !archive_addresses(&files).eq(archive_addresses(&links(page, &outside_raw_text))) {
+        return Err(ambiguous(
+            "a link stands inside an element such as <script>",
+        ));
+    }
+    Ok(files)
+}
+
+fn ambiguous(reason: &str) -> Failure {
+    Failure::Other(format!(
+        "installers read the index's page differently, because {reason}"
+    ))
+}
+
+/// pip takes the last of them, and HTML the first.
+fn repeats_link_attribute(tokens: &[Token]) -> bool {
+    let mut has_repeat = false;
+    for token in tokens {
+        match token {
+            Token::Error(error) => has_repeat |= error.value == html5gum::Error::DuplicateAttribute,
+            Token::StartTag(tag) if has_repeat && matches!(tag.name.as_slice(), b"a" | b"base") => {
+                return true;
+            }
+            Token::StartTag(_) => has_repeat = false,
+            _ => {}
+        }
+    }
+    false
+}
+
+fn archive_addresses(files: &[Offer]) -> impl Iterator<Item = &Url> {
+    let is_archive = |file: &&Offer| {
+        file.name.ends_with(".whl")
+            || SDIST_ENDINGS
+                .iter()
+                .any(|ending| file.name.ends_with(ending))
+    };
+    files
+        .iter()
+        .filter(is_archive)
+        .filter_map(|file| file.address.as_ref())
+}
+
+fn links(page: &WebPage, tokens: &[Token]) -> Vec<Offer> {
     let elements = |name: &'static [u8]| {
         tokens.iter().filter_map(move |token| match token {
             Token::StartTag(tag) if *tag.name == name => Some(tag),
@@ -116,7 +169,7 @@ fn from_html(page: &WebPage) -> Result<Vec<Offer>, Failure> {
             )
         })
     };
-    Ok(elements(b"a").filter_map(read).collect())
+    elements(b"a").filter_map(read).collect()
 }
 
 fn attribute(tag: &StartTag<()>, name: &str) -> Option<String> {

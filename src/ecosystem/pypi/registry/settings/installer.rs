@@ -79,6 +79,8 @@ pub struct Installer {
     /// Folders and pages of files.
     pub find_links: Vec<Index>,
     pub strategy: Strategy,
+    /// Whether it is told to ask no index at all.
+    pub no_index: bool,
     /// Names of packages, or `:all:`.
     pub no_binary: Vec<String>,
     pub only_binary: Vec<String>,

@@ -122,6 +122,10 @@ fn installer(flag: Option<&str>) -> &'static Installer {
     }
 }
 
+pub fn asks_no_index(flag: Option<&str>) -> bool {
+    installer(flag).no_index
+}
+
 /// Every index that either installer knows, but for the default one.
 pub fn all_indexes(flag: Option<&str>) -> Vec<Index> {
     let set = PIP.indexes().chain(UV.indexes()).cloned();

@@ -1,24 +1,22 @@
 //! pip's settings, read without starting it, and its default index, which only pip can name.
 
-use std::collections::HashMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
 use super::installer::{Index, Installer, SetBy};
 use crate::base::folders::Folder;
+use crate::ecosystem::pypi::manifest::ini::{self, IniValues};
 use crate::ecosystem::pypi::registry::interpreter;
 use crate::ecosystem::registry::settings::{in_home, read, variable};
 use crate::fetch::Scratch;
 
 const FILE_NAME: &str = if cfg!(windows) { "pip.ini" } else { "pip.conf" };
-
-/// Values by section and key.
-type IniValues = HashMap<(String, String), String>;
+const TRUE_WORDS: [&str; 6] = ["1", "true", "t", "yes", "y", "on"];
 
 pub fn settings() -> Installer {
     let mut values = IniValues::new();
     for text in files().iter().filter_map(|path| read(path)) {
-        values.extend(parse(&text));
+        values.extend(ini::parse(&text));
     }
     let in_variable =
         |key: &str| variable(&format!("PIP_{}", key.to_uppercase().replace('-', "_")));
@@ -62,6 +60,7 @@ pub fn settings() -> Installer {
         main: indexes("index-url").pop(),
         extra: indexes("extra-index-url"),
         find_links: indexes("find-links"),
+        no_index: TRUE_WORDS.contains(&value("no-index").to_lowercase().as_str()),
         no_binary: names("no-binary"),
         only_binary: names("only-binary"),
         ..Installer::default()
@@ -92,38 +91,6 @@ fn files() -> Vec<PathBuf> {
     files.extend(interpreter::environment().map(|folder| folder.join(FILE_NAME)));
     files.extend(chosen);
     files
-}
-
-/// As Python's `configparser` does: a line that is indented further than its key continues the value.
-fn parse(text: &str) -> IniValues {
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let mut values = IniValues::new();
-    let mut section = "";
-    let mut lines = text
-        .lines()
-        .filter(|line| !line.trim().is_empty() && !line.trim().starts_with(['#', ';']))
-        .peekable();
-    while let Some(line) = lines.next() {
-        if let Some((name, _)) = line
-            .trim()
-            .strip_prefix('[')
-            .and_then(|rest| rest.split_once(']'))
-        {
-            section = name;
-        } else if let Some((key, first)) = line.split_once(['=', ':']) {
-            let mut value = first.to_owned();
-            while let Some(more) = lines.next_if(|next| indent(next) > indent(line)) {
-                value += more;
-            }
-            let key = key
-                .trim()
-                .trim_start_matches("--")
-                .to_lowercase()
-                .replace('_', "-");
-            values.insert((section.to_owned(), key), value.trim().to_owned());
-        }
-    }
-    values
 }
 
 /// pip's help names its default index, wrapped over lines.
