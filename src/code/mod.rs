@@ -2,11 +2,15 @@
 
 mod definitions;
 mod file_type;
+mod javascript;
 mod kind;
 mod language;
 mod magic;
+pub mod program;
+mod python;
 mod reading;
 mod regions;
+mod rust;
 mod source_text;
 
 pub use file_type::{Body, FileType, Naming, Reach, Specimen, is_minified_line, may_be_native};

@@ -1,0 +1,178 @@
+//! What flows into each variable: assignments, arguments, and what a callback is called with.
+
+use foldhash::HashMap;
+
+use super::graph::{Graph, Node, NodeId, VariableId, Word};
+use super::names::Names;
+
+#[derive(Clone, Copy)]
+pub enum Inflow {
+    Value(NodeId),
+    /// It is put into the variable, as by `push`.
+    Item(NodeId),
+    /// The variable is a parameter of a function that was handed to this call.
+    Callback(NodeId),
+}
+
+pub struct Links {
+    inflows: Vec<Vec<Inflow>>,
+    /// For the names that are assigned to, but declared nowhere.
+    undeclared: HashMap<Word, VariableId>,
+}
+
+/// What a name refers to.
+pub enum Referent {
+    Declared(VariableId),
+    /// The global of that name, and what the file assigns to it.
+    Global(Option<VariableId>),
+}
+
+/// A call of a function that is written in this file.
+struct LocalCall<'a> {
+    function: NodeId,
+    arguments: &'a [NodeId],
+}
+
+impl Links {
+    pub fn of(graph: &Graph, names: &Names) -> Self {
+        let mut links = Links {
+            inflows: vec![Vec::new(); graph.variable_count as usize],
+            undeclared: HashMap::default(),
+        };
+        for &(target, value) in &graph.assignments {
+            links.add(graph, target, Inflow::Value(value));
+        }
+        for (id, callee, arguments) in calls(graph) {
+            match graph.node(callee) {
+                Node::Function { .. } => links.pass(
+                    graph,
+                    &LocalCall {
+                        function: callee,
+                        arguments,
+                    },
+                ),
+                Node::Member { object, word, .. } if names.is_collector(graph.spelling(word)) => {
+                    for &argument in arguments {
+                        links.add(graph, object, Inflow::Item(argument));
+                    }
+                }
+                _ => links.call_back(graph, id, arguments),
+            }
+        }
+        links.pass_to_named_functions(graph);
+        links
+    }
+
+    pub fn inflows(&self, variable: VariableId) -> &[Inflow] {
+        &self.inflows[variable.0 as usize]
+    }
+
+    pub fn variable_count(&self) -> usize {
+        self.inflows.len()
+    }
+
+    /// `None` if the node is no name or temporary.
+    pub fn referent(&self, graph: &Graph, id: NodeId) -> Option<Referent> {
+        match graph.node(id) {
+            Node::Temporary(variable) => Some(Referent::Declared(variable)),
+            Node::Name { word, scope, at } => Some(match graph.declared(word, scope, at) {
+                Some(variable) => Referent::Declared(variable),
+                None => Referent::Global(self.undeclared.get(&word).copied()),
+            }),
+            _ => None,
+        }
+    }
+
+    fn add(&mut self, graph: &Graph, target: NodeId, inflow: Inflow) {
+        let variable = match (self.referent(graph, target), graph.node(target)) {
+            (Some(Referent::Declared(variable) | Referent::Global(Some(variable))), _) => variable,
+            (_, Node::Name { word, .. }) => {
+                let variable = VariableId(self.inflows.len() as u32);
+                self.inflows.push(Vec::new());
+                self.undeclared.insert(word, variable);
+                variable
+            }
+            _ => return,
+        };
+        self.inflows[variable.0 as usize].push(inflow);
+    }
+
+    fn pass(&mut self, graph: &Graph, call: &LocalCall<'_>) {
+        for (&parameter, &argument) in parameters(graph, call.function).iter().zip(call.arguments) {
+            self.add(graph, parameter, Inflow::Value(argument));
+        }
+    }
+
+    fn call_back(&mut self, graph: &Graph, call: NodeId, arguments: &[NodeId]) {
+        for &parameter in arguments
+            .iter()
+            .flat_map(|&argument| parameters(graph, argument))
+        {
+            self.add(graph, parameter, Inflow::Callback(call));
+        }
+    }
+
+    /// A parameter is one variable for all calls, so it is only followed where that mixes nothing up: if there is
+    /// one call, or if the function is the factory that a module wrapper calls once for each module system.
+    fn pass_to_named_functions(&mut self, graph: &Graph) {
+        let named = calls(graph).filter_map(|(_, callee, arguments)| {
+            Some(LocalCall {
+                function: self.only_function(graph, callee)?,
+                arguments,
+            })
+        });
+        let mut named: Vec<LocalCall<'_>> = named.collect();
+        named.sort_by_key(|call| call.function.0);
+        let wrapped = calls(graph)
+            .filter(|(_, callee, _)| matches!(graph.node(*callee), Node::Function { .. }));
+        let factories: foldhash::HashSet<u32> = wrapped
+            .flat_map(|(_, _, arguments)| arguments)
+            .map(|argument| argument.0)
+            .collect();
+        for of_function in named.chunk_by(|one, other| one.function == other.function) {
+            if of_function.len() == 1 || factories.contains(&of_function[0].function.0) {
+                for call in of_function {
+                    self.pass(graph, call);
+                }
+            }
+        }
+    }
+
+    /// The one function that a name stands for, perhaps through a parameter.
+    fn only_function(&self, graph: &Graph, name: NodeId) -> Option<NodeId> {
+        let only_value = |name| match self.referent(graph, name)? {
+            Referent::Declared(variable) | Referent::Global(Some(variable)) => {
+                match self.inflows(variable) {
+                    [Inflow::Value(value)] => Some(*value),
+                    _ => None,
+                }
+            }
+            Referent::Global(None) => None,
+        };
+        let is_function = |value: &NodeId| matches!(graph.node(*value), Node::Function { .. });
+        let value = only_value(name)?;
+        Some(value)
+            .filter(is_function)
+            .or_else(|| only_value(value).filter(is_function))
+    }
+}
+
+/// Each call, with its callee and its arguments.
+fn calls(graph: &Graph) -> impl Iterator<Item = (NodeId, NodeId, &[NodeId])> {
+    (0..)
+        .zip(&graph.nodes)
+        .filter_map(|(id, node)| match *node {
+            Node::Call {
+                callee, arguments, ..
+            } => Some((NodeId(id), callee, graph.items(arguments))),
+            _ => None,
+        })
+}
+
+/// None if the node is no function.
+fn parameters(graph: &Graph, function: NodeId) -> &[NodeId] {
+    match graph.node(function) {
+        Node::Function { parameters, .. } => graph.items(parameters),
+        _ => &[],
+    }
+}

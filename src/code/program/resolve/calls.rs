@@ -1,0 +1,224 @@
+//! What a call does, and what it returns.
+
+use regex::bytes::Regex;
+
+use super::Resolver;
+use super::value::Inferred;
+use crate::code::program::graph::{Node, NodeId};
+use crate::code::program::names::{Helper, Meaning, NameId};
+use crate::code::program::uses::{Sign, Use};
+
+impl Resolver<'_> {
+    pub(super) fn call(&mut self, callee_id: NodeId, arguments: &[NodeId], at: u32) -> Inferred {
+        let callee = self.infer(callee_id);
+        self.note_handed_over(callee, arguments);
+        let names = self.names;
+        if let Some(name) = callee.name {
+            match names.meaning(name) {
+                Some(Meaning::Helper(helper)) => return self.help(*helper, arguments, at),
+                Some(Meaning::Call(sign, wanted))
+                    if self.has_argument(arguments, wanted.as_ref()) =>
+                {
+                    return self.use_of(*sign, name, callee, arguments, at);
+                }
+                _ => {}
+            }
+        }
+        let derived = callee.derived().or(self.consume_all(arguments));
+        let result = callee.name.and_then(|name| names.result(name));
+        let mut value = Inferred::named(result).or(derived);
+        if result.is_none() {
+            value = value.or(self.passed_through(callee_id, callee, arguments));
+        }
+        value
+    }
+
+    /// What a function gives back that was there before the call.
+    fn passed_through(
+        &mut self,
+        callee_id: NodeId,
+        callee: Inferred,
+        arguments: &[NodeId],
+    ) -> Inferred {
+        if let Node::Member { object, word, .. } = self.graph.node(callee_id)
+            && self.names.is_same_method(self.graph.spelling(word))
+        {
+            return self.infer(object);
+        }
+        let returned = match callee.function.map(|function| self.graph.node(function)) {
+            Some(Node::Function { result, .. }) => self.infer(result),
+            _ => Inferred::default(),
+        };
+        // Compilers and bundlers pass each module through a small function, and read some through a getter.
+        let module = match arguments {
+            [] => callee,
+            [first] | [first, _] if callee.name.is_none() => self.infer(*first),
+            _ => Inferred::default(),
+        };
+        if module.is_module {
+            module.or(returned)
+        } else {
+            returned
+        }
+    }
+
+    fn help(&mut self, helper: Helper, arguments: &[NodeId], at: u32) -> Inferred {
+        let mut argument = |position: usize| {
+            arguments
+                .get(position)
+                .map(|&id| self.infer(id))
+                .unwrap_or_default()
+        };
+        let first = argument(0);
+        let second = argument(1);
+        match helper {
+            Helper::Loader => self.load(first, at),
+            Helper::Getter => self.index(first, second, at),
+            Helper::Wrapper => first,
+            Helper::PathJoin => self.concat(arguments, "/"),
+            Helper::Environment | Helper::OwnFolder => Inferred::default(),
+        }
+    }
+
+    fn has_argument(&mut self, arguments: &[NodeId], wanted: Option<&Regex>) -> bool {
+        let Some(wanted) = wanted else { return true };
+        arguments.iter().any(|&id| {
+            let argument = self.infer(id);
+            self.constant_of(argument)
+                .is_some_and(|constant| wanted.is_match(constant.start.as_bytes()))
+        })
+    }
+
+    fn use_of(
+        &mut self,
+        sign: Sign,
+        name: NameId,
+        callee: Inferred,
+        arguments: &[NodeId],
+        at: u32,
+    ) -> Inferred {
+        let derived = self.consume_all(arguments).or(callee.derived());
+        let result = Inferred::named(self.names.result(name)).or(derived);
+        let found = Use::new(sign, self.names.written(name), at as usize);
+        match sign {
+            Sign::Variable => {
+                let variable = arguments
+                    .first()
+                    .map(|&id| self.infer(id))
+                    .and_then(|first| self.whole_text(first));
+                self.note_variable(callee, variable.as_deref(), at);
+                result
+            }
+            Sign::Eval => match self.looked_up_global(arguments) {
+                Some(global) => global,
+                None => {
+                    self.note_run(found, arguments);
+                    result
+                }
+            },
+            Sign::Process => {
+                // Only the command is run. Any program may be given data.
+                self.note_run(found, &arguments[..arguments.len().min(1)]);
+                self.note_scripts(arguments.get(1..).unwrap_or_default());
+                result
+            }
+            Sign::Network | Sign::Decode => Inferred {
+                source: Some(self.note(found)),
+                ..result
+            },
+            _ => {
+                self.note(found);
+                result
+            }
+        }
+    }
+
+    /// `Function("return this")` and `eval("require")` run nothing: they fetch a global past a bundler.
+    fn looked_up_global(&mut self, arguments: &[NodeId]) -> Option<Inferred> {
+        let [only] = arguments else { return None };
+        let code = self.infer(*only);
+        let text = self.whole_text(code).filter(|_| {
+            code.source.is_none() && matches!(self.graph.node(*only), Node::Literal(_))
+        })?;
+        let word = text
+            .trim()
+            .trim_start_matches("return ")
+            .trim_end_matches(';');
+        word.bytes()
+            .all(|byte| byte.is_ascii_alphabetic())
+            .then(|| Inferred::named(self.names.global(word)))
+    }
+
+    fn note_run(&mut self, found: Use, code: &[NodeId]) {
+        let source = self.consume_all(code).source;
+        let fed_by = source
+            .and_then(|source| self.program.uses.get(source as usize))
+            .cloned();
+        let fed_by = fed_by.or_else(|| code.iter().find_map(|&id| self.unpacker(id)));
+        self.note(Use {
+            fed_by: fed_by.map(Box::new),
+            ..found
+        });
+        self.note_scripts(code);
+    }
+
+    /// A function that is written in place and turns a string into the code that is run.
+    fn unpacker(&mut self, id: NodeId) -> Option<Use> {
+        let Node::Call {
+            callee,
+            arguments,
+            at,
+        } = self.graph.node(id)
+        else {
+            return None;
+        };
+        let is_in_place = matches!(self.graph.node(callee), Node::Function { .. });
+        let is_given_text = self
+            .graph
+            .items(arguments)
+            .iter()
+            .any(|&argument| self.infer(argument).constant.is_some());
+        (is_in_place && is_given_text)
+            .then(|| Use::new(Sign::Decode, "an unpacking function", at as usize))
+    }
+
+    /// Each string among these values, or in a list among them.
+    fn note_scripts(&mut self, ids: &[NodeId]) {
+        for id in ids {
+            let items = match self.graph.node(*id) {
+                Node::Derived(items) => self.graph.items(items),
+                _ => std::slice::from_ref(id),
+            };
+            for &item in items {
+                let value = self.infer(item);
+                let written = self
+                    .constant_of(value)
+                    .map(|constant| constant.written.clone());
+                self.program.scripts.extend(written);
+            }
+        }
+    }
+
+    /// `download().then(eval)` runs what was downloaded, without calling anything by name.
+    fn note_handed_over(&mut self, callee: Inferred, arguments: &[NodeId]) {
+        let Some(source) = callee.source else { return };
+        for &id in arguments {
+            if let Some(name) = self.infer(id).name
+                && let Some(Meaning::Call(sign @ (Sign::Eval | Sign::Process), None)) =
+                    self.names.meaning(name)
+                && let Some(at) = self.offset(id)
+            {
+                let fed_by = self
+                    .program
+                    .uses
+                    .get(source as usize)
+                    .cloned()
+                    .map(Box::new);
+                self.note(Use {
+                    fed_by,
+                    ..Use::new(*sign, self.names.written(name), at as usize)
+                });
+            }
+        }
+    }
+}
