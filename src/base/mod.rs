@@ -6,6 +6,8 @@ pub mod folders;
 pub mod limits;
 pub mod path;
 pub mod progress;
+pub mod ranges;
 pub mod sequence;
 pub mod side;
+pub mod tally;
 pub mod text;

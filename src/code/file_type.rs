@@ -135,6 +135,15 @@ pub fn is_minified_line(line: &str) -> bool {
     line.len() > MINIFIED_LINE_BYTES
 }
 
+/// Whether its name promises a picture, a style sheet, a library or the like, which code may import without running it as text.
+pub fn is_named_as_asset(path: &EntryPath) -> bool {
+    let extension = path.extension();
+    INERT_EXTENSIONS
+        .iter()
+        .chain(&COMPILED_EXTENSIONS)
+        .any(|known| *known == extension)
+}
+
 /// A quick test by name and mode, which spares opening every file of a package.
 pub fn may_be_native(entry: &Entry) -> bool {
     entry.mode == Mode::Executable

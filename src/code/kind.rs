@@ -56,14 +56,10 @@ impl Kind {
         let is_in = |known: &[&str]| {
             folders().any(|folder| known.iter().any(|known| known.as_bytes() == folder))
         };
-        let is_test_name = name.starts_with("test_")
-            || ["_test.", ".test.", ".spec."]
-                .iter()
-                .any(|part| name.contains(part));
         let is_metadata = METADATA_NAMES.contains(&name.as_str())
             || folders().any(|folder| folder.ends_with(b"-info") || folder == b"META-INF");
         match path.extension().as_str() {
-            _ if is_in(&TEST_FOLDERS) || (is_code && is_test_name) => Kind::Tests,
+            _ if is_in(&TEST_FOLDERS) || (is_code && has_test_name(path)) => Kind::Tests,
             _ if is_in(&DOC_FOLDERS) => Kind::Docs,
             _ if is_code => Kind::Source,
             "css" | "scss" | "less" | "html" | "htm" => Kind::Source,
@@ -86,4 +82,29 @@ impl Kind {
             Kind::Binary => "binary",
         }
     }
+}
+
+pub fn has_test_name(path: &EntryPath) -> bool {
+    let name = path.file_name().to_ascii_lowercase();
+    name.starts_with(b"test_")
+        || ["_test.", ".test.", ".spec."]
+            .iter()
+            .any(|part| name.contains_str(part))
+}
+
+/// The outermost folder on a path that is named for tests, docs or examples.
+pub fn aside_folder(path: &EntryPath) -> Option<EntryPath> {
+    let mut end = 0;
+    for folder in path.folder().split_str("/") {
+        end += folder.len();
+        if TEST_FOLDERS
+            .iter()
+            .chain(&DOC_FOLDERS)
+            .any(|known| known.as_bytes() == folder)
+        {
+            return Some(EntryPath::new(&path.bytes()[..end]));
+        }
+        end += 1;
+    }
+    None
 }

@@ -15,7 +15,7 @@ pub enum Language {
 }
 
 impl Language {
-    pub(super) fn of_extension(extension: &str) -> Option<Self> {
+    pub fn of_extension(extension: &str) -> Option<Self> {
         Some(match extension {
             "py" | "pyi" | "pyw" | "pyx" | "pxd" | "pth" | "gyp" | "gypi" => Language::Python,
             "js" | "mjs" | "cjs" | "jsx" | "ts" | "mts" | "cts" | "tsx" => Language::JavaScript,

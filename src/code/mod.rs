@@ -2,6 +2,7 @@
 
 mod definitions;
 mod file_type;
+mod frontends;
 mod javascript;
 mod kind;
 mod language;
@@ -12,11 +13,15 @@ mod reading;
 mod regions;
 mod rust;
 mod source_text;
+mod usage;
 
-pub use file_type::{Body, FileType, Naming, Reach, Specimen, is_minified_line, may_be_native};
-pub use kind::Kind;
+pub use file_type::{
+    Body, FileType, Naming, Reach, Specimen, is_minified_line, is_named_as_asset, may_be_native,
+};
+pub use kind::{Kind, aside_folder, has_test_name};
 pub use language::Language;
 pub use magic::{GZIP_SIGNATURE, Magic};
 pub use reading::Reading;
 pub use regions::Regions;
 pub use source_text::SourceText;
+pub use usage::{Site, Usage};

@@ -10,6 +10,7 @@ mod renames;
 mod roots;
 mod select;
 mod status;
+mod survey;
 mod text_change;
 mod texts;
 mod unpaired;
@@ -25,6 +26,7 @@ pub use file::FileChange;
 pub use roots::RootChange;
 pub use select::{Filter, Place};
 pub use status::Status;
+pub use survey::{CodeFile, HookImport, Survey};
 pub use texts::Texts;
 pub use unread::{Opacity, Unread};
 

@@ -28,8 +28,10 @@ use self::lockfile::LockFormat;
 use self::manifest::{Manifest, ManifestFile, Section};
 use self::registry::Registry;
 use crate::archive::Contents;
+use crate::archive::Package;
 use crate::base::checksum::Algorithm;
 use crate::base::path::EntryPath;
+use crate::code::Language;
 
 /// Where two have an equal claim to an input, the earlier one gets it.
 pub const ALL: &[Ecosystem] = &[pypi::PYPI, npm::NPM, cargo::CARGO, other::OTHER];
@@ -82,6 +84,16 @@ pub trait Conventions: Sync {
     /// Set for a file that runs because of its name alone. Packages of every ecosystem are asked about.
     fn self_starter(&self, _path: &EntryPath, _manifest: &Manifest) -> Option<SelfStarter> {
         None
+    }
+
+    /// The language as which its loader runs a file of any name.
+    fn loader_language(&self) -> Option<Language> {
+        None
+    }
+
+    /// Whether users import from this folder, though it is named for tests or docs.
+    fn is_importable(&self, _folder: &EntryPath, _package: &Package) -> bool {
+        false
     }
 
     fn lock_formats(&self) -> &'static [LockFormat];

@@ -1,7 +1,8 @@
 //! A summary to paste into a pull request. Package text stands only in code spans, the one place
 //! where forges make no links, mentions or markup of it.
 
-use super::upgrade::Report;
+use super::upgrade::{MOST_PLACES, Report};
+use crate::analysis::capabilities;
 use crate::analysis::findings::{self, Finding};
 use crate::analysis::repeats::Pattern;
 use crate::base::text::{self, counted, grouped};
@@ -27,6 +28,7 @@ pub fn package(report: &Report<'_>, level: &str) -> String {
     blocks.extend(review.caveats().iter().map(|caveat| code(caveat)));
     blocks.push(findings_part(review.findings()));
     let lists = [
+        ("New capabilities", capability_items(report)),
         ("Manifest changes", manifest_items(report)),
         ("Repeated edits", repeat_items(report)),
         ("Notes", note_items(report, &remarks)),
@@ -90,6 +92,22 @@ fn finding_row(group: &[Finding]) -> Option<String> {
         row += &format!(" ({} in all)", group.len());
     }
     Some(format!("{row}: {}", code(&first.message)))
+}
+
+fn capability_items(report: &Report<'_>) -> Vec<String> {
+    let mut items = Vec::new();
+    for (kind, places) in capabilities::by_kind(&report.selection.capabilities) {
+        let mut item = format!("{} ({})", kind.label(), grouped(places.len()));
+        for found in places.iter().take(MOST_PLACES) {
+            let place = labels::place(&report.review.comparison, found.place);
+            item += &format!("\n  - {}: {}", code(&place), code(&found.name));
+        }
+        if places.len() > MOST_PLACES {
+            item += &format!("\n  - and {} more", grouped(places.len() - MOST_PLACES));
+        }
+        items.push(item);
+    }
+    items
 }
 
 fn manifest_items(report: &Report<'_>) -> Vec<String> {

@@ -1,10 +1,11 @@
-//! Text for a person: title, findings, repeated edits, the list of files, then each file.
+//! Text for a person: title, findings, capabilities, repeated edits, the list of files, then each file.
 
 use std::io::{self, Write};
 
 use super::sections;
 use super::stop::Stop;
-use super::upgrade::Report;
+use super::upgrade::{MOST_PLACES, Report};
+use crate::analysis::capabilities;
 use crate::analysis::findings::{self, Finding};
 use crate::analysis::repeats::{Pattern, PatternKind, Settled};
 use crate::base::text::{self, counted, grouped};
@@ -51,6 +52,7 @@ fn summary(report: &Report<'_>) -> Vec<Strip> {
     }
     lines.push(Strip::default());
     lines.extend(findings_part(report.review.findings()));
+    lines.extend(capabilities_part(report));
     if let Some(reason) = report.nothing_to_show() {
         lines.push(Strip::of(&reason, Role::Text));
     } else {
@@ -74,6 +76,35 @@ fn findings_part(findings: &[Finding]) -> Vec<Strip> {
         None => Strip::of(&format!("Findings ({})", findings.len()), Role::Heading),
     }];
     lines.extend(findings::groups(findings).map(|group| indented(2, &labels::finding(group))));
+    lines.push(Strip::default());
+    lines
+}
+
+fn capabilities_part(report: &Report<'_>) -> Vec<Strip> {
+    let all = &report.selection.capabilities;
+    if all.is_empty() {
+        return Vec::new();
+    }
+    let mut lines = vec![Strip::of(
+        &format!("New capabilities ({})", grouped(all.len())),
+        Role::Heading,
+    )];
+    for (kind, places) in capabilities::by_kind(all) {
+        lines.push(Strip::of(
+            &format!("  {} ({})", kind.label(), grouped(places.len())),
+            Role::Strong,
+        ));
+        for found in places.iter().take(MOST_PLACES) {
+            lines.push(indented(
+                4,
+                &labels::capability(&report.review.comparison, found),
+            ));
+        }
+        if places.len() > MOST_PLACES {
+            let more = counted(places.len() - MOST_PLACES, "more place");
+            lines.push(Strip::of(&format!("    ⋯ {more} ⋯"), Role::Dim));
+        }
+    }
     lines.push(Strip::default());
     lines
 }

@@ -11,6 +11,9 @@ use crate::compare::{FileChange, Status};
 use crate::review::{Choices, Review, SelectedFile, Selection, Verdict};
 use crate::view::labels;
 
+/// How many places of one capability a text lists. JSON has them all.
+pub(super) const MOST_PLACES: usize = 8;
+
 pub struct Report<'a> {
     pub review: &'a Review,
     pub options: &'a PrintOptions,

@@ -30,13 +30,14 @@ pub use selection::{Choices, Savings, SelectedFile, Selection};
 pub use summary::{BumpStatus, Summary, TableSummary, incompleteness, worst_first};
 pub use verdict::Verdict;
 
+use crate::analysis::capabilities::{self, Capability};
 use crate::analysis::findings::{self, Evidence, Finding, Rule};
 use crate::analysis::repeats::{ByScope, Hints, Repeats, Scope};
 use crate::archive::Container;
 use crate::base::error::Error;
 use crate::base::side::{Pair, Side};
 use crate::base::text::counted;
-use crate::compare::{Comparison, FileId, Place};
+use crate::compare::{Comparison, FileId, Place, Survey};
 
 use crate::ecosystem::manifest::{self, ManifestChange};
 use crate::ecosystem::pypi::record::is_record;
@@ -50,21 +51,34 @@ pub struct Review {
     pub origins: Pair<Origin>,
     /// Findings about how the archives were obtained.
     known: Vec<Finding>,
-    findings: OnceLock<Vec<Finding>>,
+    inspection: OnceLock<Inspection>,
     repeats: ByScope<Repeats>,
+}
+
+/// What is learned from reading the code.
+struct Inspection {
+    findings: Vec<Finding>,
+    capabilities: Vec<Capability>,
 }
 
 impl Review {
     /// Works them out on first use.
     pub fn findings(&self) -> &[Finding] {
-        self.findings.get_or_init(|| {
-            let evidence = Evidence {
-                comparison: &self.comparison,
-                manifests: self.comparison.manifests.as_ref(),
-                origins: self.origins.as_ref(),
-            };
-            findings::find(evidence, self.known.clone())
-        })
+        &self.inspection.get_or_init(|| self.inspect()).findings
+    }
+
+    fn inspect(&self) -> Inspection {
+        let survey = Survey::of(&self.comparison);
+        let evidence = Evidence {
+            comparison: &self.comparison,
+            survey: &survey,
+            manifests: self.comparison.manifests.as_ref(),
+            origins: self.origins.as_ref(),
+        };
+        Inspection {
+            findings: findings::find(evidence, self.known.clone()),
+            capabilities: capabilities::find(&survey),
+        }
     }
 
     /// Waits for the findings.
@@ -73,7 +87,12 @@ impl Review {
     }
 
     pub fn ready_findings(&self) -> Option<&[Finding]> {
-        self.findings.get().map(Vec::as_slice)
+        Some(&self.inspection.get()?.findings)
+    }
+
+    /// They come with the findings.
+    fn ready_capabilities(&self) -> Option<&[Capability]> {
+        Some(&self.inspection.get()?.capabilities)
     }
 
     /// Works them out on first use.

@@ -164,7 +164,7 @@ fn review(sides: Pair<OpenSide>, origins: Pair<Origin>, known: Vec<Finding>) -> 
         identities: Pair::new(old.identity, new.identity),
         origins,
         known,
-        findings: Default::default(),
+        inspection: Default::default(),
         repeats: Default::default(),
     }
 }

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::Review;
 use super::totals::Totals;
 use super::verdict::Verdict;
+use crate::analysis::capabilities::Capability;
 use crate::analysis::findings::{Finding, Severity};
 use crate::analysis::repeats::{Pattern, Repeats, Scope};
 use crate::base::path::EntryPath;
@@ -39,6 +40,8 @@ pub struct Selection {
     pub excluded: usize,
     /// Of all findings, since no choice hides one. `None` if they were not ready.
     pub verdict: Option<Verdict>,
+    /// Those in the files that the choices admit. There are none before the findings are ready.
+    pub capabilities: Vec<Capability>,
     /// What folding saves, or would if it were on. `None` if the repeats were not ready.
     pub savings: Option<Savings>,
     /// What its repeats are sought in.
@@ -90,21 +93,22 @@ impl Selection {
         // In this order, because repeats are only ever ready after the findings that they need.
         let repeats = review.ready_repeats(&scope);
         let findings = review.ready_findings();
-        let survey = Survey {
+        let describer = Describer {
             review,
             whitespace: choices.whitespace,
             folding: repeats.filter(|_| choices.is_folding),
             severities: worst_by_path(findings.unwrap_or_default()),
         };
         let admitted = admitted(review, &choices);
-        let files = survey.describe_all(&admitted);
+        let files = describer.describe_all(&admitted);
         let totals: Totals = files.iter().map(SelectedFile::totals).sum();
         Selection {
-            flagged_elsewhere: survey.describe_all(&survey.flagged_outside(&admitted)),
+            flagged_elsewhere: describer.describe_all(&describer.flagged_outside(&admitted)),
             files,
             totals,
             excluded: review.comparison.changed_count() - admitted.len(),
             verdict: findings.map(Verdict::of),
+            capabilities: capabilities(review, &choices),
             savings: repeats.map(|repeats| Savings::new(repeats, &admitted, totals)),
             scope,
             choices,
@@ -179,14 +183,14 @@ impl Savings {
 }
 
 /// All that goes into the description of a file.
-struct Survey<'a> {
+struct Describer<'a> {
     review: &'a Review,
     whitespace: Whitespace,
     folding: Option<&'a Repeats>,
     severities: BTreeMap<&'a EntryPath, Severity>,
 }
 
-impl Survey<'_> {
+impl Describer<'_> {
     fn describe_all(&self, files: &[FileId]) -> Vec<SelectedFile> {
         // One file can take far longer to diff than the rest, so the pieces of work are small.
         let files = files.par_iter().with_max_len(16);
@@ -220,6 +224,19 @@ impl Survey<'_> {
         flagged.sort();
         flagged
     }
+}
+
+/// A file that did not change can have some too, if it is newly imported.
+fn capabilities(review: &Review, choices: &Choices) -> Vec<Capability> {
+    let is_admitted = |found: &&Capability| {
+        let file = found.place.file;
+        choices.only.map_or_else(
+            || choices.filter.admits(&review.comparison[file]),
+            |only| only == file,
+        )
+    };
+    let all = review.ready_capabilities().unwrap_or_default();
+    all.iter().filter(is_admitted).cloned().collect()
 }
 
 fn admitted(review: &Review, choices: &Choices) -> Vec<FileId> {

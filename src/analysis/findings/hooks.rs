@@ -5,7 +5,7 @@ use super::{Evidence, Finding, Rule, Severity};
 use crate::base::path::EntryPath;
 use crate::base::side::{Pair, Side};
 use crate::base::text::{self, Text};
-use crate::compare::{Content, FileChange, Status};
+use crate::compare::{Content, FileChange, HookImport, Status};
 use crate::diff::Whitespace;
 use crate::ecosystem;
 use crate::ecosystem::manifest::{self, ManifestChange, Section};
@@ -20,12 +20,7 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
     for file in files_to_check(evidence) {
         if let Some((does, line)) = runs_by_itself(evidence, file, Side::New) {
             findings.extend(self_starter(evidence, file, does, line));
-        } else if let Some(section) = known_runner(evidence, file.path()) {
-            let when = if section == Section::Build {
-                "built"
-            } else {
-                "installed"
-            };
+        } else if let Some(when) = moment(evidence, file.path()) {
             findings.extend(changed_script(
                 evidence,
                 file,
@@ -33,7 +28,37 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
             ));
         }
     }
+    findings.extend(
+        evidence
+            .survey
+            .hook_imports
+            .iter()
+            .filter_map(|import| changed_import(evidence, import)),
+    );
     findings
+}
+
+/// When a hook that both versions have runs the file. A new hook is a finding already.
+fn moment(evidence: Evidence<'_>, path: &EntryPath) -> Option<&'static str> {
+    Some(match manifest::lasting_runner(evidence.manifests, path)? {
+        Section::Build => "built",
+        _ => "installed",
+    })
+}
+
+fn changed_import(evidence: Evidence<'_>, import: &HookImport) -> Option<Finding> {
+    let file = &evidence.comparison[import.file];
+    // A hook's own file has been reported as that.
+    if moment(evidence, file.path()).is_some() {
+        return None;
+    }
+    let hook = evidence.comparison[import.hook].path();
+    let when = moment(evidence, hook)?;
+    changed_script(
+        evidence,
+        file,
+        &format!("which {hook} imports when the package is {when}"),
+    )
 }
 
 /// The changed ones, and those that only the old manifest may have kept from running.
@@ -140,15 +165,6 @@ fn build_step(evidence: Evidence<'_>, change: &ManifestChange) -> Option<Finding
         "" => in_manifest(evidence, finding, "macro"),
         script => finding.at(&manifest::resolved(script), None),
     })
-}
-
-/// The section of a hook that runs the file, and that both versions have. A new hook is a finding already.
-fn known_runner(evidence: Evidence<'_>, path: &EntryPath) -> Option<Section> {
-    let Pair { old, new } = evidence.manifests;
-    let mut runners = new.run_files.get(path)?.iter();
-    runners
-        .find(|(section, key)| old.get(*section, key).is_some())
-        .map(|(section, _)| *section)
 }
 
 /// What the file does, and from which line.

@@ -20,7 +20,7 @@ pub use rule::{Rule, Severity};
 use crate::archive::Container;
 use crate::base::path::EntryPath;
 use crate::base::side::Pair;
-use crate::compare::Comparison;
+use crate::compare::{Comparison, Survey};
 use crate::ecosystem::manifest::Manifest;
 use crate::ecosystem::registry::Origin;
 
@@ -68,6 +68,7 @@ impl Finding {
 #[derive(Clone, Copy)]
 pub struct Evidence<'a> {
     pub comparison: &'a Comparison,
+    pub survey: &'a Survey,
     pub manifests: Pair<&'a Manifest>,
     pub origins: Pair<&'a Origin>,
 }

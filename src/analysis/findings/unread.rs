@@ -2,8 +2,9 @@
 
 use super::{Evidence, Finding, Rule, Severity};
 use crate::base::text;
+use crate::code::program::Unparsed;
 use crate::code::{FileType, Magic, Naming, Reach};
-use crate::compare::{FileChange, Opacity, Unread};
+use crate::compare::{CodeFile, FileChange, Opacity, Unread};
 use crate::ecosystem::manifest::UnreadManifest;
 
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
@@ -17,7 +18,35 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
         .unread
         .iter()
         .map(|unread| of_manifest(evidence, unread));
-    files.chain(manifests).collect()
+    let mut findings: Vec<Finding> = files.chain(manifests).collect();
+    for (id, reason) in &evidence.survey.unread_imports {
+        findings.extend(of_import(&evidence.comparison[*id], reason));
+    }
+    for code in &evidence.survey.files {
+        findings.extend(of_unparsed(code, &evidence.comparison[code.id]));
+    }
+    findings
+}
+
+fn of_import(file: &FileChange, reason: &Unread) -> Option<Finding> {
+    if *reason != Unread::Opaque(Opacity::Binary) {
+        return of_file(file, reason);
+    }
+    let message = "Code imports this file, but it holds binary data, so no rule checked it.";
+    Some(Finding::new(Rule::NotInspected, Severity::Medium, message).at(file.path(), None))
+}
+
+fn of_unparsed(code: &CodeFile, file: &FileChange) -> Option<Finding> {
+    let reason = code.unparsed.as_ref()?;
+    // Templates and dialects are common, and mostly cannot run as they are.
+    let is_ordinary = *reason == Unparsed::Invalid || code.reach != Reach::Live;
+    let severity = if is_ordinary {
+        Severity::Low
+    } else {
+        Severity::Medium
+    };
+    let message = format!("This file was only scanned as text, because {reason}.");
+    Some(Finding::new(Rule::NotInspected, severity, message).at(file.path(), None))
 }
 
 /// `None` only for a new program, which the rules on executables report.

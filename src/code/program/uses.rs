@@ -25,8 +25,10 @@ pub enum Sign {
     Files,
     /// One variable of the environment.
     Variable,
-    /// A variable with a secret's name, or the path of a file of credentials.
+    /// A variable with a secret's name.
     Secret,
+    /// The path of a file of credentials.
+    Credentials,
     /// The whole environment.
     Environment,
     Native,

@@ -29,6 +29,14 @@ impl FileChange {
         }
     }
 
+    /// The other side may come out empty.
+    pub fn read_side(&self, side: Side) -> Result<Texts, Unread> {
+        match self.content {
+            Content::Same => self.read_again(Pair::from_fn(|own| own == side)),
+            _ => self.read(),
+        }
+    }
+
     fn read_again(&self, is_shown: Pair<bool>) -> Result<Texts, Unread> {
         let entries = Pair::from_fn(|side| self.entries()[side].filter(|_| is_shown[side]));
         let unlimited = Meter::new(u64::MAX);

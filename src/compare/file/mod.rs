@@ -149,11 +149,6 @@ impl FileChange {
         self.is_entry_point
     }
 
-    /// The same, or whether one of its hooks does.
-    pub fn is_run(&self) -> bool {
-        self.is_run.new
-    }
-
     /// Whether the old version could not run as the new one can, and so vouches for none of it.
     pub fn is_new_code(&self) -> bool {
         self.content_facts.contains(&Fact::NewCode)

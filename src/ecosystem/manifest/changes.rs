@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::declared::{Manifest, Values};
 use super::section::Section;
+use crate::base::path::EntryPath;
 use crate::base::side::Pair;
 use crate::base::text;
 
@@ -54,4 +55,12 @@ impl fmt::Display for ManifestChange {
             .collect();
         out.write_str(format!("{} {}", self.key, values.join(" → ")).trim())
     }
+}
+
+/// The section of a hook that runs the file, and that both versions have.
+pub fn lasting_runner(manifests: Pair<&Manifest>, path: &EntryPath) -> Option<Section> {
+    let mut runners = manifests.new.run_files.get(path)?.iter();
+    runners
+        .find(|(section, key)| manifests.old.get(*section, key).is_some())
+        .map(|(section, _)| *section)
 }

@@ -11,6 +11,7 @@ use super::{Conventions, Ecosystem, Root, SelfStarter, Version};
 use crate::archive::{Container, Contents};
 use crate::base::checksum::Algorithm;
 use crate::base::path::EntryPath;
+use crate::code::Language;
 
 pub const NPM: Ecosystem = Ecosystem(&Npm);
 
@@ -93,6 +94,10 @@ impl Conventions for Npm {
             effect: "makes npm run a build at install",
             is_active_line: None,
         })
+    }
+
+    fn loader_language(&self) -> Option<Language> {
+        Some(Language::JavaScript)
     }
 
     fn lock_formats(&self) -> &'static [LockFormat] {

@@ -13,6 +13,7 @@ use super::lockfile::LockFormat;
 use super::manifest::{Manifest, ManifestFile, Section, names_a_place};
 use super::registry::Registry;
 use super::{Conventions, Ecosystem, Root, SelfStarter, Version, loose_name};
+use crate::archive::Package;
 use crate::archive::{Container, Contents};
 use crate::base::checksum::Algorithm;
 use crate::base::path::EntryPath;
@@ -114,6 +115,13 @@ impl Conventions for Pypi {
         let may_be_python =
             manifest.ecosystem == PYPI || manifest.ecosystem == Ecosystem::default();
         startup::self_starter(path).filter(|_| may_be_python)
+    }
+
+    fn is_importable(&self, folder: &EntryPath, package: &Package) -> bool {
+        // All of a wheel is installed, but of an sdist only its packages.
+        let marker = EntryPath::new(&[folder.folder(), b"/__init__.py"].concat());
+        folder.depth() > 1
+            && (package.container == Container::Zip || package.entry(&marker).is_some())
     }
 
     fn lock_formats(&self) -> &'static [LockFormat] {

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::file::FileJson;
 use super::writer::{Rendered, Streamed};
+use crate::analysis::capabilities::Capability;
 use crate::analysis::findings::{Finding, Rule, Severity};
 use crate::analysis::repeats::Pattern;
 use crate::ecosystem::lockfile::Succession;
@@ -25,6 +26,7 @@ pub struct PackageJson<'a> {
     caveats: &'a [String],
     totals: TotalsJson,
     findings: Vec<FindingJson<'a>>,
+    capabilities: Vec<CapabilityJson<'a>>,
     patterns: Vec<PatternJson<'a>>,
     unsearched: Vec<String>,
     files: Streamed<'a>,
@@ -50,6 +52,14 @@ struct FindingJson<'a> {
 }
 
 #[derive(Serialize)]
+struct CapabilityJson<'a> {
+    kind: &'static str,
+    path: Cow<'a, str>,
+    line: u32,
+    name: &'a str,
+}
+
+#[derive(Serialize)]
 struct PatternJson<'a> {
     old: &'a str,
     new: &'a str,
@@ -71,6 +81,7 @@ impl<'a> PackageJson<'a> {
             caveats: &review.origins.new.caveats,
             totals: TotalsJson::of(report),
             findings: review.findings().iter().map(FindingJson::of).collect(),
+            capabilities: capabilities(report),
             patterns: patterns(report),
             unsearched: report.unsearched(),
             files: files(report),
@@ -89,6 +100,7 @@ impl<'a> PackageJson<'a> {
             caveats: report.map_or(&[], |report| &report.review.origins.new.caveats),
             totals: report.map(TotalsJson::of).unwrap_or_default(),
             findings: summary.findings.iter().map(FindingJson::of).collect(),
+            capabilities: report.map(capabilities).unwrap_or_default(),
             patterns: report.map(patterns).unwrap_or_default(),
             unsearched: report.map(Report::unsearched).unwrap_or_default(),
             files: report.map(files).unwrap_or_default(),
@@ -126,6 +138,16 @@ impl<'a> FindingJson<'a> {
 fn other_files(report: &Report<'_>) -> Option<usize> {
     let origin = &report.review.origins.new;
     origin.release.as_ref().map(|_| origin.other_files)
+}
+
+fn capabilities<'a>(report: &'a Report<'_>) -> Vec<CapabilityJson<'a>> {
+    let describe = |found: &'a Capability| CapabilityJson {
+        kind: found.kind.label(),
+        path: report.review.comparison[found.place.file].path().text(),
+        line: found.place.line + 1,
+        name: &found.name,
+    };
+    report.selection.capabilities.iter().map(describe).collect()
 }
 
 fn patterns<'a>(report: &Report<'a>) -> Vec<PatternJson<'a>> {

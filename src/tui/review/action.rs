@@ -3,6 +3,7 @@
 use crossterm::event::Event;
 
 use super::areas::Focus;
+use crate::analysis::capabilities::CapabilityKind;
 use crate::analysis::findings::Finding;
 use crate::base::side::{Side, SideLine};
 use crate::compare::{FileId, Place};
@@ -56,6 +57,7 @@ pub enum Link {
         files: Vec<FileId>,
     },
     Findings(Vec<Finding>),
+    Capabilities(CapabilityKind),
     /// By its position among the patterns.
     Pattern(usize),
     AllPatterns,

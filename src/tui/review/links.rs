@@ -3,6 +3,7 @@
 use super::action::{Action, FileGoal, Goal, Link};
 use super::known::Known;
 use super::picker::lists;
+use crate::analysis::capabilities::CapabilityKind;
 use crate::analysis::findings::Finding;
 use crate::tui::context::Context;
 use crate::tui::jobs::{PatternHeading, ReviewJob};
@@ -24,6 +25,7 @@ pub fn follow(link: Link, known: &Known, context: &mut Context) -> Action {
             [finding] => show_finding(finding, known, context),
             _ => Action::OpenDialog(lists::findings(findings)),
         },
+        Link::Capabilities(kind) => list_capabilities(kind, known),
         Link::Pattern(index) => list_occurrences(index, known),
         Link::AllPatterns => Action::OpenDialog(lists::patterns(known)),
         Link::Dependency(wanted) => Action::OpenUpgrade(wanted),
@@ -44,6 +46,15 @@ pub fn show_finding(finding: &Finding, known: &Known, context: &mut Context) -> 
             context.notify(&finding.message, finding.severity);
             Action::ShowOverview
         }
+    }
+}
+
+fn list_capabilities(kind: CapabilityKind, known: &Known) -> Action {
+    let all = known.selection.capabilities.iter();
+    let places: Vec<_> = all.filter(|found| found.kind == kind).collect();
+    match places[..] {
+        [only] => Action::Show(FileGoal::line(only.place)),
+        _ => Action::OpenDialog(lists::capabilities(kind, &places, known)),
     }
 }
 

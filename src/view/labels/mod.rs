@@ -1,11 +1,13 @@
 //! The wording that printing and the interface share.
 
 mod bumps;
+mod capabilities;
 mod columns;
 mod files;
 mod repeats;
 
 pub use bumps::{bump_cells, bump_name_and_versions, difference};
+pub use capabilities::{capability, capability_names};
 pub use columns::aligned;
 pub use files::{counts, finding, findings_tally, identical, place, status_letter};
 pub use repeats::{

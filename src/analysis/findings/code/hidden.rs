@@ -117,7 +117,7 @@ fn in_changed_lines(code: &Code<'_>, side: Side) -> Vec<TrickUse> {
         text: code.texts[side].as_str(),
         found: Vec::new(),
     };
-    for bytes in code.changed_bytes(side, 0) {
+    for bytes in code.changed_bytes(side) {
         scan.invisible_characters(&bytes);
         scan.lone_carriage_returns(&bytes);
         scan.wide_gaps(&bytes);

@@ -1,7 +1,7 @@
 //! What the overview says: what is risky, what was declared, what repeats, and where the changes are.
 
 use super::lines::{LinkedCells, OverviewLine, PageWriter};
-use crate::analysis::findings;
+use crate::analysis::{capabilities, findings};
 use crate::base::side::Side;
 use crate::base::text::{counted, grouped};
 use crate::compare::Place;
@@ -13,7 +13,15 @@ use crate::view::{Role, Strip, labels};
 
 /// From the top down. A section with nothing to say writes nothing.
 const SECTIONS: &[fn(&mut PageWriter, &Known)] = &[
-    summary, findings, manifest, repeats, kinds, folders, progress, changelog,
+    summary,
+    findings,
+    capabilities,
+    manifest,
+    repeats,
+    kinds,
+    folders,
+    progress,
+    changelog,
 ];
 
 const FEW_MANIFEST_CHANGES: usize = 6;
@@ -78,6 +86,24 @@ fn findings(page: &mut PageWriter, known: &Known) {
             }
         }
     }
+}
+
+fn capabilities(page: &mut PageWriter, known: &Known) {
+    let all = &known.selection.capabilities;
+    if all.is_empty() {
+        return;
+    }
+    page.heading("New capabilities");
+    page.table(
+        capabilities::by_kind(all).map(|(kind, places)| LinkedCells {
+            cells: [
+                Strip::of(kind.label(), Role::Text),
+                Strip::of(&counted(places.len(), "place"), Role::Dim),
+                Strip::of(&labels::capability_names(places), Role::Accent),
+            ],
+            link: Some(Link::Capabilities(kind)),
+        }),
+    );
 }
 
 fn manifest(page: &mut PageWriter, known: &Known) {

@@ -2,6 +2,7 @@
 
 use super::dialog::Picker;
 use super::row::{PickerLabel, PickerRow};
+use crate::analysis::capabilities::{Capability, CapabilityKind};
 use crate::analysis::findings::Finding;
 use crate::compare::FileId;
 use crate::tui::jobs::PatternHeading;
@@ -40,6 +41,22 @@ pub fn findings(findings: Vec<Finding>) -> Box<dyn Dialog> {
     };
     let rows = findings.into_iter().map(row).collect();
     Box::new(Picker::new("Findings".to_owned(), rows))
+}
+
+pub fn capabilities(
+    kind: CapabilityKind,
+    places: &[&Capability],
+    known: &Known,
+) -> Box<dyn Dialog> {
+    let row = |found: &&Capability| PickerRow {
+        label: PickerLabel::Words(labels::capability(&known.review.comparison, found)),
+        remark: Strip::default(),
+        link: Link::To(FileGoal::line(found.place)),
+    };
+    Box::new(Picker::new(
+        format!("New capabilities: {}", kind.label()),
+        places.iter().map(row).collect(),
+    ))
 }
 
 pub fn patterns(known: &Known) -> Box<dyn Dialog> {

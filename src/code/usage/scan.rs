@@ -1,24 +1,15 @@
-//! What the rules look for in code: calls, never imports or comments.
+//! Finds uses by their spelling: calls, never imports or comments.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::Code;
-use crate::base::side::Side;
+use super::site::Site;
+use crate::base::ranges::merged;
 use crate::base::text::pattern;
-use crate::code::Language;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Sign {
-    Network,
-    Secret,
-    Environment,
-    Eval,
-    Process,
-    Decode,
-}
+use crate::code::program::Sign;
+use crate::code::{Language, SourceText};
 
 const NETWORK: &str = r#"(?x)
     fetch\( | https?\.(get|request)\( | https?['"]\)\.(get|request)\( | (net|tls)['"]?\)?\.(connect|createConnection)\(
@@ -28,10 +19,11 @@ const NETWORK: &str = r#"(?x)
   | reqwest::(blocking::)?(get|Client::new)\( | ureq::(get|post|put)\( | TcpStream::connect\(
   | ([sS]ession|Session\(\))\.(post|put)\( | Net::HTTP\.(get|post|start|new)\w* | URI\.open\( | http\.(Get|Post|PostForm)\( | net\.Dial\(
   | (curl|wget)\x20[^\n]{0,60}https?:// | Invoke-WebRequest\x20 | DownloadString\("#;
-const SECRET: &str = r#"(?x)
+const CREDENTIALS: &str = r#"(?x)
     \.ssh[/'"] | id_(rsa|ed25519) | \.aws[/'"] | \.(npmrc|pypirc|netrc|git-credentials)['"`] | /etc/(passwd|shadow)
-  | \.kube/config | \.docker/config | \.cargo/credentials | wallet\.dat
-  | (process\.env[.\[] | environ(\.get\(|\[) | [gG]etenv\( | env::var\( | ENV\[) ['"]?
+  | \.kube/config | \.docker/config | \.cargo/credentials | wallet\.dat"#;
+const SECRET: &str = r#"(?x)
+    (process\.env[.\[] | environ(\.get\(|\[) | [gG]etenv\( | env::var\( | ENV\[) ['"]?
     [A-Za-z_0-9]{0,30}(TOKEN|SECRET|PASSW|API_?KEY|PRIVATE_KEY|ACCESS_KEY|CREDENTIAL)\w*"#;
 const ENVIRONMENT: &str = r"(?x)
     (process\.env|os\.environ)\s*[),};] | (os\.)?environ\.(items|values)\( | os\.environ\.copy\( | dict\(environ\)
@@ -44,66 +36,102 @@ const PROCESS: &str = r#"(?x)
 const DECODE: &str = r#"(?x)
     b(16|32|64|85)decode\( | a85decode\( | decodebytes\( | fromhex\( | unhexlify\( | a2b_base64\( | decompress\(
   | marshal\.loads\( | codecs\.decode\( | atob\( | ['"](base64|hex)['"]\) | fromCharCode\( | (inflate|gunzip)Sync\(
-  | decode64\( | base64_decode\( | base64\x20(-d|--decode) | (\\x[0-9a-fA-F]{2}){12}"#;
+  | decode64\( | base64_decode\( | base64\x20(-d|--decode)"#;
+const ESCAPED_DATA: &str = r"(\\x[0-9a-fA-F]{2}){12}";
 
-impl Sign {
-    fn pattern(self) -> &'static Regex {
-        static PATTERNS: [LazyLock<Regex>; 6] = [
-            LazyLock::new(|| pattern(NETWORK)),
-            LazyLock::new(|| pattern(SECRET)),
-            LazyLock::new(|| pattern(ENVIRONMENT)),
-            LazyLock::new(|| pattern(EVAL)),
-            LazyLock::new(|| pattern(PROCESS)),
-            LazyLock::new(|| pattern(DECODE)),
-        ];
-        &PATTERNS[self as usize]
-    }
+struct Clue {
+    sign: Sign,
+    pattern: LazyLock<Regex>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Hit {
-    pub sign: Sign,
-    pub offset: usize,
-    pub line: u32,
-    pub text: String,
+static CREDENTIALS_CLUE: Clue = Clue {
+    sign: Sign::Credentials,
+    pattern: LazyLock::new(|| pattern(CREDENTIALS)),
+};
+static ESCAPED_DATA_CLUE: Clue = Clue {
+    sign: Sign::Decode,
+    pattern: LazyLock::new(|| pattern(ESCAPED_DATA)),
+};
+static CALL_CLUES: [Clue; 6] = [
+    Clue {
+        sign: Sign::Network,
+        pattern: LazyLock::new(|| pattern(NETWORK)),
+    },
+    Clue {
+        sign: Sign::Secret,
+        pattern: LazyLock::new(|| pattern(SECRET)),
+    },
+    Clue {
+        sign: Sign::Environment,
+        pattern: LazyLock::new(|| pattern(ENVIRONMENT)),
+    },
+    Clue {
+        sign: Sign::Eval,
+        pattern: LazyLock::new(|| pattern(EVAL)),
+    },
+    Clue {
+        sign: Sign::Process,
+        pattern: LazyLock::new(|| pattern(PROCESS)),
+    },
+    Clue {
+        sign: Sign::Decode,
+        pattern: LazyLock::new(|| pattern(DECODE)),
+    },
+];
+
+#[derive(Clone, Copy)]
+pub struct Scan<'a> {
+    pub text: &'a SourceText,
+    pub language: Language,
 }
 
-impl Hit {
-    pub const NEAR_LINES: u32 = 20;
-    pub const NEAR_BYTES: usize = 2000;
-    /// Minified code says more in fewer bytes.
-    const NEAR_BYTES_IN_LINE: usize = 1000;
-
-    pub fn is_near(&self, other: &Hit) -> bool {
-        let most_bytes = if self.line == other.line {
-            Self::NEAR_BYTES_IN_LINE
-        } else {
-            Self::NEAR_BYTES
-        };
-        self.line.abs_diff(other.line) <= Self::NEAR_LINES
-            && self.offset.abs_diff(other.offset) <= most_bytes
-    }
-
-    /// Those of `hits`, which are in order, that are near this one.
-    pub fn neighbours<'a>(&'a self, hits: &'a [Hit]) -> impl Iterator<Item = &'a Hit> {
-        let first = hits.partition_point(|other| other.offset + Self::NEAR_BYTES < self.offset);
-        hits[first..]
+impl Scan<'_> {
+    pub fn lines(self, lines: &[Range<u32>]) -> Vec<Site> {
+        let bytes =
+            |lines: &Range<u32>| self.text.offset_of(lines.start)..self.text.offset_of(lines.end);
+        let clues = CALL_CLUES
             .iter()
-            .take_while(|other| other.offset <= self.offset + Self::NEAR_BYTES)
-            .filter(|other| self.is_near(other))
+            .chain([&CREDENTIALS_CLUE, &ESCAPED_DATA_CLUE]);
+        let within: Vec<_> = lines.iter().map(bytes).collect();
+        self.outside_comments(self.find(clues, &within))
     }
-}
 
-impl Code<'_> {
-    /// In order.
-    pub(super) fn hits(&self, side: Side, signs: &[Sign], within: &[Range<usize>]) -> Vec<Hit> {
-        let text = &self.texts[side];
-        let content = text.as_str().as_bytes();
-        let starts_processes = std::cell::LazyCell::new(|| text.as_str().contains("child_process"));
-        let mut hits = Vec::new();
-        for &sign in signs {
+    /// The strings that are run. They may overlap.
+    pub fn scripts(self, scripts: &[Range<usize>]) -> Vec<Site> {
+        let mut sorted = scripts.to_vec();
+        sorted.sort_by_key(|script| script.start);
+        self.find(CALL_CLUES.iter(), &merged(sorted))
+    }
+
+    pub fn credentials(self) -> Vec<Site> {
+        self.everywhere(&CREDENTIALS_CLUE)
+    }
+
+    pub fn escaped_data(self) -> Vec<Site> {
+        self.everywhere(&ESCAPED_DATA_CLUE)
+    }
+
+    fn everywhere(self, clue: &Clue) -> Vec<Site> {
+        let whole = 0..self.text.as_str().len();
+        self.outside_comments(self.find([clue].into_iter(), &[whole]))
+    }
+
+    fn outside_comments(self, mut sites: Vec<Site>) -> Vec<Site> {
+        sites.retain(|site| !self.text.regions().is_comment(site.offset));
+        sites
+    }
+
+    fn find<'c>(self, clues: impl Iterator<Item = &'c Clue>, within: &[Range<usize>]) -> Vec<Site> {
+        let content = self.text.as_str().as_bytes();
+        let starts_processes =
+            std::cell::LazyCell::new(|| self.text.as_str().contains("child_process"));
+        let mut sites = Vec::new();
+        for clue in clues {
             for range in within {
-                for found in sign.pattern().find_iter(&content[range.clone()]) {
+                let Some(searched) = content.get(range.clone()) else {
+                    continue;
+                };
+                for found in clue.pattern.find_iter(searched) {
                     let (before, rest) = content.split_at(range.start + found.start());
                     let spelling = Spelling {
                         before,
@@ -111,21 +139,18 @@ impl Code<'_> {
                         after: &rest[found.len()..],
                         language: self.language,
                     };
-                    if spelling.is_use(sign, || *starts_processes)
-                        && !self.regions(side).is_comment(before.len())
-                    {
-                        hits.push(Hit {
-                            sign,
-                            offset: before.len(),
-                            line: text.line_at(before.len()),
-                            text: spelling.quoted(),
-                        });
+                    if spelling.is_use(clue.sign, || *starts_processes) {
+                        sites.push(Site::new(
+                            self.text,
+                            clue.sign,
+                            spelling.quoted(),
+                            before.len(),
+                        ));
                     }
                 }
             }
         }
-        hits.sort_by_key(|hit| hit.offset);
-        hits
+        sites
     }
 }
 
@@ -141,7 +166,7 @@ impl Spelling<'_> {
     /// As a message names it.
     fn quoted(&self) -> String {
         String::from_utf8_lossy(self.found)
-            .trim_end_matches(['(', ')', ',', ';', '}', ' ', '\n', '\'', '"', '`'])
+            .trim_matches(['(', ')', ',', ';', '}', ' ', '\n', '\'', '"', '`'])
             .to_owned()
     }
 

@@ -1,0 +1,211 @@
+//! Two uses that are harmless alone and alarming together, where the old version did not join them.
+
+use foldhash::HashSet;
+
+use super::severity_in;
+use crate::analysis::findings::{Evidence, Finding, Rule, Severity};
+use crate::base::limits;
+use crate::base::side::{Pair, Side};
+use crate::base::tally::Tally;
+use crate::code::program::Sign;
+use crate::code::{Site, Usage};
+use crate::compare::{CodeFile, FileChange};
+use crate::diff::Whitespace;
+
+const DANGERS: [Sign; 5] = [
+    Sign::Secret,
+    Sign::Credentials,
+    Sign::Environment,
+    Sign::Eval,
+    Sign::Process,
+];
+
+/// Pairing each call with every danger near it would take quadratic time.
+const MOST_PER_CALL: usize = 16;
+
+/// The most telling comes first.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Bond {
+    RunsDecoded,
+    RunsDownloaded,
+    StandsNear,
+}
+
+#[derive(Clone, Copy)]
+struct Joined<'a> {
+    bond: Bond,
+    /// The network call or the decode.
+    source: &'a Site,
+    danger: &'a Site,
+}
+
+/// A pair, wherever it stands.
+#[derive(PartialEq, Eq, Hash)]
+struct PairShape<'a> {
+    bond: Bond,
+    source: &'a str,
+    danger: &'a str,
+}
+
+pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
+    let versions = |code| Versions {
+        code,
+        file: &evidence.comparison[code.id],
+    };
+    // Code that only moved to another file, as it does between the chunks of a bundle, is not new.
+    let lost = evidence
+        .survey
+        .live_files()
+        .flat_map(|code| versions(code).surplus(Side::Old));
+    let mut moved: Tally<PairShape<'_>> = lost.map(Joined::shape).collect();
+    let mut findings = Vec::new();
+    for code in &evidence.survey.files {
+        let versions = versions(code);
+        let mut reported = HashSet::default();
+        for pair in versions.surplus(Side::New) {
+            let line = versions.line_of(pair);
+            let rule = pair.rule();
+            if !moved.try_take(&pair.shape()) && reported.insert((rule, line)) {
+                let severity = if rule == Rule::EncodedPayload {
+                    Severity::High
+                } else {
+                    evidence.severity_of_new()
+                };
+                findings.push(
+                    Finding::new(rule, severity_in(code, severity), pair.message())
+                        .at(versions.file.path(), Some(line)),
+                );
+            }
+        }
+    }
+    findings
+}
+
+#[derive(Clone, Copy)]
+struct Versions<'a> {
+    code: &'a CodeFile,
+    file: &'a FileChange,
+}
+
+impl<'a> Versions<'a> {
+    /// The pairs that `side` has beyond those that the other side has anywhere in the file.
+    fn surplus(self, side: Side) -> Vec<Joined<'a>> {
+        let mut surplus = Vec::new();
+        for bond in [Bond::RunsDecoded, Bond::RunsDownloaded, Bond::StandsNear] {
+            let Pair { old, new } = self.code.usage.as_ref().map(|usage| joined(usage, bond));
+            let (mut own, others) = if side == Side::New {
+                (new, old)
+            } else {
+                (old, new)
+            };
+            if own.len() <= others.len() {
+                continue;
+            }
+            // The untouched ones are the first to count as old.
+            let is_touched = |pair: &Joined<'_>| {
+                self.is_touched(pair.source, side) || self.is_touched(pair.danger, side)
+            };
+            own.sort_by_key(is_touched);
+            let mut credit: Tally<PairShape<'_>> = others.into_iter().map(Joined::shape).collect();
+            own.retain(|pair| !credit.try_take(&pair.shape()));
+            // Two old uses come near each other whenever lines between them go.
+            own.retain(|pair| bond != Bond::StandsNear || is_touched(pair));
+            surplus.extend(own);
+        }
+        surplus
+    }
+
+    /// Whether its line changed, or what the line means.
+    fn is_touched(self, site: &Site, side: Side) -> bool {
+        let edits = self.file.edits(Whitespace::Exact);
+        let next = edits.get(edits.partition_point(|edit| edit[side].end <= site.line));
+        next.is_some_and(|edit| edit[side].contains(&site.line))
+            || self.code.unmatched[side]
+                .binary_search_by_key(&site.offset, |unmatched| unmatched.offset)
+                .is_ok()
+    }
+
+    fn line_of(self, pair: Joined<'_>) -> u32 {
+        let (first, second) = match pair.bond {
+            Bond::RunsDecoded => (pair.danger, pair.source),
+            Bond::RunsDownloaded | Bond::StandsNear => (pair.source, pair.danger),
+        };
+        if self.is_touched(second, Side::New) && !self.is_touched(first, Side::New) {
+            second.line
+        } else {
+            first.line
+        }
+    }
+}
+
+fn joined(usage: &Usage, bond: Bond) -> Vec<Joined<'_>> {
+    let fed_by = |sign| {
+        let feeds = usage.feeds.iter().filter(|feed| feed.source.sign == sign);
+        feeds
+            .map(|feed| Joined {
+                bond,
+                source: &feed.source,
+                danger: &feed.run,
+            })
+            .take(limits::PAIRS_PER_FILE)
+            .collect()
+    };
+    match bond {
+        Bond::RunsDecoded => fed_by(Sign::Decode),
+        Bond::RunsDownloaded => fed_by(Sign::Network),
+        Bond::StandsNear => near_network(usage),
+    }
+}
+
+fn near_network(usage: &Usage) -> Vec<Joined<'_>> {
+    let dangers = usage.sites_of(&DANGERS);
+    let mut pairs = Vec::new();
+    for source in usage.sites_of(&[Sign::Network]) {
+        let near = source.neighbours(&dangers).take(MOST_PER_CALL);
+        pairs.extend(near.map(|danger| Joined {
+            bond: Bond::StandsNear,
+            source,
+            danger,
+        }));
+        if pairs.len() >= limits::PAIRS_PER_FILE {
+            break;
+        }
+    }
+    pairs
+}
+
+impl<'a> Joined<'a> {
+    fn shape(self) -> PairShape<'a> {
+        PairShape {
+            bond: self.bond,
+            source: &self.source.name,
+            danger: &self.danger.name,
+        }
+    }
+
+    fn rule(self) -> Rule {
+        match self.bond {
+            Bond::RunsDecoded => Rule::EncodedPayload,
+            Bond::RunsDownloaded | Bond::StandsNear => Rule::SuspiciousNetwork,
+        }
+    }
+
+    fn message(self) -> String {
+        let PairShape { source, danger, .. } = self.shape();
+        let does = match self.danger.sign {
+            Sign::Secret | Sign::Credentials => "a read of a secret",
+            Sign::Environment => "a read of the whole environment",
+            Sign::Process => "the start of a process",
+            _ => "code that is run from a string",
+        };
+        match self.bond {
+            Bond::RunsDecoded => format!("Encoded data is decoded ({source}) and run ({danger})."),
+            Bond::RunsDownloaded => {
+                format!("What a network call ({source}) returns is run ({danger}).")
+            }
+            Bond::StandsNear => {
+                format!("A network call ({source}) stands next to {does} ({danger}).")
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! Which files have a parser.
+
+use bstr::ByteSlice;
+
+use super::program::Frontend;
+use super::{Language, javascript, python, rust};
+use crate::base::path::EntryPath;
+
+/// Declarations do not run, and the others only look like Python.
+const UNPARSED_ENDINGS: [&str; 9] = [
+    ".d.ts", ".d.mts", ".d.cts", ".pyi", ".pyx", ".pxd", ".pth", ".gyp", ".gypi",
+];
+
+impl Frontend {
+    /// `None` if the file is only scanned as text.
+    pub fn of(language: Language, path: &EntryPath) -> Option<&'static Frontend> {
+        let name = path.file_name();
+        match language {
+            _ if UNPARSED_ENDINGS
+                .iter()
+                .any(|ending| name.ends_with_str(ending)) =>
+            {
+                None
+            }
+            Language::JavaScript => Some(&javascript::FRONTEND),
+            Language::Python => Some(&python::FRONTEND),
+            Language::Rust => Some(&rust::FRONTEND),
+            Language::Go | Language::CLike | Language::HashCommented | Language::Other => None,
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Where a text uses the network, processes and the like, whether it was parsed or only scanned.
+
+mod feeding;
+mod scan;
+mod site;
+
+use std::ops::Range;
+
+pub use site::{Feed, Site};
+
+use self::scan::Scan;
+use super::program::{Program, Sign, Use};
+use super::{Language, SourceText};
+
+#[derive(Default)]
+pub struct Usage {
+    /// In the order of the text.
+    pub sites: Vec<Site>,
+    pub feeds: Vec<Feed>,
+}
+
+impl Usage {
+    pub fn parsed(text: &SourceText, language: Language, program: &Program) -> Self {
+        let site = |found: &Use| Site::new(text, found.sign, found.name.clone(), found.offset);
+        let mut usage = Usage::default();
+        for found in &program.uses {
+            usage.sites.push(site(found));
+            if let Some(source) = &found.fed_by {
+                usage.feeds.push(Feed {
+                    source: site(source),
+                    run: site(found),
+                });
+            }
+        }
+        // What stands in strings is no syntax. It is only sought where a rule could pair it with something.
+        let scan = Scan { text, language };
+        usage.sites.extend(scan.scripts(&program.scripts));
+        if usage.has(&[Sign::Network]) {
+            usage.sites.extend(scan.credentials());
+        }
+        if usage.has(&[Sign::Eval, Sign::Process]) {
+            usage.sites.extend(scan.escaped_data());
+        }
+        usage.completed(text)
+    }
+
+    /// Of these lines alone, by how they are spelled.
+    pub fn scanned(text: &SourceText, language: Language, lines: &[Range<u32>]) -> Self {
+        let plain = text.has_disguised_names().then(|| text.with_plain_names());
+        let text = plain.as_ref().unwrap_or(text);
+        let sites = Scan { text, language }.lines(lines);
+        Usage {
+            sites,
+            feeds: Vec::new(),
+        }
+        .completed(text)
+    }
+
+    /// In order.
+    pub fn sites_of(&self, signs: &[Sign]) -> Vec<&Site> {
+        self.sites
+            .iter()
+            .filter(|site| signs.contains(&site.sign))
+            .collect()
+    }
+
+    fn has(&self, signs: &[Sign]) -> bool {
+        self.sites.iter().any(|site| signs.contains(&site.sign))
+    }
+
+    fn completed(mut self, text: &SourceText) -> Self {
+        self.sites.sort_by_key(|site| (site.offset, site.sign));
+        self.sites.dedup_by_key(|site| (site.offset, site.sign));
+        let mut runs = self.sites_of(&[Sign::Eval, Sign::Process]);
+        runs.retain(|run| {
+            self.feeds
+                .binary_search_by_key(&run.offset, |feed| feed.run.offset)
+                .is_err()
+        });
+        let by_layout = feeding::by_layout(
+            text.as_str().as_bytes(),
+            &runs,
+            &self.sites_of(&[Sign::Decode]),
+        );
+        self.feeds.extend(by_layout);
+        self
+    }
+}

@@ -1,0 +1,120 @@
+//! One file of code, and what its two versions use.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::matching;
+use super::programs::Programs;
+use crate::base::ranges::merged;
+use crate::base::side::{Pair, Side};
+use crate::code::program::{Frontend, Unparsed};
+use crate::code::{Language, Reach, Site, Usage};
+use crate::compare::{FileChange, FileId, Texts};
+use crate::diff::{Edit, Whitespace};
+
+pub struct CodeFile {
+    pub id: FileId,
+    pub language: Language,
+    pub reach: Reach,
+    /// Whether the old version never ran as this one does, so that all of it is new.
+    pub is_new_code: bool,
+    /// The old one is only filled where it can excuse something.
+    pub usage: Pair<Usage>,
+    /// The uses that the other version has nothing for: the lost ones and the gained ones, in order.
+    pub unmatched: Pair<Vec<Site>>,
+    /// Why it was only scanned, though its language has a parser.
+    pub unparsed: Option<Unparsed>,
+    is_old_studied: bool,
+}
+
+impl CodeFile {
+    pub(super) fn new(id: FileId, language: Language) -> Self {
+        CodeFile {
+            id,
+            language,
+            reach: Reach::Live,
+            is_new_code: false,
+            usage: Pair::default(),
+            unmatched: Pair::default(),
+            unparsed: None,
+            is_old_studied: false,
+        }
+    }
+
+    /// The changed lines, or all lines of new code.
+    pub fn edits<'a>(&self, file: &'a FileChange, texts: &Texts) -> Cow<'a, [Edit]> {
+        if self.is_new_code {
+            Cow::Owned(vec![Edit::new(0..0, 0..texts.new.line_count())])
+        } else {
+            Cow::Borrowed(file.edits(Whitespace::Exact))
+        }
+    }
+
+    /// Finds what the new version uses, and if that is anything, what the old one did.
+    pub(super) fn study(&mut self, programs: &Programs<'_>, texts: &Texts) {
+        let edits = self.edits(&programs.comparison[self.id], texts);
+        self.usage.new = match self.parsed(programs, texts, Side::New) {
+            Some(Ok(usage)) => usage,
+            outcome => {
+                self.unparsed = outcome.and_then(Result::err);
+                Usage::scanned(&texts.new, self.language, &surroundings(&edits, Side::New))
+            }
+        };
+        if !self.usage.new.sites.is_empty() {
+            self.study_old(programs, texts);
+        }
+    }
+
+    pub(super) fn lacks_old_usage(&self) -> bool {
+        !self.is_old_studied && !self.is_new_code && self.reach == Reach::Live
+    }
+
+    pub(super) fn study_old(&mut self, programs: &Programs<'_>, texts: &Texts) {
+        let edits = self.edits(&programs.comparison[self.id], texts);
+        if !self.is_new_code {
+            // A scan is only comparable with a scan of the same lines.
+            let parsed = if self.unparsed.is_some() {
+                None
+            } else {
+                self.parsed(programs, texts, Side::Old)
+            };
+            let whole = 0..texts.old.line_count();
+            self.usage.old = match parsed {
+                Some(Ok(usage)) => usage,
+                Some(Err(_)) => Usage::scanned(&texts.old, self.language, &[whole]),
+                None => Usage::scanned(&texts.old, self.language, &surroundings(&edits, Side::Old)),
+            };
+        }
+        self.unmatched =
+            matching::unmatched(self.usage.as_ref().map(|usage| &usage.sites[..]), &edits);
+        self.is_old_studied = true;
+    }
+
+    /// `None` if there is no parser for it.
+    fn parsed(
+        &self,
+        programs: &Programs<'_>,
+        texts: &Texts,
+        side: Side,
+    ) -> Option<Result<Usage, Unparsed>> {
+        let frontend = Frontend::of(self.language, programs.comparison[self.id].path())?;
+        let text = &texts[side];
+        if !frontend.names.may_have_uses(text.as_str()) {
+            return Some(Ok(Usage::default()));
+        }
+        Some(
+            match programs.parse(self.id, side, frontend, text.as_str()) {
+                Ok(program) => Ok(Usage::parsed(text, self.language, program)),
+                Err(reason) => Err(reason.clone()),
+            },
+        )
+    }
+}
+
+/// The changed lines and those near them. The unchanged ones among them are the same on both sides.
+fn surroundings(edits: &[Edit], side: Side) -> Vec<Range<u32>> {
+    let widened = |edit: &Edit| {
+        edit[side].start.saturating_sub(Site::NEAR_LINES)..edit[side].end + Site::NEAR_LINES
+    };
+    merged(edits.iter().map(widened))
+}

@@ -1,0 +1,124 @@
+//! Which dormant files are woken by an import, and which files the hooks import.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
+use super::dormant::Dormant;
+use super::imports::{Imports, Loading};
+use super::programs::Programs;
+use crate::base::side::Side;
+use crate::code::program::{Frontend, Unparsed};
+use crate::code::{Language, is_named_as_asset};
+use crate::compare::{Comparison, FileChange, FileId, Status};
+use crate::diff::Whitespace;
+use crate::ecosystem::manifest;
+
+/// What it runs as without being imported, if it is code. An unchanged file is not opened for this.
+pub fn own_language(comparison: &Comparison, file: &FileChange, side: Side) -> Option<Language> {
+    let path = file.paths()[side]?;
+    let manifest = &comparison.manifests[side];
+    if file.status == Status::Unchanged && !manifest.runs(path) {
+        return Language::of_extension(&path.extension());
+    }
+    match file.types()[side]?.language? {
+        Language::Other
+            if manifest.is_entry_point(path)
+                && Language::of_extension(&path.extension()).is_none() =>
+        {
+            manifest
+                .ecosystem
+                .loader_language()
+                .or(Some(Language::Other))
+        }
+        language => Some(language),
+    }
+}
+
+/// Users can import any live file, so each is an entry point.
+pub fn woken(programs: &Programs<'_>, dormant: &Dormant, side: Side) -> BTreeMap<FileId, Loading> {
+    let live = programs
+        .comparison
+        .all()
+        .filter(|&(id, _)| !dormant.has(id));
+    let roots: Vec<Loading> = live
+        .filter_map(|(id, _)| root(programs.comparison, id, side))
+        .collect();
+    Imports::new(programs, side).follow(
+        &roots,
+        |id, text| programs.is_parsed(id, side) || dormant.may_be_imported_by(text),
+        |id| dormant.has(id),
+    )
+}
+
+/// Of the hooks that both versions have. A new hook is a finding already.
+pub fn imported_by_hooks(programs: &Programs<'_>) -> BTreeMap<FileId, Loading> {
+    let comparison = programs.comparison;
+    let manifests = comparison.manifests.as_ref();
+    let lasting = manifests
+        .new
+        .run_files
+        .keys()
+        .filter(|path| manifest::lasting_runner(manifests, path).is_some());
+    let roots: Vec<Loading> = lasting
+        .filter_map(|path| root(comparison, comparison.find(path)?, Side::New))
+        .collect();
+    if roots.is_empty() {
+        return BTreeMap::new();
+    }
+    Imports::new(programs, Side::New).follow(&roots, |_, _| true, |_| true)
+}
+
+fn root(comparison: &Comparison, id: FileId, side: Side) -> Option<Loading> {
+    Some(Loading {
+        file: id,
+        language: own_language(comparison, &comparison[id], side)?,
+        root: id,
+    })
+}
+
+/// Finding the woken files reads the whole package, which most changes give no cause for.
+pub fn may_matter(programs: &Programs<'_>, dormant: &Dormant) -> bool {
+    let comparison = programs.comparison;
+    let present = comparison
+        .changed_in_parallel()
+        .filter(|(_, file)| file.status != Status::Deleted);
+    present.any(
+        |(id, file)| match (dormant.has(id), own_language(comparison, file, Side::New)) {
+            (true, Some(_)) => true,
+            (true, None) => may_be_code_in_disguise(programs, id),
+            (false, Some(_)) => may_gain_import(file, dormant),
+            (false, None) => false,
+        },
+    )
+}
+
+fn may_be_code_in_disguise(programs: &Programs<'_>, id: FileId) -> bool {
+    let file = &programs.comparison[id];
+    let language = programs
+        .comparison
+        .manifests
+        .new
+        .ecosystem
+        .loader_language();
+    let Some(frontend) = language.and_then(|language| Frontend::of(language, file.path())) else {
+        return false;
+    };
+    match file.read() {
+        Ok(texts) => !matches!(
+            programs.parse(id, Side::New, frontend, texts.new.as_str()),
+            Err(Unparsed::Invalid)
+        ),
+        Err(_) => !is_named_as_asset(file.path()),
+    }
+}
+
+fn may_gain_import(file: &FileChange, dormant: &Dormant) -> bool {
+    // What cannot be read has no imports to follow.
+    let Ok(texts) = file.read() else { return false };
+    let text = &texts.new;
+    file.edits(Whitespace::Exact).iter().any(|edit| {
+        let added = text.offset_of(edit.new.start)..text.offset_of(edit.new.end);
+        dormant.may_be_imported_by(&text.as_str()[added])
+    })
+}
