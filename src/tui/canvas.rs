@@ -30,13 +30,13 @@ impl<'a> Canvas<'a> {
     /// On row `row` of `area`, cut at its edge.
     pub fn put(&mut self, area: Rect, row: usize, strip: &Strip) {
         let area = area.intersection(self.buffer.area);
-        if row >= area.height.into() {
+        if row >= usize::from(area.height) {
             return;
         }
         let mut x = usize::from(area.x);
         let y = area.y + row as u16;
         for grapheme in strip.graphemes().filter(|grapheme| grapheme.width > 0) {
-            if x + grapheme.width > area.right().into() {
+            if x + grapheme.width > usize::from(area.right()) {
                 break;
             }
             for column in x..x + grapheme.width {
@@ -86,7 +86,7 @@ impl<'a> Canvas<'a> {
         let caret = Strip::of(&before, Role::Text).width();
         let scrolled = caret.saturating_sub(room);
         let x = usize::from(area.x) + label.width() + caret - scrolled;
-        self.caret = (x < area.right().into()).then(|| Position::new(x as u16, area.y));
+        self.caret = (x < usize::from(area.right())).then(|| Position::new(x as u16, area.y));
         let typed = Strip::of(input.value(), Role::Text).columns(scrolled..scrolled + room);
         self.put(area, 0, &label.then(&typed).spread(end, area.width.into()));
     }
