@@ -1,10 +1,19 @@
+//! JavaScript and TypeScript.
+
+mod locate;
+mod lower;
+mod parse;
+mod stack;
+#[cfg(test)]
+mod tests;
+
 use std::sync::LazyLock;
 
-use super::program::{Frontend, Names, Unparsed};
+use super::program::{Frontend, Names};
 
 pub static FRONTEND: Frontend = Frontend {
     names: LazyLock::new(|| Names::load(include_str!("../../../assets/names/javascript.toml"))),
-    stack_bytes: |_| Ok(0),
-    lower: |_, _, _| Err(Unparsed::Invalid),
-    locate: |_, _| Vec::new(),
+    stack_bytes: stack::bytes_for,
+    lower: parse::into_graph,
+    locate: locate::paths,
 };
