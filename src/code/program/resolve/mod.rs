@@ -42,6 +42,10 @@ pub fn program(graph: &Graph, names: &Names) -> Program {
             scripts: Vec::new(),
         },
     };
+    // Variables come first, so that the ring in `x = f(x)` is cut at the second `x`, and not at the call.
+    for &(target, _) in &graph.assignments {
+        resolver.infer(target);
+    }
     for (id, node) in (0..).zip(&graph.nodes) {
         if !matches!(
             node,
