@@ -1,10 +1,18 @@
+//! Python, on ruff's parser.
+
+mod depth;
+mod locate;
+mod lower;
+#[cfg(test)]
+mod tests;
+
 use std::sync::LazyLock;
 
-use super::program::{Frontend, Names, Unparsed};
+use super::program::{Frontend, Names};
 
 pub static FRONTEND: Frontend = Frontend {
     names: LazyLock::new(|| Names::load(include_str!("../../../assets/names/python.toml"))),
-    stack_bytes: |_| Ok(0),
-    lower: |_, _, _| Err(Unparsed::Invalid),
-    locate: |_, _| Vec::new(),
+    stack_bytes: depth::stack_bytes,
+    lower: lower::file,
+    locate: locate::paths,
 };
