@@ -21,6 +21,7 @@ struct NamesFile {
     module_prefix: String,
     native_modules: Option<String>,
     parse_if: Vec<String>,
+    common_roots: Vec<String>,
     same_members: Vec<String>,
     same_methods: Vec<String>,
     collectors: Vec<String>,
@@ -171,10 +172,17 @@ impl Names {
         let of_any_object = self
             .child(Names::GLOBALS, ANY_OBJECT)
             .map(|any| &self.known(any).children);
+        let common = &self.file.common_roots;
+        let of_common_roots = common
+            .iter()
+            .filter_map(|root| self.global(root))
+            .flat_map(|root| &self.known(root).children);
         let firsts = self
             .known(Names::GLOBALS)
             .children
             .iter()
+            .filter(|(word, _)| !common.contains(word))
+            .chain(of_common_roots)
             .chain(of_any_object.into_iter().flatten());
         let telling =
             firsts.filter(|(word, name)| *word != ANY_OBJECT && self.leads_to_use(**name, 0));
