@@ -1,0 +1,43 @@
+//! The files that `mod` and `include!` bring in.
+
+use crate::base::path::EntryPath;
+use crate::code::program::Import;
+
+/// Before a path that starts in the module's folder. Any other starts in the file's.
+pub const IN_MODULE: &str = "self::";
+
+pub fn paths(importer: &EntryPath, import: &Import) -> Vec<EntryPath> {
+    let (Import::Module(specifier) | Import::Starting(specifier)) = import;
+    let mut folders = vec![importer.folder()];
+    let in_module = specifier.strip_prefix(IN_MODULE);
+    // Whether `a.rs` is a crate's root, or owns the folder `a`, cannot be told from its name.
+    if in_module.is_some() && !matches!(importer.file_name(), b"mod.rs" | b"lib.rs" | b"main.rs") {
+        folders.extend(importer.bytes().strip_suffix(b".rs"));
+    }
+    let relative = in_module.unwrap_or(specifier);
+    folders
+        .into_iter()
+        .filter_map(|folder| resolved(folder, relative))
+        .collect()
+}
+
+/// `None` if it leaves the package.
+fn resolved(folder: &[u8], relative: &str) -> Option<EntryPath> {
+    if relative.is_empty() || relative.starts_with('/') {
+        return None;
+    }
+    let mut steps: Vec<&[u8]> = Vec::new();
+    for step in folder
+        .split(|byte| *byte == b'/')
+        .chain(relative.split(['/', '\\']).map(str::as_bytes))
+    {
+        match step {
+            b"" | b"." => {}
+            b".." => {
+                steps.pop()?;
+            }
+            _ => steps.push(step),
+        }
+    }
+    Some(EntryPath::new(&bstr::join("/", steps)))
+}

@@ -1,0 +1,214 @@
+use super::FRONTEND;
+use crate::base::path::EntryPath;
+use crate::code::program::{Program, Unparsed};
+
+fn parse(text: &str) -> Result<Program, Unparsed> {
+    FRONTEND.parse(text, &EntryPath::new(b"src/a.rs"))
+}
+
+/// Each use in a function's body as `Sign name`, and `< name` for what feeds it.
+fn uses(body: &str) -> String {
+    let text = format!("fn main() {{ {body} }}");
+    let program = parse(&text).unwrap_or_else(|why| panic!("{why}: {text}"));
+    assert!(
+        program.uses.is_empty() || FRONTEND.names.may_have_uses(&text),
+        "{text}"
+    );
+    let described = program.uses.iter().map(|found| {
+        let source = found
+            .fed_by
+            .as_ref()
+            .map(|source| format!(" < {}", source.name));
+        format!(
+            "{:?} {}{}",
+            found.sign,
+            found.name,
+            source.unwrap_or_default()
+        )
+    });
+    described.collect::<Vec<_>>().join(", ")
+}
+
+fn assert_uses(expected: &str, samples: &[&str]) {
+    let found = samples.iter().map(|sample| (sample, uses(sample)));
+    let wrong: Vec<_> = found.filter(|(_, found)| found != expected).collect();
+    assert!(wrong.is_empty(), "expected {expected:?}: {wrong:#?}");
+}
+
+#[test]
+fn a_name_is_followed_through_imports_and_bindings() {
+    assert_uses(
+        "Process std::process::Command::new",
+        &[
+            "::std::process::Command::new(a).arg(b).status()?;",
+            "C::new(a); use std::{fs, process::{Child, Command as C}};",
+            "use std::{io::{Read}, process::{self, Stdio}}; let process = 1; process::Command::new(a);",
+            "use std::process::{self as p}; p::r#Command::new(a);",
+            "use std::process::*; Command::new(a);",
+            "extern crate std as s; s::process::Command::new(a);",
+            "type C = std::process::Command; <C>::new(a);",
+            "let start = std::process::Command::new; { let start = 1; } start(a);",
+            "if let Some(start) = Some(std::process::Command::new) { start(a); }",
+            "const _: () = { impl A { fn f() { || std::process::Command::new(a); } } };",
+            "let async = try!(std::process::Command::new(gen).status());",
+            "#[cfg(not(test))] fn f() { std::process::Command::new(a); }",
+        ],
+    );
+}
+
+#[test]
+fn macros_hide_nothing() {
+    assert_uses(
+        "Process std::process::Command::new",
+        &[
+            "println!(\"{:?}\", vec![std::process::Command::new(a).output()]);",
+            "macro_rules! m { ($a:expr) => {{ use std::process::Command; Command::new($a) }} }",
+            "cfg_if! { if #[cfg(unix)] { use std::{fs, process::Command}; } } Command::new(a);",
+            "m! { let start = ::std::process::Command::new; start(a) }",
+        ],
+    );
+}
+
+#[test]
+fn a_client_is_followed() {
+    assert_uses(
+        "Network reqwest::Client::post",
+        &[
+            "let c = reqwest::blocking::Client::new(); c.clone().post(u).send().unwrap();",
+            "use reqwest::{self, Client}; Client::builder().timeout(t).build()?.post(u).send().await?;",
+            "fn f(c: &Option<Arc<reqwest::Client>>) { c.as_ref().unwrap().post(u); }",
+            "struct A { c: reqwest::Client } impl A { fn f(&self) { assert!(self.c.post(u)); } }",
+            "static C: LazyLock<reqwest::Client> = make(); C.post(u);",
+            "fn make() -> Result<reqwest::Client> { todo!() } match make() { Ok(c) => c.post(u) }",
+        ],
+    );
+}
+
+#[test]
+fn a_download_is_followed_to_a_command() {
+    assert_uses(
+        "Network ureq::get, Process std::process::Command::new < ureq::get",
+        &[
+            "let a = ureq::get(u).call()?.into_string()?; std::process::Command::new(format!(\"./{a}\"));",
+            "let mut a = String::new(); ureq::get(u).call()?.read_to_string(&mut a); std::process::Command::new(&a);",
+        ],
+    );
+}
+
+#[test]
+fn each_sign_is_seen() {
+    for (expected, sample) in [
+        (
+            "Secret std::env::var[API_TOKEN]",
+            "const KEY: &str = \"API_TOKEN\"; std::env::var(KEY);",
+        ),
+        ("Variable option_env![HOME]", "option_env!(\"HOME\");"),
+        (
+            "Environment std::env::vars",
+            "use std::env; for (k, v) in env::vars() {}",
+        ),
+        (
+            "Files std::fs::OpenOptions::write",
+            "std::fs::File::options().read(true).write(true).open(p);",
+        ),
+        (
+            "Decode base64::Engine::decode",
+            "use base64::prelude::*; BASE64_STANDARD.decode(a);",
+        ),
+        (
+            "Unsafe unsafe fn, Unsafe unsafe block",
+            "unsafe fn f() { m!(unsafe { a }) }",
+        ),
+        ("Unsafe unsafe impl", "unsafe impl Send for A {}"),
+        (
+            "Native #[link], Native extern block",
+            "#[link(name = \"marker\")] unsafe extern \"C\" { fn f(); }",
+        ),
+        ("Native asm!", "core::arch::asm!(\"nop\");"),
+        (
+            "Native libloading::Library::new",
+            "libloading::Library::new(p);",
+        ),
+    ] {
+        assert_eq!(uses(sample), expected);
+    }
+}
+
+#[test]
+fn near_misses_are_no_uses() {
+    assert_uses(
+        "",
+        &[
+            "use clap::Command; Command::new(a);",
+            "use crate::fs; fs::write(a, b);",
+            "use std::env::var; let var = |a| a; var(b);",
+            "\"std::process::Command::new(a)\"; /* unsafe {} */ stringify!(env!(\"A\"));",
+            "#[cfg(test)] mod tests { fn f() { unsafe {} } } #[test] fn f() { std::env::vars(); }",
+            "std::fs::File::open(p); std::fs::OpenOptions::new().read(true).open(p); reqwest::Client::new();",
+            "type F = unsafe extern \"C\" fn(); m!(unsafe fn(u8));",
+        ],
+    );
+    assert!(!FRONTEND.names.may_have_uses("use std::fmt; use core::mem;"));
+}
+
+#[test]
+fn modules_lead_to_files() {
+    for (importer, code, file) in [
+        ("build.rs", "mod a;", "a.rs"),
+        ("src/a.rs", "mod b { mod c; }", "src/a/b/c/mod.rs"),
+        (
+            "src/lib.rs",
+            "#[cfg_attr(unix, path = \"../tests/a.rs\")] mod b;",
+            "tests/a.rs",
+        ),
+        (
+            "src/lib.rs",
+            "cfg_if! { if #[cfg(unix)] { pub mod a; } }",
+            "src/a.rs",
+        ),
+        (
+            "src/lib.rs",
+            "include!(concat!(\"../docs/\", \"a.txt\"));",
+            "docs/a.txt",
+        ),
+    ] {
+        let importer = EntryPath::new(importer.as_bytes());
+        let imports = parse(code).unwrap().imports;
+        let mut found = imports
+            .iter()
+            .flat_map(|import| (FRONTEND.locate)(&importer, import));
+        assert!(found.any(|path| path.text() == file), "{code}");
+    }
+}
+
+#[test]
+fn no_depth_overflows_the_stack() {
+    const LEVELS: usize = 100_000;
+    for (before, after) in [
+        ("(", ")"),
+        ("f(\")\",", ")"),
+        ("{", "}"),
+        ("m![", "]"),
+        ("!", ""),
+        ("&", ""),
+        ("return ", ""),
+        ("|a, b| ", ""),
+        ("a=", ""),
+        ("if a {} else ", ""),
+        ("A::<B,", ">"),
+        ("a::", ""),
+        ("", "+';'"),
+        ("", ".a"),
+        ("", "?"),
+        ("", " as A<B, C>"),
+        ("(a,]", ""),
+    ] {
+        let text = format!(
+            "fn f() {{ {}a{} }}",
+            before.repeat(LEVELS),
+            after.repeat(LEVELS)
+        );
+        assert!(parse(&text).is_err(), "{before}a{after}");
+    }
+    assert_eq!(parse("fn f( {").unwrap_err(), Unparsed::Invalid);
+}
