@@ -8,9 +8,12 @@ use std::sync::LazyLock;
 use crate::analysis::findings::lock::{self, Proof};
 use crate::base::checksum::Checksum;
 use crate::base::limits::UnpackLimit;
+use crate::base::path::EntryPath;
 use crate::base::progress::Progress;
 use crate::base::side::{Pair, Side};
 use crate::base::text::{self, Text};
+use crate::code::program::Frontend;
+use crate::code::{Language, SourceText, Usage};
 use crate::diff::Whitespace;
 use crate::ecosystem::lockfile::{self, LockChange, ProjectFiles};
 use crate::ecosystem::registry::{FetchOptions, Fetcher, Spec};
@@ -22,9 +25,10 @@ use crate::view::{
 
 pub type Target = fn(&[u8]);
 
-pub const TARGETS: [(&str, Target); 5] = [
+pub const TARGETS: [(&str, Target); 6] = [
     ("archive", archive),
     ("text", text),
+    ("code", code),
     ("spec", spec),
     ("manifest", manifest),
     ("lockfile", lockfile),
@@ -40,6 +44,13 @@ const MANIFEST_NAMES: [&str; 9] = [
     "x-1.dist-info/RECORD",
     "x-1.dist-info/entry_points.txt",
     "metadata.gz",
+];
+
+const CODE_FILES: [(&str, Language); 4] = [
+    ("x/a.js", Language::JavaScript),
+    ("x/a.tsx", Language::JavaScript),
+    ("x/a.py", Language::Python),
+    ("src/a.rs", Language::Rust),
 ];
 
 /// The input's two halves, cut at its first `0xff`.
@@ -84,6 +95,28 @@ fn text(bytes: &[u8]) {
     };
     let archives = halves(bytes).map(|content| packed(&[(name, content)]));
     review(archives.as_ref().map(Vec::as_slice), theme);
+}
+
+/// A parser's own panic is caught, and counts as invalid code. One in the layers above it is not.
+fn code(bytes: &[u8]) {
+    let Some((&choice, bytes)) = bytes.split_first() else {
+        return;
+    };
+    let (name, language) = CODE_FILES[usize::from(choice) % CODE_FILES.len()];
+    let path = EntryPath::from(name);
+    let text = SourceText::new(Text::decode(bytes.to_vec()), Some(language));
+    let frontend = Frontend::of(language, &path).unwrap();
+    Usage::scanned(
+        &text,
+        language,
+        std::slice::from_ref(&(0..text.line_count())),
+    );
+    if let Ok(program) = frontend.parse(text.as_str(), &path) {
+        Usage::parsed(&text, language, &program);
+        for import in &program.imports {
+            (frontend.locate)(&path, import);
+        }
+    }
 }
 
 fn spec(bytes: &[u8]) {

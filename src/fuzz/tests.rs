@@ -59,6 +59,7 @@ fn seeds(target: &str) -> Vec<Vec<u8>> {
             packed(&[("a", b"text\n"), ("b/c", b"\x1f\x8b\x08")]),
         ],
         "text" => text_seeds(),
+        "code" => code_seeds(),
         "spec" => vec![
             b"@scope/name@1.2.3-rc.1+b".to_vec(),
             b"name==1!2.0.post1".to_vec(),
@@ -78,6 +79,20 @@ fn joined(choice: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
 fn demo(choice: u8, name: &str) -> Vec<u8> {
     let read = |side| fs::read(format!("{ROOT}/assets/demo/{side}/{name}")).unwrap();
     joined(&[choice], &read("old"), &read("new"))
+}
+
+/// In the order of `CODE_FILES`.
+fn code_seeds() -> Vec<Vec<u8>> {
+    let samples = [
+        "const { exec: e } = require('child' + '_process'); (0, a.b)(`${process.env?.X}`); fetch(u).then(r => eval(atob(r))); e('curl https://example.invalid')",
+        "import * as h from 'node:https'; export class A<T> { c = h; f({ x = 1 }: T) { return <b x={this.c.get(x)} /> } } import('./a/' + b)",
+        "from os import *\nfrom . import a as b\nclass C:\n  def f(self, *x):\n    with open(x, 'w') as f: exec(f'{environ[\"A_TOKEN\"]}' + b64decode(x))\n",
+        "use std::{env::*, process::Command as C};\n#[path = \"../b.rs\"] mod b;\nfn f() { let c = C::new(var(\"A\")?); m!(c.spawn()); unsafe { g() } }\n",
+    ];
+    (0..)
+        .zip(samples)
+        .map(|(choice, sample)| [&[choice], sample.as_bytes()].concat())
+        .collect()
 }
 
 /// A file with pax records, a folder with a long name, a hard link and a sparse file.

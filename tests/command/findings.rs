@@ -2,6 +2,8 @@
 
 mod declarations;
 mod permissions;
+mod reach;
+mod resolved;
 mod scripts;
 mod unread;
 

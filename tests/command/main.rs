@@ -4,6 +4,7 @@ mod support;
 
 mod archives;
 mod bad_input;
+mod capabilities;
 mod comparing;
 mod fetching;
 mod findings;

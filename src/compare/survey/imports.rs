@@ -97,7 +97,8 @@ impl<'a> Imports<'a> {
                 match import {
                     Import::Module(_) => imported.extend(self.by_path.get(place.bytes())),
                     Import::Starting(_) => {
-                        imported.extend(self.starting_with(&place, importer.language)); }
+                        imported.extend(self.starting_with(&place, importer.language));
+                    }
                 }
             }
         }
