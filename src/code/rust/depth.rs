@@ -7,9 +7,9 @@ use crate::code::program::Unparsed;
 const MOST_BYTES: usize = 1500 << 20;
 const BRACKET_BYTES: usize = 2048;
 /// For any other word or sign that can open a level.
-const TOKEN_BYTES: usize = 768;
+const TOKEN_BYTES: usize = 1400;
 /// In tokens. Building a tree takes time with the square of its longest chain.
-const LONGEST_CHAIN: usize = 10_000;
+const LONGEST_CHAIN: usize = 3000;
 
 /// Counts all that could open a level, also in strings and comments.
 pub fn stack_bytes(text: &str) -> Result<usize, Unparsed> {
@@ -54,7 +54,10 @@ fn has_long_chain(mut rest: &[u8]) -> bool {
             continue;
         }
         let starts_item = previous == b'}' && (byte.is_ascii_alphabetic() || byte == b'#');
-        if starts_item || matches!(byte, b',' | b';') {
+        // Tables list thousands of constants as the choices of one pattern.
+        let starts_choice =
+            rest.starts_with(b"| ") && matches!(previous, b'0'..=b'9' | b'\'' | b'"');
+        if starts_item || starts_choice || matches!(byte, b',' | b';') {
             chain = TokenChain::default();
         }
         chain.own += 1;

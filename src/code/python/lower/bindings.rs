@@ -6,6 +6,8 @@ use ruff_python_ast::{Alias, Expr, Pattern, StmtImportFrom};
 use super::{PythonLowering, SuiteKind, end, is_of_self, items, start};
 use crate::code::program::{NodeId, Visibility};
 
+/// Not every system takes a longer path, and each imported name would copy it.
+const LONGEST_PACKAGE: usize = 1024;
 /// A binding that may never happen does not hide these.
 const TELLING_BUILTINS: [&str; 5] = ["eval", "exec", "open", "getattr", "__import__"];
 
@@ -123,7 +125,9 @@ impl<'a> PythonLowering<'a> {
                 continue;
             }
             // The name may be a submodule.
-            self.graph.import(format!("{specifier}{dot}{}", alias.name));
+            if specifier.len() <= LONGEST_PACKAGE {
+                self.graph.import(format!("{specifier}{dot}{}", alias.name));
+            }
             let member = self.graph.member(module, &alias.name, start(alias));
             self.bind(
                 alias.asname.as_ref().unwrap_or(&alias.name),

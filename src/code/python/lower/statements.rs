@@ -70,7 +70,7 @@ impl<'a> PythonLowering<'a> {
     fn delete(&mut self, target: &'a Expr) {
         match target {
             Expr::Name(name) if self.suite.kind != SuiteKind::Function => {
-                self.uncover_builtin(&name.id, end(name))
+                self.uncover_builtin(&name.id, end(name));
             }
             _ => self.assign(target, NodeId::UNKNOWN, end(target)),
         }

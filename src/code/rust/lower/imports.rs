@@ -103,8 +103,8 @@ impl RustLowering<'_> {
     }
 
     pub(super) fn import_in_module(&mut self, path: &str) {
-        /// No file system takes a longer path, and each import would copy it.
-        const LONGEST_FOLDER: usize = 4096;
+        /// Not every system takes a longer path, and each import would copy it.
+        const LONGEST_FOLDER: usize = 1024;
         if self.module_folder.len() <= LONGEST_FOLDER {
             self.graph
                 .import([IN_MODULE, &self.module_folder, path].concat());

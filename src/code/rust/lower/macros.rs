@@ -101,7 +101,7 @@ impl RustLowering<'_> {
     fn keyword(&mut self, keyword: &SyntaxToken, rest: &mut UnreadTokens<'_>) {
         match (keyword.kind(), rest.first().map(SyntaxElement::kind)) {
             (T![unsafe], Some(SyntaxKind::TOKEN_TREE)) if is_block(rest.first()) => {
-                self.mark_unsafe(Some(keyword.clone()), "unsafe block")
+                self.mark_unsafe(Some(keyword.clone()), "unsafe block");
             }
             (T![unsafe], Some(T![impl])) => self.mark_unsafe(Some(keyword.clone()), "unsafe impl"),
             (T![unsafe], Some(T![fn] | T![extern])) if names_a_function(rest) => {
@@ -109,13 +109,13 @@ impl RustLowering<'_> {
             }
             (T![extern], Some(SyntaxKind::STRING)) if is_block(rest.get(1)) => {
                 self.graph
-                    .mark(Sign::Native, "extern block", start(keyword))
+                    .mark(Sign::Native, "extern block", start(keyword));
             }
             (T![extern], Some(T![crate])) => {
-                self.use_tree(std::mem::take(rest).iter().skip(1).cloned())
+                self.use_tree(std::mem::take(rest).iter().skip(1).cloned());
             }
             (T![use], Some(next)) if next != T![<] => {
-                self.use_tree(std::mem::take(rest).iter().cloned())
+                self.use_tree(std::mem::take(rest).iter().cloned());
             }
             (T![mod], _) if let [NodeOrToken::Token(name)] = rest => self.module_file(name),
             // A definition's name, or a macro's parameter, refers to nothing.
