@@ -3,6 +3,7 @@
 mod locate;
 mod lower;
 mod parse;
+mod rereading;
 mod stack;
 #[cfg(test)]
 mod tests;

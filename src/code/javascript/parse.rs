@@ -4,7 +4,7 @@ use oxc_allocator::Allocator;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 
-use super::lower;
+use super::{lower, rereading};
 use crate::base::path::EntryPath;
 use crate::code::program::{Graph, Unparsed};
 
@@ -15,7 +15,11 @@ pub fn into_graph(text: &str, path: &EntryPath, graph: &mut Graph) -> Result<(),
         enable_ident_hashes: false,
         ..ParseOptions::default()
     };
-    for dialect in dialects(path) {
+    let dialects = dialects(path);
+    if rereading::is_excessive(text, dialects[0].is_typescript()) {
+        return Err(Unparsed::TooDeep);
+    }
+    for dialect in dialects {
         let arena = Allocator::new();
         let parsed = Parser::new(&arena, text, dialect)
             .with_options(options)
@@ -29,12 +33,12 @@ pub fn into_graph(text: &str, path: &EntryPath, graph: &mut Graph) -> Result<(),
 }
 
 /// The likeliest first. A name is only a hint: `require` runs a file of any name as CommonJS.
-fn dialects(path: &EntryPath) -> [SourceType; 3] {
+fn dialects(path: &EntryPath) -> Vec<SourceType> {
     let module = SourceType::mjs().with_jsx(true);
     let common = SourceType::cjs().with_jsx(true);
     match SourceType::from_path(&*path.text()) {
-        Ok(named) if named.is_typescript() => [named, named.with_module(true), common],
-        Ok(named) if named.is_module() => [module, common, SourceType::script()],
-        _ => [common.with_unambiguous(true), module, common],
+        Ok(named) if named.is_typescript() => vec![named, named.with_module(true), common],
+        Ok(named) if named.is_module() => vec![module, common],
+        _ => vec![common.with_unambiguous(true), module, common],
     }
 }

@@ -6,7 +6,7 @@ use crate::code::program::Unparsed;
 const MOST_BYTES: usize = 1500 << 20;
 /// Far more than the unpaired brackets in the strings and comments of any real file.
 const MOST_OPEN_BRACKETS: usize = 20_000;
-const KEYWORD_BYTES: usize = 1000;
+const KEYWORD_BYTES: usize = 2000;
 
 pub fn bytes_for(text: &str) -> Result<usize, Unparsed> {
     let text = text.as_bytes();
@@ -17,7 +17,7 @@ pub fn bytes_for(text: &str) -> Result<usize, Unparsed> {
         if byte.is_ascii_alphabetic() {
             continue;
         }
-        bytes += word_weight(&text[word_start..offset]) + byte_weight(byte);
+        bytes += word_weight(&text[word_start..offset]) + byte_weight(byte, &text[offset + 1..]);
         word_start = offset + 1;
         match byte {
             b'(' | b'[' | b'{' => open_brackets += 1,
@@ -34,14 +34,14 @@ pub fn bytes_for(text: &str) -> Result<usize, Unparsed> {
     Ok(bytes)
 }
 
-fn byte_weight(byte: u8) -> usize {
+fn byte_weight(byte: u8, after: &[u8]) -> usize {
     match byte {
         b'<' | b'{' => 3100,
         b'(' | b'[' => 2800,
-        b'@' => 2000,
+        b'@' | b'?' => 2000,
         // Any keyword may be written with an escape.
-        b'\\' => KEYWORD_BYTES,
-        b'=' | b'?' | b':' => 900,
+        b'\\' if after.starts_with(b"u") => KEYWORD_BYTES,
+        b'=' | b':' => 900,
         b'>' | b'!' | b'~' | b'+' | b'-' | b'*' | b'/' | b'%' | b'|' | b'&' | b'^' | b'.' => 500,
         _ => 0,
     }

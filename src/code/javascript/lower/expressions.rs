@@ -31,7 +31,7 @@ impl<'a> Lowering<'a, '_> {
         }
         match expression {
             Expression::Identifier(name) => self.graph.name(&name.name, name.span.start),
-            Expression::ThisExpression(this) if self.function_depth == 0 => {
+            Expression::ThisExpression(this) if self.this_depth == 0 => {
                 self.graph.name("globalThis", this.span.start)
             }
             Expression::StringLiteral(string) => self.string(string),

@@ -31,11 +31,11 @@ impl<'a> Lowering<'a, '_> {
         let Some(body) = &function.body else {
             return NodeId::UNKNOWN;
         };
-        self.function_depth += 1;
+        self.this_depth += 1;
         let value = self.callable(&function.params, |this| {
-            this.visit_statements(&body.statements)
+            this.visit_statements(&body.statements);
         });
-        self.function_depth -= 1;
+        self.this_depth -= 1;
         value
     }
 

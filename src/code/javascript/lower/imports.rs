@@ -61,10 +61,10 @@ impl<'a> Lowering<'a, '_> {
         let mut object = NodeId::UNKNOWN;
         match &name.left {
             TSTypeName::IdentifierReference(first) => {
-                object = self.graph.name(&first.name, first.span.start)
+                object = self.graph.name(&first.name, first.span.start);
             }
             TSTypeName::QualifiedName(outer) => {
-                self.nested(|this| object = this.qualified_name(outer))
+                self.nested(|this| object = this.qualified_name(outer));
             }
             TSTypeName::ThisExpression(_) => {}
         }

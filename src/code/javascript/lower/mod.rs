@@ -27,7 +27,7 @@ pub fn program(program: &Program<'_>, graph: &mut Graph) {
         returned: Vec::new(),
         promises: Vec::new(),
         last_export: NodeId::UNKNOWN,
-        function_depth: 0,
+        this_depth: 0,
         spelling: String::new(),
     };
     lowering.visit_statements(&program.body);
@@ -43,7 +43,8 @@ struct Lowering<'a, 'g> {
     promises: Vec<(&'a str, NodeId)>,
     /// What was last assigned to a member named `exports`.
     last_export: NodeId,
-    function_depth: usize,
+    /// The enclosing functions and classes that have a `this` of their own.
+    this_depth: usize,
     spelling: String,
 }
 

@@ -95,7 +95,7 @@ impl<'a> Lowering<'a, '_> {
         self.nested(|this| match target {
             AssignmentTarget::AssignmentTargetIdentifier(name) => this.store_in_name(name, value),
             AssignmentTarget::ObjectAssignmentTarget(object) => {
-                this.store_properties(object, value)
+                this.store_properties(object, value);
             }
             AssignmentTarget::ArrayAssignmentTarget(array) => this.store_items(array, value),
             _ => match target.as_member_expression() {

@@ -92,7 +92,9 @@ impl<'a> VisitJs<'a> for Lowering<'a, '_> {
         if let Some(name) = class.id.as_ref().filter(|_| class.is_declaration()) {
             self.graph.declare(&name.name, Visibility::Block);
         }
+        self.this_depth += 1;
         walk_js::walk_class(self, class);
+        self.this_depth -= 1;
     }
 
     fn visit_method_definition(&mut self, method: &MethodDefinition<'a>) {
@@ -111,10 +113,10 @@ impl<'a> VisitJs<'a> for Lowering<'a, '_> {
         match declaration {
             ModuleDeclaration::ImportDeclaration(import) => self.import(import),
             ModuleDeclaration::ExportAllDeclaration(export) => {
-                self.re_export(&export.source, export.export_kind)
+                self.re_export(&export.source, export.export_kind);
             }
             ModuleDeclaration::ExportFromDeclaration(export) => {
-                self.re_export(&export.source, export.export_kind)
+                self.re_export(&export.source, export.export_kind);
             }
             ModuleDeclaration::ExportDeclaration(export) if export.declaration.declare() => {}
             _ => walk_js::walk_module_declaration(self, declaration),

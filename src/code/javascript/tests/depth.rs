@@ -4,7 +4,7 @@ use crate::code::javascript::FRONTEND;
 use crate::code::program::Unparsed;
 
 /// What stands first, and what is then repeated. The parser goes all the way down before it misses the end.
-pub const SCRIPT_NESTINGS: [(&str, &str); 43] = [
+const SCRIPT_NESTINGS: [(&str, &str); 43] = [
     ("", "("),
     ("", "["),
     ("", "{"),
@@ -49,7 +49,7 @@ pub const SCRIPT_NESTINGS: [(&str, &str); 43] = [
     ("", "<>{"),
     ("", "<a b="),
 ];
-pub const TYPE_NESTINGS: [(&str, &str); 16] = [
+const TYPE_NESTINGS: [(&str, &str); 17] = [
     ("type a=", "("),
     ("type a=", "["),
     ("type a=", "{a:"),
@@ -62,13 +62,14 @@ pub const TYPE_NESTINGS: [(&str, &str); 16] = [
     ("type a=", "()=>"),
     ("type a=", "`${"),
     ("type a=", "a extends a?a:"),
-    ("type a=", "?"),
+    ("type a=", "? "),
+    ("type a=", "this is "),
     ("namespace ", "a."),
     ("", "namespace a{"),
     ("", "declare "),
 ];
 /// The parser loops over these, and the tree is deep all the same.
-pub const CHAINS: [(&str, &str); 6] = [
+const CHAINS: [(&str, &str); 6] = [
     ("a", ".a"),
     ("a", "()"),
     ("a", "[a]"),
@@ -93,7 +94,7 @@ fn check_nestings(path: &str, nestings: &[(&str, &str)]) {
 
 #[test]
 fn scripts_nest_without_overflow() {
-    check_nestings("a.js", &SCRIPT_NESTINGS);
+    check_nestings("a.mjs", &SCRIPT_NESTINGS);
 }
 
 #[test]
@@ -133,5 +134,24 @@ fn a_long_flat_chain_is_not_deep() {
             .parse(&text, &"a.ts".into())
             .map(|program| program.uses.len());
         assert_eq!(uses, Ok(1), "{link}");
+    }
+}
+
+#[test]
+fn nested_guesses_are_not_parsed() {
+    for (level, count) in [
+        ("(a=", 5000),
+        ("({a=", 5000),
+        ("async(a,b=", 5000),
+        ("a<", LEVELS),
+        ("a?(a):b=>", 5000),
+        ("f<(a=", 40),
+        ("f<{[", 40),
+    ] {
+        assert_eq!(
+            outcome("a.ts", &level.repeat(count)),
+            Some(Unparsed::TooDeep),
+            "{level}"
+        );
     }
 }

@@ -118,6 +118,7 @@ fn near_misses_are_no_uses() {
         "import fetch from './cache.js'; fetch(1)",
         "function f({ fetch }) { fetch(1) }",
         "cache.fetch(1); class A { f() { this.fetch(1) } }",
+        "class A { f = () => this.fetch(1) }",
         "const cp = require('child_process'); /x/.exec(s)",
         "// fetch(u)\nx = 'eval(a)'",
         "x = typeof fetch == 'function' && 'A' in process.env",
@@ -192,8 +193,8 @@ fn what_is_decoded_or_downloaded_is_followed_to_where_it_runs() {
                 "https.get eval<https.get",
             ),
             (
-                "const d = crypto.createDecipheriv(a, k, i); m._compile(d.update(s) + d.final(), '')",
-                "crypto.createDecipheriv ._compile<crypto.createDecipheriv",
+                "const d = crypto.createDecipheriv(a, k, i); new module.constructor()._compile(d.update(s) + d.final(), '')",
+                "crypto.createDecipheriv module._compile<crypto.createDecipheriv",
             ),
             ("let c = s; c = atob(c); eval(c)", "atob eval<atob"),
             ("const same = atob(s) === t; eval(same)", "atob eval"),
