@@ -40,7 +40,7 @@ fn each_kind_is_listed_by_its_resolved_name() {
             "files a.py:4 os.remove",
             "environment a.py:5 os.getenv[HOME]",
             "native a.py:6 ctypes.CDLL",
-            "unsafe c.rs:2 unsafe",
+            "unsafe c.rs:2 unsafe block",
         ]
     );
 }

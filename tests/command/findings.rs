@@ -184,7 +184,7 @@ fn minified_lines_translations_and_tests_count_for_less() {
 #[test]
 fn only_a_new_network_pair_counts() {
     let pair = "fetch(url, { token: process.env.API_TOKEN })\n";
-    let filler = numbered_lines(40);
+    let filler = "other();\n".repeat(40);
     let client = format!("{pair}{filler}");
     let findings = |new: Files| Sandbox::with(&[("a.js", &client)], new).findings("old new");
     assert_eq!(

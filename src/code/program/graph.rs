@@ -97,7 +97,7 @@ pub(super) struct Literal {
     pub written: Range<usize>,
 }
 
-struct Scope {
+struct NameScope {
     kind: ScopeKind,
     parent: Option<u32>,
     /// The nearest that is no block, which may be this one.
@@ -123,7 +123,7 @@ pub struct Graph {
     lists: Vec<NodeId>,
     words: Vec<Box<str>>,
     word_numbers: HashMap<Box<str>, Word>,
-    scopes: Vec<Scope>,
+    scopes: Vec<NameScope>,
     scope: u32,
     declarations: HashMap<(u32, Word), Declaration>,
     depth: usize,
@@ -144,7 +144,7 @@ impl Default for Graph {
             lists: Vec::new(),
             words: Vec::new(),
             word_numbers: HashMap::default(),
-            scopes: vec![Scope {
+            scopes: vec![NameScope {
                 kind: ScopeKind::Function,
                 parent: None,
                 function: 0,
@@ -272,7 +272,7 @@ impl Graph {
         } else {
             own
         };
-        self.scopes.push(Scope {
+        self.scopes.push(NameScope {
             kind,
             parent: Some(self.scope),
             function,

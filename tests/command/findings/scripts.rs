@@ -144,7 +144,7 @@ fn a_file_that_becomes_code_is_new() {
     assert_eq!(moved("b.py", "a.py").findings("old new"), NOTHING);
     assert_eq!(moved("a.py", "a.txt").findings("old new"), NOTHING);
 
-    let lines = numbered_lines(20);
+    let lines = numbered_lines(20).replace(' ', " = ");
     let edited = Sandbox::with(
         &[("a.txt", &format!("{RUNS_BLOB}{lines}"))],
         &[("a.py", &format!("{RUNS_BLOB}{lines}more\n"))],

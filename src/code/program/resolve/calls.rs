@@ -144,9 +144,8 @@ impl Resolver<'_> {
             .trim()
             .trim_start_matches("return ")
             .trim_end_matches(';');
-        word.bytes()
-            .all(|byte| byte.is_ascii_alphabetic())
-            .then(|| Inferred::named(self.names.global(word)))
+        let global = self.names.global(word);
+        (word == "this" || global.is_some()).then(|| Inferred::named(global))
     }
 
     fn note_run(&mut self, found: Use, code: &[NodeId]) {

@@ -1,12 +1,14 @@
 //! One language's table of what names mean, from `assets/names`. `assets/names/README.md` describes its keys.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod prefilter;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 use regex::bytes::Regex;
 use serde::Deserialize;
 
+use self::prefilter::FirstWords;
 use super::uses::Sign;
 use crate::base::text::pattern;
 
@@ -21,7 +23,7 @@ struct NamesFile {
     module_prefix: String,
     native_modules: Option<String>,
     parse_if: Vec<String>,
-    common_roots: Vec<String>,
+    common_methods: Vec<String>,
     same_members: Vec<String>,
     same_methods: Vec<String>,
     collectors: Vec<String>,
@@ -64,7 +66,7 @@ pub enum Meaning {
 }
 
 /// A place in the tree of known names, such as `httpx.Client().post`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct NameId(u16);
 
 #[derive(Default)]
@@ -78,8 +80,7 @@ pub struct Names {
     tree: Vec<KnownName>,
     file: NamesFile,
     native_modules: Option<Regex>,
-    /// The names with which a use must begin.
-    roots: Option<AhoCorasick>,
+    first_words: FirstWords,
     parse_if: Vec<Regex>,
 }
 
@@ -96,7 +97,7 @@ impl Names {
         let mut names = Names {
             tree: vec![KnownName::default()],
             native_modules: file.native_modules.as_deref().map(pattern),
-            roots: None,
+            first_words: FirstWords::default(),
             parse_if: file.parse_if.iter().map(|source| pattern(source)).collect(),
             file,
         };
@@ -120,10 +121,7 @@ impl Names {
                 names.alias(&alias, &target);
             }
         }
-        names.roots = AhoCorasick::builder()
-            .match_kind(MatchKind::LeftmostLongest)
-            .build(names.telling_roots())
-            .ok();
+        names.first_words = names.first_words();
         names
     }
 
@@ -165,61 +163,6 @@ impl Names {
             }
         }
         name
-    }
-
-    /// The globals, and the methods of any object, that lead to a use. Helpers lead to none by themselves.
-    fn telling_roots(&self) -> BTreeSet<&str> {
-        let of_any_object = self
-            .child(Names::GLOBALS, ANY_OBJECT)
-            .map(|any| &self.known(any).children);
-        let common = &self.file.common_roots;
-        let of_common_roots = common
-            .iter()
-            .filter_map(|root| self.global(root))
-            .flat_map(|root| &self.known(root).children);
-        let firsts = self
-            .known(Names::GLOBALS)
-            .children
-            .iter()
-            .filter(|(word, _)| !common.contains(word))
-            .chain(of_common_roots)
-            .chain(of_any_object.into_iter().flatten());
-        let telling =
-            firsts.filter(|(word, name)| *word != ANY_OBJECT && self.leads_to_use(**name, 0));
-        telling.map(|(word, _)| word.as_str()).collect()
-    }
-
-    fn leads_to_use(&self, name: NameId, depth: usize) -> bool {
-        // Aliases make rings.
-        const LONGEST_PATH: usize = 8;
-        let known = self.known(name);
-        name == Names::GLOBALS
-            || matches!(
-                known.meaning,
-                Some(Meaning::Call(..) | Meaning::Helper(Helper::Environment))
-            )
-            || (depth < LONGEST_PATH
-                && known
-                    .children
-                    .values()
-                    .any(|&child| self.leads_to_use(child, depth + 1)))
-    }
-
-    /// False only if the text has none of the words without which there can be no use. It need not be parsed then.
-    pub fn may_have_uses(&self, text: &str) -> bool {
-        let bytes = text.as_bytes();
-        let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-        let is_word = |found: aho_corasick::Match| {
-            let after = &bytes[found.end()..];
-            // In an address, `https` is no module.
-            !bytes[..found.start()].last().is_some_and(is_in_name)
-                && !after.first().is_some_and(is_in_name)
-                && !after.starts_with(b"://")
-        };
-        self.roots
-            .as_ref()
-            .is_none_or(|roots| roots.find_iter(text).any(is_word))
-            || self.parse_if.iter().any(|sign| sign.is_match(bytes))
     }
 
     fn known(&self, name: NameId) -> &KnownName {

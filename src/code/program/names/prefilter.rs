@@ -1,0 +1,166 @@
+//! Tells from its words alone that a text has no use, which spares parsing it.
+
+use std::ops::Range;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use foldhash::{HashMap, HashSet};
+use memchr::memmem;
+
+use super::{ANY_MEMBER, ANY_OBJECT, CALL, Helper, Meaning, NameId, Names};
+
+/// In any of the languages, these alone can stand next to a name that is used or imported, with only a space between.
+const KEYWORDS: [&str; 40] = [
+    "and",
+    "as",
+    "assert",
+    "async",
+    "await",
+    "break",
+    "case",
+    "crate",
+    "default",
+    "del",
+    "delete",
+    "do",
+    "elif",
+    "else",
+    "except",
+    "extends",
+    "for",
+    "from",
+    "if",
+    "import",
+    "in",
+    "instanceof",
+    "is",
+    "lambda",
+    "match",
+    "mut",
+    "new",
+    "not",
+    "of",
+    "or",
+    "raise",
+    "return",
+    "satisfies",
+    "throw",
+    "typeof",
+    "use",
+    "void",
+    "while",
+    "with",
+    "yield",
+];
+
+/// The globals, and the methods of any object.
+#[derive(Default)]
+pub struct FirstWords {
+    /// Without one, every text is parsed.
+    finder: Option<AhoCorasick>,
+    /// By the finder's patterns.
+    names: Vec<NameId>,
+}
+
+impl Names {
+    pub(super) fn first_words(&self) -> FirstWords {
+        let any_object = self
+            .global(ANY_OBJECT)
+            .into_iter()
+            .flat_map(|any| &self.known(any).children);
+        let methods = any_object.filter(|(word, _)| !self.file.common_methods.contains(word));
+        // The global object adds nothing to the names of its members.
+        let globals = self
+            .known(Names::GLOBALS)
+            .children
+            .iter()
+            .filter(|(word, name)| *word != ANY_OBJECT && **name != Names::GLOBALS);
+        let (words, names): (Vec<&String>, Vec<NameId>) = globals.chain(methods).unzip();
+        let finder = AhoCorasick::builder()
+            .kind(Some(AhoCorasickKind::DFA))
+            .match_kind(MatchKind::Standard)
+            .build(words);
+        FirstWords {
+            finder: finder.ok(),
+            names,
+        }
+    }
+
+    /// False only if no name of a use has all its words in the text, and nothing in it computes a name.
+    pub fn may_have_uses(&self, text: &str) -> bool {
+        let Some(finder) = &self.first_words.finder else {
+            return true;
+        };
+        let mut search = WordSearch {
+            names: self,
+            text: text.as_bytes(),
+            tried: HashSet::default(),
+            is_present: HashMap::default(),
+        };
+        finder.find_overlapping_iter(text).any(|found| {
+            is_name(text.as_bytes(), found.range())
+                && search.completes(self.first_words.names[found.pattern()])
+        }) || self
+            .parse_if
+            .iter()
+            .any(|sign| sign.is_match(text.as_bytes()))
+    }
+}
+
+struct WordSearch<'a> {
+    names: &'a Names,
+    text: &'a [u8],
+    /// Aliases make rings.
+    tried: HashSet<NameId>,
+    is_present: HashMap<&'a str, bool>,
+}
+
+impl<'a> WordSearch<'a> {
+    /// Whether the text has the words that lead on from this name to a use.
+    fn completes(&mut self, name: NameId) -> bool {
+        if !self.tried.insert(name) {
+            return false;
+        }
+        let known = self.names.known(name);
+        matches!(
+            known.meaning,
+            Some(Meaning::Call(..) | Meaning::Helper(Helper::Environment))
+        ) || known
+            .children
+            .iter()
+            .any(|(word, &child)| self.has(word) && self.completes(child))
+    }
+
+    fn has(&mut self, word: &'a str) -> bool {
+        let text = self.text;
+        let is_found =
+            || memmem::find_iter(text, word).any(|start| is_name(text, start..start + word.len()));
+        word == CALL || word == ANY_MEMBER || *self.is_present.entry(word).or_insert_with(is_found)
+    }
+}
+
+/// False for a part of a longer word, for the scheme of an address, and for a word in a sentence.
+fn is_name(text: &[u8], word: Range<usize>) -> bool {
+    let (before, after) = (&text[..word.start], &text[word.end..]);
+    if before.last().is_some_and(is_in_name)
+        || after.first().is_some_and(is_in_name)
+        || after.starts_with(b"://")
+    {
+        return false;
+    }
+    let previous = before
+        .strip_suffix(b" ")
+        .and_then(|before| before.rsplit(|byte| !is_in_name(byte)).next());
+    let next = after
+        .strip_prefix(b" ")
+        .and_then(|after| after.split(|byte| !is_in_name(byte)).next());
+    !previous.is_some_and(is_prose) && !next.is_some_and(is_prose)
+}
+
+fn is_prose(word: &[u8]) -> bool {
+    word.first().is_some_and(u8::is_ascii_alphabetic)
+        && !KEYWORDS.iter().any(|keyword| keyword.as_bytes() == word)
+}
+
+fn is_in_name(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || *byte == b'_'
+}
