@@ -7,8 +7,8 @@ use super::{Language, javascript, python, rust};
 use crate::base::path::EntryPath;
 
 /// Declarations do not run, and the others only look like Python.
-const UNPARSED_ENDINGS: [&str; 9] = [
-    ".d.ts", ".d.mts", ".d.cts", ".pyi", ".pyx", ".pxd", ".pth", ".gyp", ".gypi",
+const UNPARSED_ENDINGS: [&str; 8] = [
+    ".d.ts", ".d.mts", ".d.cts", ".pyi", ".pyx", ".pxd", ".gyp", ".gypi",
 ];
 
 impl Frontend {

@@ -24,4 +24,4 @@ pub use magic::{GZIP_SIGNATURE, Magic};
 pub use reading::Reading;
 pub use regions::Regions;
 pub use source_text::SourceText;
-pub use usage::{Site, Usage};
+pub use usage::{Site, Usage, wording};

@@ -112,6 +112,12 @@ pub enum Root {
     Folder(EntryPath),
 }
 
+/// Set for a file that runs because of its name alone, in any ecosystem.
+pub fn self_starter(path: &EntryPath, manifest: &Manifest) -> Option<SelfStarter> {
+    ALL.iter()
+        .find_map(|ecosystem| ecosystem.self_starter(path, manifest))
+}
+
 pub struct SelfStarter {
     /// Completes "This file …".
     pub effect: &'static str,

@@ -104,6 +104,12 @@ fn hidden_text_and_its_near_misses() {
     tells_apart(
         rule,
         "a.py",
+        &format!("x = 1;{}marker()", " \t".repeat(40)),
+        "x = 1; \t marker()",
+    );
+    tells_apart(
+        rule,
+        "a.py",
         "x = '\u{2067}abc'",
         "x = '\u{202b}שלום\u{202c}'",
     );

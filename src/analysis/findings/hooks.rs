@@ -48,17 +48,14 @@ fn moment(evidence: Evidence<'_>, path: &EntryPath) -> Option<&'static str> {
 
 fn changed_import(evidence: Evidence<'_>, import: &HookImport) -> Option<Finding> {
     let file = &evidence.comparison[import.file];
-    // A hook's own file has been reported as that.
-    if moment(evidence, file.path()).is_some() {
+    // A hook's own file has been reported as that, and a manifest changes in every release.
+    let is_hook = moment(evidence, file.path()).is_some()
+        || runs_by_itself(evidence, file, Side::New).is_some();
+    if is_hook || evidence.manifests.new.path.as_ref() == Some(file.path()) {
         return None;
     }
     let hook = evidence.comparison[import.hook].path();
-    let when = moment(evidence, hook)?;
-    changed_script(
-        evidence,
-        file,
-        &format!("which {hook} imports when the package is {when}"),
-    )
+    changed_script(evidence, file, &format!("which the hook {hook} imports"))
 }
 
 /// The changed ones, and those that only the old manifest may have kept from running.
@@ -174,9 +171,7 @@ fn runs_by_itself(
     side: Side,
 ) -> Option<(&'static str, Option<u32>)> {
     let path = file.paths()[side]?;
-    let starter = ecosystem::ALL
-        .iter()
-        .find_map(|ecosystem| ecosystem.self_starter(path, evidence.manifests[side]))?;
+    let starter = ecosystem::self_starter(path, evidence.manifests[side])?;
     let Some(is_active) = starter.is_active_line else {
         return Some((starter.effect, None));
     };

@@ -43,14 +43,21 @@ pub fn is_excessive(text: &str, has_types: bool) -> bool {
     let mut spent = 0;
     let mut outer = Vec::new();
     let mut level = Level::read(1);
-    for (offset, &byte) in text.iter().enumerate() {
+    let mut counted = 0;
+    for offset in positions(text, if has_types { b"()[]{}<>?;" } else { b"()[]{}" }) {
+        spent += level.readings() * (offset - counted);
+        counted = offset;
+        if spent > budget {
+            return true;
+        }
+        let byte = text[offset];
         match byte {
             b'(' | b'[' | b'{' => {
                 outer.push(level);
                 level = level.inner(byte == b'(' && may_open_parameters(text, offset));
             }
             b')' | b']' | b'}' => level = outer.pop().unwrap_or(Level::read(1)),
-            _ if !has_types => {}
+
             b'<' => level.open_angles += 1,
             b'>' if !text[..offset].ends_with(b"=") => {
                 level.open_angles = level.open_angles.saturating_sub(1);
@@ -59,12 +66,20 @@ pub fn is_excessive(text: &str, has_types: bool) -> bool {
             b';' => level = Level::read(level.inherited),
             _ => {}
         }
-        spent += level.readings();
-        if spent > budget {
-            return true;
-        }
     }
-    false
+    spent + level.readings() * (text.len() - counted) > budget
+}
+
+/// Where any of these bytes is.
+fn positions(text: &[u8], wanted: &[u8]) -> impl Iterator<Item = usize> {
+    let mut is_wanted = [false; 256];
+    for &byte in wanted {
+        is_wanted[usize::from(byte)] = true;
+    }
+    let bytes = text.iter().enumerate();
+    bytes
+        .filter(move |&(_, &byte)| is_wanted[usize::from(byte)])
+        .map(|(offset, _)| offset)
 }
 
 fn may_open_parameters(text: &[u8], parenthesis: usize) -> bool {

@@ -7,8 +7,14 @@ const MOST_BYTES: usize = 1500 << 20;
 /// Far more than the unpaired brackets in the strings and comments of any real file.
 const MOST_OPEN_BRACKETS: usize = 20_000;
 const KEYWORD_BYTES: usize = 2000;
+const HEAVIEST_BYTES: usize = 3100;
+/// Such a text has no room for too many brackets, and reserving for the worst costs less than weighing it.
+const SHORT_TEXT_BYTES: usize = MOST_OPEN_BRACKETS;
 
 pub fn bytes_for(text: &str) -> Result<usize, Unparsed> {
+    if text.len() <= SHORT_TEXT_BYTES {
+        return Ok(text.len() * HEAVIEST_BYTES);
+    }
     let text = text.as_bytes();
     let mut bytes = 0;
     let mut open_brackets = 0_usize;
@@ -36,7 +42,7 @@ pub fn bytes_for(text: &str) -> Result<usize, Unparsed> {
 
 fn byte_weight(byte: u8, after: &[u8]) -> usize {
     match byte {
-        b'<' | b'{' => 3100,
+        b'<' | b'{' => HEAVIEST_BYTES,
         b'(' | b'[' => 2800,
         b'@' | b'?' => 2000,
         // Any keyword may be written with an escape.

@@ -6,7 +6,7 @@ mod site;
 
 use std::ops::Range;
 
-pub use site::{Feed, Site};
+pub use site::{Feed, Site, wording};
 
 use self::scan::Scan;
 use super::program::{Program, Sign, Use};

@@ -63,7 +63,8 @@ impl Site {
     }
 }
 
-fn wording(line: &str) -> Option<u64> {
+/// As `Site::wording`.
+pub fn wording(line: &str) -> Option<u64> {
     if is_minified_line(line) {
         return None;
     }

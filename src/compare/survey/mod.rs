@@ -9,6 +9,7 @@ mod reach;
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 pub use code_file::CodeFile;
@@ -18,8 +19,9 @@ use self::imports::Loading;
 use self::programs::Programs;
 use super::{Comparison, Content, FileId, Status, Unread};
 use crate::base::side::{Pair, Side};
-use crate::code::program::Unparsed;
-use crate::code::{Reach, is_named_as_asset};
+use crate::code::program::{Sign, Unparsed};
+use crate::code::{Reach, Site, is_named_as_asset, wording};
+use crate::diff::Whitespace;
 
 pub struct Survey {
     /// In order of id. Each is changed, or newly imported.
@@ -85,18 +87,36 @@ impl Survey {
 
     /// What one file gained may have moved there from any other.
     fn find_losses(&mut self, programs: &Programs<'_>) {
-        if self.live_files().all(|code| code.unmatched.new.is_empty()) {
+        let gained: Vec<&Site> = self
+            .live_files()
+            .flat_map(|code| &code.unmatched.new)
+            .collect();
+        if gained.is_empty() {
             return;
         }
-        self.files
+        // An alarming pair is known by its names alone. Any other use has only moved if its line has.
+        let may_have_pair = gained
+            .iter()
+            .any(|site| matches!(site.sign, Sign::Network | Sign::Decode));
+        let wordings: HashSet<Option<u64>> = gained.iter().map(|site| site.wording).collect();
+        let unstudied = self
+            .files
             .par_iter_mut()
-            .filter(|code| code.lacks_old_usage())
-            .for_each(|code| {
-                // What cannot be read excuses nothing, and has its own finding.
-                if let Ok(texts) = programs.comparison[code.id].read() {
-                    code.study_old(programs, &texts);
-                }
-            });
+            .filter(|code| code.lacks_old_usage());
+        unstudied.for_each(|code| {
+            let file = &programs.comparison[code.id];
+            // What cannot be read excuses nothing, and has its own finding.
+            let Ok(texts) = file.read() else { return };
+            let mut removed = file
+                .edits(Whitespace::Exact)
+                .iter()
+                .flat_map(|edit| edit.old.clone());
+            if removed
+                .any(|line| may_have_pair || wordings.contains(&wording(texts.old.line(line))))
+            {
+                code.study_old(programs, &texts);
+            }
+        });
     }
 }
 

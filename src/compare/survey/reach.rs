@@ -12,7 +12,7 @@ use crate::code::program::{Frontend, Unparsed};
 use crate::code::{Language, is_named_as_asset};
 use crate::compare::{Comparison, FileChange, FileId, Status};
 use crate::diff::Whitespace;
-use crate::ecosystem::manifest;
+use crate::ecosystem::{self, manifest};
 
 /// What it runs as without being imported, if it is code. An unchanged file is not opened for this.
 pub fn own_language(comparison: &Comparison, file: &FileChange, side: Side) -> Option<Language> {
@@ -54,19 +54,26 @@ pub fn woken(programs: &Programs<'_>, dormant: &Dormant, side: Side) -> BTreeMap
 /// Of the hooks that both versions have. A new hook is a finding already.
 pub fn imported_by_hooks(programs: &Programs<'_>) -> BTreeMap<FileId, Loading> {
     let comparison = programs.comparison;
-    let manifests = comparison.manifests.as_ref();
-    let lasting = manifests
-        .new
-        .run_files
-        .keys()
-        .filter(|path| manifest::lasting_runner(manifests, path).is_some());
-    let roots: Vec<Loading> = lasting
-        .filter_map(|path| root(comparison, comparison.find(path)?, Side::New))
+    let hooks = comparison
+        .all()
+        .filter(|(_, file)| is_lasting_hook(comparison, file));
+    let roots: Vec<Loading> = hooks
+        .filter_map(|(id, _)| root(comparison, id, Side::New))
         .collect();
     if roots.is_empty() {
         return BTreeMap::new();
     }
     Imports::new(programs, Side::New).follow(&roots, |_, _| true, |_| true)
+}
+
+fn is_lasting_hook(comparison: &Comparison, file: &FileChange) -> bool {
+    let manifests = comparison.manifests.as_ref();
+    let starts_itself = |side: Side| {
+        file.paths()[side]
+            .is_some_and(|path| ecosystem::self_starter(path, manifests[side]).is_some())
+    };
+    manifest::lasting_runner(manifests, file.path()).is_some()
+        || Side::BOTH.into_iter().all(starts_itself)
 }
 
 fn root(comparison: &Comparison, id: FileId, side: Side) -> Option<Loading> {

@@ -118,7 +118,10 @@ fn a_change_to_what_a_hook_imports_is_a_changed_hook() {
     let hook = r#", "scripts": {"install": "node setup.js"}"#;
     let files = |text| {
         [
-            ("setup.js", "require('./lib/a');\n"),
+            (
+                "setup.js",
+                "require('./lib/a');\nrequire('./package.json');\n",
+            ),
             ("lib/a.js", "require('./b');\n"),
             ("lib/b.js", text),
             ("lib/c.js", text),
@@ -127,6 +130,18 @@ fn a_change_to_what_a_hook_imports_is_a_changed_hook() {
     assert_eq!(
         npm_upgrade((hook, &files("one();\n")), (hook, &files("two();\n"))),
         ["medium changed-hook lib/b.js:1"]
+    );
+
+    let files = |text| {
+        [
+            ("x.pth", "import x_start\n"),
+            ("x_start.py", text),
+            ("x/a.py", text),
+        ]
+    };
+    assert_eq!(
+        wheel_upgrade(&files("one()\n"), &files("two()\n")),
+        ["medium changed-hook x_start.py:1"]
     );
 
     let sandbox = Sandbox::new();

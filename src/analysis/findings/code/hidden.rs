@@ -16,7 +16,7 @@ const INVISIBLE_RUN: usize = 8;
 const OFF_SCREEN_COLUMNS: usize = 150;
 const TAB_COLUMNS: usize = 4;
 /// A text is searched for gaps only if it has one of these, which is far quicker to rule out.
-const GAP_SIGNS: [&[u8]; 2] = [&[b' '; 32], &[b'\t'; 16]];
+const GAP_SIGNS: [&[u8]; 3] = [&[b' '; 32], &[b'\t'; 16], b" \t"];
 /// Python looks for the declaration of an encoding in this many lines.
 const DECLARATION_LINES: u32 = 2;
 /// Python's codecs in which plain ASCII can stand for other characters, written without `-` and `_`.

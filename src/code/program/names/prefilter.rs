@@ -77,7 +77,7 @@ impl Names {
         let (words, names): (Vec<&String>, Vec<NameId>) = globals.chain(methods).unzip();
         let finder = AhoCorasick::builder()
             .kind(Some(AhoCorasickKind::DFA))
-            .match_kind(MatchKind::Standard)
+            .match_kind(MatchKind::LeftmostLongest)
             .build(words);
         FirstWords {
             finder: finder.ok(),
@@ -96,7 +96,7 @@ impl Names {
             tried: HashSet::default(),
             is_present: HashMap::default(),
         };
-        finder.find_overlapping_iter(text).any(|found| {
+        finder.find_iter(text).any(|found| {
             is_name(text.as_bytes(), found.range())
                 && search.completes(self.first_words.names[found.pattern()])
         }) || self
