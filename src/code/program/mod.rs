@@ -6,6 +6,8 @@ mod links;
 mod names;
 mod resolve;
 mod stack;
+#[cfg(test)]
+mod testing;
 mod uses;
 
 pub use graph::{Graph, NodeId, ScopeKind, Visibility};

@@ -56,7 +56,7 @@ impl Use {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Import {
     /// As the language writes it.
     Module(String),

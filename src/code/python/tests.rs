@@ -6,26 +6,8 @@ fn parse(text: &str) -> Result<Program, Unparsed> {
     FRONTEND.parse(text, &EntryPath::new(b"demo/a.py"))
 }
 
-/// Each use as `Sign name`, and `< name` for what feeds it.
 fn uses(text: &str) -> String {
-    let program = parse(text).unwrap_or_else(|why| panic!("{why}: {text}"));
-    assert!(
-        program.uses.is_empty() || FRONTEND.names.may_have_uses(text),
-        "{text}"
-    );
-    let described = program.uses.iter().map(|found| {
-        let source = found
-            .fed_by
-            .as_ref()
-            .map(|source| format!(" < {}", source.name));
-        format!(
-            "{:?} {}{}",
-            found.sign,
-            found.name,
-            source.unwrap_or_default()
-        )
-    });
-    described.collect::<Vec<_>>().join(", ")
+    FRONTEND.described_uses(text, "demo/a.py")
 }
 
 fn assert_uses(expected: &str, samples: &[&str]) {

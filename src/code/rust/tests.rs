@@ -6,27 +6,9 @@ fn parse(text: &str) -> Result<Program, Unparsed> {
     FRONTEND.parse(text, &EntryPath::new(b"src/a.rs"))
 }
 
-/// Each use in a function's body as `Sign name`, and `< name` for what feeds it.
+/// Those in a function's body.
 fn uses(body: &str) -> String {
-    let text = format!("fn main() {{ {body} }}");
-    let program = parse(&text).unwrap_or_else(|why| panic!("{why}: {text}"));
-    assert!(
-        program.uses.is_empty() || FRONTEND.names.may_have_uses(&text),
-        "{text}"
-    );
-    let described = program.uses.iter().map(|found| {
-        let source = found
-            .fed_by
-            .as_ref()
-            .map(|source| format!(" < {}", source.name));
-        format!(
-            "{:?} {}{}",
-            found.sign,
-            found.name,
-            source.unwrap_or_default()
-        )
-    });
-    described.collect::<Vec<_>>().join(", ")
+    FRONTEND.described_uses(&format!("fn main() {{ {body} }}"), "src/a.rs")
 }
 
 fn assert_uses(expected: &str, samples: &[&str]) {

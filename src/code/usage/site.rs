@@ -30,6 +30,8 @@ impl Site {
     pub const NEAR_BYTES: usize = 2000;
     /// Minified code says more in fewer bytes.
     const NEAR_BYTES_IN_LINE: usize = 1000;
+    /// Pairing each use with every one near it would take quadratic time.
+    const MOST_NEIGHBOURS: usize = 16;
 
     pub(super) fn new(text: &Text, sign: Sign, name: String, offset: usize) -> Self {
         let line = text.line_at(offset);
@@ -60,6 +62,7 @@ impl Site {
             .copied()
             .take_while(|other| other.offset <= self.offset + Self::NEAR_BYTES)
             .filter(|other| self.is_near(other))
+            .take(Self::MOST_NEIGHBOURS)
     }
 }
 

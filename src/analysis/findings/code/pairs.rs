@@ -20,9 +20,6 @@ const DANGERS: [Sign; 5] = [
     Sign::Process,
 ];
 
-/// Pairing each call with every danger near it would take quadratic time.
-const MOST_PER_CALL: usize = 16;
-
 /// The most telling comes first.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Bond {
@@ -48,7 +45,7 @@ struct PairShape<'a> {
 }
 
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
-    let versions = |code| Versions {
+    let finder_for = |code| PairFinder {
         code,
         file: &evidence.comparison[code.id],
     };
@@ -56,14 +53,14 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
     let lost = evidence
         .survey
         .live_files()
-        .flat_map(|code| versions(code).surplus(Side::Old));
+        .flat_map(|code| finder_for(code).surplus(Side::Old));
     let mut moved: Tally<PairShape<'_>> = lost.map(Joined::shape).collect();
     let mut findings = Vec::new();
     for code in &evidence.survey.files {
-        let versions = versions(code);
+        let finder = finder_for(code);
         let mut reported = HashSet::default();
-        for pair in versions.surplus(Side::New) {
-            let line = versions.line_of(pair);
+        for pair in finder.surplus(Side::New) {
+            let line = finder.line_of(pair);
             let rule = pair.rule();
             if !moved.try_take(&pair.shape()) && reported.insert((rule, line)) {
                 let severity = if rule == Rule::EncodedPayload {
@@ -73,7 +70,7 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
                 };
                 findings.push(
                     Finding::new(rule, severity_in(code, severity), pair.message())
-                        .at(versions.file.path(), Some(line)),
+                        .at(finder.file.path(), Some(line)),
                 );
             }
         }
@@ -82,12 +79,12 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
 }
 
 #[derive(Clone, Copy)]
-struct Versions<'a> {
+struct PairFinder<'a> {
     code: &'a CodeFile,
     file: &'a FileChange,
 }
 
-impl<'a> Versions<'a> {
+impl<'a> PairFinder<'a> {
     /// The pairs that `side` has beyond those that the other side has anywhere in the file.
     fn surplus(self, side: Side) -> Vec<Joined<'a>> {
         let mut surplus = Vec::new();
@@ -161,7 +158,7 @@ fn near_network(usage: &Usage) -> Vec<Joined<'_>> {
     let dangers = usage.sites_of(&DANGERS);
     let mut pairs = Vec::new();
     for source in usage.sites_of(&[Sign::Network]) {
-        let near = source.neighbours(&dangers).take(MOST_PER_CALL);
+        let near = source.neighbours(&dangers);
         pairs.extend(near.map(|danger| Joined {
             bond: Bond::StandsNear,
             source,

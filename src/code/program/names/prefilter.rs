@@ -140,7 +140,8 @@ impl<'a> WordSearch<'a> {
 
 /// False for a part of a longer word, for the scheme of an address, and for a word in a sentence.
 fn is_name(text: &[u8], word: Range<usize>) -> bool {
-    let (before, after) = (&text[..word.start], &text[word.end..]);
+    let before = &text[..word.start];
+    let after = &text[word.end..];
     if before.last().is_some_and(is_in_name)
         || after.first().is_some_and(is_in_name)
         || after.starts_with(b"://")

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use self::value::{Constant, Inferred};
 use super::graph::{Graph, Node, NodeId, VariableId};
 use super::links::{Inflow, Links, Referent};
-use super::names::{Helper, Names};
+use super::names::{Helper, NameId, Names};
 use super::uses::{Import, Program, Sign, Use};
 
 /// Values are mostly defined before they are used, so this is only reached by a long chain that runs backwards.
@@ -35,6 +35,7 @@ pub fn program(graph: &Graph, names: &Names) -> Program {
         nodes: vec![None; graph.nodes.len()],
         variables: vec![None; links.variable_count()],
         constants: Vec::new(),
+        opened: Vec::new(),
         depth: 0,
         program: Program {
             uses: graph.marks.clone(),
@@ -42,6 +43,13 @@ pub fn program(graph: &Graph, names: &Names) -> Program {
             scripts: Vec::new(),
         },
     };
+    for &module in &graph.opened {
+        if let Some(name) = resolver.infer(module).name
+            && !resolver.opened.contains(&name)
+        {
+            resolver.opened.push(name);
+        }
+    }
     // Variables come first, so that the ring in `x = f(x)` is cut at the second `x`, and not at the call.
     for &(target, _) in &graph.assignments {
         resolver.infer(target);
@@ -57,6 +65,8 @@ pub fn program(graph: &Graph, names: &Names) -> Program {
     let mut program = resolver.program;
     program.uses.sort_by_key(|found| (found.offset, found.sign));
     program.uses.dedup();
+    program.imports.sort();
+    program.imports.dedup();
     program
 }
 
@@ -68,6 +78,8 @@ struct Resolver<'a> {
     nodes: Vec<Option<Inferred>>,
     variables: Vec<Option<Inferred>>,
     constants: Vec<Constant<'a>>,
+    /// The known modules whose names were all imported.
+    opened: Vec<NameId>,
     depth: usize,
     program: Program,
 }
@@ -165,14 +177,12 @@ impl<'a> Resolver<'a> {
     }
 
     fn global(&mut self, word: &str, at: u32) -> Inferred {
-        for &module in &self.graph.opened {
-            if let Some(name) = self
-                .infer(module)
-                .name
-                .and_then(|module| self.names.member(module, word))
-            {
-                return Inferred::named(Some(name));
-            }
+        if let Some(name) = self
+            .opened
+            .iter()
+            .find_map(|&module| self.names.member(module, word))
+        {
+            return Inferred::named(Some(name));
         }
         let name = self.names.global(word);
         if name.and_then(|name| self.names.helper(name)) == Some(Helper::OwnFolder) {
