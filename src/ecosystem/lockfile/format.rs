@@ -2,12 +2,12 @@
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
-use std::path::Path;
 
 use serde_json::Value;
 
+use super::local_files::{self, ProjectFiles};
 use super::reading::Lockfile;
-use super::{foreign, local_files, tree};
+use super::{foreign, tree};
 use crate::base::text;
 use crate::ecosystem;
 
@@ -35,12 +35,6 @@ impl Fit {
     pub fn possible_if(has_shape: bool) -> Self {
         if has_shape { Fit::Possible } else { Fit::No }
     }
-}
-
-/// The other files of the project, at the same revision as its lockfile.
-pub trait ProjectFiles {
-    /// `path` is relative to the lockfile's folder. An error says why it cannot be read.
-    fn read(&self, path: &Path) -> Result<Vec<u8>, String>;
 }
 
 /// Several formats ask for the same parse, so it is kept.

@@ -2,10 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use super::format::ProjectFiles;
 use super::locked::{Locked, Supplier};
 use super::reading::LockEntry;
 use crate::base::checksum::{Algorithm, Checksum};
+
+/// The other files of the project, at the same revision as its lockfile.
+pub trait ProjectFiles {
+    /// `path` is relative to the lockfile's folder. An error says why it cannot be read.
+    fn read(&self, path: &Path) -> Result<Vec<u8>, String>;
+}
 
 const ARCHIVE_ENDINGS: [&str; 7] = [
     ".whl", ".tar.gz", ".tar.bz2", ".tar.xz", ".tar", ".tgz", ".zip",

@@ -10,20 +10,20 @@ pub struct Lockfile {
     /// All that belongs to no entry.
     pub rest: Vec<Passage>,
     /// Empty where a name can only mean the package of that name.
-    pub bindings: Vec<Binding>,
+    pub bindings: Vec<NameBinding>,
 }
 
 /// The package that a name leads to, which an alias or a link makes another than its namesake.
-pub struct Binding {
+pub struct NameBinding {
     /// Where the name is asked for: an install path, a range, or the package that depends on it.
     pub site: String,
     pub name: String,
     pub locked: Locked,
 }
 
-impl Binding {
+impl NameBinding {
     pub fn new(site: &str, name: &str, locked: &Locked) -> Self {
-        Binding {
+        NameBinding {
             site: site.to_owned(),
             name: name.to_owned(),
             locked: locked.clone(),

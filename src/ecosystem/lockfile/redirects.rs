@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::bump::{Bump, Succession};
 use super::locked::{Locked, Supplier};
-use super::reading::Binding;
+use super::reading::NameBinding;
 use crate::base::side::Pair;
 
 /// Adds a bump for each, in place of those that call its two sides removed and added.
-pub fn add(bumps: &mut Vec<Bump>, bindings: Pair<&[Binding]>) {
+pub fn add(bumps: &mut Vec<Bump>, bindings: Pair<&[NameBinding]>) {
     let paired: HashSet<(&str, &Locked)> = bumps
         .iter()
         .filter_map(|bump| Some((bump.published().old?.name.as_str(), bump.sides().new?)))
@@ -34,7 +34,7 @@ pub fn add(bumps: &mut Vec<Bump>, bindings: Pair<&[Binding]>) {
 }
 
 /// A binding is held to the old one of the same site, and at a new site to what its name meant elsewhere.
-fn find(bindings: Pair<&[Binding]>) -> Vec<Pair<&Locked>> {
+fn find(bindings: Pair<&[NameBinding]>) -> Vec<Pair<&Locked>> {
     let mut by_site = HashMap::new();
     let mut by_name = HashMap::new();
     let mut meanings = HashSet::new();
@@ -64,7 +64,7 @@ fn find(bindings: Pair<&[Binding]>) -> Vec<Pair<&Locked>> {
     redirects
 }
 
-fn meaning(binding: &Binding) -> (&str, &str, Supplier) {
+fn meaning(binding: &NameBinding) -> (&str, &str, Supplier) {
     (&binding.name, &binding.locked.name, binding.locked.supplier)
 }
 

@@ -6,7 +6,7 @@ use super::entry::{elsewhere, is_version, patch, published, split_name};
 use super::settings;
 use crate::ecosystem::lockfile::tree::{items, members, take_members, written};
 use crate::ecosystem::lockfile::{
-    Binding, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Supplier,
+    LockEntry, LockFormat, LockText, Locked, Lockfile, NameBinding, Passage, Supplier,
 };
 use crate::ecosystem::npm::NPM;
 
@@ -29,7 +29,7 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
     for (key, entry) in take_members(&mut root, "packages") {
         let locked =
             package(&entry).ok_or_else(|| format!("the package \"{key}\" is not in bun's form"))?;
-        bindings.push(Binding::new(&key, last_name(&key), &locked));
+        bindings.push(NameBinding::new(&key, last_name(&key), &locked));
         entries
             .push(LockEntry::new(locked, Passage::new("packages", &key, entry)).used_as(vec![key]));
     }

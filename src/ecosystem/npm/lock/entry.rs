@@ -4,7 +4,7 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use crate::ecosystem::Version;
-use crate::ecosystem::lockfile::{Binding, Claim, Locked, Supplier};
+use crate::ecosystem::lockfile::{Claim, Locked, NameBinding, Supplier};
 use crate::ecosystem::npm::NPM;
 
 /// A release that says where its tarball is, if it says so at all. Any web address may be a registry's, so the
@@ -47,8 +47,8 @@ pub fn patch(key: &str, description: &str) -> Locked {
 }
 
 /// `range` is `name@range`, as yarn heads an entry.
-pub fn binding_of_range(range: &str, locked: &Locked) -> Binding {
-    Binding::new(
+pub fn binding_of_range(range: &str, locked: &Locked) -> NameBinding {
+    NameBinding::new(
         range,
         split_name(range).map_or(range, |(name, _)| name),
         locked,

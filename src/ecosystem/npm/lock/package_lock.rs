@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 use super::entry::{elsewhere, is_version, published, split_name};
 use crate::ecosystem::lockfile::tree::{members, take_members, written};
 use crate::ecosystem::lockfile::{
-    Binding, Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Supplier,
+    Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, NameBinding, Passage, Supplier,
 };
 use crate::ecosystem::npm::NPM;
 
@@ -31,7 +31,7 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
         match installed(path, entry, &packages) {
             Some(locked) => {
                 let name = path.rsplit("node_modules/").next().unwrap_or(path);
-                read.bindings.push(Binding::new(path, name, &locked));
+                read.bindings.push(NameBinding::new(path, name, &locked));
                 read.entries
                     .push(LockEntry::new(locked, passage).used_as(vec![path.clone()]));
             }
@@ -107,7 +107,7 @@ fn add_tree(
             read.rest.push(passage);
         } else {
             read.bindings
-                .push(Binding::new(&passage.key, &name, &locked));
+                .push(NameBinding::new(&passage.key, &name, &locked));
             let uses = vec![passage.key.clone()];
             read.entries
                 .push(LockEntry::new(locked, passage).used_as(uses));

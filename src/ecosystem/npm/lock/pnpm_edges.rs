@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use crate::ecosystem::lockfile::tree::{members, written};
-use crate::ecosystem::lockfile::{Binding, LockEntry, Locked, Supplier};
+use crate::ecosystem::lockfile::{LockEntry, Locked, NameBinding, Supplier};
 use crate::ecosystem::npm::NPM;
 
 const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "devDependencies", "optionalDependencies"];
@@ -48,19 +48,19 @@ pub fn follow(
     edges: &[Edge],
     positions: &HashMap<String, usize>,
     entries: &mut Vec<LockEntry>,
-) -> Vec<Binding> {
+) -> Vec<NameBinding> {
     let mut bindings = Vec::new();
     for edge in edges {
         let used = format!("{} {}", edge.user, edge.name);
         if let Some(link) = edge.link() {
-            bindings.push(Binding::new(&edge.user, &edge.name, &link));
+            bindings.push(NameBinding::new(&edge.user, &edge.name, &link));
             // A package links to one of the project's own when that is its peer.
             if edge.is_direct || link.supplier != Supplier::Workspace {
                 entries.push(LockEntry::without_passage(link).used_as(vec![used]));
             }
         } else if let Some(&position) = edge.keys().iter().find_map(|key| positions.get(key)) {
             let entry = &mut entries[position];
-            bindings.push(Binding::new(&edge.user, &edge.name, &entry.locked));
+            bindings.push(NameBinding::new(&edge.user, &edge.name, &entry.locked));
             if edge.is_direct {
                 entry.uses.push(used);
             }
