@@ -13,7 +13,7 @@ use crate::base::progress::Progress;
 use crate::base::side::{Pair, Side};
 use crate::base::text::{self, Text};
 use crate::code::program::Frontend;
-use crate::code::{Language, SourceText, Usage};
+use crate::code::{Language, Mentions, SourceText, Usage};
 use crate::diff::Whitespace;
 use crate::ecosystem::lockfile::{self, LockChange, ProjectFiles};
 use crate::ecosystem::registry::{FetchOptions, Fetcher, Spec};
@@ -111,8 +111,10 @@ fn code(bytes: &[u8]) {
         language,
         std::slice::from_ref(&(0..text.line_count())),
     );
+    Mentions::scanned(&text);
     if let Ok(program) = frontend.parse(text.as_str(), &path) {
         Usage::parsed(&text, language, &program);
+        Mentions::parsed(&text, &program);
         for import in &program.imports {
             (frontend.locate)(&path, import);
         }

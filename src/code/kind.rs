@@ -86,7 +86,8 @@ impl Kind {
 
 pub fn has_test_name(path: &EntryPath) -> bool {
     let name = path.file_name().to_ascii_lowercase();
-    name.starts_with(b"test_")
+    name == b"tests.rs"
+        || name.starts_with(b"test_")
         || ["_test.", ".test.", ".spec."]
             .iter()
             .any(|part| name.contains_str(part))

@@ -7,6 +7,7 @@ mod javascript;
 mod kind;
 mod language;
 mod magic;
+mod mentions;
 pub mod program;
 mod python;
 mod reading;
@@ -21,6 +22,7 @@ pub use file_type::{
 pub use kind::{Kind, aside_folder, has_test_name};
 pub use language::Language;
 pub use magic::{GZIP_SIGNATURE, Magic};
+pub use mentions::Mentions;
 pub use reading::Reading;
 pub use regions::Regions;
 pub use source_text::SourceText;

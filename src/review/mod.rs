@@ -31,7 +31,7 @@ pub use summary::{BumpStatus, Summary, TableSummary, incompleteness, worst_first
 pub use verdict::Verdict;
 
 use crate::analysis::capabilities::{self, Capability};
-use crate::analysis::findings::{self, Evidence, Finding, Rule};
+use crate::analysis::findings::{self, Evidence, Finding, Rule, Severity};
 use crate::analysis::repeats::{ByScope, Hints, Repeats, Scope};
 use crate::archive::Container;
 use crate::base::error::Error;
@@ -132,11 +132,14 @@ impl Review {
             .collect()
     }
 
-    /// Those where a finding names no line.
+    /// Those where a finding names no line. That a file was only scanned says nothing against its lines.
     fn files_with_findings(&self) -> HashSet<FileId> {
         self.findings()
             .iter()
             .filter(|finding| finding.line.is_none())
+            .filter(|finding| {
+                (finding.rule, finding.severity) != (Rule::NotInspected, Severity::Low)
+            })
             .filter_map(|finding| self.comparison.find(finding.path.as_ref()?))
             .collect()
     }

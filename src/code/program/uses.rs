@@ -71,6 +71,6 @@ pub enum Unparsed {
     TooDeep,
     #[error("it is too large to parse")]
     TooLarge,
-    #[error("it is not valid code")]
+    #[error("it does not parse")]
     Invalid,
 }

@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use super::programs::Programs;
 use crate::base::path::EntryPath;
 use crate::base::side::Side;
-use crate::code::Language;
 use crate::code::program::{Frontend, Import};
+use crate::code::{Language, Mentions};
 use crate::compare::FileId;
+use crate::ecosystem::manifest;
 
 /// A file that runs, and how it came to.
 #[derive(Clone, Copy)]
@@ -74,7 +75,7 @@ impl<'a> Imports<'a> {
             .collect()
     }
 
-    /// `None` if it cannot be read or parsed. A changed file has a finding for that.
+    /// `None` if it cannot be read, for which a changed file has a finding.
     fn of(
         &self,
         importer: Loading,
@@ -82,32 +83,93 @@ impl<'a> Imports<'a> {
     ) -> Option<Vec<Loading>> {
         let file = &self.programs.comparison[importer.file];
         let path = file.paths()[self.side]?;
-        let frontend = Frontend::of(importer.language, path)?;
+        let frontend = Frontend::of(importer.language, path);
+        if frontend.is_none() && importer.language != Language::HashCommented {
+            return None;
+        }
         let texts = file.read_side(self.side).ok()?;
         let text =
-            Some(texts[self.side].as_str()).filter(|text| is_promising(importer.file, text))?;
-        let program = self
-            .programs
-            .parse(importer.file, self.side, frontend, text)
-            .as_ref()
-            .ok()?;
-        let mut imported = Vec::new();
-        for import in &program.imports {
-            for place in (frontend.locate)(path, import) {
-                match import {
-                    Import::Module(_) => imported.extend(self.by_path.get(place.bytes())),
-                    Import::Starting(_) => {
-                        imported.extend(self.starting_with(&place, importer.language));
-                    }
-                }
+            Some(&texts[self.side]).filter(|text| is_promising(importer.file, text.as_str()))?;
+        let parsed = frontend.map(|frontend| {
+            self.programs
+                .parse(importer.file, self.side, frontend, text.as_str())
+        });
+        let mentions = match parsed {
+            Some(Ok(program)) => Mentions::parsed(text, program),
+            _ => Mentions::scanned(text),
+        };
+
+        let mut found = Vec::new();
+        if let Some(frontend) = frontend {
+            let imported = mentions
+                .imports
+                .iter()
+                .flat_map(|import| self.imported(frontend, path, import, importer.language));
+            found.extend(imported.map(|file| Loading { file, ..importer }));
+        }
+        for (file, language) in mentions
+            .paths
+            .iter()
+            .filter_map(|named| self.script(path, named))
+        {
+            found.push(Loading {
+                file,
+                language,
+                ..importer
+            });
+        }
+        Some(found)
+    }
+
+    fn imported(
+        &self,
+        frontend: &Frontend,
+        importer: &EntryPath,
+        import: &Import,
+        language: Language,
+    ) -> Vec<FileId> {
+        let places = match self.by_own_name(import) {
+            Some(from_top) => (frontend.locate)(&EntryPath::new(importer.file_name()), &from_top),
+            None => (frontend.locate)(importer, import),
+        };
+        let mut files = Vec::new();
+        for place in places {
+            match import {
+                Import::Module(_) => files.extend(self.by_path.get(place.bytes())),
+                Import::Starting(_) => files.extend(self.starting_with(&place, language)),
             }
         }
-        Some(
-            imported
-                .into_iter()
-                .map(|file| Loading { file, ..importer })
-                .collect(),
-        )
+        files
+    }
+
+    /// `package/lib/a` as `./lib/a`.
+    fn by_own_name(&self, import: &Import) -> Option<Import> {
+        let Import::Module(specifier) = import else {
+            return None;
+        };
+        let name = self.programs.comparison.manifests[self.side]
+            .name
+            .as_deref()?;
+        let rest = specifier.strip_prefix(name)?.strip_prefix('/')?;
+        Some(Import::Module(format!("./{rest}")))
+    }
+
+    /// The script that a command names, from the folder of its file or from the top.
+    fn script(&self, runner: &EntryPath, named: &str) -> Option<(FileId, Language)> {
+        let beside = format!("{}/{named}", String::from_utf8_lossy(runner.folder()));
+        [manifest::resolved(&beside), manifest::resolved(named)]
+            .into_iter()
+            .find_map(|path| {
+                let language = Language::of_extension(&path.extension())?;
+                let is_script = matches!(
+                    language,
+                    Language::JavaScript | Language::Python | Language::HashCommented
+                );
+                Some((
+                    *self.by_path.get(path.bytes()).filter(|_| is_script)?,
+                    language,
+                ))
+            })
     }
 
     /// A computed path is taken to end in the name of a file of the same language.

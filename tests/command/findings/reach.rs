@@ -56,6 +56,50 @@ fn imports_are_followed_through_other_files() {
 }
 
 #[test]
+fn a_file_is_reached_without_a_plain_import_too() {
+    for (path, code) in [
+        ("index.js", "require('x/test/b');\n"),
+        (
+            "index.js",
+            "function f(a: ?string) {}\nrequire('./test/b');\n",
+        ),
+        (
+            "index.js",
+            "require('child_process').fork(__dirname + '/test/b.js');\n",
+        ),
+        ("bin/run.sh", "node test/b.js\n"),
+    ] {
+        let files = |last| [(path, code), ("test/b.js", last)];
+        assert_eq!(
+            npm_upgrade(("", &files("\n")), ("", &files(SENDS))),
+            ["high suspicious-network test/b.js:1"],
+            "{code}"
+        );
+    }
+}
+
+#[test]
+fn a_rust_test_module_is_an_aside_only_if_it_is_left_out_of_builds() {
+    let sends = "fn f() { ureq::post(std::env::var(\"API_TOKEN\")) }\n";
+    for (declaration, severity) in [
+        ("#[cfg(test)]\nmod tests;\n", "low"),
+        ("mod tests;\n", "high"),
+    ] {
+        let files = |tests| {
+            [
+                ("src/lib.rs", declaration),
+                ("src/tests.rs", tests),
+                ("README", ""),
+            ]
+        };
+        assert_eq!(
+            Sandbox::with(&files("\n"), &files(sends)).findings("old new"),
+            [format!("{severity} suspicious-network src/tests.rs:1")]
+        );
+    }
+}
+
+#[test]
 fn what_nothing_live_imports_is_an_aside() {
     let files = |last| {
         [

@@ -29,6 +29,24 @@ fn a_name_is_followed_to_what_it_stands_for() {
 }
 
 #[test]
+fn a_setting_about_tokens_is_no_secret() {
+    let sends = |variable| format!("fetch(url, process.env.{variable})");
+    for setting in [
+        "MAX_TOKENS",
+        "TOKENIZERS_PARALLELISM",
+        "TOKEN_URL",
+        "PASSWORD_MIN_LENGTH",
+    ] {
+        tells_apart(
+            "suspicious-network",
+            "a.js",
+            &sends("npm_config__authToken"),
+            &sends(setting),
+        );
+    }
+}
+
+#[test]
 fn a_value_is_followed_however_far() {
     let gap = "other = 1\n".repeat(50);
     let decoded = format!("text = base64.b64decode('{BLOB}')\n{gap}");

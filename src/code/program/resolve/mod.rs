@@ -4,27 +4,21 @@ mod calls;
 mod value;
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 
 use self::value::{Constant, Inferred};
 use super::graph::{Graph, Node, NodeId, VariableId};
 use super::links::{Inflow, Links, Referent};
 use super::names::{Helper, NameId, Names};
 use super::uses::{Import, Program, Sign, Use};
+use crate::base::text::pattern;
 
 /// Values are mostly defined before they are used, so this is only reached by a long chain that runs backwards.
 const MOST_DEPTH: usize = 2000;
 /// Enough for any name or path.
 const CONSTANT_BYTES: usize = 256;
-const SECRET_WORDS: [&str; 8] = [
-    "TOKEN",
-    "SECRET",
-    "PASSW",
-    "API_KEY",
-    "APIKEY",
-    "PRIVATE_KEY",
-    "ACCESS_KEY",
-    "CREDENTIAL",
-];
 
 pub fn program(graph: &Graph, names: &Names) -> Program {
     let links = Links::of(graph, names);
@@ -322,8 +316,7 @@ impl<'a> Resolver<'a> {
     /// `reader` is the environment, or a function that reads from it.
     fn note_variable(&mut self, reader: Inferred, variable: Option<&str>, at: u32) {
         let reader = reader.name.map_or("", |name| self.names.written(name));
-        let capitals = variable.unwrap_or_default().to_ascii_uppercase();
-        let is_secret = SECRET_WORDS.iter().any(|word| capitals.contains(word));
+        let is_secret = variable.is_some_and(names_secret);
         let name = variable.map_or_else(
             || format!("{reader}[…]"),
             |variable| format!("{reader}[{variable}]"),
@@ -363,4 +356,16 @@ impl<'a> Resolver<'a> {
             .filter(|constant| constant.is_whole)?;
         Some(constant.start.clone())
     }
+}
+
+/// `MAX_TOKENS` and `TOKEN_URL` hold none.
+fn names_secret(variable: &str) -> bool {
+    static SECRET: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            "(?i)(TOKEN|SECRETS?|PASSW(OR)?D|(API_?|PRIVATE_|ACCESS_)KEYS?|CREDENTIALS?)([^a-z]|$)",
+        )
+    });
+    static SETTING: LazyLock<Regex> =
+        LazyLock::new(|| pattern("(?i)_(URL|URI|ENDPOINT|LENGTH|LIMIT|TTL|TIMEOUT)$"));
+    SECRET.is_match(variable.as_bytes()) && !SETTING.is_match(variable.as_bytes())
 }
