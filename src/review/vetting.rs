@@ -30,7 +30,8 @@ pub fn fetch(fetcher: &Fetcher, bump: &Bump) -> Result<(Pair<Option<Fetched>>, V
             .transpose()?,
         offers: orders
             .new
-            .and_then(|order| offers(fetcher, &order))
+            .zip(archives.new.as_ref())
+            .and_then(|(order, archive)| offers(fetcher, &order, archive))
             .unwrap_or_default(),
     };
     Ok((archives, findings(fetcher, bump, &proof)))
@@ -67,7 +68,8 @@ fn digests(archive: Option<&Fetched>, kinds: &BTreeSet<Algorithm>) -> Result<Vec
 }
 
 /// Fetching has just left the release's files in the cache.
-fn offers(fetcher: &Fetcher, order: &Order) -> Option<Vec<Offer>> {
+fn offers(fetcher: &Fetcher, order: &Order, archive: &Fetched) -> Option<Vec<Offer>> {
     let catalogue = fetcher.last_catalogue(&fetcher.lookup(order))?;
-    Some(catalogue.get(&order.release.version)?.files.clone())
+    let taken = archive.origin.release.as_ref()?;
+    Some(catalogue.get(&taken.version)?.files.clone())
 }

@@ -69,6 +69,11 @@ impl Catalogue {
             .filter(|published| self.parsed(published) == version)
     }
 
+    /// That version, if it is there, and all later ones.
+    pub fn since(&self, version: &str) -> &[Published] {
+        &self.versions[self.rank(&self.ecosystem.version(version))..]
+    }
+
     /// A tag's version. No tag means the latest.
     pub fn resolve(&self, tag: Option<&str>) -> Option<&str> {
         let tag = tag.unwrap_or("latest");

@@ -238,9 +238,82 @@ fn a_page_that_installers_read_differently_is_refused() {
 }
 
 #[test]
-fn it_says_when_pip_would_take_a_local_version_or_nothing() {
-    with_page_ending("<a href='/demo-2.0%2Bx.zip'>x</a>", "0")
+fn it_says_when_an_installer_would_ask_no_index() {
+    with_page_ending("", "1")
         .ok()
-        .prints(&["also has 2.0+x"]);
-    with_page_ending("", "1").ok().prints(&["no-index"]);
+        .prints(&["pip is set to ask no index"]);
+    with_uv_settings("no-index = true").prints(&["uv is set to ask no index"]);
+}
+
+fn with_uv_settings(settings: &str) -> Ran {
+    let registry = Registry::start();
+    publish(&registry, &[PURE, SDIST], &[PURE, SDIST]);
+    let mut sandbox = with_python(&registry);
+    sandbox.write("uv.toml", settings);
+    sandbox.set("UV_CONFIG_FILE", sandbox.path("uv.toml"));
+    sandbox.run("pypi:demo 1.0 2.0").ok()
+}
+
+#[test]
+fn uvs_no_binary_means_the_sdist() {
+    for settings in [
+        "no-binary = true",
+        "no-binary-package = ['Demo']",
+        "[pip]\nno-binary = [':all:']",
+    ] {
+        with_uv_settings(settings).prints(&["demo-2.0.tar.gz"]);
+    }
+    for settings in [
+        "no-binary = false",
+        "no-binary-package = ['other']",
+        "[pip]\nno-binary = [':all:']\nonly-binary = ['demo']",
+    ] {
+        with_uv_settings(settings).omits(&["demo-2.0.tar.gz"]);
+    }
+}
+
+#[test]
+fn the_highest_local_version_that_can_be_installed_is_taken() {
+    let registry = Registry::start();
+    let mut page = String::new();
+    for (version, ending) in [
+        ("1.0", PURE),
+        ("2.0", PURE),
+        ("2.0+a", PURE),
+        ("2.0+b", PURE),
+        ("2.0+c", NEWER_PYTHON),
+        ("2.0.post1", PURE),
+    ] {
+        let name = format!("demo-{version}{ending}");
+        let archive = wheel(
+            "demo",
+            version,
+            &[("a.py", &format!("built = '{version}'\n"))],
+        );
+        page += &format!("<a href='/{name}#sha256={}'>{name}</a>", sha256(&archive));
+        registry.put(&format!("/{name}"), archive);
+    }
+    registry.put("/simple/demo/", page);
+    let sandbox = with_python(&registry);
+    sandbox
+        .run("pypi:demo 1.0 2.0")
+        .ok()
+        .prints(&["+built = '2.0+b'", "2.0+b was taken"])
+        .omits(&["identity-mismatch"]);
+    sandbox
+        .run("pypi:demo 2.0 2.0+a")
+        .ok()
+        .prints(&["-built = '2.0'", "+built = '2.0+a'"]);
+    sandbox.write("old/requirements.txt", "demo==1.0");
+    for pinned in ["2.0", "2.0+a"] {
+        let hash = sha256(&registry.body(&format!("/demo-{pinned}{PURE}")));
+        sandbox.write(
+            "new/requirements.txt",
+            format!("demo==2.0 --hash=sha256:{hash}"),
+        );
+        sandbox
+            .run("--lock old/requirements.txt new/requirements.txt --fail-on medium")
+            .ok()
+            .prints(&[&format!("+built = '{pinned}'")]);
+    }
 }

@@ -1,40 +1,17 @@
 //! Gets the chosen file of each release, from the cache if it can.
 
-use std::collections::BTreeSet;
-use std::fs::File;
-use std::sync::Arc;
-
+use super::choice::{self, local};
+use super::indexes;
 use super::interpreter::{self, Interpreter};
-use super::{choice, indexes, settings};
+use super::shortlist::{FetchReach, Shortlist, Wish, listed_hash};
 use crate::archive::Expectation;
-use crate::base::checksum::Checksum;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::side::{Pair, Side};
-use crate::ecosystem::pypi::PYPI;
-use crate::ecosystem::registry::{
-    Catalogue, Fetched, Fetcher, FileChoice, Lookup, Offer, Order, Origin,
-};
+use crate::ecosystem::registry::{Fetched, Fetcher, FileChoice, Offer, Order, Origin};
 use crate::fetch::{CacheKey, Download, Failure, at_once};
 
 /// How many files are downloaded in search of a pinned one, where the index lists no hash to go by.
 const TRIES: usize = 8;
-
-/// How far a fetch may go.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum FetchReach {
-    Cache,
-    Network,
-}
-
-/// One side's release, with the files that are still in question.
-struct Shortlist<'a> {
-    order: &'a Order,
-    lookup: Lookup,
-    catalogue: Arc<Catalogue>,
-    files: Vec<Offer>,
-    /// Of all the release's files.
-    count: usize,
-}
 
 pub fn fetch(fetcher: &Fetcher, orders: Pair<Option<&Order>>) -> Result<Pair<Option<Fetched>>> {
     fetch_within(fetcher, orders, FetchReach::Cache)
@@ -46,16 +23,29 @@ fn fetch_within(
     orders: Pair<Option<&Order>>,
     reach: FetchReach,
 ) -> Result<Pair<Option<Fetched>>> {
-    let shortlist = |order: Option<_>| {
-        order
-            .map(|order| Shortlist::new(fetcher, order, reach))
-            .transpose()
-    };
-    let mut lists = Pair::new(shortlist(orders.old)?, shortlist(orders.new)?);
     let python = match fetcher.options.file {
         FileChoice::Best => interpreter::here(&fetcher.cache)?,
         _ => None,
     };
+    let shortlist = |order: Option<_>, other_side| {
+        order
+            .map(|order| {
+                Shortlist::new(
+                    fetcher,
+                    Wish {
+                        order,
+                        other_side,
+                        python,
+                    },
+                    reach,
+                )
+            })
+            .transpose()
+    };
+    let mut lists = Pair::new(
+        shortlist(orders.old, orders.new)?,
+        shortlist(orders.new, orders.old)?,
+    );
     let mut tries = 0;
     loop {
         let files = choose(&lists, &fetcher.options.file, python)?;
@@ -109,98 +99,7 @@ fn choose(
     Ok(chosen.map(Option::<&Offer>::cloned))
 }
 
-fn listed_hash(file: &Offer) -> Option<Checksum> {
-    Checksum::parse(file.hash.as_deref()?)
-}
-
-/// The highest version such as `1.1+cpu`. It meets `==1.1`, and outranks `1.1` itself.
-fn local_version<'a>(catalogue: &'a Catalogue, version: &str) -> Option<&'a str> {
-    // No label sorts after the greatest number.
-    let highest = catalogue.before(&format!("{version}+{}", u64::MAX))?;
-    let (public, _) = highest.split_once('+')?;
-    (PYPI.version(public) == PYPI.version(version)).then_some(highest)
-}
-
-/// Keeps the preferred files, if there are any.
-fn prefer(files: &mut Vec<Offer>, is_preferred: impl Fn(&Offer) -> bool) {
-    if files.iter().any(&is_preferred) {
-        files.retain(is_preferred);
-    }
-}
-
-impl<'a> Shortlist<'a> {
-    fn new(fetcher: &Fetcher, order: &'a Order, reach: FetchReach) -> Result<Self> {
-        let Order {
-            release, pinned, ..
-        } = order;
-        let lookup = fetcher.lookup(order);
-        let catalogue = match reach {
-            FetchReach::Cache => Arc::new(
-                fetcher
-                    .last_catalogue(&lookup)
-                    .ok_or_else(|| Failure::Offline.about(release))?,
-            ),
-            FetchReach::Network => fetcher.catalogue(&lookup)?,
-        };
-        let published = catalogue
-            .get(&release.version)
-            .ok_or_else(|| catalogue.lacks(&release.name, &release.version))?;
-        let mut files = published.files.clone();
-        let listed: Vec<Checksum> = files.iter().filter_map(listed_hash).collect();
-        // A pin that the last look-up did not list may be of a file that was added since.
-        if reach == FetchReach::Cache && !pinned.iter().all(|pin| listed.contains(pin)) {
-            return Err(Failure::Offline.about(release));
-        }
-        let mut names: Vec<&str> = published
-            .files
-            .iter()
-            .map(|file| file.name.as_str())
-            .collect();
-        names.sort_unstable();
-        names.dedup();
-        let count = names.len();
-
-        if !pinned.is_empty() {
-            let may_match = |hash: Checksum| {
-                pinned.iter().any(|pin| {
-                    *pin == hash || (pin.algorithm != hash.algorithm && !listed.contains(pin))
-                })
-            };
-            prefer(&mut files, |file| listed_hash(file).is_none_or(may_match));
-        }
-        let options = &fetcher.options;
-        if options.file == FileChoice::Best
-            && settings::refuses_wheels(options.index_url.as_deref(), &release.name)
-        {
-            prefer(&mut files, choice::is_sdist);
-        }
-        Ok(Shortlist {
-            order,
-            lookup,
-            catalogue,
-            files,
-            count,
-        })
-    }
-
-    /// Whether the lockfile's hashes, if it has any, let this file be installed.
-    fn is_allowed(&self, file: &Offer, fetched: &Fetched) -> Result<bool> {
-        let pinned = &self.order.pinned;
-        if pinned.is_empty() || listed_hash(file).is_some_and(|hash| pinned.contains(&hash)) {
-            return Ok(true);
-        }
-        let algorithms: BTreeSet<_> = pinned.iter().map(|pin| pin.algorithm).collect();
-        for algorithm in algorithms {
-            let hash =
-                File::open(&fetched.path).and_then(|archive| Checksum::of(algorithm, archive));
-            if pinned.contains(&hash.map_err(|error| Error::about(fetched.path.display(), error))?)
-            {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
+impl Shortlist<'_> {
     fn obtain(
         &self,
         fetcher: &Fetcher,
@@ -248,20 +147,13 @@ impl<'a> Shortlist<'a> {
         fetcher.cache.put(
             &self.key(fetcher, file),
             download,
-            Origin::of(&self.order.release),
+            Origin::of(&self.release),
         )
     }
 
     fn origin(&self, fetcher: &Fetcher, file: &Offer, python: Option<&Interpreter>) -> Origin {
-        let release = &self.order.release;
         let mut caveats = indexes::caveats(fetcher, &self.lookup, &self.catalogue);
-        if self.order.pinned.is_empty()
-            && let Some(local) = local_version(&self.catalogue, &release.version)
-        {
-            caveats.push(format!(
-                "the index also has {local}, which an installer prefers for =={}, and which was not reviewed", release.version
-            ));
-        }
+        caveats.extend(self.local_version_caveat());
         match python {
             Some(python) if !choice::is_installable(file, python) => {
                 caveats.push(format!(
@@ -277,7 +169,23 @@ impl<'a> Shortlist<'a> {
             is_yanked: file.is_yanked,
             other_files: self.count - 1,
             caveats,
-            ..Origin::of(release)
+            ..Origin::of(&self.release)
         }
+    }
+
+    fn local_version_caveat(&self) -> Option<String> {
+        let ordered = &self.order.release.version;
+        let taken = &self.release.version;
+        if taken != ordered {
+            return Some(format!(
+                "{taken} was taken, because an installer prefers it for =={ordered}"
+            ));
+        }
+        let builds = local::builds_of(&self.catalogue, ordered);
+        let highest = builds.first().filter(|_| self.order.pinned.is_empty())?;
+        Some(format!(
+            "the index also has {}, which an installer may take for =={ordered}, and which was not reviewed",
+            highest.version
+        ))
     }
 }

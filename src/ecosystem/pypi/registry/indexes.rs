@@ -6,7 +6,7 @@ use std::fs;
 use url::Url;
 
 use super::listing::{self, version_of};
-use super::settings::{Index, Route, Strategy, asks_no_index, or_default};
+use super::settings::{Index, Route, Strategy, indexless_installer, or_default};
 use crate::ecosystem::Version;
 use crate::ecosystem::pypi::PYPI;
 use crate::ecosystem::registry::{Catalogue, Fetcher, Lookup, Offer, Published};
@@ -112,10 +112,10 @@ pub fn listing_index(fetcher: &Fetcher, lookup: &Lookup, file: &Offer) -> Result
 /// One sentence for each place where the installer may find files that the catalogue lacks.
 pub fn caveats(fetcher: &Fetcher, lookup: &Lookup, catalogue: &Catalogue) -> Vec<String> {
     let mut caveats = Vec::new();
-    if asks_no_index(fetcher.options.index_url.as_deref()) {
-        caveats.push(
-            "pip is set to ask no index (no-index), so it would not install this file".to_owned(),
-        );
+    if let Some(installer) = indexless_installer() {
+        caveats.push(format!(
+            "{installer} is set to ask no index (no-index), so it would not install this file"
+        ));
     }
     for place in route(fetcher, lookup).unasked {
         if may_have(&place, &lookup.name) {

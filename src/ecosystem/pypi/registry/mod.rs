@@ -6,6 +6,7 @@ mod indexes;
 mod interpreter;
 mod listing;
 mod settings;
+mod shortlist;
 
 use self::settings::Route;
 use crate::base::error::Result;

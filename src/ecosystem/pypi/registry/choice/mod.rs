@@ -1,6 +1,7 @@
 //! Picks one file of each release: the one that an installer would take, else a comparable one.
 
 mod comparable;
+pub mod local;
 mod wheel;
 
 use std::cmp::Reverse;

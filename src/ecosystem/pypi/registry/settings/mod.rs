@@ -10,7 +10,7 @@ pub use self::installer::{Index, Strategy};
 
 use self::installer::Installer;
 use crate::base::error::{Error, Result};
-use crate::ecosystem::pypi::PYPI;
+
 use crate::fetch::{Failure, Scratch};
 
 static PIP: LazyLock<Installer> = LazyLock::new(pip::settings);
@@ -122,8 +122,11 @@ fn installer(flag: Option<&str>) -> &'static Installer {
     }
 }
 
-pub fn asks_no_index(flag: Option<&str>) -> bool {
-    installer(flag).no_index
+/// The installer that is told to ask no index, if one is.
+pub fn indexless_installer() -> Option<&'static str> {
+    [("pip", &*PIP), ("uv", &*UV)]
+        .into_iter()
+        .find_map(|(name, installer)| installer.no_index.then_some(name))
 }
 
 /// Every index that either installer knows, but for the default one.
@@ -147,16 +150,9 @@ pub fn configured(flag: Option<&str>, named: &str) -> Option<String> {
 
 /// Whether the installer is told to build this package from its sdist.
 pub fn refuses_wheels(flag: Option<&str>, name: &str) -> bool {
-    let Installer {
-        no_binary,
-        only_binary,
-        ..
-    } = installer(flag);
-    let has_name = |names: &[String]| {
-        names
-            .iter()
-            .any(|listed| PYPI.normal_name(listed) == PYPI.normal_name(name))
-    };
-    !has_name(only_binary)
-        && (has_name(no_binary) || no_binary.iter().any(|listed| listed == ":all:"))
+    let in_turn = [installer(flag), &PIP, &UV];
+    in_turn
+        .iter()
+        .find_map(|installer| installer.refuses_wheels(name))
+        == Some(true)
 }

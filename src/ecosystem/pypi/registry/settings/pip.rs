@@ -43,6 +43,7 @@ pub fn settings() -> Installer {
     let names = |key: &str| {
         value(key)
             .split([',', ' ', '\n'])
+            .filter(|name| !name.is_empty())
             .map(str::to_owned)
             .collect()
     };

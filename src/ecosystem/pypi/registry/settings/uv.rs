@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use url::Url;
 
-use super::installer::{Index, Installer, SetBy, Strategy};
+use super::installer::{ALL_PACKAGES, Index, Installer, SetBy, Strategy};
 use crate::base::folders::Folder;
 use crate::ecosystem::registry::settings::{is_true, read_toml, variable};
 
@@ -20,7 +20,19 @@ struct UvLayer {
     extra_index_url: Vec<String>,
     find_links: Vec<String>,
     index_strategy: Option<String>,
+    no_index: Option<bool>,
+    no_binary: Option<Packages>,
+    no_binary_package: Vec<String>,
+    only_binary: Vec<String>,
     pip: Option<Box<UvLayer>>,
+}
+
+/// A switch at the top of the file, and pip's list in the `[pip]` table.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Packages {
+    All(bool),
+    Named(Vec<String>),
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -60,6 +72,12 @@ pub fn settings() -> Installer {
             .flat_map(|layer| &layer.find_links)
             .map(|place| Index::at(place))
             .collect(),
+        no_index: layers.iter().find_map(|layer| layer.no_index) == Some(true),
+        no_binary: no_binary(&layers),
+        only_binary: layers
+            .iter()
+            .flat_map(|layer| layer.only_binary.clone())
+            .collect(),
         ..Installer::default()
     };
     let mut names = HashSet::new();
@@ -74,6 +92,24 @@ pub fn settings() -> Installer {
         uv.set_by = SetBy::File;
     }
     uv
+}
+
+/// Lists add up, and the first switch wins.
+fn no_binary(layers: &[UvLayer]) -> Vec<String> {
+    let mut names = Vec::new();
+    let mut is_for_all = None;
+    for layer in layers {
+        names.extend_from_slice(&layer.no_binary_package);
+        match &layer.no_binary {
+            Some(Packages::All(is_on)) => is_for_all = is_for_all.or(Some(*is_on)),
+            Some(Packages::Named(named)) => names.extend_from_slice(named),
+            None => {}
+        }
+    }
+    if is_for_all == Some(true) {
+        names.push(ALL_PACKAGES.to_owned());
+    }
+    names
 }
 
 fn from_variables() -> UvLayer {
@@ -103,7 +139,9 @@ fn from_variables() -> UvLayer {
             .map(|places| places.split(',').map(str::to_owned).collect())
             .unwrap_or_default(),
         index_strategy: variable("UV_INDEX_STRATEGY"),
-        pip: None,
+        no_binary: variable("UV_NO_BINARY").map(|value| Packages::All(is_true(&value))),
+        no_binary_package: words("UV_NO_BINARY_PACKAGE"),
+        ..UvLayer::default()
     }
 }
 
