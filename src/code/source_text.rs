@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::nesting::{Nesting, Nestings};
 use super::{Language, Regions, definitions};
 use crate::base::text::Text;
 
@@ -55,6 +56,11 @@ impl SourceText {
             }
         }
         SourceText::new(Text::decode_bytewise(plain.into()), self.language)
+    }
+
+    /// One for each line.
+    pub fn nestings(&self) -> impl Iterator<Item = Nesting> {
+        Nestings::new(&self.text, self.regions(), self.language)
     }
 
     /// The nearest line above `line` that opens a function, class or the like around it.

@@ -210,6 +210,48 @@ fn a_block_that_comes_into_use_or_goes_out_of_it_stays() {
 }
 
 #[test]
+fn a_block_that_moves_into_other_surroundings_stays() {
+    let indented = format!("  {}", calls("wipe").replacen('\n', "\n  ", 1));
+    let moved = |ending: &str, block: &str, [from, to]: [(&str, &str); 2]| {
+        let around = |(open, close), inside: &str| format!("{open}{inside}{close}");
+        let [a, b] = ["a", "b"].map(|name| format!("{name}.{ending}"));
+        folded_with_own_lines(
+            &[
+                (&a, [&around(from, block), &around(from, "")]),
+                (&b, [&around(to, ""), &around(to, block)]),
+            ],
+            "",
+        )
+    };
+    let unused = ("function unused(\n  a,\n) {\n", "}\n");
+    let used = ("function used(\n  a,\n) {\n", "}\n");
+    for block in [calls("wipe"), indented.clone()] {
+        for target in [("", ""), used, ("if (ready) {\n", "}\n")] {
+            moved("js", &block, [unused, target]).prints(&["wipe_first"]);
+        }
+        moved("js", &block, [used, used]).omits(&["wipe_first"]);
+    }
+    let [unused, used] =
+        ["def unused(\n  a,\n):\n", "def used(\n  a,\n):\n"].map(|head| (head, "  pass\n"));
+    moved("py", &indented, [unused, used]).prints(&["+  wipe_first"]);
+    moved("py", &indented, [used, used]).omits(&["wipe_first"]);
+}
+
+#[test]
+fn files_that_trade_their_contents_stay() {
+    let [check, wipe, send] = ["check", "wipe", "send"].map(calls);
+    folded_with_own_lines(&[("a.js", [&check, &wipe]), ("b.js", [&wipe, &check])], "")
+        .prints(&["+wipe_first", "+check_first"]);
+    let ring = [
+        ("a.js", [&*check, &wipe]),
+        ("b.js", [&wipe, &send]),
+        ("c.js", [&send, &check]),
+    ];
+    folded_with_own_lines(&ring, "").prints(&["+wipe_first", "+send_first", "+check_first"]);
+    folded_with_own_lines(&ring[..2], "").omits(&["wipe_first"]);
+}
+
+#[test]
 fn docs_cannot_make_an_edit_usual_in_code() {
     let files =
         ["a.md", "b.md", "c.md", "d.md", "e.md", "run.js"].map(|name| (name, ["", "wipe();\n"]));

@@ -14,7 +14,7 @@ const LEAST_LETTERS: usize = 40;
 /// Places that are remembered for one pair of lines.
 const MOST_SOURCES: usize = 8;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct CandidateLine {
     pub candidate: usize,
     pub side: Side,

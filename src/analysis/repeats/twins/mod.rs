@@ -3,6 +3,7 @@
 
 mod blocks;
 mod definitions;
+mod moves;
 
 use std::cmp::Reverse;
 
@@ -27,6 +28,8 @@ struct TwinFinder<'a> {
     folds: &'a mut [Folds],
     index: BlockIndex<'a>,
     definitions: Vec<Pair<Definitions<'a>>>,
+    /// Between files. They can only be judged together.
+    moves: Vec<Echo>,
 }
 
 pub fn fold(
@@ -49,6 +52,7 @@ pub fn fold(
         folds,
         index: BlockIndex::new(candidates, is_open),
         definitions,
+        moves: Vec::new(),
     };
     let mut order = originals_first(candidates, comparison);
     order.retain(|&position| hints.shows(candidates[position].id));
@@ -61,6 +65,9 @@ pub fn fold(
     }
     for &candidate in &order {
         finder.search(candidate);
+    }
+    for echo in moves::harmless(std::mem::take(&mut finder.moves), candidates) {
+        finder.join(echo);
     }
     for folds in folds {
         folds
@@ -159,7 +166,12 @@ impl TwinFinder<'_> {
                 self.pass(&mut at, echo.length);
                 continue;
             }
-            self.join(echo);
+            if echo.is_move() {
+                self.close(echo);
+                self.moves.push(echo);
+            } else {
+                self.join(echo);
+            }
             at.line += echo.length;
             after_copy = (!echo.is_move()).then_some(at.line);
         }
