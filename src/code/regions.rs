@@ -7,26 +7,24 @@ use memchr::memmem;
 use super::Language;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RegionKind {
+enum RegionKind {
     /// Python's triple-quoted strings too: nearly all are documentation.
     Comment,
     String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Region {
-    pub bytes: Range<usize>,
-    pub kind: RegionKind,
-}
-
+/// In order. Offsets are narrow, because a text can hold a region for every two bytes.
 #[derive(Default)]
-pub struct Regions(Vec<Region>);
+pub struct Regions {
+    comments: Vec<Range<u32>>,
+    strings: Vec<Range<u32>>,
+}
 
 impl Regions {
     pub(super) fn find(text: &str, language: Language) -> Self {
         let text = text.as_bytes();
         let mut offset = 0;
-        let mut regions = Vec::new();
+        let mut regions = Regions::default();
         let may_open = |byte: &u8| matches!(byte, b'"' | b'\'' | b'`' | b'/' | b'#');
         while let Some(skipped) = text
             .get(offset..)
@@ -35,28 +33,33 @@ impl Regions {
             let start = offset + skipped;
             if let Some((kind, length)) = opened_at(text, start, language) {
                 offset = start + length;
-                regions.push(Region {
-                    bytes: start..offset,
-                    kind,
-                });
+                let of_kind = match kind {
+                    RegionKind::Comment => &mut regions.comments,
+                    RegionKind::String => &mut regions.strings,
+                };
+                of_kind.push(start as u32..offset as u32);
             } else {
                 offset = start + 1;
             }
         }
-        Regions(regions)
+        regions.comments.shrink_to_fit();
+        regions.strings.shrink_to_fit();
+        regions
     }
 
-    pub fn at(&self, offset: usize) -> Option<&Region> {
-        let index = self.0.partition_point(|region| region.bytes.end <= offset);
-        self.0
-            .get(index)
-            .filter(|region| region.bytes.start <= offset)
+    /// The bytes of the comment or string that holds this one.
+    pub fn at(&self, offset: usize) -> Option<Range<usize>> {
+        holding(&self.comments, offset).or_else(|| holding(&self.strings, offset))
     }
 
     pub fn is_comment(&self, offset: usize) -> bool {
-        self.at(offset)
-            .is_some_and(|region| region.kind == RegionKind::Comment)
+        holding(&self.comments, offset).is_some()
     }
+}
+
+fn holding(regions: &[Range<u32>], offset: usize) -> Option<Range<usize>> {
+    let next = regions.get(regions.partition_point(|region| region.end as usize <= offset))?;
+    Some(next.start as usize..next.end as usize).filter(|region| region.contains(&offset))
 }
 
 /// The kind and length of the region that begins at `start`, if one does.
@@ -164,10 +167,11 @@ mod tests {
     use super::*;
 
     fn found(text: &str, language: Language) -> Vec<&str> {
-        Regions::find(text, language)
-            .0
-            .into_iter()
-            .map(|region| &text[region.bytes])
+        let Regions { comments, strings } = Regions::find(text, language);
+        let mut all = [comments, strings].concat();
+        all.sort_by_key(|region| region.start);
+        all.iter()
+            .map(|region| &text[region.start as usize..region.end as usize])
             .collect()
     }
 

@@ -9,6 +9,8 @@ pub struct Budget {
     /// What each side's gzipped members unpack to.
     pub members: Pair<Meter>,
     pub edits: Meter,
+    /// Of the files that both sides have. Without white space, each of these lines can become an edit of its own.
+    pub changed_lines: Meter,
     /// How many edits each file may keep, once there are too many in all.
     pub edit_share: usize,
     kept_bytes: AtomicU64,
@@ -26,6 +28,7 @@ impl Budget {
         Budget {
             members: spare_bytes.map(Meter::new),
             edits: Meter::new(limits::EDITS),
+            changed_lines: Meter::new(limits::EDITS),
             edit_share: limits::EDITS as usize / changed_files.max(1),
             kept_bytes: AtomicU64::new(0),
         }

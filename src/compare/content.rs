@@ -134,6 +134,9 @@ impl Examined {
         change.unread = unread;
         change.kept = budget.try_keep(change.memory_bytes as u64).then_some(texts);
         budget.edits.spend(change.exact.edits.len());
+        if is_shown.old && is_shown.new {
+            budget.changed_lines.spend(change.exact.counts().sum());
+        }
         self.content = Content::Text(Box::new(change));
     }
 }

@@ -47,3 +47,25 @@ fn too_many_edits_in_all_make_the_largest_diffs_coarse() {
     }
     assert_eq!(file.facts(Whitespace::Exact), [Fact::Coarse]);
 }
+
+#[test]
+fn too_many_changed_lines_in_all_bound_the_diffs_without_white_space() {
+    for (share, edits) in [(3, 3), (2, 1)] {
+        let top = tempfile::tempdir().unwrap();
+        let mut comparison = compare(
+            top.path(),
+            Pair::new(("a", "1\nx\n2\ny\n3\n"), ("a", "4\n x\n5\n y\n6\n")),
+        );
+        let file = &mut comparison.files[0];
+        let mut budget = Budget::new(Pair::default(), 1);
+        budget.changed_lines = Meter::new(0);
+        budget.changed_lines.spend(1);
+        budget.edit_share = share;
+        file.keep_within(&budget);
+        assert_eq!(file.edits(Whitespace::IgnoreAll).len(), edits);
+        assert_eq!(
+            file.facts(Whitespace::IgnoreAll).contains(&Fact::Coarse),
+            edits == 1
+        );
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::budget::Budget;
 use super::texts::Texts;
 use super::unread::Unread;
 use crate::base::side::Pair;
@@ -25,6 +26,7 @@ pub struct TextChange {
 struct Relaxations {
     ignoring_cr: OnceLock<RelaxedDiff>,
     ignoring_space: OnceLock<RelaxedDiff>,
+    most_edits: Option<usize>,
 }
 
 pub struct RelaxedDiff {
@@ -59,17 +61,16 @@ impl TextChange {
         }
     }
 
-    /// Joins the edits into one, if there are more than `most`.
-    pub(super) fn coarsen(&mut self, most: usize) {
-        if let [first, .., last] = &self.exact.edits[..]
-            && self.exact.edits.len() > most
-        {
-            let whole = Pair::from_fn(|side| first[side].start..last[side].end);
-            self.exact = LineDiff {
-                edits: vec![whole],
-                precision: Precision::Coarse,
-            };
+    /// Gives up detail that the budget, as it now stands, has no room for.
+    pub(super) fn keep_within(&mut self, budget: &Budget) {
+        if budget.edits.is_exceeded() && self.exact.edits.len() > budget.edit_share {
+            self.exact.coarsen(budget.edit_share);
             self.relaxed = None;
+        }
+        if let Some(relaxed) = &mut self.relaxed
+            && budget.changed_lines.is_exceeded()
+        {
+            relaxed.most_edits = Some(budget.edit_share);
         }
     }
 
@@ -87,7 +88,9 @@ impl TextChange {
         };
         Some(known.get_or_init(|| match read() {
             Ok(texts) => {
-                let diff = line_diff(texts.plain().map(Text::whole_lines), whitespace);
+                let mut diff = line_diff(texts.plain().map(Text::whole_lines), whitespace);
+                diff.coarsen(relaxed.most_edits.unwrap_or(usize::MAX));
+                diff.edits.shrink_to_fit();
                 RelaxedDiff {
                     ignored_lines: ignored_lines(&diff.edits, texts.plain()),
                     diff,

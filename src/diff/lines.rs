@@ -40,6 +40,16 @@ impl LineDiff {
             .sum()
     }
 
+    /// Joins the edits into one, if there are more than `most`.
+    pub fn coarsen(&mut self, most: usize) {
+        if let [first, .., last] = &self.edits[..]
+            && self.edits.len() > most
+        {
+            let whole = Pair::from_fn(|side| first[side].start..last[side].end);
+            *self = LineDiff::single(whole, Precision::Coarse);
+        }
+    }
+
     fn single(edit: Edit, precision: Precision) -> Self {
         let is_empty = edit.old.is_empty() && edit.new.is_empty();
         LineDiff {

@@ -18,7 +18,7 @@ const MOST_HELD_BYTES: usize = 384 << 20;
 /// A line's offset, and its flags.
 const LINE_BYTES: usize = 6;
 /// Half the record of a comment or string, since about two marks make one.
-const MARK_BYTES: usize = 12;
+const MARK_BYTES: usize = 4;
 
 /// A changed text file while it is searched.
 pub struct FoldCandidate {

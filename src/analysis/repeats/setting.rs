@@ -70,5 +70,5 @@ impl Setting {
 pub fn enclosure(text: &SourceText, line: u32) -> Option<u8> {
     let line_break = text.offset_of(line).checked_sub(1)?;
     let region = text.regions().at(line_break)?;
-    text.as_str().as_bytes().get(region.bytes.start).copied()
+    text.as_str().as_bytes().get(region.start).copied()
 }

@@ -113,10 +113,8 @@ impl FileChange {
             self.content_facts.clear();
             self.types = OnceLock::new();
         }
-        if let Content::Text(change) = &mut self.content
-            && budget.edits.is_exceeded()
-        {
-            change.coarsen(budget.edit_share);
+        if let Content::Text(change) = &mut self.content {
+            change.keep_within(budget);
         }
     }
 
@@ -250,7 +248,11 @@ impl FileChange {
             Content::Text(_) if self.earlier.is_none() && self.newest.size == 0 => {
                 facts.push(Fact::Empty);
             }
-            Content::Text(change) if change.exact.precision == Precision::Coarse => {
+            Content::Text(_)
+                if self
+                    .diff(whitespace)
+                    .is_some_and(|diff| diff.precision == Precision::Coarse) =>
+            {
                 facts.push(Fact::Coarse);
             }
             Content::Opaque { why, digests } => {

@@ -18,8 +18,8 @@ pub fn lines_before(
         let start = text.offset_of(line);
         regions?
             .at(start)
-            .filter(|region| region.bytes.start < start)
-            .map(|region| text.line_at(region.bytes.start))
+            .filter(|region| region.start < start)
+            .map(|region| text.line_at(region.start))
     };
     // Inside a comment or string only the line that opened it matters, and the last few for what nests in it.
     let opener =

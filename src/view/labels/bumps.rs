@@ -44,7 +44,7 @@ fn bump_remark(summary: &Summary) -> String {
 pub fn bump_name_and_versions(summary: &Summary) -> (&str, String) {
     let identities = summary.identities.as_ref().map(Option::as_ref);
     let versions = identities.map(|identity| match identity {
-        Some(identity) => text::shortened(identity.version.as_deref().unwrap_or("?"), 24),
+        Some(identity) => text::shortened(identity.version.as_deref().unwrap_or("unversioned"), 24),
         None => "none".to_owned(),
     });
     let has_version = identities

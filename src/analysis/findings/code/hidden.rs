@@ -230,7 +230,7 @@ impl TrickScan<'_> {
         let Some(region) = before.and_then(|offset| self.code.regions(self.side).at(offset)) else {
             return false;
         };
-        let opening = &self.text[region.bytes.start..];
+        let opening = &self.text[region.start..];
         let is_line_comment = opening.starts_with('#') || opening.starts_with("//");
         let rest = &self.text[character.end..];
         let is_line_over =

@@ -154,10 +154,7 @@ impl<'a> Definitions<'a> {
         let end = self.text.offset_of(line) + content.len();
         let start = end - content.trim_start().len();
         let regions = self.text.regions();
-        regions.is_comment(start)
-            && regions
-                .at(start)
-                .is_some_and(|comment| comment.bytes.end >= end)
+        regions.is_comment(start) && regions.at(start).is_some_and(|comment| comment.end >= end)
     }
 
     fn classify(&self, line: u32) -> TopLine<'a> {
