@@ -19,6 +19,8 @@ use crate::base::folders::{Folder, write_atomically};
 use crate::base::limits::UnpackLimit;
 
 const RECEIPT_NAME: &str = ".origin.json";
+/// A release can gain files at any time, and an installer would see them.
+const RECENT: Duration = Duration::from_secs(60 * 60);
 const ANSWER_NAME: &str = "versions.json";
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -156,6 +158,13 @@ impl Cache {
     /// What was last found out under this key: a package's versions, or a program's answer.
     pub fn recall<T: DeserializeOwned>(&self, key: &CacheKey) -> Option<T> {
         read_json(&self.root().ok()?.join(&key.0).join(ANSWER_NAME))
+    }
+
+    pub fn has_recent_answer(&self, key: &CacheKey) -> bool {
+        let written = self
+            .root()
+            .and_then(|root| root.join(&key.0).join(ANSWER_NAME).metadata()?.modified());
+        written.is_ok_and(|written| written.elapsed().is_ok_and(|age| age < RECENT))
     }
 
     pub fn remember(&self, key: &CacheKey, answer: &impl Serialize) -> io::Result<()> {

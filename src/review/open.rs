@@ -17,7 +17,7 @@ use crate::compare::Comparison;
 use crate::ecosystem;
 use crate::ecosystem::lockfile::{Bump, Difference};
 use crate::ecosystem::manifest::Manifest;
-use crate::ecosystem::registry::{Depth, Fetched, Fetcher, Order, Origin, Release, Spec};
+use crate::ecosystem::registry::{Demands, Depth, Fetched, Fetcher, Order, Origin, Release, Spec};
 use crate::fetch::at_once;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,6 +77,7 @@ impl Opener {
                 release,
                 pinned: Vec::new(),
                 index: None,
+                demands: Demands::default(),
             })
         });
         self.fetcher.fetch(

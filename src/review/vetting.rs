@@ -52,6 +52,7 @@ fn order(locked: &Locked) -> Result<Order> {
         release: Release::new(locked.ecosystem, &locked.name, &locked.version)?,
         pinned: locked.hashes().into_iter().cloned().collect(),
         index: locked.indexes.first().cloned(),
+        demands: locked.demands,
     })
 }
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::locked::{Locked, Supplier};
 use crate::base::checksum::Checksum;
 use crate::base::side::Pair;
+use crate::ecosystem::registry::Form;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HashDrift {
@@ -27,6 +28,9 @@ pub fn matters(locked: Pair<&Locked>) -> bool {
         && (locked.old.artifacts != locked.new.artifacts
             || locked.old.indexes != locked.new.indexes);
     is_unchecked
+        || locked
+            .map(|locked| locked.demands.form == Some(Form::Source))
+            .differs()
         || locked.old.local_files != locked.new.local_files
         || locked.map(Locked::hashes).differs()
         || of_hashes(locked).is_some()

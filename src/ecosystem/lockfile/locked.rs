@@ -5,6 +5,7 @@ use std::path::{Component, Path};
 
 use crate::base::checksum::Checksum;
 use crate::ecosystem::Ecosystem;
+use crate::ecosystem::registry::Demands;
 
 /// The addresses in it are only ever compared, never contacted.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -20,6 +21,7 @@ pub struct Locked {
     pub indexes: Vec<String>,
     /// The installer takes any one of them.
     pub artifacts: Vec<Artifact>,
+    pub demands: Demands,
     pub seal: Option<Seal>,
     /// For each file of the project that it names with no hash: its digest, or why it could not be read.
     pub local_files: Vec<Result<Checksum, String>>,
@@ -84,6 +86,7 @@ impl Locked {
             place: None,
             indexes: Vec::new(),
             artifacts: Vec::new(),
+            demands: Demands::default(),
             seal: None,
             local_files: Vec::new(),
             is_constraint: false,

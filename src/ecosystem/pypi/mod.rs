@@ -1,5 +1,6 @@
 //! Python's wheels and sdists, and the lockfiles of pip, uv and poetry.
 
+mod forms;
 mod lock;
 mod manifest;
 pub mod record;

@@ -9,7 +9,7 @@ mod spec;
 
 pub use catalogue::{Catalogue, Offer, Published};
 pub use fetcher::Fetcher;
-pub use order::{Depth, FetchOptions, Fetched, FileChoice, Lookup, Order, Origin};
+pub use order::{Demands, Depth, FetchOptions, Fetched, FileChoice, Form, Lookup, Order, Origin};
 pub use spec::{Release, Spec, is_made_of, starts_plainly};
 
 use super::manifest::Manifest;

@@ -32,6 +32,21 @@ pub struct Order {
     pub pinned: Vec<Checksum>,
     /// The registry that a lockfile names. It only chooses among those that the user has set up.
     pub index: Option<String>,
+    pub demands: Demands,
+}
+
+/// What a lockfile asks of the file to install, besides its hash.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Demands {
+    pub form: Option<Form>,
+    /// Whether the version counts letter for letter, so that no local build meets it.
+    pub is_literal: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Form {
+    Source,
+    Built,
 }
 
 /// A package, and where to ask for it.

@@ -305,6 +305,10 @@ fn the_highest_local_version_that_can_be_installed_is_taken() {
         .ok()
         .prints(&["-built = '2.0'", "+built = '2.0+a'"]);
     sandbox.write("old/requirements.txt", "demo==1.0");
+    sandbox.write("new/requirements.txt", "demo===2.0");
+    sandbox
+        .run("--lock old/requirements.txt new/requirements.txt")
+        .prints(&["+built = '2.0'"]);
     for pinned in ["2.0", "2.0+a"] {
         let hash = sha256(&registry.body(&format!("/demo-{pinned}{PURE}")));
         sandbox.write(
@@ -316,4 +320,52 @@ fn the_highest_local_version_that_can_be_installed_is_taken() {
             .ok()
             .prints(&[&format!("+built = '{pinned}'")]);
     }
+}
+
+#[test]
+fn a_requirements_file_can_demand_the_sdist() {
+    let registry = Registry::start();
+    publish(&registry, &[PURE, SDIST], &[PURE, SDIST]);
+    let sandbox = with_python(&registry);
+    sandbox.write("old/requirements.txt", "demo==1.0");
+    for (new, file) in [
+        ("--no-binary Demo\ndemo==2.0", "+demo-2.0.tar.gz"),
+        ("demo==1.0\n--no-binary :all:", "+demo-1.0.tar.gz"),
+        (
+            "--no-binary :all:\n--only-binary demo\ndemo==2.0",
+            "+demo-2.0-py3",
+        ),
+    ] {
+        sandbox.write("new/requirements.txt", new);
+        sandbox
+            .run("--lock old/requirements.txt new/requirements.txt")
+            .ok()
+            .prints(&[file]);
+    }
+}
+
+#[test]
+fn an_old_look_up_is_renewed_and_serves_only_if_the_index_fails() {
+    let registry = Registry::start();
+    publish(&registry, &[PURE], &[PURE]);
+    let sandbox = with_python(&registry);
+    let run_much_later = || {
+        for file in files_under(&sandbox.path("")) {
+            if file
+                .extension()
+                .is_some_and(|extension| extension == "json")
+            {
+                fs::File::open(file)
+                    .unwrap()
+                    .set_modified(std::time::UNIX_EPOCH)
+                    .unwrap();
+            }
+        }
+        sandbox.run("pypi:demo 1.0 2.0").ok()
+    };
+    run_much_later().omits(&[OWN]);
+    publish(&registry, &[PURE], &[PURE, OWN]);
+    run_much_later().prints(&[OWN]).omits(&["listed earlier"]);
+    registry.put("/simple/demo/", "<html><a href=");
+    run_much_later().prints(&[OWN, "listed earlier"]);
 }

@@ -1,13 +1,13 @@
 //! Gets the chosen file of each release, from the cache if it can.
 
 use super::choice::{self, local};
-use super::indexes;
 use super::interpreter::{self, Interpreter};
 use super::shortlist::{FetchReach, Shortlist, Wish, listed_hash};
+use super::{indexes, settings};
 use crate::archive::Expectation;
 use crate::base::error::Result;
 use crate::base::side::{Pair, Side};
-use crate::ecosystem::registry::{Fetched, Fetcher, FileChoice, Offer, Order, Origin};
+use crate::ecosystem::registry::{Fetched, Fetcher, FileChoice, Form, Offer, Order, Origin};
 use crate::fetch::{CacheKey, Download, Failure, at_once};
 
 /// How many files are downloaded in search of a pinned one, where the index lists no hash to go by.
@@ -16,18 +16,19 @@ const TRIES: usize = 8;
 pub fn fetch(fetcher: &Fetcher, orders: Pair<Option<&Order>>) -> Result<Pair<Option<Fetched>>> {
     fetch_within(fetcher, orders, FetchReach::Cache)
         .or_else(|_| fetch_within(fetcher, orders, FetchReach::Network))
+        .or_else(|error| fetch_within(fetcher, orders, FetchReach::OldCache).map_err(|_| error))
 }
 
-fn fetch_within(
+fn fetch_within<'a>(
     fetcher: &Fetcher,
-    orders: Pair<Option<&Order>>,
+    orders: Pair<Option<&'a Order>>,
     reach: FetchReach,
 ) -> Result<Pair<Option<Fetched>>> {
     let python = match fetcher.options.file {
         FileChoice::Best => interpreter::here(&fetcher.cache)?,
         _ => None,
     };
-    let shortlist = |order: Option<_>, other_side| {
+    let shortlist = |order: Option<&'a Order>, other_side| {
         order
             .map(|order| {
                 Shortlist::new(
@@ -36,6 +37,7 @@ fn fetch_within(
                         order,
                         other_side,
                         python,
+                        form: demanded_form(fetcher, order),
                     },
                     reach,
                 )
@@ -76,6 +78,17 @@ fn fetch_within(
     }
 }
 
+/// A requirements file outranks the installer's settings, and a flag outranks both.
+fn demanded_form(fetcher: &Fetcher, order: &Order) -> Option<Form> {
+    let options = &fetcher.options;
+    let set = || settings::form_of(options.index_url.as_deref(), &order.release.name);
+    order
+        .demands
+        .form
+        .or_else(set)
+        .filter(|_| options.file == FileChoice::Best)
+}
+
 fn choose(
     lists: &Pair<Option<Shortlist<'_>>>,
     wanted: &FileChoice,
@@ -109,17 +122,18 @@ impl Shortlist<'_> {
     ) -> Result<Fetched> {
         let fetched = match fetcher.cache.get(&self.key(fetcher, file)) {
             Some(fetched) => fetched,
-            None if reach == FetchReach::Cache => {
+            None if reach != FetchReach::Network => {
                 return Err(Failure::Offline.about(&self.order.release));
             }
             None => self
                 .download(fetcher, file)
                 .map_err(|failure| fetcher.explain(self.order, failure))?,
         };
-        Ok(Fetched {
-            origin: self.origin(fetcher, file, python),
-            ..fetched
-        })
+        let mut origin = self.origin(fetcher, file, python);
+        if reach == FetchReach::OldCache {
+            origin.caveats.push("the index gave no usable answer, so the file was chosen from those that it listed earlier".to_owned());
+        }
+        Ok(Fetched { origin, ..fetched })
     }
 
     /// A private index may let a file be replaced under its old name, and two indexes may differ on one name.

@@ -6,19 +6,21 @@ use std::sync::Arc;
 
 use super::choice::{self, local};
 use super::interpreter::Interpreter;
-use super::settings;
 use crate::base::checksum::Checksum;
 use crate::base::error::{Error, Result};
 use crate::ecosystem::registry::{
-    Catalogue, Fetched, Fetcher, FileChoice, Lookup, Offer, Order, Published, Release,
+    Catalogue, Fetched, Fetcher, Form, Lookup, Offer, Order, Published, Release,
 };
 use crate::fetch::Failure;
 
 /// How far a fetch may go.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FetchReach {
+    /// With a look-up that is recent, or with a lockfile's hashes to go by.
     Cache,
     Network,
+    /// With a look-up of any age, once the index has failed to answer.
+    OldCache,
 }
 
 /// One side's order, and what bears on it.
@@ -27,6 +29,7 @@ pub struct Wish<'a> {
     pub order: &'a Order,
     pub other_side: Option<&'a Order>,
     pub python: Option<&'a Interpreter>,
+    pub form: Option<Form>,
 }
 
 /// One side's release, with the files that are still in question.
@@ -49,7 +52,15 @@ impl<'a> Shortlist<'a> {
         } = order;
         let lookup = fetcher.lookup(order);
         let catalogue = match reach {
-            FetchReach::Cache => Arc::new(
+            FetchReach::Cache
+                if pinned.is_empty()
+                    && !fetcher
+                        .cache
+                        .has_recent_answer(&fetcher.package_key(&lookup)) =>
+            {
+                return Err(Failure::Offline.about(release));
+            }
+            FetchReach::Cache | FetchReach::OldCache => Arc::new(
                 fetcher
                     .last_catalogue(&lookup)
                     .ok_or_else(|| Failure::Offline.about(release))?,
@@ -62,7 +73,7 @@ impl<'a> Shortlist<'a> {
         let mut files = published.files.clone();
         let listed: Vec<Checksum> = files.iter().filter_map(listed_hash).collect();
         // A pin that the last look-up did not list may be of a file that was added since.
-        if reach == FetchReach::Cache && !pinned.iter().all(|pin| listed.contains(pin)) {
+        if reach != FetchReach::Network && !pinned.iter().all(|pin| listed.contains(pin)) {
             return Err(Failure::Offline.about(release));
         }
         let names: BTreeSet<&String> = published.files.iter().map(|file| &file.name).collect();
@@ -80,12 +91,7 @@ impl<'a> Shortlist<'a> {
             };
             prefer(&mut files, |file| listed_hash(file).is_none_or(may_match));
         }
-        let options = &fetcher.options;
-        if options.file == FileChoice::Best
-            && settings::refuses_wheels(options.index_url.as_deref(), &release.name)
-        {
-            prefer(&mut files, choice::is_sdist);
-        }
+        prefer(&mut files, |file| wish.has_form(file));
         Ok(Shortlist {
             order,
             release: taken,
@@ -120,9 +126,10 @@ impl Wish<'_> {
     fn met_by(self, catalogue: &Catalogue) -> Option<&Published> {
         let version = &self.order.release.version;
         // Whoever compares `1.1` with `1.1+cpu` means both as they are written.
-        let is_literal = self
-            .other_side
-            .is_some_and(|other| local::is_build_of(&other.release.version, version));
+        let is_literal = self.order.demands.is_literal
+            || self
+                .other_side
+                .is_some_and(|other| local::is_build_of(&other.release.version, version));
         let builds = local::builds_of(catalogue, version).into_iter();
         builds
             .filter(|_| !is_literal)
@@ -130,9 +137,15 @@ impl Wish<'_> {
             .or_else(|| catalogue.get(version))
     }
 
+    fn has_form(self, file: &Offer) -> bool {
+        self.form
+            .is_none_or(|form| choice::is_sdist(file) == (form == Form::Source))
+    }
+
     fn accepts(self, file: &Offer) -> bool {
         let pinned = &self.order.pinned;
         !file.is_yanked
+            && self.has_form(file)
             && self
                 .python
                 .is_none_or(|python| choice::is_installable(file, python))

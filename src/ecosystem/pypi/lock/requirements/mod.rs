@@ -15,6 +15,8 @@ use crate::ecosystem::lockfile::{
     Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, ProjectFiles, Supplier,
 };
 use crate::ecosystem::pypi::PYPI;
+use crate::ecosystem::pypi::forms::FormRules;
+use crate::ecosystem::registry::Form;
 
 pub const FORMAT: LockFormat = LockFormat {
     names: &["requirements.txt", "constraints.txt"],
@@ -31,6 +33,7 @@ struct Gathering<'a> {
     lockfile: Lockfile,
     /// The values of each option, in the order given.
     settings: BTreeMap<String, Vec<String>>,
+    forms: FormRules,
     included: HashSet<(PathBuf, Inclusion)>,
 }
 
@@ -46,6 +49,7 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
         project: lockfile.project,
         lockfile: Lockfile::default(),
         settings: BTreeMap::new(),
+        forms: FormRules::default(),
         included: HashSet::new(),
     };
     gathering.add_file(&lockfile.text, Path::new(""), Inclusion::Requires)?;
@@ -117,6 +121,11 @@ impl Gathering<'_> {
 
     fn add_option(&mut self, option: PipOption, path: &Path) {
         let PipOption { name, value } = option;
+        match name.as_str() {
+            "--no-binary" => self.forms.add(Form::Source, &value),
+            "--only-binary" => self.forms.add(Form::Built, &value),
+            _ => {}
+        }
         match name.as_str() {
             "--editable" => self.add_requirement(
                 package::of_location(&value),
@@ -204,6 +213,7 @@ impl Gathering<'_> {
             .filter(|entry| entry.locked.supplier == Supplier::Registry)
         {
             entry.locked.indexes.clone_from(&indexes);
+            entry.locked.demands.form = self.forms.form_of(&entry.locked.name);
             pinned.insert(PYPI.normal_name(&entry.locked.name));
         }
         // A range says nothing more of a package that another line pins.

@@ -24,7 +24,9 @@ pub fn of_requirement(text: &str) -> Option<Locked> {
         return None;
     }
     if let Some(version) = pinned(&constraint) {
-        return Some(Locked::new(PYPI, name, version));
+        let mut locked = Locked::new(PYPI, name, version);
+        locked.demands.is_literal = constraint.starts_with("===");
+        return Some(locked);
     }
     if constraint.starts_with('@') {
         // Only a space before it makes a semicolon the start of a marker.

@@ -2,10 +2,8 @@
 
 use url::Url;
 
-use crate::ecosystem::pypi::PYPI;
+use crate::ecosystem::pypi::forms::FormRules;
 use crate::ecosystem::registry::settings::is_same_address;
-
-pub const ALL_PACKAGES: &str = ":all:";
 
 #[derive(Clone, Debug, Default)]
 pub struct Index {
@@ -84,26 +82,11 @@ pub struct Installer {
     pub strategy: Strategy,
     /// Whether it is told to ask no index at all.
     pub no_index: bool,
-    /// Names of packages, or `ALL_PACKAGES`.
-    pub no_binary: Vec<String>,
-    pub only_binary: Vec<String>,
+    pub forms: FormRules,
 }
 
 impl Installer {
     pub fn indexes(&self) -> impl Iterator<Item = &Index> {
         self.main.iter().chain(&self.extra).chain(&self.explicit)
-    }
-
-    /// Whether it is told to build this package from its sdist. `None` if it is told nothing about wheels.
-    pub fn refuses_wheels(&self, name: &str) -> Option<bool> {
-        if self.no_binary.is_empty() && self.only_binary.is_empty() {
-            return None;
-        }
-        let is_named = |listed: &String| PYPI.normal_name(listed) == PYPI.normal_name(name);
-        let is_refused = self
-            .no_binary
-            .iter()
-            .any(|listed| listed == ALL_PACKAGES || is_named(listed));
-        Some(is_refused && !self.only_binary.iter().any(is_named))
     }
 }

@@ -10,7 +10,7 @@ pub use self::installer::{Index, Strategy};
 
 use self::installer::Installer;
 use crate::base::error::{Error, Result};
-
+use crate::ecosystem::registry::Form;
 use crate::fetch::{Failure, Scratch};
 
 static PIP: LazyLock<Installer> = LazyLock::new(pip::settings);
@@ -148,11 +148,11 @@ pub fn configured(flag: Option<&str>, named: &str) -> Option<String> {
     Some(index.address)
 }
 
-/// Whether the installer is told to build this package from its sdist.
-pub fn refuses_wheels(flag: Option<&str>, name: &str) -> bool {
+/// The form in which the installer is told to take this package.
+pub fn form_of(flag: Option<&str>, name: &str) -> Option<Form> {
     let in_turn = [installer(flag), &PIP, &UV];
-    in_turn
-        .iter()
-        .find_map(|installer| installer.refuses_wheels(name))
-        == Some(true)
+    let told = in_turn
+        .into_iter()
+        .find(|installer| !installer.forms.is_empty())?;
+    told.forms.form_of(name)
 }

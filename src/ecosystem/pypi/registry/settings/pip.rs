@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::installer::{Index, Installer, SetBy};
 use crate::base::folders::Folder;
+use crate::ecosystem::pypi::forms::FormRules;
 use crate::ecosystem::pypi::manifest::ini::{self, IniValues};
 use crate::ecosystem::pypi::registry::interpreter;
+use crate::ecosystem::registry::Form;
 use crate::ecosystem::registry::settings::{in_home, read, variable};
 use crate::fetch::Scratch;
 
@@ -40,13 +42,9 @@ pub fn settings() -> Installer {
             })
             .collect()
     };
-    let names = |key: &str| {
-        value(key)
-            .split([',', ' ', '\n'])
-            .filter(|name| !name.is_empty())
-            .map(str::to_owned)
-            .collect()
-    };
+    let mut forms = FormRules::default();
+    forms.add(Form::Source, &value("no-binary"));
+    forms.add(Form::Built, &value("only-binary"));
 
     let index_keys = ["index-url", "extra-index-url"];
     let set_by = if index_keys.into_iter().any(|key| in_variable(key).is_some()) {
@@ -62,8 +60,7 @@ pub fn settings() -> Installer {
         extra: indexes("extra-index-url"),
         find_links: indexes("find-links"),
         no_index: TRUE_WORDS.contains(&value("no-index").to_lowercase().as_str()),
-        no_binary: names("no-binary"),
-        only_binary: names("only-binary"),
+        forms,
         ..Installer::default()
     }
 }

@@ -7,8 +7,10 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use url::Url;
 
-use super::installer::{ALL_PACKAGES, Index, Installer, SetBy, Strategy};
+use super::installer::{Index, Installer, SetBy, Strategy};
 use crate::base::folders::Folder;
+use crate::ecosystem::pypi::forms::{ALL_PACKAGES, FormRules};
+use crate::ecosystem::registry::Form;
 use crate::ecosystem::registry::settings::{is_true, read_toml, variable};
 
 /// A `uv.toml`, its `[pip]` table, or the variables that stand for the same keys.
@@ -73,11 +75,7 @@ pub fn settings() -> Installer {
             .map(|place| Index::at(place))
             .collect(),
         no_index: layers.iter().find_map(|layer| layer.no_index) == Some(true),
-        no_binary: no_binary(&layers),
-        only_binary: layers
-            .iter()
-            .flat_map(|layer| layer.only_binary.clone())
-            .collect(),
+        forms: forms(&layers),
         ..Installer::default()
     };
     let mut names = HashSet::new();
@@ -95,7 +93,7 @@ pub fn settings() -> Installer {
 }
 
 /// Lists add up, and the first switch wins.
-fn no_binary(layers: &[UvLayer]) -> Vec<String> {
+fn forms(layers: &[UvLayer]) -> FormRules {
     let mut names = Vec::new();
     let mut is_for_all = None;
     for layer in layers {
@@ -109,7 +107,12 @@ fn no_binary(layers: &[UvLayer]) -> Vec<String> {
     if is_for_all == Some(true) {
         names.push(ALL_PACKAGES.to_owned());
     }
-    names
+    let mut forms = FormRules::default();
+    forms.add(Form::Source, &names.join(","));
+    for layer in layers {
+        forms.add(Form::Built, &layer.only_binary.join(","));
+    }
+    forms
 }
 
 fn from_variables() -> UvLayer {
