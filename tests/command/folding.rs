@@ -142,7 +142,7 @@ fn copies_and_moves_fold_but_not_the_edits_in_them() {
     assert_eq!(with_omission.out.matches("+    field_7").count(), 2);
 
     let moved = folded(
-        &[("a.js", &format!("{block}{filler}")), ("b.js", &filler)],
+        &[("a.js", &format!("{filler}{block}")), ("b.js", &filler)],
         &[
             ("a.js", &filler),
             ("b.js", &format!("{filler}{}", tampered.concat())),
@@ -151,7 +151,7 @@ fn copies_and_moves_fold_but_not_the_edits_in_them() {
     moved
         .prints(&[
             "moved to b.js:31",
-            "moved from a.js:1",
+            "moved from a.js:31",
             "-    field_6",
             "+    marker()",
         ])
@@ -229,12 +229,87 @@ fn a_block_that_moves_into_other_surroundings_stays() {
         for target in [("", ""), used, ("if (ready) {\n", "}\n")] {
             moved("js", &block, [unused, target]).prints(&["wipe_first"]);
         }
-        moved("js", &block, [used, used]).omits(&["wipe_first"]);
+        moved("js", &block, [used, used]).prints(&["wipe_first"]);
     }
     let [unused, used] =
         ["def unused(\n  a,\n):\n", "def used(\n  a,\n):\n"].map(|head| (head, "  pass\n"));
     moved("py", &indented, [unused, used]).prints(&["+  wipe_first"]);
-    moved("py", &indented, [used, used]).omits(&["wipe_first"]);
+    moved("py", &indented, [used, used]).prints(&["+  wipe_first"]);
+}
+
+#[test]
+fn a_block_folds_only_under_its_own_headings() {
+    let block = format!("    {}\n", calls("wipe").trim_end().replace('\n', "\n    "));
+    for (ending, [from, to], close) in [
+        ("rs", ["fn a()\n{\n", "fn b()\n{\n"], "}\n"),
+        (
+            "rs",
+            [
+                "fn a<T>()\nwhere\n    T: A,\n{\n",
+                "fn b<T>()\nwhere\n    T: A,\n{\n",
+            ],
+            "}\n",
+        ),
+        (
+            "py",
+            ["if a:\n    pass\nelse:\n", "if b:\n    pass\nelse:\n"],
+            "",
+        ),
+        (
+            "js",
+            ["switch (x) {\ncase 1:\n", "switch (x) {\ncase 2:\n"],
+            "}\n",
+        ),
+        ("js", ["if (a)\n", "if (b)\n"], ""),
+    ] {
+        let moved = |to: &str| {
+            folded(
+                &[(
+                    &format!("a.{ending}"),
+                    &format!("{from}{block}{close}{}", own_lines("a")),
+                )],
+                &[
+                    (&format!("a.{ending}"), &own_lines("a")),
+                    (
+                        &format!("b.{ending}"),
+                        &format!("{to}{block}{close}{}", own_lines("b")),
+                    ),
+                ],
+            )
+        };
+        moved(to).prints(&["wipe_first"]);
+        moved(from).omits(&["wipe_first"]);
+    }
+}
+
+#[test]
+fn a_block_that_displaces_something_or_starts_to_run_stays() {
+    let statements = calls("wipe");
+    let function = |name: &str| {
+        format!(
+            "def {name}():\n  {}\n",
+            statements.trim_end().replace('\n', "\n  ")
+        )
+    };
+    let moved = |block: &str, target: &str, [before, kept]: [&str; 2]| {
+        let after = format!("{kept}{block}");
+        folded_with_own_lines(&[("a.py", [block, ""]), (target, [before, &after])], "")
+    };
+    let check = "def check():\n  return False\n";
+    moved(&function("fresh"), "__init__.py", [check, check]).omits(&["wipe_first"]);
+    moved(&function("check"), "b.py", [check, check]).prints(&["+  wipe_first"]);
+    moved(&function("main"), "b.py", ["", ""]).prints(&["+  wipe_first"]);
+    moved(&statements, "b.py", ["", ""]).omits(&["wipe_first"]);
+    moved(&statements, "b.py", ["guard()\n", ""]).prints(&["+wipe_first"]);
+    moved(&statements, "__init__.py", ["", ""]).prints(&["+wipe_first"]);
+
+    let test_only = format!(
+        "fn helper() {{\n  {}}}\n",
+        statements.replacen('\n', "\n  ", 1)
+    );
+    let marked = format!("#[cfg(test)]\n{test_only}");
+    folded_with_own_lines(&[("a.rs", [&marked, ""]), ("b.rs", ["", &test_only])], "")
+        .prints(&["wipe_first"]);
 }
 
 #[test]
@@ -248,7 +323,7 @@ fn files_that_trade_their_contents_stay() {
         ("c.js", [&send, &check]),
     ];
     folded_with_own_lines(&ring, "").prints(&["+wipe_first", "+send_first", "+check_first"]);
-    folded_with_own_lines(&ring[..2], "").omits(&["wipe_first"]);
+    folded_with_own_lines(&ring[..2], "").prints(&["+wipe_first"]);
 }
 
 #[test]

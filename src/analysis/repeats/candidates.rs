@@ -20,6 +20,8 @@ const LINE_BYTES: usize = 6;
 /// Half the record of a comment or string, since about two marks make one.
 const MARK_BYTES: usize = 4;
 
+const STARTING_NAMES: [&str; 4] = ["__init__.py", "__main__.py", "setup.py", "build.rs"];
+
 /// A changed text file while it is searched.
 pub struct FoldCandidate {
     pub id: FileId,
@@ -27,6 +29,9 @@ pub struct FoldCandidate {
     /// Only the changed ones.
     pub slots: Vec<Slot>,
     pub effects: Pair<Effect>,
+    /// Whether it runs although no other file imports it.
+    pub starts_by_itself: bool,
+    pub loses_lines: bool,
     held_bytes: usize,
 }
 
@@ -50,6 +55,13 @@ impl FoldCandidate {
         Ok(Some(FoldCandidate {
             id,
             held_bytes: texts.plain().map(held_bytes).sum(),
+            starts_by_itself: file.is_entry_point()
+                || STARTING_NAMES
+                    .iter()
+                    .any(|name| name.as_bytes() == file.path().file_name()),
+            loses_lines: slots
+                .iter()
+                .any(|slot| slot.changed_line(Side::Old).is_some()),
             texts,
             slots,
             effects: Pair::from_fn(|side| Effect::of(file, side)),

@@ -50,6 +50,13 @@ enum TopLine<'a> {
     Statement,
 }
 
+/// What some lines are to the top level of their file.
+#[derive(Default)]
+pub struct TopContents<'a> {
+    pub names: Vec<&'a str>,
+    pub has_statements: bool,
+}
+
 pub struct Definitions<'a> {
     text: &'a SourceText,
     /// How often each word occurs at the top level.
@@ -66,9 +73,8 @@ impl<'a> Definitions<'a> {
 
     /// Whether these lines are top-level definitions, each from its first attribute to its end.
     pub fn fill(&self, lines: Range<u32>) -> bool {
-        let before = self.first_of((0..lines.start).rev());
         let after = self.first_of(lines.end..self.text.line_count());
-        let is_cut = before == Some(TopLine::Attribute)
+        let is_cut = self.follows_attribute(lines.start)
             || matches!(after, Some(TopLine::Inner | TopLine::Closer));
         // The names come last, because they take a pass over the whole file.
         !is_cut
@@ -77,6 +83,28 @@ impl<'a> Definitions<'a> {
                 TopLine::Head { name } => self.can_move(name),
                 _ => true,
             })
+    }
+
+    pub fn contents(&self, lines: impl Iterator<Item = u32>) -> TopContents<'a> {
+        let mut contents = TopContents::default();
+        for line in lines {
+            match self.classify(line) {
+                TopLine::Head { name } => contents.names.push(name),
+                TopLine::Statement => contents.has_statements = true,
+                _ => {}
+            }
+        }
+        contents
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        self.mentions
+            .get_or_init(|| self.count_mentions())
+            .contains_key(name)
+    }
+
+    pub fn follows_attribute(&self, line: u32) -> bool {
+        self.first_of((0..line).rev()) == Some(TopLine::Attribute)
     }
 
     fn are_definitions(&self, lines: Range<u32>) -> bool {
@@ -182,7 +210,7 @@ fn defined_name(line: &str) -> Option<&str> {
     let mut words = line
         .split([' ', '<'])
         .skip_while(|word| MODIFIERS.contains(word));
-    let is_head = KEYWORDS.contains(&words.next()?) && line.ends_with(['{', '(', ':', ',']);
+    let is_head = KEYWORDS.contains(&words.next()?) && line.ends_with(['{', '(', ':', ',', ')']);
     words
         .flat_map(diff::tokens)
         .find(|token| diff::is_word(token))

@@ -66,7 +66,11 @@ pub fn fold(
     for &candidate in &order {
         finder.search(candidate);
     }
-    for echo in moves::harmless(std::mem::take(&mut finder.moves), candidates) {
+    for echo in moves::harmless(
+        std::mem::take(&mut finder.moves),
+        candidates,
+        &finder.definitions,
+    ) {
         finder.join(echo);
     }
     for folds in folds {

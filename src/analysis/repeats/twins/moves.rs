@@ -3,60 +3,62 @@
 use foldhash::{HashMap, HashSet};
 
 use super::blocks::{CandidateLine, Echo};
+use super::definitions::Definitions;
 use crate::analysis::repeats::candidates::FoldCandidate;
 use crate::analysis::repeats::setting::Effect;
-use crate::base::side::Side;
+use crate::base::side::{Pair, Side};
 use crate::code::Nesting;
 
-pub fn harmless(mut moves: Vec<Echo>, candidates: &[FoldCandidate]) -> Vec<Echo> {
-    let in_rings = files_in_rings(&moves);
-    moves.retain(|echo| {
-        !in_rings.contains(&echo.source.candidate) || !in_rings.contains(&echo.added.candidate)
-    });
+/// It is called without being named.
+const MAIN: &str = "main";
+
+pub fn harmless(
+    mut moves: Vec<Echo>,
+    candidates: &[FoldCandidate],
+    definitions: &[Pair<Definitions<'_>>],
+) -> Vec<Echo> {
     let ends = |echo: &Echo| ends_in_code(*echo, candidates);
     let nestings = nestings(
         moves.iter().filter_map(ends).flatten().collect(),
         candidates,
     );
     moves.retain(|echo| {
-        ends(echo).is_none_or(|[from, to]| nestings.get(&from) == nestings.get(&to))
+        let Some([from, to]) = ends(echo) else {
+            return true;
+        };
+        let is_marked =
+            |at: CandidateLine| definitions[at.candidate][at.side].follows_attribute(at.line);
+        nestings
+            .get(&from)
+            .zip(nestings.get(&to))
+            .is_some_and(|(&was, &is)| {
+                was.is_like(is)
+                    && is_marked(from) == is_marked(to)
+                    && displaces_nothing(
+                        *echo,
+                        is,
+                        &candidates[to.candidate],
+                        &definitions[to.candidate],
+                    )
+            })
     });
     moves
 }
 
-/// The files that trade blocks, directly or through others. Each then does what another did, under its old name.
-fn files_in_rings(moves: &[Echo]) -> HashSet<usize> {
-    let forwards = moves
-        .iter()
-        .map(|echo| (echo.source.candidate, echo.added.candidate));
-    let backwards = forwards.clone().map(|(from, to)| (to, from));
-    &fed_by_a_ring(forwards) & &fed_by_a_ring(backwards)
-}
-
-/// What is left once the files that take no block are taken away, again and again.
-fn fed_by_a_ring(moves: impl Iterator<Item = (usize, usize)>) -> HashSet<usize> {
-    let mut targets: HashMap<usize, Vec<usize>> = HashMap::default();
-    let mut taken: HashMap<usize, usize> = HashMap::default();
-    for (from, to) in moves {
-        targets.entry(from).or_default().push(to);
-        *taken.entry(to).or_default() += 1;
-    }
-    let mut free: Vec<usize> = targets
-        .keys()
-        .copied()
-        .filter(|file| !taken.contains_key(file))
-        .collect();
-    while let Some(file) = free.pop() {
-        for target in targets.remove(&file).unwrap_or_default() {
-            let count = taken.entry(target).or_default();
-            *count -= 1;
-            if *count == 0 {
-                taken.remove(&target);
-                free.push(target);
-            }
-        }
-    }
-    taken.into_keys().collect()
+/// Whether the file that takes the block still does what it did. A definition must be new to it. Statements run where
+/// they stand, so the file must lose none of its own, and not be one that starts by itself.
+fn displaces_nothing(
+    echo: Echo,
+    nesting: Nesting,
+    file: &FoldCandidate,
+    definitions: &Pair<Definitions<'_>>,
+) -> bool {
+    let lines = echo.added.line..echo.added.line + echo.length;
+    let enclosing = nesting.outermost.filter(|&line| line < lines.start);
+    let contents = definitions.new.contents(enclosing.into_iter().chain(lines));
+    let is_fresh = |name: &&str| *name != MAIN && !definitions.old.defines(name);
+    contents.names.iter().all(is_fresh)
+        && !(contents.has_statements && (file.starts_by_itself || file.loses_lines))
 }
 
 /// Where the block's first line that is not blank was, and where it is. `None` outside code.
