@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crossterm::event::Event;
 use ratatui::layout::Rect;
 
-use self::row::{BumpRow, HEADINGS};
+use self::row::{BumpRow, HEADINGS, YIELDING};
 use super::canvas::{Canvas, list_row, rows_of};
 use super::context::{Context, KeyHint, Navigation};
 use super::keys::{self, Command, Motion};
@@ -21,7 +21,7 @@ use crate::review::{self, FileRequest, Summary, TableSummary, Wanted};
 use crate::view::{Role, Strip, labels};
 
 /// Under the list, for the selected package's findings or error.
-const DETAIL_ROWS: u16 = 5;
+const DETAIL_ROWS: u16 = 6;
 const HINTS: &[KeyHint] = &[("Enter", "review"), ("j k", "move"), ("!", "next finding")];
 
 pub struct BumpTable {
@@ -182,6 +182,7 @@ impl BumpTable {
         let visible = self.scroll.visible(self.extent(context));
         let mut cells = vec![HEADINGS.map(|heading| Strip::of(heading, Role::Dim))];
         cells.extend(self.rows.iter().map(BumpRow::cells));
+        labels::narrow(&mut cells, width.saturating_sub(2), &YIELDING);
         let mut lines = labels::aligned(cells);
         lines.push(Strip::of(
             &format!(
@@ -223,6 +224,10 @@ impl BumpTable {
                 lines.push(list_row(line, width, None));
             }
         }
+        if lines.len() > usize::from(DETAIL_ROWS) {
+            lines.truncate(usize::from(DETAIL_ROWS) - 1);
+            lines.push(list_row(Strip::of("⋯ and more ⋯", Role::Dim), width, None));
+        }
         let area = rows_of(
             context.body_area(),
             list_area(context).height + 1,
@@ -237,6 +242,9 @@ impl BumpTable {
         let mut end = Strip::default();
         if waiting > 0 {
             end.push(&format!("{waiting} to go   "), Role::Changed);
+        }
+        if self.incompleteness().is_some() {
+            end.push("incomplete   ", Role::High);
         }
         end.push(
             &format!("{}  ", counted(all.totals.files, "file")),

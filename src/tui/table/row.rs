@@ -8,6 +8,25 @@ pub const HEADINGS: [&str; 7] = [
     "Package", "Versions", "Files", "Lines", "Findings", "Reviewed", "",
 ];
 
+/// The columns that give way on a narrow screen, in turn, and down to which width. No number is ever cut.
+pub const YIELDING: [(usize, usize); 9] = [
+    (REMARKS, 24),
+    (NAME, 28),
+    (VERSIONS, 24),
+    (REVIEWED, 0),
+    (REMARKS, 12),
+    (NAME, 18),
+    (FILES, 0),
+    (VERSIONS, 15),
+    (LINES, 0),
+];
+const NAME: usize = 0;
+const VERSIONS: usize = 1;
+const FILES: usize = 2;
+const LINES: usize = 3;
+const REVIEWED: usize = 5;
+const REMARKS: usize = 6;
+
 pub struct BumpRow {
     /// Its position among the bumps.
     pub bump: usize,
@@ -43,12 +62,15 @@ impl BumpRow {
         }
     }
 
-    /// Why it was not reviewed, and its findings.
+    /// What its row may have had no room for, and its findings.
     pub fn details(&self) -> Vec<Strip> {
-        let mut lines = Vec::new();
-        if let Some(reason) = &self.summary.reason {
-            lines.push(Strip::of(reason, Role::Text));
-        }
+        let [name, versions, .., remarks] = labels::bump_cells(&self.summary, '−');
+        let mut lines = vec![
+            name.and("  ", Role::Text)
+                .then(&versions)
+                .and("  ", Role::Text)
+                .then(&remarks),
+        ];
         lines.extend(findings::groups(&self.summary.findings).map(labels::finding));
         lines
     }

@@ -3,21 +3,59 @@
 use crate::view::role::Role;
 use crate::view::strip::Strip;
 
-/// Rows of cells as rows of a table.
-pub fn aligned<const COLUMNS: usize>(rows: Vec<[Strip; COLUMNS]>) -> Vec<Strip> {
-    let widths: [usize; COLUMNS] = std::array::from_fn(|column| {
+const GAP: usize = 2;
+
+/// Shortens the cells of some columns, in turn and each down to its least width, until the rows fit.
+/// A column whose least width is zero is dropped whole.
+pub fn narrow<const COLUMNS: usize>(
+    rows: &mut [[Strip; COLUMNS]],
+    room: usize,
+    yielding: &[(usize, usize)],
+) {
+    for &(column, least) in yielding {
+        let widths = widths(rows);
+        let needed: usize = widths
+            .iter()
+            .filter(|width| **width > 0)
+            .map(|width| width + GAP)
+            .sum();
+        let excess = needed.saturating_sub(room + GAP);
+        let width = if least == 0 && excess > 0 {
+            0
+        } else {
+            widths[column].saturating_sub(excess).max(least)
+        };
+        for row in &mut *rows {
+            let cell = std::mem::take(&mut row[column]);
+            // A name is told by both its ends, and a remark by its start.
+            row[column] = if column + 1 == COLUMNS && cell.width() > width {
+                cell.fitted(width)
+            } else {
+                cell.abridged(width)
+            };
+        }
+    }
+}
+
+fn widths<const COLUMNS: usize>(rows: &[[Strip; COLUMNS]]) -> [usize; COLUMNS] {
+    std::array::from_fn(|column| {
         rows.iter()
             .map(|row| row[column].width())
             .max()
             .unwrap_or(0)
-    });
+    })
+}
+
+/// Rows of cells as rows of a table.
+pub fn aligned<const COLUMNS: usize>(rows: Vec<[Strip; COLUMNS]>) -> Vec<Strip> {
+    let widths = widths(&rows);
     let join = |row: &[Strip; COLUMNS]| {
         let mut line = Strip::default();
         let mut start = 0;
         for (cell, width) in row.iter().zip(widths).filter(|(_, width)| *width > 0) {
             line.pad_to(if cell.width() > 0 { start } else { 0 }, Role::Text);
             line.append(cell);
-            start += width + 2;
+            start += width + GAP;
         }
         line
     };
