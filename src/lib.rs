@@ -3,7 +3,7 @@
 //! The command is the product, so this library offers only its entry point.
 //! `docs/architecture.md` describes the modules and the one direction in which they import.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod analysis;
 mod archive;

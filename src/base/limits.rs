@@ -56,6 +56,17 @@ pub const RENAME_CANDIDATES: usize = 8;
 /// Larger files are only paired when they are identical.
 pub const RENAME_BYTES: u64 = 32 * MIB;
 
+/// What a text may demand of a parser's stack, by an estimate. It is reserved, and ordinary code touches a few pages.
+pub const PARSER_STACK_BYTES: usize = 1500 * MIB as usize;
+/// Far more than the unpaired brackets in the strings and comments of any real file.
+pub const OPEN_BRACKETS: usize = 20_000;
+/// Written code nests a few dozen levels, and generated code a few hundred.
+pub const SYNTAX_LEVELS: usize = 2000;
+/// A JavaScript tree is built in blocks that double. These bound the largest, by its text and outright, and so the tree
+/// to twice that. A tree takes about 7 times its text, and that of a list of digits nearly 50.
+pub const SYNTAX_BLOCK_RATIO: usize = 48;
+pub const SYNTAX_BLOCK_BYTES: usize = 256 * MIB as usize;
+
 /// Suspicious pairs of calls that are kept of one file. A real one has a few dozen at most.
 pub const PAIRS_PER_FILE: usize = 10_000;
 

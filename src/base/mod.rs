@@ -1,5 +1,6 @@
 //! What everything uses.
 
+pub mod allocator;
 pub mod checksum;
 pub mod error;
 pub mod folders;

@@ -13,3 +13,8 @@ pub fn merged<T: Ord + Copy>(ranges: impl IntoIterator<Item = Range<T>>) -> Vec<
     }
     merged
 }
+
+/// Offsets are stored in 32 bits.
+pub fn widened(range: &Range<u32>) -> Range<usize> {
+    range.start as usize..range.end as usize
+}

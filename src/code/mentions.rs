@@ -8,7 +8,7 @@ use regex::bytes::Regex;
 
 use super::SourceText;
 use super::program::{Import, Program};
-use crate::base::ranges::merged;
+
 use crate::base::text::pattern;
 
 pub struct Mentions<'a> {
@@ -19,11 +19,10 @@ pub struct Mentions<'a> {
 
 impl<'a> Mentions<'a> {
     pub fn parsed(text: &'a SourceText, program: &Program) -> Self {
-        let mut scripts = program.scripts.clone();
-        scripts.sort_by_key(|script| script.start);
-        let paths = merged(scripts)
-            .into_iter()
-            .flat_map(|script| paths_in(text, script));
+        let paths = program
+            .scripts
+            .iter()
+            .flat_map(|script| paths_in(text, script.clone()));
         Mentions {
             imports: program.imports.clone(),
             paths: paths.map(|(_, path)| path).collect(),

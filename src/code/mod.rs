@@ -1,6 +1,7 @@
 //! One file → its `FileType`, and what its syntax says.
 
 mod definitions;
+mod disguises;
 mod file_type;
 mod frontends;
 mod javascript;

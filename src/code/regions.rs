@@ -5,6 +5,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::Language;
+use crate::base::ranges::widened;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum RegionKind {
@@ -59,7 +60,7 @@ impl Regions {
 
 fn holding(regions: &[Range<u32>], offset: usize) -> Option<Range<usize>> {
     let next = regions.get(regions.partition_point(|region| region.end as usize <= offset))?;
-    Some(next.start as usize..next.end as usize).filter(|region| region.contains(&offset))
+    Some(widened(next)).filter(|region| region.contains(&offset))
 }
 
 /// The kind and length of the region that begins at `start`, if one does.
@@ -170,9 +171,7 @@ mod tests {
         let Regions { comments, strings } = Regions::find(text, language);
         let mut all = [comments, strings].concat();
         all.sort_by_key(|region| region.start);
-        all.iter()
-            .map(|region| &text[region.start as usize..region.end as usize])
-            .collect()
+        all.iter().map(|region| &text[widened(region)]).collect()
     }
 
     #[test]

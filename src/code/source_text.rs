@@ -3,10 +3,8 @@
 use std::ops::Deref;
 use std::sync::OnceLock;
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::nesting::{Nesting, Nestings};
-use super::{Language, Regions, definitions};
+use super::{Language, Regions, definitions, disguises};
 use crate::base::text::Text;
 
 /// Its syntax is read at most once, whoever asks.
@@ -39,22 +37,12 @@ impl SourceText {
 
     /// Python normalises names by NFKC, so that `ｅｘｅｃ` is `exec`.
     pub fn has_disguised_names(&self) -> bool {
-        let written = self.text.as_str();
-        self.language == Some(Language::Python)
-            && !written.is_ascii()
-            && written.chars().any(stands_for_ascii)
+        self.language == Some(Language::Python) && disguises::any(self.text.as_str())
     }
 
     /// With such names in ASCII. Lines keep their numbers.
     pub fn with_plain_names(&self) -> SourceText {
-        let mut plain = String::with_capacity(self.text.as_str().len());
-        for character in self.text.as_str().chars() {
-            if stands_for_ascii(character) {
-                plain.extend(character.nfkc());
-            } else {
-                plain.push(character);
-            }
-        }
+        let plain = disguises::removed(self.text.as_str());
         SourceText::new(Text::decode_bytewise(plain.into()), self.language)
     }
 
@@ -75,12 +63,4 @@ impl Deref for SourceText {
     fn deref(&self) -> &Text {
         &self.text
     }
-}
-
-/// Only for what a name can hold: a wide `#` or quote opens nothing.
-fn stands_for_ascii(character: char) -> bool {
-    !character.is_ascii()
-        && character
-            .nfkc()
-            .all(|plain| plain.is_ascii_alphanumeric() || plain == '_')
 }

@@ -136,3 +136,35 @@ fn enter_goes_through_the_places() {
         .click("a.py:4")
         .sees("os.popen(two)");
 }
+
+#[test]
+fn code_that_leaves_a_comment_between_two_functions_is_new() {
+    let old = "function a() {\n/*\n}\nfetch(u);\nfunction b() {\n*/\n}\n";
+    let new = "function a() {\n1\n}\nfetch(u);\nfunction b() {\n2\n}\n";
+    assert_eq!(
+        capabilities(&[("a.js", old)], &[("a.js", new)]),
+        ["network a.js:4 fetch"]
+    );
+}
+
+#[test]
+fn an_old_use_is_known_whatever_functions_stand_around_it() {
+    let javascript = "function name() {\n  return 'child_process';\n}\nfunction idle(é) {\n  return é + 1;\n}\nrequire(name()).exec(a);\nfetch(u);\n";
+    let python = "def name():\n    return 'os'\ndef idle(é):\n    return é + 1\n__import__(name()).system(a)\neval(u)\n";
+    let rust = "fn idle(a: u8) -> u8 {\n    a + 1\n}\nfn f() {\n    unsafe { g() }\n}\n";
+    for (path, text, added, gained) in [
+        ("a.js", javascript, "eval(b);\n", "eval a.js:9 eval"),
+        ("a.py", python, "exec(b)\n", "eval a.py:7 exec"),
+        (
+            "a.rs",
+            rust,
+            "fn h() { std::env::vars(); }\n",
+            "environment a.rs:7 std::env::vars",
+        ),
+    ] {
+        assert_eq!(
+            capabilities(&[(path, text)], &[(path, &format!("{text}{added}"))]),
+            [gained]
+        );
+    }
+}

@@ -95,8 +95,13 @@ fn sample_of(bytes: &[u8]) -> &[u8] {
 
 /// Counts the control bytes but white space and the escapes of coloured output, which are at home in text.
 pub fn odd_controls(bytes: &[u8]) -> usize {
-    let is_odd = |byte: u8| byte < b' ' && !matches!(byte, b'\t'..=b'\r' | ESCAPE);
-    bytes.iter().filter(|&&byte| is_odd(byte)).count()
+    let is_odd = |byte: u8| (byte < b' ') & !(b'\t'..=b'\r').contains(&byte) & (byte != ESCAPE);
+    // A count that fits a byte is done many bytes at a time.
+    let in_chunk = |chunk: &[u8]| chunk.iter().map(|&byte| u8::from(is_odd(byte))).sum::<u8>();
+    bytes
+        .chunks(128)
+        .map(|chunk| usize::from(in_chunk(chunk)))
+        .sum()
 }
 
 /// Whether it would be decoded as UTF-16 into characters whose bytes, read singly, say something else.

@@ -3,7 +3,6 @@
 mod locate;
 mod lower;
 mod parse;
-mod rereading;
 mod stack;
 #[cfg(test)]
 mod tests;
@@ -14,7 +13,8 @@ use super::program::{Frontend, Names};
 
 pub static FRONTEND: Frontend = Frontend {
     names: LazyLock::new(|| Names::load(include_str!("../../../assets/names/javascript.toml"))),
-    stack_bytes: stack::bytes_for,
-    lower: parse::into_graph,
+    // The parser gets a stack of its own, and its tree needs no dropping.
+    stack_bytes: |_| Ok(0),
+    lower: |text, path, graph| parse::with_tree(text, path, |tree| lower::program(tree, graph)),
     locate: locate::paths,
 };

@@ -1,35 +1,66 @@
-//! Finds the dialect in which a text is valid.
+//! Finds the dialect in which a text is valid, within bounds.
 
+use corosensei::stack::DefaultStack;
 use oxc_allocator::Allocator;
+use oxc_ast::ast::Program;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 
-use super::{lower, rereading};
+use super::stack;
 use crate::base::path::EntryPath;
-use crate::code::program::{Graph, Unparsed};
+use crate::base::{allocator, limits};
+use crate::code::program::Unparsed;
 
-pub fn into_graph(text: &str, path: &EntryPath, graph: &mut Graph) -> Result<(), Unparsed> {
-    let options = ParseOptions {
+/// Of a tree to its text. Minified code can take more.
+const USUAL_RATIO: usize = 10;
+/// For the calls that do not nest.
+const SPARE_STACK_BYTES: usize = 1 << 20;
+
+pub fn with_tree<T>(
+    text: &str,
+    path: &EntryPath,
+    read: impl FnOnce(&Program<'_>) -> T,
+) -> Result<T, Unparsed> {
+    let stack_bytes = stack::bytes_for(text)? + SPARE_STACK_BYTES;
+    for dialect in dialects(path) {
+        let arena = Allocator::with_capacity(block_bytes(text, USUAL_RATIO));
+        if let Some(tree) = parse(&arena, text, dialect, stack_bytes)? {
+            return Ok(read(&tree));
+        }
+    }
+    Err(Unparsed::Invalid)
+}
+
+/// `None` if the text is not valid in this dialect.
+///
+/// The parser reads `(a = …` as parameters and `a<…` as types, starts again if that was wrong, and keeps all that it
+/// built. Without a ceiling, nested guesses make a text of 200 bytes take all the memory there is.
+fn parse<'a>(
+    arena: &'a Allocator,
+    text: &'a str,
+    dialect: SourceType,
+    stack_bytes: usize,
+) -> Result<Option<Program<'a>>, Unparsed> {
+    let parser = Parser::new(arena, text, dialect).with_options(ParseOptions {
         allow_return_outside_function: true,
         preserve_parens: false,
         enable_ident_hashes: false,
         ..ParseOptions::default()
-    };
-    let dialects = dialects(path);
-    if rereading::is_excessive(text, dialects[0].is_typescript()) {
-        return Err(Unparsed::TooDeep);
+    });
+    let stack = DefaultStack::new(stack_bytes).map_err(|_| Unparsed::TooLarge)?;
+    let ceiling = block_bytes(text, limits::SYNTAX_BLOCK_RATIO).max(allocator::LEAST_CEILING);
+    match allocator::with_ceiling(ceiling, stack, || parser.parse()) {
+        Some(parsed) if parsed.panicked || !parsed.diagnostics.is_empty() => Ok(None),
+        Some(parsed) => Ok(Some(parsed.program)),
+        None if ceiling == limits::SYNTAX_BLOCK_BYTES => Err(Unparsed::TooLarge),
+        None => Err(Unparsed::TooDeep),
     }
-    for dialect in dialects {
-        let arena = Allocator::new();
-        let parsed = Parser::new(&arena, text, dialect)
-            .with_options(options)
-            .parse();
-        if !parsed.panicked && parsed.diagnostics.is_empty() {
-            lower::program(&parsed.program, graph);
-            return Ok(());
-        }
-    }
-    Err(Unparsed::Invalid)
+}
+
+fn block_bytes(text: &str, ratio: usize) -> usize {
+    text.len()
+        .saturating_mul(ratio)
+        .min(limits::SYNTAX_BLOCK_BYTES)
 }
 
 /// The likeliest first. A name is only a hint: `require` runs a file of any name as CommonJS.

@@ -1,9 +1,10 @@
 //! What flows into each variable: assignments, arguments, and what a callback is called with.
 
-use foldhash::HashMap;
+use foldhash::HashSet;
+use smallvec::SmallVec;
 
 use super::graph::{Graph, Node, NodeId, VariableId, Word};
-use super::names::Names;
+use super::names::{WordMeaning, WordRole};
 
 #[derive(Clone, Copy)]
 pub enum Inflow {
@@ -15,16 +16,9 @@ pub enum Inflow {
 }
 
 pub struct Links {
-    inflows: Vec<Vec<Inflow>>,
-    /// For the names that are assigned to, but declared nowhere.
-    undeclared: HashMap<Word, VariableId>,
-}
-
-/// What a name refers to.
-pub enum Referent {
-    Declared(VariableId),
-    /// The global of that name, and what the file assigns to it.
-    Global(Option<VariableId>),
+    inflows: Vec<SmallVec<[Inflow; 2]>>,
+    /// By word, for the names that are assigned to, but declared nowhere.
+    undeclared: Vec<Option<VariableId>>,
 }
 
 /// A call of a function that is written in this file.
@@ -34,24 +28,31 @@ struct LocalCall<'a> {
 }
 
 impl Links {
-    pub fn of(graph: &Graph, names: &Names) -> Self {
+    /// `meanings` has one for each word.
+    pub fn of(graph: &Graph, meanings: &[WordMeaning]) -> Self {
         let mut links = Links {
-            inflows: vec![Vec::new(); graph.variable_count as usize],
-            undeclared: HashMap::default(),
+            inflows: vec![SmallVec::new(); graph.variable_count as usize],
+            undeclared: vec![None; meanings.len()],
         };
         for &(target, value) in &graph.assignments {
             links.add(graph, target, Inflow::Value(value));
         }
+        let mut factories = HashSet::default();
         for (id, callee, arguments) in calls(graph) {
             match graph.node(callee) {
-                Node::Function { .. } => links.pass(
-                    graph,
-                    &LocalCall {
-                        function: callee,
-                        arguments,
-                    },
-                ),
-                Node::Member { object, word, .. } if names.is_collector(graph.spelling(word)) => {
+                Node::Function { .. } => {
+                    factories.extend(arguments.iter().map(|argument| argument.0));
+                    links.pass(
+                        graph,
+                        &LocalCall {
+                            function: callee,
+                            arguments,
+                        },
+                    );
+                }
+                Node::Member { object, word, .. }
+                    if meanings[word.0 as usize].role == WordRole::Collector =>
+                {
                     for &argument in arguments {
                         links.add(graph, object, Inflow::Item(argument));
                     }
@@ -59,7 +60,7 @@ impl Links {
                 _ => links.call_back(graph, id, arguments),
             }
         }
-        links.pass_to_named_functions(graph);
+        links.pass_to_named_functions(graph, &factories);
         links
     }
 
@@ -71,30 +72,28 @@ impl Links {
         self.inflows.len()
     }
 
-    /// `None` if the node is no name or temporary.
-    pub fn referent(&self, graph: &Graph, id: NodeId) -> Option<Referent> {
-        match graph.node(id) {
-            Node::Temporary(variable) => Some(Referent::Declared(variable)),
-            Node::Name { word, scope, at } => Some(match graph.declared(word, scope, at) {
-                Some(variable) => Referent::Declared(variable),
-                None => Referent::Global(self.undeclared.get(&word).copied()),
-            }),
+    /// What the file assigns to the global of this name.
+    pub fn undeclared(&self, word: Word) -> Option<VariableId> {
+        self.undeclared[word.0 as usize]
+    }
+
+    fn variable(&self, node: Node) -> Option<VariableId> {
+        match node {
+            Node::Temporary(variable) | Node::Declared { variable, .. } => Some(variable),
+            Node::Name { word, .. } => self.undeclared(word),
             _ => None,
         }
     }
 
     fn add(&mut self, graph: &Graph, target: NodeId, inflow: Inflow) {
-        let variable = match (self.referent(graph, target), graph.node(target)) {
-            (Some(Referent::Declared(variable) | Referent::Global(Some(variable))), _) => variable,
-            (_, Node::Name { word, .. }) => {
-                let variable = VariableId(self.inflows.len() as u32);
-                self.inflows.push(Vec::new());
-                self.undeclared.insert(word, variable);
-                variable
-            }
-            _ => return,
-        };
-        self.inflows[variable.0 as usize].push(inflow);
+        let target = graph.node(target);
+        if let (None, Node::Name { word, .. }) = (self.variable(target), target) {
+            self.undeclared[word.0 as usize] = Some(VariableId(self.inflows.len() as u32));
+            self.inflows.push(SmallVec::new());
+        }
+        if let Some(variable) = self.variable(target) {
+            self.inflows[variable.0 as usize].push(inflow);
+        }
     }
 
     fn pass(&mut self, graph: &Graph, call: &LocalCall<'_>) {
@@ -114,7 +113,7 @@ impl Links {
 
     /// A parameter is one variable for all calls, so it is only followed where that mixes nothing up: if there is
     /// one call, or if the function is the factory that a module wrapper calls once for each module system.
-    fn pass_to_named_functions(&mut self, graph: &Graph) {
+    fn pass_to_named_functions(&mut self, graph: &Graph, factories: &HashSet<u32>) {
         let named = calls(graph).filter_map(|(_, callee, arguments)| {
             Some(LocalCall {
                 function: self.only_function(graph, callee)?,
@@ -123,12 +122,6 @@ impl Links {
         });
         let mut named: Vec<LocalCall<'_>> = named.collect();
         named.sort_by_key(|call| call.function.0);
-        let wrapped = calls(graph)
-            .filter(|(_, callee, _)| matches!(graph.node(*callee), Node::Function { .. }));
-        let factories: foldhash::HashSet<u32> = wrapped
-            .flat_map(|(_, _, arguments)| arguments)
-            .map(|argument| argument.0)
-            .collect();
         for of_function in named.chunk_by(|one, other| one.function == other.function) {
             if of_function.len() == 1 || factories.contains(&of_function[0].function.0) {
                 for call in of_function {
@@ -140,14 +133,9 @@ impl Links {
 
     /// The one function that a name stands for, perhaps through a parameter.
     fn only_function(&self, graph: &Graph, name: NodeId) -> Option<NodeId> {
-        let only_value = |name| match self.referent(graph, name)? {
-            Referent::Declared(variable) | Referent::Global(Some(variable)) => {
-                match self.inflows(variable) {
-                    [Inflow::Value(value)] => Some(*value),
-                    _ => None,
-                }
-            }
-            Referent::Global(None) => None,
+        let only_value = |name| match self.inflows(self.variable(graph.node(name))?) {
+            [Inflow::Value(value)] => Some(*value),
+            _ => None,
         };
         let is_function = |value: &NodeId| matches!(graph.node(*value), Node::Function { .. });
         let value = only_value(name)?;

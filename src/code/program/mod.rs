@@ -1,6 +1,7 @@
 //! What a file's code uses and imports, in the same terms for every language. A language lowers its syntax
 //! to a `Graph` of values, and `resolve` follows that graph against the language's table of names.
 
+mod abridged;
 mod graph;
 mod links;
 mod names;
@@ -9,11 +10,14 @@ mod stack;
 #[cfg(test)]
 mod testing;
 mod uses;
+mod weights;
 
+pub use abridged::Abridged;
 pub use graph::{Graph, NodeId, ScopeKind, Visibility};
 pub use names::Names;
 pub use stack::is_parsing;
 pub use uses::{Import, Program, Sign, Unparsed, Use};
+pub use weights::Weights;
 
 use std::sync::LazyLock;
 
@@ -32,11 +36,9 @@ pub struct Frontend {
 impl Frontend {
     pub fn parse(&self, text: &str, path: &EntryPath) -> Result<Program, Unparsed> {
         stack::run((self.stack_bytes)(text)?, || {
-            let mut graph = Graph::default();
+            let mut graph = Graph::for_text(text);
             (self.lower)(text, path, &mut graph)?;
-            if graph.is_too_deep() {
-                return Err(Unparsed::TooDeep);
-            }
+            graph.finish()?;
             Ok(resolve::program(&graph, &self.names))
         })
     }

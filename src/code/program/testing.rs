@@ -1,6 +1,6 @@
 //! What the tests of the languages share.
 
-use super::Frontend;
+use super::{Frontend, Sign};
 use crate::base::path::EntryPath;
 
 impl Frontend {
@@ -10,7 +10,8 @@ impl Frontend {
             .parse(text, &EntryPath::from(path))
             .unwrap_or_else(|why| panic!("{why}: {text}"));
         assert!(
-            program.uses.is_empty() || self.names.may_have_uses(text),
+            program.uses.iter().all(|found| found.sign == Sign::Decode)
+                || self.names.may_have_uses(text),
             "{text}"
         );
         let mut described = Vec::new();

@@ -9,8 +9,10 @@ pub struct Program {
     /// In the order of the text.
     pub uses: Vec<Use>,
     pub imports: Vec<Import>,
-    /// The bytes of the strings that are run, as code or as a command.
+    /// The bytes of the strings that are run, as code or as a command. In order, and apart.
     pub scripts: Vec<Range<usize>>,
+    /// The insides of the functions that have no part in any use, by their starts. They may nest.
+    pub idle_bodies: Vec<Range<u32>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]

@@ -96,7 +96,7 @@ fn a_decoded_value_is_followed_to_an_eval() {
         ],
     );
     assert_uses(
-        "Eval exec < .decrypt, Decode .decrypt",
+        "Eval exec < (…).decrypt, Decode (…).decrypt",
         &["exec(Fernet(key).decrypt(blob))"],
     );
 }
@@ -219,6 +219,8 @@ fn no_depth_overflows_the_stack() {
         ("await ", ""),
         ("lambda:", ""),
         ("a if a else ", ""),
+        ("1jif 1jelse ", ""),
+        ("f'{')',", "=}'"),
         ("a**", ""),
         ("a+a-", ""),
         ("", ".a"),

@@ -2,9 +2,9 @@
 
 use memchr::memmem;
 
+use crate::base::limits;
 use crate::code::program::Unparsed;
 
-const MOST_BYTES: usize = 1500 << 20;
 const BRACKET_BYTES: usize = 2048;
 /// For any other word or sign that can open a level.
 const TOKEN_BYTES: usize = 1400;
@@ -29,7 +29,7 @@ pub fn stack_bytes(text: &str) -> Result<usize, Unparsed> {
         };
         previous = byte;
     }
-    if total > MOST_BYTES {
+    if total > limits::PARSER_STACK_BYTES {
         Err(Unparsed::TooLarge)
     } else {
         Ok(total)

@@ -12,6 +12,14 @@ use self::scan::Scan;
 use super::program::{Program, Sign, Use};
 use super::{Language, SourceText};
 
+const DANGERS: [Sign; 5] = [
+    Sign::Secret,
+    Sign::Credentials,
+    Sign::Environment,
+    Sign::Eval,
+    Sign::Process,
+];
+
 #[derive(Default)]
 pub struct Usage {
     /// In the order of the text.
@@ -62,6 +70,22 @@ impl Usage {
             .iter()
             .filter(|site| signs.contains(&site.sign))
             .collect()
+    }
+
+    /// Each network call with each danger near it.
+    pub fn near_network(&self) -> impl Iterator<Item = (&Site, &Site)> {
+        let dangers = self.sites_of(&DANGERS);
+        self.sites_of(&[Sign::Network])
+            .into_iter()
+            .flat_map(move |call| {
+                let near: Vec<&Site> = call.neighbours(&dangers).collect();
+                near.into_iter().map(move |danger| (call, danger))
+            })
+    }
+
+    /// Whether any two of its uses are alarming together.
+    pub fn has_pair(&self) -> bool {
+        !self.feeds.is_empty() || self.near_network().next().is_some()
     }
 
     fn has(&self, signs: &[Sign]) -> bool {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::site::Site;
-use crate::base::ranges::merged;
+
 use crate::base::text::pattern;
 use crate::code::program::Sign;
 use crate::code::{Language, SourceText};
@@ -96,11 +96,9 @@ impl Scan<'_> {
         self.outside_comments(self.find(clues, &within))
     }
 
-    /// The strings that are run. They may overlap.
+    /// The strings that are run.
     pub fn scripts(self, scripts: &[Range<usize>]) -> Vec<Site> {
-        let mut sorted = scripts.to_vec();
-        sorted.sort_by_key(|script| script.start);
-        self.find(CALL_CLUES.iter(), &merged(sorted))
+        self.find(CALL_CLUES.iter(), scripts)
     }
 
     pub fn credentials(self) -> Vec<Site> {

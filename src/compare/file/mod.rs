@@ -160,6 +160,11 @@ impl FileChange {
         self.has_same_bytes
     }
 
+    /// Whether it holds what it held, however that is packed.
+    pub fn has_same_content(&self) -> bool {
+        matches!(self.content, Content::Same | Content::Recompressed)
+    }
+
     /// How many bytes both versions take once they are read, whatever they were packed to.
     pub fn weight(&self) -> u64 {
         match &self.content {

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::matching;
 use super::programs::Programs;
+use super::{dormant, matching, reach};
 use crate::base::ranges::merged;
 use crate::base::side::{Pair, Side};
-use crate::code::program::{Frontend, Unparsed};
+use crate::code::program::{Abridged, Frontend, Unparsed};
 use crate::code::{Language, Reach, Site, Usage};
-use crate::compare::{FileChange, FileId, Texts};
+use crate::compare::{Comparison, FileChange, FileId, Status, Texts};
 use crate::diff::{Edit, Whitespace};
 
 pub struct CodeFile {
@@ -41,6 +41,25 @@ impl CodeFile {
         }
     }
 
+    /// As it runs if nothing imports it. `None` if it is no code, or holds what it held.
+    pub(super) fn changed(comparison: &Comparison, id: FileId) -> Option<Self> {
+        let file = &comparison[id];
+        if file.has_same_content() {
+            return None;
+        }
+        let side = if file.status == Status::Deleted {
+            Side::Old
+        } else {
+            Side::New
+        };
+        let mut code = CodeFile::new(id, reach::own_language(comparison, file, side)?);
+        code.is_new_code = file.is_new_code();
+        if dormant::is_aside(comparison, file, side) {
+            code.reach = Reach::Aside;
+        }
+        Some(code)
+    }
+
     /// The changed lines, or all lines of new code.
     pub fn edits<'a>(&self, file: &'a FileChange, texts: &Texts) -> Cow<'a, [Edit]> {
         if self.is_new_code {
@@ -60,9 +79,17 @@ impl CodeFile {
                 Usage::scanned(&texts.new, self.language, &surroundings(&edits, Side::New))
             }
         };
-        if !self.usage.new.sites.is_empty() {
+        if !self.usage.new.sites.is_empty() && !self.is_known_to_gain_nothing(programs, texts) {
             self.study_old(programs, texts);
         }
+    }
+
+    /// Whether its line changed, or what the line means.
+    pub fn is_touched(&self, file: &FileChange, site: &Site, side: Side) -> bool {
+        matching::kept_line(file.edits(Whitespace::Exact), side, site.line).is_none()
+            || self.unmatched[side]
+                .binary_search_by_key(&site.offset, |unmatched| unmatched.offset)
+                .is_ok()
     }
 
     pub(super) fn lacks_old_usage(&self) -> bool {
@@ -72,22 +99,73 @@ impl CodeFile {
     pub(super) fn study_old(&mut self, programs: &Programs<'_>, texts: &Texts) {
         let edits = self.edits(&programs.comparison[self.id], texts);
         if !self.is_new_code {
-            // A scan is only comparable with a scan of the same lines.
-            let parsed = if self.unparsed.is_some() {
-                None
-            } else {
-                self.parsed(programs, texts, Side::Old)
-            };
-            let whole = 0..texts.old.line_count();
-            self.usage.old = match parsed {
-                Some(Ok(usage)) => usage,
-                Some(Err(_)) => Usage::scanned(&texts.old, self.language, &[whole]),
-                None => Usage::scanned(&texts.old, self.language, &surroundings(&edits, Side::Old)),
-            };
+            self.usage.old = self.old_usage(programs, texts, &edits);
         }
         self.unmatched =
             matching::unmatched(self.usage.as_ref().map(|usage| &usage.sites[..]), &edits);
         self.is_old_studied = true;
+    }
+
+    /// Whether an abridged old version already has every use.
+    fn is_known_to_gain_nothing(&mut self, programs: &Programs<'_>, texts: &Texts) -> bool {
+        let edits = self.edits(&programs.comparison[self.id], texts);
+        let Some(old) = self.abridged_old_usage(programs, texts, &edits) else {
+            return false;
+        };
+        let new = &self.usage.new;
+        let gains_nothing = old.feeds.len() >= new.feeds.len()
+            && matching::unmatched(Pair::new(&old.sites, &new.sites), &edits)
+                .new
+                .is_empty();
+        if gains_nothing {
+            self.usage.old = old;
+        }
+        gains_nothing
+    }
+
+    fn old_usage(&self, programs: &Programs<'_>, texts: &Texts, edits: &[Edit]) -> Usage {
+        // A scan is only comparable with a scan of the same lines.
+        let parsed = if self.unparsed.is_some() {
+            None
+        } else {
+            self.parsed(programs, texts, Side::Old)
+        };
+        let whole = 0..texts.old.line_count();
+        match parsed {
+            Some(Ok(usage)) => usage,
+            Some(Err(_)) => Usage::scanned(&texts.old, self.language, &[whole]),
+            None => Usage::scanned(&texts.old, self.language, &surroundings(edits, Side::Old)),
+        }
+    }
+
+    /// Leaves out the functions that have no part in any use of the new version, which is most of a large file.
+    /// That can only excuse less. `None` if it spares nothing.
+    fn abridged_old_usage(
+        &self,
+        programs: &Programs<'_>,
+        texts: &Texts,
+        edits: &[Edit],
+    ) -> Option<Usage> {
+        if self.is_new_code || programs.known(self.id, Side::Old).is_some() {
+            return None;
+        }
+        let new = programs.known(self.id, Side::New)?.as_ref().ok()?;
+        // A cut through a comment or a string would bring its content to life.
+        let is_in_code = |offset: usize| texts.old.regions().at(offset).is_none();
+        let mut cuts = matching::in_old_version(&new.idle_bodies, texts.plain(), edits)
+            .filter(|cut| is_in_code(cut.start.saturating_sub(1)) && is_in_code(cut.end))
+            .peekable();
+        cuts.peek()?;
+        let old = Abridged::new(texts.old.as_str(), cuts);
+        let path = programs.comparison[self.id].paths().old?;
+        let program = Frontend::of(self.language, path)?
+            .parse(&old.text, path)
+            .ok()?;
+        Some(Usage::parsed(
+            &texts.old,
+            self.language,
+            &old.restored(program),
+        ))
     }
 
     /// `None` if there is no parser for it.

@@ -40,6 +40,10 @@ impl Dormant {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        !self.is_dormant.contains(&true)
+    }
+
     pub fn has(&self, id: FileId) -> bool {
         self.is_dormant[id.0]
     }

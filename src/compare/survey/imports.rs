@@ -1,7 +1,9 @@
 //! Follows imports from file to file, on one side.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::programs::Programs;
@@ -24,21 +26,33 @@ pub struct Loading {
 pub struct Imports<'a> {
     programs: &'a Programs<'a>,
     side: Side,
-    by_path: BTreeMap<&'a [u8], FileId>,
+    by_path: OnceLock<HashMap<&'a [u8], FileId>>,
+    /// Only computed paths need an order.
+    sorted: OnceLock<BTreeMap<&'a [u8], FileId>>,
 }
 
 impl<'a> Imports<'a> {
     pub fn new(programs: &'a Programs<'a>, side: Side) -> Self {
-        let by_path = programs
-            .comparison
-            .all()
-            .filter_map(|(id, file)| Some((file.paths()[side]?.bytes(), id)))
-            .collect();
         Imports {
             programs,
             side,
-            by_path,
+            by_path: OnceLock::new(),
+            sorted: OnceLock::new(),
         }
+    }
+
+    fn paths<T: FromIterator<(&'a [u8], FileId)>>(&self) -> T {
+        let files = self.programs.comparison.all();
+        files
+            .filter_map(|(id, file)| Some((file.paths()[self.side]?.bytes(), id)))
+            .collect()
+    }
+
+    fn find(&self, path: &EntryPath) -> Option<FileId> {
+        self.by_path
+            .get_or_init(|| self.paths())
+            .get(path.bytes())
+            .copied()
     }
 
     /// All that `roots` lead to, through the files that `is_wanted`. A root is only parsed if its text `is_promising`.
@@ -76,7 +90,7 @@ impl<'a> Imports<'a> {
     }
 
     /// `None` if it cannot be read, for which a changed file has a finding.
-    fn of(
+    pub fn of(
         &self,
         importer: Loading,
         is_promising: impl Fn(FileId, &str) -> bool,
@@ -135,7 +149,7 @@ impl<'a> Imports<'a> {
         let mut files = Vec::new();
         for place in places {
             match import {
-                Import::Module(_) => files.extend(self.by_path.get(place.bytes())),
+                Import::Module(_) => files.extend(self.find(&place)),
                 Import::Starting(_) => files.extend(self.starting_with(&place, language)),
             }
         }
@@ -165,10 +179,7 @@ impl<'a> Imports<'a> {
                     language,
                     Language::JavaScript | Language::Python | Language::HashCommented
                 );
-                Some((
-                    *self.by_path.get(path.bytes()).filter(|_| is_script)?,
-                    language,
-                ))
+                Some((self.find(&path).filter(|_| is_script)?, language))
             })
     }
 
@@ -176,7 +187,8 @@ impl<'a> Imports<'a> {
     fn starting_with(&self, start: &EntryPath, language: Language) -> Vec<FileId> {
         let start = start.bytes();
         let completions = self
-            .by_path
+            .sorted
+            .get_or_init(|| self.paths())
             .range(start..)
             .map_while(|(path, &id)| Some((path.strip_prefix(start)?, id)));
         let is_name = |rest: &[u8]| !rest.iter().skip(1).any(|&byte| byte == b'/');

@@ -1,9 +1,11 @@
 //! Pairs the uses in a file's two versions, and keeps what is left over.
 
 use std::hash::Hash;
+use std::ops::Range;
 
 use crate::base::side::{Pair, Side};
 use crate::base::tally::Tally;
+use crate::base::text::Text;
 use crate::code::Site;
 use crate::diff::Edit;
 
@@ -46,14 +48,33 @@ fn edits_before(edits: &[Edit], side: Side, line: u32) -> usize {
 }
 
 /// Its number in the new version, unless it changed.
-fn kept_line(edits: &[Edit], side: Side, line: u32) -> Option<u32> {
+pub fn kept_line(edits: &[Edit], side: Side, line: u32) -> Option<u32> {
+    counterpart(edits, side, line).map(|other| if side == Side::New { line } else { other })
+}
+
+/// Its number on the other side, unless it changed.
+fn counterpart(edits: &[Edit], side: Side, line: u32) -> Option<u32> {
     let (before, after) = edits.split_at(edits_before(edits, side, line));
     if after.first().is_some_and(|edit| edit[side].contains(&line)) {
         return None;
     }
-    Some(
-        before
-            .last()
-            .map_or(line, |edit| edit.new.end + (line - edit[side].end)),
-    )
+    Some(before.last().map_or(line, |edit| {
+        edit[side.other()].end + (line - edit[side].end)
+    }))
+}
+
+/// Where those stretches of the new version stood whose first and last line did not change.
+pub fn in_old_version(
+    stretches: &[Range<u32>],
+    texts: Pair<&Text>,
+    edits: &[Edit],
+) -> impl Iterator<Item = Range<usize>> {
+    let in_old = move |offset: u32| {
+        let line = texts.new.line_at(offset as usize);
+        let column = offset as usize - texts.new.offset_of(line);
+        Some(texts.old.offset_of(counterpart(edits, Side::New, line)?) + column)
+    };
+    stretches
+        .iter()
+        .filter_map(move |stretch| Some(in_old(stretch.start)?..in_old(stretch.end)?))
 }

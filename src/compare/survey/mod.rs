@@ -6,8 +6,9 @@ mod imports;
 mod matching;
 mod programs;
 mod reach;
+mod waking;
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 
 use foldhash::HashSet;
 use rayon::prelude::*;
@@ -15,12 +16,12 @@ use rayon::prelude::*;
 pub use code_file::CodeFile;
 
 use self::dormant::Dormant;
-use self::imports::Loading;
 use self::programs::Programs;
-use super::{Comparison, Content, FileId, Status, Unread};
-use crate::base::side::{Pair, Side};
-use crate::code::program::{Sign, Unparsed};
-use crate::code::{Reach, Site, is_named_as_asset, wording};
+use self::waking::Waking;
+use super::{Comparison, FileId, Status, Unread};
+use crate::base::side::Side;
+
+use crate::code::{Reach, Site, wording};
 use crate::diff::Whitespace;
 
 pub struct Survey {
@@ -38,47 +39,45 @@ pub struct HookImport {
     pub hook: FileId,
 }
 
-/// Which of the dormant files are imported.
-struct Waking {
-    dormant: Dormant,
-    woken: Pair<BTreeMap<FileId, Loading>>,
-    /// Of the old version. It is only known if any file is woken.
-    old_dormant: Option<Dormant>,
-}
-
 impl Survey {
     pub fn of(comparison: &Comparison) -> Self {
         let programs = Programs::new(comparison);
-        let waking = Waking::of(&programs);
+        let dormant = Dormant::of(comparison, Side::New);
+        // First, because what they import tells whether any other file needs to be read.
+        let awake = comparison.changed().filter(|&(id, _)| !dormant.has(id));
+        let awake = study_all(
+            &programs,
+            awake.filter_map(|(id, _)| CodeFile::changed(comparison, id)),
+        );
         let mut survey = Survey {
-            files: Vec::new(),
+            // One that cannot be read has its own finding.
+            files: awake.into_iter().flatten().collect(),
             hook_imports: hook_imports(&programs),
             unread_imports: Vec::new(),
         };
-        let mut files: Vec<CodeFile> = comparison
-            .all()
-            .filter_map(|(id, _)| waking.code_file(comparison, id))
-            .collect();
-        // The largest go first, so that no core is left alone with one at the end.
-        files.sort_by_key(|code| std::cmp::Reverse(comparison[code.id].weight()));
-        let outcomes: Vec<_> = files
-            .into_iter()
-            .par_bridge()
-            .map(|code| studied(&programs, code))
-            .collect();
-        for outcome in outcomes {
-            match outcome {
-                Ok(code) if waking.is_only_data(comparison, &code) => {}
-                Ok(code) => survey.files.push(code),
-                Err((id, _))
-                    if !waking.woken.new.contains_key(&id)
-                        || is_named_as_asset(comparison[id].path()) => {}
-                Err(unread) => survey.unread_imports.push(unread),
-            }
-        }
+        survey.add_dormant(&programs, &dormant);
         survey.files.sort_by_key(|code| code.id);
         survey.find_losses(&programs);
         survey
+    }
+
+    fn add_dormant(&mut self, programs: &Programs<'_>, dormant: &Dormant) {
+        let comparison = programs.comparison;
+        let waking = Waking::of(programs, dormant);
+        let files = comparison.all().filter(|&(id, _)| dormant.has(id));
+        for outcome in study_all(
+            programs,
+            files.filter_map(|(id, _)| waking.code_file(comparison, id)),
+        ) {
+            match outcome {
+                Ok(code) if !waking.is_only_data(comparison, &code) => self.files.push(code),
+                Err((id, reason)) if waking.imports_as_code(comparison, id) => {
+                    self.unread_imports.push((id, reason))
+                }
+                _ => {}
+            }
+        }
+        self.unread_imports.sort_by_key(|&(id, _)| id);
     }
 
     pub fn live_files(&self) -> impl Iterator<Item = &CodeFile> {
@@ -95,9 +94,9 @@ impl Survey {
             return;
         }
         // An alarming pair is known by its names alone. Any other use has only moved if its line has.
-        let may_have_pair = gained
-            .iter()
-            .any(|site| matches!(site.sign, Sign::Network | Sign::Decode));
+        let may_have_pair = self
+            .live_files()
+            .any(|code| !code.unmatched.new.is_empty() && code.usage.new.has_pair());
         let wordings: HashSet<Option<u64>> = gained.iter().map(|site| site.wording).collect();
         let unstudied = self
             .files
@@ -120,6 +119,20 @@ impl Survey {
     }
 }
 
+/// The largest go first, so that no core is left alone with one at the end.
+fn study_all(
+    programs: &Programs<'_>,
+    files: impl Iterator<Item = CodeFile>,
+) -> Vec<Result<CodeFile, (FileId, Unread)>> {
+    let mut files: Vec<CodeFile> = files.collect();
+    files.sort_by_key(|code| Reverse(programs.comparison[code.id].weight()));
+    files
+        .into_iter()
+        .par_bridge()
+        .map(|code| studied(programs, code))
+        .collect()
+}
+
 fn studied(programs: &Programs<'_>, mut code: CodeFile) -> Result<CodeFile, (FileId, Unread)> {
     let file = &programs.comparison[code.id];
     if file.status != Status::Deleted {
@@ -140,58 +153,4 @@ fn hook_imports(programs: &Programs<'_>) -> Vec<HookImport> {
             hook: loading.root,
         })
         .collect()
-}
-
-impl Waking {
-    fn of(programs: &Programs<'_>) -> Self {
-        let dormant = Dormant::of(programs.comparison, Side::New);
-        let mut waking = Waking {
-            dormant,
-            woken: Pair::default(),
-            old_dormant: None,
-        };
-        if reach::may_matter(programs, &waking.dormant) {
-            waking.woken.new = reach::woken(programs, &waking.dormant, Side::New);
-        }
-        if !waking.woken.new.is_empty() {
-            let dormant = Dormant::of(programs.comparison, Side::Old);
-            waking.woken.old = reach::woken(programs, &dormant, Side::Old);
-            waking.old_dormant = Some(dormant);
-        }
-        waking
-    }
-
-    /// `None` if it is no code, or if nothing about it is new.
-    fn code_file(&self, comparison: &Comparison, id: FileId) -> Option<CodeFile> {
-        let file = &comparison[id];
-        let loading = self.woken.new.get(&id);
-        let was_asleep = self.old_dormant.as_ref().is_some_and(|old| old.has(id))
-            && !self.woken.old.contains_key(&id);
-        let is_newly_woken = loading.is_some() && was_asleep;
-        if !is_newly_woken && matches!(file.content, Content::Same | Content::Recompressed) {
-            return None;
-        }
-        let side = if file.status == Status::Deleted {
-            Side::Old
-        } else {
-            Side::New
-        };
-        let own_language = reach::own_language(comparison, file, side);
-        let mut code = CodeFile::new(
-            id,
-            loading.map(|loading| loading.language).or(own_language)?,
-        );
-        code.is_new_code = is_newly_woken || file.is_new_code();
-        if loading.is_none() && dormant::is_aside(comparison, file, side) {
-            code.reach = Reach::Aside;
-        }
-        Some(code)
-    }
-
-    /// Bundlers import style sheets and templates too.
-    fn is_only_data(&self, comparison: &Comparison, code: &CodeFile) -> bool {
-        self.woken.new.contains_key(&code.id)
-            && code.unparsed == Some(Unparsed::Invalid)
-            && reach::own_language(comparison, &comparison[code.id], Side::New).is_none()
-    }
 }

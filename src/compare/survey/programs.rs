@@ -29,8 +29,9 @@ impl<'a> Programs<'a> {
             .get_or_init(|| Box::new(frontend.parse(text, path)))
     }
 
-    pub fn is_parsed(&self, id: FileId, side: Side) -> bool {
-        self.cell(id, side).get().is_some()
+    /// `None` unless it has been parsed.
+    pub fn known(&self, id: FileId, side: Side) -> Option<&Parsed> {
+        self.cell(id, side).get().map(Box::as_ref)
     }
 
     fn cell(&self, id: FileId, side: Side) -> &OnceLock<Box<Parsed>> {

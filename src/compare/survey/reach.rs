@@ -11,7 +11,7 @@ use crate::base::side::Side;
 use crate::code::program::{Frontend, Unparsed};
 use crate::code::{Language, is_named_as_asset};
 use crate::compare::{Comparison, FileChange, FileId, Status};
-use crate::diff::Whitespace;
+
 use crate::ecosystem::{self, manifest};
 
 /// What it runs as without being imported, if it is code. An unchanged file is not opened for this.
@@ -46,9 +46,19 @@ pub fn woken(programs: &Programs<'_>, dormant: &Dormant, side: Side) -> BTreeMap
         .collect();
     Imports::new(programs, side).follow(
         &roots,
-        |id, text| programs.is_parsed(id, side) || dormant.may_be_imported_by(text),
+        |id, text| is_promising(programs, dormant, id, side, text),
         |id| dormant.has(id),
     )
+}
+
+fn is_promising(
+    programs: &Programs<'_>,
+    dormant: &Dormant,
+    id: FileId,
+    side: Side,
+    text: &str,
+) -> bool {
+    programs.known(id, side).is_some() || dormant.may_be_imported_by(text)
 }
 
 /// Of the hooks that both versions have. A new hook is a finding already.
@@ -87,14 +97,27 @@ fn root(comparison: &Comparison, id: FileId, side: Side) -> Option<Loading> {
 /// Finding the woken files reads the whole package, which most changes give no cause for.
 pub fn may_matter(programs: &Programs<'_>, dormant: &Dormant) -> bool {
     let comparison = programs.comparison;
+    if dormant.is_empty() {
+        return false;
+    }
+    let imports = Imports::new(programs, Side::New);
+    let imports_any = |importer| {
+        let imported = imports.of(importer, |id, text| {
+            is_promising(programs, dormant, id, Side::New, text)
+        });
+        imported
+            .iter()
+            .flatten()
+            .any(|loading| dormant.has(loading.file))
+    };
     let present = comparison
         .changed_in_parallel()
         .filter(|(_, file)| file.status != Status::Deleted);
     present.any(
-        |(id, file)| match (dormant.has(id), own_language(comparison, file, Side::New)) {
+        |(id, _)| match (dormant.has(id), root(comparison, id, Side::New)) {
             (true, Some(_)) => true,
             (true, None) => may_be_code_in_disguise(programs, id),
-            (false, Some(_)) => may_gain_import(file, dormant),
+            (false, Some(importer)) => imports_any(importer),
             (false, None) => false,
         },
     )
@@ -118,14 +141,4 @@ fn may_be_code_in_disguise(programs: &Programs<'_>, id: FileId) -> bool {
         ),
         Err(_) => !is_named_as_asset(file.path()),
     }
-}
-
-fn may_gain_import(file: &FileChange, dormant: &Dormant) -> bool {
-    // What cannot be read has no imports to follow.
-    let Ok(texts) = file.read() else { return false };
-    let text = &texts.new;
-    file.edits(Whitespace::Exact).iter().any(|edit| {
-        let added = text.offset_of(edit.new.start)..text.offset_of(edit.new.end);
-        dormant.may_be_imported_by(&text.as_str()[added])
-    })
 }

@@ -67,6 +67,14 @@ fn a_file_is_reached_without_a_plain_import_too() {
             "index.js",
             "require('child_process').fork(__dirname + '/test/b.js');\n",
         ),
+        (
+            "index.js",
+            "new Worker(new URL('./test/b.js', import.meta.url));\n",
+        ),
+        (
+            "index.js",
+            "eval(require('fs').readFileSync(__dirname + '/test/b.js').toString());\n",
+        ),
         ("bin/run.sh", "node test/b.js\n"),
     ] {
         let files = |last| [(path, code), ("test/b.js", last)];
@@ -209,5 +217,44 @@ fn a_change_to_what_a_hook_imports_is_a_changed_hook() {
     assert_eq!(
         sandbox.findings("old.crate new.crate"),
         ["medium changed-hook probe.rs:1"]
+    );
+}
+
+#[test]
+fn an_import_wakes_a_file_though_its_own_line_did_not_change() {
+    for [old, new] in [
+        ["/*\nrequire('./test/b');\n*/\n", "require('./test/b');\n"],
+        [
+            "const b = './test/b';\n",
+            "const b = './test/b';\nrequire(b);\n",
+        ],
+    ] {
+        let files = |index| [("index.js", index), ("test/b.js", SENDS)];
+        assert_eq!(
+            npm_upgrade(("", &files(old)), ("", &files(new))),
+            ["high suspicious-network test/b.js:1"],
+            "{new}"
+        );
+    }
+}
+
+#[test]
+fn a_pattern_that_names_a_test_folder_exports_its_files() {
+    let findings = |fields| {
+        let files = |last| [("index.js", "\n"), ("test/deep/b.js", last)];
+        npm_upgrade((fields, &files("\n")), (fields, &files(SENDS)))
+    };
+    for fields in [
+        r#", "exports": {"./x/*": "./test/*.js"}"#,
+        r##", "imports": {"#x/*": "./test/deep/*"}"##,
+    ] {
+        assert_eq!(
+            findings(fields),
+            ["high suspicious-network test/deep/b.js:1"]
+        );
+    }
+    assert_eq!(
+        findings(r#", "exports": {"./*": "./*"}"#),
+        ["low suspicious-network test/deep/b.js:1"]
     );
 }

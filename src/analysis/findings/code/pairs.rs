@@ -10,15 +10,6 @@ use crate::base::tally::Tally;
 use crate::code::program::Sign;
 use crate::code::{Site, Usage};
 use crate::compare::{CodeFile, FileChange};
-use crate::diff::Whitespace;
-
-const DANGERS: [Sign; 5] = [
-    Sign::Secret,
-    Sign::Credentials,
-    Sign::Environment,
-    Sign::Eval,
-    Sign::Process,
-];
 
 /// The most telling comes first.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -112,14 +103,8 @@ impl<'a> PairFinder<'a> {
         surplus
     }
 
-    /// Whether its line changed, or what the line means.
     fn is_touched(self, site: &Site, side: Side) -> bool {
-        let edits = self.file.edits(Whitespace::Exact);
-        let next = edits.get(edits.partition_point(|edit| edit[side].end <= site.line));
-        next.is_some_and(|edit| edit[side].contains(&site.line))
-            || self.code.unmatched[side]
-                .binary_search_by_key(&site.offset, |unmatched| unmatched.offset)
-                .is_ok()
+        self.code.is_touched(self.file, site, side)
     }
 
     fn line_of(self, pair: Joined<'_>) -> u32 {
@@ -155,20 +140,13 @@ fn joined(usage: &Usage, bond: Bond) -> Vec<Joined<'_>> {
 }
 
 fn near_network(usage: &Usage) -> Vec<Joined<'_>> {
-    let dangers = usage.sites_of(&DANGERS);
-    let mut pairs = Vec::new();
-    for source in usage.sites_of(&[Sign::Network]) {
-        let near = source.neighbours(&dangers);
-        pairs.extend(near.map(|danger| Joined {
-            bond: Bond::StandsNear,
-            source,
-            danger,
-        }));
-        if pairs.len() >= limits::PAIRS_PER_FILE {
-            break;
-        }
-    }
-    pairs
+    let near = usage.near_network().take(limits::PAIRS_PER_FILE);
+    near.map(|(source, danger)| Joined {
+        bond: Bond::StandsNear,
+        source,
+        danger,
+    })
+    .collect()
 }
 
 impl<'a> Joined<'a> {

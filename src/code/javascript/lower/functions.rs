@@ -32,9 +32,7 @@ impl<'a> Lowering<'a, '_> {
             return NodeId::UNKNOWN;
         };
         self.this_depth += 1;
-        let value = self.callable(&function.params, |this| {
-            this.visit_statements(&body.statements);
-        });
+        let value = self.callable(&function.params, |this| this.visit_function_body(body));
         self.this_depth -= 1;
         value
     }

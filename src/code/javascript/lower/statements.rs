@@ -4,8 +4,8 @@ use std::cell::Cell;
 
 use oxc_ast::ast::{
     CatchParameter, Class, Expression, ForInStatement, ForOfStatement, ForStatementLeft, Function,
-    IfStatement, JSXElement, JSXElementName, JSXFragment, MethodDefinition, ModuleDeclaration,
-    PropertyDefinition, ReturnStatement, Statement, TSImportEqualsDeclaration,
+    FunctionBody, IfStatement, JSXElement, JSXElementName, JSXFragment, MethodDefinition,
+    ModuleDeclaration, PropertyDefinition, ReturnStatement, Statement, TSImportEqualsDeclaration,
     TSNamespaceDeclaration, VariableDeclaration,
 };
 use oxc_ast_visit::{VisitJs, walk_js};
@@ -86,6 +86,13 @@ impl<'a> VisitJs<'a> for Lowering<'a, '_> {
         if function.body.is_some() {
             self.named_function(function);
         }
+    }
+
+    fn visit_function_body(&mut self, body: &FunctionBody<'a>) {
+        let first = self.graph.next_node();
+        self.visit_statements(&body.statements);
+        self.graph
+            .close_body(first, body.span.start + 1..body.span.end - 1);
     }
 
     fn visit_class(&mut self, class: &Class<'a>) {

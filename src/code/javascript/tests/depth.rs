@@ -138,7 +138,7 @@ fn a_long_flat_chain_is_not_deep() {
 }
 
 #[test]
-fn nested_guesses_are_not_parsed() {
+fn nested_guesses_are_given_up() {
     for (level, count) in [
         ("(a=", 5000),
         ("({a=", 5000),
@@ -147,11 +147,22 @@ fn nested_guesses_are_not_parsed() {
         ("a?(a):b=>", 5000),
         ("f<(a=", 40),
         ("f<{[", 40),
+        ("(a=/*)*/", 20_000),
+        ("f<(a=/*)>*/", 60),
     ] {
+        assert!(outcome("a.ts", &level.repeat(count)).is_some(), "{level}");
+    }
+}
+
+#[test]
+fn a_tree_above_the_ceiling_means_too_deep_and_dense_code_fits() {
+    let guesses = format!("{}a{}", "(a=/*)*/".repeat(1500), "/*(*/)".repeat(1500));
+    assert_eq!(outcome("a.js", &guesses), Some(Unparsed::TooDeep));
+    for dense in ["a;", "1,", "a.b,", "[],"] {
         assert_eq!(
-            outcome("a.ts", &level.repeat(count)),
-            Some(Unparsed::TooDeep),
-            "{level}"
+            outcome("a.js", &format!("{}a", dense.repeat(LEVELS))),
+            None,
+            "{dense}"
         );
     }
 }

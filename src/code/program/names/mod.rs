@@ -1,45 +1,24 @@
 //! One language's table of what names mean, from `assets/names`. `assets/names/README.md` describes its keys.
 
 mod prefilter;
+mod table;
 
-use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use regex::bytes::Regex;
 use serde::Deserialize;
 
 use self::prefilter::FirstWords;
+use self::table::NamesFile;
 use super::uses::Sign;
 use crate::base::text::pattern;
 
 const CALL: &str = "()";
 const ANY_MEMBER: &str = "*";
 const ANY_OBJECT: &str = "?";
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-struct NamesFile {
-    separator: String,
-    module_prefix: String,
-    native_modules: Option<String>,
-    parse_if: Vec<String>,
-    common_methods: Vec<String>,
-    same_members: Vec<String>,
-    same_methods: Vec<String>,
-    collectors: Vec<String>,
-    calls: BTreeMap<Sign, Vec<String>>,
-    calls_with: Vec<CallsWith>,
-    helpers: BTreeMap<Helper, Vec<String>>,
-    aliases: BTreeMap<String, String>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct CallsWith {
-    sign: Sign,
-    names: Vec<String>,
-    argument: String,
-}
+/// How a report writes that.
+const SOMETHING: &str = "(…)";
 
 /// Names that are no use themselves, but lead to one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -59,10 +38,53 @@ pub enum Helper {
     OwnFolder,
 }
 
-pub enum Meaning {
-    /// Calling it is a use, if any constant argument fits the pattern or there is no pattern.
-    Call(Sign, Option<Regex>),
-    Helper(Helper),
+/// Calling it is a use, if any constant argument fits the pattern or there is no pattern.
+#[derive(Clone)]
+pub struct TellingCall {
+    pub sign: Sign,
+    pub argument: Option<Arc<LazyPattern>>,
+}
+
+/// Most runs never need it, and are spared compiling it.
+pub struct LazyPattern {
+    source: String,
+    compiled: OnceLock<Regex>,
+}
+
+impl LazyPattern {
+    fn new(source: String) -> Self {
+        LazyPattern {
+            source,
+            compiled: OnceLock::new(),
+        }
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        self.compiled
+            .get_or_init(|| pattern(&self.source))
+            .is_match(text.as_bytes())
+    }
+}
+
+/// What an identifier may mean, wherever it stands.
+#[derive(Clone, Copy, Default)]
+pub struct WordMeaning {
+    pub global: Option<NameId>,
+    pub method_of_any_object: Option<NameId>,
+    pub role: WordRole,
+}
+
+/// As a member of any object.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum WordRole {
+    #[default]
+    Ordinary,
+    /// `module.default`
+    SameMember,
+    /// `function.bind(…)`, `result.unwrap()`
+    SameMethod,
+    /// `list.push(…)`
+    Collector,
 }
 
 /// A place in the tree of known names, such as `httpx.Client().post`.
@@ -72,97 +94,27 @@ pub struct NameId(u16);
 #[derive(Default)]
 struct KnownName {
     written: String,
-    meaning: Option<Meaning>,
+    call: Option<TellingCall>,
+    helper: Option<Helper>,
     children: HashMap<String, NameId>,
 }
 
 pub struct Names {
     tree: Vec<KnownName>,
     file: NamesFile,
-    native_modules: Option<Regex>,
+    native_modules: Option<LazyPattern>,
+    words: HashMap<String, WordMeaning>,
     first_words: FirstWords,
-    parse_if: Vec<Regex>,
+    parse_if: Vec<LazyPattern>,
 }
 
 impl Names {
     pub const GLOBALS: NameId = NameId(0);
 
-    pub fn load(table: &str) -> Self {
-        let mut file: NamesFile =
-            toml::from_str(table).expect("the tests load every built-in table");
-        let calls = std::mem::take(&mut file.calls);
-        let calls_with = std::mem::take(&mut file.calls_with);
-        let helpers = std::mem::take(&mut file.helpers);
-        let aliases = std::mem::take(&mut file.aliases);
-        let mut names = Names {
-            tree: vec![KnownName::default()],
-            native_modules: file.native_modules.as_deref().map(pattern),
-            first_words: FirstWords::default(),
-            parse_if: file.parse_if.iter().map(|source| pattern(source)).collect(),
-            file,
-        };
-        for (sign, paths) in calls {
-            names.define(&paths, || Meaning::Call(sign, None));
-        }
-        for CallsWith {
-            sign,
-            names: paths,
-            argument,
-        } in calls_with
-        {
-            let argument = pattern(&argument);
-            names.define(&paths, || Meaning::Call(sign, Some(argument.clone())));
-        }
-        for (helper, paths) in helpers {
-            names.define(&paths, || Meaning::Helper(helper));
-        }
-        for (aliases, target) in aliases {
-            for alias in expanded(&aliases) {
-                names.alias(&alias, &target);
-            }
-        }
-        names.first_words = names.first_words();
-        names
-    }
-
-    fn define(&mut self, paths: &[String], meaning: impl Fn() -> Meaning) {
-        for path in paths.iter().flat_map(|path| expanded(path)) {
-            let name = self.insert(&steps(&path));
-            self.tree[usize::from(name.0)].meaning = Some(meaning());
-        }
-    }
-
-    fn alias(&mut self, alias: &str, target: &str) {
-        let target = self.insert(&steps(target));
-        if let Some((last, outer)) = steps(alias).split_last() {
-            let outer = self.insert(outer);
-            self.tree[usize::from(outer.0)]
-                .children
-                .insert((*last).to_owned(), target);
-        }
-    }
-
-    fn insert(&mut self, steps: &[&str]) -> NameId {
-        let mut name = Names::GLOBALS;
-        for &step in steps {
-            let fresh = NameId(self.tree.len() as u16);
-            let outer = &mut self.tree[usize::from(name.0)];
-            name = *outer.children.entry(step.to_owned()).or_insert(fresh);
-            if name == fresh {
-                let separator = if step == CALL || outer.written.is_empty() {
-                    ""
-                } else {
-                    &self.file.separator
-                };
-                let written = format!("{}{separator}{step}", outer.written);
-
-                self.tree.push(KnownName {
-                    written,
-                    ..KnownName::default()
-                });
-            }
-        }
-        name
+    fn methods_of_any_object(&self) -> impl Iterator<Item = (&String, &NameId)> {
+        self.global(ANY_OBJECT)
+            .into_iter()
+            .flat_map(|any| &self.known(any).children)
     }
 
     fn known(&self, name: NameId) -> &KnownName {
@@ -192,7 +144,7 @@ impl Names {
     pub fn is_native_module(&self, specifier: &str) -> bool {
         self.native_modules
             .as_ref()
-            .is_some_and(|native| native.is_match(specifier.as_bytes()))
+            .is_some_and(|native| native.is_match(specifier))
     }
 
     pub fn member(&self, outer: NameId, word: &str) -> Option<NameId> {
@@ -200,69 +152,27 @@ impl Names {
             .or_else(|| self.child(outer, ANY_MEMBER))
     }
 
-    pub fn method_of_any_object(&self, word: &str) -> Option<NameId> {
-        self.child(self.global(ANY_OBJECT)?, word)
+    pub fn word(&self, word: &str) -> WordMeaning {
+        self.words.get(word).copied().unwrap_or_default()
+    }
+
+    pub fn is_of_any_object(&self, name: NameId) -> bool {
+        self.written(name).starts_with(SOMETHING)
     }
 
     pub fn result(&self, callee: NameId) -> Option<NameId> {
         self.child(callee, CALL)
     }
 
-    pub fn meaning(&self, name: NameId) -> Option<&Meaning> {
-        self.known(name).meaning.as_ref()
+    pub fn call(&self, name: NameId) -> Option<&TellingCall> {
+        self.known(name).call.as_ref()
     }
 
     pub fn helper(&self, name: NameId) -> Option<Helper> {
-        match self.meaning(name)? {
-            Meaning::Helper(helper) => Some(*helper),
-            Meaning::Call(..) => None,
-        }
+        self.known(name).helper
     }
 
     pub fn written(&self, name: NameId) -> &str {
-        self.known(name).written.trim_start_matches(ANY_OBJECT)
+        &self.known(name).written
     }
-
-    /// `module.default`, `function.call`
-    pub fn is_same_member(&self, word: &str) -> bool {
-        self.file.same_members.iter().any(|same| same == word)
-    }
-
-    /// `function.bind(…)`, `result.unwrap()`
-    pub fn is_same_method(&self, word: &str) -> bool {
-        self.file.same_methods.iter().any(|same| same == word)
-    }
-
-    /// `list.push(…)`
-    pub fn is_collector(&self, word: &str) -> bool {
-        self.file
-            .collectors
-            .iter()
-            .any(|collector| collector == word)
-    }
-}
-
-/// `a.b().c` as `a`, `b`, `()` and `c`.
-fn steps(path: &str) -> Vec<&str> {
-    let parts = path
-        .split('.')
-        .flat_map(|part| match part.strip_suffix(CALL) {
-            Some(called) => [called, CALL],
-            None => [part, ""],
-        });
-    parts.filter(|step| !step.is_empty()).collect()
-}
-
-/// `{a,b}.c` as `a.c` and `b.c`.
-fn expanded(path: &str) -> Vec<String> {
-    let Some((before, (choices, after))) = path
-        .split_once('{')
-        .and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
-    else {
-        return vec![path.to_owned()];
-    };
-    choices
-        .split(',')
-        .flat_map(|choice| expanded(&format!("{before}{}{after}", choice.trim())))
-        .collect()
 }

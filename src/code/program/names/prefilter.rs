@@ -6,7 +6,8 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use foldhash::{HashMap, HashSet};
 use memchr::memmem;
 
-use super::{ANY_MEMBER, ANY_OBJECT, CALL, Helper, Meaning, NameId, Names};
+use super::{ANY_MEMBER, ANY_OBJECT, CALL, Helper, NameId, Names, Sign};
+use crate::code::disguises;
 
 /// In any of the languages, these alone can stand next to a name that is used or imported, with only a space between.
 const KEYWORDS: [&str; 40] = [
@@ -63,11 +64,9 @@ pub struct FirstWords {
 
 impl Names {
     pub(super) fn first_words(&self) -> FirstWords {
-        let any_object = self
-            .global(ANY_OBJECT)
-            .into_iter()
-            .flat_map(|any| &self.known(any).children);
-        let methods = any_object.filter(|(word, _)| !self.file.common_methods.contains(word));
+        let methods = self
+            .methods_of_any_object()
+            .filter(|(word, _)| !self.file.common_methods.contains(word));
         // The global object adds nothing to the names of its members.
         let globals = self
             .known(Names::GLOBALS)
@@ -86,6 +85,7 @@ impl Names {
     }
 
     /// False only if no name of a use has all its words in the text, and nothing in it computes a name.
+    /// Decoding does not count, because it means nothing alone.
     pub fn may_have_uses(&self, text: &str) -> bool {
         let Some(finder) = &self.first_words.finder else {
             return true;
@@ -99,10 +99,8 @@ impl Names {
         finder.find_iter(text).any(|found| {
             is_name(text.as_bytes(), found.range())
                 && search.completes(self.first_words.names[found.pattern()])
-        }) || self
-            .parse_if
-            .iter()
-            .any(|sign| sign.is_match(text.as_bytes()))
+        }) || self.parse_if.iter().any(|sign| sign.is_match(text))
+            || (self.file.normalises_names && disguises::any(text))
     }
 }
 
@@ -121,13 +119,15 @@ impl<'a> WordSearch<'a> {
             return false;
         }
         let known = self.names.known(name);
-        matches!(
-            known.meaning,
-            Some(Meaning::Call(..) | Meaning::Helper(Helper::Environment))
-        ) || known
-            .children
-            .iter()
-            .any(|(word, &child)| self.has(word) && self.completes(child))
+        known
+            .call
+            .as_ref()
+            .is_some_and(|call| call.sign != Sign::Decode)
+            || known.helper == Some(Helper::Environment)
+            || known
+                .children
+                .iter()
+                .any(|(word, &child)| self.has(word) && self.completes(child))
     }
 
     fn has(&mut self, word: &'a str) -> bool {

@@ -1,11 +1,9 @@
 //! What a call does, and what it returns.
 
-use regex::bytes::Regex;
-
 use super::Resolver;
 use super::value::Inferred;
 use crate::code::program::graph::{Node, NodeId};
-use crate::code::program::names::{Helper, Meaning, NameId};
+use crate::code::program::names::{Helper, LazyPattern, NameId, TellingCall, WordRole};
 use crate::code::program::uses::{Sign, Use};
 
 impl Resolver<'_> {
@@ -14,14 +12,13 @@ impl Resolver<'_> {
         self.note_handed_over(callee, arguments);
         let names = self.names;
         if let Some(name) = callee.name {
-            match names.meaning(name) {
-                Some(Meaning::Helper(helper)) => return self.help(*helper, arguments, at),
-                Some(Meaning::Call(sign, wanted))
-                    if self.has_argument(arguments, wanted.as_ref()) =>
-                {
-                    return self.use_of(*sign, name, callee, arguments, at);
-                }
-                _ => {}
+            if let Some(call) = names.call(name)
+                && self.has_argument(arguments, call.argument.as_deref())
+            {
+                return self.use_of(call.sign, name, callee, arguments, at);
+            }
+            if let Some(helper) = names.helper(name) {
+                return self.help(helper, arguments, at);
             }
         }
         let derived = callee.derived().or(self.consume_all(arguments));
@@ -41,7 +38,7 @@ impl Resolver<'_> {
         arguments: &[NodeId],
     ) -> Inferred {
         if let Node::Member { object, word, .. } = self.graph.node(callee_id)
-            && self.names.is_same_method(self.graph.spelling(word))
+            && self.words[word.0 as usize].role == WordRole::SameMethod
         {
             return self.infer(object);
         }
@@ -80,12 +77,12 @@ impl Resolver<'_> {
         }
     }
 
-    fn has_argument(&mut self, arguments: &[NodeId], wanted: Option<&Regex>) -> bool {
+    fn has_argument(&mut self, arguments: &[NodeId], wanted: Option<&LazyPattern>) -> bool {
         let Some(wanted) = wanted else { return true };
         arguments.iter().any(|&id| {
             let argument = self.infer(id);
             self.constant_of(argument)
-                .is_some_and(|constant| wanted.is_match(constant.start.as_bytes()))
+                .is_some_and(|constant| wanted.is_match(&constant.start))
         })
     }
 
@@ -203,8 +200,10 @@ impl Resolver<'_> {
         let Some(source) = callee.source else { return };
         for &id in arguments {
             if let Some(name) = self.infer(id).name
-                && let Some(Meaning::Call(sign @ (Sign::Eval | Sign::Process), None)) =
-                    self.names.meaning(name)
+                && let Some(TellingCall {
+                    sign: sign @ (Sign::Eval | Sign::Process),
+                    argument: None,
+                }) = self.names.call(name)
                 && let Some(at) = self.offset(id)
             {
                 let fed_by = self

@@ -1,97 +1,121 @@
 //! Works out what each node of a graph is, and notes the uses on the way.
 
 mod calls;
+mod environment;
+mod idle;
+mod strings;
 mod value;
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use regex::bytes::Regex;
-
-use self::value::{Constant, Inferred};
-use super::graph::{Graph, Node, NodeId, VariableId};
-use super::links::{Inflow, Links, Referent};
-use super::names::{Helper, NameId, Names};
+use self::value::{Constant, Inferred, Memo};
+use super::graph::{Graph, Node, NodeId, VariableId, Word};
+use super::links::{Inflow, Links};
+use super::names::{Helper, NameId, Names, WordMeaning, WordRole};
 use super::uses::{Import, Program, Sign, Use};
-use crate::base::text::pattern;
+use crate::base::ranges::{merged, widened};
 
 /// Values are mostly defined before they are used, so this is only reached by a long chain that runs backwards.
 const MOST_DEPTH: usize = 2000;
-/// Enough for any name or path.
-const CONSTANT_BYTES: usize = 256;
-
 pub fn program(graph: &Graph, names: &Names) -> Program {
-    let links = Links::of(graph, names);
+    let words: Vec<WordMeaning> = graph
+        .words
+        .spellings()
+        .iter()
+        .map(|word| names.word(word))
+        .collect();
+    let links = Links::of(graph, &words);
     let mut resolver = Resolver {
         graph,
         names,
+        words: &words,
         links: &links,
-        nodes: vec![None; graph.nodes.len()],
-        variables: vec![None; links.variable_count()],
+        nodes: Memo::new(graph.nodes.len()),
+        variables: Memo::new(links.variable_count()),
         constants: Vec::new(),
         opened: Vec::new(),
         depth: 0,
+        telling: Vec::new(),
         program: Program {
             uses: graph.marks.clone(),
             imports: graph.imports.clone(),
-            scripts: Vec::new(),
+            ..Program::default()
         },
     };
-    for &module in &graph.opened {
-        if let Some(name) = resolver.infer(module).name
-            && !resolver.opened.contains(&name)
-        {
-            resolver.opened.push(name);
-        }
-    }
-    // Variables come first, so that the ring in `x = f(x)` is cut at the second `x`, and not at the call.
-    for &(target, _) in &graph.assignments {
-        resolver.infer(target);
-    }
-    for (id, node) in (0..).zip(&graph.nodes) {
-        if !matches!(
-            node,
-            Node::Name { .. } | Node::Temporary(_) | Node::Literal(_) | Node::Function { .. }
-        ) {
-            resolver.infer(NodeId(id));
-        }
-    }
-    let mut program = resolver.program;
-    program.uses.sort_by_key(|found| (found.offset, found.sign));
-    program.uses.dedup();
-    program.imports.sort();
-    program.imports.dedup();
-    program
+    resolver.infer_all();
+    resolver.into_program()
 }
 
 struct Resolver<'a> {
     graph: &'a Graph,
     names: &'a Names,
+    /// By word.
+    words: &'a [WordMeaning],
     links: &'a Links,
     /// Each is worked out once. One that is being worked out reads as unknown, which ends a ring.
-    nodes: Vec<Option<Inferred>>,
-    variables: Vec<Option<Inferred>>,
+    nodes: Memo,
+    variables: Memo,
     constants: Vec<Constant<'a>>,
     /// The known modules whose names were all imported.
     opened: Vec<NameId>,
     depth: usize,
+    /// The nodes that are a module, a known name, or made from a decode or a download.
+    telling: Vec<u32>,
     program: Program,
 }
 
-impl<'a> Resolver<'a> {
-    fn infer(&mut self, id: NodeId) -> Inferred {
-        let slot = id.0 as usize;
-        if let Some(known) = self.nodes[slot] {
-            return known;
+impl Resolver<'_> {
+    fn infer_all(&mut self) {
+        let graph = self.graph;
+        for &module in &graph.opened {
+            if let Some(name) = self.infer(module).name
+                && !self.opened.contains(&name)
+            {
+                self.opened.push(name);
+            }
         }
+        // Variables come first, so that the ring in `x = f(x)` is cut at the second `x`, and not at the call.
+        for &(target, _) in &graph.assignments {
+            self.infer(target);
+        }
+        for (id, node) in (0..).zip(&graph.nodes) {
+            if node.may_be_use() {
+                self.infer(NodeId(id));
+            }
+        }
+    }
+
+    fn into_program(mut self) -> Program {
+        let mut program = self.program;
+        program.uses.sort_by_key(|found| (found.offset, found.sign));
+        program.uses.dedup();
+        program.imports.sort();
+        program.imports.dedup();
+        program.scripts.sort_by_key(|script| script.start);
+        program.scripts = merged(program.scripts);
+        self.telling.sort_unstable();
+        program.idle_bodies = idle::bodies(&self.graph.bodies, &self.telling, &program.uses);
+        program
+    }
+
+    #[inline]
+    fn infer(&mut self, id: NodeId) -> Inferred {
+        self.nodes.get(id.0).unwrap_or_else(|| self.infer_anew(id))
+    }
+
+    fn infer_anew(&mut self, id: NodeId) -> Inferred {
         if self.depth == MOST_DEPTH {
             return Inferred::default();
         }
-        self.nodes[slot] = Some(Inferred::default());
+        self.nodes.set(id.0, Inferred::default());
         self.depth += 1;
         let value = self.work_out(id);
         self.depth -= 1;
-        self.nodes[slot] = Some(value);
+        self.nodes.set(id.0, value);
+        let is_known = |name| !self.names.is_of_any_object(name);
+        if value.is_module || value.source.is_some() || value.name.is_some_and(is_known) {
+            self.telling.push(id.0);
+        }
         value
     }
 
@@ -99,20 +123,20 @@ impl<'a> Resolver<'a> {
         let graph = self.graph;
         match graph.node(id) {
             Node::Unknown => Inferred::default(),
-            Node::Temporary(variable) => self.variable(variable),
-            Node::Name { word, at, .. } => match self.links.referent(graph, id) {
-                Some(Referent::Declared(variable)) => self.variable(variable),
-                Some(Referent::Global(Some(variable))) => self
-                    .global(graph.spelling(word), at)
-                    .or(self.variable(variable)),
-                _ => self.global(graph.spelling(word), at),
-            },
+            Node::Temporary(variable) | Node::Declared { variable, .. } => self.variable(variable),
+            Node::Name { word, at, .. } => {
+                let global = self.global(word, at);
+                match self.links.undeclared(word) {
+                    Some(variable) => global.or(self.variable(variable)),
+                    None => global,
+                }
+            }
             Node::Literal(number) => {
                 let literal = &graph.literals[number as usize];
                 self.constant(Constant {
-                    start: Cow::Borrowed(&graph.characters[literal.value.clone()]),
+                    start: Cow::Borrowed(&graph.characters[widened(&literal.value)]),
                     is_whole: true,
-                    written: literal.written.clone(),
+                    written: widened(&literal.written),
                 })
             }
             Node::Module { specifier, at } => {
@@ -121,7 +145,12 @@ impl<'a> Resolver<'a> {
             }
             Node::Member { object, word, at } => {
                 let object = self.infer(object);
-                self.member(object, graph.spelling(word), at)
+                self.member(
+                    object,
+                    graph.spelling(word),
+                    self.words[word.0 as usize],
+                    at,
+                )
             }
             Node::Index { object, key, at } => {
                 let object = self.infer(object);
@@ -149,14 +178,13 @@ impl<'a> Resolver<'a> {
     }
 
     fn variable(&mut self, variable: VariableId) -> Inferred {
-        let slot = variable.0 as usize;
-        if let Some(known) = self.variables[slot] {
+        if let Some(known) = self.variables.get(variable.0) {
             return known;
         }
         let mut value = Inferred::default();
         for &inflow in self.links.inflows(variable) {
             // In `x = f(x)`, the second `x` is all that was assigned before.
-            self.variables[slot] = Some(value);
+            self.variables.set(variable.0, value);
             value = value.or(match inflow {
                 Inflow::Value(id) => self.infer(id),
                 Inflow::Item(id) => self.infer(id).derived(),
@@ -166,19 +194,19 @@ impl<'a> Resolver<'a> {
                 },
             });
         }
-        self.variables[slot] = Some(value);
+        self.variables.set(variable.0, value);
         value
     }
 
-    fn global(&mut self, word: &str, at: u32) -> Inferred {
+    fn global(&mut self, word: Word, at: u32) -> Inferred {
         if let Some(name) = self
             .opened
             .iter()
-            .find_map(|&module| self.names.member(module, word))
+            .find_map(|&module| self.names.member(module, self.graph.spelling(word)))
         {
             return Inferred::named(Some(name));
         }
-        let name = self.names.global(word);
+        let name = self.words[word.0 as usize].global;
         if name.and_then(|name| self.names.helper(name)) == Some(Helper::OwnFolder) {
             let at = at as usize;
             return self.constant(Constant {
@@ -217,61 +245,29 @@ impl<'a> Resolver<'a> {
         module
     }
 
-    fn member(&mut self, object: Inferred, word: &str, at: u32) -> Inferred {
+    fn member(&mut self, object: Inferred, word: &str, meaning: WordMeaning, at: u32) -> Inferred {
         let own = object.name.and_then(|outer| self.names.member(outer, word));
         if own.is_none() && self.is_environment(object) {
             self.note_variable(object, Some(word), at);
             return Inferred::default();
         }
-        if own.is_none() && self.names.is_same_member(word) {
+        if own.is_none() && meaning.role == WordRole::SameMember {
             return object;
         }
         Inferred {
-            name: own.or_else(|| self.names.method_of_any_object(word)),
+            name: own.or(meaning.method_of_any_object),
             ..object.derived()
         }
     }
 
     fn index(&mut self, object: Inferred, key: Inferred, at: u32) -> Inferred {
         if let Some(word) = self.whole_text(key) {
-            return self.member(object, &word, at);
+            return self.member(object, &word, self.names.word(&word), at);
         }
         if self.is_environment(object) {
             self.note_variable(object, None, at);
         }
         object.derived()
-    }
-
-    /// The start of the result is known up to the first part that is not.
-    fn concat(&mut self, parts: &[NodeId], separator: &str) -> Inferred {
-        let derived = self.consume_all(parts);
-        let mut joined: Option<Constant<'a>> = None;
-        let mut is_whole = true;
-        for &part in parts {
-            let part = self.infer(part);
-            let Some(part) = self.constant_of(part) else {
-                is_whole = false;
-                continue;
-            };
-            let all = joined.get_or_insert_with(|| Constant {
-                start: Cow::Borrowed(""),
-                is_whole,
-                written: part.written.clone(),
-            });
-            is_whole &= all.start.len() + part.start.len() <= CONSTANT_BYTES;
-            if is_whole {
-                let separator = if all.start.is_empty() { "" } else { separator };
-                all.start.to_mut().extend([separator, &part.start]);
-            }
-            is_whole &= part.is_whole;
-            // A part that is written elsewhere does not draw in all that lies between.
-            if (all.written.end..all.written.end + CONSTANT_BYTES).contains(&part.written.start) {
-                all.written.end = part.written.end;
-            }
-        }
-        joined.map_or(derived, |joined| {
-            derived.or(self.constant(Constant { is_whole, ..joined }))
-        })
     }
 
     /// For values that are handed on whole, as arguments or items. The environment is then read whole.
@@ -296,6 +292,7 @@ impl<'a> Resolver<'a> {
     fn offset(&self, id: NodeId) -> Option<u32> {
         match self.graph.node(id) {
             Node::Name { at, .. }
+            | Node::Declared { at, .. }
             | Node::Member { at, .. }
             | Node::Index { at, .. }
             | Node::Call { at, .. }
@@ -309,63 +306,9 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn is_environment(&self, value: Inferred) -> bool {
-        value.name.and_then(|name| self.names.helper(name)) == Some(Helper::Environment)
-    }
-
-    /// `reader` is the environment, or a function that reads from it.
-    fn note_variable(&mut self, reader: Inferred, variable: Option<&str>, at: u32) {
-        let reader = reader.name.map_or("", |name| self.names.written(name));
-        let is_secret = variable.is_some_and(names_secret);
-        let name = variable.map_or_else(
-            || format!("{reader}[…]"),
-            |variable| format!("{reader}[{variable}]"),
-        );
-        self.note(Use::new(
-            if is_secret {
-                Sign::Secret
-            } else {
-                Sign::Variable
-            },
-            name,
-            at as usize,
-        ));
-    }
-
     /// Returns its position among the uses.
     fn note(&mut self, found: Use) -> u32 {
         self.program.uses.push(found);
         self.program.uses.len() as u32 - 1
     }
-
-    fn constant(&mut self, constant: Constant<'a>) -> Inferred {
-        self.constants.push(constant);
-        Inferred {
-            constant: Some(self.constants.len() as u32 - 1),
-            ..Inferred::default()
-        }
-    }
-
-    fn constant_of(&self, value: Inferred) -> Option<&Constant<'a>> {
-        self.constants.get(value.constant? as usize)
-    }
-
-    fn whole_text(&self, value: Inferred) -> Option<Cow<'a, str>> {
-        let constant = self
-            .constant_of(value)
-            .filter(|constant| constant.is_whole)?;
-        Some(constant.start.clone())
-    }
-}
-
-/// `MAX_TOKENS` and `TOKEN_URL` hold none.
-fn names_secret(variable: &str) -> bool {
-    static SECRET: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            "(?i)(TOKEN|SECRETS?|PASSW(OR)?D|(API_?|PRIVATE_|ACCESS_)KEYS?|CREDENTIALS?)([^a-z]|$)",
-        )
-    });
-    static SETTING: LazyLock<Regex> =
-        LazyLock::new(|| pattern("(?i)_(URL|URI|ENDPOINT|LENGTH|LIMIT|TTL|TIMEOUT)$"));
-    SECRET.is_match(variable.as_bytes()) && !SETTING.is_match(variable.as_bytes())
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::code::program::graph::NodeId;
 use crate::code::program::names::NameId;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Inferred {
     pub name: Option<NameId>,
     /// Whether it is a whole module, known or not.
@@ -43,6 +43,38 @@ impl Inferred {
             source: self.source.or(other.source),
             function: self.function.or(other.function),
         }
+    }
+}
+
+/// What is known of each node, or of each variable. Of most it is nothing, which takes little room here.
+pub struct Memo {
+    /// Positions in `values`.
+    slots: Vec<u32>,
+    values: Vec<Option<Inferred>>,
+}
+
+impl Memo {
+    const NOT_YET: u32 = 0;
+    const NOTHING: u32 = 1;
+
+    pub fn new(count: usize) -> Self {
+        Memo {
+            slots: vec![Memo::NOT_YET; count],
+            values: vec![None, Some(Inferred::default())],
+        }
+    }
+
+    pub fn get(&self, slot: u32) -> Option<Inferred> {
+        self.values[self.slots[slot as usize] as usize]
+    }
+
+    pub fn set(&mut self, slot: u32, value: Inferred) {
+        self.slots[slot as usize] = if value == Inferred::default() {
+            Memo::NOTHING
+        } else {
+            self.values.push(Some(value));
+            self.values.len() as u32 - 1
+        };
     }
 }
 

@@ -23,7 +23,13 @@ impl<'a> PythonLowering<'a> {
             .as_deref()
             .map(|annotation| self.instance(annotation));
         let function = self.callable(Some(&definition.parameters), |lowering| {
+            let first_node = lowering.graph.next_node();
             lowering.visit_body(&definition.body);
+            if let (Some(first), Some(last)) = (definition.body.first(), definition.body.last()) {
+                lowering
+                    .graph
+                    .close_body(first_node, start(first)..end(last));
+            }
             lowering.suite.results.extend(promised);
         });
         self.bind(&definition.name, function, end(definition));

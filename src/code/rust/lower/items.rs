@@ -75,7 +75,14 @@ impl RustLowering<'_> {
 
     fn function(&mut self, function: &ast::Fn) {
         self.mark_unsafe(function.unsafe_token(), "unsafe fn");
+        let first_node = self.graph.next_node();
         let value = self.callable(function.syntax());
+        if let Some(body) = function.body().map(|body| body.syntax().text_range()) {
+            self.graph.close_body(
+                first_node,
+                u32::from(body.start()) + 1..u32::from(body.end()) - 1,
+            );
+        }
         let Some(name) = token_of(function.name()) else {
             return;
         };

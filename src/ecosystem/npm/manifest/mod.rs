@@ -8,6 +8,8 @@ mod modules;
 mod scripts;
 mod shrinkwrap;
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 pub use scripts::{GYP_FILE, INSTALL_HOOKS};
@@ -68,10 +70,12 @@ fn add_entry_files(manifest: &mut Manifest, json: &Value, package: &Package) {
     let targets = manifest
         .section(Section::EntryPoint)
         .flat_map(|(_, targets)| targets.iter());
-    manifest.entry_files = targets
-        .chain(default_main)
-        .filter_map(|target| modules::find(target, package))
-        .collect();
+    let mut files = BTreeSet::new();
+    for target in targets.chain(default_main) {
+        files.extend(modules::find(target, package));
+        files.extend(modules::asides_matching(target, package));
+    }
+    manifest.entry_files = files;
     if let Some(folder) = json["directories"]["bin"].as_str().map(resolved)
         && json["bin"].is_null()
     {

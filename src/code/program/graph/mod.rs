@@ -1,114 +1,20 @@
 //! Where each value in a file comes from. The order of statements is not kept: a variable stands for
 //! everything that is ever assigned to it.
 
+mod node;
+mod scopes;
+mod words;
+
 use std::ops::Range;
 
-use foldhash::HashMap;
+pub use self::node::NodeId;
+pub(super) use self::node::{FunctionBody, Literal, Node, NodeList, VariableId, Word};
+pub use self::scopes::{ScopeKind, Visibility};
 
-use super::uses::{Import, Sign, Use};
-
-/// Written code nests a few dozen levels, and generated code a few hundred.
-const MOST_DEPTH: usize = 2000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NodeId(pub(super) u32);
-
-impl NodeId {
-    /// A value of which nothing is known.
-    pub const UNKNOWN: NodeId = NodeId(0);
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ScopeKind {
-    Function,
-    Block,
-    /// Like a function's, but the functions inside it do not see its names, as in a Python class.
-    Private,
-}
-
-/// Where a declared name means that declaration.
-#[derive(Clone, Copy)]
-pub enum Visibility {
-    /// In all of the current scope.
-    Block,
-    /// In all of the nearest function, or of the file.
-    Function,
-    /// In the current scope from this offset on, and in all functions inside it.
-    From(u32),
-}
-
-/// An identifier, by its position in `Graph::words`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Word(u32);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct VariableId(pub u32);
-
-/// A run of `Graph::lists`.
-#[derive(Clone, Copy)]
-pub(super) struct NodeList {
-    start: u32,
-    end: u32,
-}
-
-/// Offsets are those of the text.
-#[derive(Clone, Copy)]
-pub(super) enum Node {
-    Unknown,
-    Name {
-        word: Word,
-        scope: u32,
-        at: u32,
-    },
-    Temporary(VariableId),
-    /// By its position in `Graph::literals`.
-    Literal(u32),
-    Module {
-        specifier: NodeId,
-        at: u32,
-    },
-    Member {
-        object: NodeId,
-        word: Word,
-        at: u32,
-    },
-    Index {
-        object: NodeId,
-        key: NodeId,
-        at: u32,
-    },
-    Call {
-        callee: NodeId,
-        arguments: NodeList,
-        at: u32,
-    },
-    Concat(NodeList),
-    Either(NodeList),
-    Derived(NodeList),
-    Function {
-        parameters: NodeList,
-        result: NodeId,
-    },
-}
-
-pub(super) struct Literal {
-    /// In `Graph::characters`.
-    pub value: Range<usize>,
-    pub written: Range<usize>,
-}
-
-struct NameScope {
-    kind: ScopeKind,
-    parent: Option<u32>,
-    /// The nearest that is no block, which may be this one.
-    function: u32,
-}
-
-#[derive(Clone, Copy)]
-struct Declaration {
-    variable: VariableId,
-    from: u32,
-}
+use self::scopes::Scopes;
+use self::words::Words;
+use super::uses::{Import, Sign, Unparsed, Use};
+use crate::base::limits;
 
 pub struct Graph {
     pub(super) nodes: Vec<Node>,
@@ -120,20 +26,22 @@ pub struct Graph {
     pub(super) marks: Vec<Use>,
     pub(super) imports: Vec<Import>,
     pub(super) variable_count: u32,
+    pub(super) bodies: Vec<FunctionBody>,
+    pub(super) words: Words,
     lists: Vec<NodeId>,
-    words: Vec<Box<str>>,
-    word_numbers: HashMap<Box<str>, Word>,
-    scopes: Vec<NameScope>,
-    scope: u32,
-    declarations: HashMap<(u32, Word), Declaration>,
+    scopes: Scopes,
     depth: usize,
     is_too_deep: bool,
 }
 
-impl Default for Graph {
-    fn default() -> Self {
+impl Graph {
+    pub(super) fn for_text(text: &str) -> Self {
+        /// Few texts have more nodes, and a list that grows leaves its earlier copies behind.
+        const BYTES_PER_NODE: usize = 6;
+        let mut nodes = Vec::with_capacity(text.len() / BYTES_PER_NODE);
+        nodes.push(Node::Unknown);
         Graph {
-            nodes: vec![Node::Unknown],
+            nodes,
             literals: Vec::new(),
             characters: String::new(),
             assignments: Vec::new(),
@@ -142,15 +50,9 @@ impl Default for Graph {
             imports: Vec::new(),
             variable_count: 0,
             lists: Vec::new(),
-            words: Vec::new(),
-            word_numbers: HashMap::default(),
-            scopes: vec![NameScope {
-                kind: ScopeKind::Function,
-                parent: None,
-                function: 0,
-            }],
-            scope: 0,
-            declarations: HashMap::default(),
+            bodies: Vec::new(),
+            words: Words::default(),
+            scopes: Scopes::default(),
             depth: 0,
             is_too_deep: false,
         }
@@ -161,10 +63,10 @@ impl Default for Graph {
 impl Graph {
     /// A variable if a scope around it declares one, also later in the text. Else the global or module of that name.
     pub fn name(&mut self, name: &str, at: u32) -> NodeId {
-        let word = self.word(name);
+        let word = self.words.number(name);
         self.add(Node::Name {
             word,
-            scope: self.scope,
+            scope: self.scopes.current(),
             at,
         })
     }
@@ -176,11 +78,11 @@ impl Graph {
     }
 
     pub fn literal(&mut self, value: &str, written: Range<u32>) -> NodeId {
-        let start = self.characters.len();
+        let start = self.characters.len() as u32;
         self.characters.push_str(value);
         self.literals.push(Literal {
-            value: start..self.characters.len(),
-            written: written.start as usize..written.end as usize,
+            value: start..self.characters.len() as u32,
+            written,
         });
         self.add(Node::Literal(self.literals.len() as u32 - 1))
     }
@@ -191,7 +93,7 @@ impl Graph {
     }
 
     pub fn member(&mut self, object: NodeId, name: &str, at: u32) -> NodeId {
-        let word = self.word(name);
+        let word = self.words.number(name);
         self.add(Node::Member { object, word, at })
     }
 
@@ -244,59 +146,41 @@ impl Graph {
     }
 
     fn list(&mut self, nodes: &[NodeId]) -> NodeList {
-        let start = self.lists.len() as u32;
+        let list = NodeList(self.lists.len() as u32);
+        self.lists.push(NodeId(nodes.len() as u32));
         self.lists.extend_from_slice(nodes);
-        NodeList {
-            start,
-            end: self.lists.len() as u32,
-        }
-    }
-
-    fn word(&mut self, name: &str) -> Word {
-        if let Some(&word) = self.word_numbers.get(name) {
-            return word;
-        }
-        let word = Word(self.words.len() as u32);
-        self.words.push(name.into());
-        self.word_numbers.insert(name.into(), word);
-        word
+        list
     }
 }
 
 /// Statements.
 impl Graph {
     pub fn open_scope(&mut self, kind: ScopeKind) {
-        let own = self.scopes.len() as u32;
-        let function = if kind == ScopeKind::Block {
-            self.scopes[self.scope as usize].function
-        } else {
-            own
-        };
-        self.scopes.push(NameScope {
-            kind,
-            parent: Some(self.scope),
-            function,
-        });
-        self.scope = own;
+        self.scopes.open(kind);
     }
 
     pub fn close_scope(&mut self) {
-        self.scope = self.scopes[self.scope as usize].parent.unwrap_or(0);
+        self.scopes.close();
     }
 
     /// A name that is declared again in one scope is the same variable.
     pub fn declare(&mut self, name: &str, visibility: Visibility) {
-        let (scope, from) = match visibility {
-            Visibility::Block => (self.scope, 0),
-            Visibility::Function => (self.scopes[self.scope as usize].function, 0),
-            Visibility::From(offset) => (self.scope, offset),
-        };
-        let key = (scope, self.word(name));
-        if !self.declarations.contains_key(&key) {
-            let variable = self.new_variable();
-            self.declarations
-                .insert(key, Declaration { variable, from });
-        }
+        let word = self.words.number(name);
+        let variable = self.new_variable();
+        self.scopes.declare(word, visibility, variable);
+    }
+
+    /// Where the next node will stand, for `close_body`.
+    pub fn next_node(&self) -> NodeId {
+        NodeId(self.nodes.len() as u32)
+    }
+
+    /// The nodes from `first` on are a function's statements, whose text a `0` could replace.
+    pub fn close_body(&mut self, first: NodeId, written: Range<u32>) {
+        self.bodies.push(FunctionBody {
+            nodes: first.0..self.nodes.len() as u32,
+            written,
+        });
     }
 
     /// `target` is a name or a temporary. A name that nothing declares, such as `this.client`, is one variable
@@ -325,7 +209,7 @@ impl Graph {
     /// Every recursion of a lowering must pass through here. If this is false, it must go no deeper and not call `ascend`.
     #[must_use]
     pub fn descend(&mut self) -> bool {
-        self.is_too_deep |= self.depth == MOST_DEPTH;
+        self.is_too_deep |= self.depth == limits::SYNTAX_LEVELS;
         self.depth += usize::from(!self.is_too_deep);
         !self.is_too_deep
     }
@@ -342,8 +226,13 @@ impl Graph {
 
 /// Reading it back.
 impl Graph {
-    pub(super) fn is_too_deep(&self) -> bool {
-        self.is_too_deep
+    /// Once the whole file is lowered.
+    pub(super) fn finish(&mut self) -> Result<(), Unparsed> {
+        if self.is_too_deep {
+            return Err(Unparsed::TooDeep);
+        }
+        std::mem::take(&mut self.scopes).bind(&mut self.nodes, self.words.spellings().len());
+        Ok(())
     }
 
     pub(super) fn node(&self, id: NodeId) -> Node {
@@ -351,30 +240,11 @@ impl Graph {
     }
 
     pub(super) fn items(&self, list: NodeList) -> &[NodeId] {
-        &self.lists[list.start as usize..list.end as usize]
+        let start = list.0 as usize;
+        &self.lists[start + 1..][..self.lists[start].0 as usize]
     }
 
     pub(super) fn spelling(&self, word: Word) -> &str {
-        &self.words[word.0 as usize]
-    }
-
-    pub(super) fn declared(&self, word: Word, scope: u32, at: u32) -> Option<VariableId> {
-        let own_function = self.scopes[scope as usize].function;
-        let mut next = Some(scope);
-        while let Some(number) = next {
-            let around = &self.scopes[number as usize];
-            if let Some(declaration) = self.declarations.get(&(number, word)) {
-                let is_visible = if around.function == own_function {
-                    at >= declaration.from
-                } else {
-                    around.kind != ScopeKind::Private
-                };
-                if is_visible {
-                    return Some(declaration.variable);
-                }
-            }
-            next = around.parent;
-        }
-        None
+        &self.words.spellings()[word.0 as usize]
     }
 }
