@@ -298,6 +298,7 @@ fn a_block_that_displaces_something_or_starts_to_run_stays() {
     let check = "def check():\n  return False\n";
     moved(&function("fresh"), "__init__.py", [check, check]).omits(&["wipe_first"]);
     moved(&function("check"), "b.py", [check, check]).prints(&["+  wipe_first"]);
+    moved(&function("check"), "b.py", ["check()\n"; 2]).prints(&["+  wipe_first"]);
     moved(&function("main"), "b.py", ["", ""]).prints(&["+  wipe_first"]);
     moved(&statements, "b.py", ["", ""]).omits(&["wipe_first"]);
     moved(&statements, "b.py", ["guard()\n", ""]).prints(&["+wipe_first"]);

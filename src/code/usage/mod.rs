@@ -49,7 +49,23 @@ impl Usage {
         if usage.has(&[Sign::Eval, Sign::Process]) {
             usage.sites.extend(scan.escaped_data());
         }
-        usage.completed(text)
+        let followed = usage.feeds.len();
+        let mut usage = usage.completed(text);
+        // Where the parser has seen both, it knows better than the layout whether a program is given code or data.
+        let is_parsed = |site: &Site| {
+            program
+                .uses
+                .binary_search_by_key(&site.offset, |found| found.offset)
+                .is_ok()
+        };
+        let is_data = |feed: &Feed| {
+            feed.run.sign == Sign::Process && is_parsed(&feed.run) && is_parsed(&feed.source)
+        };
+        let guessed = usage.feeds.split_off(followed);
+        usage
+            .feeds
+            .extend(guessed.into_iter().filter(|feed| !is_data(feed)));
+        usage
     }
 
     /// Of these lines alone, by how they are spelled.

@@ -12,7 +12,7 @@ use crate::base::side::Side;
 use crate::code::program::{Frontend, Import};
 use crate::code::{Language, Mentions};
 use crate::compare::FileId;
-use crate::ecosystem::manifest;
+use crate::ecosystem::manifest::{self, Section};
 
 /// A file that runs, and how it came to.
 #[derive(Clone, Copy)]
@@ -146,7 +146,7 @@ impl<'a> Imports<'a> {
             Some(from_top) => (frontend.locate)(&EntryPath::new(importer.file_name()), &from_top),
             None => (frontend.locate)(importer, import),
         };
-        let mut files = Vec::new();
+        let mut files = self.through_manifest(import, &places);
         for place in places {
             match import {
                 Import::Module(_) => files.extend(self.find(&place)),
@@ -154,6 +154,51 @@ impl<'a> Imports<'a> {
             }
         }
         files
+    }
+
+    /// The package's top folder and its own name lead to `main` or `exports`, and `#name` to `imports`.
+    fn through_manifest(&self, import: &Import, places: &[EntryPath]) -> Vec<FileId> {
+        let manifest = &self.programs.comparison.manifests[self.side];
+        let Import::Module(specifier) = import else {
+            return Vec::new();
+        };
+        let is_top = places.iter().any(|place| place.bytes().is_empty());
+        let own = manifest
+            .name
+            .as_deref()
+            .and_then(|name| specifier.strip_prefix(name));
+        let keys = match own {
+            _ if is_top => vec!["main".to_owned()],
+            _ if specifier.starts_with('#') => vec![format!("imports {specifier}")],
+            Some("") => [
+                "main",
+                "exports .",
+                "exports require",
+                "exports import",
+                "exports default",
+            ]
+            .map(str::to_owned)
+            .into(),
+            Some(rest) => vec![format!("exports .{rest}")],
+            None => return Vec::new(),
+        };
+        // Conditions follow a key, after a space.
+        let is_asked = |key: &str| {
+            keys.iter().any(|asked| {
+                key.strip_prefix(asked)
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
+            }) || (key == "exports" && own == Some(""))
+        };
+        let fields = manifest
+            .section(Section::EntryPoint)
+            .filter(|(key, _)| is_asked(key));
+        let targets = fields.flat_map(|(_, targets)| targets.iter());
+        let spelled = |target: &str| {
+            ["", ".js", "/index.js"]
+                .into_iter()
+                .find_map(|ending| self.find(&manifest::resolved(&format!("{target}{ending}"))))
+        };
+        targets.filter_map(spelled).collect()
     }
 
     /// `package/lib/a` as `./lib/a`.

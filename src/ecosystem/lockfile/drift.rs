@@ -29,7 +29,12 @@ pub fn matters(locked: Pair<&Locked>) -> bool {
             || locked.old.indexes != locked.new.indexes);
     is_unchecked
         || locked
-            .map(|locked| locked.demands.form == Some(Form::Source))
+            .map(|locked| {
+                (
+                    locked.demands.form == Some(Form::Source),
+                    locked.demands.is_literal,
+                )
+            })
             .differs()
         || locked.old.local_files != locked.new.local_files
         || locked.map(Locked::hashes).differs()

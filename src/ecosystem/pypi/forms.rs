@@ -13,6 +13,8 @@ const NO_PACKAGES: &str = ":none:";
 pub struct FormRules {
     source: HashSet<String>,
     built: HashSet<String>,
+    /// Whether `--no-binary :none:` has undone what the installer's settings say.
+    is_reset: bool,
 }
 
 impl FormRules {
@@ -21,10 +23,12 @@ impl FormRules {
         let (own, other) = match form {
             Form::Source => (&mut self.source, &mut self.built),
             Form::Built => (&mut self.built, &mut self.source),
+            Form::Either => return,
         };
         for name in value.split(',').filter(|name| !name.is_empty()) {
             if name == NO_PACKAGES {
                 own.clear();
+                self.is_reset |= form == Form::Source;
             } else if name == ALL_PACKAGES {
                 other.clear();
                 *own = HashSet::from([ALL_PACKAGES.to_owned()]);
@@ -42,7 +46,7 @@ impl FormRules {
 
     /// A rule for the name outranks one for all.
     pub fn form_of(&self, name: &str) -> Option<Form> {
-        [&PYPI.normal_name(name), ALL_PACKAGES]
+        let ruled = [&PYPI.normal_name(name), ALL_PACKAGES]
             .into_iter()
             .find_map(|listed| {
                 if self.built.contains(listed) {
@@ -50,7 +54,8 @@ impl FormRules {
                 } else {
                     self.source.contains(listed).then_some(Form::Source)
                 }
-            })
+            });
+        ruled.or(self.is_reset.then_some(Form::Either))
     }
 }
 
@@ -67,7 +72,7 @@ mod tests {
             (&[(Source, ":all:"), (Built, "my-pkg")], Some(Built)),
             (&[(Built, ":all:"), (Source, "my-pkg")], Some(Source)),
             (&[(Source, "my-pkg"), (Built, ":all:")], Some(Built)),
-            (&[(Source, ":all:,:none:")], None),
+            (&[(Source, ":all:,:none:")], Some(Form::Either)),
         ] {
             let mut all = FormRules::default();
             for &(form, value) in rules {

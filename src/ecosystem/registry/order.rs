@@ -47,6 +47,7 @@ pub struct Demands {
 pub enum Form {
     Source,
     Built,
+    Either,
 }
 
 /// A package, and where to ask for it.

@@ -12,26 +12,29 @@ pub fn narrow<const COLUMNS: usize>(
     room: usize,
     yielding: &[(usize, usize)],
 ) {
+    let mut widths = widths(rows);
     for &(column, least) in yielding {
-        let widths = widths(rows);
         let needed: usize = widths
             .iter()
             .filter(|width| **width > 0)
             .map(|width| width + GAP)
             .sum();
         let excess = needed.saturating_sub(room + GAP);
-        let width = if least == 0 && excess > 0 {
+        let width = &mut widths[column];
+        *width = if least == 0 && excess > 0 {
             0
         } else {
-            widths[column].saturating_sub(excess).max(least)
+            width.saturating_sub(excess).max(least.min(*width))
         };
-        for row in &mut *rows {
-            let cell = std::mem::take(&mut row[column]);
+    }
+    for row in rows {
+        for (column, (cell, width)) in row.iter_mut().zip(widths).enumerate() {
+            let whole = std::mem::take(cell);
             // A name is told by both its ends, and a remark by its start.
-            row[column] = if column + 1 == COLUMNS && cell.width() > width {
-                cell.fitted(width)
+            *cell = if column + 1 == COLUMNS && whole.width() > width {
+                whole.fitted(width)
             } else {
-                cell.abridged(width)
+                whole.abridged(width)
             };
         }
     }

@@ -308,7 +308,12 @@ fn the_highest_local_version_that_can_be_installed_is_taken() {
     sandbox.write("new/requirements.txt", "demo===2.0");
     sandbox
         .run("--lock old/requirements.txt new/requirements.txt")
-        .prints(&["+built = '2.0'"]);
+        .prints(&["+built = '2.0'"])
+        .omits(&["may take"]);
+    sandbox.write("loose/requirements.txt", "demo==2.0");
+    sandbox
+        .run("--lock new/requirements.txt loose/requirements.txt")
+        .prints(&["+built = '2.0+b'"]);
     for pinned in ["2.0", "2.0+a"] {
         let hash = sha256(&registry.body(&format!("/demo-{pinned}{PURE}")));
         sandbox.write(
@@ -331,6 +336,7 @@ fn a_requirements_file_can_demand_the_sdist() {
     for (new, file) in [
         ("--no-binary Demo\ndemo==2.0", "+demo-2.0.tar.gz"),
         ("demo==1.0\n--no-binary :all:", "+demo-1.0.tar.gz"),
+        ("demo===2.0.0", "which === does not match"),
         (
             "--no-binary :all:\n--only-binary demo\ndemo==2.0",
             "+demo-2.0-py3",

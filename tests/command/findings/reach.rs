@@ -258,3 +258,33 @@ fn a_pattern_that_names_a_test_folder_exports_its_files() {
         ["low suspicious-network test/deep/b.js:1"]
     );
 }
+
+#[test]
+fn a_hook_imports_through_the_manifest_too() {
+    for (specifier, field) in [
+        ("..", r#""main": "lib/u""#),
+        ("#u", r##""imports": {"#u": {"node": "./lib/u.js"}}"##),
+        ("x/u", r#""exports": {"./u": "./lib/u.js"}"#),
+        ("x", r#""exports": "./lib/u.js""#),
+    ] {
+        let sandbox = Sandbox::new();
+        for (side, content) in [("old", "one()\n"), ("new", "two()\n")] {
+            sandbox.write(
+                &format!("{side}/package.json"),
+                format!(
+                    r#"{{"name": "x", {field}, "scripts": {{"postinstall": "node bin/h.js"}}}}"#
+                ),
+            );
+            sandbox.write(
+                &format!("{side}/bin/h.js"),
+                format!("require('{specifier}')\n"),
+            );
+            sandbox.write(&format!("{side}/lib/u.js"), content);
+        }
+        assert_eq!(
+            sandbox.findings("old new"),
+            ["medium changed-hook lib/u.js:1"],
+            "{specifier}"
+        );
+    }
+}

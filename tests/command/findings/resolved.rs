@@ -116,3 +116,55 @@ fn what_does_not_parse_is_scanned_and_says_so() {
         ]
     );
 }
+
+#[test]
+fn only_an_interpreter_runs_what_it_is_given() {
+    let rule = "encoded-payload";
+    let python = |program: &str| {
+        format!(
+            "import base64, subprocess; subprocess.run(['{program}', '-c', base64.b64decode(x)])"
+        )
+    };
+    tells_apart(rule, "a.py", &python("/bin/sh"), &python("git"));
+    let node = |program: &str| {
+        format!("require('child_process').spawnSync('{program}', {{ input: atob(x) }})")
+    };
+    tells_apart(rule, "a.js", &node("node"), &node("wc"));
+}
+
+#[test]
+fn a_module_that_is_made_from_encoded_data_is_run() {
+    let rule = "encoded-payload";
+    tells_apart(
+        rule,
+        "a.js",
+        "import('data:text/javascript;base64,' + x)",
+        "import('./base64/' + x)",
+    );
+    tells_apart(
+        rule,
+        "a.js",
+        "new Worker(atob(x), { eval: true })",
+        "new Worker(x, { workerData: atob(y) })",
+    );
+}
+
+#[test]
+fn a_function_is_followed_into_a_runner_and_out_of_a_list() {
+    let rule = "suspicious-network";
+    let python = |runner: &str| {
+        format!("import asyncio, os, requests; {runner}(requests.post, url, json=dict(os.environ))")
+    };
+    tells_apart(
+        rule,
+        "a.py",
+        &python("asyncio.to_thread"),
+        &python("describe"),
+    );
+    let node = |names: &str| {
+        format!(
+            "const [{names}] = await Promise.all([import('https'), import('child_process')]); a.get(u); b.exec(c)"
+        )
+    };
+    tells_apart(rule, "a.mjs", &node("a, b"), &node("b, a"));
+}

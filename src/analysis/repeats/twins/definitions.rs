@@ -4,7 +4,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::analysis::repeats::setting::enclosure;
 use crate::code::{Language, SourceText};
@@ -61,6 +61,7 @@ pub struct Definitions<'a> {
     text: &'a SourceText,
     /// How often each word occurs at the top level.
     mentions: OnceCell<HashMap<&'a str, usize>>,
+    words: OnceCell<HashSet<&'a str>>,
 }
 
 impl<'a> Definitions<'a> {
@@ -68,6 +69,7 @@ impl<'a> Definitions<'a> {
         Definitions {
             text,
             mentions: OnceCell::new(),
+            words: OnceCell::new(),
         }
     }
 
@@ -97,10 +99,9 @@ impl<'a> Definitions<'a> {
         contents
     }
 
-    pub fn defines(&self, name: &str) -> bool {
-        self.mentions
-            .get_or_init(|| self.count_mentions())
-            .contains_key(name)
+    pub fn has_word(&self, word: &str) -> bool {
+        let gather = || diff::tokens(self.text.as_str()).collect();
+        self.words.get_or_init(gather).contains(word)
     }
 
     pub fn follows_attribute(&self, line: u32) -> bool {

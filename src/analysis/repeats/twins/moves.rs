@@ -56,7 +56,7 @@ fn displaces_nothing(
     let lines = echo.added.line..echo.added.line + echo.length;
     let enclosing = nesting.outermost.filter(|&line| line < lines.start);
     let contents = definitions.new.contents(enclosing.into_iter().chain(lines));
-    let is_fresh = |name: &&str| *name != MAIN && !definitions.old.defines(name);
+    let is_fresh = |name: &&str| *name != MAIN && !definitions.old.has_word(name);
     contents.names.iter().all(is_fresh)
         && !(contents.has_statements && (file.starts_by_itself || file.loses_lines))
 }

@@ -1,9 +1,10 @@
 //! Where a value goes: into the names that a declaration binds, or into the target of an assignment.
 
 use oxc_ast::ast::{
-    ArrayAssignmentTarget, AssignmentExpression, AssignmentTarget, AssignmentTargetMaybeDefault,
-    AssignmentTargetProperty, AssignmentTargetRest, BindingPattern, BindingRestElement, Expression,
-    IdentifierReference, ObjectAssignmentTarget, PropertyKey,
+    ArrayAssignmentTarget, ArrayExpression, AssignmentExpression, AssignmentTarget,
+    AssignmentTargetMaybeDefault, AssignmentTargetProperty, AssignmentTargetRest, BindingPattern,
+    BindingRestElement, Expression, IdentifierReference, ObjectAssignmentTarget, PropertyKey,
+    VariableDeclarator,
 };
 use oxc_ast_visit::VisitJs;
 use oxc_span::GetSpan;
@@ -46,6 +47,28 @@ impl<'a> Lowering<'a, '_> {
         });
     }
 
+    /// `[a, b] = [x, y]`, also through `await Promise.all`. `None` for any other form.
+    pub(super) fn bind_item_by_item(
+        &mut self,
+        declarator: &VariableDeclarator<'a>,
+        visibility: Visibility,
+    ) -> Option<()> {
+        let BindingPattern::ArrayPattern(pattern) = &declarator.id else {
+            return None;
+        };
+        let list = written_list(declarator.init.as_ref()?)?;
+        let is_plain = pattern.rest.is_none()
+            && pattern.elements.len() == list.elements.len()
+            && list.elements.iter().all(|item| item.is_expression());
+        for (target, item) in is_plain.then(|| pattern.elements.iter().zip(&list.elements))? {
+            let value = self.element(item);
+            if let Some(target) = target {
+                self.bind(target, value, visibility);
+            }
+        }
+        Some(())
+    }
+
     /// What is left of a module is still that module.
     fn bind_rest(
         &mut self,
@@ -71,6 +94,24 @@ impl<'a> Lowering<'a, '_> {
         }
         let key = self.optional_value(key.as_expression());
         self.graph.index(object, key, at)
+    }
+}
+
+fn written_list<'e, 'a>(value: &'e Expression<'a>) -> Option<&'e ArrayExpression<'a>> {
+    let list = match value {
+        Expression::AwaitExpression(awaited) => match &awaited.argument {
+            Expression::CallExpression(call)
+                if call.callee.is_specific_member_access("Promise", "all") =>
+            {
+                call.arguments.first()?.as_expression()?
+            }
+            _ => return None,
+        },
+        other => other,
+    };
+    match list {
+        Expression::ArrayExpression(list) => Some(list),
+        _ => None,
     }
 }
 

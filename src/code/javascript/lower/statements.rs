@@ -59,6 +59,12 @@ impl<'a> VisitJs<'a> for Lowering<'a, '_> {
 
     fn visit_variable_declaration(&mut self, declaration: &VariableDeclaration<'a>) {
         for declarator in &declaration.declarations {
+            if self
+                .bind_item_by_item(declarator, visibility(declaration))
+                .is_some()
+            {
+                continue;
+            }
             let value = self.optional_value(declarator.init.as_ref());
             self.bind(&declarator.id, value, visibility(declaration));
         }

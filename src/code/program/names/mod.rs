@@ -32,6 +32,8 @@ pub enum Helper {
     Getter,
     /// Returns its first argument, or something that does the same.
     Wrapper,
+    /// Calls one of its arguments with the others, perhaps on another thread.
+    Runner,
     /// Joins its arguments with slashes.
     PathJoin,
     /// The file's own folder, as a string.

@@ -1,10 +1,22 @@
 //! What a call does, and what it returns.
 
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
 use super::Resolver;
 use super::value::Inferred;
+use crate::base::text;
 use crate::code::program::graph::{Node, NodeId};
 use crate::code::program::names::{Helper, LazyPattern, NameId, TellingCall, WordRole};
 use crate::code::program::uses::{Sign, Use};
+
+/// Or a program that starts another.
+static INTERPRETER: LazyLock<Regex> = LazyLock::new(|| {
+    text::pattern(
+        r"(?i)(^|[/\\])((ba|z|da|k|c|fi|pw)?sh|cmd|powershell|[cw]script|osascript|node|deno|bun|npx|py(thon|py)?[0-9.]*w?|perl|ruby|php|awk|env|sudo|nohup|xargs|timeout|ssh)(\.exe)?( |$)",
+    )
+});
 
 impl Resolver<'_> {
     pub(super) fn call(&mut self, callee_id: NodeId, arguments: &[NodeId], at: u32) -> Inferred {
@@ -72,9 +84,28 @@ impl Resolver<'_> {
             Helper::Loader => self.load(first, at),
             Helper::Getter => self.index(first, second, at),
             Helper::Wrapper => first,
+            Helper::Runner => self.run_for(arguments, at),
             Helper::PathJoin => self.concat(arguments, "/"),
             Helper::Environment | Helper::OwnFolder => Inferred::default(),
         }
+    }
+
+    /// Calls the first of `arguments` that is a known function, with the others.
+    fn run_for(&mut self, arguments: &[NodeId], at: u32) -> Inferred {
+        for (position, &id) in arguments.iter().enumerate() {
+            if self
+                .infer(id)
+                .name
+                .is_some_and(|name| self.names.call(name).is_some())
+            {
+                return self.call(
+                    id,
+                    &[&arguments[..position], &arguments[position + 1..]].concat(),
+                    at,
+                );
+            }
+        }
+        self.consume_all(arguments)
     }
 
     fn has_argument(&mut self, arguments: &[NodeId], wanted: Option<&LazyPattern>) -> bool {
@@ -114,9 +145,9 @@ impl Resolver<'_> {
                 }
             },
             Sign::Process => {
-                // Only the command is run. Any program may be given data.
-                self.note_run(found, &arguments[..arguments.len().min(1)]);
-                self.note_scripts(arguments.get(1..).unwrap_or_default());
+                let (code, data) = arguments.split_at(self.arguments_that_run(arguments));
+                self.note_run(found, code);
+                self.note_scripts(data);
                 result
             }
             Sign::Network | Sign::Decode => Inferred {
@@ -127,6 +158,25 @@ impl Resolver<'_> {
                 self.note(found);
                 result
             }
+        }
+    }
+
+    /// An interpreter runs what follows its name. Any other program that is named outright is only given data.
+    fn arguments_that_run(&mut self, arguments: &[NodeId]) -> usize {
+        let Some(&command) = arguments.first() else {
+            return 0;
+        };
+        let first_word = match self.graph.node(command) {
+            Node::Derived(words) => self.graph.items(words).first().copied(),
+            _ => Some(command),
+        };
+        let program = first_word
+            .map(|word| self.infer(word))
+            .filter(|program| program.source.is_none());
+        match program.and_then(|program| self.whole_text(program)) {
+            Some(program) if INTERPRETER.is_match(program.as_bytes()) => arguments.len().min(2),
+            Some(_) => 0,
+            None => 1,
         }
     }
 

@@ -223,6 +223,7 @@ impl Resolver<'_> {
             is_module: true,
             ..Inferred::default()
         };
+        self.note_inline_module(specifier, at);
         let Some(Constant {
             start, is_whole, ..
         }) = self.constant_of(specifier).cloned()
@@ -243,6 +244,30 @@ impl Resolver<'_> {
                 .push(Import::Starting(start.into_owned()));
         }
         module
+    }
+
+    /// A `data:` address, or a worker's source, is code and not the name of a file.
+    fn note_inline_module(&mut self, specifier: Inferred, at: u32) {
+        let address = self
+            .constant_of(specifier)
+            .map(|constant| &*constant.start)
+            .filter(|start| start.starts_with("data:"));
+        let source = specifier
+            .source
+            .and_then(|source| self.program.uses.get(source as usize));
+        let decode = source
+            .filter(|source| source.sign == Sign::Decode)
+            .cloned()
+            .or_else(|| {
+                let is_encoded = address?.contains(";base64");
+                is_encoded.then(|| Use::new(Sign::Decode, "a base64 address", at as usize))
+            });
+        if address.is_some() || decode.is_some() {
+            self.note(Use {
+                fed_by: decode.map(Box::new),
+                ..Use::new(Sign::Eval, "a module made from a string", at as usize)
+            });
+        }
     }
 
     fn member(&mut self, object: Inferred, word: &str, meaning: WordMeaning, at: u32) -> Inferred {

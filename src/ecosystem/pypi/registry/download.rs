@@ -168,6 +168,11 @@ impl Shortlist<'_> {
     fn origin(&self, fetcher: &Fetcher, file: &Offer, python: Option<&Interpreter>) -> Origin {
         let mut caveats = indexes::caveats(fetcher, &self.lookup, &self.catalogue);
         caveats.extend(self.local_version_caveat());
+        caveats.extend(
+            self.refusal
+                .iter()
+                .map(|why| format!("an installer would refuse this release: {why}")),
+        );
         match python {
             Some(python) if !choice::is_installable(file, python) => {
                 caveats.push(format!(
@@ -196,7 +201,9 @@ impl Shortlist<'_> {
             ));
         }
         let builds = local::builds_of(&self.catalogue, ordered);
-        let highest = builds.first().filter(|_| self.order.pinned.is_empty())?;
+        let highest = builds
+            .first()
+            .filter(|_| self.order.pinned.is_empty() && !self.order.demands.is_literal)?;
         Some(format!(
             "the index also has {}, which an installer may take for =={ordered}, and which was not reviewed",
             highest.version

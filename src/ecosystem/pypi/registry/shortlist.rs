@@ -42,6 +42,8 @@ pub struct Shortlist<'a> {
     pub files: Vec<Offer>,
     /// Of all the release's files.
     pub count: usize,
+    /// Why an installer would refuse the release.
+    pub refusal: Option<String>,
 }
 
 impl<'a> Shortlist<'a> {
@@ -92,7 +94,17 @@ impl<'a> Shortlist<'a> {
             prefer(&mut files, |file| listed_hash(file).is_none_or(may_match));
         }
         prefer(&mut files, |file| wish.has_form(file));
+        let refusal = if order.demands.is_literal && published.version != release.version {
+            Some(format!(
+                "the index spells the version {}, which === does not match",
+                published.version
+            ))
+        } else {
+            let lacks_form = !files.iter().any(|file| wish.has_form(file));
+            lacks_form.then(|| "no-binary or only-binary allows none of its files".to_owned())
+        };
         Ok(Shortlist {
+            refusal,
             order,
             release: taken,
             lookup,
@@ -138,8 +150,11 @@ impl Wish<'_> {
     }
 
     fn has_form(self, file: &Offer) -> bool {
-        self.form
-            .is_none_or(|form| choice::is_sdist(file) == (form == Form::Source))
+        match self.form {
+            Some(Form::Source) => choice::is_sdist(file),
+            Some(Form::Built) => !choice::is_sdist(file),
+            Some(Form::Either) | None => true,
+        }
     }
 
     fn accepts(self, file: &Offer) -> bool {
