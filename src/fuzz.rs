@@ -14,6 +14,7 @@ use crate::base::side::{Pair, Side};
 use crate::base::text::{self, Text};
 use crate::code::program::Frontend;
 use crate::code::{Language, Mentions, SourceText, Usage};
+use crate::compare::Presentation;
 use crate::diff::Whitespace;
 use crate::ecosystem::lockfile::{self, LockChange, ProjectFiles};
 use crate::ecosystem::registry::{FetchOptions, Fetcher, Spec};
@@ -25,10 +26,11 @@ use crate::view::{
 
 pub type Target = fn(&[u8]);
 
-pub const TARGETS: [(&str, Target); 6] = [
+pub const TARGETS: [(&str, Target); 7] = [
     ("archive", archive),
     ("text", text),
     ("code", code),
+    ("view", view),
     ("spec", spec),
     ("manifest", manifest),
     ("lockfile", lockfile),
@@ -51,6 +53,23 @@ const CODE_FILES: [(&str, Language); 4] = [
     ("x/a.tsx", Language::JavaScript),
     ("x/a.py", Language::Python),
     ("src/a.rs", Language::Rust),
+];
+
+const VIEWED_FILES: [(&str, &[u8]); 14] = [
+    ("a.min.js", b""),
+    ("a.min.css", b""),
+    ("a.json", b""),
+    ("a.js.map", b""),
+    ("a.so", b"\x7fELF\x02\x01\x01\0"),
+    ("a.dylib", b"\xcf\xfa\xed\xfe"),
+    ("b.dylib", b"\xca\xfe\xba\xbe\0\0\0"),
+    ("a.dll", b"MZ\0"),
+    ("a.a", b"!<arch>\n"),
+    ("a.wasm", b"\0asm\x01\0\0\0"),
+    ("a.class", b"\xca\xfe\xba\xbe\0\0\0\x3d"),
+    ("a.mo", b"\xde\x12\x04\x95\0\0\0\0"),
+    ("a.jar", b"PK\x03\x04"),
+    ("a.bin", b"\0"),
 ];
 
 /// The input's two halves, cut at its first `0xff`.
@@ -119,6 +138,16 @@ fn code(bytes: &[u8]) {
             (frontend.locate)(&path, import);
         }
     }
+}
+
+/// Without the signature, few inputs would get as far as a reader.
+fn view(bytes: &[u8]) {
+    let Some((&choice, bytes)) = bytes.split_first() else {
+        return;
+    };
+    let (name, signature) = VIEWED_FILES[usize::from(choice) % VIEWED_FILES.len()];
+    let archives = halves(bytes).map(|content| packed(&[(name, &[signature, content].concat())]));
+    review(archives.as_ref().map(Vec::as_slice), Theme::plain());
 }
 
 fn spec(bytes: &[u8]) {
@@ -238,6 +267,11 @@ fn print(review: &Review, theme: Theme) {
     };
     for format in [Format::Plain, Format::Json, Format::Patch] {
         options.format = format;
+        options.choices.lens.presentation = if format == Format::Patch {
+            Presentation::Raw
+        } else {
+            Presentation::Readable
+        };
         if let Ok(report) = Report::new(review, &options, None) {
             report::write(&report, &mut io::sink()).ok();
         }

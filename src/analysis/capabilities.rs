@@ -1,10 +1,16 @@
 //! The places where a release newly uses the network, processes and the like. They inform, and raise no alarm.
 
-use crate::base::side::Side;
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use crate::base::limits;
+use crate::base::side::{Pair, Side};
 use crate::base::tally::Tally;
-use crate::code::Site;
-use crate::code::program::Sign;
-use crate::compare::{Place, Survey};
+use crate::code::binary::BinaryFormat;
+use crate::code::program::{Sign, Use};
+use crate::code::{FileType, Magic, Site};
+use crate::compare::{Comparison, Content, FileChange, FileId, FilePoint, Place, Status, Survey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CapabilityKind {
@@ -17,10 +23,12 @@ pub enum CapabilityKind {
     Unsafe,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug)]
 pub struct Capability {
     pub kind: CapabilityKind,
     pub place: Place,
+    /// In that line. For a binary, which has no lines, the line of its listing.
+    pub byte: usize,
     /// What is used there, such as `subprocess.run`. It may quote the package, and is not yet escaped.
     pub name: String,
 }
@@ -53,7 +61,7 @@ impl CapabilityKind {
 }
 
 /// By kind, then by place.
-pub fn find(survey: &Survey) -> Vec<Capability> {
+pub fn find(comparison: &Comparison, survey: &Survey) -> Vec<Capability> {
     let lost = survey.live_files().flat_map(|code| &code.unmatched.old);
     let mut moved: Tally<_> = lost.map(likeness).collect();
     let mut capabilities = Vec::new();
@@ -70,14 +78,90 @@ pub fn find(survey: &Survey) -> Vec<Capability> {
                 capabilities.push(Capability {
                     kind,
                     place,
+                    byte: site.byte,
                     name: site.name.clone(),
                 });
             }
         }
     }
-    capabilities.sort();
-    capabilities.dedup();
+    capabilities.extend(imported(comparison));
     capabilities
+        .sort_by(|one, other| (one.identity(), one.byte).cmp(&(other.identity(), other.byte)));
+    capabilities.dedup_by(|later, earlier| later.identity() == earlier.identity());
+    capabilities
+}
+
+impl Capability {
+    /// One use that a line has several times counts once.
+    fn identity(&self) -> (CapabilityKind, Place, &str) {
+        (self.kind, self.place, &self.name)
+    }
+
+    pub fn point(&self) -> FilePoint {
+        FilePoint {
+            place: self.place,
+            byte: self.byte,
+        }
+    }
+}
+
+/// What a changed program imports that its old version did not. A new program may be a deleted one under another name.
+fn imported(comparison: &Comparison) -> Vec<Capability> {
+    let is_program =
+        |file_type: &FileType| file_type.magic.is_some_and(|magic| magic != Magic::Archive);
+    let programs: Vec<(FileId, Pair<Vec<Use>>)> = comparison
+        .changed_in_parallel()
+        .filter(|(_, file)| {
+            matches!(file.content, Content::Opaque { .. })
+                && file.types().newest().is_some_and(is_program)
+        })
+        .map(|(id, file)| {
+            (
+                id,
+                Pair::from_fn(|side| imports(file, side).unwrap_or_default()),
+            )
+        })
+        .collect();
+    let deleted = programs
+        .iter()
+        .filter(|(id, _)| comparison[*id].status == Status::Deleted);
+    let moved: HashSet<&str> = deleted
+        .flat_map(|(_, uses)| &uses.old)
+        .map(|known| known.name.as_str())
+        .collect();
+    let mut capabilities = Vec::new();
+    for &(file, ref uses) in &programs {
+        let had = |name: &str| match comparison[file].status {
+            Status::Added => moved.contains(name),
+            _ => uses.old.iter().any(|old| old.name == name),
+        };
+        for new in uses.new.iter().filter(|new| !had(&new.name)) {
+            capabilities.extend(CapabilityKind::of(new.sign).map(|kind| Capability {
+                kind,
+                place: Place {
+                    file,
+                    side: Side::New,
+                    line: 0,
+                },
+                byte: new.offset,
+                name: new.name.clone(),
+            }));
+        }
+    }
+    capabilities
+}
+
+/// `None` if they cannot be listed. A program has a finding in any case, which says that it was not read.
+fn imports(file: &FileChange, side: Side) -> Option<Vec<Use>> {
+    file.entries()[side].filter(|entry| entry.size <= limits::VIEW_FILE_BYTES)?;
+    let bytes = file.bytes(side).ok()??;
+    Some(
+        BinaryFormat::of(&bytes)?
+            .tables(&bytes)
+            .ok()?
+            .uses()
+            .collect(),
+    )
 }
 
 /// One run for each kind.

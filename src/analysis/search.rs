@@ -6,8 +6,8 @@ use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 
 use crate::base::side::Side;
-use crate::compare::{Comparison, FileId, Place, Unread};
-use crate::diff::{self, Whitespace};
+use crate::compare::{Comparison, FileId, Lens, Place, Unread};
+use crate::diff;
 
 /// More than anyone steps through. The count then says "or more".
 pub const MOST_MATCHES: usize = 100_000;
@@ -59,7 +59,7 @@ impl Query {
         &self,
         comparison: &Comparison,
         files: &[FileId],
-        whitespace: Whitespace,
+        lens: Lens,
         is_cancelled: &(dyn Fn() -> bool + Sync),
     ) -> Option<Vec<Match>> {
         let mut matches = Vec::new();
@@ -68,7 +68,7 @@ impl Query {
                 if is_cancelled() {
                     Vec::new()
                 } else {
-                    self.in_file(comparison, file, whitespace)
+                    self.in_file(comparison, file, lens)
                 }
             };
             matches.par_extend(batch.par_iter().flat_map_iter(search));
@@ -80,8 +80,9 @@ impl Query {
         (!is_cancelled()).then_some(matches)
     }
 
-    fn in_file(&self, comparison: &Comparison, file: FileId, whitespace: Whitespace) -> Vec<Match> {
-        let texts = match comparison[file].read() {
+    fn in_file(&self, comparison: &Comparison, file: FileId, lens: Lens) -> Vec<Match> {
+        let shown = comparison.shown(file, lens.presentation);
+        let texts = match shown.read() {
             Ok(texts) => texts,
             Err(Unread::Opaque(_) | Unread::Embedded) => return Vec::new(),
             // It may hold a match, so the search stops at it, and the reader sees its error.
@@ -102,7 +103,7 @@ impl Query {
         if !Side::BOTH.into_iter().any(has_match) {
             return Vec::new();
         }
-        let slots = diff::stacked_slots(comparison[file].edits(whitespace), texts.old.line_count());
+        let slots = diff::stacked_slots(shown.edits(lens.whitespace), texts.old.line_count());
         let in_slot = |slot: diff::Slot| {
             let side = if slot.line(Side::New).is_some() {
                 Side::New

@@ -56,6 +56,20 @@ impl Contents {
         })
     }
 
+    /// An archive that is itself an entry. It, and what it unpacks to, may each take `limit` bytes.
+    pub fn of_entry(entry: &Entry, limit: u64) -> Result<Self, Fault> {
+        let blob = Spool::new(Box::new(entry.open()?), limit).finish()?;
+        let mut allowance = Allowance::new(limit);
+        match list(blob, true, &mut allowance)? {
+            Recognised::Archive(container, listing) => Ok(Contents {
+                container,
+                listing,
+                allowance,
+            }),
+            Recognised::Other(_) => Err(Fault::NotAnArchive),
+        }
+    }
+
     pub fn paths(&self) -> impl Iterator<Item = &EntryPath> {
         self.listing.entries.iter().map(|entry| &entry.path)
     }

@@ -67,6 +67,20 @@ pub const SYNTAX_LEVELS: usize = 2000;
 pub const SYNTAX_BLOCK_RATIO: usize = 48;
 pub const SYNTAX_BLOCK_BYTES: usize = 256 * MIB as usize;
 
+/// A wheel in a wheel in an sdist. An archive can hold itself.
+pub const ARCHIVE_DEPTH: usize = 3;
+/// What the inner archives of one side may keep in memory or in temporary files.
+pub const INNER_ARCHIVE_BYTES: u64 = 256 * MIB;
+
+/// Of one side of a text that gets a readable view. Formatting takes about 60 times that while it runs.
+pub const VIEW_TEXT_BYTES: u64 = 8 * MIB;
+/// A binary, or a source map, is held whole while its view is made.
+pub const VIEW_FILE_BYTES: u64 = 128 * MIB;
+/// Of all the texts of one comparison that get a view, since views are kept.
+pub const ALL_VIEWS_BYTES: u64 = 192 * MIB;
+/// The names in a binary may overlap, and so be far longer together than the file.
+pub const LISTING_NAME_BYTES: usize = 32 * MIB as usize;
+
 /// Suspicious pairs of calls that are kept of one file. A real one has a few dozen at most.
 pub const PAIRS_PER_FILE: usize = 10_000;
 

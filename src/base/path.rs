@@ -53,6 +53,10 @@ impl EntryPath {
         EntryPath(clean.into())
     }
 
+    pub fn join(&self, inner: &EntryPath) -> Self {
+        EntryPath::new(&[self.bytes(), b"/", inner.bytes()].concat())
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.0
     }

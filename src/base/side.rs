@@ -42,6 +42,13 @@ impl SideLine {
     }
 }
 
+/// A byte of a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TextPoint {
+    pub line: SideLine,
+    pub byte: usize,
+}
+
 /// One value for each side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pair<T> {

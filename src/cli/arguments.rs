@@ -78,6 +78,12 @@ pub struct Arguments {
     /// Show each repeated edit once, then only what is left
     #[arg(long, help_heading = "Layout")]
     pub fold: bool,
+    /// Format minified files, and open source maps, inner archives and binaries [default in the interface]
+    #[arg(long, help_heading = "Layout")]
+    pub readable: bool,
+    /// Show every file as it is [default in print]
+    #[arg(long, conflicts_with = "readable", help_heading = "Layout")]
+    pub raw: bool,
     /// Show old and new in two columns
     #[arg(short = 'y', long, help_heading = "Layout")]
     pub side_by_side: bool,

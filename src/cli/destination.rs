@@ -7,7 +7,7 @@ use super::config::{Config, DEFAULT_CONTEXT};
 use super::environment;
 use super::exit::Gate;
 use crate::base::error::Result;
-use crate::compare::Filter;
+use crate::compare::{Filter, Lens, Presentation};
 use crate::diff::Whitespace;
 use crate::report::{Detail, Format, PrintOptions};
 use crate::review::Choices;
@@ -33,8 +33,14 @@ pub struct Printer {
 
 impl Destination {
     pub fn resolve(arguments: &Arguments, config: &Config) -> Result<Self> {
-        let choices = choices(arguments)?;
-        if environment::can_draw() && !asks_to_print(arguments) {
+        let is_drawn = environment::can_draw() && !asks_to_print(arguments);
+        let usual = if is_drawn {
+            Presentation::Readable
+        } else {
+            Presentation::Raw
+        };
+        let choices = choices(arguments, usual)?;
+        if is_drawn {
             return Ok(Destination::Interface(Interface {
                 preferences: preferences(arguments, config, choices),
                 look: look(arguments, config),
@@ -57,7 +63,14 @@ fn asks_to_print(arguments: &Arguments) -> bool {
         || arguments.exit_code
 }
 
-fn choices(arguments: &Arguments) -> Result<Choices> {
+fn choices(arguments: &Arguments, usual: Presentation) -> Result<Choices> {
+    let presentation = if arguments.readable {
+        Presentation::Readable
+    } else if arguments.raw {
+        Presentation::Raw
+    } else {
+        usual
+    };
     let whitespace = if arguments.ignore_all_space {
         Whitespace::IgnoreAll
     } else if arguments.ignore_cr_at_eol {
@@ -67,7 +80,10 @@ fn choices(arguments: &Arguments) -> Result<Choices> {
     };
     Ok(Choices {
         filter: Filter::new(&arguments.include, &arguments.exclude)?,
-        whitespace,
+        lens: Lens {
+            whitespace,
+            presentation,
+        },
         is_folding: arguments.fold,
         // `--file` can only be looked up once the packages are open.
         only: None,
@@ -90,7 +106,7 @@ fn preferences(arguments: &Arguments, config: &Config, choices: Choices) -> Pref
             config.layout
         },
         context: arguments.unified.unwrap_or(config.context),
-        whitespace: choices.whitespace,
+        lens: choices.lens,
         is_folding: choices.is_folding || config.fold,
         is_wrapping: config.wrap,
         shows_tree: config.tree,

@@ -54,6 +54,7 @@ fn refuse_conflicts(arguments: &Arguments) -> Result<()> {
     if format == FormatValue::Patch {
         let inexact = [
             ("--fold", arguments.fold),
+            ("--readable", arguments.readable),
             ("--stat", arguments.stat),
             ("--ignore-all-space", arguments.ignore_all_space),
             ("--ignore-cr-at-eol", arguments.ignore_cr_at_eol),

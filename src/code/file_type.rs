@@ -120,6 +120,14 @@ impl FileType {
             .is_some_and(|(new, old)| new != old);
         self.reach > old.reach || is_other_language
     }
+
+    /// For a view that is coloured as `extension` is, whatever the file is called.
+    pub fn coloured_as(&self, extension: &str) -> Self {
+        FileType {
+            grammar_names: [extension.to_owned(), extension.to_owned()],
+            ..self.clone()
+        }
+    }
 }
 
 impl<'a> Body<'a> {

@@ -70,6 +70,14 @@ impl Kind {
         }
     }
 
+    /// As JSON has it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Kind::SourceMap => "source-map",
+            other => other.label(),
+        }
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Kind::Source => "source",

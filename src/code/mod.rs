@@ -1,5 +1,6 @@
 //! One file → its `FileType`, and what its syntax says.
 
+pub mod binary;
 mod definitions;
 mod disguises;
 mod file_type;
@@ -10,6 +11,7 @@ mod language;
 mod magic;
 mod mentions;
 mod nesting;
+pub mod pretty;
 pub mod program;
 mod python;
 mod reading;
@@ -21,6 +23,7 @@ mod usage;
 pub use file_type::{
     Body, FileType, Naming, Reach, Specimen, is_minified_line, is_named_as_asset, may_be_native,
 };
+pub use javascript::minified::format as format_minified;
 pub use kind::{Kind, aside_folder, has_test_name};
 pub use language::Language;
 pub use magic::{GZIP_SIGNATURE, Magic};

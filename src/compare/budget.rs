@@ -55,6 +55,11 @@ impl Meter {
         self.spent.fetch_add(amount as u64, Ordering::Relaxed);
     }
 
+    pub fn spare(&self) -> u64 {
+        self.limit
+            .saturating_sub(self.spent.load(Ordering::Relaxed))
+    }
+
     pub fn is_exceeded(&self) -> bool {
         self.spent.load(Ordering::Relaxed) > self.limit
     }

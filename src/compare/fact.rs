@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use super::lens::View;
 use super::unread::Opacity;
 use crate::archive::{Digest, Entry, Mode, Privileges};
 use crate::base::limits;
+use crate::base::path::EntryPath;
 use crate::base::side::{Pair, Side};
 use crate::base::text::{self, Encoding, LineEnds, Text};
 
@@ -49,6 +51,25 @@ pub enum Fact {
     },
     Hash(Box<Pair<Option<Digest>>>),
     Unreadable(String),
+    View(View),
+    /// The view shows no change.
+    EqualIn(View),
+    /// The deleted file whose view is the old side of this one's.
+    ComparedWith(EntryPath),
+    /// Completes "because …".
+    NoView(String),
+    Archive(Box<Unpacked>),
+    /// An archive. It completes "because …".
+    Unopened(String),
+}
+
+/// What came of opening an inner archive.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unpacked {
+    pub members: usize,
+    pub changed: usize,
+    /// The old archive that it was compared with, if that has another name.
+    pub sibling: Option<EntryPath>,
 }
 
 impl Fact {
@@ -120,7 +141,12 @@ impl Fact {
     pub fn is_about_display(&self) -> bool {
         matches!(
             self,
-            Fact::Gzipped(None) | Fact::Recompressed | Fact::Coarse
+            Fact::Gzipped(None)
+                | Fact::Recompressed
+                | Fact::Coarse
+                | Fact::View(_)
+                | Fact::EqualIn(_)
+                | Fact::NoView(_)
         )
     }
 }
@@ -238,6 +264,34 @@ impl fmt::Display for Fact {
                 change(digests.map(|digest| Some(text::hex(&digest?))))
             ),
             Fact::Unreadable(reason) => write!(out, "unreadable: {reason}"),
+            Fact::View(view) => view.fmt(out),
+            Fact::EqualIn(view) => out.write_str(view.when_equal()),
+            Fact::ComparedWith(path) => write!(out, "compared with {path}, which was deleted"),
+            Fact::NoView(reason) => write!(out, "shown raw, because {reason}"),
+            Fact::Archive(unpacked) => unpacked.fmt(out),
+            Fact::Unopened(reason) => write!(out, "archive; not opened, because {reason}"),
+        }
+    }
+}
+
+impl fmt::Display for Unpacked {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let members = text::counted(self.members, "member");
+        match (self.changed, &self.sibling) {
+            (0, None) => write!(out, "archive; only repacked, with the same {members}"),
+            (0, Some(sibling)) => {
+                write!(out, "archive; {sibling} repacked, with the same {members}")
+            }
+            (changed, None) => write!(
+                out,
+                "archive; {} of {members} changed",
+                text::grouped(changed)
+            ),
+            (changed, Some(sibling)) => write!(
+                out,
+                "archive; {} of {members} changed since {sibling}",
+                text::grouped(changed)
+            ),
         }
     }
 }

@@ -126,7 +126,7 @@ impl Loaded {
 }
 
 /// `None` if the member is damaged, has anything after its end, or unpacks to too much. It then counts as binary.
-fn gunzip(entry: &Entry, members: &Meter) -> Option<Vec<u8>> {
+pub fn gunzip(entry: &Entry, members: &Meter) -> Option<Vec<u8>> {
     if members.is_exceeded() {
         return None;
     }

@@ -4,7 +4,10 @@ mod budget;
 mod content;
 mod fact;
 mod file;
+mod inner;
+mod lens;
 mod loaded;
+mod origins;
 mod pairing;
 mod renames;
 mod roots;
@@ -15,6 +18,7 @@ mod text_change;
 mod texts;
 mod unpaired;
 mod unread;
+mod views;
 
 use std::ops::Index;
 
@@ -23,14 +27,20 @@ use rayon::prelude::*;
 pub use content::Content;
 pub use fact::Fact;
 pub use file::FileChange;
+pub use inner::InnerArchive;
+pub use lens::{Lens, Presentation, View};
+pub use origins::Origins;
 pub use roots::RootChange;
-pub use select::{Filter, Place};
+pub use select::{FilePoint, Filter, Place};
 pub use status::Status;
 pub use survey::{CodeFile, HookImport, Survey};
 pub use texts::Texts;
 pub use unread::{Opacity, Unread};
+pub use views::Shown;
 
 use self::budget::Budget;
+use self::inner::Unpacker;
+use self::views::Views;
 use crate::archive::Package;
 use crate::base::side::Pair;
 use crate::ecosystem::manifest::Manifest;
@@ -42,8 +52,10 @@ pub struct FileId(usize);
 pub struct Comparison {
     pub packages: Pair<Package>,
     pub manifests: Pair<Manifest>,
+    pub inner_archives: Vec<InnerArchive>,
     files: Vec<FileChange>,
     changed_count: usize,
+    views: Views,
 }
 
 impl Comparison {
@@ -60,6 +72,9 @@ impl Comparison {
             .par_bridge()
             .map(|found| FileChange::new(found, manifests.as_ref(), &budget))
             .collect();
+        let mut unpacker = Unpacker::new(&budget);
+        unpacker.open_all(&mut files, 0);
+        files.append(&mut unpacker.members);
         for file in &mut files {
             file.keep_within(&budget);
         }
@@ -75,6 +90,8 @@ impl Comparison {
         Comparison {
             packages,
             manifests,
+            inner_archives: unpacker.archives,
+            views: Views::plan(&files[..changed_count]),
             files,
             changed_count,
         }
@@ -109,8 +126,15 @@ impl Comparison {
         self.changed_count
     }
 
+    pub fn unchanged(&self) -> impl Iterator<Item = (FileId, &FileChange)> {
+        self.all().skip(self.changed_count)
+    }
+
+    /// Without the members of inner archives.
     pub fn unchanged_count(&self) -> usize {
-        self.files.len() - self.changed_count
+        self.unchanged()
+            .filter(|(_, file)| !file.is_inner())
+            .count()
     }
 
     /// The file that has this path in the new package, else the deleted one that had it.

@@ -5,7 +5,7 @@ use globset::{Candidate, Glob, GlobSet, GlobSetBuilder};
 use super::{Comparison, FileChange, FileId, Status};
 use crate::base::error::{Error, Result};
 use crate::base::path::EntryPath;
-use crate::base::side::Side;
+use crate::base::side::{Side, SideLine, TextPoint};
 use crate::base::text;
 
 /// An error names this many files, and counts the rest.
@@ -17,6 +17,31 @@ pub struct Place {
     pub file: FileId,
     pub side: Side,
     pub line: u32,
+}
+
+/// A byte of a raw file. A view has many lines where the file has one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FilePoint {
+    pub place: Place,
+    /// In its line.
+    pub byte: usize,
+}
+
+impl FilePoint {
+    pub fn new(file: FileId, TextPoint { line, byte }: TextPoint) -> Self {
+        let SideLine { side, line } = line;
+        FilePoint {
+            place: Place { file, side, line },
+            byte,
+        }
+    }
+
+    pub fn in_file(self) -> TextPoint {
+        TextPoint {
+            line: SideLine::new(self.place.side, self.place.line),
+            byte: self.byte,
+        }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -70,7 +95,10 @@ impl Comparison {
     /// By its old or new path, with or without the root folder, or by a unique ending.
     pub fn locate(&self, wanted: &str) -> Result<FileId> {
         let path = EntryPath::from(wanted);
-        let found = self.best_matches(&path);
+        let mut found = self.best_matches(&path);
+        if found.iter().any(|&id| !self[id].is_inner()) {
+            found.retain(|&id| !self[id].is_inner());
+        }
         match found[..] {
             [id] => Ok(id),
             [] => Err(self.no_match(wanted, &path)),

@@ -7,7 +7,7 @@ use super::texts::Texts;
 use super::unread::Unread;
 use crate::base::side::Pair;
 use crate::base::text::Text;
-use crate::diff::{Edit, LineDiff, Precision, Whitespace, line_diff};
+use crate::diff::{self, Edit, LineDiff, Precision, Whitespace, line_diff};
 
 pub struct TextChange {
     pub(super) exact: LineDiff,
@@ -16,6 +16,7 @@ pub struct TextChange {
     /// Set if the new version has more than its lines tell.
     pub(super) unread: Option<Unread>,
     pub(super) kept: Option<Texts>,
+    pub(super) has_one_line_side: bool,
     /// Of both texts, decoded.
     pub(super) memory_bytes: usize,
     /// `None` if the changed lines are not to be narrowed down.
@@ -56,6 +57,10 @@ impl TextChange {
             is_shown,
             unread: None,
             kept: None,
+            has_one_line_side: texts
+                .plain()
+                .into_iter()
+                .any(|text| text.line_count() == 1 && text.as_str().contains(',')),
             memory_bytes: texts.plain().map(Text::memory_bytes).sum(),
             relaxed: None,
         }
@@ -106,15 +111,7 @@ impl TextChange {
 }
 
 fn ignored_lines(edits: &[Edit], texts: Pair<&Text>) -> usize {
-    let end = texts.map(|text| text.line_count()..text.line_count());
-    let mut at = Pair::new(0, 0);
-    let mut count = 0;
-    for edit in edits.iter().chain([&end]) {
-        let between = (at.old..edit.old.start).zip(at.new..edit.new.start);
-        count += between
-            .filter(|&(old, new)| texts.old.whole_line(old) != texts.new.whole_line(new))
-            .count();
-        at = edit.as_ref().map(|lines| lines.end);
-    }
-    count
+    diff::kept(edits, texts.old.line_count())
+        .filter(|at| texts.old.whole_line(at.old) != texts.new.whole_line(at.new))
+        .count()
 }

@@ -21,7 +21,7 @@ use std::ops::Deref;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use file_name::name_and_version;
-pub use opening::open;
+pub use opening::{open, open_entry};
 pub use version::Version;
 
 use self::lockfile::LockFormat;

@@ -26,7 +26,18 @@ fn read_package(path: &Path, file_name: &str, limit: UnpackLimit) -> Result<Pack
     } else {
         Expectation::Anything
     };
-    let mut contents = Contents::open(path, expectation, limit)?;
+    rooted(Contents::open(path, expectation, limit)?, file_name)
+}
+
+/// An archive inside a package.
+pub fn open_entry(entry: &Entry, limit: u64) -> Result<(Package, Manifest), Fault> {
+    let file_name = String::from_utf8_lossy(entry.path.file_name());
+    let package = rooted(Contents::of_entry(entry, limit)?, &file_name)?;
+    let manifest = read_manifest(&package, &file_name);
+    Ok((package, manifest))
+}
+
+fn rooted(mut contents: Contents, file_name: &str) -> Result<Package, Fault> {
     if !matches!(contents.container, Container::Tar | Container::Zip) {
         return Ok(contents.into_package(None));
     }

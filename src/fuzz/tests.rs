@@ -60,6 +60,7 @@ fn seeds(target: &str) -> Vec<Vec<u8>> {
         ],
         "text" => text_seeds(),
         "code" => code_seeds(),
+        "view" => view_seeds(),
         "spec" => vec![
             b"@scope/name@1.2.3-rc.1+b".to_vec(),
             b"name==1!2.0.post1".to_vec(),
@@ -92,6 +93,35 @@ fn code_seeds() -> Vec<Vec<u8>> {
     (0..)
         .zip(samples)
         .map(|(choice, sample)| [&[choice], sample.as_bytes()].concat())
+        .collect()
+}
+
+/// In the order of `VIEWED_FILES`, and without their signatures. The test's own start is a real program's.
+fn view_seeds() -> Vec<Vec<u8>> {
+    let program = fs::read(std::env::current_exe().unwrap()).unwrap();
+    let jar = packed(&[
+        ("a/b.js", b"eval(x)\n"),
+        ("c.jar", &packed(&[("d", b"\0")])),
+    ]);
+    let samples: [&[u8]; 14] = [
+        b"!function(a,{b}){for(var c of a)b=c?`${a}`:/x/;/*d*/}();export{e}",
+        b"@media a{b>c{d:url(e;f);g:'h'}}/*i*/",
+        br#"{"a":[1,{}],"a":"\u00e9"}"#,
+        br#"{"sources":["a",null],"sourcesContent":["b\nc"],"names":[],"mappings":"A,B;"}"#,
+        &program[8..2000],
+        b"\x07\0\0\x01\x03\0\0\0\x06\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0",
+        b"\x01\x01\0\0\x07\0\0\0\x03\0\0\0\x1c\0\0\0\x04\0\0\0\0\xcf\xfa\xed\xfe",
+        &[&[0; 57][..], b"\x40\0\0\0PE\0\0\x64\x86", &[0; 14], b"\x70\0\0\0\x0b\x02", &[0; 110]].concat(),
+        b"a.o/            0           0     0     644     2         `\n\0\0",
+        b"\x02\x07\x01\x01a\x01b\0\0\x07\x05\x01\x01c\0\0",
+        b"\0\x04\x01\0\x01A\x07\0\x01\x08\0\x01\0\x01\0\x02\0\0\0\0\0\0\0\x01\0\x01\0\x01\0\x01\0\0",
+        b"\x01\0\0\0\x14\0\0\0\x14\0\0\0\x01\0\0\0\x1c\0\0\0a",
+        &jar[4..],
+        b"some bytes that are longer than two rows of sixteen",
+    ];
+    (0..)
+        .zip(samples)
+        .map(|(choice, sample)| joined(&[choice], sample, &[sample, b" "].concat()))
         .collect()
 }
 

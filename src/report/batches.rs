@@ -37,7 +37,7 @@ fn batch_length(report: &Report<'_>, files: &[SelectedFile], most: usize) -> usi
     let mut bytes: u64 = 0;
     for file in files.iter().take(most) {
         length += 1;
-        bytes = bytes.saturating_add(report.change(file).weight());
+        bytes = bytes.saturating_add(report.shown(file).weight());
         if bytes >= FULL_BYTES {
             break;
         }

@@ -42,8 +42,11 @@ pub fn package(report: &Report<'_>, level: &str) -> String {
         Some(reason) => code(&reason),
         None => files_part(report, &remarks, level),
     });
-    if let Some(left_out) = report.left_out() {
-        blocks.push(format!("{left_out}."));
+    for unlisted in [report.left_out(), report.unlisted_members()]
+        .into_iter()
+        .flatten()
+    {
+        blocks.push(format!("{unlisted}."));
     }
     if let Some(error) = remarks_error {
         blocks.push(format!(
@@ -153,8 +156,8 @@ fn repeat_items(report: &Report<'_>) -> Vec<String> {
 
 fn note_items(report: &Report<'_>, remarks: &Remarks) -> Vec<String> {
     let mut items = Vec::new();
-    for (&place, note) in &remarks.notes {
-        let place = labels::place(&report.review.comparison, place);
+    for (point, note) in &remarks.notes {
+        let place = labels::place(&report.review.comparison, point.place);
         items.push(format!("{}: {}", code(&place), text::escape(note)));
     }
     items

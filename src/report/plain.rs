@@ -61,8 +61,11 @@ fn summary(report: &Report<'_>) -> Vec<Strip> {
         }
         lines.extend(files_part(report));
     }
-    if let Some(left_out) = report.left_out() {
-        lines.push(Strip::of(&left_out, Role::Changed));
+    for unlisted in [report.left_out(), report.unlisted_members()]
+        .into_iter()
+        .flatten()
+    {
+        lines.push(Strip::of(&unlisted, Role::Changed));
     }
     lines
 }

@@ -86,7 +86,8 @@ fn heading(report: &Report<'_>, file: &SelectedFile) -> Vec<Strip> {
     let change = report.change(file);
     let title = Strip::of(&change.title(), Role::Strong)
         .and(" ", Role::Text)
-        .and(change.status.label(), change.status);
+        .and(change.status.label(), change.status)
+        .then(&labels::view(file.view));
     let mut lines = vec![Strip::default(), title];
     lines.extend(
         file.facts
@@ -106,7 +107,8 @@ fn hunks(report: &Report<'_>, file: &SelectedFile) -> Result<Option<PrintedHunks
     } else {
         Pairing::None
     };
-    let Some(document) = Document::load(report.change(file), options.choices.whitespace, pairing)?
+    let Some(document) =
+        Document::load(report.shown(file), options.choices.lens.whitespace, pairing)?
     else {
         return Ok(None);
     };

@@ -88,6 +88,12 @@ impl<'a> Report<'a> {
         &self.review.comparison[file.id]
     }
 
+    /// What has the lines to print: the file itself, or its view.
+    pub(super) fn shown(&self, file: &SelectedFile) -> &'a FileChange {
+        let presentation = self.options.choices.lens.presentation;
+        self.review.comparison.shown(file.id, presentation).file()
+    }
+
     pub(super) fn folds(&self, file: &SelectedFile) -> Option<&'a Folds> {
         self.selection.repeats(self.review)?.of(file.id)
     }
@@ -121,6 +127,21 @@ impl<'a> Report<'a> {
         };
         let excluded = self.selection.excluded;
         (excluded > 0).then(|| format!("{} left out by {flags}", counted(excluded, "changed file")))
+    }
+
+    /// Says that a raw list has no rows for the members of inner archives.
+    pub(super) fn unlisted_members(&self) -> Option<String> {
+        let presentation = self.options.choices.lens.presentation;
+        let changed = self.review.comparison.changed();
+        let count = changed
+            .filter(|(_, file)| !file.is_listed_in(presentation))
+            .count();
+        (count > 0).then(|| {
+            format!(
+                "{} inside archives, which --readable lists",
+                counted(count, "changed file")
+            )
+        })
     }
 
     /// What stands in place of the list of files, if nothing that was asked for has changed.

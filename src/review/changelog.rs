@@ -31,7 +31,7 @@ impl Review {
         let (id, file) = self
             .comparison
             .changed()
-            .filter(|(_, file)| file.paths().new.is_some_and(is_changelog))
+            .filter(|(_, file)| !file.is_inner() && file.paths().new.is_some_and(is_changelog))
             .min_by_key(|(_, file)| file.path().depth())?;
         let texts = match file.read() {
             Ok(texts) => texts,

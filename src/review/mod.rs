@@ -37,7 +37,7 @@ use crate::archive::Container;
 use crate::base::error::Error;
 use crate::base::side::{Pair, Side};
 use crate::base::text::counted;
-use crate::compare::{Comparison, FileId, Place, Survey};
+use crate::compare::{Comparison, FileId, FilePoint, Place, Presentation, Survey};
 
 use crate::ecosystem::manifest::{self, ManifestChange};
 use crate::ecosystem::pypi::record::is_record;
@@ -77,7 +77,7 @@ impl Review {
         };
         Inspection {
             findings: findings::find(evidence, self.known.clone()),
-            capabilities: capabilities::find(&survey),
+            capabilities: capabilities::find(&self.comparison, &survey),
         }
     }
 
@@ -101,7 +101,7 @@ impl Review {
             let hints = Hints {
                 scope,
                 versions: self.telling_versions(),
-                pinned_lines: self.lines_with_findings(),
+                pinned_lines: self.lines_with_findings(scope.lens.presentation),
                 pinned_files: self.files_with_findings(),
                 agreeing_record: self.agreeing_record(),
             };
@@ -124,11 +124,18 @@ impl Review {
         (versions.differs() && are_distinctive).then_some(versions)
     }
 
-    fn lines_with_findings(&self) -> HashSet<Place> {
+    fn lines_with_findings(&self, presentation: Presentation) -> HashSet<Place> {
+        let in_view = |raw: FilePoint| {
+            let origins = self
+                .comparison
+                .shown(raw.place.file, presentation)
+                .origins();
+            FilePoint::new(raw.place.file, origins.in_view(raw.in_file())).place
+        };
         self.findings()
             .iter()
             .filter(|finding| finding.line.is_some())
-            .filter_map(|finding| self.place_of(finding))
+            .filter_map(|finding| self.point_of(finding).map(in_view))
             .collect()
     }
 
@@ -153,7 +160,7 @@ impl Review {
         }
         self.comparison
             .changed()
-            .find(|(_, file)| file.paths().new.is_some_and(is_record))
+            .find(|(_, file)| !file.is_inner() && file.paths().new.is_some_and(is_record))
             .map(|(id, _)| id)
     }
 
@@ -163,12 +170,16 @@ impl Review {
     }
 
     /// The finding's line, or the start of its file.
-    pub fn place_of(&self, finding: &Finding) -> Option<Place> {
+    pub fn point_of(&self, finding: &Finding) -> Option<FilePoint> {
         let file = self.comparison.find(finding.path.as_ref()?)?;
-        Some(Place {
-            file,
-            side: Side::New,
-            line: finding.line.unwrap_or(0),
+        let line = finding.line.unwrap_or(0);
+        Some(FilePoint {
+            place: Place {
+                file,
+                side: Side::New,
+                line,
+            },
+            byte: finding.byte,
         })
     }
 

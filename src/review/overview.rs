@@ -123,6 +123,7 @@ fn whole_folders(comparison: &Comparison, selection: &Selection) -> Vec<WholeFol
     for selected in &selection.files {
         let file = &comparison[selected.id];
         let other = match file.status {
+            _ if file.is_inner() => continue,
             Status::Added => &comparison.packages.old,
             Status::Deleted => &comparison.packages.new,
             _ => continue,

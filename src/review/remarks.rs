@@ -7,14 +7,14 @@ use rayon::prelude::*;
 use super::Review;
 use super::selection::Selection;
 use crate::base::error::Result;
-use crate::compare::{FileChange, FileId, Place};
+use crate::compare::{FileChange, FileId, FilePoint, Place};
 use crate::ecosystem::loose_name;
 use crate::state::{ChangeKey, NOTE_SEPARATOR, Note, Store, Update};
 
 #[derive(Clone, Debug, Default)]
 pub struct Remarks {
     pub reviewed: HashSet<FileId>,
-    pub notes: BTreeMap<Place, String>,
+    pub notes: BTreeMap<FilePoint, String>,
 }
 
 /// How far a review has come, in files.
@@ -36,8 +36,8 @@ impl Remarks {
     }
 
     /// Notes on one line are joined.
-    fn add_note(&mut self, place: Place, text: &str) {
-        let note = self.notes.entry(place).or_default();
+    fn add_note(&mut self, point: FilePoint, text: &str) {
+        let note = self.notes.entry(point).or_default();
         if !note.is_empty() {
             note.push_str(NOTE_SEPARATOR);
         }
@@ -70,7 +70,13 @@ impl Review {
                     side: note.side,
                     line: note.line.saturating_sub(1),
                 };
-                remarks.add_note(place, &note.text);
+                remarks.add_note(
+                    FilePoint {
+                        place,
+                        byte: note.byte.unwrap_or(0),
+                    },
+                    &note.text,
+                );
             }
         }
         Ok(remarks)
@@ -80,7 +86,7 @@ impl Review {
     /// A file that cannot be hashed counts as not reviewed, and from then on makes the comparison incomplete.
     fn files_by_key(&self, notes: &[Note]) -> HashMap<ChangeKey, FileId> {
         let has_note = |file: &FileChange| notes.iter().any(|note| note.path == file.path().text());
-        let unchanged = self.comparison.all().skip(self.comparison.changed_count());
+        let unchanged = self.comparison.unchanged();
         let noted = unchanged.filter(|(_, file)| has_note(file));
         let files: Vec<_> = self.comparison.changed().chain(noted).collect();
         files
@@ -102,13 +108,20 @@ impl Review {
         keys.into_iter().try_for_each(|key| key.map(drop))
     }
 
-    pub fn save_note(&self, place: Place, text: String, replaced: Option<String>) -> Result<()> {
+    pub fn save_note(
+        &self,
+        point: FilePoint,
+        text: String,
+        replaced: Option<String>,
+    ) -> Result<()> {
+        let FilePoint { place, byte } = point;
         let file = &self.comparison[place.file];
         let note = Note {
             change: ChangeKey::of(file)?,
             path: file.path().to_string(),
             side: place.side,
             line: place.line + 1,
+            byte: (byte > 0).then_some(byte),
             text,
         };
         self.store().update(Update::Note { note, replaced })

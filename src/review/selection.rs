@@ -14,14 +14,13 @@ use crate::analysis::repeats::{Pattern, Repeats, Scope};
 use crate::base::path::EntryPath;
 use crate::base::side::Pair;
 use crate::code::Kind;
-use crate::compare::{Fact, FileId, Filter};
-use crate::diff::Whitespace;
+use crate::compare::{Fact, FileId, Filter, Lens, View};
 
 /// What the reader asked to see. The default is every changed file, exactly and in full.
 #[derive(Clone, Default)]
 pub struct Choices {
     pub filter: Filter,
-    pub whitespace: Whitespace,
+    pub lens: Lens,
     pub is_folding: bool,
     /// The one file to show, if not all.
     pub only: Option<FileId>,
@@ -55,6 +54,7 @@ pub struct SelectedFile {
     pub lines: Pair<usize>,
     pub facts: Vec<Fact>,
     pub kind: Kind,
+    pub view: Option<View>,
     /// Of its worst finding.
     pub severity: Option<Severity>,
     /// How many of its lines are folded: none while folding is off.
@@ -74,9 +74,12 @@ pub struct Savings {
 }
 
 impl Selection {
-    /// Waits for the findings and, if folding is on, for the repeats.
+    /// Waits for the findings, the views and, if folding is on, for the repeats.
     pub fn complete(review: &Review, choices: Choices) -> Self {
         review.findings();
+        review
+            .comparison
+            .make_views(&admitted(review, &choices), choices.lens.presentation);
         let scope = scope(review, &choices);
         if choices.is_folding {
             review.repeats(&scope);
@@ -84,7 +87,7 @@ impl Selection {
         Self::within(scope, review, choices)
     }
 
-    /// Goes by the findings and repeats that are ready, and waits for neither.
+    /// Goes by the findings, views and repeats that are ready, and waits for none.
     pub fn so_far(review: &Review, choices: Choices) -> Self {
         Self::within(scope(review, &choices), review, choices)
     }
@@ -95,7 +98,7 @@ impl Selection {
         let findings = review.ready_findings();
         let describer = Describer {
             review,
-            whitespace: choices.whitespace,
+            lens: choices.lens,
             folding: repeats.filter(|_| choices.is_folding),
             severities: worst_by_path(findings.unwrap_or_default()),
         };
@@ -106,7 +109,7 @@ impl Selection {
             flagged_elsewhere: describer.describe_all(&describer.flagged_outside(&admitted)),
             files,
             totals,
-            excluded: review.comparison.changed_count() - admitted.len(),
+            excluded: scope.hidden.len(),
             verdict: findings.map(Verdict::of),
             capabilities: capabilities(review, &choices),
             savings: repeats.map(|repeats| Savings::new(repeats, &admitted, totals)),
@@ -185,7 +188,7 @@ impl Savings {
 /// All that goes into the description of a file.
 struct Describer<'a> {
     review: &'a Review,
-    whitespace: Whitespace,
+    lens: Lens,
     folding: Option<&'a Repeats>,
     severities: BTreeMap<&'a EntryPath, Severity>,
 }
@@ -198,18 +201,22 @@ impl Describer<'_> {
     }
 
     fn describe(&self, id: FileId) -> SelectedFile {
-        let file = &self.review.comparison[id];
+        let file = self
+            .review
+            .comparison
+            .shown_so_far(id, self.lens.presentation);
         let severity = self.severities.get(file.path()).copied();
         let folds = self.folding.and_then(|repeats| repeats.of(id));
         SelectedFile {
             id,
-            lines: file.counts(self.whitespace),
-            facts: file.facts(self.whitespace),
+            lines: file.counts(self.lens.whitespace),
+            facts: file.facts(self.lens.whitespace),
+            view: file.view(),
             kind: file.kind(),
             severity,
             folded: folds.map_or(0, |folds| folds.count),
             is_folded_away: severity.is_none()
-                && folds.is_some_and(|folds| folds.covers(file, self.whitespace)),
+                && folds.is_some_and(|folds| folds.covers(file, self.lens.whitespace)),
         }
     }
 
@@ -243,7 +250,13 @@ fn admitted(review: &Review, choices: &Choices) -> Vec<FileId> {
     review
         .comparison
         .changed()
-        .filter(|(id, _)| choices.only.is_none_or(|only| only == *id))
+        .filter(|(id, file)| {
+            choices
+                .only
+                .map_or(file.is_listed_in(choices.lens.presentation), |only| {
+                    only == *id
+                })
+        })
         .filter(|(_, file)| choices.filter.admits(file))
         .map(|(id, _)| id)
         .collect()
@@ -251,9 +264,13 @@ fn admitted(review: &Review, choices: &Choices) -> Vec<FileId> {
 
 fn scope(review: &Review, choices: &Choices) -> Scope {
     let admitted = admitted(review, choices);
-    let changed = review.comparison.changed().map(|(id, _)| id);
+    let listed = review
+        .comparison
+        .changed()
+        .filter(|(_, file)| file.is_listed_in(choices.lens.presentation));
+    let changed = listed.map(|(id, _)| id);
     Scope {
-        whitespace: choices.whitespace,
+        lens: choices.lens,
         hidden: Arc::new(
             changed
                 .filter(|id| admitted.binary_search(id).is_err())

@@ -21,6 +21,9 @@ pub struct Note {
     pub side: Side,
     /// From 1.
     pub line: u32,
+    /// In that line, for a note that was written in a view.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub byte: Option<usize>,
     pub text: String,
 }
 
@@ -107,7 +110,10 @@ impl Saved {
 
 impl Note {
     fn is_on_line_of(&self, other: &Note) -> bool {
-        self.change == other.change && self.side == other.side && self.line == other.line
+        self.change == other.change
+            && self.side == other.side
+            && self.line == other.line
+            && self.byte == other.byte
     }
 
     /// `joined` is all the notes of a line, as they were shown.

@@ -7,8 +7,7 @@ use super::jobs::Job;
 use super::start::Opening;
 use crate::base::error::Error;
 use crate::base::text::escape;
-use crate::compare::Filter;
-use crate::diff::Whitespace;
+use crate::compare::{Filter, Lens};
 use crate::review::Choices;
 use crate::view::{Background, ColorDepth, Layout, Role, Strip, Theme, ThemeName};
 
@@ -21,7 +20,7 @@ pub struct Preferences {
     /// `None` goes by the terminal's width.
     pub layout: Option<Layout>,
     pub context: u32,
-    pub whitespace: Whitespace,
+    pub lens: Lens,
     pub is_folding: bool,
     pub is_wrapping: bool,
     pub shows_tree: bool,
@@ -34,7 +33,7 @@ impl Preferences {
     pub fn choices(&self) -> Choices {
         Choices {
             filter: self.filter.clone(),
-            whitespace: self.whitespace,
+            lens: self.lens,
             is_folding: self.is_folding,
             only: None,
         }

@@ -6,8 +6,7 @@ use super::start::Opening;
 use crate::analysis::repeats::{Occurrence, Scope};
 use crate::analysis::search::Query;
 use crate::base::side::SideLine;
-use crate::compare::{FileId, Place};
-use crate::diff::Whitespace;
+use crate::compare::{FileId, FilePoint, Lens};
 use crate::ecosystem::lockfile::Bump;
 use crate::review::{Choices, Review};
 use crate::view::{Document, Strip};
@@ -30,18 +29,20 @@ pub enum ReviewJob {
     FindFindings,
     FindRepeats(Scope),
     Select(SelectionOrder),
-    Load(FileId, Whitespace),
+    MakeViews(Vec<FileId>),
+    Load(FileId, Lens),
     Search(SearchOrder),
     Excerpts {
         heading: PatternHeading,
         occurrences: Vec<Occurrence>,
+        lens: Lens,
     },
     SaveMarks {
         files: Vec<FileId>,
         is_reviewed: bool,
     },
     SaveNote {
-        place: Place,
+        point: FilePoint,
         text: String,
         replaced: Option<String>,
     },
@@ -65,7 +66,7 @@ pub struct SearchOrder {
     pub typed: String,
     pub query: Query,
     pub files: Vec<FileId>,
-    pub whitespace: Whitespace,
+    pub lens: Lens,
 }
 
 impl Job {

@@ -43,6 +43,7 @@ pub enum Command {
     Context(Direction),
     ToggleWholeFile,
     ToggleFolding,
+    TogglePresentation,
     ToggleUnchanged,
     MarkReviewed,
     WriteNote,
@@ -138,6 +139,7 @@ pub const GROUPS: [(&str, &[Binding]); 4] = [
     ]),
     ("View", &[
         bind("z", "fold repeated edits", &[(letter('z'), Command::ToggleFolding)]),
+        bind("r", "readable or raw", &[(letter('r'), Command::TogglePresentation)]),
         bind("s", "split or unified", &[(letter('s'), Command::ToggleLayout)]),
         bind("w", "wrap long lines", &[(letter('w'), Command::ToggleWrap)]),
         bind("W", "ignore white space", &[(letter('W'), Command::ToggleWhitespace)]),

@@ -11,8 +11,7 @@ use crate::analysis::repeats::Occurrence;
 use crate::analysis::search::Match;
 use crate::base::error::{Error, Result};
 use crate::base::side::Pair;
-use crate::compare::{Fact, FileId};
-use crate::diff::Whitespace;
+use crate::compare::{Fact, FileId, Lens, Origins, View};
 use crate::review::{Overview, Remarks, Review, Selection, Summary};
 use crate::view::{Background, Document};
 
@@ -42,7 +41,7 @@ pub enum Message {
 /// What a `ReviewJob` reports.
 pub enum Answer {
     Remarks(Result<Remarks>),
-    /// Findings or repeats are now ready in the review.
+    /// Findings, views or repeats are now ready in the review.
     Learned,
     Selected(Box<Selected>),
     Loaded(LoadedFile),
@@ -76,7 +75,9 @@ pub struct Selected {
 /// All of one file that takes time to work out. It need not be in the selection.
 pub struct LoadedFile {
     pub id: FileId,
-    pub whitespace: Whitespace,
+    pub lens: Lens,
+    pub view: Option<View>,
+    pub origins: Origins,
     /// Removed and added.
     pub lines: Pair<usize>,
     pub facts: Vec<Fact>,

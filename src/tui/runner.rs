@@ -9,6 +9,7 @@ use super::jobs::{Job, ReviewJob, ScreenId};
 use super::messages::{Answer, Message};
 use super::work;
 use crate::base::error::Result;
+use crate::compare::Presentation;
 use crate::review::{Opener, Review};
 
 pub struct Runner {
@@ -71,20 +72,23 @@ impl Runner {
             ReviewJob::Select(order) => {
                 spawn(move || asker.answer(Answer::Selected(work::select(&review, order))));
             }
-            ReviewJob::Load(file, whitespace) => self
+            ReviewJob::MakeViews(files) => spawn(move || {
+                if review.comparison.make_views(&files, Presentation::Readable) {
+                    asker.answer(Answer::Learned);
+                }
+            }),
+            ReviewJob::Load(file, lens) => self
                 .loading
-                .add(move || asker.answer(Answer::Loaded(work::load(&review, file, whitespace)))),
+                .add(move || asker.answer(Answer::Loaded(work::load(&review, file, lens)))),
             ReviewJob::Search(order) => {
                 let latest = Arc::clone(&self.latest_search);
                 let own = latest.fetch_add(1, Ordering::Relaxed) + 1;
                 spawn(move || {
                     let is_outdated = || latest.load(Ordering::Relaxed) != own;
-                    let found = order.query.run(
-                        &review.comparison,
-                        &order.files,
-                        order.whitespace,
-                        &is_outdated,
-                    );
+                    let found =
+                        order
+                            .query
+                            .run(&review.comparison, &order.files, order.lens, &is_outdated);
                     if let Some(matches) = found {
                         let typed = order.typed;
                         asker.answer(Answer::Found { typed, matches });
@@ -94,20 +98,21 @@ impl Runner {
             ReviewJob::Excerpts {
                 heading,
                 occurrences,
+                lens,
             } => spawn(move || {
-                let excerpts = work::excerpts(&review, occurrences);
+                let excerpts = work::excerpts(&review, occurrences, lens);
                 asker.answer(Answer::Excerpts { heading, excerpts });
             }),
             ReviewJob::SaveMarks { files, is_reviewed } => self
                 .saving
                 .add(move || asker.report(review.save_marks(&files, is_reviewed))),
             ReviewJob::SaveNote {
-                place,
+                point,
                 text,
                 replaced,
             } => self
                 .saving
-                .add(move || asker.report(review.save_note(place, text, replaced))),
+                .add(move || asker.report(review.save_note(point, text, replaced))),
         }
     }
 

@@ -9,8 +9,7 @@ use super::messages::{Excerpt, LoadedFile, LoadedText, Message, Opened, Selected
 use super::start::Opening;
 use crate::analysis::repeats::Occurrence;
 use crate::base::error::Result;
-use crate::compare::FileId;
-use crate::diff::Whitespace;
+use crate::compare::{FileId, Lens};
 use crate::ecosystem::lockfile::Bump;
 use crate::review::{self, FileRequest, Opener, Overview, Review, Selection};
 use crate::view::{Document, Pairing};
@@ -41,16 +40,19 @@ pub fn select(review: &Review, order: SelectionOrder) -> Box<Selected> {
     })
 }
 
-pub fn load(review: &Review, id: FileId, whitespace: Whitespace) -> LoadedFile {
-    let file = &review.comparison[id];
-    let text = match Document::load(file, whitespace, Pairing::LinesAndLongWords) {
+pub fn load(review: &Review, id: FileId, lens: Lens) -> LoadedFile {
+    let whitespace = lens.whitespace;
+    let file = review.comparison.shown(id, lens.presentation);
+    let text = match Document::load(&file, whitespace, Pairing::LinesAndLongWords) {
         Ok(Some(document)) => LoadedText::Document(Arc::new(document)),
         Ok(None) => LoadedText::NotText,
         Err(error) => LoadedText::Unreadable(error),
     };
     LoadedFile {
         id,
-        whitespace,
+        lens,
+        view: file.view(),
+        origins: file.origins(),
         lines: file.counts(whitespace),
         facts: file.facts(whitespace),
         text,
@@ -77,7 +79,7 @@ pub fn summarise(opener: &Opener, bumps: &[Bump], messages: &Sender<Message>) {
 }
 
 /// In the order given, reading each file once.
-pub fn excerpts(review: &Review, occurrences: Vec<Occurrence>) -> Vec<Excerpt> {
+pub fn excerpts(review: &Review, occurrences: Vec<Occurrence>, lens: Lens) -> Vec<Excerpt> {
     let mut excerpts: Vec<Excerpt> = occurrences
         .into_iter()
         .map(|occurrence| Excerpt {
@@ -89,7 +91,10 @@ pub fn excerpts(review: &Review, occurrences: Vec<Occurrence>) -> Vec<Excerpt> {
     let mut by_file: Vec<&mut Excerpt> = excerpts.iter_mut().collect();
     by_file.sort_by_key(|excerpt| file_of(excerpt));
     for in_file in by_file.chunk_by_mut(|one, other| file_of(one) == file_of(other)) {
-        let texts = review.comparison[file_of(in_file[0])].texts();
+        let texts = review
+            .comparison
+            .shown(file_of(in_file[0]), lens.presentation)
+            .texts();
         for excerpt in in_file {
             let place = excerpt.occurrence.place;
             excerpt.text = match &texts {

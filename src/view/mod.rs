@@ -19,7 +19,7 @@ pub use document::{Document, Pairing};
 pub use long_lines::split_long_lines;
 pub use paint::{Overflow, Painter, lines_to_colour};
 pub use role::{Role, Roles};
-pub use row::{CodeRow, Gap, Row, TextPoint};
+pub use row::{CodeRow, Gap, Row};
 pub use row_plan::{Layout, Medium, RowPlan};
 pub use strip::Strip;
 pub use style::ColorDepth;

@@ -117,10 +117,3 @@ pub struct LinePart {
     /// Those of them that it shows.
     pub shown: Range<usize>,
 }
-
-/// A byte of a line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TextPoint {
-    pub line: SideLine,
-    pub byte: usize,
-}

@@ -16,3 +16,4 @@ mod lock_reading;
 mod lockfiles;
 mod printing;
 mod real_packages;
+mod views;

@@ -25,7 +25,14 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
             ..finding
         });
     }
-    let changed = || evidence.comparison.changed().map(|(_, file)| file);
+    // No installer unpacks an inner archive into the package's folder.
+    let changed = || {
+        evidence
+            .comparison
+            .changed()
+            .map(|(_, file)| file)
+            .filter(|file| !file.is_inner())
+    };
     let has_new_name = |file: &&FileChange| file.paths().differs();
     let new_names: Vec<&EntryPath> = changed()
         .filter(has_new_name)

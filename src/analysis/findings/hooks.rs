@@ -68,7 +68,7 @@ fn files_to_check(evidence: Evidence<'_>) -> impl Iterator<Item = &FileChange> {
     comparison
         .changed()
         .map(|(_, file)| file)
-        .filter(|file| file.status != Status::Deleted)
+        .filter(|file| file.status != Status::Deleted && !file.is_inner())
         .chain(unchanged)
 }
 

@@ -4,6 +4,7 @@ mod archive;
 mod code;
 mod files;
 mod hooks;
+mod inner;
 pub mod lock;
 mod manifest;
 mod origin;
@@ -31,6 +32,8 @@ pub struct Finding {
     pub path: Option<EntryPath>,
     /// In the new file, from 0.
     pub line: Option<u32>,
+    /// In that line.
+    pub byte: usize,
     /// One sentence. It may quote the package, and is not yet escaped.
     pub message: String,
 }
@@ -42,6 +45,7 @@ impl Finding {
             severity,
             path: None,
             line: None,
+            byte: 0,
             message: message.into(),
         }
     }
@@ -52,6 +56,10 @@ impl Finding {
             line,
             ..self
         }
+    }
+
+    pub fn at_byte(self, byte: usize) -> Self {
+        Finding { byte, ..self }
     }
 
     /// `path:line`
@@ -90,12 +98,13 @@ impl Evidence<'_> {
 
 /// `known` are findings made elsewhere. The worst come first.
 pub fn find(evidence: Evidence<'_>, known: Vec<Finding>) -> Vec<Finding> {
-    let rules: [fn(Evidence<'_>) -> Vec<Finding>; 7] = [
+    let rules: [fn(Evidence<'_>) -> Vec<Finding>; 8] = [
         code::find,
         record::find,
         archive::find,
         files::find,
         hooks::find,
+        inner::find,
         manifest::find,
         origin::find,
     ];
@@ -114,7 +123,12 @@ pub fn find(evidence: Evidence<'_>, known: Vec<Finding>) -> Vec<Finding> {
             found.line,
         )
     });
-    findings.dedup();
+    findings.dedup_by(|later, earlier| {
+        Finding {
+            byte: earlier.byte,
+            ..later.clone()
+        } == *earlier
+    });
     findings
 }
 

@@ -24,7 +24,7 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
     let comparison = evidence.comparison;
     let is_wheel = comparison.packages.new.container == Container::Zip;
     let mut files = comparison.all().map(|(_, file)| file);
-    let record = files.find(|file| file.paths().new.is_some_and(is_record));
+    let record = files.find(|file| !file.is_inner() && file.paths().new.is_some_and(is_record));
     let Some(record) = record.filter(|_| is_wheel && comparison.changed_count() > 0) else {
         return Vec::new();
     };
@@ -79,6 +79,7 @@ fn stray_line(record: &FileChange, texts: &Texts) -> Option<Finding> {
 fn suspects<'a>(comparison: &'a Comparison, record: &FileChange, texts: &'a Texts) -> Suspects<'a> {
     let paths = comparison
         .changed()
+        .filter(|(_, file)| !file.is_inner())
         .flat_map(|(_, file)| file.paths())
         .flatten();
     let mut suspects: Suspects<'a> = paths.map(|path| (path.text(), Vec::new())).collect();

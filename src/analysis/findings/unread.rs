@@ -86,6 +86,7 @@ fn binary(file: &FileChange, new: &FileType) -> Option<(Severity, String)> {
         return None;
     }
     let size = text::size(file.entries().new.map_or(0, |entry| entry.size));
+    let because = file.why_unopened().map(|reason| format!(": {reason}"));
     let medium = |message: &str| (Severity::Medium, message.to_owned());
     Some(match (new.magic, new.naming) {
         (Some(magic), _) if magic != Magic::Archive => (
@@ -101,7 +102,10 @@ fn binary(file: &FileChange, new: &FileType) -> Option<(Severity, String)> {
         }
         (Some(_), _) => (
             Severity::Low,
-            format!("This archive ({size}) was not opened, so no rule saw what it holds."),
+            format!(
+                "This archive ({size}) was not opened, so no rule saw what it holds{}.",
+                because.unwrap_or_default()
+            ),
         ),
         (None, _) => (
             Severity::Low,

@@ -8,7 +8,7 @@ use super::setting::{Effect, Setting};
 use crate::base::error::{Error, Result};
 use crate::base::side::{Pair, Side};
 use crate::base::text::Text;
-use crate::compare::{Comparison, FileChange, FileId, Texts};
+use crate::compare::{Comparison, FileChange, FileId, Lens, Texts};
 use crate::diff::{self, Slot, Whitespace};
 
 /// Each costs up to 150 bytes in the tables of blocks.
@@ -103,16 +103,26 @@ pub fn gather(comparison: &Comparison, scope: &Scope) -> Gathered {
             gathered.over_budget.push(id);
         }
     }
-    gathered.read(&wanted, comparison, scope.whitespace);
+    gathered.read(&wanted, comparison, scope.lens);
     gathered.candidates.sort_by_key(|candidate| candidate.id);
     gathered
 }
 
 /// The files that have changed lines, and how many.
 fn by_priority(comparison: &Comparison, scope: &Scope) -> Vec<(FileId, usize)> {
+    let Lens {
+        whitespace,
+        presentation,
+    } = scope.lens;
     let mut files: Vec<(FileId, usize)> = comparison
         .changed_in_parallel()
-        .map(|(id, file)| (id, file.counts(scope.whitespace).sum()))
+        .filter(|(_, file)| file.is_listed_in(presentation))
+        .map(|(id, _)| {
+            (
+                id,
+                comparison.shown(id, presentation).counts(whitespace).sum(),
+            )
+        })
         .filter(|&(_, lines)| lines > 0)
         .collect();
     files.sort_by_cached_key(|&(id, _)| {
@@ -127,9 +137,15 @@ fn by_priority(comparison: &Comparison, scope: &Scope) -> Vec<(FileId, usize)> {
 
 impl Gathered {
     /// Stops at the first file that there is no room for. What a text takes is known only once it is read.
-    fn read(&mut self, files: &[FileId], comparison: &Comparison, whitespace: Whitespace) {
+    fn read(&mut self, files: &[FileId], comparison: &Comparison, lens: Lens) {
         let read_batch = |batch: &[FileId]| -> Vec<_> {
-            let read = |&id| FoldCandidate::read(id, &comparison[id], whitespace);
+            let read = |&id| {
+                FoldCandidate::read(
+                    id,
+                    &comparison.shown(id, lens.presentation),
+                    lens.whitespace,
+                )
+            };
             batch.par_iter().map(read).collect()
         };
         let outcomes = files

@@ -5,7 +5,7 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use crate::base::side::{Pair, Side};
-use crate::compare::{Fact, FileChange, Place};
+use crate::compare::{Fact, Place, Shown};
 use crate::diff::{Slot, Whitespace, WordEdit};
 
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl Folds {
     }
 
     /// Whether nothing of the file is left to read. A change of mode or encoding never folds.
-    pub fn covers(&self, file: &FileChange, whitespace: Whitespace) -> bool {
+    pub fn covers(&self, file: Shown<'_>, whitespace: Whitespace) -> bool {
         self.count == file.counts(whitespace).sum()
             && file.facts(whitespace).iter().all(Fact::is_about_display)
     }

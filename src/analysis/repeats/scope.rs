@@ -3,12 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use crate::compare::FileId;
-use crate::diff::Whitespace;
+use crate::compare::{FileId, Lens};
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Scope {
-    pub whitespace: Whitespace,
+    pub lens: Lens,
     /// The changed files that a filter leaves out. Shared, so that a clone compares equal at once.
     pub hidden: Arc<BTreeSet<FileId>>,
 }

@@ -103,6 +103,13 @@ impl Entry {
         }
     }
 
+    pub fn inside(&self, folder: &EntryPath) -> Self {
+        Entry {
+            path: folder.join(&self.path),
+            ..self.clone()
+        }
+    }
+
     pub fn has_same_permissions(&self, other: &Entry) -> bool {
         self.mode == other.mode && self.privileges == other.privileges
     }

@@ -57,6 +57,10 @@ impl Text {
         Text::indexed(decode_bytewise(bytes))
     }
 
+    pub fn of_decoded(content: String) -> Self {
+        Text::indexed((content, Encoding::Utf8))
+    }
+
     fn indexed((content, encoding): (String, Encoding)) -> Self {
         let bytes = content.as_bytes();
         let mut ends: Vec<u32> = memchr::memchr_iter(b'\n', bytes)

@@ -1,7 +1,9 @@
 //! JavaScript and TypeScript.
 
+mod depth;
 mod locate;
 mod lower;
+pub mod minified;
 mod parse;
 mod stack;
 #[cfg(test)]

@@ -3,7 +3,8 @@
 use corosensei::stack::DefaultStack;
 use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
-use oxc_parser::{ParseOptions, Parser};
+use oxc_parser::config::{NoTokensParserConfig, ParserConfig, TokensParserConfig};
+use oxc_parser::{ParseOptions, Parser, ParserReturn, Token};
 use oxc_span::SourceType;
 
 use super::stack;
@@ -21,11 +22,33 @@ pub fn with_tree<T>(
     path: &EntryPath,
     read: impl FnOnce(&Program<'_>) -> T,
 ) -> Result<T, Unparsed> {
+    with_parsed(text, path, NoTokensParserConfig, |parsed| {
+        read(&parsed.program)
+    })
+}
+
+pub fn with_tokens<T>(
+    text: &str,
+    path: &EntryPath,
+    read: impl FnOnce(&Program<'_>, &[Token]) -> T,
+) -> Result<T, Unparsed> {
+    with_parsed(text, path, TokensParserConfig, |parsed| {
+        read(&parsed.program, &parsed.tokens)
+    })
+}
+
+fn with_parsed<T>(
+    text: &str,
+    path: &EntryPath,
+    config: impl ParserConfig + Copy,
+    read: impl FnOnce(&ParserReturn<'_>) -> T,
+) -> Result<T, Unparsed> {
     let stack_bytes = stack::bytes_for(text)? + SPARE_STACK_BYTES;
     for dialect in dialects(path) {
         let arena = Allocator::with_capacity(block_bytes(text, USUAL_RATIO));
-        if let Some(tree) = parse(&arena, text, dialect, stack_bytes)? {
-            return Ok(read(&tree));
+        let parser = Parser::new(&arena, text, dialect).with_config(config);
+        if let Some(parsed) = parse(parser, text, stack_bytes)? {
+            return Ok(read(&parsed));
         }
     }
     Err(Unparsed::Invalid)
@@ -36,12 +59,11 @@ pub fn with_tree<T>(
 /// The parser reads `(a = …` as parameters and `a<…` as types, starts again if that was wrong, and keeps all that it
 /// built. Without a ceiling, nested guesses make a text of 200 bytes take all the memory there is.
 fn parse<'a>(
-    arena: &'a Allocator,
-    text: &'a str,
-    dialect: SourceType,
+    parser: Parser<'a, impl ParserConfig>,
+    text: &str,
     stack_bytes: usize,
-) -> Result<Option<Program<'a>>, Unparsed> {
-    let parser = Parser::new(arena, text, dialect).with_options(ParseOptions {
+) -> Result<Option<ParserReturn<'a>>, Unparsed> {
+    let parser = parser.with_options(ParseOptions {
         allow_return_outside_function: true,
         preserve_parens: false,
         enable_ident_hashes: false,
@@ -51,7 +73,7 @@ fn parse<'a>(
     let ceiling = block_bytes(text, limits::SYNTAX_BLOCK_RATIO).max(allocator::LEAST_CEILING);
     match allocator::with_ceiling(ceiling, stack, || parser.parse()) {
         Some(parsed) if parsed.panicked || !parsed.diagnostics.is_empty() => Ok(None),
-        Some(parsed) => Ok(Some(parsed.program)),
+        Some(parsed) => Ok(Some(parsed)),
         None if ceiling == limits::SYNTAX_BLOCK_BYTES => Err(Unparsed::TooLarge),
         None => Err(Unparsed::TooDeep),
     }

@@ -14,6 +14,8 @@ pub struct Site {
     pub name: String,
     pub offset: usize,
     pub line: u32,
+    /// In that line.
+    pub byte: usize,
     /// A hash of its line without the white space. A minified line has none.
     pub wording: Option<u64>,
 }
@@ -40,6 +42,7 @@ impl Site {
             name,
             offset,
             line,
+            byte: offset - text.offset_of(line),
             wording: wording(text.line(line)),
         }
     }

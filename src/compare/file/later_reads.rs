@@ -11,7 +11,7 @@ use crate::base::text::{self, Encoding, Text};
 use crate::code::{Body, FileType, Reading, Specimen};
 use crate::compare::budget::Meter;
 use crate::compare::content::{self, Content};
-use crate::compare::loaded::{Loaded, on_each_side};
+use crate::compare::loaded::{Loaded, gunzip, on_each_side};
 use crate::compare::texts::Texts;
 use crate::compare::unread::Unread;
 
@@ -35,6 +35,36 @@ impl FileChange {
             Content::Same => self.read_again(Pair::from_fn(|own| own == side)),
             _ => self.read(),
         }
+    }
+
+    /// The same as `read`, on this thread alone.
+    pub(in crate::compare) fn read_here(&self) -> Result<Texts, Unread> {
+        if matches!(&self.content, Content::Text(change) if change.kept.is_some()) {
+            return self.read();
+        }
+        let text = |side: Side| {
+            let one = self.read_again(Pair::from_fn(|own| own == side))?;
+            Ok(Text::of_decoded(one[side].as_str().to_owned()))
+        };
+        Ok(content::with_languages(
+            Pair::from_fn(text).transpose()?,
+            self.types(),
+        ))
+    }
+
+    /// All of one side, gunzipped where it can be. The caller has checked its size.
+    pub fn bytes(&self, side: Side) -> Result<Option<Vec<u8>>, String> {
+        let Some(entry) = self.entries()[side] else {
+            return Ok(None);
+        };
+        let unpacked = self.is_gzipped[side]
+            .then(|| gunzip(entry, &Meter::new(u64::MAX)))
+            .flatten();
+        let bytes = unpacked.map_or_else(|| entry.read(), Ok);
+        bytes.map(Some).map_err(|error| {
+            self.fail(format!("the {side} file cannot be read: {error}"))
+                .to_owned()
+        })
     }
 
     fn read_again(&self, is_shown: Pair<bool>) -> Result<Texts, Unread> {

@@ -1,12 +1,14 @@
 //! One file of a comparison.
 
 mod later_reads;
+mod stand_ins;
 
 use std::sync::{Arc, OnceLock};
 
 use super::budget::Budget;
 use super::content::{self, Content, Versions};
 use super::fact::Fact;
+use super::lens::Presentation;
 use super::pairing::Counterparts;
 use super::status::Status;
 use super::text_change::RelaxedDiff;
@@ -33,7 +35,9 @@ pub struct FileChange {
     is_entry_point: bool,
     is_gzipped: Pair<bool>,
     has_same_bytes: bool,
-    content_facts: Vec<Fact>,
+    /// Whether it is a member of an inner archive.
+    pub(super) is_inner: bool,
+    pub(super) content_facts: Vec<Fact>,
     /// A file that needed no diff is only typed when that is asked for.
     types: OnceLock<Box<Pair<Option<FileType>>>>,
     /// Why a later read failed. Whoever asked, the comparison is incomplete from then on.
@@ -61,6 +65,7 @@ impl FileChange {
             is_entry_point: false,
             is_gzipped: Pair::default(),
             has_same_bytes,
+            is_inner: false,
             content_facts: Vec::new(),
             types: OnceLock::new(),
             late_failure: OnceLock::new(),
@@ -152,6 +157,32 @@ impl FileChange {
         self.content_facts.contains(&Fact::NewCode)
     }
 
+    pub fn has_lines(&self) -> bool {
+        !matches!(self.content, Content::Opaque { .. })
+    }
+
+    pub fn is_inner(&self) -> bool {
+        self.is_inner
+    }
+
+    pub fn is_listed_in(&self, presentation: Presentation) -> bool {
+        !self.is_inner || presentation == Presentation::Readable
+    }
+
+    /// Whether it is an archive whose members are compared.
+    pub fn is_opened(&self) -> bool {
+        self.content_facts
+            .iter()
+            .any(|fact| matches!(fact, Fact::Archive(_)))
+    }
+
+    pub fn why_unopened(&self) -> Option<&str> {
+        self.content_facts.iter().find_map(|fact| match fact {
+            Fact::Unopened(reason) => Some(reason.as_str()),
+            _ => None,
+        })
+    }
+
     pub fn is_gzipped(&self) -> Pair<bool> {
         self.is_gzipped
     }
@@ -207,7 +238,7 @@ impl FileChange {
             return Some(Unread::Failed(reason.to_owned()));
         }
         match &self.content {
-            Content::Opaque { why, .. } if self.status != Status::Deleted => {
+            Content::Opaque { why, .. } if self.status != Status::Deleted && !self.is_opened() => {
                 Some(Unread::Opaque(*why))
             }
             Content::Text(change) => change.unread.clone(),

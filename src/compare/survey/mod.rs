@@ -72,7 +72,7 @@ impl Survey {
             match outcome {
                 Ok(code) if !waking.is_only_data(comparison, &code) => self.files.push(code),
                 Err((id, reason)) if waking.imports_as_code(comparison, id) => {
-                    self.unread_imports.push((id, reason))
+                    self.unread_imports.push((id, reason));
                 }
                 _ => {}
             }

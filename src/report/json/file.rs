@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::base::error::Result;
 use crate::base::text;
-use crate::compare::{Content, FileChange, Opacity, Texts};
+use crate::compare::{Content, FileChange, Opacity, Texts, View};
 use crate::diff::{self, GitHeadings, Hunk};
 use crate::report::options::{Detail, PrintOptions};
 use crate::report::patch::{NO_NEWLINE, sign_and_side};
@@ -27,6 +27,8 @@ pub struct FileJson<'a> {
     added: usize,
     removed: usize,
     folded: usize,
+    kind: &'static str,
+    view: &'static str,
     facts: Vec<String>,
     hunks: Vec<HunkJson>,
 }
@@ -65,9 +67,11 @@ impl<'a> FileJson<'a> {
             added: file.lines.new,
             removed: file.lines.old,
             folded: file.folded,
+            kind: file.kind.name(),
+            view: file.view.map_or("raw", View::name),
             facts: file.facts.iter().map(ToString::to_string).collect(),
             hunks: if has_hunks {
-                hunks(change, report.options)?
+                hunks(report.shown(file), report.options)?
             } else {
                 Vec::new()
             },
@@ -79,7 +83,7 @@ fn hunks(change: &FileChange, options: &PrintOptions) -> Result<Vec<HunkJson>> {
     let Some(texts) = change.texts()? else {
         return Ok(Vec::new());
     };
-    let edits = change.edits(options.choices.whitespace);
+    let edits = change.edits(options.choices.lens.whitespace);
     let slots = diff::stacked_slots(edits, texts.old.line_count());
     let mut sections = GitHeadings::new(|line| texts.old.line(line).as_bytes());
     let mut hunks = Vec::new();

@@ -55,7 +55,7 @@ struct FindingJson<'a> {
 struct CapabilityJson<'a> {
     kind: &'static str,
     path: Cow<'a, str>,
-    line: u32,
+    line: Option<u32>,
     name: &'a str,
 }
 
@@ -144,7 +144,9 @@ fn capabilities<'a>(report: &'a Report<'_>) -> Vec<CapabilityJson<'a>> {
     let describe = |found: &'a Capability| CapabilityJson {
         kind: found.kind.label(),
         path: report.review.comparison[found.place.file].path().text(),
-        line: found.place.line + 1,
+        line: report.review.comparison[found.place.file]
+            .has_lines()
+            .then_some(found.place.line + 1),
         name: &found.name,
     };
     report.selection.capabilities.iter().map(describe).collect()

@@ -5,14 +5,14 @@ use crossterm::event::Event;
 use super::areas::Focus;
 use crate::analysis::capabilities::CapabilityKind;
 use crate::analysis::findings::Finding;
-use crate::base::side::{Side, SideLine};
-use crate::compare::{FileId, Place};
+use crate::base::side::{Side, SideLine, TextPoint};
+use crate::compare::{FileId, FilePoint, Origins, Place};
 use crate::review::Wanted;
 use crate::tui::canvas::Canvas;
 use crate::tui::context::Context;
 use crate::tui::jobs::ReviewJob;
 use crate::tui::keys::{Command, Direction};
-use crate::view::{Strip, TextPoint};
+use crate::view::Strip;
 
 pub enum Action {
     /// The component has done all that was to do.
@@ -39,7 +39,7 @@ pub enum Action {
         from: Option<FileGoal>,
     },
     SaveNote {
-        place: Place,
+        point: FilePoint,
         text: String,
     },
     CopyPlace(Place),
@@ -79,7 +79,9 @@ pub enum Goal {
     End,
     FirstChange,
     LastChange,
+    /// In the text that is shown, which may be a view.
     Point(TextPoint),
+    Raw(TextPoint),
 }
 
 impl FileGoal {
@@ -87,6 +89,13 @@ impl FileGoal {
         FileGoal {
             file,
             goal: Goal::FirstChange,
+        }
+    }
+
+    pub fn raw(point: FilePoint) -> Self {
+        FileGoal {
+            file: point.place.file,
+            goal: Goal::Raw(point.in_file()),
         }
     }
 
@@ -109,6 +118,13 @@ impl Goal {
             line: SideLine::new(side, line),
             byte: 0,
         })
+    }
+
+    pub fn in_view(self, origins: &Origins) -> Self {
+        match self {
+            Goal::Raw(point) => Goal::Point(origins.in_view(point)),
+            other => other,
+        }
     }
 
     pub fn line(self) -> Option<SideLine> {

@@ -5,6 +5,7 @@ use super::known::Known;
 use super::search::Search;
 use super::viewer::Viewer;
 use crate::base::text::{counted, shortened};
+use crate::compare::Presentation;
 use crate::diff::Whitespace;
 use crate::review::Verdict;
 use crate::tui::context::{Context, KeyHint};
@@ -32,6 +33,15 @@ const FILE_HINTS: &[KeyHint] = &[
     ("}", "next file"),
     ("space", "reviewed"),
     ("z", "fold repeats"),
+    ("c", "note"),
+    ("Esc", "overview"),
+];
+const VIEW_HINTS: &[KeyHint] = &[
+    ("r", "readable or raw"),
+    ("/", "search"),
+    ("]", "next hunk"),
+    ("}", "next file"),
+    ("space", "reviewed"),
     ("c", "note"),
     ("Esc", "overview"),
 ];
@@ -95,6 +105,11 @@ pub fn status(
         SEARCH_HINTS
     } else if focus == Focus::Tree {
         TREE_HINTS
+    } else if viewer
+        .file()
+        .is_some_and(|file| known.review.comparison.has_view(file))
+    {
+        VIEW_HINTS
     } else if viewer.file().is_some() {
         FILE_HINTS
     } else {
@@ -111,10 +126,13 @@ fn modes(known: &Known, viewer: &Viewer, context: &Context) -> Strip {
     } else if context.preferences.is_folding {
         modes.push("folding…");
     }
-    match context.preferences.whitespace {
+    match context.preferences.lens.whitespace {
         Whitespace::Exact => {}
         Whitespace::IgnoreAll => modes.push("white space ignored"),
         Whitespace::IgnoreCrAtEol => modes.push("line ends ignored"),
+    }
+    if context.preferences.lens.presentation == Presentation::Raw {
+        modes.push("raw");
     }
     if known.selection.excluded > 0 {
         modes.push("filtered");

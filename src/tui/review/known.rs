@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 
 use crate::analysis::findings::Finding;
 use crate::analysis::repeats::{Folds, Pattern, Repeats};
-use crate::compare::{FileChange, FileId, Place, Status};
+use crate::compare::{FileChange, FileId, FilePoint, Presentation, Status};
 use crate::ecosystem::lockfile::Bump;
 use crate::review::{Coverage, Overview, Remarks, Review, Selection};
 use crate::tui::context::Context;
@@ -67,6 +67,7 @@ impl Known {
         };
         known.ask(ReviewJob::LoadRemarks, context);
         known.ask(ReviewJob::FindFindings, context);
+        known.ask_for_views(context);
         known
     }
 
@@ -126,7 +127,7 @@ impl Known {
 
     /// What repeats in a file, whether or not it is folded.
     pub fn folds_of(&self, file: &LoadedFile) -> Option<&Folds> {
-        let is_current = file.whitespace == self.selection.scope.whitespace;
+        let is_current = file.lens == self.selection.scope.lens;
         self.repeats().filter(|_| is_current)?.of(file.id)
     }
 
@@ -138,13 +139,24 @@ impl Known {
     pub fn is_refolding(&self, context: &Context) -> bool {
         let choices = &self.selection.choices;
         self.selection.savings.is_some()
-            && choices.whitespace == context.preferences.whitespace
+            && choices.lens == context.preferences.lens
             && choices.is_folding != context.preferences.is_folding
     }
 
     pub fn ask(&self, job: ReviewJob, context: &mut Context) {
         let review = Arc::clone(&self.review);
         context.jobs.push(Job::OnReview(self.screen, review, job));
+    }
+
+    pub fn ask_for_views(&self, context: &mut Context) {
+        if context.preferences.lens.presentation == Presentation::Readable {
+            let changed = self.review.comparison.changed();
+            let admitted = changed.filter(|(_, file)| context.preferences.filter.admits(file));
+            self.ask(
+                ReviewJob::MakeViews(admitted.map(|(id, _)| id).collect()),
+                context,
+            );
+        }
     }
 
     /// For when the preferences have changed, or the review has learned something.
@@ -180,22 +192,22 @@ impl Known {
     /// A note that was written meanwhile stays.
     pub fn take_remarks(&mut self, saved: Remarks) {
         self.remarks.reviewed.extend(saved.reviewed);
-        for (place, note) in saved.notes {
-            self.remarks.notes.entry(place).or_insert(note);
+        for (point, note) in saved.notes {
+            self.remarks.notes.entry(point).or_insert(note);
         }
     }
 
     /// An empty text removes the note.
-    pub fn save_note(&mut self, place: Place, text: String, context: &mut Context) {
+    pub fn save_note(&mut self, point: FilePoint, text: String, context: &mut Context) {
         let notes = &mut self.remarks.notes;
         let replaced = if text.is_empty() {
-            notes.remove(&place)
+            notes.remove(&point)
         } else {
-            notes.insert(place, text.clone())
+            notes.insert(point, text.clone())
         };
         self.ask(
             ReviewJob::SaveNote {
-                place,
+                point,
                 text,
                 replaced,
             },

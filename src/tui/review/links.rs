@@ -36,10 +36,10 @@ pub fn follow(link: Link, known: &Known, context: &mut Context) -> Action {
 
 /// One that is about no file is told over the overview.
 pub fn show_finding(finding: &Finding, known: &Known, context: &mut Context) -> Action {
-    match known.review.place_of(finding) {
-        Some(place) if finding.line.is_some() => Action::Show(FileGoal::line(place)),
-        Some(place) => Action::Show(FileGoal {
-            file: place.file,
+    match known.review.point_of(finding) {
+        Some(point) if finding.line.is_some() => Action::Show(FileGoal::raw(point)),
+        Some(point) => Action::Show(FileGoal {
+            file: point.place.file,
             goal: Goal::Start,
         }),
         None => {
@@ -53,7 +53,7 @@ fn list_capabilities(kind: CapabilityKind, known: &Known) -> Action {
     let all = known.selection.capabilities.iter();
     let places: Vec<_> = all.filter(|found| found.kind == kind).collect();
     match places[..] {
-        [only] => Action::Show(FileGoal::line(only.place)),
+        [only] => Action::Show(FileGoal::raw(only.point())),
         _ => Action::OpenDialog(lists::capabilities(kind, &places, known)),
     }
 }
@@ -70,5 +70,6 @@ fn list_occurrences(index: usize, known: &Known) -> Action {
     Action::Ask(ReviewJob::Excerpts {
         heading,
         occurrences: pattern.occurrences.clone(),
+        lens: known.selection.scope.lens,
     })
 }

@@ -4,7 +4,7 @@ use crossterm::event::Event;
 
 use super::action::{Action, Dialog, DialogOutcome, FileGoal};
 use super::field::{TextField, Typing};
-use crate::compare::Place;
+use crate::compare::FilePoint;
 use crate::tui::canvas::Canvas;
 use crate::tui::context::Context;
 use crate::view::{Role, Strip};
@@ -48,20 +48,20 @@ impl Dialog for SearchPrompt {
 
 pub struct NotePrompt {
     field: TextField,
-    place: Place,
+    point: FilePoint,
 }
 
 impl NotePrompt {
-    pub fn new(place: Place, text: String) -> Self {
+    pub fn new(point: FilePoint, text: String) -> Self {
         NotePrompt {
             field: TextField::for_note(text),
-            place,
+            point,
         }
     }
 
     fn save(&self) -> Action {
         Action::SaveNote {
-            place: self.place,
+            point: self.point,
             text: self.field.text().trim().to_owned(),
         }
     }
@@ -87,7 +87,10 @@ impl Dialog for NotePrompt {
 
     fn draw(&self, canvas: &mut Canvas<'_>, context: &Context, _search_tally: &Strip) {
         let label = Strip::of(
-            &format!(" Note on line {}: ", self.place.line + 1),
+            &match self.point {
+                FilePoint { place, byte: 0 } => format!(" Note on line {}: ", place.line + 1),
+                _ => " Note on this line: ".to_owned(),
+            },
             Role::Accent,
         );
         let hint = Strip::of(" Enter saves ", Role::Dim);

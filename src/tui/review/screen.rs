@@ -15,7 +15,7 @@ use super::search::Search;
 use super::tree::Tree;
 use super::viewer::Viewer;
 use super::{bars, links, toggles};
-use crate::base::side::Side;
+use crate::base::side::{Side, SideLine, TextPoint};
 use crate::ecosystem::lockfile::Bump;
 use crate::tui::canvas::Canvas;
 use crate::tui::context::{Context, Navigation};
@@ -50,7 +50,10 @@ impl ReviewScreen {
         screen.rebuild();
         if let Some(start) = opened.start {
             let goal = match start.line {
-                Some(line) => Goal::start_of_line(Side::New, line),
+                Some(line) => Goal::Raw(TextPoint {
+                    line: SideLine::new(Side::New, line),
+                    byte: 0,
+                }),
                 None => Goal::FirstChange,
             };
             let file = start.file;
@@ -132,6 +135,12 @@ impl ReviewScreen {
     pub fn resume(&mut self, context: &mut Context) {
         self.viewer.reload(&self.known, context);
         self.known.select_again(context);
+        self.known.ask_for_views(context);
+        if let Some(search) = &mut self.search
+            && let Some(job) = search.again(&self.known.selection, context.preferences.lens)
+        {
+            self.known.ask(job, context);
+        }
     }
 
     /// The program is about to end, and not by the reader's choice.
@@ -248,6 +257,10 @@ impl ReviewScreen {
                 toggles::whitespace(context);
                 self.resume(context);
             }
+            Command::TogglePresentation => {
+                toggles::presentation(context);
+                self.resume(context);
+            }
             Command::ToggleFolding => {
                 preferences.is_folding = !preferences.is_folding;
                 self.known.select_again(context);
@@ -293,8 +306,8 @@ impl ReviewScreen {
                     next = Some(from.map_or(Action::ShowOverview, Action::Show));
                 }
             }
-            Action::SaveNote { place, text } => {
-                self.known.save_note(place, text, context);
+            Action::SaveNote { point, text } => {
+                self.known.save_note(point, text, context);
                 self.viewer.rebuild(&self.known);
             }
             Action::CopyPlace(place) => {
@@ -312,10 +325,10 @@ impl ReviewScreen {
     }
 
     fn start_search(&mut self, typed: String, from: Option<FileGoal>, context: &Context) -> Action {
-        let Some(search) = Search::new(typed, from) else {
+        let Some(search) = Search::new(typed, from, context.preferences.lens) else {
             return Action::CancelSearch { from };
         };
-        let job = search.job(&self.known.selection, context.preferences.whitespace);
+        let job = search.job(&self.known.selection);
         self.search = Some(search);
         Action::Ask(job)
     }

@@ -3,8 +3,7 @@
 use super::action::{Action, FileGoal};
 use crate::analysis::search::{MOST_MATCHES, Match, Query};
 use crate::base::text::{counted, grouped};
-use crate::compare::{FileId, Place};
-use crate::diff::Whitespace;
+use crate::compare::{FileId, Lens, Place};
 use crate::review::Selection;
 use crate::tui::jobs::{ReviewJob, SearchOrder};
 use crate::tui::keys::Direction;
@@ -18,6 +17,9 @@ pub struct Search {
     current: usize,
     /// The first match is sought from here, or else from the top.
     origin: Option<ReadingPosition>,
+    lens: Lens,
+    /// Whether the reader is to be taken to the first match.
+    leads: bool,
 }
 
 /// A place in the order of the matches, which takes in both sides.
@@ -37,7 +39,7 @@ pub struct Whereabouts {
 
 impl Search {
     /// `None` if nothing is typed.
-    pub fn new(typed: String, from: Option<FileGoal>) -> Option<Self> {
+    pub fn new(typed: String, from: Option<FileGoal>, lens: Lens) -> Option<Self> {
         let origin = from.map(|from| ReadingPosition {
             file: from.file,
             new_line: from.goal.line().map_or(0, |at| at.line),
@@ -48,10 +50,24 @@ impl Search {
             matches: None,
             current: 0,
             origin,
+            lens,
+            leads: true,
         })
     }
 
-    pub fn job(&self, selection: &Selection, whitespace: Whitespace) -> ReviewJob {
+    /// A job if the lines are no longer those that were searched. The reader stays where they are.
+    pub fn again(&mut self, selection: &Selection, lens: Lens) -> Option<ReviewJob> {
+        if lens.presentation == self.lens.presentation {
+            return None;
+        }
+        self.lens = lens;
+        self.leads = false;
+        self.matches = None;
+        self.current = 0;
+        Some(self.job(selection))
+    }
+
+    pub fn job(&self, selection: &Selection) -> ReviewJob {
         let mut files: Vec<FileId> = selection.ids().collect();
         // An unchanged or excluded file is searched while it is open.
         if let Some(origin) = self.origin
@@ -63,7 +79,7 @@ impl Search {
             typed: self.typed.clone(),
             query: self.query.clone(),
             files,
-            whitespace,
+            lens: self.lens,
         })
     }
 
@@ -93,6 +109,9 @@ impl Search {
             return Action::Nothing;
         }
         self.matches = Some(matches);
+        if !self.leads {
+            return Action::Nothing;
+        }
         self.go_to(self.origin.map_or(0, |origin| self.count_before(origin)))
     }
 

@@ -1,6 +1,7 @@
 //! The preferences that a key steps through.
 
 use crate::base::text::counted;
+use crate::compare::Presentation;
 use crate::diff::Whitespace;
 use crate::tui::context::Context;
 use crate::tui::keys::Direction;
@@ -17,9 +18,17 @@ pub fn layout(context: &mut Context) {
 }
 
 pub fn whitespace(context: &mut Context) {
-    context.preferences.whitespace = match context.preferences.whitespace {
+    context.preferences.lens.whitespace = match context.preferences.lens.whitespace {
         Whitespace::IgnoreAll => Whitespace::Exact,
         Whitespace::Exact | Whitespace::IgnoreCrAtEol => Whitespace::IgnoreAll,
+    };
+}
+
+pub fn presentation(context: &mut Context) {
+    let presentation = &mut context.preferences.lens.presentation;
+    *presentation = match presentation {
+        Presentation::Raw => Presentation::Readable,
+        Presentation::Readable => Presentation::Raw,
     };
 }
 

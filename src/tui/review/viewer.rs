@@ -51,12 +51,18 @@ impl Viewer {
     }
 
     /// Asks for the open file as the preferences now have it.
-    pub fn reload(&self, known: &Known, context: &mut Context) {
+    pub fn reload(&mut self, known: &Known, context: &mut Context) {
+        let presentation = context.preferences.lens.presentation;
+        if let Some(pane) = &mut self.pane
+            && pane
+                .presentation()
+                .is_some_and(|shown| shown != presentation)
+            && known.review.comparison.has_view(pane.file())
+        {
+            pane.leave_view();
+        }
         if let Some(file) = self.file() {
-            known.ask(
-                ReviewJob::Load(file, context.preferences.whitespace),
-                context,
-            );
+            known.ask(ReviewJob::Load(file, context.preferences.lens), context);
         }
     }
 
@@ -64,7 +70,7 @@ impl Viewer {
     pub fn receive(&mut self, loaded: LoadedFile, context: &Context) {
         if let Some(pane) = &mut self.pane
             && pane.file() == loaded.id
-            && loaded.whitespace == context.preferences.whitespace
+            && loaded.lens == context.preferences.lens
         {
             pane.load(loaded);
         }
@@ -101,19 +107,26 @@ impl Viewer {
             (Command::Open, Some(pane)) => pane.open(),
             (Command::Open, None) => self.overview.open(),
             (Command::WriteNote, _) => self.write_note(scene.known),
-            (Command::CopyPlace, Some(pane)) => {
-                pane.place().map_or(Action::Nothing, Action::CopyPlace)
-            }
+            (Command::CopyPlace, Some(pane)) => pane
+                .point()
+                .map_or(Action::Nothing, |point| Action::CopyPlace(point.place)),
             _ => Action::Nothing,
         }
     }
 
     fn write_note(&self, known: &Known) -> Action {
-        let Some(place) = self.pane().and_then(Pane::place) else {
+        let Some((pane, here)) = self.pane().and_then(|pane| Some((pane, pane.point()?))) else {
             return Action::Tell("Open a file to write a note on one of its lines");
         };
-        let text = known.remarks.notes.get(&place).cloned().unwrap_or_default();
-        Action::OpenDialog(Box::new(NotePrompt::new(place, text)))
+        let written = known
+            .remarks
+            .notes
+            .iter()
+            .find(|(point, _)| pane.is_at(**point));
+        let (point, text) = written.map_or((here, String::new()), |(point, text)| {
+            (*point, text.clone())
+        });
+        Action::OpenDialog(Box::new(NotePrompt::new(point, text)))
     }
 
     /// Scrolling past either end goes on in the next file that way.

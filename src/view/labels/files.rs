@@ -3,7 +3,7 @@
 use crate::analysis::findings::Finding;
 use crate::base::side::Pair;
 use crate::base::text::{counted, grouped};
-use crate::compare::{Comparison, Place, Status};
+use crate::compare::{Comparison, Place, Status, View};
 use crate::review::Verdict;
 use crate::view::role::Role;
 use crate::view::strip::Strip;
@@ -30,6 +30,13 @@ pub fn status_letter(status: Status) -> Strip {
     Strip::of(letter, status)
 }
 
+/// What follows the heading of a file that is not shown raw.
+pub fn view(view: Option<View>) -> Strip {
+    view.map_or_else(Strip::default, |view| {
+        Strip::of(&format!(" [{}]", view.name()), Role::Accent)
+    })
+}
+
 pub fn identical(comparison: &Comparison) -> String {
     let files = counted(comparison.unchanged_count(), "file");
     match comparison.root_change() {
@@ -38,14 +45,15 @@ pub fn identical(comparison: &Comparison) -> String {
     }
 }
 
-/// `path:line`
+/// `path:line`, or the path of a binary.
 pub fn place(comparison: &Comparison, place: Place) -> String {
     let file = &comparison[place.file];
-    format!(
-        "{}:{}",
-        file.paths()[place.side].unwrap_or(file.path()),
-        place.line + 1
-    )
+    let path = file.paths()[place.side].unwrap_or(file.path());
+    if file.has_lines() {
+        format!("{path}:{}", place.line + 1)
+    } else {
+        path.to_string()
+    }
 }
 
 /// `1 high, 2 medium`, in the colour of the worst.

@@ -9,7 +9,7 @@ mod repeats;
 pub use bumps::{bump_cells, bump_name_and_versions, difference};
 pub use capabilities::{capability, capability_names};
 pub use columns::{aligned, narrow};
-pub use files::{counts, finding, findings_tally, identical, place, status_letter};
+pub use files::{counts, finding, findings_tally, identical, place, status_letter, view};
 pub use repeats::{
     gap, is_pattern_cut, pattern, pattern_counts, pattern_lines, twin, twins, unsearched,
 };

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use super::half_row::HalfRow;
 use crate::analysis::search::Query;
-use crate::base::side::{Pair, Side};
+use crate::base::side::{Pair, Side, TextPoint};
 use crate::base::text;
 use crate::diff::WordEdit;
 use crate::view::document::Document;
 use crate::view::role::{Role, Roles};
-use crate::view::row::{CodeRow, TextPoint};
+use crate::view::row::CodeRow;
 use crate::view::strip::Strip;
 
 /// Ranges of a line, in order and without overlaps.

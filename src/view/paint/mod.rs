@@ -9,13 +9,13 @@ use self::half_row::HalfRow;
 use self::layers::Layer;
 use super::document::Document;
 use super::role::Role;
-use super::row::{CodeRow, Row, TextPoint};
+use super::row::{CodeRow, Row};
 use super::row_plan::Layout;
 use super::strip::Strip;
 use super::theme::Theme;
 use crate::analysis::repeats::Folds;
 use crate::analysis::search::Query;
-use crate::base::side::{Pair, Side, SideLine};
+use crate::base::side::{Pair, Side, SideLine, TextPoint};
 use crate::base::text;
 use crate::diff::SlotKind;
 

@@ -16,13 +16,12 @@ fn binary_data_is_one_low_row() {
 }
 
 #[test]
-fn an_inner_archive_is_a_finding_however_it_is_wrapped() {
+fn an_inner_archive_that_cannot_be_opened_is_a_finding() {
     let inner = gzip(&tar(&[("a.py", "x\n")]));
     for content in [
         [&inner[..], b"!"].concat(),
         gzip(&inner),
         gzip(&zip(&[("a.py", "x\n")])),
-        inner,
     ] {
         let sandbox = Sandbox::with(&[], &[]);
         sandbox.write("new/inner", content);

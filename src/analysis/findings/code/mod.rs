@@ -82,7 +82,9 @@ impl Code<'_> {
     }
 
     fn finding(&self, rule: Rule, severity: Severity, offset: usize, message: &str) -> Finding {
+        let line = self.texts.new.line_at(offset);
         Finding::new(rule, severity_in(self.surveyed, severity), message)
-            .at(self.file.path(), Some(self.texts.new.line_at(offset)))
+            .at(self.file.path(), Some(line))
+            .at_byte(offset - self.texts.new.offset_of(line))
     }
 }

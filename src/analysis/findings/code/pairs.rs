@@ -51,7 +51,7 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
         let finder = finder_for(code);
         let mut reported = HashSet::default();
         for pair in finder.surplus(Side::New) {
-            let line = finder.line_of(pair);
+            let &Site { line, byte, .. } = finder.site_of(pair);
             let rule = pair.rule();
             if !moved.try_take(&pair.shape()) && reported.insert((rule, line)) {
                 let severity = if rule == Rule::EncodedPayload {
@@ -61,7 +61,8 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
                 };
                 findings.push(
                     Finding::new(rule, severity_in(code, severity), pair.message())
-                        .at(finder.file.path(), Some(line)),
+                        .at(finder.file.path(), Some(line))
+                        .at_byte(byte),
                 );
             }
         }
@@ -107,15 +108,15 @@ impl<'a> PairFinder<'a> {
         self.code.is_touched(self.file, site, side)
     }
 
-    fn line_of(self, pair: Joined<'_>) -> u32 {
+    fn site_of(self, pair: Joined<'a>) -> &'a Site {
         let (first, second) = match pair.bond {
             Bond::RunsDecoded => (pair.danger, pair.source),
             Bond::RunsDownloaded | Bond::StandsNear => (pair.source, pair.danger),
         };
         if self.is_touched(second, Side::New) && !self.is_touched(first, Side::New) {
-            second.line
+            second
         } else {
-            first.line
+            first
         }
     }
 }

@@ -59,7 +59,7 @@ impl Names {
                 known.call = Some(TellingCall {
                     sign,
                     argument: None,
-                })
+                });
             });
         }
         for CallsWith {

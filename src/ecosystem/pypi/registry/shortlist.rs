@@ -53,22 +53,7 @@ impl<'a> Shortlist<'a> {
             release, pinned, ..
         } = order;
         let lookup = fetcher.lookup(order);
-        let catalogue = match reach {
-            FetchReach::Cache
-                if pinned.is_empty()
-                    && !fetcher
-                        .cache
-                        .has_recent_answer(&fetcher.package_key(&lookup)) =>
-            {
-                return Err(Failure::Offline.about(release));
-            }
-            FetchReach::Cache | FetchReach::OldCache => Arc::new(
-                fetcher
-                    .last_catalogue(&lookup)
-                    .ok_or_else(|| Failure::Offline.about(release))?,
-            ),
-            FetchReach::Network => fetcher.catalogue(&lookup)?,
-        };
+        let catalogue = catalogue_within(fetcher, order, &lookup, reach)?;
         let published = wish
             .met_by(&catalogue)
             .ok_or_else(|| catalogue.lacks(&release.name, &release.version))?;
@@ -131,6 +116,27 @@ impl<'a> Shortlist<'a> {
         }
         Ok(false)
     }
+}
+
+fn catalogue_within(
+    fetcher: &Fetcher,
+    order: &Order,
+    lookup: &Lookup,
+    reach: FetchReach,
+) -> Result<Arc<Catalogue>> {
+    let is_recent = || {
+        fetcher
+            .cache
+            .has_recent_answer(&fetcher.package_key(lookup))
+    };
+    let cached = match reach {
+        FetchReach::Network => return fetcher.catalogue(lookup),
+        FetchReach::Cache if order.pinned.is_empty() && !is_recent() => None,
+        FetchReach::Cache | FetchReach::OldCache => fetcher.last_catalogue(lookup),
+    };
+    cached
+        .map(Arc::new)
+        .ok_or_else(|| Failure::Offline.about(&order.release))
 }
 
 impl Wish<'_> {

@@ -284,10 +284,10 @@ fn progress(page: &mut PageWriter, known: &Known) {
     let bar =
         Strip::of(&"█".repeat(done), Role::Added).and(&"░".repeat(BAR_COLUMNS - done), Role::Faint);
     page.row(&bar.and(&sentence, Role::Text), Some(Link::NextUnreviewed));
-    for (&place, note) in &known.remarks.notes {
-        let label = labels::place(&known.review.comparison, place);
+    for (&point, note) in &known.remarks.notes {
+        let label = labels::place(&known.review.comparison, point.place);
         let row = Strip::of(&label, Role::Accent).and(&format!("  {note}"), Role::Text);
-        page.wrapping_row(&row, Link::To(FileGoal::line(place)));
+        page.wrapping_row(&row, Link::To(FileGoal::raw(point)));
     }
 }
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::expanded::{Expanded, around};
 use super::items::{PaneItem, PaneItems};
 use crate::analysis::repeats::{Folds, Settled};
-use crate::base::side::{Pair, Side, SideLine};
-use crate::compare::Status;
+use crate::base::side::{Pair, SideLine};
+use crate::compare::{FilePoint, Status};
 use crate::tui::messages::{LoadedFile, LoadedText};
 use crate::tui::review::known::Scene;
 use crate::view::{self, Document, Medium, Role, Row, RowPlan};
@@ -64,18 +64,22 @@ impl Composer<'_> {
             Some(line) => annotations.on_lines.entry(line).or_default().push(item),
             None => annotations.on_file.push(item),
         };
+        let shown_line = |point: FilePoint| self.loaded.origins.in_view(point.in_file()).line;
         let path = known.file(self.loaded.id).path();
         for finding in known.findings().unwrap_or_default() {
             if finding.path.as_ref() == Some(path) {
                 let text = format!("{} {}: {}", finding.severity, finding.rule, finding.message);
-                let line = finding.line.map(|line| SideLine::new(Side::New, line));
+                let point = known
+                    .review
+                    .point_of(finding)
+                    .filter(|_| finding.line.is_some());
+                let line = point.map(shown_line);
                 add(line, PaneItem::Finding(finding.severity, text));
             }
         }
-        for (place, note) in &known.remarks.notes {
-            if place.file == self.loaded.id {
-                let line = SideLine::new(place.side, place.line);
-                add(Some(line), PaneItem::Note(note.clone()));
+        for (&point, note) in &known.remarks.notes {
+            if point.place.file == self.loaded.id {
+                add(Some(shown_line(point)), PaneItem::Note(note.clone()));
             }
         }
         annotations

@@ -19,6 +19,7 @@ pub fn title(id: FileId, loaded: Option<&LoadedFile>, known: &Known, width: usiz
     };
     let mut about = Strip::of(&format!("  {}  ", file.status.label()), file.status);
     about.append(&labels::counts(lines, '−'));
+    about.append(&labels::view(loaded.and_then(|loaded| loaded.view)));
     if file.is_entry_point() {
         about.push("  ▶ entry point", Role::Accent);
     }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use crate::analysis::findings::Severity;
 use crate::analysis::repeats::Twin;
-use crate::base::side::{Side, SideLine};
+use crate::base::side::{Side, SideLine, TextPoint};
 use crate::tui::keys::Direction;
 use crate::tui::review::action::Goal;
-use crate::view::{CodeRow, Role, Row, TextPoint};
+use crate::view::{CodeRow, Role, Row};
 
 pub enum PaneItem {
     Row(Row),
@@ -96,7 +96,7 @@ impl PaneItems {
             Goal::End => last,
             Goal::FirstChange => hunks.next().unwrap_or(0),
             Goal::LastChange => hunks.next_back().unwrap_or(0),
-            Goal::Point(point) => self
+            Goal::Point(point) | Goal::Raw(point) => self
                 .0
                 .iter()
                 .rposition(|item| item.covers(point))

@@ -20,15 +20,15 @@ use super::action::{Action, FileGoal, Goal, Link};
 use super::areas::Focus;
 use super::known::Scene;
 use super::search::{ReadingPosition, Search, Whereabouts};
-use crate::base::side::{Side, SideLine};
-use crate::compare::{FileId, Place};
+use crate::base::side::{Side, SideLine, TextPoint};
+use crate::compare::{FileId, FilePoint, Place, Presentation};
 use crate::tui::canvas::{Canvas, rows_of};
 use crate::tui::jobs::Job;
 use crate::tui::keys::{Direction, Motion};
 use crate::tui::messages::LoadedFile;
 use crate::tui::mouse::Click;
 use crate::tui::scroll::{Extent, Movement, Scroll, Spot};
-use crate::view::{Document, Layout, Role, Row, Strip, TextPoint};
+use crate::view::{Document, Layout, Role, Row, Strip};
 
 const SIDEWAYS_COLUMNS: usize = 16;
 
@@ -89,6 +89,18 @@ impl Pane {
         self.invalidate();
     }
 
+    /// Forgets all but where the reader is in the raw file.
+    pub fn leave_view(&mut self) {
+        let goal = match (self.anchor, &self.loaded) {
+            (Goal::Point(point), Some(loaded)) => Goal::Raw(loaded.origins.in_raw(point)),
+            (other, _) => other,
+        };
+        *self = Pane::new(FileGoal {
+            file: self.file,
+            goal,
+        });
+    }
+
     pub fn invalidate(&mut self) {
         self.made_for = None;
     }
@@ -100,6 +112,11 @@ impl Pane {
 
     pub fn file(&self) -> FileId {
         self.file
+    }
+
+    /// `None` while it loads.
+    pub fn presentation(&self) -> Option<Presentation> {
+        Some(self.loaded.as_ref()?.lens.presentation)
     }
 
     pub fn is_loading(&self) -> bool {
@@ -118,11 +135,31 @@ impl Pane {
     }
 
     /// The line under the cursor, or the nearest one. A file without lines has a first line all the same.
-    pub fn place(&self) -> Option<Place> {
+    fn line(&self) -> Option<SideLine> {
         self.items.get(self.scroll.cursor.item)?;
         let only_side = self.document().and_then(|document| document.only_side);
         let first = SideLine::new(only_side.unwrap_or(Side::New), 0);
-        Some(self.place_of(self.anchor.line().unwrap_or(first)))
+        Some(self.anchor.line().unwrap_or(first))
+    }
+
+    /// Where that line begins in the raw file.
+    pub fn point(&self) -> Option<FilePoint> {
+        let shown = TextPoint {
+            line: self.line()?,
+            byte: 0,
+        };
+        Some(FilePoint::new(
+            self.file,
+            self.loaded.as_ref()?.origins.in_raw(shown),
+        ))
+    }
+
+    pub fn is_at(&self, point: FilePoint) -> bool {
+        let shown = self
+            .loaded
+            .as_ref()
+            .map(|loaded| loaded.origins.in_view(point.in_file()).line);
+        point.place.file == self.file && shown == self.line()
     }
 
     pub fn whereabouts(&self) -> Whereabouts {
@@ -174,9 +211,9 @@ impl Pane {
 
     /// Makes the items fit the scene, and returns a job if some lack their colours.
     pub fn settle(&mut self, context_lines: u32, scene: Scene<'_>) -> Option<Job> {
-        if self.is_loading() {
-            return None;
-        }
+        let origins = &self.loaded.as_ref()?.origins;
+        self.anchor = self.anchor.in_view(origins);
+        self.goal = self.goal.map(|goal| goal.in_view(origins));
         let preferences = &scene.context.preferences;
         let arrangement = Arrangement {
             layout: scene.context.layout(),

@@ -2,14 +2,14 @@
 
 use super::items::PaneItem;
 use crate::analysis::repeats::Twin;
-use crate::base::side::{Side, SideLine};
+use crate::base::side::{Side, SideLine, TextPoint};
 use crate::base::text::{counted, grouped, shortened};
 use crate::compare::{Comparison, FileId};
 use crate::tui::messages::LoadedFile;
 use crate::tui::review::areas::Focus;
 use crate::tui::review::known::Scene;
 use crate::tui::review::search::Search;
-use crate::view::{Document, Gap, Overflow, Painter, Role, Roles, Row, Strip, TextPoint, labels};
+use crate::view::{Document, Gap, Overflow, Painter, Role, Roles, Row, Strip, labels};
 
 /// The columns of the cursor, the signs and the scrollbar.
 const EDGE_COLUMNS: usize = 3;

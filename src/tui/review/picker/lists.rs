@@ -51,7 +51,7 @@ pub fn capabilities(
     let row = |found: &&Capability| PickerRow {
         label: PickerLabel::Words(labels::capability(&known.review.comparison, found)),
         remark: Strip::default(),
-        link: Link::To(FileGoal::line(found.place)),
+        link: Link::To(FileGoal::raw(found.point())),
     };
     Box::new(Picker::new(
         format!("New capabilities: {}", kind.label()),

@@ -34,7 +34,9 @@ pub fn listed_files(known: &Known, shows_unchanged: bool) -> Vec<FileId> {
     let mut files: Vec<FileId> = selection.ids().collect();
     files.extend(selection.flagged_elsewhere.iter().map(|file| file.id));
     if shows_unchanged {
-        let unchanged = comparison.all().skip(comparison.changed_count());
+        let unchanged = comparison
+            .unchanged()
+            .filter(|(_, file)| file.is_listed_in(selection.choices.lens.presentation));
         let admitted = unchanged.filter(|(_, file)| selection.choices.filter.admits(file));
         files.extend(admitted.map(|(id, _)| id));
     }

@@ -89,7 +89,7 @@ impl TreeRow<'_> {
                 .remarks
                 .notes
                 .keys()
-                .any(|place| place.file == id)
+                .any(|point| point.place.file == id)
             {
                 signs.push(" *", Role::Heading);
             }

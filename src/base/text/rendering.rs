@@ -1,0 +1,49 @@
+//! A text that is made from another, with the way back.
+
+use super::Text;
+
+/// Deeper levels would only push code off the screen, and make a hostile file's view quadratic.
+const MOST_INDENT: usize = 24;
+
+#[derive(Default)]
+pub struct Rendering {
+    content: String,
+    /// For each line, the offset that it comes from. They rise strictly, so that each leads back to its own line.
+    origins: Vec<u32>,
+}
+
+impl Rendering {
+    pub fn start_line(&mut self, origin: usize, indent: usize) {
+        let least = self.origins.last().map(|last| last + 1);
+        if least.is_some() {
+            self.content.push('\n');
+        }
+        self.origins.push((origin as u32).max(least.unwrap_or(0)));
+        self.content
+            .extend(std::iter::repeat_n("  ", indent.min(MOST_INDENT)));
+    }
+
+    /// Goes on with the line that was started. `text` stands at `origin`, and may have line breaks of its own.
+    pub fn push(&mut self, origin: usize, text: &str) {
+        let mut start = 0;
+        for line_break in memchr::memchr_iter(b'\n', text.as_bytes()) {
+            self.content.push_str(&text[start..line_break]);
+            start = line_break + 1;
+            self.start_line(origin + start, 0);
+        }
+        self.content.push_str(&text[start..]);
+    }
+
+    /// One whole line, whatever `text` holds.
+    pub fn add_line(&mut self, origin: usize, text: &str) {
+        self.start_line(origin, 0);
+        self.content.push_str(&text.replace('\n', "\\n"));
+    }
+
+    pub fn finish(mut self) -> (Text, Vec<u32>) {
+        if !self.origins.is_empty() {
+            self.content.push('\n');
+        }
+        (Text::of_decoded(self.content), self.origins)
+    }
+}

@@ -1,0 +1,41 @@
+//! Minified JavaScript, one statement a line, with the old version's local names replaced by the new one's.
+//!
+//! The output is the file's own tokens and comments, in order. Renaming never changes what a name refers to, so each
+//! text is the same program as its file, and a diff of the two hides nothing that a diff of the files would show.
+
+mod bindings;
+mod breaks;
+mod bundle;
+mod lines;
+mod matching;
+mod naming;
+mod spacing;
+#[cfg(test)]
+mod tests;
+
+use self::bundle::Bundle;
+use super::{depth, parse};
+use crate::base::path::EntryPath;
+use crate::base::side::Pair;
+use crate::base::text::Rendering;
+use crate::code::program::{Unparsed, on_own_stack};
+
+/// An absent side is an empty text.
+pub fn format(texts: Pair<&str>, paths: Pair<&EntryPath>) -> Result<Pair<Rendering>, Unparsed> {
+    let bundles = Pair::from_fn(|side| read(texts[side], paths[side])).transpose()?;
+    let partners = matching::partners(bundles.as_ref());
+    let names = naming::names(bundles.as_ref(), &partners);
+    Ok(Pair::from_fn(|side| bundles[side].print(&names[side])))
+}
+
+fn read<'a>(text: &'a str, path: &EntryPath) -> Result<Bundle<'a>, Unparsed> {
+    on_own_stack(depth::STACK_BYTES, || {
+        parse::with_tokens(text, path, |program, tokens| {
+            depth::check(program)?;
+            let (scopes, locals) = bindings::find(program, text);
+            let mut bundle = lines::lay_out(text, tokens, breaks::find(program, tokens), &locals);
+            bundle.scopes = scopes;
+            Ok(bundle)
+        })?
+    })
+}

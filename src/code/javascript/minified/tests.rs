@@ -1,0 +1,196 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::base::side::Pair;
+use crate::code::program::Unparsed;
+
+fn formatted(old: &str, new: &str) -> Result<Pair<String>, Unparsed> {
+    let path = "a.min.js".into();
+    let both = super::format(Pair::new(old, new), Pair::new(&path, &path))?;
+    Ok(both.map(|rendering| rendering.finish().0.as_str().to_owned()))
+}
+
+fn differs(old: &str, new: &str) -> bool {
+    formatted(old, new).unwrap().differs()
+}
+
+#[test]
+fn each_statement_has_a_line_and_each_token_is_as_written() {
+    let text = "/*! a\n b */!function(e){'use strict';var t=0x10,n=e?-t:t- -1;if(t)e++,(n=`a${t}\nb`);else{/*@x*/e(1 .a,/[/]/g)}}()//end";
+    assert_eq!(
+        formatted("", text).unwrap().new,
+        "/*! a\n b */\n!function(e) {\n  'use strict';\n  var t = 0x10,\n    n = e ? -t : t - -1;\n  if (t) e++,\n    (n = `a${t}\nb`);\n  \
+         else {\n    /*@x*/ e(1 .a, /[/]/g)\n  }\n}()\n//end\n"
+    );
+}
+
+#[test]
+fn local_names_and_layout_do_not_count() {
+    for (old, new) in [
+        (
+            "f(function(a,b){return a-b})",
+            "f( function ( b , a ) {\n return b - a } )",
+        ),
+        (
+            "f(a=>{let{x:b}=a;return{y:b}})",
+            "f(b=>{let{x:a}=b;return{y:a}})",
+        ),
+        ("f(a=>({a}))", "f(b=>({a:b}))"),
+        (
+            "import{a}from'x';export{a}",
+            "import{a as b}from'x';export{b as a}",
+        ),
+        (
+            "var a=require('x');exports.y=a",
+            "var b=require('x');exports.y=b",
+        ),
+        (
+            "f(a=>{try{g(a)}catch(b){g(b)}})",
+            "f(b=>{try{g(b)}catch(b){g(b)}})",
+        ),
+    ] {
+        assert!(!differs(old, new), "{old}: {:?}", formatted(old, new));
+    }
+}
+
+#[test]
+fn whatever_can_change_the_program_counts() {
+    for (old, new) in [
+        (
+            "f(function(a,b){return a-b})",
+            "f(function(a,b){return b-a})",
+        ),
+        ("f(a=>b=>a)", "f(a=>a=>a)"),
+        ("f(a=>b)", "f(b=>b)"),
+        ("f(a=>({a}))", "f(b=>({b}))"),
+        ("f(({a})=>a)", "f(({b})=>b)"),
+        ("f(a=>({a}=g()))", "f(b=>({b}=g()))"),
+        ("f(a=>a.a)", "f(b=>b.b)"),
+        ("var a=1", "var b=1"),
+        (
+            "var a=1;typeof module<'u'&&(module.exports=a)",
+            "var b=1;typeof module<'u'&&(module.exports=b)",
+        ),
+        ("export var a=1", "export var b=1"),
+        ("export function a(){}", "export function b(){}"),
+        ("var a;export{a}", "var b;export{b}"),
+        ("import{a}from'x'", "import{b}from'x'"),
+        ("f(a=>()=>eval(x))", "f(b=>()=>eval(x))"),
+        ("f(a=>{with(x)a})", "f(b=>{with(x)b})"),
+        (
+            "f(function(){var a;{function a(){}}a()})",
+            "f(function(){var b;{function a(){}}b()})",
+        ),
+        (
+            "f(function(){var arguments;return arguments})",
+            "f(function(){var a;return a})",
+        ),
+        ("f(()=>{return a})", "f(()=>{return\na})"),
+        ("f(a+ ++b)", "f(a++ +b)"),
+        ("f(- -a)", "f(--a)"),
+        ("f('a')", "f(\"a\")"),
+        ("f(`a b`)", "f(`a  b`)"),
+        ("f(/*a*/)", "f(/*b*/)"),
+        ("f(<a>b c</a>)", "f(<a>b  c</a>)"),
+    ] {
+        assert!(differs(old, new) && differs(new, old), "{old}");
+    }
+}
+
+#[test]
+fn a_new_eval_leaves_the_rest_of_its_function_unchanged() {
+    let texts = formatted("f(a=>{g(a);})", "f(b=>{g(b);eval(x)})").unwrap();
+    assert_eq!(texts.old, texts.new.replace("  eval(x)\n", ""));
+}
+
+#[test]
+fn a_tree_that_is_too_deep_is_refused() {
+    for level in ["a+", "!", "a=>", "if(a)"] {
+        let outcome = formatted("", &format!("{}a", level.repeat(50_000)));
+        assert_eq!(outcome.err(), Some(Unparsed::TooDeep), "{level}");
+    }
+    assert!(formatted("", &format!("{}a", "a+".repeat(9000))).is_ok());
+}
+
+/// `@0` to `@3` are variables, and `#` is where a further statement stands.
+const STATEMENTS: [&str; 7] = [
+    "@0=@1>@2?'left':@3;#",
+    "if(@0<@1){@2(@3.size,1)}#",
+    "for(;@0;)@1+=@2[@3]-2;#",
+    "@0({key:@1,other:[@2,@3]});#",
+    "@0=function(){return @1&&@2(@3)};#",
+    "try{@0(@1)}finally{@2=@3}#",
+    "while(@0!==@1)@2=@3*3,log('step');#",
+];
+const EDITS: [(&str, &str); 8] = [
+    (">", ">="),
+    ("<", "<="),
+    ("'left'", "'lift'"),
+    ("!==", "!="),
+    (".size", ".sise"),
+    ("&&", "||"),
+    ("key", "kay"),
+    ("-2", "-3"),
+];
+const VARIABLES: usize = 5;
+
+type Statement = (usize, [usize; 4]);
+
+/// Two functions, one in the other. Variables from `VARIABLES` on are the inner one's.
+fn program(statements: &[Statement], names: &[char]) -> String {
+    let parameters = |names: &[char]| {
+        names
+            .iter()
+            .map(char::to_string)
+            .collect::<Vec<_>>()
+            .join(",")
+    };
+    let mut text = format!(
+        "run(function({}){{return function({}){{#}}}})",
+        parameters(&names[..VARIABLES]),
+        parameters(&names[VARIABLES..2 * VARIABLES])
+    );
+    for (shape, variables) in statements {
+        let mut statement = STATEMENTS[*shape].to_owned();
+        for (slot, &variable) in variables.iter().enumerate() {
+            statement = statement.replace(&format!("@{slot}"), &names[variable].to_string());
+        }
+        text = text.replace('#', &statement);
+    }
+    text.replace('#', "")
+}
+
+fn letters() -> impl Strategy<Value = Vec<char>> {
+    Just(Vec::from_iter('a'..='l')).prop_shuffle()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(14), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn one_edit_among_renamings_is_always_found(
+        statements in prop::collection::vec((0..STATEMENTS.len(), prop::array::uniform4(0..2 * VARIABLES)), 1..12),
+        names in [letters(), letters()],
+        chosen in any::<prop::sample::Index>(),
+        slot in 0..4_usize,
+        shift in 1..2 * VARIABLES,
+        edit in 0..2 * EDITS.len(),
+    ) {
+        let old = program(&statements, &names[0]);
+        let renamed = program(&statements, &names[1]);
+        prop_assert!(!differs(&old, &renamed));
+
+        let edited = match EDITS.get(edit).filter(|(from, _)| renamed.contains(from)) {
+            Some((from, to)) => renamed.replacen(from, to, 1),
+            None => {
+                let mut statements = statements;
+                let variable = &mut chosen.get_mut(&mut statements).1[slot];
+                *variable = (*variable + shift) % (2 * VARIABLES);
+                program(&statements, &names[1])
+            }
+        };
+        let texts = formatted(&old, &edited).unwrap();
+        let changed = texts.old.lines().zip(texts.new.lines()).filter(|(old, new)| old != new);
+        prop_assert!(changed.count() > 0, "{old}\n{edited}");
+    }
+}
