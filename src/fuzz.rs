@@ -13,6 +13,7 @@ use crate::base::progress::Progress;
 use crate::base::side::{Pair, Side};
 use crate::base::text::{self, Text};
 use crate::code::program::Frontend;
+use crate::code::syntax::Syntax;
 use crate::code::{Language, Mentions, SourceText, Usage};
 use crate::compare::Presentation;
 use crate::diff::Whitespace;
@@ -131,6 +132,20 @@ fn code(bytes: &[u8]) {
         std::slice::from_ref(&(0..text.line_count())),
     );
     Mentions::scanned(&text);
+    let syntax = Syntax::of(language, &path).unwrap();
+    (syntax.references)(&text, &path).ok();
+    (syntax.outline)(&text, &path).ok();
+    let manifest = match language {
+        Language::Rust => (
+            "Cargo.toml",
+            &b"[package]\nname = 'x'\n[lib]\npath = 'src/a.rs'"[..],
+        ),
+        Language::JavaScript => ("package.json", &br#"{"name": "x", "main": "x/a"}"#[..]),
+        _ => ("PKG-INFO", &b"Name: x"[..]),
+    };
+    let archives = Pair::new(&bytes[..bytes.len() / 2], bytes)
+        .map(|content| packed(&[(name, content), manifest]));
+    review(archives.as_ref().map(Vec::as_slice), Theme::plain());
     if let Ok(program) = frontend.parse(text.as_str(), &path) {
         Usage::parsed(&text, language, &program);
         Mentions::parsed(&text, &program);
@@ -246,6 +261,7 @@ fn offline_opener() -> Opener {
             chosen: Some(1 << 20),
         },
         progress: Progress::default(),
+        project: None,
     }
 }
 
@@ -253,8 +269,10 @@ fn print(review: &Review, theme: Theme) {
     let mut options = PrintOptions {
         format: Format::Plain,
         detail: Detail::Hunks,
+        has_api: true,
         choices: Choices {
             is_folding: true,
+            is_code_only: true,
             ..Choices::default()
         },
         layout: Layout::Split,
@@ -284,6 +302,7 @@ fn lay_out_rows(review: &Review) {
         layout: Layout::Split,
         context: 1,
         folds: None,
+        aside: None,
         opened: &[],
     };
     for (_, file) in review.comparison.changed() {

@@ -1,6 +1,12 @@
 //! Each module reads a `Comparison` and adds one kind of knowledge to it. None knows the others.
 
+pub mod advisories;
+pub mod api;
+pub mod aside;
 pub mod capabilities;
 pub mod findings;
+pub mod hints;
+pub mod outline;
 pub mod repeats;
+pub mod scope;
 pub mod search;

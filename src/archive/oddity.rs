@@ -46,4 +46,6 @@ pub enum OddityKind {
     Overlap,
     #[error("The zip directory does not list this entry, so only some installers see it.")]
     Unlisted,
+    #[error("The zip goes on after its end, with bytes that are in no entry.")]
+    TrailingBytes,
 }

@@ -82,6 +82,22 @@ impl<T> Pair<T> {
         Pair::new(old, new)
     }
 
+    /// The same, on threads of their own: for work that waits, or that the pool of workers may be waiting for.
+    pub fn map_on_threads<U: Send>(self, convert: impl Fn(T) -> U + Sync) -> Pair<U>
+    where
+        T: Send,
+    {
+        std::thread::scope(|scope| {
+            let old = scope.spawn(|| convert(self.old));
+            let new = convert(self.new);
+            Pair::new(
+                old.join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                new,
+            )
+        })
+    }
+
     pub fn differs(&self) -> bool
     where
         T: PartialEq,

@@ -1,6 +1,7 @@
 //! The command line, as it is typed.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use clap::{ColorChoice, Parser, ValueHint};
 
@@ -59,14 +60,21 @@ pub struct Arguments {
     #[arg(long, value_name = "GLOB", help_heading = "What to compare")]
     pub exclude: Vec<String>,
 
+    /// Look here for uses of what was removed or changed [default with --lock: the lockfile's folder]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "What to compare")]
+    pub project: Option<PathBuf>,
+
     /// Print in this format
     #[arg(long, help_heading = "Printing")]
     pub format: Option<FormatValue>,
     /// Print everything but the hunks
     #[arg(long, help_heading = "Printing")]
     pub stat: bool,
+    /// Print the changes to the public API, without hunks
+    #[arg(long, conflicts_with = "name_only", help_heading = "Printing")]
+    pub api: bool,
     /// Print only the paths of the changed files
-    #[arg(long, conflicts_with_all = ["stat", "fold", "side_by_side", "line_numbers"], help_heading = "Printing")]
+    #[arg(long, conflicts_with_all = ["stat", "fold", "code_only", "side_by_side", "line_numbers"], help_heading = "Printing")]
     pub name_only: bool,
     /// Exit with 1 if there is a finding this severe or worse
     #[arg(long, value_name = "SEVERITY", help_heading = "Printing")]
@@ -78,6 +86,9 @@ pub struct Arguments {
     /// Show each repeated edit once, then only what is left
     #[arg(long, help_heading = "Layout")]
     pub fold: bool,
+    /// Set aside comments, layout, tests, documents and whatever else cannot alter what runs
+    #[arg(long, help_heading = "Layout")]
+    pub code_only: bool,
     /// Format minified files, and open source maps, inner archives and binaries [default in the interface]
     #[arg(long, help_heading = "Layout")]
     pub readable: bool,

@@ -58,6 +58,7 @@ impl Destination {
 fn asks_to_print(arguments: &Arguments) -> bool {
     arguments.format.is_some()
         || arguments.stat
+        || arguments.api
         || arguments.name_only
         || arguments.fail_on.is_some()
         || arguments.exit_code
@@ -85,6 +86,7 @@ fn choices(arguments: &Arguments, usual: Presentation) -> Result<Choices> {
             presentation,
         },
         is_folding: arguments.fold,
+        is_code_only: arguments.code_only,
         // `--file` can only be looked up once the packages are open.
         only: None,
     })
@@ -108,6 +110,7 @@ fn preferences(arguments: &Arguments, config: &Config, choices: Choices) -> Pref
         context: arguments.unified.unwrap_or(config.context),
         lens: choices.lens,
         is_folding: choices.is_folding || config.fold,
+        is_code_only: choices.is_code_only,
         is_wrapping: config.wrap,
         shows_tree: config.tree,
         has_mouse: config.mouse,
@@ -127,6 +130,7 @@ fn print_options(arguments: &Arguments, config: &Config, choices: Choices) -> Pr
     PrintOptions {
         format,
         detail: detail(arguments),
+        has_api: arguments.api || (arguments.project.is_some() && !arguments.lock),
         choices,
         layout: if arguments.side_by_side {
             Layout::Split
@@ -150,6 +154,8 @@ fn detail(arguments: &Arguments) -> Detail {
         Detail::Names
     } else if arguments.stat {
         Detail::Stat
+    } else if arguments.api {
+        Detail::Api
     } else {
         Detail::Hunks
     }

@@ -1,5 +1,7 @@
 //! Arguments, configuration and environment, resolved once into what is to be done.
 
+use std::path::{Path, PathBuf};
+
 use super::arguments::Arguments;
 use super::config::Config;
 use super::destination::Destination;
@@ -15,6 +17,7 @@ pub struct Request {
     pub file: Option<FileRequest>,
     pub fetching: FetchOptions,
     pub limit: UnpackLimit,
+    pub project: Option<PathBuf>,
     pub destination: Destination,
 }
 
@@ -28,6 +31,7 @@ impl Request {
             file: python_file(arguments, &subject)?,
         };
         Ok(Request {
+            project: project(arguments, &subject)?,
             subject,
             file: arguments.file.clone(),
             fetching,
@@ -36,6 +40,21 @@ impl Request {
             },
             destination: Destination::resolve(arguments, &Config::load()?)?,
         })
+    }
+}
+
+fn project(arguments: &Arguments, subject: &Subject) -> Result<Option<PathBuf>> {
+    match (&arguments.project, subject) {
+        (Some(folder), _) if !folder.is_dir() => Err(Error::about(
+            format!("--project {}", folder.display()),
+            "no such folder",
+        )),
+        (Some(folder), _) => Ok(Some(folder.clone())),
+        // A pipe lies in no project.
+        (None, Subject::Lock { new, .. }) if new.is_file() => {
+            Ok(new.parent().map(|folder| Path::new(".").join(folder)))
+        }
+        (None, _) => Ok(None),
     }
 }
 
@@ -55,6 +74,9 @@ fn refuse_conflicts(arguments: &Arguments) -> Result<()> {
         let inexact = [
             ("--fold", arguments.fold),
             ("--readable", arguments.readable),
+            ("--code-only", arguments.code_only),
+            ("--api", arguments.api),
+            ("--project", arguments.project.is_some()),
             ("--stat", arguments.stat),
             ("--ignore-all-space", arguments.ignore_all_space),
             ("--ignore-cr-at-eol", arguments.ignore_cr_at_eol),

@@ -10,6 +10,7 @@ use super::exit::Exit;
 use super::inputs::Subject;
 use super::request::Request;
 use super::spinner::Spinner;
+use crate::analysis::api::Project;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::base::text::counted;
@@ -26,6 +27,7 @@ pub fn serve(request: Request) -> Result<Exit> {
         fetcher: Fetcher::new(request.fetching, progress.clone()),
         limit: request.limit,
         progress,
+        project: request.project.map(|folder| Arc::new(Project::at(&folder))),
     };
     let file = request.file;
     match request.subject {

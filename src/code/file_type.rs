@@ -152,6 +152,13 @@ pub fn is_named_as_asset(path: &EntryPath) -> bool {
         .any(|known| *known == extension)
 }
 
+/// Whether only a type checker reads it.
+pub fn is_named_as_declarations(path: &EntryPath) -> bool {
+    [".d.ts", ".d.mts", ".d.cts", ".pyi"]
+        .iter()
+        .any(|ending| path.bytes().ends_with_str(ending))
+}
+
 /// A quick test by name and mode, which spares opening every file of a package.
 pub fn may_be_native(entry: &Entry) -> bool {
     entry.mode == Mode::Executable

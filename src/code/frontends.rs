@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use super::program::Frontend;
+use super::syntax::Syntax;
 use super::{Language, javascript, python, rust};
 use crate::base::path::EntryPath;
 
@@ -10,6 +11,23 @@ use crate::base::path::EntryPath;
 const UNPARSED_ENDINGS: [&str; 8] = [
     ".d.ts", ".d.mts", ".d.cts", ".pyi", ".pyx", ".pxd", ".gyp", ".gypi",
 ];
+
+impl Syntax {
+    /// Unlike `Frontend::of`, it takes declarations too.
+    pub fn of(language: Language, path: &EntryPath) -> Option<&'static Syntax> {
+        if language == Language::Python
+            && !matches!(path.extension().as_str(), "py" | "pyi" | "pyw" | "")
+        {
+            return None;
+        }
+        match language {
+            Language::JavaScript => Some(&javascript::SYNTAX),
+            Language::Python => Some(&python::SYNTAX),
+            Language::Rust => Some(&rust::SYNTAX),
+            Language::Go | Language::CLike | Language::HashCommented | Language::Other => None,
+        }
+    }
+}
 
 impl Frontend {
     /// `None` if the file is only scanned as text.

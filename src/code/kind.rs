@@ -70,6 +70,12 @@ impl Kind {
         }
     }
 
+    pub fn is_for_docs(folder: &EntryPath) -> bool {
+        DOC_FOLDERS
+            .iter()
+            .any(|known| known.as_bytes() == folder.file_name())
+    }
+
     /// As JSON has it.
     pub fn name(self) -> &'static str {
         match self {

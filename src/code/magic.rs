@@ -38,7 +38,7 @@ pub enum Magic {
 }
 
 impl Magic {
-    pub(super) fn of(start: &[u8]) -> Option<Self> {
+    pub fn of(start: &[u8]) -> Option<Self> {
         match start {
             [0x7f, b'E', b'L', b'F', ..] => Some(Magic::Elf),
             [0xce | 0xcf, 0xfa, 0xed, 0xfe, ..] | [0xfe, 0xed, 0xfa, 0xce | 0xcf, ..] => {

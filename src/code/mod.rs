@@ -18,10 +18,12 @@ mod reading;
 mod regions;
 mod rust;
 mod source_text;
+pub mod syntax;
 mod usage;
 
 pub use file_type::{
-    Body, FileType, Naming, Reach, Specimen, is_minified_line, is_named_as_asset, may_be_native,
+    Body, FileType, Naming, Reach, Specimen, is_minified_line, is_named_as_asset,
+    is_named_as_declarations, may_be_native,
 };
 pub use javascript::minified::format as format_minified;
 pub use kind::{Kind, aside_folder, has_test_name};

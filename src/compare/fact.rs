@@ -70,6 +70,8 @@ pub struct Unpacked {
     pub changed: usize,
     /// The old archive that it was compared with, if that has another name.
     pub sibling: Option<EntryPath>,
+    /// A sentence, if its root folder changed by more than a version.
+    pub root_change: Option<String>,
 }
 
 impl Fact {
@@ -292,6 +294,9 @@ impl fmt::Display for Unpacked {
                 "archive; {} of {members} changed since {sibling}",
                 text::grouped(changed)
             ),
-        }
+        }?;
+        self.root_change
+            .iter()
+            .try_for_each(|sentence| write!(out, ". {sentence}"))
     }
 }

@@ -8,7 +8,7 @@ use crate::archive::Entry;
 use crate::base::limits;
 use crate::base::side::{Pair, Side};
 use crate::base::text::{self, Text};
-use crate::code::{Body, GZIP_SIGNATURE, Reading};
+use crate::code::{Body, GZIP_SIGNATURE, Magic, Reading};
 
 /// Up to this size a file is read at once. Of a larger one, the start says whether the rest is needed.
 const SMALL_BYTES: u64 = 256 * 1024;
@@ -62,7 +62,11 @@ impl Loaded {
     }
 
     fn of(bytes: Vec<u8>, reading: Reading, packing: Packing) -> Self {
-        let looks_binary = text::looks_binary(&bytes);
+        // A tar of long texts has few bytes that are not text.
+        let is_archive = reading == Reading::Data
+            && Magic::of(&bytes) == Some(Magic::Archive)
+            && bytes.contains(&0);
+        let looks_binary = is_archive || text::looks_binary(&bytes);
         if looks_binary && !reading.holds_script(&bytes) {
             return Loaded::opaque(Opacity::Binary, bytes, packing);
         }

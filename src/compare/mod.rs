@@ -33,7 +33,7 @@ pub use origins::Origins;
 pub use roots::RootChange;
 pub use select::{FilePoint, Filter, Place};
 pub use status::Status;
-pub use survey::{CodeFile, HookImport, Survey};
+pub use survey::{CodeFile, HookImport, Survey, is_aside};
 pub use texts::Texts;
 pub use unread::{Opacity, Unread};
 pub use views::Shown;

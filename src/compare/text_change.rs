@@ -38,7 +38,16 @@ pub struct RelaxedDiff {
 
 impl TextChange {
     pub(super) fn diffed(texts: &Texts, is_shown: Pair<bool>) -> Self {
-        let mut exact = line_diff(texts.plain().map(Text::whole_lines), Whitespace::Exact);
+        TextChange::diffed_as(texts.plain().map(Text::whole_lines), texts, is_shown)
+    }
+
+    /// `lines` has, for each line of the texts, the part that counts.
+    pub(super) fn diffed_as<'a>(
+        lines: Pair<impl ExactSizeIterator<Item = &'a [u8]>>,
+        texts: &Texts,
+        is_shown: Pair<bool>,
+    ) -> Self {
+        let mut exact = line_diff(lines, Whitespace::Exact);
         exact.edits.shrink_to_fit();
         TextChange {
             exact,

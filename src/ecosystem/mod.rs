@@ -20,7 +20,7 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub use file_name::name_and_version;
+pub use file_name::{is_named_like_archive, name_and_version};
 pub use opening::{open, open_entry};
 pub use version::Version;
 
@@ -85,6 +85,9 @@ pub trait Conventions: Sync {
     fn self_starter(&self, _path: &EntryPath, _manifest: &Manifest) -> Option<SelfStarter> {
         None
     }
+
+    /// The one in which users import its packages, if bumpdiff parses that.
+    fn language(&self) -> Option<Language>;
 
     /// The language as which its loader runs a file of any name.
     fn loader_language(&self) -> Option<Language> {

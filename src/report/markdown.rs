@@ -1,6 +1,7 @@
 //! A summary to paste into a pull request. Package text stands only in code spans, the one place
 //! where forges make no links, mentions or markup of it.
 
+use super::options::Detail;
 use super::upgrade::{MOST_PLACES, Report};
 use crate::analysis::capabilities;
 use crate::analysis::findings::{self, Finding};
@@ -28,8 +29,18 @@ pub fn package(report: &Report<'_>, level: &str) -> String {
     blocks.extend(review.caveats().iter().map(|caveat| code(caveat)));
     blocks.push(findings_part(review.findings()));
     let lists = [
+        (
+            "Advisories mentioned",
+            review
+                .advisories()
+                .iter()
+                .map(|advisory| code(&advisory.number))
+                .collect(),
+        ),
+        ("API changes", api_items(report)),
         ("New capabilities", capability_items(report)),
         ("Manifest changes", manifest_items(report)),
+        ("Set aside", aside_items(report)),
         ("Repeated edits", repeat_items(report)),
         ("Notes", note_items(report, &remarks)),
     ];
@@ -38,10 +49,11 @@ pub fn package(report: &Report<'_>, level: &str) -> String {
             blocks.push(format!("{level}# {heading}\n\n- {}", items.join("\n- ")));
         }
     }
-    blocks.push(match report.nothing_to_show() {
-        Some(reason) => code(&reason),
-        None => files_part(report, &remarks, level),
-    });
+    match report.nothing_to_show() {
+        Some(reason) => blocks.push(code(&reason)),
+        None if report.options.detail == Detail::Api => {}
+        None => blocks.push(files_part(report, &remarks, level)),
+    }
     for unlisted in [report.left_out(), report.unlisted_members()]
         .into_iter()
         .flatten()
@@ -111,6 +123,38 @@ fn capability_items(report: &Report<'_>) -> Vec<String> {
         items.push(item);
     }
     items
+}
+
+fn api_items(report: &Report<'_>) -> Vec<String> {
+    let Some(api) = report.api() else {
+        return Vec::new();
+    };
+    let mut items = vec![labels::api_tally(api)];
+    items.extend(labels::api_touching(api).map(|sentence| format!("**{}**", sentence.text())));
+    for change in report.api_changes(api) {
+        let mut item = code(labels::api_change(change).text());
+        for line in labels::api_signatures(change)
+            .into_iter()
+            .chain(change.uses.iter().map(labels::project_use))
+        {
+            item += &format!("\n  - {}", code(line.text()));
+        }
+        items.push(item);
+    }
+    items.extend(api.unseen.iter().map(|sentence| code(sentence)));
+    items
+}
+
+fn aside_items(report: &Report<'_>) -> Vec<String> {
+    let rows = report
+        .selection
+        .set_aside
+        .as_ref()
+        .map(labels::aside_rows)
+        .unwrap_or_default();
+    rows.iter()
+        .map(|[reason, count]| format!("{}: {}", reason.text(), count.text()))
+        .collect()
 }
 
 fn manifest_items(report: &Report<'_>) -> Vec<String> {

@@ -19,12 +19,16 @@ pub enum Detail {
     Hunks,
     Stat,
     Names,
+    /// The changes to the public interface, in place of the files.
+    Api,
 }
 
 pub struct PrintOptions {
     pub format: Format,
     pub detail: Detail,
     pub choices: Choices,
+    /// Whether the changes to the public interface are printed, whatever the detail.
+    pub has_api: bool,
     pub layout: Layout,
     pub width: usize,
     pub tab_width: usize,

@@ -2,9 +2,12 @@
 
 use std::io::{self, Write};
 
+use super::options::Detail;
 use super::sections;
 use super::stop::Stop;
 use super::upgrade::{MOST_PLACES, Report};
+use crate::analysis::advisories::Advisory;
+use crate::analysis::api::Api;
 use crate::analysis::capabilities;
 use crate::analysis::findings::{self, Finding};
 use crate::analysis::repeats::{Pattern, PatternKind, Settled};
@@ -18,6 +21,9 @@ const WHOLE_LABEL: usize = usize::MAX / 2;
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
     write_lines(&summary(report), &report.options.theme, out)?;
     out.flush()?;
+    if report.options.detail == Detail::Api {
+        return Ok(());
+    }
     sections::write(report, out)
 }
 
@@ -52,10 +58,21 @@ fn summary(report: &Report<'_>) -> Vec<Strip> {
     }
     lines.push(Strip::default());
     lines.extend(findings_part(report.review.findings()));
+    lines.extend(advisories_part(report));
+    lines.extend(
+        report
+            .api()
+            .map(|api| api_part(report, api))
+            .unwrap_or_default(),
+    );
+    if report.options.detail == Detail::Api {
+        return lines;
+    }
     lines.extend(capabilities_part(report));
     if let Some(reason) = report.nothing_to_show() {
         lines.push(Strip::of(&reason, Role::Text));
     } else {
+        lines.extend(aside_part(report));
         if let Some(savings) = report.selection.folding() {
             lines.extend(repeats_part(report, savings));
         }
@@ -108,6 +125,74 @@ fn capabilities_part(report: &Report<'_>) -> Vec<Strip> {
             lines.push(Strip::of(&format!("    ⋯ {more} ⋯"), Role::Dim));
         }
     }
+    lines.push(Strip::default());
+    lines
+}
+
+fn advisories_part(report: &Report<'_>) -> Vec<Strip> {
+    let advisories = report.review.advisories();
+    if advisories.is_empty() {
+        return Vec::new();
+    }
+    let mut lines = vec![Strip::of(
+        &format!("Advisories mentioned ({})", advisories.len()),
+        Role::Heading,
+    )];
+    for Advisory { number, place } in advisories {
+        lines.push(Strip::of(&format!("  {number}  "), Role::Medium).and(
+            &labels::place(&report.review.comparison, place),
+            Role::Accent,
+        ));
+    }
+    lines.push(Strip::default());
+    lines
+}
+
+fn api_part<'a>(report: &Report<'a>, api: &'a Api) -> Vec<Strip> {
+    let mut lines = vec![
+        Strip::of("API changes", Role::Heading)
+            .and(&format!("  {}", labels::api_tally(api)), Role::Text),
+    ];
+    lines.extend(labels::api_touching(api).map(|sentence| indented(2, &sentence)));
+    for change in report.api_changes(api) {
+        let place = change
+            .place
+            .map(|place| labels::place(&report.review.comparison, place));
+        lines.push(indented(2, &labels::api_change(change)).and(
+            &place.map(|place| format!("  {place}")).unwrap_or_default(),
+            Role::Dim,
+        ));
+        let below = labels::api_signatures(change)
+            .into_iter()
+            .chain(change.uses.iter().map(labels::project_use));
+        lines.extend(below.map(|line| indented(11, &line)));
+    }
+    lines.extend(
+        api.unseen
+            .iter()
+            .map(|sentence| indented(2, &Strip::of(sentence, Role::Dim))),
+    );
+    lines.push(Strip::default());
+    lines
+}
+
+fn aside_part(report: &Report<'_>) -> Vec<Strip> {
+    let Some(totals) = &report.selection.set_aside else {
+        return Vec::new();
+    };
+    let all = report.selection.totals.lines.sum();
+    let saved = format!(
+        "  {} of {}, {} left",
+        grouped(totals.count()),
+        counted(all, "line"),
+        grouped(all - totals.count())
+    );
+    let mut lines = vec![Strip::of("Set aside", Role::Heading).and(&saved, Role::Text)];
+    lines.extend(
+        labels::aligned(labels::aside_rows(totals))
+            .iter()
+            .map(|row| indented(2, row)),
+    );
     lines.push(Strip::default());
     lines
 }
@@ -199,6 +284,12 @@ fn file_row(report: &Report<'_>, file: &SelectedFile) -> Strip {
 }
 
 fn folding_remark(report: &Report<'_>, file: &SelectedFile) -> Option<String> {
+    if let Some(reason) = file.aside_as.filter(|_| file.is_folded_away) {
+        return Some(format!("set aside: {}", reason.label()));
+    }
+    if file.is_folded_away && file.set_aside > 0 && file.folded == 0 {
+        return Some("set aside".to_owned());
+    }
     let folds = report.folds(file)?;
     if folds.settled == Some(Settled::Record) {
         Some("folded: it agrees with the files".to_owned())

@@ -100,8 +100,10 @@ fn heading(report: &Report<'_>, file: &SelectedFile) -> Vec<Strip> {
 fn hunks(report: &Report<'_>, file: &SelectedFile) -> Result<Option<PrintedHunks>> {
     let options = report.options;
     // Pairing takes time, and only columns, folds and coloured words show it.
-    let shows_pairs =
-        options.layout == Layout::Split || options.choices.is_folding || !options.theme.is_plain();
+    let shows_pairs = options.layout == Layout::Split
+        || options.choices.is_folding
+        || options.choices.is_code_only
+        || !options.theme.is_plain();
     let pairing = if shows_pairs {
         Pairing::Lines
     } else {
@@ -117,6 +119,7 @@ fn hunks(report: &Report<'_>, file: &SelectedFile) -> Result<Option<PrintedHunks
         layout: options.layout,
         context: options.context,
         folds: report.folds(file),
+        aside: report.aside(file),
         opened: &[],
     };
     Ok(Some(PrintedHunks {
@@ -202,7 +205,7 @@ fn paint_row(report: &Report<'_>, painter: &Painter<'_>, row: &Row, text: &mut S
         Row::Code(code) => painter.write(code, text),
         Row::Header(header) => header.strip().write_line(theme, text),
         // The headers' numbers account for the unchanged lines.
-        Row::Gap(gap) if gap.folded == 0 => {}
+        Row::Gap(gap) if !gap.has_changes() => {}
         Row::Gap(gap) => {
             let label = labels::gap(&report.review.comparison, gap);
             Strip::of(&label, Role::Gap).write_line(theme, text);

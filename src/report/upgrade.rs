@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::options::{Detail, Format, PrintOptions};
+use crate::analysis::api::{Api, ApiChange};
+use crate::analysis::aside::AsideLines;
 use crate::analysis::findings;
 use crate::analysis::repeats::{Folds, Pattern};
 use crate::base::error::Result;
@@ -96,6 +98,25 @@ impl<'a> Report<'a> {
 
     pub(super) fn folds(&self, file: &SelectedFile) -> Option<&'a Folds> {
         self.selection.repeats(self.review)?.of(file.id)
+    }
+
+    pub(super) fn aside(&self, file: &SelectedFile) -> Option<&'a AsideLines> {
+        self.selection.aside_lines(self.review, file.id)
+    }
+
+    /// All of it if it was asked for. Else only if it is at hand and touches the project, as under `--lock`.
+    pub(super) fn api(&self) -> Option<&'a Api> {
+        let is_touching = |api: &&Api| api.changes.iter().any(|change| !change.uses.is_empty());
+        self.options
+            .has_api
+            .then(|| self.review.api())
+            .or(self.review.ready_api().filter(is_touching))
+    }
+
+    pub(super) fn api_changes(&self, api: &'a Api) -> impl Iterator<Item = &'a ApiChange> {
+        api.changes
+            .iter()
+            .filter(|change| self.options.has_api || !change.uses.is_empty())
     }
 
     /// Those that fold something in the files that are printed.

@@ -10,6 +10,7 @@ use super::open::{Opener, Wanted};
 use super::selection::{Choices, Selection};
 use super::summary::{BumpStatus, Summary};
 use super::vetting;
+use crate::analysis::api::Api;
 use crate::analysis::findings::lock::{self, Proof};
 use crate::base::side::Side;
 use crate::ecosystem::lockfile::Bump;
@@ -99,6 +100,10 @@ fn review(opener: &Opener, bump: &Bump) -> ReviewedBump {
 fn fill_in(summary: &mut Summary, review: &Review) {
     summary.totals = Some(Selection::complete(review, Choices::default()).totals);
     summary.findings = review.findings().to_vec();
+    let used = review
+        .api_if_used()
+        .filter(|api| api.project_files > Some(0));
+    summary.touching = used.and_then(Api::touching);
     summary.is_complete = review.incompleteness().is_none();
     for side in Side::BOTH {
         if let Some(listed) = &mut summary.identities[side]

@@ -1,10 +1,12 @@
 //! What a release adds to its own changelog.
 
-use super::Review;
+use super::{Identity, Review, Wanted};
+use crate::archive::Container;
 use crate::base::path::EntryPath;
 use crate::base::text;
 use crate::compare::{FileId, Unread};
 use crate::diff::Whitespace;
+use crate::ecosystem::registry::Release;
 
 const STEMS: [&str; 6] = [
     "changelog",
@@ -26,6 +28,19 @@ pub struct Changelog {
 }
 
 impl Review {
+    /// What to open for the changelog that a wheel leaves out. `None` for any other package, and without versions.
+    pub fn sources_wanted(&self) -> Option<Wanted> {
+        let ecosystem = self.comparison.manifests.new.ecosystem;
+        let is_built = self.comparison.packages.new.container == Container::Zip
+            && ecosystem.registry()?.has_several_files();
+        let release = |identity: &Option<Identity>| {
+            let Identity { name, version, .. } = identity.as_ref()?;
+            Release::new(ecosystem, name, version.as_ref()?).ok()
+        };
+        let releases = self.identities.as_ref().map(release);
+        (is_built && releases.new.is_some()).then_some(Wanted::Sources(releases))
+    }
+
     /// From the changed changelog that is nearest the root. This reads and diffs it.
     pub fn changelog(&self) -> Option<Changelog> {
         let (id, file) = self

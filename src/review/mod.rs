@@ -11,13 +11,14 @@ mod overview;
 mod project;
 mod remarks;
 mod selection;
+mod shortcuts;
 mod summary;
 mod totals;
 mod verdict;
 mod vetting;
 
 use std::collections::HashSet;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 pub use batch::{ReviewedBump, review_each};
 pub use file_request::FileRequest;
@@ -26,21 +27,23 @@ pub use lock_input::{ChosenBump, read_lock_change};
 pub use open::{OTHERS_FILE, Opener, Source, Wanted};
 pub use overview::{DeclaredChange, Overview};
 pub use remarks::{Coverage, Remarks};
-pub use selection::{Choices, Savings, SelectedFile, Selection};
+pub use selection::{AsideTotals, Choices, Savings, SelectedFile, Selection};
 pub use summary::{BumpStatus, Summary, TableSummary, incompleteness, worst_first};
 pub use verdict::Verdict;
 
+use crate::analysis::advisories::{self, Advisory};
+use crate::analysis::api::{self, Api, Project};
+use crate::analysis::aside::SetAside;
 use crate::analysis::capabilities::{self, Capability};
-use crate::analysis::findings::{self, Evidence, Finding, Rule, Severity};
-use crate::analysis::repeats::{ByScope, Hints, Repeats, Scope};
-use crate::archive::Container;
+use crate::analysis::findings::{self, Evidence, Finding};
+use crate::analysis::repeats::Repeats;
+use crate::analysis::scope::ByScope;
 use crate::base::error::Error;
 use crate::base::side::{Pair, Side};
 use crate::base::text::counted;
-use crate::compare::{Comparison, FileId, FilePoint, Place, Presentation, Survey};
+use crate::compare::{Comparison, FileId, FilePoint, Place, Survey};
 
 use crate::ecosystem::manifest::{self, ManifestChange};
-use crate::ecosystem::pypi::record::is_record;
 use crate::ecosystem::registry::Origin;
 
 /// One upgrade. Front ends show it through a `Selection` and an `Overview`.
@@ -53,12 +56,17 @@ pub struct Review {
     known: Vec<Finding>,
     inspection: OnceLock<Inspection>,
     repeats: ByScope<Repeats>,
+    set_aside: ByScope<SetAside>,
+    project: Option<Arc<Project>>,
+    api: OnceLock<Api>,
 }
 
 /// What is learned from reading the code.
 struct Inspection {
     findings: Vec<Finding>,
     capabilities: Vec<Capability>,
+    /// The tests, documents and data that code imports.
+    woken: HashSet<FileId>,
 }
 
 impl Review {
@@ -77,6 +85,11 @@ impl Review {
         };
         Inspection {
             findings: findings::find(evidence, self.known.clone()),
+            woken: survey
+                .live_files()
+                .filter(|code| code.is_woken)
+                .map(|code| code.id)
+                .collect(),
             capabilities: capabilities::find(&self.comparison, &survey),
         }
     }
@@ -95,73 +108,23 @@ impl Review {
         Some(&self.inspection.get()?.capabilities)
     }
 
-    /// Works them out on first use.
-    pub fn repeats(&self, scope: &Scope) -> &Repeats {
-        self.repeats.cell(scope).get_or_init(|| {
-            let hints = Hints {
-                scope,
-                versions: self.telling_versions(),
-                pinned_lines: self.lines_with_findings(scope.lens.presentation),
-                pinned_files: self.files_with_findings(),
-                agreeing_record: self.agreeing_record(),
-            };
-            Repeats::find(&self.comparison, &hints)
-        })
+    /// Works it out on first use.
+    pub fn api(&self) -> &Api {
+        self.api
+            .get_or_init(|| api::find(&self.comparison, self.project.as_deref()))
     }
 
-    pub fn ready_repeats(&self, scope: &Scope) -> Option<&Repeats> {
-        self.repeats.cell(scope).get()
+    pub fn ready_api(&self) -> Option<&Api> {
+        self.api.get()
     }
 
-    /// Both versions, if finding one replaced by the other tells something.
-    fn telling_versions(&self) -> Option<Pair<&str>> {
-        let identities = self.identities.as_ref();
-        let versions = identities
-            .map(|identity| identity.as_ref()?.version.as_deref())
-            .both()?;
-        // A version such as `2` is in too many places to mean the version.
-        let are_distinctive = versions.into_iter().all(|version| version.contains('.'));
-        (versions.differs() && are_distinctive).then_some(versions)
+    /// `None` unless there is a project whose code names the package.
+    pub fn api_if_used(&self) -> Option<&Api> {
+        api::may_be_used(&self.comparison, self.project.as_deref()?).then(|| self.api())
     }
 
-    fn lines_with_findings(&self, presentation: Presentation) -> HashSet<Place> {
-        let in_view = |raw: FilePoint| {
-            let origins = self
-                .comparison
-                .shown(raw.place.file, presentation)
-                .origins();
-            FilePoint::new(raw.place.file, origins.in_view(raw.in_file())).place
-        };
-        self.findings()
-            .iter()
-            .filter(|finding| finding.line.is_some())
-            .filter_map(|finding| self.point_of(finding).map(in_view))
-            .collect()
-    }
-
-    /// Those where a finding names no line. That a file was only scanned says nothing against its lines.
-    fn files_with_findings(&self) -> HashSet<FileId> {
-        self.findings()
-            .iter()
-            .filter(|finding| finding.line.is_none())
-            .filter(|finding| {
-                (finding.rule, finding.severity) != (Rule::NotInspected, Severity::Low)
-            })
-            .filter_map(|finding| self.comparison.find(finding.path.as_ref()?))
-            .collect()
-    }
-
-    /// A wheel's changed RECORD, if it was checked against the files and agrees with them.
-    fn agreeing_record(&self) -> Option<FileId> {
-        let is_checked = self.comparison.packages.new.container == Container::Zip;
-        let is_mismatch = |finding: &Finding| finding.rule == Rule::RecordMismatch;
-        if !is_checked || self.findings().iter().any(is_mismatch) {
-            return None;
-        }
-        self.comparison
-            .changed()
-            .find(|(_, file)| !file.is_inner() && file.paths().new.is_some_and(is_record))
-            .map(|(id, _)| id)
+    pub fn advisories(&self) -> Vec<Advisory> {
+        advisories::find(&self.comparison)
     }
 
     /// What matters most comes first.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use url::Url;
 
 use super::{Identity, Review, vetting};
+use crate::analysis::api::Project;
 use crate::analysis::findings::{Finding, Rule, Severity};
 use crate::archive::{Container, Entry, Mode, Package};
 use crate::base::error::Result;
@@ -17,8 +18,9 @@ use crate::compare::Comparison;
 use crate::ecosystem;
 use crate::ecosystem::lockfile::{Bump, Difference};
 use crate::ecosystem::manifest::Manifest;
-use crate::ecosystem::registry::{Demands, Depth, Fetched, Fetcher, Order, Origin, Release, Spec};
-use crate::fetch::at_once;
+use crate::ecosystem::registry::{
+    Demands, Depth, Fetched, Fetcher, Form, Order, Origin, Release, Spec,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -33,6 +35,8 @@ pub enum Wanted {
     /// A release against the one before it.
     Upgrade(Spec),
     Bump(Box<Bump>),
+    /// The source archives of two releases, whose wheels have no changelog.
+    Sources(Pair<Option<Release>>),
     /// What else differs between two lockfiles.
     OtherDifferences(Arc<[Difference]>),
 }
@@ -41,6 +45,7 @@ pub struct Opener {
     pub fetcher: Fetcher,
     pub limit: UnpackLimit,
     pub progress: Progress,
+    pub project: Option<Arc<Project>>,
 }
 
 /// The one file in the review of `Wanted::OtherDifferences`.
@@ -61,23 +66,30 @@ impl Opener {
             Wanted::Upgrade(spec) => {
                 let new = self.fetcher.resolve(spec)?;
                 (
-                    self.fetch(Pair::new(self.fetcher.before(&new)?, Some(new)))?,
+                    self.fetch(Pair::new(self.fetcher.before(&new)?, Some(new)), None)?,
                     Vec::new(),
                 )
             }
+            Wanted::Sources(releases) => (
+                self.fetch(releases.clone(), Some(Form::Source))?,
+                Vec::new(),
+            ),
             Wanted::Bump(bump) => vetting::fetch(&self.fetcher, bump)?,
             Wanted::OtherDifferences(others) => return Ok(review_of_others(others)),
         };
         self.compare(archives, known)
     }
 
-    fn fetch(&self, releases: Pair<Option<Release>>) -> Result<Archives> {
+    fn fetch(&self, releases: Pair<Option<Release>>, form: Option<Form>) -> Result<Archives> {
         let orders = releases.map(|release| {
             release.map(|release| Order {
                 release,
                 pinned: Vec::new(),
                 index: None,
-                demands: Demands::default(),
+                demands: Demands {
+                    form,
+                    ..Demands::default()
+                },
             })
         });
         self.fetcher.fetch(
@@ -104,8 +116,8 @@ impl Opener {
         };
         let releases = sources.as_ref().map(resolve).transpose()?;
         let (direct, published) = std::thread::scope(|scope| {
-            let direct = scope.spawn(|| at_once(sources.as_ref(), direct).transpose());
-            let published = self.fetch(releases);
+            let direct = scope.spawn(|| sources.as_ref().map_on_threads(direct).transpose());
+            let published = self.fetch(releases, None);
             (
                 direct
                     .join()
@@ -123,12 +135,17 @@ impl Opener {
 
     fn compare(&self, archives: Archives, known: Vec<Finding>) -> Result<Review> {
         // Not on the workers: a pipe may be slow, and both must be read at once even on one core.
-        let sides =
-            at_once(archives.as_ref(), |archive| self.read(archive.as_ref())).transpose()?;
+        let sides = archives
+            .as_ref()
+            .map_on_threads(|archive| self.read(archive.as_ref()))
+            .transpose()?;
         let _activity = self.progress.start("Comparing files".to_owned());
         let origins =
             archives.map(|archive| archive.map(|archive| archive.origin).unwrap_or_default());
-        Ok(review(sides, origins, known))
+        Ok(Review {
+            project: self.project.clone(),
+            ..review(sides, origins, known)
+        })
     }
 
     fn read(&self, archive: Option<&Fetched>) -> Result<OpenSide> {
@@ -167,6 +184,9 @@ fn review(sides: Pair<OpenSide>, origins: Pair<Origin>, known: Vec<Finding>) -> 
         known,
         inspection: Default::default(),
         repeats: Default::default(),
+        set_aside: Default::default(),
+        project: None,
+        api: Default::default(),
     }
 }
 

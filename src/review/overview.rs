@@ -8,6 +8,7 @@ use super::open::Wanted;
 use super::selection::{SelectedFile, Selection};
 use super::totals::Totals;
 
+use crate::analysis::advisories::Advisory;
 use crate::base::path::EntryPath;
 use crate::code::Kind;
 use crate::compare::{Comparison, FileId, Status};
@@ -27,6 +28,7 @@ pub struct Overview {
     /// The added ones first, then by path.
     pub folders: Vec<WholeFolder>,
     pub changelog: Option<Changelog>,
+    pub advisories: Vec<Advisory>,
 }
 
 pub struct DeclaredChange {
@@ -65,6 +67,7 @@ impl Overview {
             kinds: kinds(selection),
             folders: whole_folders(comparison, selection),
             changelog: review.changelog(),
+            advisories: review.advisories(),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The part of a review that the reader asked for, as every front end shows it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -8,9 +8,11 @@ use rayon::prelude::*;
 use super::Review;
 use super::totals::Totals;
 use super::verdict::Verdict;
+use crate::analysis::aside::{AsideLines, Reason, SetAside};
 use crate::analysis::capabilities::Capability;
 use crate::analysis::findings::{Finding, Severity};
-use crate::analysis::repeats::{Pattern, Repeats, Scope};
+use crate::analysis::repeats::{Pattern, Repeats};
+use crate::analysis::scope::Scope;
 use crate::base::path::EntryPath;
 use crate::base::side::Pair;
 use crate::code::Kind;
@@ -22,6 +24,7 @@ pub struct Choices {
     pub filter: Filter,
     pub lens: Lens,
     pub is_folding: bool,
+    pub is_code_only: bool,
     /// The one file to show, if not all.
     pub only: Option<FileId>,
 }
@@ -43,6 +46,8 @@ pub struct Selection {
     pub capabilities: Vec<Capability>,
     /// What folding saves, or would if it were on. `None` if the repeats were not ready.
     pub savings: Option<Savings>,
+    /// `None` unless code only is on, and ready.
+    pub set_aside: Option<AsideTotals>,
     /// What its repeats are sought in.
     pub scope: Scope,
 }
@@ -59,13 +64,23 @@ pub struct SelectedFile {
     pub severity: Option<Severity>,
     /// How many of its lines are folded: none while folding is off.
     pub folded: usize,
+    pub set_aside: usize,
+    /// Set if all of it is set aside for what it is.
+    pub aside_as: Option<Reason>,
     /// Whether nothing of it is left to read. A file with a finding never folds away.
     pub is_folded_away: bool,
 }
 
+#[derive(Clone, Debug, Default)]
+pub struct AsideTotals {
+    pub lines: BTreeMap<Reason, usize>,
+    /// Those that are set aside whole.
+    pub files: BTreeMap<Reason, usize>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Savings {
-    /// All the changed lines.
+    /// The changed lines that are not set aside.
     pub lines: usize,
     /// Those of them that fold.
     pub folded: usize,
@@ -81,6 +96,7 @@ impl Selection {
             .comparison
             .make_views(&admitted(review, &choices), choices.lens.presentation);
         let scope = scope(review, &choices);
+        review.set_aside(&scope);
         if choices.is_folding {
             review.repeats(&scope);
         }
@@ -95,16 +111,26 @@ impl Selection {
     fn within(scope: Scope, review: &Review, choices: Choices) -> Self {
         // In this order, because repeats are only ever ready after the findings that they need.
         let repeats = review.ready_repeats(&scope);
+        let aside = review.ready_set_aside(&scope);
         let findings = review.ready_findings();
         let describer = Describer {
             review,
             lens: choices.lens,
             folding: repeats.filter(|_| choices.is_folding),
+            aside,
+            pinned: findings
+                .into_iter()
+                .flatten()
+                .filter(|finding| !finding.is_only_about_reading())
+                .filter_map(|finding| finding.path.as_ref())
+                .collect(),
             severities: worst_by_path(findings.unwrap_or_default()),
         };
         let admitted = admitted(review, &choices);
         let files = describer.describe_all(&admitted);
         let totals: Totals = files.iter().map(SelectedFile::totals).sum();
+        let set_aside = aside.map(|aside| AsideTotals::new(aside, &admitted));
+        let aside_lines = set_aside.as_ref().map_or(0, AsideTotals::count);
         Selection {
             flagged_elsewhere: describer.describe_all(&describer.flagged_outside(&admitted)),
             files,
@@ -112,7 +138,9 @@ impl Selection {
             excluded: scope.hidden.len(),
             verdict: findings.map(Verdict::of),
             capabilities: capabilities(review, &choices),
-            savings: repeats.map(|repeats| Savings::new(repeats, &admitted, totals)),
+            savings: repeats
+                .map(|repeats| Savings::new(repeats, &admitted, totals.lines.sum() - aside_lines)),
+            set_aside,
             scope,
             choices,
         }
@@ -142,10 +170,35 @@ impl Selection {
         self.savings.as_ref().filter(|_| self.choices.is_folding)
     }
 
+    pub fn aside_lines<'a>(&self, review: &'a Review, id: FileId) -> Option<&'a AsideLines> {
+        self.set_aside.as_ref()?;
+        review.ready_set_aside(&self.scope)?.of(id)
+    }
+
     /// The repeats to fold by: none if folding is off, or if they were not ready.
     pub fn repeats<'a>(&self, review: &'a Review) -> Option<&'a Repeats> {
         self.folding()?;
         review.ready_repeats(&self.scope)
+    }
+}
+
+impl AsideTotals {
+    fn new(aside: &SetAside, files: &[FileId]) -> Self {
+        let mut totals = AsideTotals::default();
+        for file in files.iter().filter_map(|&file| aside.of(file)) {
+            for (&reason, count) in &file.counts {
+                *totals.lines.entry(reason).or_default() += count;
+            }
+            if let Some(reason) = file.whole {
+                totals.lines.entry(reason).or_default();
+                *totals.files.entry(reason).or_default() += 1;
+            }
+        }
+        totals
+    }
+
+    pub fn count(&self) -> usize {
+        self.lines.values().sum()
     }
 }
 
@@ -160,13 +213,13 @@ impl SelectedFile {
 
 impl Savings {
     /// `files` are in order.
-    fn new(repeats: &Repeats, files: &[FileId], totals: Totals) -> Self {
+    fn new(repeats: &Repeats, files: &[FileId], lines: usize) -> Self {
         let occurs = |pattern: &Pattern| {
             let mut occurrences = pattern.occurrences.iter();
             occurrences.any(|occurrence| files.binary_search(&occurrence.place.file).is_ok())
         };
         Savings {
-            lines: totals.lines.sum(),
+            lines,
             folded: files.iter().map(|&file| repeats.folded_in(file)).sum(),
             patterns: (0..repeats.patterns.len())
                 .filter(|&index| occurs(&repeats.patterns[index]))
@@ -190,7 +243,10 @@ struct Describer<'a> {
     review: &'a Review,
     lens: Lens,
     folding: Option<&'a Repeats>,
+    aside: Option<&'a SetAside>,
     severities: BTreeMap<&'a EntryPath, Severity>,
+    /// The files whose findings keep them in view.
+    pinned: BTreeSet<&'a EntryPath>,
 }
 
 impl Describer<'_> {
@@ -207,7 +263,8 @@ impl Describer<'_> {
             .shown_so_far(id, self.lens.presentation);
         let severity = self.severities.get(file.path()).copied();
         let folds = self.folding.and_then(|repeats| repeats.of(id));
-        SelectedFile {
+        let aside = self.aside.and_then(|aside| aside.of(id));
+        let mut described = SelectedFile {
             id,
             lines: file.counts(self.lens.whitespace),
             facts: file.facts(self.lens.whitespace),
@@ -215,9 +272,19 @@ impl Describer<'_> {
             kind: file.kind(),
             severity,
             folded: folds.map_or(0, |folds| folds.count),
-            is_folded_away: severity.is_none()
-                && folds.is_some_and(|folds| folds.covers(file, self.lens.whitespace)),
-        }
+            set_aside: aside.map_or(0, AsideLines::count),
+            aside_as: aside.and_then(|aside| aside.whole),
+            is_folded_away: false,
+        };
+        described.is_folded_away = if described.aside_as.is_some() {
+            !self.pinned.contains(file.path()) && !described.facts.iter().any(Fact::needs_saying)
+        } else {
+            // A change of mode or encoding is never left out.
+            let is_covered = described.folded + described.set_aside == described.lines.sum()
+                && described.facts.iter().all(Fact::is_about_display);
+            (folds.is_some() || aside.is_some()) && severity.is_none() && is_covered
+        };
+        described
     }
 
     /// `admitted` is in order, and so is the result.
@@ -271,6 +338,7 @@ fn scope(review: &Review, choices: &Choices) -> Scope {
     let changed = listed.map(|(id, _)| id);
     Scope {
         lens: choices.lens,
+        is_code_only: choices.is_code_only,
         hidden: Arc::new(
             changed
                 .filter(|id| admitted.binary_search(id).is_err())

@@ -49,6 +49,8 @@ pub struct Summary {
     pub is_downgrade: bool,
     pub has_hash: bool,
     pub is_complete: bool,
+    /// How many breaking changes touch the project, and how many there are. `None` if it does not name the package.
+    pub touching: Option<[usize; 2]>,
 }
 
 impl Summary {
@@ -78,6 +80,7 @@ impl Summary {
                 && versions.is_some_and(|versions| versions.new < versions.old),
             has_hash: locked.new.is_some_and(|new| new.is_hashed()),
             is_complete: true,
+            touching: None,
         }
     }
 

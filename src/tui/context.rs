@@ -22,6 +22,7 @@ pub struct Preferences {
     pub context: u32,
     pub lens: Lens,
     pub is_folding: bool,
+    pub is_code_only: bool,
     pub is_wrapping: bool,
     pub shows_tree: bool,
     pub has_mouse: bool,
@@ -35,6 +36,7 @@ impl Preferences {
             filter: self.filter.clone(),
             lens: self.lens,
             is_folding: self.is_folding,
+            is_code_only: self.is_code_only,
             only: None,
         }
     }

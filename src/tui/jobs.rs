@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::start::Opening;
-use crate::analysis::repeats::{Occurrence, Scope};
+use crate::analysis::repeats::Occurrence;
+use crate::analysis::scope::Scope;
 use crate::analysis::search::Query;
 use crate::base::side::SideLine;
 use crate::compare::{FileId, FilePoint, Lens};
@@ -28,6 +29,9 @@ pub enum ReviewJob {
     LoadRemarks,
     FindFindings,
     FindRepeats(Scope),
+    SetAside(Scope),
+    FindApi,
+    Outline(Vec<FileId>, Lens),
     Select(SelectionOrder),
     MakeViews(Vec<FileId>),
     Load(FileId, Lens),

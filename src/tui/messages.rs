@@ -7,6 +7,7 @@ use crossterm::event::Event;
 use ratatui::layout::Rect;
 
 use super::jobs::{PatternHeading, ScreenId};
+use crate::analysis::outline::Outline;
 use crate::analysis::repeats::Occurrence;
 use crate::analysis::search::Match;
 use crate::base::error::{Error, Result};
@@ -45,6 +46,7 @@ pub enum Answer {
     Learned,
     Selected(Box<Selected>),
     Loaded(LoadedFile),
+    Outlined(Outline),
     Found {
         typed: String,
         matches: Vec<Match>,

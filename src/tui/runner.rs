@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
-use super::jobs::{Job, ReviewJob, ScreenId};
+use super::jobs::{Job, ReviewJob, ScreenId, SearchOrder};
 use super::messages::{Answer, Message};
 use super::work;
+use crate::analysis::outline;
 use crate::base::error::Result;
 use crate::compare::Presentation;
 use crate::review::{Opener, Review};
@@ -69,6 +70,21 @@ impl Runner {
                 review.repeats(&scope);
                 asker.answer(Answer::Learned);
             }),
+            ReviewJob::SetAside(scope) => spawn(move || {
+                review.set_aside(&scope);
+                asker.answer(Answer::Learned);
+            }),
+            ReviewJob::FindApi => spawn(move || {
+                review.api();
+                asker.answer(Answer::Learned);
+            }),
+            ReviewJob::Outline(files, lens) => spawn(move || {
+                asker.answer(Answer::Outlined(outline::find(
+                    &review.comparison,
+                    &files,
+                    lens,
+                )));
+            }),
             ReviewJob::Select(order) => {
                 spawn(move || asker.answer(Answer::Selected(work::select(&review, order))));
             }
@@ -80,21 +96,7 @@ impl Runner {
             ReviewJob::Load(file, lens) => self
                 .loading
                 .add(move || asker.answer(Answer::Loaded(work::load(&review, file, lens)))),
-            ReviewJob::Search(order) => {
-                let latest = Arc::clone(&self.latest_search);
-                let own = latest.fetch_add(1, Ordering::Relaxed) + 1;
-                spawn(move || {
-                    let is_outdated = || latest.load(Ordering::Relaxed) != own;
-                    let found =
-                        order
-                            .query
-                            .run(&review.comparison, &order.files, order.lens, &is_outdated);
-                    if let Some(matches) = found {
-                        let typed = order.typed;
-                        asker.answer(Answer::Found { typed, matches });
-                    }
-                });
-            }
+            ReviewJob::Search(order) => self.search(review, order, asker),
             ReviewJob::Excerpts {
                 heading,
                 occurrences,
@@ -114,6 +116,21 @@ impl Runner {
                 .saving
                 .add(move || asker.report(review.save_note(point, text, replaced))),
         }
+    }
+
+    fn search(&self, review: Arc<Review>, order: SearchOrder, asker: Asker) {
+        let latest = Arc::clone(&self.latest_search);
+        let own = latest.fetch_add(1, Ordering::Relaxed) + 1;
+        spawn(move || {
+            let is_outdated = || latest.load(Ordering::Relaxed) != own;
+            let found = order
+                .query
+                .run(&review.comparison, &order.files, order.lens, &is_outdated);
+            if let Some(matches) = found {
+                let typed = order.typed;
+                asker.answer(Answer::Found { typed, matches });
+            }
+        });
     }
 
     /// Other jobs end with the process. A mark that was made must reach the disk.

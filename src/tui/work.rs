@@ -11,7 +11,7 @@ use crate::analysis::repeats::Occurrence;
 use crate::base::error::Result;
 use crate::compare::{FileId, Lens};
 use crate::ecosystem::lockfile::Bump;
-use crate::review::{self, FileRequest, Opener, Overview, Review, Selection};
+use crate::review::{self, FileRequest, Opener, Overview, Review, Selection, Wanted};
 use crate::view::{Document, Pairing};
 
 pub fn open(opener: &Opener, opening: Opening, order: SelectionOrder) -> Result<Opened> {
@@ -21,6 +21,12 @@ pub fn open(opener: &Opener, opening: Opening, order: SelectionOrder) -> Result<
             file: review.comparison.locate(&path)?,
             line: line.map(|line| line.saturating_sub(1)),
         }),
+        None if matches!(opening.wanted, Wanted::Sources(_)) => {
+            review.changelog().map(|changelog| StartingFile {
+                file: changelog.file,
+                line: None,
+            })
+        }
         None => None,
     };
     Ok(Opened {

@@ -43,6 +43,12 @@ impl HunkHeader {
     }
 }
 
+impl Gap {
+    pub fn has_changes(&self) -> bool {
+        self.folded + self.set_aside > 0
+    }
+}
+
 /// Lines that are left out.
 #[derive(Clone, Debug)]
 pub struct Gap {
@@ -50,6 +56,7 @@ pub struct Gap {
     pub lines: Pair<Range<u32>>,
     pub unchanged: usize,
     pub folded: usize,
+    pub set_aside: usize,
     pub twins: Vec<Twin>,
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::document::Document;
 use super::row::{CodeRow, Gap, HunkHeader, Row};
+use crate::analysis::aside::AsideLines;
 use crate::analysis::repeats::Folds;
 use crate::base::side::{Pair, Side};
 use crate::base::text;
@@ -31,6 +32,7 @@ pub struct RowPlan<'a> {
     pub context: u32,
     /// Set to leave out what repeats.
     pub folds: Option<&'a Folds>,
+    pub aside: Option<&'a AsideLines>,
     /// Lines that are shown whether or not they are near a change, or folded.
     pub opened: &'a [Pair<Range<u32>>],
 }
@@ -38,9 +40,8 @@ pub struct RowPlan<'a> {
 impl RowPlan<'_> {
     /// A header before each run of shown lines, and a gap for each run of others.
     pub fn rows(&self, document: &Document) -> Vec<Row> {
-        let separated = self
-            .folds
-            .map(|folds| separate_twins(&document.slots, folds));
+        let separated =
+            (self.folds.is_some() || self.aside.is_some()).then(|| self.separated(&document.slots));
         let slots = separated.as_deref().unwrap_or(&document.slots);
         let shown = self.shown(slots);
         let mut sections = GitHeadings::new(|line| document.texts.old.line(line).as_bytes());
@@ -85,13 +86,19 @@ impl RowPlan<'_> {
     }
 
     fn is_folded(&self, slot: Slot) -> bool {
-        let Some(folds) = self.folds else {
-            return false;
-        };
         Side::BOTH.into_iter().all(|side| {
             slot.changed_line(side)
-                .is_none_or(|line| folds.is_folded(side, line))
+                .is_none_or(|line| self.hides(side, line))
         })
+    }
+
+    fn hides(&self, side: Side, line: u32) -> bool {
+        self.folds.is_some_and(|folds| folds.is_folded(side, line)) || self.is_aside(side, line)
+    }
+
+    fn is_aside(&self, side: Side, line: u32) -> bool {
+        self.aside
+            .is_some_and(|aside| aside.reason(side, line).is_some())
     }
 
     fn add_code(&self, rows: &mut Vec<Row>, hunk: Hunk<'_>) {
@@ -112,7 +119,16 @@ impl RowPlan<'_> {
     fn gap(&self, hidden: Hunk<'_>) -> Gap {
         let lines = hidden.lines();
         let unchanged = hidden.slots.iter().filter(|slot| !slot.is_change()).count();
-        let folded = lines.as_ref().map(|lines| lines.len() - unchanged).sum();
+        let set_aside = self.aside.map_or(0, |_| {
+            Pair::from_fn(|side| {
+                lines[side]
+                    .clone()
+                    .filter(|&line| self.is_aside(side, line))
+                    .count()
+            })
+            .sum()
+        });
+        let folded = lines.as_ref().map(|lines| lines.len() - unchanged).sum() - set_aside;
         let twins = self
             .folds
             .filter(|_| folded > 0)
@@ -128,35 +144,36 @@ impl RowPlan<'_> {
             lines,
             unchanged,
             folded,
+            set_aside,
         }
     }
-}
 
-/// A line that folds as part of a twin does so without the line that it faces.
-fn separate_twins(slots: &[Slot], folds: &Folds) -> Vec<Slot> {
-    let is_torn = |slot: &Slot| {
-        slot.kind == SlotKind::Replaced
-            && Pair::from_fn(|side| folds.is_folded(side, slot.at[side])).differs()
-    };
-    let mut separated = Vec::with_capacity(slots.len());
-    for run in slots.chunk_by(|one, other| one.is_change() && other.is_change()) {
-        if !run.iter().any(is_torn) {
-            separated.extend_from_slice(run);
-            continue;
+    /// A line that is left out goes without the line that it faces.
+    fn separated(&self, slots: &[Slot]) -> Vec<Slot> {
+        let is_torn = |slot: &Slot| {
+            slot.kind == SlotKind::Replaced
+                && Pair::from_fn(|side| self.hides(side, slot.at[side])).differs()
+        };
+        let mut separated = Vec::with_capacity(slots.len());
+        for run in slots.chunk_by(|one, other| one.is_change() && other.is_change()) {
+            if !run.iter().any(is_torn) {
+                separated.extend_from_slice(run);
+                continue;
+            }
+            // All removed lines, then all added ones, so that a twin stays in one piece.
+            let start = run[0].at;
+            let end = run[run.len() - 1].end();
+            separated.extend((start.old..end.old).map(|old| Slot {
+                at: Pair::new(old, start.new),
+                kind: SlotKind::Removed,
+            }));
+            separated.extend((start.new..end.new).map(|new| Slot {
+                at: Pair::new(end.old, new),
+                kind: SlotKind::Added,
+            }));
         }
-        // All removed lines, then all added ones, so that a twin stays in one piece.
-        let start = run[0].at;
-        let end = run[run.len() - 1].end();
-        separated.extend((start.old..end.old).map(|old| Slot {
-            at: Pair::new(old, start.new),
-            kind: SlotKind::Removed,
-        }));
-        separated.extend((start.new..end.new).map(|new| Slot {
-            at: Pair::new(end.old, new),
-            kind: SlotKind::Added,
-        }));
+        separated
     }
-    separated
 }
 
 fn add_stacked(rows: &mut Vec<Row>, changes: &[Slot]) {

@@ -41,7 +41,7 @@ fn the_overview_comes_first_and_its_rows_lead_somewhere() {
     let mut terminal = sandbox.open("old new");
     terminal
         .sees("would fold")
-        .sees("Changelog: new")
+        .sees("1 breaking change")
         .is_on("install-hook")
         .sees("q quit");
     insta::assert_snapshot!("overview", screen(&terminal));

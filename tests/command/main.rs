@@ -2,9 +2,11 @@
 
 mod support;
 
+mod api;
 mod archives;
 mod bad_input;
 mod capabilities;
+mod code_only;
 mod comparing;
 mod fetching;
 mod findings;

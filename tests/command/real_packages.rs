@@ -156,3 +156,31 @@ fn published_versions_are_fetched_by_name() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs real packages"]
+fn api_changes_match_the_reference() {
+    let reference = std::fs::read_to_string(material("reference/api.tsv")).unwrap();
+    let rows: Vec<Vec<&str>> = reference
+        .lines()
+        .filter(|row| !row.starts_with('#'))
+        .map(|row| row.split('\t').collect())
+        .collect();
+    let mut pairs: Vec<&str> = rows.iter().map(|row| row[0]).collect();
+    pairs.dedup();
+    for (pair, paths) in corpus(&pairs) {
+        let package = Sandbox::new().json(&format!("{paths} --api"));
+        for row in rows.iter().filter(|row| row[0] == pair) {
+            let found = package["api"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .find(|found| found["name"] == row[2]);
+            assert_eq!(
+                found.map_or("kept", |found| found["change"].as_str().unwrap()),
+                row[1],
+                "{row:?}"
+            );
+        }
+    }
+}

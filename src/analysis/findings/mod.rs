@@ -58,6 +58,11 @@ impl Finding {
         }
     }
 
+    /// Whether it says no more than that a harmless kind of file was not read, or only scanned.
+    pub fn is_only_about_reading(&self) -> bool {
+        (self.rule, self.severity) == (Rule::NotInspected, Severity::Low)
+    }
+
     pub fn at_byte(self, byte: usize) -> Self {
         Finding { byte, ..self }
     }

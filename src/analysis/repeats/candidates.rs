@@ -1,12 +1,13 @@
 //! Reads the files that are searched, as far as the memory for that goes.
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::folds::Folds;
-use super::scope::Scope;
 use super::setting::{Effect, Setting};
+use crate::analysis::aside::{AsideLines, Reason, SetAside};
+use crate::analysis::scope::Scope;
 use crate::base::error::{Error, Result};
-use crate::base::side::{Pair, Side};
+use crate::base::side::{Pair, Side, SideLine};
 use crate::base::text::Text;
 use crate::compare::{Comparison, FileChange, FileId, Lens, Texts};
 use crate::diff::{self, Slot, Whitespace};
@@ -32,6 +33,7 @@ pub struct FoldCandidate {
     /// Whether it runs although no other file imports it.
     pub starts_by_itself: bool,
     pub loses_lines: bool,
+    pub set_aside: HashMap<SideLine, Reason>,
     held_bytes: usize,
 }
 
@@ -45,14 +47,27 @@ pub struct Gathered {
 
 impl FoldCandidate {
     /// `None` for a file that is not text.
-    fn read(id: FileId, file: &FileChange, whitespace: Whitespace) -> Result<Option<Self>> {
+    fn read(
+        id: FileId,
+        file: &FileChange,
+        whitespace: Whitespace,
+        aside: Option<&AsideLines>,
+    ) -> Result<Option<Self>> {
         let Some(texts) = file.texts()? else {
             return Ok(None);
         };
         let mut slots = diff::aligned_slots(file.edits(whitespace), texts.plain());
         slots.retain(|slot| slot.is_change());
         slots.shrink_to_fit();
+        let changed = slots.iter().flat_map(|slot| {
+            Side::BOTH.map(|side| Some(SideLine::new(side, slot.changed_line(side)?)))
+        });
+        let set_aside = changed
+            .flatten()
+            .filter_map(|at| Some((at, aside?.reason(at.side, at.line)?)))
+            .collect();
         Ok(Some(FoldCandidate {
+            set_aside,
             id,
             held_bytes: texts.plain().map(held_bytes).sum(),
             starts_by_itself: file.is_entry_point()
@@ -77,10 +92,6 @@ impl FoldCandidate {
     pub fn setting(&self, side: Side, line: u32) -> Setting {
         Setting::at(&self.texts[side], line, self.effects[side])
     }
-
-    pub fn no_folds(&self) -> Folds {
-        Folds::for_lines(self.texts.plain().map(Text::line_count))
-    }
 }
 
 fn held_bytes(text: &Text) -> usize {
@@ -91,11 +102,15 @@ fn held_bytes(text: &Text) -> usize {
 }
 
 /// Takes the files that are shown before the others, and small ones before large ones.
-pub fn gather(comparison: &Comparison, scope: &Scope) -> Gathered {
+pub fn gather(comparison: &Comparison, scope: &Scope, aside: &SetAside) -> Gathered {
     let mut gathered = Gathered::default();
     let mut wanted = Vec::new();
     let mut lines_left = MOST_CHANGED_LINES;
-    for (id, lines) in by_priority(comparison, scope) {
+    let is_whole_aside = |id| aside.of(id).is_some_and(|lines| lines.whole.is_some());
+    for (id, lines) in by_priority(comparison, scope)
+        .into_iter()
+        .filter(|&(id, _)| !is_whole_aside(id))
+    {
         if lines <= lines_left {
             lines_left -= lines;
             wanted.push(id);
@@ -103,7 +118,7 @@ pub fn gather(comparison: &Comparison, scope: &Scope) -> Gathered {
             gathered.over_budget.push(id);
         }
     }
-    gathered.read(&wanted, comparison, scope.lens);
+    gathered.read(&wanted, comparison, scope.lens, aside);
     gathered.candidates.sort_by_key(|candidate| candidate.id);
     gathered
 }
@@ -137,13 +152,14 @@ fn by_priority(comparison: &Comparison, scope: &Scope) -> Vec<(FileId, usize)> {
 
 impl Gathered {
     /// Stops at the first file that there is no room for. What a text takes is known only once it is read.
-    fn read(&mut self, files: &[FileId], comparison: &Comparison, lens: Lens) {
+    fn read(&mut self, files: &[FileId], comparison: &Comparison, lens: Lens, aside: &SetAside) {
         let read_batch = |batch: &[FileId]| -> Vec<_> {
             let read = |&id| {
                 FoldCandidate::read(
                     id,
                     &comparison.shown(id, lens.presentation),
                     lens.whitespace,
+                    aside.of(id),
                 )
             };
             batch.par_iter().map(read).collect()

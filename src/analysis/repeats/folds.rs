@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::candidates::FoldCandidate;
 use crate::base::side::{Pair, Side};
-use crate::compare::{Fact, Place, Shown};
-use crate::diff::{Slot, Whitespace, WordEdit};
+use crate::compare::Place;
+use crate::diff::{Slot, WordEdit};
 
 #[derive(Default)]
 pub struct Folds {
@@ -38,9 +39,12 @@ pub struct Twin {
 
 impl Folds {
     /// With nothing folded yet.
-    pub(super) fn for_lines(counts: Pair<u32>) -> Self {
+    pub(super) fn of(candidate: &FoldCandidate) -> Self {
         Folds {
-            folded: counts.map(|count| vec![false; count as usize]),
+            folded: candidate
+                .texts
+                .plain()
+                .map(|text| vec![false; text.line_count() as usize]),
             ..Folds::default()
         }
     }
@@ -50,12 +54,6 @@ impl Folds {
             settled: Some(settled),
             ..Folds::default()
         }
-    }
-
-    /// Whether nothing of the file is left to read. A change of mode or encoding never folds.
-    pub fn covers(&self, file: Shown<'_>, whitespace: Whitespace) -> bool {
-        self.count == file.counts(whitespace).sum()
-            && file.facts(whitespace).iter().all(Fact::is_about_display)
     }
 
     pub fn is_folded(&self, side: Side, line: u32) -> bool {
@@ -84,6 +82,16 @@ impl Folds {
         {
             *is_folded = true;
             self.count += 1;
+        }
+    }
+
+    /// A comment that is set aside can lie inside a block that folds, and is counted once.
+    pub(super) fn leave_out(&mut self, candidate: &FoldCandidate) {
+        for at in candidate.set_aside.keys() {
+            if let Some(is_folded @ true) = self.folded[at.side].get_mut(at.line as usize) {
+                *is_folded = false;
+                self.count -= 1;
+            }
         }
     }
 

@@ -3,21 +3,19 @@
 
 mod candidates;
 mod folds;
-mod hints;
 mod patterns;
-mod scope;
 mod setting;
 mod twins;
 
 use foldhash::HashMap;
 
 pub use folds::{Folds, Settled, Twin};
-pub use hints::Hints;
 pub use patterns::{Occurrence, Pattern, PatternKind};
-pub use scope::{ByScope, Scope};
 
-use self::candidates::{FoldCandidate, Gathered};
+use self::candidates::Gathered;
 use self::setting::Effect;
+use super::aside::SetAside;
+use super::hints::Hints;
 use crate::base::error::Error;
 use crate::base::side::Pair;
 use crate::compare::{Comparison, Content, FileChange, FileId};
@@ -34,28 +32,32 @@ pub struct Repeats {
 }
 
 impl Repeats {
-    pub fn find(comparison: &Comparison, hints: &Hints<'_>) -> Self {
+    /// No line that is set aside folds, and none vouches for code elsewhere.
+    pub fn find(comparison: &Comparison, hints: &Hints<'_>, aside: &SetAside) -> Self {
         let Gathered {
             mut candidates,
             mut over_budget,
             mut unreadable,
-        } = candidates::gather(comparison, hints.scope);
+        } = candidates::gather(comparison, hints.scope, aside);
         let mut files = without_lines(comparison);
         let record = hints
             .agreeing_record
             .filter(|record| !hints.pinned_files.contains(record));
         for record in candidates.extract_if(.., |file| Some(file.id) == record) {
-            let mut folds = record.no_folds();
+            let mut folds = Folds::of(&record);
             folds.fold_slots(&record.slots);
             folds.settled = Some(Settled::Record);
             files.insert(record.id, folds);
         }
 
         // Each candidate's folds stand at its own position.
-        let mut folds: Vec<Folds> = candidates.iter().map(FoldCandidate::no_folds).collect();
+        let mut folds: Vec<Folds> = candidates.iter().map(Folds::of).collect();
         let found = patterns::fold(&candidates, &mut folds, comparison, hints);
         twins::fold(&candidates, &mut folds, comparison, hints);
-        files.extend(candidates.iter().map(|candidate| candidate.id).zip(folds));
+        for (candidate, mut folds) in candidates.iter().zip(folds) {
+            folds.leave_out(candidate);
+            files.insert(candidate.id, folds);
+        }
         over_budget.extend(found.over_budget);
 
         files.retain(|&file, _| hints.shows(file));

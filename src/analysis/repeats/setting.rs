@@ -1,11 +1,8 @@
 //! Where a line stands. The same text means one thing in a README, and another in code that runs.
 
 use crate::base::side::Side;
-use crate::code::{Kind, Language, SourceText};
+use crate::code::{Kind, Language, SourceText, is_named_as_declarations};
 use crate::compare::FileChange;
-
-/// Code that only a type checker reads.
-const DECLARATION_ENDINGS: [&str; 4] = [".d.ts", ".d.mts", ".d.cts", ".pyi"];
 
 /// What one version of a file can do, the least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,11 +28,8 @@ impl Effect {
             return Effect::Prose;
         };
         let is_code = file_type.language.is_some();
-        let is_declaration = DECLARATION_ENDINGS
-            .iter()
-            .any(|ending| path.bytes().ends_with(ending.as_bytes()));
         match file_type.kind {
-            _ if is_declaration => Effect::Aside,
+            _ if is_named_as_declarations(path) => Effect::Aside,
             _ if is_code && file.is_entry_point() => Effect::Runs,
             Kind::Tests | Kind::Docs if is_code => Effect::Aside,
             Kind::Source | Kind::Minified => Effect::Runs,

@@ -81,6 +81,20 @@ pub fn read(blob: &Blob, allowance: &mut Allowance) -> Result<Vec<DirectoryRecor
     Ok(directory)
 }
 
+/// Whether anything but zeros follows the end record and its comment.
+pub fn has_trailing_bytes(blob: &Blob) -> std::io::Result<bool> {
+    let tail = blob.bytes_at(blob.len().saturating_sub(TAIL_BYTES as u64), TAIL_BYTES)?;
+    let ends_the_file = |record: usize| {
+        let Some(&[low, high]) = tail.get(record + END_RECORD_BYTES - 2..record + END_RECORD_BYTES)
+        else {
+            return false;
+        };
+        let end = record + END_RECORD_BYTES + usize::from(u16::from_le_bytes([low, high]));
+        tail.iter().skip(end).all(|&byte| byte == 0)
+    };
+    Ok(!memchr::memmem::rfind_iter(&tail, END_SIGNATURE).any(ends_the_file))
+}
+
 /// A zip that lacks a whole end record was cut short.
 fn explain(blob: &Blob, error: &ZipError) -> Fault {
     let tail_start = blob.len().saturating_sub(TAIL_BYTES as u64);

@@ -14,12 +14,12 @@ pub use local::LOCAL_SIGNATURE;
 
 use self::directory::DirectoryRecord;
 use self::local::{LOCAL_HEADER_BYTES, LocalHeader};
-use super::OddityKind;
 use super::blob::{Blob, Window};
 use super::compression::Compression;
 use super::entry::{Entry, Location, Method, Mode, PackedBytes, Privileges};
 use super::fault::Fault;
 use super::listing::{Allowance, Listing};
+use super::{Oddity, OddityKind};
 use crate::base::path::EntryPath;
 
 /// A header and a usual name. Reading further ahead would copy the whole archive.
@@ -48,6 +48,12 @@ pub fn list(blob: &Arc<Blob>, allowance: &mut Allowance) -> Result<Listing, Faul
         .first()
         .map_or(blob.len(), |listed| listed.central_header);
     reader.check_coverage(extents, directory_start, allowance)?;
+    if directory::has_trailing_bytes(blob)? {
+        reader.listing.oddities.push(Oddity {
+            kind: OddityKind::TrailingBytes,
+            path: None,
+        });
+    }
     Ok(reader.listing)
 }
 

@@ -10,6 +10,14 @@ pub struct Rendering {
     content: String,
     /// For each line, the offset that it comes from. They rise strictly, so that each leads back to its own line.
     origins: Vec<u32>,
+    margins: Vec<u8>,
+}
+
+pub struct RenderedText {
+    pub text: Text,
+    pub origins: Vec<u32>,
+    /// How many bytes of indentation each line was given. They are no part of the original.
+    pub margins: Vec<u8>,
 }
 
 impl Rendering {
@@ -19,8 +27,9 @@ impl Rendering {
             self.content.push('\n');
         }
         self.origins.push((origin as u32).max(least.unwrap_or(0)));
-        self.content
-            .extend(std::iter::repeat_n("  ", indent.min(MOST_INDENT)));
+        let margin = 2 * indent.min(MOST_INDENT);
+        self.margins.push(margin as u8);
+        self.content.extend(std::iter::repeat_n(' ', margin));
     }
 
     /// Goes on with the line that was started. `text` stands at `origin`, and may have line breaks of its own.
@@ -40,10 +49,14 @@ impl Rendering {
         self.content.push_str(&text.replace('\n', "\\n"));
     }
 
-    pub fn finish(mut self) -> (Text, Vec<u32>) {
+    pub fn finish(mut self) -> RenderedText {
         if !self.origins.is_empty() {
             self.content.push('\n');
         }
-        (Text::of_decoded(self.content), self.origins)
+        RenderedText {
+            text: Text::of_decoded(self.content),
+            origins: self.origins,
+            margins: self.margins,
+        }
     }
 }

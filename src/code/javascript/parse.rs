@@ -7,10 +7,10 @@ use oxc_parser::config::{NoTokensParserConfig, ParserConfig, TokensParserConfig}
 use oxc_parser::{ParseOptions, Parser, ParserReturn, Token};
 use oxc_span::SourceType;
 
-use super::stack;
+use super::{depth, stack};
 use crate::base::path::EntryPath;
 use crate::base::{allocator, limits};
-use crate::code::program::Unparsed;
+use crate::code::program::{Unparsed, on_own_stack};
 
 /// Of a tree to its text. Minified code can take more.
 const USUAL_RATIO: usize = 10;
@@ -27,13 +27,17 @@ pub fn with_tree<T>(
     })
 }
 
-pub fn with_tokens<T>(
+/// For a visitor that has no limit on its depth.
+pub fn with_shallow_tree<T>(
     text: &str,
     path: &EntryPath,
     read: impl FnOnce(&Program<'_>, &[Token]) -> T,
 ) -> Result<T, Unparsed> {
-    with_parsed(text, path, TokensParserConfig, |parsed| {
-        read(&parsed.program, &parsed.tokens)
+    on_own_stack(depth::STACK_BYTES, || {
+        with_parsed(text, path, TokensParserConfig, |parsed| {
+            depth::check(&parsed.program)?;
+            Ok(read(&parsed.program, &parsed.tokens))
+        })?
     })
 }
 

@@ -33,6 +33,16 @@ pub fn css(text: &str) -> Rendering {
     }
 }
 
+/// Up to six digits, and one white space that ends them.
+fn numbered_escape_length(text: &str) -> usize {
+    let end = 1 + text[1..]
+        .bytes()
+        .take(6)
+        .take_while(u8::is_ascii_hexdigit)
+        .count();
+    end + usize::from(text[end..].starts_with(SPACE))
+}
+
 fn token_length(text: &str) -> usize {
     let through = |from: usize, end: &str| {
         text[from..]
@@ -47,6 +57,7 @@ fn token_length(text: &str) -> usize {
     match text.as_bytes() {
         [b'"' | b'\'', ..] => string_length(text.as_bytes()),
         [b'/', b'*', ..] => through(2, "*/"),
+        [b'\\', digit, ..] if digit.is_ascii_hexdigit() => numbered_escape_length(text),
         [b'\\', ..] => characters(2),
         _ if is_bare_address => through(4, ")"),
         _ => characters(1),
@@ -61,7 +72,7 @@ mod tests {
     fn strings_addresses_and_combinators_stay() {
         let text = r#"/*! x; */@media a{b  :c,d\{{e:url(data:f;g{);h:"é;}  "}}"#;
         assert_eq!(
-            css(text).finish().0.as_str(),
+            css(text).finish().text.as_str(),
             "/*! x; */\n@media a {\n  b :c,d\\{ {\n    e:url(data:f;g{);\n    h:\"é;}  \"\n  }\n}\n"
         );
     }

@@ -50,7 +50,7 @@ mod tests {
         let formatted = json(r#"{"b":1.0,"a":[],"b":[1e3,{"\"{,":"é"}]}"#)
             .unwrap()
             .finish()
-            .0;
+            .text;
         assert_eq!(
             formatted.as_str(),
             "{\n  \"b\": 1.0,\n  \"a\": [],\n  \"b\": [\n    1e3,\n    {\n      \"\\\"{,\": \"é\"\n    }\n  ]\n}\n"

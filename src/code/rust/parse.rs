@@ -1,6 +1,6 @@
 //! A text → its syntax tree, in whichever edition it is valid.
 
-use ra_ap_syntax::{Edition, NodeOrToken, SourceFile, SyntaxNode};
+use ra_ap_syntax::{Edition, NodeOrToken, Parse, SourceFile, SyntaxNode, SyntaxToken};
 
 use crate::code::program::Unparsed;
 
@@ -15,7 +15,21 @@ pub fn tree(text: &str) -> Result<SyntaxNode, Unparsed> {
     }
 }
 
+/// Whatever can be made out, errors or not.
+pub fn loose_tree(text: &str) -> Result<SyntaxNode, Unparsed> {
+    Ok(checked(Edition::Edition2021, text)?.syntax_node())
+}
+
 fn tree_in(edition: Edition, text: &str) -> Result<SyntaxNode, Unparsed> {
+    let parsed = checked(edition, text)?;
+    if parsed.errors().is_empty() {
+        Ok(parsed.syntax_node())
+    } else {
+        Err(Unparsed::Invalid)
+    }
+}
+
+fn checked(edition: Edition, text: &str) -> Result<Parse<SourceFile>, Unparsed> {
     let parsed = SourceFile::parse(text, edition);
     let root = parsed.syntax_node();
     if is_too_high(&root) {
@@ -23,11 +37,7 @@ fn tree_in(edition: Edition, text: &str) -> Result<SyntaxNode, Unparsed> {
         std::mem::forget(parsed);
         return Err(Unparsed::TooDeep);
     }
-    if parsed.errors().is_empty() {
-        Ok(root)
-    } else {
-        Err(Unparsed::Invalid)
-    }
+    Ok(parsed)
 }
 
 fn is_too_high(root: &SyntaxNode) -> bool {
@@ -42,4 +52,10 @@ fn is_too_high(root: &SyntaxNode) -> bool {
         }
     }
     false
+}
+
+/// In order, with comments and white space.
+pub fn tokens(node: &SyntaxNode) -> impl Iterator<Item = SyntaxToken> + use<> {
+    node.descendants_with_tokens()
+        .filter_map(NodeOrToken::into_token)
 }

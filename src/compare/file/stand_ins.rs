@@ -9,13 +9,24 @@ use crate::compare::text_change::TextChange;
 use crate::compare::{Content, Status, Texts, View};
 
 impl FileChange {
-    /// The same file, with the texts of its view in place of its own.
-    pub(in crate::compare) fn standing_for(&self, texts: Texts, view: View) -> Self {
+    /// The same file, with the texts of its view in place of its own. A line that only got another margin has not changed.
+    pub(in crate::compare) fn standing_for(
+        &self,
+        texts: Texts,
+        margins: Pair<&[u8]>,
+        view: View,
+    ) -> Self {
         let is_shown = self.entries().map(|entry| entry.is_some());
         let mut change = if self.is_new_code() {
             TextChange::replaced(&texts, is_shown)
         } else {
-            TextChange::diffed(&texts, is_shown)
+            let lines = Pair::from_fn(|side| {
+                texts[side]
+                    .whole_lines()
+                    .zip(margins[side])
+                    .map(|(line, &margin)| &line[margin.into()..])
+            });
+            TextChange::diffed_as(lines, &texts, is_shown)
         };
         change.kept = Some(texts);
         let types = self

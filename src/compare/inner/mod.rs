@@ -10,6 +10,7 @@ use self::siblings::Siblings;
 use super::budget::{Budget, Meter};
 use super::fact::{Fact, Unpacked};
 use super::pairing::{self, Counterparts};
+use super::roots::RootChange;
 use super::{Content, FileChange, Status};
 use crate::archive::{Container, Entry, Fault, Oddity, Package};
 use crate::base::limits;
@@ -22,7 +23,7 @@ use crate::ecosystem::{self, manifest::Manifest};
 /// What the rules need of one, besides its members.
 pub struct InnerArchive {
     pub path: EntryPath,
-    pub manifests: Pair<Manifest>,
+
     /// Of the new version, with their whole paths.
     pub oddities: Vec<Oddity>,
 }
@@ -120,13 +121,18 @@ impl<'a> Unpacker<'a> {
                 .both()
                 .filter(Pair::differs)
                 .map(|paths| paths.old.clone()),
+            root_change: RootChange::between(
+                sides.as_ref().map(|side| &side.package),
+                sides.as_ref().map(|side| &side.manifest),
+            )
+            .map(|change| change.to_string()),
         };
         for member in &mut members {
             member.is_inner = true;
         }
         self.members.append(&mut members);
         self.archives
-            .extend(paths.new.map(|path| InnerArchive::new(path, sides)));
+            .extend(paths.new.map(|path| InnerArchive::new(path, &sides.new)));
         Ok(unpacked)
     }
 
@@ -178,20 +184,19 @@ impl OpenArchive {
 }
 
 impl InnerArchive {
-    fn new(path: &EntryPath, sides: Pair<OpenArchive>) -> Self {
+    fn new(path: &EntryPath, new: &OpenArchive) -> Self {
         let placed = |oddity: &Oddity| Oddity {
             kind: oddity.kind.clone(),
             path: Some(
                 oddity
                     .path
                     .as_ref()
-                    .map_or_else(|| path.clone(), |inner| sides.new.folder.join(inner)),
+                    .map_or_else(|| path.clone(), |inner| new.folder.join(inner)),
             ),
         };
         InnerArchive {
             path: path.clone(),
-            oddities: sides.new.package.oddities.iter().map(placed).collect(),
-            manifests: sides.map(|side| side.manifest),
+            oddities: new.package.oddities.iter().map(placed).collect(),
         }
     }
 }

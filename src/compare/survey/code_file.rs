@@ -16,6 +16,8 @@ pub struct CodeFile {
     pub id: FileId,
     pub language: Language,
     pub reach: Reach,
+    /// Whether it only runs because another file imports it.
+    pub is_woken: bool,
     /// Whether the old version never ran as this one does, so that all of it is new.
     pub is_new_code: bool,
     /// The old one is only filled where it can excuse something.
@@ -33,6 +35,7 @@ impl CodeFile {
             id,
             language,
             reach: Reach::Live,
+            is_woken: false,
             is_new_code: false,
             usage: Pair::default(),
             unmatched: Pair::default(),

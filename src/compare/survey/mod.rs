@@ -14,6 +14,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 pub use code_file::CodeFile;
+pub use dormant::is_aside;
 
 use self::dormant::Dormant;
 use self::programs::Programs;
@@ -70,7 +71,10 @@ impl Survey {
             files.filter_map(|(id, _)| waking.code_file(comparison, id)),
         ) {
             match outcome {
-                Ok(code) if !waking.is_only_data(comparison, &code) => self.files.push(code),
+                Ok(mut code) if !waking.is_only_data(comparison, &code) => {
+                    code.is_woken = code.reach == Reach::Live;
+                    self.files.push(code);
+                }
                 Err((id, reason)) if waking.imports_as_code(comparison, id) => {
                     self.unread_imports.push((id, reason));
                 }

@@ -123,10 +123,14 @@ fn of_binary(file: &FileChange) -> Result<(View, Pair<Rendering>), String> {
 fn viewed(file: &FileChange, view: View, renderings: Pair<Rendering>, raw: Pair<&Text>) -> Viewed {
     let Pair { old, new } = renderings.map(Rendering::finish);
     let language = matches!(view, View::Script | View::SourceMap).then_some(Language::JavaScript);
-    let texts = Pair::new(old.0, new.0).map(|text| SourceText::new(text, language));
+    let texts = Pair::new(old.text, new.text).map(|text| SourceText::new(text, language));
     Viewed {
         view,
-        file: file.standing_for(Texts::new(texts), view),
-        origins: Origins::new(Pair::new(old.1, new.1), raw),
+        file: file.standing_for(
+            Texts::new(texts),
+            Pair::new(&old.margins, &new.margins),
+            view,
+        ),
+        origins: Origins::new(Pair::new(old.origins, new.origins), raw),
     }
 }

@@ -10,6 +10,7 @@ use super::registry::Registry;
 use super::{Conventions, Ecosystem, Root, Version};
 use crate::archive::Contents;
 use crate::base::checksum::Algorithm;
+use crate::code::Language;
 
 pub const CARGO: Ecosystem = Ecosystem(&Cargo);
 
@@ -54,6 +55,10 @@ impl Conventions for Cargo {
 
     fn installed_sections(&self) -> &'static [Section] {
         &[Section::Dependency, Section::BuildDependency]
+    }
+
+    fn language(&self) -> Option<Language> {
+        Some(Language::Rust)
     }
 
     fn lock_formats(&self) -> &'static [LockFormat] {

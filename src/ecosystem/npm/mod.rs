@@ -100,6 +100,10 @@ impl Conventions for Npm {
         Some(Language::JavaScript)
     }
 
+    fn language(&self) -> Option<Language> {
+        Some(Language::JavaScript)
+    }
+
     fn lock_formats(&self) -> &'static [LockFormat] {
         &lock::FORMATS
     }

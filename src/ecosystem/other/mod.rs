@@ -13,6 +13,7 @@ use super::registry::Registry;
 use super::{Conventions, Ecosystem, Root, Version};
 use crate::archive::{Container, Contents};
 use crate::base::checksum::Algorithm;
+use crate::code::Language;
 
 pub const OTHER: Ecosystem = Ecosystem(&Other);
 
@@ -64,6 +65,10 @@ impl Conventions for Other {
 
     fn installed_sections(&self) -> &'static [Section] {
         &[Section::Dependency]
+    }
+
+    fn language(&self) -> Option<Language> {
+        None
     }
 
     fn lock_formats(&self) -> &'static [LockFormat] {

@@ -18,6 +18,7 @@ use crate::archive::Package;
 use crate::archive::{Container, Contents};
 use crate::base::checksum::Algorithm;
 use crate::base::path::EntryPath;
+use crate::code::Language;
 
 pub const PYPI: Ecosystem = Ecosystem(&Pypi);
 
@@ -123,6 +124,10 @@ impl Conventions for Pypi {
         let marker = EntryPath::new(&[folder.folder(), b"/__init__.py"].concat());
         folder.depth() > 1
             && (package.container == Container::Zip || package.entry(&marker).is_some())
+    }
+
+    fn language(&self) -> Option<Language> {
+        Some(Language::Python)
     }
 
     fn lock_formats(&self) -> &'static [LockFormat] {

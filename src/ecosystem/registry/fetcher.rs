@@ -14,7 +14,7 @@ use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::side::Pair;
 use crate::ecosystem::{self, Ecosystem};
-use crate::fetch::{self, Cache, CacheKey, Client, Download, Failure, at_once, without_secrets};
+use crate::fetch::{self, Cache, CacheKey, Client, Download, Failure, without_secrets};
 
 pub struct Fetcher {
     pub options: FetchOptions,
@@ -74,7 +74,7 @@ impl Fetcher {
     ) -> Result<Pair<Option<Fetched>>> {
         let ecosystems = orders.map(|order| order.map(|order| order.release.ecosystem));
         if ecosystems.both().is_some_and(|both| both.differs()) {
-            let alone = at_once(orders, |order| self.fetch(Pair::new(None, order), depth));
+            let alone = orders.map_on_threads(|order| self.fetch(Pair::new(None, order), depth));
             return Ok(alone.transpose()?.map(|fetched| fetched.new));
         }
         match ecosystems.newest() {

@@ -1,5 +1,6 @@
 //! JSON for programs. Keys are only ever added to this; `docs/output.md` describes them.
 
+mod api;
 mod file;
 mod package;
 mod writer;

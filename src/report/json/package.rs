@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
+use super::api::ApiJson;
 use super::file::FileJson;
 use super::writer::{Rendered, Streamed};
 use crate::analysis::capabilities::Capability;
@@ -12,7 +13,7 @@ use crate::analysis::repeats::Pattern;
 use crate::ecosystem::lockfile::Succession;
 use crate::report::batches;
 use crate::report::upgrade::Report;
-use crate::review::{BumpStatus, Identity, SelectedFile, Summary};
+use crate::review::{AsideTotals, BumpStatus, Identity, SelectedFile, Summary};
 
 #[derive(Serialize)]
 pub struct PackageJson<'a> {
@@ -27,6 +28,9 @@ pub struct PackageJson<'a> {
     totals: TotalsJson,
     findings: Vec<FindingJson<'a>>,
     capabilities: Vec<CapabilityJson<'a>>,
+    advisories: Vec<String>,
+    api: Option<Vec<ApiJson<'a>>>,
+    api_unseen: &'a [String],
     patterns: Vec<PatternJson<'a>>,
     unsearched: Vec<String>,
     files: Streamed<'a>,
@@ -40,6 +44,7 @@ struct TotalsJson {
     unchanged: usize,
     excluded: usize,
     folded: usize,
+    set_aside: usize,
 }
 
 #[derive(Serialize)]
@@ -82,6 +87,9 @@ impl<'a> PackageJson<'a> {
             totals: TotalsJson::of(report),
             findings: review.findings().iter().map(FindingJson::of).collect(),
             capabilities: capabilities(report),
+            advisories: advisories(report),
+            api: api(report),
+            api_unseen: api_unseen(report),
             patterns: patterns(report),
             unsearched: report.unsearched(),
             files: files(report),
@@ -101,6 +109,9 @@ impl<'a> PackageJson<'a> {
             totals: report.map(TotalsJson::of).unwrap_or_default(),
             findings: summary.findings.iter().map(FindingJson::of).collect(),
             capabilities: report.map(capabilities).unwrap_or_default(),
+            advisories: report.map(advisories).unwrap_or_default(),
+            api: report.and_then(api),
+            api_unseen: report.map(api_unseen).unwrap_or_default(),
             patterns: report.map(patterns).unwrap_or_default(),
             unsearched: report.map(Report::unsearched).unwrap_or_default(),
             files: report.map(files).unwrap_or_default(),
@@ -118,6 +129,7 @@ impl TotalsJson {
             unchanged: report.review.comparison.unchanged_count(),
             excluded: selection.excluded,
             folded: selection.folding().map_or(0, |savings| savings.folded),
+            set_aside: selection.set_aside.as_ref().map_or(0, AsideTotals::count),
         }
     }
 }
@@ -150,6 +162,28 @@ fn capabilities<'a>(report: &'a Report<'_>) -> Vec<CapabilityJson<'a>> {
         name: &found.name,
     };
     report.selection.capabilities.iter().map(describe).collect()
+}
+
+fn advisories(report: &Report<'_>) -> Vec<String> {
+    report
+        .review
+        .advisories()
+        .into_iter()
+        .map(|advisory| advisory.number)
+        .collect()
+}
+
+fn api<'a>(report: &Report<'a>) -> Option<Vec<ApiJson<'a>>> {
+    let changes = report.api_changes(report.api()?);
+    Some(
+        changes
+            .map(|change| ApiJson::of(change, &report.review.comparison))
+            .collect(),
+    )
+}
+
+fn api_unseen<'a>(report: &Report<'a>) -> &'a [String] {
+    report.api().map_or(&[], |api| &api.unseen)
 }
 
 fn patterns<'a>(report: &Report<'a>) -> Vec<PatternJson<'a>> {

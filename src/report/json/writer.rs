@@ -72,15 +72,15 @@ impl Serialize for Streamed<'_> {
 
 /// The marks of an array, with the line breaks that go with them.
 #[derive(Clone, Copy)]
-struct Punctuation {
+struct JsonPunctuation {
     open: &'static str,
     before_first: &'static str,
     between: &'static str,
     close: &'static str,
 }
 
-impl Punctuation {
-    const COMPACT: Self = Punctuation {
+impl JsonPunctuation {
+    const COMPACT: Self = JsonPunctuation {
         open: "[",
         before_first: "",
         between: ",",
@@ -89,13 +89,13 @@ impl Punctuation {
 
     fn of_key(key: &str) -> Self {
         match key {
-            "packages" => Punctuation {
+            "packages" => JsonPunctuation {
                 open: "[\n",
                 before_first: "",
                 between: ",\n",
                 close: "\n]",
             },
-            "files" => Punctuation {
+            "files" => JsonPunctuation {
                 open: "[",
                 before_first: "\n",
                 between: ",\n",
@@ -112,7 +112,7 @@ struct SafeLines {
     key: String,
     is_in_key: bool,
     /// Those that are open, the innermost last.
-    arrays: Vec<Punctuation>,
+    arrays: Vec<JsonPunctuation>,
 }
 
 impl Formatter for SafeLines {
@@ -132,7 +132,7 @@ impl Formatter for SafeLines {
     }
 
     fn begin_array<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
-        let array = Punctuation::of_key(&self.key);
+        let array = JsonPunctuation::of_key(&self.key);
         self.arrays.push(array);
         out.write_all(array.open.as_bytes())
     }
@@ -142,7 +142,7 @@ impl Formatter for SafeLines {
         out: &mut W,
         is_first: bool,
     ) -> io::Result<()> {
-        let array = self.arrays.last().unwrap_or(&Punctuation::COMPACT);
+        let array = self.arrays.last().unwrap_or(&JsonPunctuation::COMPACT);
         let mark = if is_first {
             array.before_first
         } else {
@@ -152,7 +152,7 @@ impl Formatter for SafeLines {
     }
 
     fn end_array<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
-        let array = self.arrays.pop().unwrap_or(Punctuation::COMPACT);
+        let array = self.arrays.pop().unwrap_or(JsonPunctuation::COMPACT);
         out.write_all(array.close.as_bytes())
     }
 

@@ -170,7 +170,7 @@ fn render(
         }
         (Format::Json, _) => body = json::render_bump(summary, Some(&report))?.0,
         // With no part of its own, only its row can say what is left out.
-        (_, Detail::Stat) => summary.excluded_files = report.selection.excluded,
+        (_, Detail::Stat) if !options.has_api => summary.excluded_files = report.selection.excluded,
         (Format::Markdown, _) => write!(body, "\n{}", markdown::package(&report, "###"))?,
         (Format::Plain | Format::Patch, _) => {
             let rule = Strip::of(&"━".repeat(RULE_COLUMNS), Role::Faint);

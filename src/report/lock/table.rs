@@ -43,8 +43,8 @@ pub fn markdown(summaries: &[&Summary], detail: Detail) -> String {
 
 fn markdown_rows(summaries: &[&Summary]) -> Vec<String> {
     let mut rows = vec![
-        "| Package | Versions | Files | Lines | Findings | Remarks |".to_owned(),
-        "| --- | --- | --: | --: | --- | --- |".to_owned(),
+        "| Package | Versions | Files | Lines | Findings | Your code | Remarks |".to_owned(),
+        "| --- | --- | --: | --: | --- | --- | --- |".to_owned(),
     ];
     for summary in summaries {
         let cells = labels::bump_cells(summary, '-').map(|cell| markdown_cell(cell.text()));
@@ -72,7 +72,7 @@ fn verdict(summaries: &[&Summary]) -> Verdict {
 
 /// If not, its findings stand with the table.
 fn has_own_part(summary: &Summary, detail: Detail) -> bool {
-    detail == Detail::Hunks && summary.totals.is_some()
+    matches!(detail, Detail::Hunks | Detail::Api) && summary.totals.is_some()
 }
 
 /// The banner and its reasons, for a list of names, which has no place for them.

@@ -3,6 +3,7 @@
 use crossterm::event::Event;
 
 use super::areas::Focus;
+use crate::analysis::api::ApiChange;
 use crate::analysis::capabilities::CapabilityKind;
 use crate::analysis::findings::Finding;
 use crate::base::side::{Side, SideLine, TextPoint};
@@ -62,8 +63,17 @@ pub enum Link {
     Pattern(usize),
     AllPatterns,
     Dependency(Box<Wanted>),
-    Folding,
+    ApiChanges,
+    Run(Command),
     NextUnreviewed,
+}
+
+impl Link {
+    pub fn to_change(change: &ApiChange) -> Self {
+        change.place.map_or(Link::ApiChanges, |place| {
+            Link::To(FileGoal::raw(FilePoint { place, byte: 0 }))
+        })
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -17,6 +17,8 @@ const OVERVIEW_HINTS: &[KeyHint] = &[
     ("/", "search"),
     ("f", "find file"),
     ("z", "fold repeats"),
+    ("Z", "code only"),
+    ("o", "outline"),
     ("Tab", "tree"),
 ];
 const TREE_HINTS: &[KeyHint] = &[
@@ -33,6 +35,8 @@ const FILE_HINTS: &[KeyHint] = &[
     ("}", "next file"),
     ("space", "reviewed"),
     ("z", "fold repeats"),
+    ("Z", "code only"),
+    ("o", "outline"),
     ("c", "note"),
     ("Esc", "overview"),
 ];
@@ -125,6 +129,11 @@ fn modes(known: &Known, viewer: &Viewer, context: &Context) -> Strip {
         modes.push("repeats folded");
     } else if context.preferences.is_folding {
         modes.push("folding…");
+    }
+    if known.selection.set_aside.is_some() {
+        modes.push("code only");
+    } else if context.preferences.is_code_only {
+        modes.push("setting aside…");
     }
     match context.preferences.lens.whitespace {
         Whitespace::Exact => {}

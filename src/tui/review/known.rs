@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ratatui::layout::Rect;
 
+use crate::analysis::aside::AsideLines;
 use crate::analysis::findings::Finding;
 use crate::analysis::repeats::{Folds, Pattern, Repeats};
 use crate::compare::{FileChange, FileId, FilePoint, Presentation, Status};
@@ -131,6 +132,12 @@ impl Known {
         self.repeats().filter(|_| is_current)?.of(file.id)
     }
 
+    pub fn aside_of(&self, file: &LoadedFile) -> Option<&AsideLines> {
+        self.selection
+            .aside_lines(&self.review, file.id)
+            .filter(|_| file.lens == self.selection.scope.lens)
+    }
+
     pub fn is_selecting(&self) -> bool {
         self.next_selection != NextSelection::NotNeeded
     }
@@ -179,14 +186,21 @@ impl Known {
         self.selection = selected.selection;
         self.overview = selected.overview;
         if is_outdated {
-            self.select_again(context);
-        } else if self.selection.verdict.is_some() && self.selection.savings.is_none() {
-            // Not sooner, because it takes every core and would hold up the banner.
-            self.ask(
-                ReviewJob::FindRepeats(self.selection.scope.clone()),
-                context,
-            );
+            return self.select_again(context);
         }
+        // One after the other, and not before the findings, because each takes every core.
+        let selection = &self.selection;
+        let scope = selection.scope.clone();
+        let job = match selection.verdict {
+            None => return,
+            Some(_) if scope.is_code_only && selection.set_aside.is_none() => {
+                ReviewJob::SetAside(scope)
+            }
+            Some(_) if selection.savings.is_none() => ReviewJob::FindRepeats(scope),
+            Some(_) if self.review.ready_api().is_none() => ReviewJob::FindApi,
+            Some(_) => return,
+        };
+        self.ask(job, context);
     }
 
     /// A note that was written meanwhile stays.

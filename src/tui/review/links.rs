@@ -7,7 +7,6 @@ use crate::analysis::capabilities::CapabilityKind;
 use crate::analysis::findings::Finding;
 use crate::tui::context::Context;
 use crate::tui::jobs::{PatternHeading, ReviewJob};
-use crate::tui::keys::Command;
 use crate::view::labels;
 
 /// Characters for each side of a pattern, which fit the title of the narrowest picker.
@@ -29,7 +28,8 @@ pub fn follow(link: Link, known: &Known, context: &mut Context) -> Action {
         Link::Pattern(index) => list_occurrences(index, known),
         Link::AllPatterns => Action::OpenDialog(lists::patterns(known)),
         Link::Dependency(wanted) => Action::OpenUpgrade(wanted),
-        Link::Folding => Action::Run(Command::ToggleFolding),
+        Link::ApiChanges => Action::OpenDialog(lists::api_changes(known)),
+        Link::Run(command) => Action::Run(command),
         Link::NextUnreviewed => Action::NextUnreviewed,
     }
 }
@@ -46,6 +46,14 @@ pub fn show_finding(finding: &Finding, known: &Known, context: &mut Context) -> 
             context.notify(&finding.message, finding.severity);
             Action::ShowOverview
         }
+    }
+}
+
+pub fn changelog(known: &Known) -> Action {
+    match (&known.overview.changelog, known.review.sources_wanted()) {
+        (Some(changelog), _) => Action::Show(FileGoal::first_change(changelog.file)),
+        (None, Some(sources)) => Action::OpenUpgrade(Box::new(sources)),
+        (None, None) => Action::Tell("This release adds nothing to a changelog"),
     }
 }
 

@@ -19,7 +19,7 @@ use crate::base::side::{Side, SideLine, TextPoint};
 use crate::ecosystem::lockfile::Bump;
 use crate::tui::canvas::Canvas;
 use crate::tui::context::{Context, Navigation};
-use crate::tui::jobs::ScreenId;
+use crate::tui::jobs::{ReviewJob, ScreenId};
 use crate::tui::keys::{self, Command, Motion};
 use crate::tui::messages::{Answer, Opened};
 use crate::tui::mouse::{self, Gesture};
@@ -117,6 +117,14 @@ impl ReviewScreen {
                 self.rebuild();
             }
             Answer::Loaded(loaded) => self.viewer.receive(loaded, context),
+            Answer::Outlined(outline) if outline.definitions.is_empty() => {
+                context.tell("No function or class that could be parsed has changed here");
+            }
+            Answer::Outlined(outline) => {
+                if self.dialog.is_none() {
+                    self.dialog = Some(lists::outline(&outline, &self.known));
+                }
+            }
             Answer::Found { typed, matches } => {
                 if let Some(search) = &mut self.search {
                     let action = search.receive(&typed, matches);
@@ -200,6 +208,14 @@ impl ReviewScreen {
                 let title = "Find a file".to_owned();
                 Action::OpenDialog(lists::files(title, self.tree.files(), &self.known))
             }
+            Command::Outline => {
+                let files = self
+                    .viewer
+                    .file()
+                    .map_or_else(|| self.known.selection.ids().collect(), |file| vec![file]);
+                Action::Ask(ReviewJob::Outline(files, context.preferences.lens))
+            }
+            Command::Changelog => links::changelog(&self.known),
             Command::MarkReviewed => self.mark_reviewed(context),
             Command::Back if self.search.is_some() => {
                 self.search = None;
@@ -263,6 +279,10 @@ impl ReviewScreen {
             }
             Command::ToggleFolding => {
                 preferences.is_folding = !preferences.is_folding;
+                self.known.select_again(context);
+            }
+            Command::ToggleCodeOnly => {
+                preferences.is_code_only = !preferences.is_code_only;
                 self.known.select_again(context);
             }
             Command::ToggleUnchanged => self.tree.toggle_unchanged(&self.known),

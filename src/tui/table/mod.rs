@@ -182,6 +182,7 @@ impl BumpTable {
         let visible = self.scroll.visible(self.extent(context));
         let mut cells = vec![HEADINGS.map(|heading| Strip::of(heading, Role::Dim))];
         cells.extend(self.rows.iter().map(BumpRow::cells));
+        labels::drop_empty_columns(&mut cells);
         labels::narrow(&mut cells, width.saturating_sub(2), &YIELDING);
         let mut lines = labels::aligned(cells);
         lines.push(Strip::of(

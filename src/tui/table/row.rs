@@ -4,8 +4,15 @@ use crate::analysis::findings;
 use crate::review::Summary;
 use crate::view::{Role, Strip, labels};
 
-pub const HEADINGS: [&str; 7] = [
-    "Package", "Versions", "Files", "Lines", "Findings", "Reviewed", "",
+pub const HEADINGS: [&str; 8] = [
+    "Package",
+    "Versions",
+    "Files",
+    "Lines",
+    "Findings",
+    "Your code",
+    "Reviewed",
+    "",
 ];
 
 /// The columns that give way on a narrow screen, in turn, and down to which width. No number is ever cut.
@@ -24,8 +31,8 @@ const NAME: usize = 0;
 const VERSIONS: usize = 1;
 const FILES: usize = 2;
 const LINES: usize = 3;
-const REVIEWED: usize = 5;
-const REMARKS: usize = 6;
+const REVIEWED: usize = 6;
+const REMARKS: usize = 7;
 
 pub struct BumpRow {
     /// Its position among the bumps.
@@ -37,8 +44,15 @@ pub struct BumpRow {
 
 impl BumpRow {
     pub fn cells(&self) -> [Strip; HEADINGS.len()] {
-        let [name, versions, mut files, lines, findings, remarks] =
-            labels::bump_cells(&self.summary, '−');
+        let [
+            name,
+            versions,
+            mut files,
+            lines,
+            findings,
+            touching,
+            remarks,
+        ] = labels::bump_cells(&self.summary, '−');
         if self.is_waiting {
             files = Strip::of("…", Role::Dim);
         }
@@ -48,6 +62,7 @@ impl BumpRow {
             files,
             lines,
             findings,
+            touching,
             self.progress(),
             remarks,
         ]

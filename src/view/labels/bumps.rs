@@ -69,8 +69,8 @@ pub fn bump_name_and_versions(summary: &Summary) -> (&str, String) {
     )
 }
 
-/// Name, versions, files, lines, findings and remarks.
-pub fn bump_cells(summary: &Summary, minus: char) -> [Strip; 6] {
+/// Name, versions, files, lines, findings, what touches the project, and remarks.
+pub fn bump_cells(summary: &Summary, minus: char) -> [Strip; 7] {
     let (name, versions) = bump_name_and_versions(summary);
     let mut files = Strip::default();
     let mut lines = Strip::default();
@@ -92,8 +92,19 @@ pub fn bump_cells(summary: &Summary, minus: char) -> [Strip; 6] {
         files,
         lines,
         tally,
+        touching(summary),
         Strip::of(&bump_remark(summary), remark_role),
     ]
+}
+
+fn touching(summary: &Summary) -> Strip {
+    match summary.touching {
+        None | Some([_, 0]) => Strip::default(),
+        Some([used, all]) => Strip::of(
+            &format!("uses {used} of {all} breaking"),
+            if used == 0 { Role::Dim } else { Role::High },
+        ),
+    }
 }
 
 /// `key: old → new`, or with a sign if one side has nothing there.

@@ -40,6 +40,19 @@ pub fn narrow<const COLUMNS: usize>(
     }
 }
 
+/// Takes away each heading, in the first row, that has nothing under it.
+pub fn drop_empty_columns<const COLUMNS: usize>(rows: &mut [[Strip; COLUMNS]]) {
+    if let Some((headings, below)) = rows.split_first_mut() {
+        for (heading, _) in headings
+            .iter_mut()
+            .zip(widths(below))
+            .filter(|(_, width)| *width == 0)
+        {
+            *heading = Strip::default();
+        }
+    }
+}
+
 fn widths<const COLUMNS: usize>(rows: &[[Strip; COLUMNS]]) -> [usize; COLUMNS] {
     std::array::from_fn(|column| {
         rows.iter()

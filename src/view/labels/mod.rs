@@ -1,15 +1,18 @@
 //! The wording that printing and the interface share.
 
+mod api;
 mod bumps;
 mod capabilities;
 mod columns;
 mod files;
 mod repeats;
 
+pub use api::{api_change, api_signatures, api_tally, api_touching, project_use};
 pub use bumps::{bump_cells, bump_name_and_versions, difference};
 pub use capabilities::{capability, capability_names};
-pub use columns::{aligned, narrow};
+pub use columns::{aligned, drop_empty_columns, narrow};
 pub use files::{counts, finding, findings_tally, identical, place, status_letter, view};
 pub use repeats::{
-    gap, is_pattern_cut, pattern, pattern_counts, pattern_lines, twin, twins, unsearched,
+    aside_rows, gap, is_pattern_cut, pattern, pattern_counts, pattern_lines, twin, twins,
+    unsearched,
 };

@@ -1,10 +1,12 @@
 //! Repeated edits, moved blocks and the gaps that they fold into.
 
 use super::files::place;
+use crate::analysis::aside::Reason;
 use crate::analysis::repeats::{Pattern, PatternKind, Repeats, Twin};
 use crate::base::side::{Pair, Side};
 use crate::base::text::counted;
 use crate::compare::Comparison;
+use crate::review::AsideTotals;
 use crate::view::role::Role;
 use crate::view::row::Gap;
 use crate::view::strip::Strip;
@@ -152,13 +154,36 @@ pub fn twins(comparison: &Comparison, twins: &[Twin], folded: usize) -> String {
 
 /// `⋯ 18 lines ⋯` or `⋯ 40 lines folded, moved from a.js:10 ⋯`
 pub fn gap(comparison: &Comparison, gap: &Gap) -> String {
-    if gap.folded == 0 {
-        return format!("⋯ {} ⋯", counted(gap.unchanged, "line"));
+    let mut parts = Vec::new();
+    if gap.folded > 0 {
+        parts.push(format!("{} folded", counted(gap.folded, "line")));
     }
-    let folded = counted(gap.folded, "line");
-    if gap.twins.is_empty() {
-        return format!("⋯ {folded} folded ⋯");
+    if !gap.twins.is_empty() {
+        parts.push(twins(comparison, &gap.twins, gap.folded));
     }
-    let twins = twins(comparison, &gap.twins, gap.folded);
-    format!("⋯ {folded} folded, {twins} ⋯")
+    if gap.set_aside > 0 {
+        parts.push(format!("{} set aside", counted(gap.set_aside, "line")));
+    }
+    if parts.is_empty() {
+        parts.push(counted(gap.unchanged, "line"));
+    }
+    format!("⋯ {} ⋯", parts.join(", "))
+}
+
+/// `comments  120 lines`, with the files that are set aside whole.
+pub fn aside_rows(totals: &AsideTotals) -> Vec<[Strip; 2]> {
+    let row = |(reason, &lines): (&Reason, &usize)| {
+        let files = totals
+            .files
+            .get(reason)
+            .map(|&files| format!(" in {}", counted(files, "file")));
+        [
+            Strip::of(reason.label(), Role::Text),
+            Strip::of(
+                &(counted(lines, "line") + &files.unwrap_or_default()),
+                Role::Dim,
+            ),
+        ]
+    };
+    totals.lines.iter().map(row).collect()
 }

@@ -145,7 +145,7 @@ fn a_module_that_is_made_from_encoded_data_is_run() {
         rule,
         "a.js",
         "new Worker(atob(x), { eval: true })",
-        "new Worker(x, { workerData: atob(y) })",
+        "new Worker('data:text/javascript;base64,' + x, { workerData: y })",
     );
 }
 

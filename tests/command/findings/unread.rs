@@ -19,7 +19,7 @@ fn binary_data_is_one_low_row() {
 fn an_inner_archive_that_cannot_be_opened_is_a_finding() {
     let inner = gzip(&tar(&[("a.py", "x\n")]));
     for content in [
-        [&inner[..], b"!"].concat(),
+        inner[..inner.len() / 2].to_vec(),
         gzip(&inner),
         gzip(&zip(&[("a.py", "x\n")])),
     ] {

@@ -82,6 +82,48 @@ fn an_archive_that_was_only_repacked_says_so() {
 }
 
 #[test]
+fn a_new_root_folder_or_bytes_after_the_end_are_more_than_repacking() {
+    let rooted = |root| [("x.tgz", rooted_tgz(root, &[("a", "1")]))];
+    holding(&rooted("lib-1.0"), &rooted("bin-1.0"))
+        .run("old.zip new.zip")
+        .prints(&["The root folder changed from lib-1.0/ to bin-1.0/"]);
+
+    let jar = zip(&[("a", "1")]);
+    let ending = |end: &[u8]| {
+        holding(
+            &[("x.jar", jar.clone())],
+            &[("x.jar", [&jar, end].concat())],
+        )
+        .findings("old.zip new.zip")
+    };
+    assert_eq!(ending(b"more"), ["medium ambiguous-archive x.jar"]);
+    assert!(ending(&[0; 100]).is_empty());
+}
+
+#[test]
+fn the_hook_of_an_unchanged_archive_counts_once_it_is_installed() {
+    let tarball = npm_tarball(
+        "d",
+        "1.0.0",
+        r#", "scripts": {"postinstall": "node a"}"#,
+        &[],
+    );
+    let version = |dependencies: &str| {
+        let manifest = format!(r#"{{"name": "x", "dependencies": {{{dependencies}}}}}"#);
+        [
+            ("package.json", manifest.into_bytes()),
+            ("d.tgz", tarball.clone()),
+        ]
+    };
+    let findings =
+        holding(&version(""), &version(r#""d": "file:d.tgz""#)).findings("old.zip new.zip");
+    assert!(
+        findings.contains(&"high install-hook d.tgz".to_owned()),
+        "{findings:?}"
+    );
+}
+
+#[test]
 fn the_rules_see_inside_but_only_an_installed_hook_counts() {
     let inner = |files: Files| [("x.whl", wheel("x", "1.0", files))];
     let findings = holding(

@@ -33,8 +33,8 @@ fn the_view_comes_first_and_r_keeps_the_place() {
         .press("r")
         .sees("[raw]")
         .loses("[formatted]")
-        .sees("late30(b);late31")
-        .sees("1/1 match");
+        .sees("late29(b);late30")
+        .sees("/2 matches");
     terminal.press("r").sees("[formatted]").is_on("late30(b);");
     terminal.press("!").is_on("eval(atob(b))");
     sandbox

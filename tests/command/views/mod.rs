@@ -57,6 +57,13 @@ fn styles_and_json_have_a_line_for_each_value() {
 }
 
 #[test]
+fn a_margin_is_no_change_but_white_space_that_counts_is() {
+    readable("a.min.js", "a();b();c()", "if(x){a();b();c()}").prints(&["a.min.js +2 -0"]);
+    readable("a.min.js", "f(`a\nb`)", "f(`a\n  b`)").prints(&["a.min.js +1 -1"]);
+    readable("a.min.css", r".\31 a{b:c}", r".\31  a{b:c}").prints(&["a.min.css +1 -1"]);
+}
+
+#[test]
 fn a_source_map_shows_the_sources_that_the_package_lacks() {
     let map = |hidden: &str, mappings: &str| {
         json!({"version": 3, "sources": ["../a.js", "b.js"], "sourcesContent": ["shipped();\n", hidden], "mappings": mappings}).to_string()

@@ -7,10 +7,10 @@ use rayon::prelude::*;
 
 use super::PatternKind;
 use super::edits::{self, AnchoredEdit};
+use crate::analysis::hints::Hints;
 use crate::analysis::repeats::candidates::FoldCandidate;
-use crate::analysis::repeats::hints::Hints;
 use crate::analysis::repeats::setting::Effect;
-use crate::base::side::{Pair, Side};
+use crate::base::side::{Pair, Side, SideLine};
 use crate::base::text::Text;
 use crate::compare::{Comparison, FileId, Place, Status};
 use crate::diff::{self, Slot, SlotKind, WordEdit};
@@ -121,12 +121,17 @@ fn unit<'a>(
     slots: &'a [Slot],
     hints: &Hints<'_>,
 ) -> Option<FoldUnit<'a>> {
+    let is_aside = |slot: &Slot, side| {
+        slot.changed_line(side)
+            .is_some_and(|line| file.set_aside.contains_key(&SideLine::new(side, line)))
+    };
     let is_pinned = |slot: &Slot| {
-        hints.pins(Place {
-            file: file.id,
-            side: Side::New,
-            line: slot.at.new,
-        })
+        Side::BOTH.into_iter().any(|side| is_aside(slot, side))
+            || hints.pins(Place {
+                file: file.id,
+                side: Side::New,
+                line: slot.at.new,
+            })
     };
     let mut edits = edits_in(slots, file.texts.plain(), hints)?;
     edits.shrink_to_fit();

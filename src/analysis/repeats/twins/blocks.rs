@@ -5,8 +5,9 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 
 use crate::analysis::repeats::candidates::FoldCandidate;
-use crate::analysis::repeats::setting::Setting;
+use crate::analysis::repeats::setting::{Setting, enclosure};
 use crate::base::side::{Pair, Side};
+use crate::code::Language;
 
 /// Less than this is the same by chance, and no quicker to look up than to read.
 const LEAST_LINES: u32 = 2;
@@ -33,6 +34,7 @@ pub struct BlockIndex<'a> {
     candidates: &'a [FoldCandidate],
     /// The changed lines that a block may still hold.
     is_open: Vec<Pair<Vec<bool>>>,
+    ignores_indentation: bool,
     /// By the hash of a line and the next.
     sources: HashMap<u64, Vec<CandidateLine>>,
 }
@@ -44,10 +46,15 @@ impl Echo {
 }
 
 impl<'a> BlockIndex<'a> {
-    pub fn new(candidates: &'a [FoldCandidate], is_open: Vec<Pair<Vec<bool>>>) -> Self {
+    pub fn new(
+        candidates: &'a [FoldCandidate],
+        is_open: Vec<Pair<Vec<bool>>>,
+        ignores_indentation: bool,
+    ) -> Self {
         BlockIndex {
             candidates,
             is_open,
+            ignores_indentation,
             sources: HashMap::default(),
         }
     }
@@ -128,7 +135,17 @@ impl<'a> BlockIndex<'a> {
     fn open_line(&self, at: CandidateLine, further: u32) -> Option<&str> {
         let line = at.line + further;
         let is_open = *self.is_open[at.candidate][at.side].get(line as usize)?;
-        is_open.then(|| self.candidates[at.candidate].texts[at.side].whole_line(line))
+        let text = &self.candidates[at.candidate].texts[at.side];
+        let whole = is_open.then(|| text.whole_line(line))?;
+        // A bundler indents what it copies. That only counts in a string.
+        let is_free = self.ignores_indentation
+            && matches!(text.language(), Some(Language::JavaScript | Language::Rust))
+            && enclosure(text, line).is_none_or(|opener| opener == b'/');
+        Some(if is_free {
+            whole.trim_start_matches([' ', '\t'])
+        } else {
+            whole
+        })
     }
 
     fn key(&self, at: CandidateLine) -> Option<u64> {

@@ -13,10 +13,10 @@ use self::blocks::{BlockIndex, CandidateLine, Echo};
 use self::definitions::Definitions;
 use super::candidates::FoldCandidate;
 use super::folds::{Folds, Twin};
-use super::hints::Hints;
 use super::setting::Effect;
+use crate::analysis::hints::Hints;
 use crate::base::path::EntryPath;
-use crate::base::side::{Pair, Side};
+use crate::base::side::{Pair, Side, SideLine};
 use crate::compare::{Comparison, Place};
 
 const BUILT_FOLDERS: [&[u8]; 7] = [
@@ -50,7 +50,7 @@ pub fn fold(
     let mut finder = TwinFinder {
         candidates,
         folds,
-        index: BlockIndex::new(candidates, is_open),
+        index: BlockIndex::new(candidates, is_open, hints.scope.is_code_only),
         definitions,
         moves: Vec::new(),
     };
@@ -91,7 +91,10 @@ fn open_lines(
     let mut is_open = vec![false; candidate.texts[side].line_count() as usize];
     for line in candidate.changed_lines(side) {
         if let Some(is_open) = is_open.get_mut(line as usize) {
-            *is_open = !folds.is_folded(side, line) && !hints.pins(Place { file, side, line });
+            let aside = candidate.set_aside.get(&SideLine::new(side, line));
+            *is_open = aside.is_none_or(|reason| reason.is_empty_of_code())
+                && !folds.is_folded(side, line)
+                && !hints.pins(Place { file, side, line });
         }
     }
     is_open

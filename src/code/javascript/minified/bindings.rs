@@ -33,6 +33,7 @@ pub fn find<'t>(program: &Program<'_>, text: &'t str) -> (ScopeTree<'t>, HashMap
         scoping: &scoping,
         scopes: declared(&scoping, text),
         open: Vec::new(),
+        parameters: Vec::new(),
         bound: Vec::new(),
         shorthands: HashMap::default(),
         exposed: HashSet::default(),
@@ -90,6 +91,8 @@ struct BindingFinder<'t, 's> {
     scoping: &'s Scoping,
     scopes: ScopeTree<'t>,
     open: Vec<ScopeId>,
+    /// The lists of parameters that are open, each with its scope and where it ends.
+    parameters: Vec<(ScopeId, u32)>,
     /// Each mention of a binding, by where it starts.
     bound: Vec<(u32, BindingId)>,
     shorthands: HashMap<u32, Shorthand>,
@@ -121,11 +124,11 @@ impl<'a> Visit<'a> for BindingFinder<'_, '_> {
                     .reference_id
                     .get()
                     .map(|id| self.scoping.get_reference(id));
-                self.mention(
-                    name.span,
-                    &name.name,
-                    reference.and_then(|reference| reference.symbol_id()),
-                );
+                let symbol = reference.and_then(|reference| reference.symbol_id());
+                self.mention(name.span, &name.name, symbol);
+                if let Some(symbol) = symbol.filter(|&symbol| self.is_of_body_ahead(symbol)) {
+                    self.fix_namesakes(name.span, symbol);
+                }
             }
             AstKind::CallExpression(call) if call.callee.is_specific_id("eval") => self.expose(),
             AstKind::WithStatement(_) | AstKind::JSXElement(_) => self.expose(),
@@ -135,13 +138,18 @@ impl<'a> Visit<'a> for BindingFinder<'_, '_> {
             }
             AstKind::Function(function) => self.fix_if_hoisted(function),
             AstKind::FunctionBody(_) => self.function_depth += 1,
+            AstKind::FormalParameters(list) => {
+                self.parameters.push((self.current(), list.span.end));
+            }
             _ => self.shorthands.extend(shorthand(node)),
         }
     }
 
     fn leave_node(&mut self, node: AstKind<'a>) {
-        if matches!(node, AstKind::FunctionBody(_)) {
-            self.function_depth -= 1;
+        match node {
+            AstKind::FunctionBody(_) => self.function_depth -= 1,
+            AstKind::FormalParameters(_) => drop(self.parameters.pop()),
+            _ => {}
         }
     }
 }
@@ -200,16 +208,32 @@ impl<'t> BindingFinder<'t, '_> {
     fn fix_if_hoisted(&mut self, function: &Function<'_>) {
         let flags = self.scoping.scope_flags(self.current());
         let is_hoisted = function.is_declaration() && !flags.is_var() && !flags.is_strict_mode();
-        let Some(name) = function.id.as_ref().filter(|_| is_hoisted) else {
-            return;
-        };
+        if let Some(name) = function.id.as_ref().filter(|_| is_hoisted)
+            && let Some(symbol) = name.symbol_id.get()
+        {
+            self.fix_namesakes(name.span, symbol);
+        }
+    }
+
+    /// A parameter's default cannot see the variables of the function's body, though they share its scope here.
+    fn is_of_body_ahead(&self, symbol: SymbolId) -> bool {
+        let home = self.scoping.symbol_scope_id(symbol);
+        let start = self.scoping.symbol_span(symbol).start;
+        self.parameters
+            .iter()
+            .any(|&(scope, end)| scope == home && start >= end)
+    }
+
+    /// Keeps the name of everything that a mention of it could refer to from here.
+    fn fix_namesakes(&mut self, span: Span, symbol: SymbolId) {
         let scoping = self.scoping;
-        self.fix(name.symbol_id.get());
+        let name = scoping.symbol_ident(symbol);
+        self.fix(Some(symbol));
         for scope in scoping.scope_ancestors(self.current()) {
-            self.fix(scoping.get_binding(scope, name.name));
+            self.fix(scoping.get_binding(scope, name));
         }
         // So that no other variable is given this name.
-        self.mention(name.span, &name.name, None);
+        self.mention(span, &name, None);
     }
 
     fn fix_exports(&mut self, program: &Program<'_>) {

@@ -14,28 +14,26 @@ mod spacing;
 mod tests;
 
 use self::bundle::Bundle;
-use super::{depth, parse};
+use super::parse;
 use crate::base::path::EntryPath;
 use crate::base::side::Pair;
 use crate::base::text::Rendering;
-use crate::code::program::{Unparsed, on_own_stack};
+use crate::code::program::Unparsed;
 
 /// An absent side is an empty text.
 pub fn format(texts: Pair<&str>, paths: Pair<&EntryPath>) -> Result<Pair<Rendering>, Unparsed> {
-    let bundles = Pair::from_fn(|side| read(texts[side], paths[side])).transpose()?;
+    let bundles = Pair::from_fn(|side| side)
+        .map_on_threads(|side| read(texts[side], paths[side]))
+        .transpose()?;
     let partners = matching::partners(bundles.as_ref());
     let names = naming::names(bundles.as_ref(), &partners);
     Ok(Pair::from_fn(|side| bundles[side].print(&names[side])))
 }
 
 fn read<'a>(text: &'a str, path: &EntryPath) -> Result<Bundle<'a>, Unparsed> {
-    on_own_stack(depth::STACK_BYTES, || {
-        parse::with_tokens(text, path, |program, tokens| {
-            depth::check(program)?;
-            let (scopes, locals) = bindings::find(program, text);
-            let mut bundle = lines::lay_out(text, tokens, breaks::find(program, tokens), &locals);
-            bundle.scopes = scopes;
-            Ok(bundle)
-        })?
+    parse::with_shallow_tree(text, path, |program, tokens| {
+        let (scopes, locals) = bindings::find(program, text);
+        let bundle = lines::lay_out(text, tokens, breaks::find(program, tokens), &locals);
+        Bundle { scopes, ..bundle }
     })
 }

@@ -7,7 +7,7 @@ use crate::code::program::Unparsed;
 fn formatted(old: &str, new: &str) -> Result<Pair<String>, Unparsed> {
     let path = "a.min.js".into();
     let both = super::format(Pair::new(old, new), Pair::new(&path, &path))?;
-    Ok(both.map(|rendering| rendering.finish().0.as_str().to_owned()))
+    Ok(both.map(|rendering| rendering.finish().text.as_str().to_owned()))
 }
 
 fn differs(old: &str, new: &str) -> bool {
@@ -61,6 +61,11 @@ fn whatever_can_change_the_program_counts() {
             "f(function(a,b){return b-a})",
         ),
         ("f(a=>b=>a)", "f(a=>a=>a)"),
+        ("f(function(g=()=>a){var a})", "f(function(g=()=>b){var b})"),
+        (
+            "f((a,b)=>function(g=a){var a})",
+            "f((a,b)=>function(g=b){var b})",
+        ),
         ("f(a=>b)", "f(b=>b)"),
         ("f(a=>({a}))", "f(b=>({b}))"),
         ("f(({a})=>a)", "f(({b})=>b)"),

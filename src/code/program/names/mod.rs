@@ -28,6 +28,8 @@ pub enum Helper {
     Environment,
     /// Returns the module that its first argument names.
     Loader,
+    /// Runs that module on another thread.
+    Worker,
     /// Returns the member of its first argument that its second names.
     Getter,
     /// Returns its first argument, or something that does the same.

@@ -82,12 +82,38 @@ impl Resolver<'_> {
         let second = argument(1);
         match helper {
             Helper::Loader => self.load(first, at),
+            Helper::Worker => self.start_worker(first, arguments, at),
             Helper::Getter => self.index(first, second, at),
             Helper::Wrapper => first,
             Helper::Runner => self.run_for(arguments, at),
             Helper::PathJoin => self.concat(arguments, "/"),
             Helper::Environment | Helper::OwnFolder => Inferred::default(),
         }
+    }
+
+    /// Bundlers put a worker's source into an address or a blob, encoded, so only a decode in the call itself counts.
+    fn start_worker(&mut self, script: Inferred, arguments: &[NodeId], at: u32) -> Inferred {
+        let is_direct = arguments
+            .first()
+            .is_some_and(|&first| matches!(self.graph.node(first), Node::Call { .. }));
+        if self
+            .constant_of(script)
+            .is_some_and(|constant| constant.start.starts_with("data:"))
+        {
+            self.note(Use::new(
+                Sign::Eval,
+                "a worker made from a string",
+                at as usize,
+            ));
+            return Inferred::default();
+        }
+        self.load(
+            Inferred {
+                source: script.source.filter(|_| is_direct),
+                ..script
+            },
+            at,
+        )
     }
 
     /// Calls the first of `arguments` that is a known function, with the others.

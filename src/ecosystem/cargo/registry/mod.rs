@@ -15,7 +15,7 @@ use crate::ecosystem::registry::{
     Catalogue, Depth, FetchOptions, Fetched, Fetcher, Lookup, Order, Origin, Registry, Release,
     is_made_of, starts_plainly,
 };
-use crate::fetch::{CacheKey, Download, Failure, at_once, without_secrets};
+use crate::fetch::{CacheKey, Download, Failure, without_secrets};
 
 pub struct CargoRegistry;
 
@@ -67,10 +67,9 @@ impl Registry for CargoRegistry {
         orders: Pair<Option<&Order>>,
         _: Depth,
     ) -> Result<Pair<Option<Fetched>>> {
-        at_once(orders, |order| {
-            order.map(|order| fetch_one(fetcher, order)).transpose()
-        })
-        .transpose()
+        orders
+            .map_on_threads(|order| order.map(|order| fetch_one(fetcher, order)).transpose())
+            .transpose()
     }
 }
 

@@ -9,7 +9,7 @@ use crate::base::side::Pair;
 use crate::base::text;
 use crate::ecosystem::Version;
 use crate::ecosystem::registry::{Depth, Fetcher, Lookup, Origin, Release};
-use crate::fetch::{CacheKey, Download, Failure, Scratch, at_once};
+use crate::fetch::{CacheKey, Download, Failure, Scratch};
 
 /// All that is kept of the registry's manifest.
 const COMPARED_FIELDS: [&str; 3] = ["scripts", "dependencies", "optionalDependencies"];
@@ -49,7 +49,7 @@ pub fn download(fetcher: &Fetcher, releases: &[&Release], depth: Depth) -> Resul
     let Pair {
         old: packed,
         new: viewed,
-    } = at_once(commands, |command| command()).transpose()?;
+    } = commands.map_on_threads(|command| command()).transpose()?;
 
     let tarballs: Vec<&Value> = match packed.as_object() {
         Some(by_name) => by_name.values().collect(),

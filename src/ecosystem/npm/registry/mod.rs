@@ -19,7 +19,7 @@ use crate::ecosystem::registry::{
     Catalogue, Depth, FetchOptions, Fetched, Fetcher, Lookup, Order, Origin, Published, Registry,
     Release, is_made_of,
 };
-use crate::fetch::{Failure, Scratch, at_once};
+use crate::fetch::{Failure, Scratch};
 
 pub struct NpmRegistry;
 
@@ -83,12 +83,13 @@ impl Registry for NpmRegistry {
             // One process serves both sides. If it fails, each is tried alone below, to learn which one failed.
             download(fetcher, &[old, new], depth).ok();
         }
-        at_once(orders, |order| {
-            order
-                .map(|order| fetch_one(fetcher, order, depth))
-                .transpose()
-        })
-        .transpose()
+        orders
+            .map_on_threads(|order| {
+                order
+                    .map(|order| fetch_one(fetcher, order, depth))
+                    .transpose()
+            })
+            .transpose()
     }
 
     /// npm gives up on a whole batch if one package fails, so a failed batch is tried again in halves.

@@ -8,7 +8,7 @@ use crate::archive::Expectation;
 use crate::base::error::Result;
 use crate::base::side::{Pair, Side};
 use crate::ecosystem::registry::{Fetched, Fetcher, FileChoice, Form, Offer, Order, Origin};
-use crate::fetch::{CacheKey, Download, Failure, at_once};
+use crate::fetch::{CacheKey, Download, Failure};
 
 /// How many files are downloaded in search of a pinned one, where the index lists no hash to go by.
 const TRIES: usize = 8;
@@ -52,12 +52,13 @@ fn fetch_within<'a>(
     loop {
         let files = choose(&lists, &fetcher.options.file, python)?;
         let wanted = Pair::from_fn(|side| lists[side].as_ref().zip(files[side].as_ref()));
-        let fetched = at_once(wanted, |wanted| {
-            wanted
-                .map(|(list, file)| list.obtain(fetcher, file, python, reach))
-                .transpose()
-        })
-        .transpose()?;
+        let fetched = wanted
+            .map_on_threads(|wanted| {
+                wanted
+                    .map(|(list, file)| list.obtain(fetcher, file, python, reach))
+                    .transpose()
+            })
+            .transpose()?;
         tries += 1;
         let mut is_settled = true;
         for side in Side::BOTH {

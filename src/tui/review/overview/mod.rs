@@ -1,5 +1,6 @@
 //! The first screen: a page of rows, most of which lead somewhere.
 
+mod api;
 mod lines;
 mod sections;
 

@@ -1,5 +1,6 @@
 //! What the overview says: what is risky, what was declared, what repeats, and where the changes are.
 
+use super::api::api;
 use super::lines::{LinkedCells, OverviewLine, PageWriter};
 use crate::analysis::{capabilities, findings};
 use crate::base::side::Side;
@@ -7,6 +8,7 @@ use crate::base::text::{counted, grouped};
 use crate::compare::Place;
 use crate::ecosystem::manifest::Section;
 use crate::review::{DeclaredChange, Verdict};
+use crate::tui::keys::Command;
 use crate::tui::review::action::{FileGoal, Link};
 use crate::tui::review::known::Known;
 use crate::view::{Role, Strip, labels};
@@ -15,8 +17,11 @@ use crate::view::{Role, Strip, labels};
 const SECTIONS: &[fn(&mut PageWriter, &Known)] = &[
     summary,
     findings,
+    advisories,
     capabilities,
+    api,
     manifest,
+    set_aside,
     repeats,
     kinds,
     folders,
@@ -26,6 +31,7 @@ const SECTIONS: &[fn(&mut PageWriter, &Known)] = &[
 
 const FEW_MANIFEST_CHANGES: usize = 6;
 const MOST_MANIFEST_CHANGES: usize = 40;
+const MOST_ADVISORIES: usize = 10;
 const MOST_PATTERNS: usize = 6;
 /// Characters for each side of a pattern.
 const PATTERN_ROOM: usize = 24;
@@ -86,6 +92,55 @@ fn findings(page: &mut PageWriter, known: &Known) {
             }
         }
     }
+}
+
+fn advisories(page: &mut PageWriter, known: &Known) {
+    let all = &known.overview.advisories;
+    if !all.is_empty() {
+        page.heading("Advisories mentioned");
+    }
+    page.table(
+        all.iter()
+            .take(MOST_ADVISORIES)
+            .map(|advisory| LinkedCells {
+                cells: [
+                    Strip::of(&advisory.number, Role::Medium),
+                    Strip::of(
+                        &labels::place(&known.review.comparison, advisory.place),
+                        Role::Dim,
+                    ),
+                ],
+                link: Some(Link::To(FileGoal::line(advisory.place))),
+            }),
+    );
+    page.more(
+        all.len(),
+        MOST_ADVISORIES,
+        "number",
+        Some(Link::Run(Command::Changelog)),
+    );
+}
+
+fn set_aside(page: &mut PageWriter, known: &Known) {
+    let Some(totals) = &known.selection.set_aside else {
+        return;
+    };
+    page.heading("Set aside");
+    let all = known.selection.totals.lines.sum();
+    let sentence = format!(
+        " has set aside {} of {}, which cannot alter what runs",
+        grouped(totals.count()),
+        counted(all, "line")
+    );
+    page.row(
+        &Strip::of("Z", Role::Heading).and(&sentence, Role::Text),
+        Some(Link::Run(Command::ToggleCodeOnly)),
+    );
+    page.table(
+        labels::aside_rows(totals)
+            .into_iter()
+            .map(|cells| LinkedCells { cells, link: None }),
+    );
 }
 
 fn capabilities(page: &mut PageWriter, known: &Known) {
@@ -189,7 +244,7 @@ fn repeats(page: &mut PageWriter, known: &Known) {
     );
     page.row(
         &Strip::of("z", Role::Heading).and(&sentence, Role::Text),
-        Some(Link::Folding),
+        Some(Link::Run(Command::ToggleFolding)),
     );
     page.table(
         known
@@ -293,6 +348,12 @@ fn progress(page: &mut PageWriter, known: &Known) {
 
 fn changelog(page: &mut PageWriter, known: &Known) {
     let Some(changelog) = &known.overview.changelog else {
+        if known.review.sources_wanted().is_some() {
+            page.heading("Changelog");
+            let offer = Strip::of("C", Role::Heading)
+                .and(" reads the sdist's, since the wheel has none", Role::Text);
+            page.row(&offer, Some(Link::Run(Command::Changelog)));
+        }
         return;
     };
     let file = changelog.file;

@@ -98,6 +98,14 @@ impl Composer<'_> {
         if self.folding().and_then(|folds| folds.settled) == Some(Settled::Record) {
             items.push(aside("it agrees with the files"));
         }
+        if let Some(reason) = self
+            .scene
+            .known
+            .aside_of(self.loaded)
+            .and_then(|lines| lines.whole)
+        {
+            items.push(aside(&format!("set aside: {}", reason.label())));
+        }
         match (&self.loaded.text, self.status()) {
             (LoadedText::Unreadable(error), _) => {
                 items.push(PaneItem::Fact(Role::High, error.to_string()));
@@ -114,8 +122,9 @@ impl Composer<'_> {
     /// An `annotated` line is never left out.
     fn rows(&self, document: &Document, annotated: impl Iterator<Item = SideLine>) -> Vec<Row> {
         let folds = self.folding();
+        let aside = self.scene.known.aside_of(self.loaded);
         let is_whole = self.status() == Status::Unchanged
-            || (self.context_lines == WHOLE_FILE && folds.is_none());
+            || (self.context_lines == WHOLE_FILE && folds.is_none() && aside.is_none());
         let opened = if is_whole {
             vec![Pair::new(0..0, 0..u32::MAX)]
         } else {
@@ -128,6 +137,7 @@ impl Composer<'_> {
             layout: self.scene.context.layout(),
             context: self.context_lines,
             folds,
+            aside,
             opened: &opened,
         };
         view::split_long_lines(

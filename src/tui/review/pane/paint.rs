@@ -168,7 +168,7 @@ impl<'a> ItemPainter<'a> {
     fn gap(&self, gap: &Gap) -> Strip {
         let label = labels::gap(self.comparison, gap);
         let mut row = Strip::of(&format!(" {label}"), Role::Text);
-        if gap.folded > 0 && gap.unchanged > 0 {
+        if gap.has_changes() && gap.unchanged > 0 {
             row.push(
                 &format!("  and {} unchanged", grouped(gap.unchanged)),
                 Role::Text,

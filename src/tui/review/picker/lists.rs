@@ -2,9 +2,12 @@
 
 use super::dialog::Picker;
 use super::row::{PickerLabel, PickerRow};
+use crate::analysis::api::ChangeKind;
 use crate::analysis::capabilities::{Capability, CapabilityKind};
 use crate::analysis::findings::Finding;
-use crate::compare::FileId;
+use crate::analysis::outline::{ChangedDefinition, Outline};
+use crate::base::text::{counted, grouped};
+use crate::compare::{FileId, Status};
 use crate::tui::jobs::PatternHeading;
 use crate::tui::messages::Excerpt;
 use crate::tui::review::action::{Dialog, FileGoal, Link};
@@ -57,6 +60,75 @@ pub fn capabilities(
         format!("New capabilities: {}", kind.label()),
         places.iter().map(row).collect(),
     ))
+}
+
+/// Each with its signatures and its uses.
+pub fn api_changes(known: &Known) -> Box<dyn Dialog> {
+    let mut rows = Vec::new();
+    for change in known
+        .review
+        .ready_api()
+        .into_iter()
+        .flat_map(|api| &api.changes)
+    {
+        let signatures = labels::api_signatures(change)
+            .into_iter()
+            .filter(|_| change.kind == ChangeKind::Changed);
+        let below = signatures
+            .chain(change.uses.iter().map(labels::project_use))
+            .map(|line| Strip::of("    ", Role::Text).then(&line));
+        rows.extend(
+            [labels::api_change(change)]
+                .into_iter()
+                .chain(below)
+                .map(|line| PickerRow {
+                    label: PickerLabel::Words(line),
+                    remark: Strip::default(),
+                    link: Link::to_change(change),
+                }),
+        );
+    }
+    Box::new(Picker::new("API changes".to_owned(), rows))
+}
+
+pub fn outline(outline: &Outline, known: &Known) -> Box<dyn Dialog> {
+    let definitions = &outline.definitions;
+    let is_one_file = definitions
+        .windows(2)
+        .all(|pair| pair[0].place.file == pair[1].place.file);
+    let row = |definition: &ChangedDefinition| {
+        let mut label = labels::status_letter(definition.status)
+            .and(&format!(" {}", definition.name), Role::Text);
+        if !is_one_file {
+            label.push(
+                &format!("  {}", known.file(definition.place.file).path()),
+                Role::Dim,
+            );
+        }
+        PickerRow {
+            label: PickerLabel::Words(label),
+            remark: labels::counts(definition.lines, '−'),
+            link: Link::To(FileGoal::line(definition.place)),
+        }
+    };
+    let count = |status| {
+        grouped(
+            definitions
+                .iter()
+                .filter(|definition| definition.status == status)
+                .count(),
+        )
+    };
+    let mut title = format!(
+        "Outline: {} added, {} removed, {} changed",
+        count(Status::Added),
+        count(Status::Deleted),
+        count(Status::Changed)
+    );
+    if outline.unparsed > 0 {
+        title += &format!("; {} not parsed", counted(outline.unparsed, "file"));
+    }
+    Box::new(Picker::new(title, definitions.iter().map(row).collect()))
 }
 
 pub fn patterns(known: &Known) -> Box<dyn Dialog> {

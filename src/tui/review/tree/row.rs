@@ -101,7 +101,13 @@ impl TreeRow<'_> {
 
     fn counts(&self) -> Strip {
         match self.node.entry {
-            TreeEntry::File(id) if self.known.is_folded_away(id) => Strip::of("folded", Role::Dim),
+            TreeEntry::File(id) if self.known.is_folded_away(id) => {
+                let is_aside =
+                    self.known.selection.file(id).is_some_and(|file| {
+                        file.aside_as.is_some() || file.set_aside > file.folded
+                    });
+                Strip::of(if is_aside { "aside" } else { "folded" }, Role::Dim)
+            }
             TreeEntry::Folder(_) if !self.is_closed => Strip::default(),
             _ if self.node.lines.sum() == 0 => Strip::default(),
             _ => labels::counts(self.node.lines, '−'),

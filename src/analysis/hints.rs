@@ -18,11 +18,11 @@ pub struct Hints<'a> {
 
 impl Hints<'_> {
     /// Whether a line must stay in view.
-    pub(super) fn pins(&self, place: Place) -> bool {
+    pub fn pins(&self, place: Place) -> bool {
         self.pinned_files.contains(&place.file) || self.pinned_lines.contains(&place)
     }
 
-    pub(super) fn shows(&self, file: FileId) -> bool {
+    pub fn shows(&self, file: FileId) -> bool {
         !self.scope.hidden.contains(&file)
     }
 }

@@ -1,4 +1,4 @@
-//! What a search for repeats depends on, and the searches that a review has made.
+//! What a search for lines that need no reading depends on, and the searches that a review has made.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
@@ -8,6 +8,7 @@ use crate::compare::{FileId, Lens};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Scope {
     pub lens: Lens,
+    pub is_code_only: bool,
     /// The changed files that a filter leaves out. Shared, so that a clone compares equal at once.
     pub hidden: Arc<BTreeSet<FileId>>,
 }

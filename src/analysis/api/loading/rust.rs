@@ -1,0 +1,207 @@
+//! A crate offers what can be reached from its library's root, with every feature on.
+
+use foldhash::HashSet;
+
+use super::files::SourceFiles;
+use crate::analysis::api::namespaces::{ApiItem, Home, ItemId, NameRoute, Namespaces};
+use crate::code::syntax::{Declared, DeclaredKind, Reference, Visible};
+use crate::ecosystem::manifest::resolved;
+
+/// The name and the root file of its library, if it has one.
+pub fn library(files: &SourceFiles<'_>) -> Option<(String, String)> {
+    let manifest: toml::Table = files.text("Cargo.toml")?.parse().ok()?;
+    let field = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
+    let name = field("lib", "name")
+        .or(field("package", "name"))?
+        .replace('-', "_");
+    let path = resolved(field("lib", "path").unwrap_or("src/lib.rs")).to_string();
+    files.has(&path).then_some((name, path))
+}
+
+pub fn load(files: &SourceFiles<'_>) -> Namespaces {
+    let mut all = Namespaces::default();
+    let Some((name, path)) = library(files) else {
+        return all;
+    };
+    let root = all.add(ApiItem::opaque());
+    all.roots.insert(vec![name], root);
+    all.caveat = Some(
+        "Names that macros make, and the traits that a type implements, were not compared"
+            .to_owned(),
+    );
+    let folder = parent(&path).to_owned();
+    let mut loader = CrateLoader {
+        files,
+        all,
+        waiting: vec![ModuleFile {
+            modules: vec![root],
+            path,
+            path_base: folder.clone(),
+            folder,
+        }],
+        implementations: Vec::new(),
+    };
+    let mut seen = HashSet::default();
+    while let Some(file) = loader.waiting.pop() {
+        if seen.insert(file.path.clone()) {
+            loader.fill_file(file);
+        }
+    }
+    loader.attach_implementations();
+    loader.all
+}
+
+fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+struct CrateLoader<'a> {
+    files: &'a SourceFiles<'a>,
+    all: Namespaces,
+    waiting: Vec<ModuleFile>,
+    /// Each with the type that it is of.
+    implementations: Vec<(NameRoute, ItemId)>,
+}
+
+#[derive(Clone)]
+struct ModuleFile {
+    /// From the crate's root to the module itself.
+    modules: Vec<ItemId>,
+    path: String,
+    /// Where the files of its own modules lie.
+    folder: String,
+    /// What a `#[path]` starts from.
+    path_base: String,
+}
+
+impl ModuleFile {
+    fn own(&self) -> ItemId {
+        self.modules[self.modules.len() - 1]
+    }
+
+    fn route(&self, target: &Reference) -> NameRoute {
+        let ups = target
+            .path
+            .iter()
+            .take_while(|word| *word == "super")
+            .count();
+        match target.path.first().map(String::as_str) {
+            Some("crate") => NameRoute::from(Some(self.modules[0]), &target.path[1..]),
+            Some("self") => NameRoute::from(Some(self.own()), &target.path[1..]),
+            Some("super") => NameRoute::from(
+                self.modules.iter().rev().nth(ups).copied(),
+                &target.path[ups..],
+            ),
+            // In the first edition, a path starts at the root.
+            _ => NameRoute {
+                starts: vec![self.own(), self.modules[0]],
+                names: target.path.clone(),
+            },
+        }
+    }
+}
+
+impl CrateLoader<'_> {
+    fn fill_file(&mut self, file: ModuleFile) {
+        let Some(parsed) = self.files.parse(&file.path) else {
+            return self.all.unread.push(file.path);
+        };
+        self.all[file.own()].is_open = false;
+        self.fill(file.own(), &parsed.module, &file, parsed.home());
+    }
+
+    fn fill(&mut self, owner: ItemId, declared: &Declared, file: &ModuleFile, home: Home<'_>) {
+        for member in &declared.members {
+            match (member.kind, &member.target) {
+                (DeclaredKind::Glob, Some(target)) => self.all[owner]
+                    .globs
+                    .push((file.route(target), member.visible)),
+                (DeclaredKind::Implementation, Some(target)) => {
+                    let block = self.all.add(ApiItem::of(member, home));
+                    self.fill(block, member, file, home);
+                    self.implementations.push((file.route(target), block));
+                }
+                (DeclaredKind::Module | DeclaredKind::OuterModule, _) => {
+                    self.add_module(member, file, home);
+                }
+                _ => {
+                    let is_exported_macro =
+                        member.name.ends_with('!') && member.visible != Visible::Inside;
+                    let id = self.all.declare(
+                        if is_exported_macro {
+                            file.modules[0]
+                        } else {
+                            owner
+                        },
+                        member,
+                        home,
+                        false,
+                    );
+                    if let Some(target) = member
+                        .target
+                        .as_ref()
+                        .filter(|_| self.all[id].route.is_none())
+                    {
+                        self.all[id].route = Some(file.route(target));
+                    }
+                    self.fill(id, member, file, home);
+                }
+            }
+        }
+    }
+
+    /// One that is declared again for another platform takes in both.
+    fn add_module(&mut self, declared: &Declared, outer: &ModuleFile, home: Home<'_>) {
+        let known = self.all[outer.own()].modules.get(&declared.name).copied();
+        let id = known.unwrap_or_else(|| {
+            self.all.add(ApiItem {
+                kind: DeclaredKind::Module,
+                ..ApiItem::of(declared, home)
+            })
+        });
+        self.all[id].visible = self.all[id].visible.max(declared.visible);
+        self.all[outer.own()]
+            .modules
+            .insert(declared.name.clone(), id);
+        let mut inner = outer.clone();
+        inner.modules.push(id);
+        inner.folder = resolved(&format!("{}/{}", outer.folder, declared.name)).to_string();
+        if declared.kind == DeclaredKind::Module {
+            inner.path_base.clone_from(&inner.folder);
+            return self.fill(id, declared, &inner, home);
+        }
+        if let Some(written) = declared
+            .target
+            .as_ref()
+            .and_then(|target| target.module.as_ref())
+        {
+            inner.path = resolved(&format!("{}/{written}", outer.path_base)).to_string();
+            inner.folder = parent(&inner.path).to_owned();
+        } else {
+            let beside = format!("{}.rs", inner.folder);
+            inner.path = if self.files.has(&beside) {
+                beside
+            } else {
+                format!("{}/mod.rs", inner.folder)
+            };
+        }
+        inner.path_base = parent(&inner.path).to_owned();
+        self.all[id].is_open |= known.is_none();
+        self.waiting.push(inner);
+    }
+
+    fn attach_implementations(&mut self) {
+        for (route, block) in std::mem::take(&mut self.implementations) {
+            let Some(owner) = self.all.search().follow(&route) else {
+                continue;
+            };
+            self.all[owner].is_open |= self.all[block].is_open;
+            for (name, id) in std::mem::take(&mut self.all[block].members) {
+                let known = self.all[owner].members.get(&name);
+                if known.is_none_or(|&known| self.all[known].visible < self.all[id].visible) {
+                    self.all[owner].members.insert(name, id);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! The changed lines of a parsed file that leave its tokens as they were.
+
+use std::ops::Range;
+
+use super::Reason;
+use crate::base::side::{Pair, Side, SideLine};
+use crate::code::syntax::{Essence, LineFill, Syntax};
+use crate::compare::FileChange;
+use crate::diff::{self, Edit, sequence_diff};
+
+/// A formatter's one change can come out as this many edits, with equal lines between them by chance.
+const MOST_JOINED_EDITS: usize = 8;
+
+type Found = Vec<(SideLine, Reason)>;
+
+pub fn all_of(edit: &Edit, reason: Reason) -> impl Iterator<Item = (SideLine, Reason)> {
+    let lines = |side: Side| {
+        edit[side]
+            .clone()
+            .map(move |line| (SideLine::new(side, line), reason))
+    };
+    lines(Side::Old).chain(lines(Side::New))
+}
+
+/// `None` unless both versions parse.
+pub fn idle(file: &FileChange, edits: &[Edit]) -> Option<Found> {
+    let paths = file.paths().map(|path| path.unwrap_or(file.path()));
+    file.types()
+        .newest()?
+        .language
+        .filter(|_| !edits.is_empty())?;
+    let texts = file.read().ok()?;
+    let language = texts.new.language().or(texts.old.language())?;
+    let essence =
+        |side: Side| (Syntax::of(language, paths[side])?.essence)(&texts[side], paths[side]).ok();
+    let sieve = Sieve {
+        essences: Pair::new(essence(Side::Old)?, essence(Side::New)?),
+        edits,
+        ends: texts.plain().map(|text| text.line_count()),
+        is_new_code: file.is_new_code(),
+    };
+    Some(sieve.sift())
+}
+
+struct Sieve<'a> {
+    essences: Pair<Essence>,
+    edits: &'a [Edit],
+    ends: Pair<u32>,
+    /// Its old version vouches for nothing.
+    is_new_code: bool,
+}
+
+impl Sieve<'_> {
+    fn sift(&self) -> Found {
+        let mut found = Found::new();
+        if self.is_same(&self.ends.map(|end| 0..end)) {
+            return self
+                .edits
+                .iter()
+                .flat_map(|edit| self.explained(edit))
+                .collect();
+        }
+        let is_settled: Vec<bool> = (0..=self.edits.len())
+            .map(|next| self.is_settled_before(next))
+            .collect();
+        let mut first = 0;
+        while let Some(edit) = self.edits.get(first) {
+            let mut ends = (first + 1..=self.edits.len())
+                .take(MOST_JOINED_EDITS)
+                .filter(|&end| is_settled[first] && is_settled[end]);
+            let joined =
+                |end: usize| Pair::from_fn(|side| edit[side].start..self.edits[end - 1][side].end);
+            if let Some(end) = ends.find(|&end| self.is_same(&joined(end))) {
+                found.extend(
+                    self.edits[first..end]
+                        .iter()
+                        .flat_map(|edit| self.explained(edit)),
+                );
+                first = end;
+                continue;
+            }
+            if is_settled[first] && is_settled[first + 1] {
+                found.extend(self.idle_parts(edit));
+            }
+            first += 1;
+        }
+        found
+    }
+
+    fn is_same(&self, lines: &Edit) -> bool {
+        !self.is_new_code
+            && self
+                .essences
+                .old
+                .tokens(lines.old.clone())
+                .eq(self.essences.new.tokens(lines.new.clone()))
+    }
+
+    /// Whether the unchanged lines before an edit mean what they meant. If not, as when `/*` and `*/` are taken from
+    /// around them, the edits on both sides of them stay. A comma only comes to count through a new item after it.
+    fn is_settled_before(&self, next: usize) -> bool {
+        let start = next.checked_sub(1).map_or(Pair::new(0, 0), |before| {
+            self.edits[before].as_ref().map(|lines| lines.end)
+        });
+        let end = self
+            .edits
+            .get(next)
+            .map_or(self.ends, |edit| edit.as_ref().map(|lines| lines.start));
+        let Pair { old, new } = Pair::from_fn(|side| {
+            self.essences[side]
+                .tokens(start[side]..end[side])
+                .filter(|token| *token != ",")
+        });
+        old.eq(new)
+    }
+
+    fn reason(&self, at: SideLine) -> Reason {
+        match self.essences[at.side].fill(at.line) {
+            LineFill::Blank => Reason::BlankLines,
+            LineFill::Comment => Reason::Comments,
+            LineFill::Docstring => Reason::Docstrings,
+            LineFill::Code => Reason::Layout,
+        }
+    }
+
+    fn explained(&self, edit: &Edit) -> Found {
+        all_of(edit, Reason::Layout)
+            .map(|(at, _)| (at, self.reason(at)))
+            .collect()
+    }
+
+    /// Of a real change: the lines without code, and the statements that are in both versions.
+    fn idle_parts(&self, edit: &Edit) -> Found {
+        let mut found = self.explained(edit);
+        found.retain(|&(_, reason)| reason != Reason::Layout);
+        if self.is_new_code {
+            return found;
+        }
+        let statements = Pair::from_fn(|side| self.statements(side, edit[side].clone()));
+        let tokens = Pair::from_fn(|side| {
+            statements[side]
+                .iter()
+                .map(move |lines| Vec::from_iter(self.essences[side].tokens(lines.clone())))
+        });
+        for at in diff::kept(&sequence_diff(tokens).edits, statements.old.len() as u32) {
+            let same = self.explained(&Pair::from_fn(|side| {
+                statements[side][at[side] as usize].clone()
+            }));
+            found.extend(
+                same.into_iter()
+                    .filter(|&(_, reason)| reason == Reason::Layout),
+            );
+        }
+        found
+    }
+
+    /// Cuts lines before each that starts a statement.
+    fn statements(&self, side: Side, lines: Range<u32>) -> Vec<Range<u32>> {
+        let mut statements: Vec<Range<u32>> = Vec::new();
+        for line in lines {
+            match statements
+                .last_mut()
+                .filter(|_| !self.essences[side].starts_statement(line))
+            {
+                Some(last) => last.end = line + 1,
+                None => statements.push(line..line + 1),
+            }
+        }
+        statements
+    }
+}

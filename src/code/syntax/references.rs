@@ -1,0 +1,69 @@
+//! The names of other packages that a file mentions. Scopes are not followed: a file seldom reuses a name that it imports.
+
+use foldhash::HashMap;
+
+#[derive(Default)]
+pub struct References {
+    /// Each from the name of its package on, with its offset.
+    pub paths: Vec<(Vec<String>, usize)>,
+    /// The members that are read of anything else.
+    pub members: Vec<(String, usize)>,
+    /// The modules whose names are all imported.
+    pub opened: Vec<Vec<String>>,
+    /// The names that nothing is known to bind, if any module is opened.
+    pub bare: Vec<(String, usize)>,
+}
+
+impl References {
+    /// Follows a module in a path, where that is loaded with `require`.
+    pub const REQUIRED: &str = "(require)";
+}
+
+/// Is told of the imports first.
+#[derive(Default)]
+pub struct NameReader {
+    imported: HashMap<String, Vec<String>>,
+    references: References,
+}
+
+impl NameReader {
+    /// `local` is `None` if the import binds no name.
+    pub fn import(&mut self, local: Option<&str>, path: Vec<String>, offset: usize) {
+        if let Some(local) = local {
+            self.imported.insert(local.to_owned(), path.clone());
+        }
+        self.references.paths.push((path, offset));
+    }
+
+    pub fn open(&mut self, module: Vec<String>, offset: usize) {
+        self.references.opened.push(module.clone());
+        self.import(None, module, offset);
+    }
+
+    /// `a.b.c`. `is_rooted` says whether a name that is not imported may be a package's own.
+    pub fn chain(&mut self, words: &[(&str, usize)], is_rooted: bool) {
+        let Some((&(first, offset), rest)) = words.split_first() else {
+            return;
+        };
+        let own = || (is_rooted && !rest.is_empty()).then(|| vec![first.to_owned()]);
+        if let Some(mut path) = self.imported.get(first).cloned().or_else(own) {
+            path.extend(rest.iter().map(|&(word, _)| word.to_owned()));
+            self.references.paths.push((path, offset));
+        } else if !self.references.opened.is_empty() {
+            self.references.bare.push((first.to_owned(), offset));
+        }
+        self.members(rest);
+    }
+
+    pub fn members(&mut self, words: &[(&str, usize)]) {
+        self.references.members.extend(
+            words
+                .iter()
+                .map(|&(word, offset)| (word.to_owned(), offset)),
+        );
+    }
+
+    pub fn finish(self) -> References {
+        self.references
+    }
+}

@@ -1,0 +1,197 @@
+//! Changes to the public interface, their uses in a project, and advisory numbers.
+
+use crate::support::*;
+
+fn packed(archives: [Vec<u8>; 2], ending: &str) -> (Sandbox, String) {
+    let sandbox = Sandbox::new();
+    for (side, archive) in ["old", "new"].into_iter().zip(archives) {
+        sandbox.write(&format!("{side}.{ending}"), archive);
+    }
+    (sandbox, format!("old.{ending} new.{ending}"))
+}
+
+fn wheels(old: Files, new: Files) -> (Sandbox, String) {
+    packed([wheel("x", "1.0", old), wheel("x", "2.0", new)], "whl")
+}
+
+/// `change name: detail` of each, after a `!` if it breaks.
+fn changes((sandbox, sides): (Sandbox, String)) -> Vec<String> {
+    let describe = |found: &serde_json::Value| {
+        let [change, name, detail] =
+            ["change", "name", "detail"].map(|key| found[key].as_str().unwrap());
+        format!(
+            "{}{change} {name}: {detail}",
+            if found["breaking"] == true { "!" } else { "" }
+        )
+    };
+    sandbox.json(&format!("{sides} --api"))["api"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(describe)
+        .collect()
+}
+
+#[test]
+fn a_python_name_that_moved_is_no_change_and_a_private_one_is_none_either() {
+    let old = [(
+        "x/__init__.py",
+        "def moved(): pass\ndef gone(): pass\ndef _own(): pass\nclass A:\n    def lifted(self): pass\n",
+    )];
+    let new = [
+        (
+            "x/__init__.py",
+            "from ._impl import moved, Base as _Base\nclass A(_Base): pass\ndef fresh(): pass\n",
+        ),
+        (
+            "x/_impl.py",
+            "def moved(): pass\nclass Base:\n    def lifted(self): pass\n",
+        ),
+    ];
+    assert_eq!(
+        changes(wheels(&old, &new)),
+        ["!removed x.gone: function", "added x.fresh: function"]
+    );
+}
+
+#[test]
+fn each_way_to_break_a_call_is_named() {
+    for (old, new, expected) in [
+        ("a, b", "a", "!changed x.f: parameter b removed"),
+        ("a, b", "b, a", "!changed x.f: a, b moved"),
+        ("a", "a, b", "!changed x.f: required parameter b added"),
+        ("a", "a, b=1", "changed x.f: parameter b added"),
+        ("a=1", "a=2", "!changed x.f: default of a: 1 → 2"),
+        ("a=1", "*, a=1", "!changed x.f: a is now keyword-only"),
+    ] {
+        let [old, new] = [old, new].map(|parameters| format!("def f({parameters}): pass\n"));
+        assert_eq!(
+            changes(wheels(&[("x.py", &old)], &[("x.py", &new)])),
+            [expected]
+        );
+    }
+    let deprecated = "import warnings\ndef f():\n    warnings.warn('no', DeprecationWarning)\n";
+    assert_eq!(
+        changes(wheels(
+            &[("x.py", "def f(): pass\n")],
+            &[("x.py", deprecated)]
+        )),
+        ["changed x.f: deprecated"]
+    );
+}
+
+#[test]
+fn an_npm_package_is_read_through_its_exports_map() {
+    let fields = r#", "exports": {".": "./index.js", "./sub": "./sub.js"}"#;
+    let old = npm_tarball(
+        "x",
+        "1.0.0",
+        fields,
+        &[
+            ("index.js", "exports.kept = 1;\n"),
+            (
+                "sub.js",
+                "exports.gone = function () {};\nexports.stays = 1;\n",
+            ),
+            ("own.js", "exports.a = 1;\n"),
+        ],
+    );
+    let fields = format!(r#"{fields}, "type": "module", "engines": {{"node": ">=18"}}"#);
+    let new = npm_tarball(
+        "x",
+        "2.0.0",
+        &fields,
+        &[
+            ("index.js", "export * from './own.js';\n"),
+            ("sub.js", "export const stays = 1;\n"),
+            ("own.js", "export const kept = 1;\n"),
+        ],
+    );
+    assert_eq!(
+        changes(packed([old, new], "tgz")),
+        [
+            "!removed x/sub.gone: function",
+            "!changed x: needs node >=18, where it was not stated",
+            "!changed x: now only an ES module, which older versions of Node cannot require",
+        ]
+    );
+}
+
+#[test]
+fn a_crate_is_read_through_its_modules_and_re_exports() {
+    let old = crate_file(
+        "x",
+        "1.0.0",
+        &[(
+            "src/lib.rs",
+            "pub struct A;\nimpl A { pub fn gone(&self) {} fn own() {} }\npub mod m { pub mod n { pub fn f() {} } }\n",
+        )],
+    );
+    let new = crate_file(
+        "x",
+        "2.0.0",
+        &[
+            (
+                "src/lib.rs",
+                "mod inner;\npub use inner::A;\npub mod m { #[path = \"other.rs\"] pub mod n; }\n",
+            ),
+            ("src/inner.rs", "pub struct A;\n"),
+            ("src/m/other.rs", "pub fn f(a: u8) {}\n"),
+        ],
+    );
+    let (sandbox, sides) = packed([old, new], "crate");
+    sandbox
+        .run(&format!("{sides} --api"))
+        .prints(&["Names that macros make"])
+        .omits(&["@@", "compatible"]);
+    assert_eq!(
+        changes((sandbox, sides)),
+        [
+            "!removed x::A::gone: function",
+            "!changed x::m::n::f: required parameter a added"
+        ]
+    );
+}
+
+#[test]
+fn uses_in_the_project_come_first_and_a_doubtful_one_says_so() {
+    let (sandbox, sides) = wheels(
+        &[(
+            "x.py",
+            "def aaa(): pass\ndef used(): pass\nclass C:\n    def rare_method(self): pass\n",
+        )],
+        &[("x.py", "class C: pass\n")],
+    );
+    sandbox.write(
+        "app/main.py",
+        "import x as y\ny.used()\nthing.rare_method()\n",
+    );
+    sandbox.write("app/.gitignore", "built.py\n");
+    for skipped in ["app/built.py", "app/env/lib/site-packages/z.py"] {
+        sandbox.write(skipped, "from x import aaa\n");
+    }
+    let ran = sandbox
+        .run(&format!("{sides} --api --project app"))
+        .prints(&[
+            "2 of 3 breaking changes touch your code",
+            "main.py:2  y.used()",
+            "main.py:3 (likely)",
+        ])
+        .omits(&["built.py", "z.py"]);
+    assert!(ran.out.find("x.used") < ran.out.find("x.aaa"));
+    sandbox
+        .run(&format!("{sides} --project nowhere"))
+        .fails_with(&["no such folder"]);
+}
+
+#[test]
+fn only_new_advisory_numbers_are_shown() {
+    let old = "Fixed CVE-2020-1111\n";
+    Sandbox::with(
+        &[("CHANGELOG.md", old)],
+        &[("CHANGELOG.md", &format!("Fixed GHSA-aaaa-bbbb-cccc\n{old}"))],
+    )
+    .run("old new --stat")
+    .prints(&["GHSA-aaaa-bbbb-cccc"])
+    .omits(&["CVE-2020-1111"]);
+}
