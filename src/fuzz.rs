@@ -262,6 +262,7 @@ fn offline_opener() -> Opener {
         },
         progress: Progress::default(),
         project: None,
+        ledger: Default::default(),
     }
 }
 

@@ -80,6 +80,13 @@ impl Checksum {
         Ok(Checksum { algorithm, bytes })
     }
 
+    pub fn of_text(text: &str) -> Self {
+        Checksum {
+            algorithm: Algorithm::Sha256,
+            bytes: <sha2::Sha256 as sha2::Digest>::digest(text).to_vec(),
+        }
+    }
+
     pub fn matches(&self, content: impl Read) -> io::Result<bool> {
         Ok(Checksum::of(self.algorithm, content)? == *self)
     }

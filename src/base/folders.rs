@@ -37,9 +37,16 @@ fn locate(variable: &str, windows_variable: &str, under_home: &str) -> Option<Pa
         .or_else(|| Some(env::home_dir()?.join(under_home)))
 }
 
+/// The current one for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
+}
+
 /// A reader sees the old file or the new one, never a part.
 pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
-    let folder = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
+    let folder = folder_of(path);
     std::fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(content)?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{ColorChoice, Parser, ValueHint};
 
-use super::values::{FormatValue, SeverityValue, ThemeValue, size};
+use super::values::{FormatValue, SeverityValue, ThemeValue, reason, size};
 use crate::review::FileRequest;
 
 /// Two columns with their line numbers fit in no less.
@@ -14,10 +14,12 @@ pub const LEAST_WIDTH: u16 = 20;
 const USAGE: &str = "\
 bumpdiff [OPTIONS] OLD NEW
        bumpdiff [OPTIONS] SPEC [OLD_VERSION NEW_VERSION]
-       bumpdiff [OPTIONS] --lock [OLD_LOCKFILE] LOCKFILE";
+       bumpdiff [OPTIONS] [--lock [[OLD_LOCKFILE] LOCKFILE]]";
 
 const EXAMPLES: &str = "\
 Examples:
+  bumpdiff                                 the uncommitted or the branch's change to the project's lockfiles
+  bumpdiff --preview express               the locked version against the latest
   bumpdiff old.whl new.whl                 two archives, folders, files or URLs
   bumpdiff pypi:requests 2.31.0 2.32.3     two published versions (also npm: and cargo:)
   bumpdiff npm:express@4.19.2              that version against the one before it
@@ -29,20 +31,20 @@ Examples:
 
 On a terminal it opens the interface, where ? lists the keys. Otherwise it prints.
 
-Exit status: 0 if it ran; 1 through --fail-on or --exit-code; 2 for an error or an incomplete comparison.";
+Exit status: 0 if it ran; 1 through a gate; 2 for an error or an incomplete comparison.";
 
 /// Review what changed between two versions of a package. Neither is ever run or unpacked.
 #[derive(Parser)]
-#[command(name = "bumpdiff", version, override_usage = USAGE, after_help = EXAMPLES, arg_required_else_help = true, max_term_width = 110)]
+#[command(name = "bumpdiff", version, override_usage = USAGE, after_help = EXAMPLES, max_term_width = 110)]
 pub struct Arguments {
     /// Two sides, a spec, a spec and two versions, or with --lock one or two lockfiles
     #[arg(value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     pub inputs: Vec<OsString>,
 
-    /// Review every package that a lockfile change moves
+    /// Review every package that a lockfile change moves; with no INPUT, find the lockfiles
     #[arg(long, help_heading = "What to compare")]
     pub lock: bool,
-    /// The git revision that has the old lockfile [default: HEAD]
+    /// The git revision that has the old lockfile [default: HEAD; with no INPUT, also the merge base]
     #[arg(
         long,
         value_name = "REV",
@@ -50,6 +52,14 @@ pub struct Arguments {
         help_heading = "What to compare"
     )]
     pub base: Option<String>,
+    /// The version that the project has locked, against this one [default: the latest]
+    #[arg(
+        long,
+        value_name = "NAME[@VERSION]",
+        conflicts_with = "base",
+        help_heading = "What to compare"
+    )]
+    pub preview: Option<String>,
     /// Open at this file, or print only it. With --lock, begin with the package's name
     #[arg(long, value_name = "PATH[:LINE]", help_heading = "What to compare")]
     pub file: Option<FileRequest>,
@@ -76,12 +86,22 @@ pub struct Arguments {
     /// Print only the paths of the changed files
     #[arg(long, conflicts_with_all = ["stat", "fold", "code_only", "side_by_side", "line_numbers"], help_heading = "Printing")]
     pub name_only: bool,
-    /// Exit with 1 if there is a finding this severe or worse
-    #[arg(long, value_name = "SEVERITY", help_heading = "Printing")]
+
+    /// Exit with 1 if there is a finding this severe or worse that is not accepted
+    #[arg(long, value_name = "SEVERITY", help_heading = "Gates and approvals")]
     pub fail_on: Option<SeverityValue>,
     /// Exit with 1 if there is any difference
-    #[arg(long, help_heading = "Printing")]
+    #[arg(long, help_heading = "Gates and approvals")]
     pub exit_code: bool,
+    /// Exit with 1 unless everything that is compared is approved
+    #[arg(long, help_heading = "Gates and approvals")]
+    pub require_approval: bool,
+    /// Approve what is compared; with --lock every package, or the one that --file names
+    #[arg(long, value_name = "REASON", value_parser = reason, help_heading = "Gates and approvals")]
+    pub approve: Option<String>,
+    /// The team's approvals; a gate reads none without this [default: bumpdiff-approvals.toml]
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Gates and approvals")]
+    pub approvals: Option<PathBuf>,
 
     /// Show each repeated edit once, then only what is left
     #[arg(long, help_heading = "Layout")]

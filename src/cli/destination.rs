@@ -29,6 +29,8 @@ pub struct Interface {
 pub struct Printer {
     pub options: PrintOptions,
     pub gate: Gate,
+    /// The reason, if what is compared is to be approved.
+    pub approves: Option<String>,
 }
 
 impl Destination {
@@ -49,19 +51,26 @@ impl Destination {
         let gate = Gate {
             fail_on: arguments.fail_on.map(Into::into),
             on_difference: arguments.exit_code,
+            requires_approval: arguments.require_approval,
         };
         let options = print_options(arguments, config, choices);
-        Ok(Destination::Printer(Box::new(Printer { options, gate })))
+        Ok(Destination::Printer(Box::new(Printer {
+            options,
+            gate,
+            approves: arguments.approve.clone(),
+        })))
     }
 }
 
-fn asks_to_print(arguments: &Arguments) -> bool {
+pub fn asks_to_print(arguments: &Arguments) -> bool {
     arguments.format.is_some()
         || arguments.stat
         || arguments.api
         || arguments.name_only
         || arguments.fail_on.is_some()
         || arguments.exit_code
+        || arguments.require_approval
+        || arguments.approve.is_some()
 }
 
 fn choices(arguments: &Arguments, usual: Presentation) -> Result<Choices> {
@@ -152,7 +161,9 @@ fn print_options(arguments: &Arguments, config: &Config, choices: Choices) -> Pr
 fn detail(arguments: &Arguments) -> Detail {
     if arguments.name_only {
         Detail::Names
-    } else if arguments.stat {
+    } else if arguments.stat
+        || (arguments.approve.is_some() && arguments.format.is_none() && !arguments.api)
+    {
         Detail::Stat
     } else if arguments.api {
         Detail::Api

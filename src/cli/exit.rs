@@ -16,12 +16,29 @@ pub enum Exit {
 pub struct Gate {
     pub fail_on: Option<Severity>,
     pub on_difference: bool,
+    pub requires_approval: bool,
+}
+
+/// What a gate goes by.
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub has_differences: bool,
+    /// The title of each package that lacks an approval.
+    pub unapproved: Vec<String>,
 }
 
 impl Gate {
-    pub fn judge(self, verdict: Verdict, has_differences: bool) -> Exit {
-        let is_too_severe = self.fail_on.is_some_and(|least| verdict.reaches(least));
-        if is_too_severe || (self.on_difference && has_differences) {
+    /// Whether an approval could open it.
+    pub fn heeds_approvals(self) -> bool {
+        self.fail_on.is_some() || self.requires_approval
+    }
+
+    pub fn judge(self, outcome: &Outcome) -> Exit {
+        let is_too_severe = self
+            .fail_on
+            .is_some_and(|least| outcome.verdict.reaches(least));
+        let is_unapproved = self.requires_approval && !outcome.unapproved.is_empty();
+        if is_too_severe || is_unapproved || (self.on_difference && outcome.has_differences) {
             Exit::Gated
         } else {
             Exit::Passed

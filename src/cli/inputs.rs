@@ -4,19 +4,22 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::arguments::Arguments;
+use super::destination::asks_to_print;
+use super::environment;
 use crate::base::error::{Error, Result};
 use crate::base::side::Pair;
+use crate::ecosystem::lockfile::is_lockfile_name;
 use crate::ecosystem::registry::{FileChoice, Spec};
 use crate::ecosystem::{self, Ecosystem};
 use crate::fetch::without_secrets;
-use crate::review::{Source, Wanted};
+use crate::review::{LockSource, Source, Wanted};
 
 pub enum Subject {
     Upgrade(Box<Wanted>),
-    Lock {
-        old: Option<PathBuf>,
-        new: PathBuf,
-        base: String,
+    Lock(LockSource),
+    Preview {
+        typed: String,
+        lockfile: Option<PathBuf>,
     },
 }
 
@@ -34,7 +37,12 @@ fn source(input: &OsStr) -> Result<Source> {
 }
 
 pub fn subject(arguments: &Arguments) -> Result<Subject> {
-    if arguments.lock {
+    if let Some(typed) = &arguments.preview {
+        return preview_subject(typed, arguments);
+    }
+    if arguments.lock
+        || (arguments.inputs.is_empty() && environment::can_draw() && !asks_to_print(arguments))
+    {
         return lock_subject(arguments);
     }
     let typed: Vec<String> = arguments
@@ -66,18 +74,49 @@ pub fn subject(arguments: &Arguments) -> Result<Subject> {
 }
 
 fn lock_subject(arguments: &Arguments) -> Result<Subject> {
-    let (old, new) = match (&arguments.inputs[..], &arguments.base) {
-        ([new], _) => (None, new.into()),
-        ([old, new], None) => (Some(old.into()), new.into()),
+    let base = arguments.base.clone();
+    Ok(Subject::Lock(match &arguments.inputs[..] {
+        [] => LockSource::Project { base },
+        [path] => LockSource::One {
+            path: path.into(),
+            base,
+        },
+        [old, new] if base.is_none() => LockSource::Two(Pair::new(old.into(), new.into())),
         _ => {
             return Err(Error::new(
                 "--lock takes one lockfile and perhaps --base, or two lockfiles",
             )
             .with_hint("Use: bumpdiff --lock LOCKFILE [--base REV], or bumpdiff --lock OLD NEW"));
         }
+    }))
+}
+
+fn preview_subject(typed: &str, arguments: &Arguments) -> Result<Subject> {
+    match &arguments.inputs[..] {
+        [_, _, ..] => Err(Error::new("--preview takes at most one lockfile")),
+        lockfile => Ok(Subject::Preview {
+            typed: typed.to_owned(),
+            lockfile: lockfile.first().map(PathBuf::from),
+        }),
+    }
+}
+
+fn is_lockfile(input: &OsStr) -> bool {
+    let path = Path::new(input);
+    path.is_file()
+        && path
+            .file_name()
+            .is_some_and(|name| is_lockfile_name(&name.to_string_lossy()))
+}
+
+/// For two lockfiles that are compared as plain files.
+pub fn lock_suggestion(arguments: &Arguments) -> Option<String> {
+    let [old, new] = &arguments.inputs[..] else {
+        return None;
     };
-    let base = arguments.base.as_deref().unwrap_or("HEAD").to_owned();
-    Ok(Subject::Lock { old, new, base })
+    (!arguments.lock && (is_lockfile(old) || is_lockfile(new))).then(|| {
+        format!("these are compared as text. For the packages that they pin, use: bumpdiff --lock {} {}", old.display(), new.display())
+    })
 }
 
 fn is_bare_version(source: &Source) -> bool {
@@ -104,6 +143,8 @@ fn is_bare_name(input: &str) -> bool {
 fn wrong_form(typed: &[String]) -> Error {
     let forms = "Use: bumpdiff OLD NEW, bumpdiff pypi:NAME OLD_VERSION NEW_VERSION, or bumpdiff npm:NAME@VERSION";
     match typed {
+[] => Error::new("there is nothing to compare").with_hint(format!("{forms}\nFor this project's lockfiles: bumpdiff --lock\nbumpdiff --help lists every flag")),
+[path] if is_lockfile(path.as_ref()) => Error::new(format!("{path} is a lockfile")).with_hint(format!("Use: bumpdiff --lock {path}")),
         [first, ..] if Spec::parse(first).is_some() => {
             let name = first
                 .rsplit_once('@')
@@ -151,7 +192,7 @@ pub fn python_file(arguments: &Arguments, subject: &Subject) -> Result<FileChoic
             Wanted::Upgrade(spec) => vec![Source::Spec(spec.clone())],
             Wanted::Bump(_) | Wanted::Sources(_) | Wanted::OtherDifferences(_) => Vec::new(),
         },
-        Subject::Lock { .. } => Vec::new(),
+        Subject::Lock(_) | Subject::Preview { .. } => Vec::new(),
     };
     let may_be_python = sides.is_empty()
         || sides

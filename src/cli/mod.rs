@@ -8,6 +8,7 @@ mod destination;
 mod environment;
 mod exit;
 mod inputs;
+mod printing;
 mod request;
 mod serve;
 mod spinner;
@@ -41,7 +42,7 @@ fn obey(arguments: &Arguments) -> Result<Exit> {
         console::print(|out| Ok(out.write_all(&text)?))?;
         return Ok(Exit::Passed);
     }
-    serve::serve(Request::resolve(arguments)?)
+    serve::serve(&Request::resolve(arguments)?)
 }
 
 /// To clap, `--help` and `--version` are errors too.

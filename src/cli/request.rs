@@ -1,11 +1,11 @@
 //! Arguments, configuration and environment, resolved once into what is to be done.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::arguments::Arguments;
 use super::config::Config;
 use super::destination::Destination;
-use super::inputs::{Subject, python_file, subject};
+use super::inputs::{Subject, lock_suggestion, python_file, subject};
 use super::values::{FormatValue, name_of};
 use crate::base::error::{Error, Result};
 use crate::base::limits::UnpackLimit;
@@ -18,6 +18,9 @@ pub struct Request {
     pub fetching: FetchOptions,
     pub limit: UnpackLimit,
     pub project: Option<PathBuf>,
+    pub approvals: Option<PathBuf>,
+    /// What the user may have meant instead.
+    pub suggestion: Option<String>,
     pub destination: Destination,
 }
 
@@ -31,7 +34,9 @@ impl Request {
             file: python_file(arguments, &subject)?,
         };
         Ok(Request {
-            project: project(arguments, &subject)?,
+            project: project(arguments)?,
+            approvals: arguments.approvals.clone(),
+            suggestion: lock_suggestion(arguments),
             subject,
             file: arguments.file.clone(),
             fetching,
@@ -43,18 +48,13 @@ impl Request {
     }
 }
 
-fn project(arguments: &Arguments, subject: &Subject) -> Result<Option<PathBuf>> {
-    match (&arguments.project, subject) {
-        (Some(folder), _) if !folder.is_dir() => Err(Error::about(
+fn project(arguments: &Arguments) -> Result<Option<PathBuf>> {
+    match &arguments.project {
+        Some(folder) if !folder.is_dir() => Err(Error::about(
             format!("--project {}", folder.display()),
             "no such folder",
         )),
-        (Some(folder), _) => Ok(Some(folder.clone())),
-        // A pipe lies in no project.
-        (None, Subject::Lock { new, .. }) if new.is_file() => {
-            Ok(new.parent().map(|folder| Path::new(".").join(folder)))
-        }
-        (None, _) => Ok(None),
+        given => Ok(given.clone()),
     }
 }
 
@@ -82,7 +82,10 @@ fn refuse_conflicts(arguments: &Arguments) -> Result<()> {
             ("--ignore-cr-at-eol", arguments.ignore_cr_at_eol),
         ];
         refuse("A patch is always exact and whole", &inexact)?;
-        refuse("A patch is for one package", &[("--lock", arguments.lock)])?;
+        refuse(
+            "A patch is for one package",
+            &[("--lock", arguments.lock && arguments.preview.is_none())],
+        )?;
     }
     if format != FormatValue::Plain {
         let layout = [

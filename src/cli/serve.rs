@@ -1,159 +1,133 @@
 //! Carries out a request: one upgrade or a lockfile change, printed or in the interface.
 
-use std::env;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::console::{print, tell};
-use super::destination::{Destination, Interface, Printer};
+use super::destination::{Destination, Interface};
 use super::exit::Exit;
 use super::inputs::Subject;
+use super::printing::{print_lock, print_upgrade};
 use super::request::Request;
-use super::spinner::Spinner;
 use crate::analysis::api::Project;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::base::text::counted;
-use crate::ecosystem::lockfile::LockChange;
+use crate::base::side::Pair;
 use crate::ecosystem::registry::Fetcher;
-use crate::report::{self, LockReport, Report};
-use crate::review::FileRequest;
-use crate::review::{self, ChosenBump, Opener, Review, TableSummary, Wanted};
+use crate::report;
+use crate::review::{ChosenBump, Ledger, LockSource, Opener, Preview, Source, Wanted};
 use crate::tui::{self, Opening, Start};
 
-pub fn serve(request: Request) -> Result<Exit> {
+const APPROVALS_FILE: &str = "bumpdiff-approvals.toml";
+
+pub fn serve(request: &Request) -> Result<Exit> {
+    let exit = match &request.subject {
+        Subject::Upgrade(wanted) => serve_upgrade(request, opener(request, None, None)?, wanted),
+        Subject::Lock(source) => serve_lock(request, source),
+        Subject::Preview { typed, lockfile } => {
+            serve_preview(request, &Preview::find(typed, lockfile.clone())?)
+        }
+    };
+    if let Some(suggestion) = &request.suggestion {
+        tell(suggestion);
+    }
+    exit
+}
+
+/// `folder` is the lockfile's, and `base` the revision that has its old side.
+fn opener(request: &Request, folder: Option<&Path>, base: Option<&str>) -> Result<Opener> {
     let progress = Progress::default();
-    let opener = Opener {
-        fetcher: Fetcher::new(request.fetching, progress.clone()),
+    Ok(Opener {
+        fetcher: Fetcher::new(request.fetching.clone(), progress.clone()),
         limit: request.limit,
         progress,
-        project: request.project.map(|folder| Arc::new(Project::at(&folder))),
-    };
-    let file = request.file;
-    match request.subject {
-        Subject::Upgrade(wanted) => match request.destination {
-            Destination::Printer(printer) => print_upgrade(&opener, &wanted, file, &printer),
-            Destination::Interface(interface) => show(
-                opener,
-                Start::Review(Opening {
-                    wanted: *wanted,
-                    start: file,
-                }),
-                interface,
-            ),
-        },
-        Subject::Lock { old, new, base } => {
-            let change = review::read_lock_change(old.as_deref(), &new, &base)?;
-            let chosen = file
-                .map(|file| ChosenBump::find(&change.bumps, &file))
-                .transpose()?;
-            match request.destination {
-                Destination::Printer(printer) => print_lock(&opener, change, chosen, &printer),
-                Destination::Interface(interface) => show_lock(opener, change, chosen, interface),
-            }
+        project: request
+            .project
+            .as_deref()
+            .or(folder)
+            .map(|folder| Arc::new(Project::at(folder))),
+        ledger: Arc::new(ledger(request, folder, base)?),
+    })
+}
+
+/// A pull request can bring its own approvals, so a gate reads only those that it is pointed to.
+fn ledger(request: &Request, folder: Option<&Path>, base: Option<&str>) -> Result<Ledger> {
+    let beside = folder
+        .filter(|folder| *folder != Path::new("."))
+        .map_or_else(
+            || PathBuf::from(APPROVALS_FILE),
+            |folder| folder.join(APPROVALS_FILE),
+        );
+    match (&request.approvals, &request.destination) {
+        (Some(named), _) => Ledger::read(named.clone(), base),
+        (None, Destination::Printer(printer)) if printer.gate.heeds_approvals() => {
+            Ok(Ledger::unread(beside))
         }
+        (None, _) => Ledger::read(beside, base),
     }
 }
 
-fn show(opener: Opener, start: Start, interface: Interface) -> Result<Exit> {
+fn serve_upgrade(request: &Request, opener: Opener, wanted: &Wanted) -> Result<Exit> {
+    match &request.destination {
+        Destination::Printer(printer) => {
+            print_upgrade(&opener, wanted, request.file.as_ref(), printer)
+        }
+        Destination::Interface(interface) => show(
+            opener,
+            Start::Review(Opening {
+                wanted: wanted.clone(),
+                start: request.file.clone(),
+            }),
+            interface,
+        ),
+    }
+}
+
+fn serve_preview(request: &Request, preview: &Preview) -> Result<Exit> {
+    let opener = opener(request, Some(&preview.folder()), None)?;
+    let wanted = opener.fetcher.resolve(&preview.wanted)?;
+    if wanted.version == preview.locked.version {
+        tell(&format!(
+            "{} already has {wanted}",
+            preview.lockfile.display()
+        ));
+        return Ok(Exit::Passed);
+    }
+    let sides =
+        Pair::new(preview.locked.clone(), wanted).map(|release| Source::Spec(release.into()));
+    serve_upgrade(request, opener, &Wanted::Sides(sides))
+}
+
+fn serve_lock(request: &Request, source: &LockSource) -> Result<Exit> {
+    let reading = source.read()?;
+    let opener = opener(request, reading.folder.as_deref(), reading.base.as_deref())?;
+    let first = request
+        .file
+        .as_ref()
+        .map(|file| ChosenBump::find(&reading.change.bumps, file))
+        .transpose()?;
+    let remarks = [&reading.remarks[..], &reading.warnings].concat();
+    let exit = match &request.destination {
+        Destination::Printer(printer) => print_lock(&opener, reading.change, first, printer),
+        Destination::Interface(_) if reading.change.is_empty() => {
+            print(|out| Ok(writeln!(out, "{}", report::NO_BUMPS)?)).map(|()| Exit::Passed)
+        }
+        Destination::Interface(interface) => {
+            show(opener, Start::Table { reading, first }, interface)
+        }
+    };
+    for remark in &remarks {
+        tell(remark);
+    }
+    exit
+}
+
+fn show(opener: Opener, start: Start, interface: &Interface) -> Result<Exit> {
     tui::run(
         Arc::new(opener),
         start,
-        interface.preferences,
+        interface.preferences.clone(),
         interface.look,
     )?;
     Ok(Exit::Passed)
-}
-
-fn show_lock(
-    opener: Opener,
-    change: LockChange,
-    chosen: Option<ChosenBump>,
-    interface: Interface,
-) -> Result<Exit> {
-    if change.is_empty() {
-        print(|out| Ok(writeln!(out, "{}", report::NO_BUMPS)?))?;
-        return Ok(Exit::Passed);
-    }
-    show(
-        opener,
-        Start::Table {
-            change,
-            first: chosen,
-        },
-        interface,
-    )
-}
-
-fn print_upgrade(
-    opener: &Opener,
-    wanted: &Wanted,
-    file: Option<FileRequest>,
-    printer: &Printer,
-) -> Result<Exit> {
-    let review = open_and_inspect(opener, wanted)?;
-    let only = file.map(|file| file.path);
-    let report = Report::new(review, &printer.options, only.as_deref())?;
-    print(|out| report::write(&report, out))?;
-    for aside in report.asides() {
-        tell(&aside);
-    }
-    if let Some(error) = review.incompleteness() {
-        return Err(error);
-    }
-    let has_differences =
-        !report.selection.files.is_empty() || review.comparison.root_change().is_some();
-    Ok(printer.gate.judge(review.verdict(), has_differences))
-}
-
-/// The review is never freed: the process is about to end, and freeing a large one takes as long
-/// as printing it.
-fn open_and_inspect(opener: &Opener, wanted: &Wanted) -> Result<&'static Review> {
-    let spinner = Spinner::start(&opener.progress);
-    let review = Box::leak(Box::new(opener.open(wanted)?));
-    let compared = Instant::now();
-    review.findings();
-    let took = compared.elapsed();
-    drop(spinner);
-    // The benchmark has no other way to tell what the rules cost.
-    if env::var_os("BUMPDIFF_TIMINGS").is_some() {
-        tell(&format!("findings took {} µs", took.as_micros()));
-    }
-    Ok(review)
-}
-
-fn print_lock(
-    opener: &Opener,
-    mut change: LockChange,
-    chosen: Option<ChosenBump>,
-    printer: &Printer,
-) -> Result<Exit> {
-    let mut only = None;
-    if let Some(chosen) = chosen {
-        for (count, noun) in [
-            (change.bumps.len() - 1, "other package"),
-            (change.others.len(), "other difference"),
-        ] {
-            if count > 0 {
-                tell(&format!("{} left out by --file", counted(count, noun)));
-            }
-        }
-        change = LockChange {
-            bumps: vec![change.bumps.swap_remove(chosen.position)],
-            others: Vec::new(),
-        };
-        only = chosen.file.map(|file| file.path);
-    }
-    let spinner = Spinner::start(&opener.progress);
-    let mut report = LockReport::gather(opener, &change, only.as_deref(), &printer.options)?;
-    drop(spinner);
-    print(|out| report.write(out))?;
-    for aside in report.asides() {
-        tell(&aside);
-    }
-    if let Some(error) = review::incompleteness(report.summaries()) {
-        return Err(error);
-    }
-    let verdict = TableSummary::of(report.summaries()).verdict;
-    Ok(printer.gate.judge(verdict, !change.is_empty()))
 }

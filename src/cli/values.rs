@@ -82,6 +82,14 @@ pub fn name_of(value: &impl ValueEnum) -> String {
     name.unwrap_or_default()
 }
 
+pub fn reason(typed: &str) -> Result<String, &'static str> {
+    if typed.trim().is_empty() {
+        Err("say why it is approved")
+    } else {
+        Ok(typed.to_owned())
+    }
+}
+
 /// `512M`, `4GiB` or `1.5 GB`, all in powers of 1,024.
 pub fn size(typed: &str) -> Result<u64, &'static str> {
     const ADVICE: &str = "give a size such as 500M or 4G";

@@ -7,6 +7,7 @@ pub mod registry;
 
 mod file_name;
 mod opening;
+mod platforms;
 mod version;
 
 mod cargo;
@@ -22,6 +23,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use file_name::{is_named_like_archive, name_and_version};
 pub use opening::{open, open_entry};
+pub use platforms::platform_family;
 pub use version::Version;
 
 use self::lockfile::LockFormat;

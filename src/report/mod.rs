@@ -27,6 +27,10 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
         Format::Plain => plain::write(report, out),
         Format::Patch => patch::write(report, out),
         Format::Json => json::write_upgrade(report, out),
-        Format::Markdown => Ok(out.write_all(markdown::package(report, "##").as_bytes())?),
+        Format::Markdown => Ok(out.write_all(
+            markdown::package(report, "##")
+                .fitted(markdown::MOST_BYTES)
+                .as_bytes(),
+        )?),
     }
 }

@@ -53,11 +53,15 @@ fn summary(report: &Report<'_>) -> Vec<Strip> {
     if let Some(files) = report.review.chosen_files() {
         lines.push(Strip::of(&files, Role::Dim));
     }
-    for caveat in report.review.caveats() {
-        lines.push(Strip::of(&caveat, Role::Dim));
+    for sentence in labels::publications(&report.review.identities, None)
+        .into_iter()
+        .chain(report.review.caveats())
+    {
+        lines.push(Strip::of(&sentence, Role::Dim));
     }
+    lines.extend(report.selection.approval.as_ref().map(labels::approval));
     lines.push(Strip::default());
-    lines.extend(findings_part(report.review.findings()));
+    lines.extend(findings_part(&report.selection.findings));
     lines.extend(advisories_part(report));
     lines.extend(
         report

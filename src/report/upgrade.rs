@@ -1,6 +1,7 @@
 //! One upgrade as it is to be printed, and the sentences that the formats share.
 
 use std::collections::BTreeMap;
+use std::sync::{LazyLock, OnceLock};
 
 use super::options::{Detail, Format, PrintOptions};
 use crate::analysis::api::{Api, ApiChange};
@@ -10,7 +11,7 @@ use crate::analysis::repeats::{Folds, Pattern};
 use crate::base::error::Result;
 use crate::base::text::counted;
 use crate::compare::{FileChange, Status};
-use crate::review::{Choices, Review, SelectedFile, Selection, Verdict};
+use crate::review::{Choices, Remarks, Review, SelectedFile, Selection, Verdict};
 use crate::view::labels;
 
 /// How many places of one capability a text lists. JSON has them all.
@@ -20,6 +21,7 @@ pub struct Report<'a> {
     pub review: &'a Review,
     pub options: &'a PrintOptions,
     pub selection: Selection,
+    remarks: OnceLock<Result<Remarks>>,
 }
 
 impl<'a> Report<'a> {
@@ -35,17 +37,41 @@ impl<'a> Report<'a> {
             review,
             options,
             selection: Selection::complete(review, choices),
+            remarks: OnceLock::new(),
         })
     }
 
-    /// What a patch or a list of names has no place for.
+    pub fn verdict(&self) -> Verdict {
+        Verdict::of(&self.selection.findings)
+    }
+
+    /// Loaded on first use, since not every format has them.
+    pub(super) fn remarks(&self) -> &Remarks {
+        static NONE: LazyLock<Remarks> = LazyLock::new(Remarks::default);
+        self.remarks
+            .get_or_init(|| self.review.load_remarks())
+            .as_ref()
+            .unwrap_or(&NONE)
+    }
+
+    pub(super) fn remarks_error(&self) -> Option<String> {
+        Some(format!(
+            "Marks and notes are missing: {}",
+            self.remarks.get()?.as_ref().err()?.message
+        ))
+    }
+
+    /// What the format has no place for.
     pub fn asides(&self) -> Vec<String> {
-        let mut asides = Vec::new();
+        let mut asides = Vec::from_iter(
+            self.remarks_error()
+                .filter(|_| self.options.format == Format::Json),
+        );
         if self.options.format != Format::Patch && self.options.detail != Detail::Names {
             return asides;
         }
-        asides.extend(self.review.verdict().banner().map(str::to_owned));
-        for group in findings::groups(self.review.findings()) {
+        asides.extend(self.verdict().banner().map(str::to_owned));
+        for group in findings::groups(&self.selection.findings) {
             if Verdict::of(group).banner().is_some() {
                 asides.push(labels::finding(group).text().to_owned());
             }

@@ -1,11 +1,13 @@
 //! Reviews every bump of a lockfile change, a few at a time, keeping only a summary of each.
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::sync::Once;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use super::Review;
+use super::approving::subject_of_entry;
 use super::open::{Opener, Wanted};
 use super::selection::{Choices, Selection};
 use super::summary::{BumpStatus, Summary};
@@ -18,8 +20,9 @@ use crate::ecosystem::registry::Release;
 
 /// Enough to keep two cores and a network busy. Each holds one package in memory.
 const AT_ONCE: usize = 4;
-/// Bumps that share one npm process.
-const BATCH: usize = 24;
+/// Bumps that share one npm process. The first batch is small, so that there is soon something to open.
+const FIRST_BATCH: usize = 4;
+const BATCH: usize = 64;
 
 pub struct ReviewedBump {
     pub summary: Summary,
@@ -27,26 +30,38 @@ pub struct ReviewedBump {
     pub review: Option<Review>,
 }
 
-/// Hands each bump to `done` with its position, on several threads and in no set order.
+/// Hands each bump to `done` with its position, on several threads. Direct dependencies are begun first.
 /// After a break no further bump is begun.
 pub fn review_each(
     opener: &Opener,
     bumps: &[Bump],
     done: impl Fn(usize, ReviewedBump) -> ControlFlow<()> + Sync,
 ) {
-    let batches: Vec<(&[Bump], Once)> = bumps
-        .chunks(BATCH)
+    let mut order: Vec<(usize, &Bump)> = bumps.iter().enumerate().collect();
+    order.sort_by_key(|(_, bump)| Reverse((bump.is_reviewable(), bump.standing.importance())));
+    let direct = order
+        .iter()
+        .take_while(|(_, bump)| bump.standing.is_direct == Some(true))
+        .count();
+    let (first, rest) = order.split_at(direct.min(FIRST_BATCH));
+    let batches: Vec<_> = [first]
+        .into_iter()
+        .chain(rest.chunks(BATCH))
         .map(|batch| (batch, Once::new()))
         .collect();
+    let queue: Vec<_> = batches
+        .iter()
+        .flat_map(|batch| batch.0.iter().map(move |bump| (bump, batch)))
+        .collect();
+
     let next = AtomicUsize::new(0);
     let work = || {
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(bump) = bumps.get(index) else { break };
-            let (batch, prefetched) = &batches[index / BATCH];
+        while let Some(&(&(position, bump), (batch, prefetched))) =
+            queue.get(next.fetch_add(1, Ordering::Relaxed))
+        {
             prefetched.call_once(|| prefetch(opener, batch));
-            if done(index, review(opener, bump)).is_break() {
-                next.store(bumps.len(), Ordering::Relaxed);
+            if done(position, review(opener, bump)).is_break() {
+                next.store(queue.len(), Ordering::Relaxed);
             }
         }
     };
@@ -54,13 +69,21 @@ pub fn review_each(
         for _ in 0..AT_ONCE {
             scope.spawn(work);
         }
+        // Each batch is fetched while the one before it is read.
+        for (batch, prefetched) in batches
+            .iter()
+            .take_while(|_| next.load(Ordering::Relaxed) < queue.len())
+        {
+            prefetched.call_once(|| prefetch(opener, batch));
+        }
     });
 }
 
-fn prefetch(opener: &Opener, bumps: &[Bump]) {
+fn prefetch(opener: &Opener, bumps: &[(usize, &Bump)]) {
     // A name that is no release gives its error when its bump is opened.
     let releases: Vec<Release> = bumps
         .iter()
+        .map(|&(_, bump)| bump)
         .filter(|bump| bump.is_reviewable())
         .flat_map(Bump::published)
         .flatten()
@@ -74,6 +97,7 @@ fn prefetch(opener: &Opener, bumps: &[Bump]) {
 fn review(opener: &Opener, bump: &Bump) -> ReviewedBump {
     let mut summary = Summary::before_fetching(bump);
     if !bump.is_reviewable() {
+        summary.consult(&opener.ledger);
         return ReviewedBump {
             summary,
             review: None,
@@ -88,8 +112,10 @@ fn review(opener: &Opener, bump: &Bump) -> ReviewedBump {
             summary.is_complete = false;
             summary.findings = vetting::findings(&opener.fetcher, bump, &Proof::default());
             summary.findings.push(lock::failure());
+            summary.subject = Some(subject_of_entry(bump));
         }
     }
+    summary.consult(&opener.ledger);
     ReviewedBump {
         summary,
         review: opened.ok(),
@@ -104,13 +130,38 @@ fn fill_in(summary: &mut Summary, review: &Review) {
         .api_if_used()
         .filter(|api| api.project_files > Some(0));
     summary.touching = used.and_then(Api::touching);
-    summary.is_complete = review.incompleteness().is_none();
+    summary.take_remarks(review);
+    match review.subject() {
+        Ok(subject) if review.incompleteness().is_none() => summary.subject = Some(subject),
+        unusable => {
+            summary.is_complete = false;
+            summary.reason = unusable.err().map(|error| error.message);
+        }
+    }
     for side in Side::BOTH {
         if let Some(listed) = &mut summary.identities[side]
             && let Some(opened) = &review.identities[side]
         {
             listed.source.clone_from(&opened.source);
             listed.is_yanked = opened.is_yanked;
+            listed.publication.clone_from(&opened.publication);
+        }
+    }
+}
+
+impl Summary {
+    /// As they are saved now.
+    pub fn take_remarks(&mut self, review: &Review) {
+        match review.load_remarks() {
+            Ok(remarks) => {
+                self.reviewed_files = remarks
+                    .reviewed
+                    .iter()
+                    .filter(|&&file| !review.comparison[file].is_inner())
+                    .count();
+                self.notes = review.written_notes(&remarks);
+            }
+            Err(error) => self.remarks_error = Some(error),
         }
     }
 }

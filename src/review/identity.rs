@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::base::side::Pair;
 use crate::ecosystem::loose_name;
+use crate::ecosystem::registry::Publication;
 
 /// What one side is. None of it is escaped yet.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -16,6 +17,8 @@ pub struct Identity {
     pub source: Option<String>,
     #[serde(rename = "yanked")]
     pub is_yanked: bool,
+    /// `None` if no registry tells anything of it.
+    pub publication: Option<Publication>,
 }
 
 impl Identity {

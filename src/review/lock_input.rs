@@ -5,12 +5,13 @@ use std::path::Path;
 use super::file_request::FileRequest;
 use super::project::{AtRevision, OnDisk, read_bounded};
 use crate::base::error::{Error, Result};
+use crate::base::folders::folder_of;
 use crate::base::side::Pair;
 use crate::ecosystem::lockfile::{self, Bump, LockChange, Lockfile};
 use crate::fetch::without_secrets;
 
 /// `base` is the git revision that has the old lockfile, if only the new one is given.
-pub fn read_lock_change(old: Option<&Path>, new: &Path, base: &str) -> Result<LockChange> {
+pub(super) fn read_lock_change(old: Option<&Path>, new: &Path, base: &str) -> Result<LockChange> {
     let newer = on_disk(new)?;
     let older = match old {
         Some(old) => on_disk(old)?,
@@ -19,9 +20,11 @@ pub fn read_lock_change(old: Option<&Path>, new: &Path, base: &str) -> Result<Lo
     Ok(LockChange::between(Pair::new(&older, &newer)))
 }
 
-fn on_disk(path: &Path) -> Result<Lockfile> {
+pub(super) fn on_disk(path: &Path) -> Result<Lockfile> {
     read_bounded(path)
-        .and_then(|bytes| lockfile::parse(&file_name(path), bytes, &OnDisk::around(folder(path))))
+        .and_then(|bytes| {
+            lockfile::parse(&file_name(path), bytes, &OnDisk::around(folder_of(path)))
+        })
         .map_err(|cause| Error::about(path.display(), without_secrets(&cause)))
 }
 
@@ -36,7 +39,7 @@ fn at_revision(path: &Path, revision: &str) -> Result<Lockfile> {
             "Name a revision with --base REV, or give both lockfiles: bumpdiff --lock OLD NEW",
         )
     };
-    let project = AtRevision::find(folder(path), revision).map_err(unread)?;
+    let project = AtRevision::find(folder_of(path), revision).map_err(unread)?;
     let bytes = project.file(Path::new(&file_name(path))).map_err(unread)?;
     lockfile::parse(&file_name(path), bytes.unwrap_or_default(), &project).map_err(|cause| {
         Error::about(
@@ -46,17 +49,11 @@ fn at_revision(path: &Path, revision: &str) -> Result<Lockfile> {
     })
 }
 
-fn file_name(path: &Path) -> String {
+pub(super) fn file_name(path: &Path) -> String {
     path.file_name()
         .unwrap_or_default()
         .to_string_lossy()
         .into_owned()
-}
-
-fn folder(path: &Path) -> &Path {
-    path.parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."))
 }
 
 /// Splits `name/path`, or `name@version/path`, into the bump's position and the path inside it.

@@ -1,34 +1,47 @@
 //! Two sides → everything known about one upgrade; a lockfile change → many of those.
 
+mod approving;
 mod batch;
 mod changelog;
 mod dependencies;
+mod discovery;
 mod file_request;
+mod git;
 mod identity;
+mod ledger;
 mod lock_input;
+mod notes;
 mod open;
 mod overview;
+mod preview;
 mod project;
 mod remarks;
 mod selection;
 mod shortcuts;
 mod summary;
+mod table;
 mod totals;
 mod verdict;
 mod vetting;
 
 use std::collections::HashSet;
+use std::fs::File;
 use std::sync::{Arc, OnceLock};
 
 pub use batch::{ReviewedBump, review_each};
+pub use discovery::{LockReading, LockSource};
 pub use file_request::FileRequest;
 pub use identity::Identity;
-pub use lock_input::{ChosenBump, read_lock_change};
+pub use ledger::{Approved, Ledger, Proposal};
+pub use lock_input::ChosenBump;
+pub use notes::{NoteSite, WrittenNote};
 pub use open::{OTHERS_FILE, Opener, Source, Wanted};
 pub use overview::{DeclaredChange, Overview};
+pub use preview::Preview;
 pub use remarks::{Coverage, Remarks};
 pub use selection::{AsideTotals, Choices, Savings, SelectedFile, Selection};
-pub use summary::{BumpStatus, Summary, TableSummary, incompleteness, worst_first};
+pub use summary::{BumpStatus, Summary, incompleteness};
+pub use table::{LikeFindings, RowOrder, TableRow, TableSummary};
 pub use verdict::Verdict;
 
 use crate::analysis::advisories::{self, Advisory};
@@ -43,6 +56,7 @@ use crate::base::side::{Pair, Side};
 use crate::base::text::counted;
 use crate::compare::{Comparison, FileId, FilePoint, Place, Survey};
 
+use crate::ecosystem::lockfile::Bump;
 use crate::ecosystem::manifest::{self, ManifestChange};
 use crate::ecosystem::registry::Origin;
 
@@ -59,6 +73,14 @@ pub struct Review {
     set_aside: ByScope<SetAside>,
     project: Option<Arc<Project>>,
     api: OnceLock<Api>,
+    /// Set if it is one of a lockfile change.
+    pub bump: Option<Box<Bump>>,
+    pub ledger: Arc<Ledger>,
+    /// False for the other differences of a lockfile.
+    pub is_package: bool,
+    /// Kept open, so that what is hashed is what was read.
+    archives: Pair<Option<File>>,
+    hashes: OnceLock<Result<Pair<Option<String>>, Error>>,
 }
 
 /// What is learned from reading the code.
@@ -92,11 +114,6 @@ impl Review {
                 .collect(),
             capabilities: capabilities::find(&self.comparison, &survey),
         }
-    }
-
-    /// Waits for the findings.
-    pub fn verdict(&self) -> Verdict {
-        Verdict::of(self.findings())
     }
 
     pub fn ready_findings(&self) -> Option<&[Finding]> {

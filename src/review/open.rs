@@ -1,15 +1,16 @@
 //! Gets hold of both sides and compares them.
 
+use std::fs::File;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use url::Url;
 
-use super::{Identity, Review, vetting};
+use super::{Identity, Ledger, Review, vetting};
 use crate::analysis::api::Project;
 use crate::analysis::findings::{Finding, Rule, Severity};
 use crate::archive::{Container, Entry, Mode, Package};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::limits::UnpackLimit;
 use crate::base::progress::Progress;
 use crate::base::side::{Pair, Side};
@@ -19,7 +20,7 @@ use crate::ecosystem;
 use crate::ecosystem::lockfile::{Bump, Difference};
 use crate::ecosystem::manifest::Manifest;
 use crate::ecosystem::registry::{
-    Demands, Depth, Fetched, Fetcher, Form, Order, Origin, Release, Spec,
+    Demands, Depth, Fetched, Fetcher, Form, Order, Origin, Publication, Release, Spec,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,6 +47,7 @@ pub struct Opener {
     pub limit: UnpackLimit,
     pub progress: Progress,
     pub project: Option<Arc<Project>>,
+    pub ledger: Arc<Ledger>,
 }
 
 /// The one file in the review of `Wanted::OtherDifferences`.
@@ -57,6 +59,8 @@ struct OpenSide {
     package: Package,
     manifest: Manifest,
     identity: Option<Identity>,
+    /// Unless it is a folder or a pipe.
+    archive: Option<File>,
 }
 
 impl Opener {
@@ -77,7 +81,11 @@ impl Opener {
             Wanted::Bump(bump) => vetting::fetch(&self.fetcher, bump)?,
             Wanted::OtherDifferences(others) => return Ok(review_of_others(others)),
         };
-        self.compare(archives, known)
+        let mut review = self.compare(archives, known)?;
+        if let Wanted::Bump(bump) = wanted {
+            review.bump = Some(bump.clone());
+        }
+        Ok(review)
     }
 
     fn fetch(&self, releases: Pair<Option<Release>>, form: Option<Form>) -> Result<Archives> {
@@ -144,6 +152,7 @@ impl Opener {
             archives.map(|archive| archive.map(|archive| archive.origin).unwrap_or_default());
         Ok(Review {
             project: self.project.clone(),
+            ledger: Arc::clone(&self.ledger),
             ..review(sides, origins, known)
         })
     }
@@ -154,6 +163,7 @@ impl Opener {
                 package: Package::nothing(),
                 manifest: Manifest::default(),
                 identity: None,
+                archive: None,
             });
         };
         let file_name = path
@@ -162,12 +172,18 @@ impl Opener {
             .to_string_lossy();
         let _activity = self.progress.start(format!("Reading {file_name}"));
         let (package, manifest) = ecosystem::open(path, self.limit)?;
+        let archive = path
+            .is_file()
+            .then(|| File::open(path))
+            .transpose()
+            .map_err(|error| Error::about(path.display(), error))?;
         let identity = (package.container != Container::Nothing)
             .then(|| identify(&package, &manifest, origin, &file_name));
         Ok(OpenSide {
             package,
             manifest,
             identity,
+            archive,
         })
     }
 }
@@ -187,6 +203,11 @@ fn review(sides: Pair<OpenSide>, origins: Pair<Origin>, known: Vec<Finding>) -> 
         set_aside: Default::default(),
         project: None,
         api: Default::default(),
+        bump: None,
+        is_package: true,
+        ledger: Arc::default(),
+        archives: Pair::new(old.archive, new.archive),
+        hashes: Default::default(),
     }
 }
 
@@ -215,7 +236,9 @@ fn review_of_others(others: &[Difference]) -> Review {
                 name,
                 version: None,
                 is_yanked: false,
+                publication: None,
             }),
+            archive: None,
         }
     };
     let unchecked = Finding::new(
@@ -223,7 +246,10 @@ fn review_of_others(others: &[Difference]) -> Review {
         Severity::Low,
         "No rule checks these differences.",
     );
-    review(Pair::from_fn(open), Pair::default(), vec![unchecked])
+    Review {
+        is_package: false,
+        ..review(Pair::from_fn(open), Pair::default(), vec![unchecked])
+    }
 }
 
 fn identify(package: &Package, manifest: &Manifest, origin: &Origin, file_name: &str) -> Identity {
@@ -254,5 +280,9 @@ fn identify(package: &Package, manifest: &Manifest, origin: &Origin, file_name: 
         version: declared.or(version).map(short),
         source: Some(file_name.to_owned()),
         is_yanked: origin.is_yanked,
+        publication: origin
+            .publication
+            .clone()
+            .filter(|known| *known != Publication::default()),
     }
 }

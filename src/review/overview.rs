@@ -55,9 +55,8 @@ impl Overview {
     pub fn new(review: &Review, selection: &Selection, bumps: &[Bump]) -> Self {
         let comparison = &review.comparison;
         let declare = |change: ManifestChange| DeclaredChange {
-            upgrade: review
-                .pinned_upgrade(&change)
-                .or_else(|| locked_upgrade(&change, bumps)),
+            upgrade: locked_upgrade(review, &change, bumps)
+                .or_else(|| review.pinned_upgrade(&change)),
             change,
         };
         Overview {
@@ -96,19 +95,23 @@ fn manifest_file(comparison: &Comparison) -> Option<FileId> {
     comparison.find(manifests.map(|manifest| manifest.path.as_ref()).newest()?)
 }
 
-/// `None` unless exactly one bump is of that dependency.
-fn locked_upgrade(change: &ManifestChange, bumps: &[Bump]) -> Option<Wanted> {
+/// The bump of that dependency. Of several, the one that this package needs.
+fn locked_upgrade(review: &Review, change: &ManifestChange, bumps: &[Bump]) -> Option<Wanted> {
     if !change.section.is_dependency() {
         return None;
     }
     let is_named = |bump: &Bump| {
         bump.ecosystem.normal_name(&bump.name) == bump.ecosystem.normal_name(&change.key)
     };
-    let mut named = bumps
+    let mut named: Vec<&Bump> = bumps
         .iter()
-        .filter(|bump| bump.is_reviewable() && is_named(bump));
-    match (named.next(), named.next()) {
-        (Some(bump), None) => Some(Wanted::Bump(Box::new(bump.clone()))),
+        .filter(|bump| bump.is_reviewable() && is_named(bump))
+        .collect();
+    if let Some(user) = review.bump.as_ref().filter(|_| named.len() > 1) {
+        named.retain(|bump| bump.standing.needed_by.contains(&user.name));
+    }
+    match named[..] {
+        [bump] => Some(Wanted::Bump(Box::new(bump.clone()))),
         _ => None,
     }
 }

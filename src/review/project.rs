@@ -3,15 +3,11 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
 
+use super::git::git;
 use crate::base::limits;
 use crate::ecosystem::lockfile::ProjectFiles;
-use crate::fetch;
 
-/// git only reads here, but in a partial clone it may wait for the network or for a password.
-const GIT_LIMIT: Duration = Duration::from_secs(30);
 const MOST_LINKS: usize = 8;
 const LINK_MODE: &[u8] = b"120000";
 const OUTSIDE: &str = "it is outside the project";
@@ -123,28 +119,5 @@ impl ProjectFiles for AtRevision {
     fn read(&self, path: &Path) -> Result<Vec<u8>, String> {
         self.file(path)?
             .ok_or_else(|| "that revision does not have it".to_owned())
-    }
-}
-
-fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
-    let mut git = Command::new("git");
-    git.arg("--literal-pathspecs")
-        .arg("-C")
-        .arg(folder)
-        .args(arguments)
-        .env("GIT_TERMINAL_PROMPT", "0");
-    match fetch::run_to_end(&mut git, GIT_LIMIT) {
-        Ok(Some(finished)) if finished.succeeded => Ok(finished.stdout),
-        Ok(Some(finished)) => Err(finished
-            .stderr
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .replace("fatal: ", "")),
-        Ok(None) => Err(format!(
-            "git did not finish in {} seconds",
-            GIT_LIMIT.as_secs()
-        )),
-        Err(error) => Err(format!("git cannot be run: {error}")),
     }
 }

@@ -5,16 +5,21 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::Review;
+use super::notes::{NoteSite, WrittenNote};
 use super::selection::Selection;
 use crate::base::error::Result;
 use crate::compare::{FileChange, FileId, FilePoint, Place};
 use crate::ecosystem::loose_name;
-use crate::state::{ChangeKey, NOTE_SEPARATOR, Note, Store, Update};
+use crate::state::{ChangeKey, NOTE_SEPARATOR, Note, SavedSite, Store, Update};
 
 #[derive(Clone, Debug, Default)]
 pub struct Remarks {
     pub reviewed: HashSet<FileId>,
-    pub notes: BTreeMap<FilePoint, String>,
+    pub notes: BTreeMap<NoteSite, String>,
+    /// The package's notes that are about other bytes than these.
+    pub other_notes: Vec<Note>,
+    /// Where the reader left off, unless that was the overview.
+    pub stop: Option<FilePoint>,
 }
 
 /// How far a review has come, in files.
@@ -36,8 +41,8 @@ impl Remarks {
     }
 
     /// Notes on one line are joined.
-    fn add_note(&mut self, point: FilePoint, text: &str) {
-        let note = self.notes.entry(point).or_default();
+    fn add_note(&mut self, site: NoteSite, text: &str) {
+        let note = self.notes.entry(site).or_default();
         if !note.is_empty() {
             note.push_str(NOTE_SEPARATOR);
         }
@@ -46,11 +51,17 @@ impl Remarks {
 }
 
 impl Review {
+    fn declared_name(&self) -> Option<&str> {
+        self.comparison
+            .manifests
+            .as_ref()
+            .map(|manifest| manifest.name.as_deref())
+            .newest()
+    }
+
     fn store(&self) -> Store {
         // Marks go by content, so archives that no manifest names can safely share one file.
-        let manifests = self.comparison.manifests.as_ref();
-        let name = manifests.map(|manifest| manifest.name.as_deref()).newest();
-        Store::of_package(&loose_name(name.unwrap_or_default()))
+        Store::of_package(&loose_name(self.declared_name().unwrap_or_default()))
     }
 
     pub fn load_remarks(&self) -> Result<Remarks> {
@@ -59,33 +70,55 @@ impl Review {
         if saved.is_empty() {
             return Ok(remarks);
         }
-        let files = self.files_by_key(&saved.notes);
+        let stop = saved.stops.get(&self.title());
+        let sites: Vec<&SavedSite> = saved
+            .notes
+            .iter()
+            .map(|note| &note.site)
+            .chain(stop)
+            .collect();
+        let files = self.files_by_key(&sites);
         remarks
             .reviewed
             .extend(saved.reviewed.iter().filter_map(|key| files.get(key)));
+        if let Some(NoteSite::Lines { first, .. }) = stop.and_then(|stop| site_in(&files, stop)) {
+            remarks.stop = Some(first);
+        }
         for note in &saved.notes {
-            if let Some(&file) = files.get(&note.change) {
-                let place = Place {
-                    file,
-                    side: note.side,
-                    line: note.line.saturating_sub(1),
-                };
-                remarks.add_note(
-                    FilePoint {
-                        place,
-                        byte: note.byte.unwrap_or(0),
-                    },
-                    &note.text,
-                );
+            match site_in(&files, &note.site) {
+                Some(site) => remarks.add_note(site, &note.text),
+                None if note.site.path.is_none()
+                    && note.site == self.saved_site(NoteSite::Package)? =>
+                {
+                    remarks.add_note(NoteSite::Package, &note.text);
+                }
+                None if self.declared_name().is_some() => remarks.other_notes.push(note.clone()),
+                // It may be about any package that has no name.
+                None => {}
             }
         }
         Ok(remarks)
     }
 
+    /// Those on the package first, then by path and line. This reads their files.
+    pub fn written_notes(&self, remarks: &Remarks) -> Vec<WrittenNote> {
+        let write = |(&site, text): (&NoteSite, &String)| WrittenNote {
+            quote: self.quote(site),
+            ..self.describe_note(site, text)
+        };
+        let mut notes: Vec<WrittenNote> = remarks.notes.iter().map(write).collect();
+        notes.sort_by_cached_key(|note| (note.path.clone(), note.line, note.side));
+        notes
+    }
+
     /// A key takes a hash of its file, so an unchanged file gets one only if a note names it.
     /// A file that cannot be hashed counts as not reviewed, and from then on makes the comparison incomplete.
-    fn files_by_key(&self, notes: &[Note]) -> HashMap<ChangeKey, FileId> {
-        let has_note = |file: &FileChange| notes.iter().any(|note| note.path == file.path().text());
+    fn files_by_key(&self, sites: &[&SavedSite]) -> HashMap<ChangeKey, FileId> {
+        let has_note = |file: &FileChange| {
+            sites
+                .iter()
+                .any(|site| site.path.as_deref() == Some(&*file.path().text()))
+        };
         let unchanged = self.comparison.unchanged();
         let noted = unchanged.filter(|(_, file)| has_note(file));
         let files: Vec<_> = self.comparison.changed().chain(noted).collect();
@@ -108,22 +141,65 @@ impl Review {
         keys.into_iter().try_for_each(|key| key.map(drop))
     }
 
-    pub fn save_note(
-        &self,
-        point: FilePoint,
-        text: String,
-        replaced: Option<String>,
-    ) -> Result<()> {
-        let FilePoint { place, byte } = point;
-        let file = &self.comparison[place.file];
+    pub fn save_note(&self, site: NoteSite, text: String, replaced: Option<String>) -> Result<()> {
         let note = Note {
-            change: ChangeKey::of(file)?,
-            path: file.path().to_string(),
-            side: place.side,
-            line: place.line + 1,
-            byte: (byte > 0).then_some(byte),
+            site: self.saved_site(site)?,
+            upgrade: Some(self.title()),
             text,
         };
         self.store().update(Update::Note { note, replaced })
     }
+
+    pub fn save_stop(&self, point: Option<FilePoint>) -> Result<()> {
+        let site = point
+            .map(|point| self.saved_site(NoteSite::line(point)))
+            .transpose()?;
+        self.store().update(Update::Stop {
+            upgrade: self.title(),
+            site,
+        })
+    }
+
+    fn saved_site(&self, site: NoteSite) -> Result<SavedSite> {
+        let file = site.file().map(|file| &self.comparison[file]);
+        let change = match file {
+            Some(file) => ChangeKey::of(file)?,
+            None => ChangeKey::of_upgrade(&self.hashes()?),
+        };
+        let mut saved = SavedSite {
+            change,
+            path: file.map(|file| file.path().to_string()),
+            side: None,
+            line: None,
+            byte: None,
+            end: None,
+        };
+        if let NoteSite::Lines { first, last } = site {
+            saved.side = Some(first.place.side);
+            saved.line = Some(first.place.line + 1);
+            saved.byte = (first.byte > 0).then_some(first.byte);
+            saved.end = (last != first).then_some((last.place.line + 1, last.byte));
+        }
+        Ok(saved)
+    }
+}
+
+fn site_in(files: &HashMap<ChangeKey, FileId>, saved: &SavedSite) -> Option<NoteSite> {
+    let file = *files.get(&saved.change)?;
+    let Some((side, line)) = saved.side.zip(saved.line) else {
+        return Some(NoteSite::File(file));
+    };
+    let point = |(line, byte): (u32, usize)| FilePoint {
+        place: Place {
+            file,
+            side,
+            line: line.saturating_sub(1),
+        },
+        byte,
+    };
+    let first = point((line, saved.byte.unwrap_or(0)));
+    Some(NoteSite::Lines {
+        first,
+        last: saved.end.map_or(first, point),
+    })
 }

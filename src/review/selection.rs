@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::Review;
+use super::ledger::Approved;
 use super::totals::Totals;
 use super::verdict::Verdict;
 use crate::analysis::aside::{AsideLines, Reason, SetAside};
@@ -42,6 +43,9 @@ pub struct Selection {
     pub excluded: usize,
     /// Of all findings, since no choice hides one. `None` if they were not ready.
     pub verdict: Option<Verdict>,
+    /// With those marked that the approval accepts. Empty while there is no verdict.
+    pub findings: Vec<Finding>,
+    pub approval: Option<Approved>,
     /// Those in the files that the choices admit. There are none before the findings are ready.
     pub capabilities: Vec<Capability>,
     /// What folding saves, or would if it were on. `None` if the repeats were not ready.
@@ -113,6 +117,11 @@ impl Selection {
         let repeats = review.ready_repeats(&scope);
         let aside = review.ready_set_aside(&scope);
         let findings = review.ready_findings();
+        let approval = review.approval();
+        let mut judged = findings.unwrap_or_default().to_vec();
+        if let Some(approved) = &approval {
+            approved.approval.accept(&mut judged);
+        }
         let describer = Describer {
             review,
             lens: choices.lens,
@@ -136,7 +145,9 @@ impl Selection {
             files,
             totals,
             excluded: scope.hidden.len(),
-            verdict: findings.map(Verdict::of),
+            verdict: findings.map(|_| Verdict::of(&judged)),
+            findings: judged,
+            approval,
             capabilities: capabilities(review, &choices),
             savings: repeats
                 .map(|repeats| Savings::new(repeats, &admitted, totals.lines.sum() - aside_lines)),

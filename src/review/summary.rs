@@ -1,8 +1,9 @@
-//! The rows of a lockfile's table, and what they come to.
+//! What a lockfile's table knows of one package.
 
-use std::cmp::Reverse;
-
+use super::approving::subject_of_entry;
 use super::identity::{self, Identity};
+use super::ledger::{Approved, Ledger, Proposal};
+use super::notes::WrittenNote;
 use super::totals::Totals;
 use super::verdict::Verdict;
 use crate::analysis::findings::Finding;
@@ -10,8 +11,9 @@ use crate::analysis::findings::lock::{self, Proof};
 use crate::base::error::Error;
 use crate::base::side::Pair;
 use crate::base::text::{self, counted};
-use crate::ecosystem::lockfile::{Bump, Locked, Succession};
+use crate::ecosystem::lockfile::{Bump, Locked, Standing, Succession, Supplier};
 use crate::fetch::without_secrets;
+use crate::state::approvals::ApprovalSubject;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -51,6 +53,17 @@ pub struct Summary {
     pub is_complete: bool,
     /// How many breaking changes touch the project, and how many there are. `None` if it does not name the package.
     pub touching: Option<[usize; 2]>,
+    pub standing: Standing,
+    pub lockfiles: Vec<String>,
+    pub reviewed_files: usize,
+    pub notes: Vec<WrittenNote>,
+    /// Why the marks and notes could not be loaded.
+    pub remarks_error: Option<Error>,
+    /// Whether it brings anything from outside the project.
+    pub is_foreign: bool,
+    /// `None` while it is being read, and if only a part could be.
+    pub(super) subject: Option<ApprovalSubject>,
+    pub approval: Option<Approved>,
 }
 
 impl Summary {
@@ -81,7 +94,60 @@ impl Summary {
             has_hash: locked.new.is_some_and(|new| new.is_hashed()),
             is_complete: true,
             touching: None,
+            standing: bump.standing.clone(),
+            lockfiles: bump.lockfiles.clone(),
+            reviewed_files: 0,
+            notes: Vec::new(),
+            remarks_error: None,
+            is_foreign: locked.new.is_some_and(|new| {
+                !matches!(new.supplier, Supplier::Workspace | Supplier::Bundled)
+            }),
+            subject: (!bump.is_reviewable()).then(|| subject_of_entry(bump)),
+            approval: None,
         }
+    }
+
+    pub fn name(&self) -> &str {
+        self.identities
+            .as_ref()
+            .map(Option::as_ref)
+            .newest()
+            .map_or("", |identity| &identity.name)
+    }
+
+    /// Takes its approval from the ledger as that now stands.
+    pub fn consult(&mut self, ledger: &Ledger) {
+        self.approval = self
+            .subject
+            .as_ref()
+            .and_then(|subject| ledger.find(subject));
+        if let Some(approved) = &self.approval {
+            approved.approval.accept(&mut self.findings);
+        }
+    }
+
+    /// What only goes away, or is the project's own, needs none unless it has a finding.
+    pub fn needs_approval(&self) -> bool {
+        self.is_foreign || !self.findings.is_empty()
+    }
+
+    pub fn lacks_approval(&self) -> bool {
+        self.needs_approval() && self.approval.is_none()
+    }
+
+    /// `None` if it cannot be approved yet, or if an approval would add nothing.
+    pub fn proposal(&self) -> Option<Proposal> {
+        let is_open = self.lacks_approval() || self.verdict().worst().is_some();
+        Some(Proposal::new(
+            self.subject.clone().filter(|_| is_open)?,
+            &self.findings,
+            &self.notes,
+        ))
+    }
+
+    /// One that could not be fetched is settled by an approval of its entry.
+    pub fn is_unsettled_failure(&self) -> bool {
+        !self.is_complete && self.approval.is_none()
     }
 
     pub fn title(&self) -> String {
@@ -100,35 +166,8 @@ fn identify(locked: &Locked) -> Identity {
         version: (!version.is_empty()).then_some(version),
         source: None,
         is_yanked: false,
+        publication: None,
     }
-}
-
-/// What all the rows come to.
-#[derive(Clone, Copy, Debug)]
-pub struct TableSummary {
-    pub totals: Totals,
-    pub verdict: Verdict,
-}
-
-impl TableSummary {
-    pub fn of<'a>(rows: impl Iterator<Item = &'a Summary> + Clone) -> Self {
-        TableSummary {
-            totals: rows.clone().filter_map(|row| row.totals).sum(),
-            verdict: Verdict::of(rows.flat_map(|row| &row.findings)),
-        }
-    }
-}
-
-/// Sorts by this: a banner, then a failure, then findings, then what is most to read.
-pub fn worst_first(summary: &Summary) -> impl Ord + use<> {
-    let verdict = summary.verdict();
-    Reverse((
-        verdict.banner().is_some(),
-        summary.status == BumpStatus::Failed,
-        verdict.worst(),
-        summary.status != BumpStatus::Removed,
-        summary.totals.map(|totals| totals.lines.sum()),
-    ))
 }
 
 /// Set if any package failed, or has a file that could not be read.
@@ -139,7 +178,7 @@ pub fn incompleteness<'a>(summaries: impl Iterator<Item = &'a Summary>) -> Optio
         format!("\n  {}", text::escape(&line))
     };
     let failed: Vec<String> = summaries
-        .filter(|summary| !summary.is_complete)
+        .filter(|summary| summary.is_unsettled_failure())
         .map(describe)
         .collect();
     if failed.is_empty() {

@@ -10,6 +10,8 @@ pub struct Verdict {
     high: usize,
     medium: usize,
     low: usize,
+    /// By an approval. These count as none of the others.
+    accepted: usize,
 }
 
 impl Verdict {
@@ -17,6 +19,7 @@ impl Verdict {
         let mut verdict = Verdict::default();
         for finding in findings {
             match finding.severity {
+                _ if finding.is_accepted => verdict.accepted += 1,
                 Severity::High => verdict.high += 1,
                 Severity::Medium => verdict.medium += 1,
                 Severity::Low => verdict.low += 1,
@@ -42,10 +45,11 @@ impl Verdict {
 
     /// `1 high, 2 medium`, or `no findings`.
     pub fn tally(self) -> String {
-        let counts: Vec<String> = self
+        let mut counts: Vec<String> = self
             .counts()
             .map(|(severity, count)| format!("{count} {severity}"))
             .collect();
+        counts.extend((self.accepted > 0).then(|| format!("{} accepted", self.accepted)));
         if counts.is_empty() {
             "no findings".to_owned()
         } else {

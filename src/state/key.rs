@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::base::error::Result;
-use crate::base::side::Side;
+use crate::base::side::{Pair, Side};
 use crate::base::text;
 use crate::compare::FileChange;
 
@@ -13,6 +13,14 @@ use crate::compare::FileChange;
 pub struct ChangeKey(pub(super) String);
 
 impl ChangeKey {
+    /// Stands for a whole upgrade, by the hashes of its two sides.
+    pub fn of_upgrade(hashes: &Pair<Option<String>>) -> Self {
+        let Pair { old, new } = hashes
+            .as_ref()
+            .map(|hash| hash.as_deref().unwrap_or_default());
+        ChangeKey(text::hex(&Sha256::digest(format!("upgrade {old} {new}"))))
+    }
+
     pub fn of(file: &FileChange) -> Result<Self> {
         let mut hasher = Sha256::new();
         for side in Side::BOTH {

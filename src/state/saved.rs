@@ -1,6 +1,6 @@
 //! What is saved about one package, and the ways in which it changes. The fields are the stored format.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -8,23 +8,34 @@ use super::key::ChangeKey;
 use crate::base::side::Side;
 use crate::base::text;
 
-const FORMAT_VERSION: u64 = 1;
+const FORMAT_VERSION: u64 = 2;
 
 /// Stands between several notes on one line.
 pub const NOTE_SEPARATOR: &str = " ¦ ";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Note {
-    pub change: ChangeKey,
-    /// For a person who reads the file.
-    pub path: String,
-    pub side: Side,
-    /// From 1.
-    pub line: u32,
-    /// In that line, for a note that was written in a view.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub byte: Option<usize>,
+    #[serde(flatten)]
+    pub site: SavedSite,
+    /// The upgrade in which it was written, such as `name 1.0 → 1.1`.
+    pub upgrade: Option<String>,
     pub text: String,
+}
+
+/// Some lines; without those, a file; without a path, the package. Format 1 has a side and a line in every one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SavedSite {
+    pub change: ChangeKey,
+    pub path: Option<String>,
+    pub side: Option<Side>,
+    /// From 1.
+    pub line: Option<u32>,
+    /// In that line, for a place in a view.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub byte: Option<usize>,
+    /// The last line and its byte, of a range.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end: Option<(u32, usize)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +44,9 @@ pub struct Saved {
     package: String,
     pub reviewed: BTreeSet<ChangeKey>,
     pub notes: Vec<Note>,
+    /// Where the reader stopped, by upgrade.
+    #[serde(default)]
+    pub stops: BTreeMap<String, SavedSite>,
 }
 
 pub enum Update {
@@ -45,6 +59,11 @@ pub enum Update {
         note: Note,
         replaced: Option<String>,
     },
+    /// No site is the overview.
+    Stop {
+        upgrade: String,
+        site: Option<SavedSite>,
+    },
 }
 
 /// Why a file's content cannot be used.
@@ -55,7 +74,7 @@ pub(super) enum Unusable {
 
 impl Saved {
     pub fn is_empty(&self) -> bool {
-        self.reviewed.is_empty() && self.notes.is_empty()
+        self.reviewed.is_empty() && self.notes.is_empty() && self.stops.is_empty()
     }
 
     /// The version is read first, since a newer format may have any shape.
@@ -83,6 +102,14 @@ impl Saved {
                 is_reviewed,
             } => self.mark(changes, is_reviewed),
             Update::Note { note, replaced } => self.put_note(note, replaced.as_deref()),
+            Update::Stop {
+                upgrade,
+                site: Some(site),
+            } => drop(self.stops.insert(upgrade, site)),
+            Update::Stop {
+                upgrade,
+                site: None,
+            } => drop(self.stops.remove(&upgrade)),
         }
     }
 
@@ -100,7 +127,7 @@ impl Saved {
     fn put_note(&mut self, note: Note, replaced: Option<&str>) {
         if let Some(replaced) = replaced {
             self.notes
-                .retain(|old| !(old.is_on_line_of(&note) && old.is_among(replaced)));
+                .retain(|old| !(old.site.is_same_as(&note.site) && old.is_among(replaced)));
         }
         if !note.text.is_empty() {
             self.notes.push(note);
@@ -108,14 +135,17 @@ impl Saved {
     }
 }
 
-impl Note {
-    fn is_on_line_of(&self, other: &Note) -> bool {
-        self.change == other.change
-            && self.side == other.side
-            && self.line == other.line
-            && self.byte == other.byte
+impl SavedSite {
+    /// The path is only for people.
+    fn is_same_as(&self, other: &SavedSite) -> bool {
+        SavedSite {
+            path: other.path.clone(),
+            ..self.clone()
+        } == *other
     }
+}
 
+impl Note {
     /// `joined` is all the notes of a line, as they were shown.
     fn is_among(&self, joined: &str) -> bool {
         joined == self.text || joined.split(NOTE_SEPARATOR).any(|text| text == self.text)
@@ -144,10 +174,16 @@ mod tests {
 }"#;
 
     #[test]
-    fn the_stored_format_stays_the_same() {
+    fn format_1_opens_whole_and_is_written_as_format_2() {
         let Ok(saved) = Saved::from_json(STORED.into()) else {
             panic!("it is not usable")
         };
-        assert_eq!(saved.into_json("p").unwrap(), STORED.as_bytes());
+        let written: serde_json::Value =
+            serde_json::from_slice(&saved.into_json("p").unwrap()).unwrap();
+        let note = serde_json::json!({"change": "b", "path": "x.py", "side": "old", "line": 4, "upgrade": null, "text": "why?"});
+        assert_eq!(
+            written,
+            serde_json::json!({"version": 2, "package": "p", "reviewed": ["a"], "notes": [note], "stops": {}})
+        );
     }
 }

@@ -155,10 +155,10 @@ mod tests {
         let store = Store::under(Some(folder.path().into()), "p");
         let path = store.path.clone().unwrap();
 
-        write_atomically(&path, b"{\"version\": 2}").unwrap();
+        write_atomically(&path, b"{\"version\": 3}").unwrap();
         assert!(store.load().unwrap_err().message.contains("newer"));
         assert!(store.update(mark("a".into())).is_err());
-        assert_eq!(fs::read(&path).unwrap(), b"{\"version\": 2}");
+        assert_eq!(fs::read(&path).unwrap(), b"{\"version\": 3}");
 
         write_atomically(&path, b"{\"vers").unwrap();
         assert!(store.load().unwrap_err().message.contains("damaged"));

@@ -7,7 +7,7 @@ use crossterm::event::{Event, KeyCode, KeyModifiers};
 
 use super::canvas::{Canvas, centered};
 use super::context::{Context, Look, Navigation, Preferences};
-use super::help::{Help, HelpOutcome};
+use super::help::{Help, HelpOutcome, HelpTopic};
 use super::jobs::{Job, ScreenId, SelectionOrder};
 use super::keys::{self, Command};
 use super::messages::{Message, Opened};
@@ -16,8 +16,9 @@ use super::start::{Opening, Start};
 use super::table::BumpTable;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
+use crate::base::text::counted;
 use crate::ecosystem::lockfile::Bump;
-use crate::review::Wanted;
+use crate::review::{Ledger, Opener, Wanted};
 use crate::view::{Background, Role, Strip, Theme};
 
 const SPINNER: [&str; 10] = ["⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"];
@@ -36,6 +37,7 @@ pub struct App {
     /// Keys typed ahead of something that they need, such as `]` before its file has loaded.
     typed_ahead: VecDeque<Event>,
     progress: Progress,
+    ledger: Arc<Ledger>,
     ticks: usize,
     wants_background: bool,
     is_finished: bool,
@@ -43,7 +45,7 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(start: Start, preferences: Preferences, look: Look, progress: Progress) -> Self {
+    pub fn new(start: Start, preferences: Preferences, look: Look, opener: &Opener) -> Self {
         let theme_on = |background| Look { background, ..look }.theme();
         let mut app = App {
             context: Context {
@@ -52,6 +54,7 @@ impl App {
                 screen: Default::default(),
                 jobs: Vec::new(),
                 notice: None,
+                last_reason: None,
             },
             look,
             table: None,
@@ -60,7 +63,8 @@ impl App {
             screens_opened: 0,
             help: None,
             typed_ahead: VecDeque::new(),
-            progress,
+            progress: opener.progress.clone(),
+            ledger: Arc::clone(&opener.ledger),
             ticks: 0,
             wants_background: theme_on(Background::Dark) != theme_on(Background::Light),
             is_finished: false,
@@ -68,15 +72,11 @@ impl App {
         };
         match start {
             Start::Review(opening) => app.open(opening),
-            Start::Table { change, first } => {
-                let bumps: Arc<[Bump]> = change.bumps.into();
+            Start::Table { reading, first } => {
+                let table = BumpTable::new(reading, first.as_ref().map(|first| first.position));
+                let bumps = table.bumps();
                 app.context.jobs.push(Job::ReviewAll(Arc::clone(&bumps)));
-                let chosen = first.as_ref().map(|first| first.position);
-                app.table = Some(BumpTable::new(
-                    Arc::clone(&bumps),
-                    change.others.into(),
-                    chosen,
-                ));
+                app.table = Some(table);
                 if let Some(first) = first {
                     let wanted = Wanted::Bump(Box::new(bumps[first.position].clone()));
                     app.open(Opening {
@@ -183,21 +183,43 @@ impl App {
                 self.arrive(screen, opened);
             }
             Message::Opened(..) | Message::Coloured | Message::Drawn(_) => {}
-            Message::Summarised {
-                bump,
-                summary,
-                reviewed_files,
-            } => {
+            Message::Summarised { bump, mut summary } => {
                 if let Some(table) = &mut self.table {
-                    table.fill_in(bump, *summary, reviewed_files);
+                    summary.consult(&self.ledger);
+                    table.fill_in(bump, *summary);
                 }
             }
+            Message::Approved(count) => self.take_approvals(count),
             Message::Answer(screen, answer) => {
                 if let Some(review) = self.reviews.iter_mut().find(|review| review.id() == screen) {
                     review.receive(answer, context);
                 }
             }
             Message::NotSaved(error) => context.warn(&error),
+        }
+    }
+
+    fn take_approvals(&mut self, count: usize) {
+        if let Some(table) = &mut self.table {
+            table.consult(&self.ledger);
+        }
+        if let Some(review) = self.reviews.last_mut() {
+            review.resume(&mut self.context);
+        }
+        self.context.notify(
+            &format!(
+                "{} written to {}",
+                counted(count, "approval"),
+                self.ledger.path.display()
+            ),
+            Role::Added,
+        );
+    }
+
+    /// Saves where the reader stopped in each review that is open.
+    pub fn close(&mut self) {
+        for review in &self.reviews {
+            review.close(&mut self.context);
         }
     }
 
@@ -256,7 +278,10 @@ impl App {
     }
 
     fn is_typing(&self) -> bool {
-        self.reviews.last().is_some_and(ReviewScreen::is_typing)
+        match self.reviews.last() {
+            Some(review) => review.is_typing(),
+            None => self.table.as_ref().is_some_and(BumpTable::is_typing),
+        }
     }
 
     /// The oldest event, unless it needs something that is still on its way.
@@ -294,7 +319,13 @@ impl App {
                 self.is_finished = self.has_no_screen();
             }
             _ if self.is_opening() => {}
-            Some(Command::Help) if !is_typing => self.help = Some(Help::default()),
+            Some(Command::Help) if !is_typing => {
+                self.help = Some(Help::new(
+                    self.reviews
+                        .last()
+                        .map_or(HelpTopic::Table, ReviewScreen::help_topic),
+                ));
+            }
             _ => self.pass_to_top_screen(event),
         }
     }
@@ -316,10 +347,14 @@ impl App {
         let Some(closed) = self.reviews.pop() else {
             return;
         };
-        match (self.reviews.last_mut(), &mut self.table) {
-            (Some(review), _) => review.resume(&mut self.context),
-            (None, Some(table)) => table.note_progress(closed.reviewed_files()),
-            (None, None) => {}
+        closed.close(&mut self.context);
+        self.context.jobs.extend(
+            self.table
+                .as_ref()
+                .and_then(|table| table.recount(closed.review())),
+        );
+        if let Some(review) = self.reviews.last_mut() {
+            review.resume(&mut self.context);
         }
     }
 

@@ -64,6 +64,7 @@ pub struct Context {
     pub jobs: Vec<Job>,
     /// Replaces the key hints until the next key.
     pub notice: Option<Strip>,
+    pub last_reason: Option<String>,
 }
 
 /// A key, and what it does.
@@ -115,6 +116,11 @@ impl Context {
 
     pub fn status_area(&self) -> Rect {
         rows_of(self.screen, self.screen.height.saturating_sub(1).max(1), 1)
+    }
+
+    /// The row that lies so many above the status line.
+    pub fn above_status(&self, rows: u16) -> Rect {
+        rows_of(self.screen, self.status_area().y.saturating_sub(rows), 1)
     }
 
     /// The notice, else as many of the hints as fit. Those for help and quit always come last.

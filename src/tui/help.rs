@@ -4,7 +4,7 @@ use crossterm::event::Event;
 
 use super::canvas::{Canvas, centered};
 use super::context::Context;
-use super::keys::{self, Command, GROUPS};
+use super::keys::{self, Command, REVIEW_KEYS, TABLE_KEYS};
 use crate::view::{Role, Strip};
 
 const COLUMN_WIDTH: usize = 38;
@@ -23,8 +23,16 @@ const LEGENDS: [Legend; 4] = [
     Legend { signs: "✓ ▶", role: Role::Added, meaning: "reviewed, entry point" },
 ];
 
-#[derive(Default)]
+/// The screen that help is asked for on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum HelpTopic {
+    Table,
+    Overview,
+    File,
+}
+
 pub struct Help {
+    topic: HelpTopic,
     scrolled: usize,
 }
 
@@ -35,12 +43,16 @@ pub enum HelpOutcome {
 }
 
 impl Help {
+    pub fn new(topic: HelpTopic) -> Self {
+        Help { topic, scrolled: 0 }
+    }
+
     /// A key that moves scrolls it, and any other closes it.
     pub fn handle(&mut self, event: &Event, context: &Context) -> HelpOutcome {
         match keys::command_for(event) {
             Some(Command::Move(_, direction)) => {
                 let scrolled = self.scrolled.saturating_add_signed(direction.times(1));
-                self.scrolled = scrolled.min(overflow(context));
+                self.scrolled = scrolled.min(overflow(self.topic, context));
                 HelpOutcome::StayOpen
             }
             _ if event.is_key() => HelpOutcome::Close,
@@ -49,11 +61,14 @@ impl Help {
     }
 
     pub fn draw(&self, canvas: &mut Canvas<'_>, context: &Context) {
-        let lines = lines(context);
+        let lines = lines(self.topic, context);
         let width = lines.iter().map(Strip::width).max().unwrap_or(0) + 3;
         let area = centered(context.screen, width, lines.len() + 2);
         let inside = canvas.put_box(area, "Help: keys");
-        let first = self.scrolled.min(overflow(context)).min(lines.len());
+        let first = self
+            .scrolled
+            .min(overflow(self.topic, context))
+            .min(lines.len());
         let end = lines.len().min(first + usize::from(inside.height));
         canvas.put_all(inside, &lines[first..]);
         canvas.put_scrollbar(inside, first..end, lines.len());
@@ -61,10 +76,18 @@ impl Help {
 }
 
 /// In two columns where they fit.
-fn lines(context: &Context) -> Vec<Strip> {
+fn lines(topic: HelpTopic, context: &Context) -> Vec<Strip> {
     let mut columns = [Vec::new(), Vec::new()];
-    for (index, (title, bindings)) in GROUPS.iter().enumerate() {
-        let rows = bindings.iter().map(|binding| {
+    let groups = if topic == HelpTopic::Table {
+        TABLE_KEYS
+    } else {
+        REVIEW_KEYS
+    };
+    for (index, (title, bindings)) in groups.iter().enumerate() {
+        let working = bindings
+            .iter()
+            .filter(|binding| topic != HelpTopic::Overview || !binding.needs_a_file());
+        let rows = working.map(|binding| {
             Strip::of(&format!("  {:<14}", binding.label), Role::Accent)
                 .and(binding.meaning, Role::Text)
         });
@@ -74,7 +97,9 @@ fn lines(context: &Context) -> Vec<Strip> {
         Strip::of(&format!("  {:<14}", legend.signs), legend.role).and(legend.meaning, Role::Text)
     });
     let [first, mut second] = columns;
-    second.extend(group("Signs", signs));
+    if topic != HelpTopic::Table {
+        second.extend(group("Signs", signs));
+    }
     let mut lines = if usize::from(context.screen.width) < 2 * COLUMN_WIDTH + 4 {
         [first, second].concat()
     } else {
@@ -99,6 +124,6 @@ fn group(title: &str, rows: impl Iterator<Item = Strip>) -> impl Iterator<Item =
 }
 
 /// The most that the list can be scrolled.
-fn overflow(context: &Context) -> usize {
-    (lines(context).len() + 2).saturating_sub(context.screen.height.into())
+fn overflow(topic: HelpTopic, context: &Context) -> usize {
+    (lines(topic, context).len() + 2).saturating_sub(context.screen.height.into())
 }

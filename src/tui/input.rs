@@ -46,8 +46,11 @@ fn forward(messages: &Sender<Message>, mut expects_answer: bool) -> Result<(), S
             }
             Event::Key(key) if key.kind == KeyEventKind::Release => {}
             Event::Key(key) if key == LINE_FEED => messages.send(pressed(KeyCode::Enter))?,
-            // A key that follows Esc at once is the same bytes as that key with Alt, which has no use here.
-            Event::Key(key) if key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT => {
+            // A key that follows Esc at once is the same bytes as that key with Alt, which only Enter has a use for.
+            Event::Key(key)
+                if key.modifiers - KeyModifiers::SHIFT == KeyModifiers::ALT
+                    && key.code != KeyCode::Enter =>
+            {
                 messages.send(pressed(KeyCode::Esc))?;
                 messages.send(pressed(key.code))?;
             }

@@ -9,7 +9,7 @@ use crate::analysis::search::Query;
 use crate::base::side::SideLine;
 use crate::compare::{FileId, FilePoint, Lens};
 use crate::ecosystem::lockfile::Bump;
-use crate::review::{Choices, Review};
+use crate::review::{Choices, NoteSite, Proposal, Review, Summary};
 use crate::view::{Document, Strip};
 
 /// Tells the screens apart, so that a late answer reaches the one that asked or none.
@@ -21,6 +21,9 @@ pub enum Job {
     ReviewAll(Arc<[Bump]>),
     OnReview(ScreenId, Arc<Review>, ReviewJob),
     Colour(Arc<Document>, Vec<SideLine>),
+    /// Its marks and notes are read again, for its row of the table.
+    Recount(Arc<Review>, usize, Box<Summary>),
+    Approve(Vec<Proposal>, String),
     Copy(String),
     Suspend,
 }
@@ -46,10 +49,13 @@ pub enum ReviewJob {
         is_reviewed: bool,
     },
     SaveNote {
-        point: FilePoint,
+        site: NoteSite,
         text: String,
         replaced: Option<String>,
     },
+    SaveStop(Option<FilePoint>),
+    /// With its reason.
+    Approve(String),
 }
 
 /// What a selection and its overview are made from, besides the review.
@@ -77,11 +83,15 @@ impl Job {
     pub fn is_save(&self) -> bool {
         matches!(
             self,
-            Job::OnReview(
-                _,
-                _,
-                ReviewJob::SaveMarks { .. } | ReviewJob::SaveNote { .. }
-            )
+            Job::Approve(..)
+                | Job::OnReview(
+                    _,
+                    _,
+                    ReviewJob::SaveMarks { .. }
+                        | ReviewJob::SaveNote { .. }
+                        | ReviewJob::SaveStop(_)
+                        | ReviewJob::Approve(_)
+                )
         )
     }
 }

@@ -1,4 +1,4 @@
-//! The one table from keys to commands. The help screen is made from it.
+//! The tables from keys to commands. The help screen is made from them.
 
 use crossterm::event::KeyCode::{
     self, BackTab, Char, Down, End, Enter, Esc, Home, Left, PageDown, PageUp, Right, Tab, Up,
@@ -50,7 +50,13 @@ pub enum Command {
     ToggleUnchanged,
     MarkReviewed,
     WriteNote,
+    SelectRange,
     CopyPlace,
+    Approve,
+    ApproveShown,
+    Filter,
+    Sort,
+    Dependencies,
     Help,
     Back,
     Quit,
@@ -85,31 +91,47 @@ const fn bind(
     }
 }
 
+/// A heading, and its keys.
+pub type KeyGroup = (&'static str, &'static [Binding]);
+
 #[rustfmt::skip]
-pub const GROUPS: [(&str, &[Binding]); 4] = [
+const LINES: Binding = bind("j k ↓ ↑", "line down, up", &[
+    (letter('j'), Command::Move(Motion::Line, Forward)),
+    (Plain(Down), Command::Move(Motion::Line, Forward)),
+    (letter('k'), Command::Move(Motion::Line, Backward)),
+    (Plain(Up), Command::Move(Motion::Line, Backward)),
+]);
+#[rustfmt::skip]
+const PAGES: Binding = bind("PgDn PgUp", "page down, up", &[
+    (Plain(PageDown), Command::Move(Motion::Page, Forward)),
+    (Control('f'), Command::Move(Motion::Page, Forward)),
+    (Plain(PageUp), Command::Move(Motion::Page, Backward)),
+    (Control('b'), Command::Move(Motion::Page, Backward)),
+]);
+#[rustfmt::skip]
+const HALF_PAGES: Binding = bind("Ctrl-d Ctrl-u", "half a page", &[
+    (Control('d'), Command::Move(Motion::HalfPage, Forward)),
+    (Control('u'), Command::Move(Motion::HalfPage, Backward)),
+]);
+#[rustfmt::skip]
+const ENDS: Binding = bind("g G", "top, bottom", &[
+    (letter('g'), Command::Move(Motion::End, Backward)),
+    (Plain(Home), Command::Move(Motion::End, Backward)),
+    (letter('G'), Command::Move(Motion::End, Forward)),
+    (Plain(End), Command::Move(Motion::End, Forward)),
+]);
+#[rustfmt::skip]
+const GENERAL: KeyGroup = ("General", &[
+    bind("?", "this help", &[(letter('?'), Command::Help)]),
+    bind("Esc", "back", &[(Plain(Esc), Command::Back)]),
+    bind("q Ctrl-c", "quit", &[(letter('q'), Command::Quit), (Control('c'), Command::Quit)]),
+    bind("Ctrl-z", "suspend", &[(Control('z'), Command::Suspend)]),
+]);
+
+#[rustfmt::skip]
+pub const REVIEW_KEYS: [KeyGroup; 4] = [
     ("Move", &[
-        bind("j k ↓ ↑", "line down, up", &[
-            (letter('j'), Command::Move(Motion::Line, Forward)),
-            (Plain(Down), Command::Move(Motion::Line, Forward)),
-            (letter('k'), Command::Move(Motion::Line, Backward)),
-            (Plain(Up), Command::Move(Motion::Line, Backward)),
-        ]),
-        bind("PgDn PgUp", "page down, up", &[
-            (Plain(PageDown), Command::Move(Motion::Page, Forward)),
-            (Control('f'), Command::Move(Motion::Page, Forward)),
-            (Plain(PageUp), Command::Move(Motion::Page, Backward)),
-            (Control('b'), Command::Move(Motion::Page, Backward)),
-        ]),
-        bind("Ctrl-d Ctrl-u", "half a page", &[
-            (Control('d'), Command::Move(Motion::HalfPage, Forward)),
-            (Control('u'), Command::Move(Motion::HalfPage, Backward)),
-        ]),
-        bind("g G", "top, bottom", &[
-            (letter('g'), Command::Move(Motion::End, Backward)),
-            (Plain(Home), Command::Move(Motion::End, Backward)),
-            (letter('G'), Command::Move(Motion::End, Forward)),
-            (Plain(End), Command::Move(Motion::End, Forward)),
-        ]),
+        LINES, PAGES, HALF_PAGES, ENDS,
         bind("h l ← →", "scroll sideways", &[
             (letter('h'), Command::Sideways(Backward)), (Plain(Left), Command::Sideways(Backward)),
             (letter('l'), Command::Sideways(Forward)), (Plain(Right), Command::Sideways(Forward)),
@@ -140,6 +162,8 @@ pub const GROUPS: [(&str, &[Binding]); 4] = [
         bind("C", "changelog", &[(letter('C'), Command::Changelog)]),
         bind("Space", "mark reviewed, go on", &[(letter(' '), Command::MarkReviewed)]),
         bind("c", "write a note", &[(letter('c'), Command::WriteNote)]),
+        bind("v", "select lines to note", &[(letter('v'), Command::SelectRange)]),
+        bind("A", "approve the package", &[(letter('A'), Command::Approve)]),
         bind("y", "copy path:line", &[(letter('y'), Command::CopyPlace)]),
     ]),
     ("View", &[
@@ -158,27 +182,64 @@ pub const GROUPS: [(&str, &[Binding]); 4] = [
         bind("a", "list unchanged files", &[(letter('a'), Command::ToggleUnchanged)]),
         bind("t", "hide or show the tree", &[(letter('t'), Command::ToggleTree)]),
     ]),
-    ("General", &[
-        bind("?", "this help", &[(letter('?'), Command::Help)]),
-        bind("Esc", "back", &[(Plain(Esc), Command::Back)]),
-        bind("q Ctrl-c", "quit", &[(letter('q'), Command::Quit), (Control('c'), Command::Quit)]),
-        bind("Ctrl-z", "suspend", &[(Control('z'), Command::Suspend)]),
-    ]),
+    GENERAL,
 ];
 
+#[rustfmt::skip]
+pub const TABLE_KEYS: [KeyGroup; 4] = [
+    ("Move", &[
+        LINES, PAGES, HALF_PAGES, ENDS,
+        bind("} {", "next, previous row", &[
+            (letter('}'), Command::Move(Motion::Line, Forward)),
+            (letter('{'), Command::Move(Motion::Line, Backward)),
+        ]),
+        bind("!", "next with a finding", &[(letter('!'), Command::NextFinding)]),
+        bind("Enter", "open a package", &[(Plain(Enter), Command::Open)]),
+        bind("l h → ←", "open, close variants", &[
+            (letter('l'), Command::Sideways(Forward)), (Plain(Right), Command::Sideways(Forward)),
+            (letter('h'), Command::Sideways(Backward)), (Plain(Left), Command::Sideways(Backward)),
+        ]),
+    ]),
+    ("Approve", &[
+        bind("A", "this row", &[(letter('A'), Command::Approve)]),
+        bind("Ctrl-a", "every row shown", &[(Control('a'), Command::ApproveShown)]),
+    ]),
+    ("Find", &[
+        bind("/", "search", &[(letter('/'), Command::Search)]),
+        bind("f", "next filter", &[(letter('f'), Command::Filter)]),
+        bind("s", "next order", &[(letter('s'), Command::Sort)]),
+        bind("d", "what this pulls in", &[(letter('d'), Command::Dependencies)]),
+    ]),
+    GENERAL,
+];
+
+/// In a review. The general keys are the same everywhere.
 pub fn command_for(event: &Event) -> Option<Command> {
+    command_among(&REVIEW_KEYS, event)
+}
+
+pub fn command_among(groups: &[KeyGroup], event: &Event) -> Option<Command> {
     let event = event.as_key_event()?;
     let pressed = match (event.code, event.modifiers - KeyModifiers::SHIFT) {
         (Char(letter), KeyModifiers::CONTROL) => Control(letter),
         // On Windows, a character typed with AltGr arrives with Control and Alt.
         (code, _) => Plain(code),
     };
-    let mut keys = GROUPS
+    let mut keys = groups
         .iter()
         .flat_map(|(_, bindings)| *bindings)
         .flat_map(|binding| binding.keys);
     keys.find(|(key, _)| *key == pressed)
         .map(|(_, command)| *command)
+}
+
+impl Binding {
+    /// Whether it has nothing to act on while the overview is shown.
+    pub fn needs_a_file(&self) -> bool {
+        self.keys
+            .iter()
+            .all(|(_, command)| matches!(command, Command::CopyPlace | Command::SelectRange))
+    }
 }
 
 impl Direction {
@@ -196,14 +257,20 @@ mod tests {
 
     #[test]
     fn the_manual_lists_every_key() {
-        let manual =
-            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/usage.md")).unwrap();
-        for key in GROUPS
-            .iter()
-            .flat_map(|(_, bindings)| *bindings)
-            .flat_map(|binding| binding.label.split(' '))
-        {
-            assert!(manual.contains(&format!("`{key}`")), "{key}");
+        for (groups, manual) in [
+            (REVIEW_KEYS, include_str!("../../docs/usage.md")),
+            (TABLE_KEYS, include_str!("../../docs/lockfiles.md")),
+        ] {
+            let own = groups
+                .iter()
+                .flat_map(|(_, bindings)| *bindings)
+                .flat_map(|binding| binding.label.split(' '));
+            for key in own.map(|key| format!("`{key}`")) {
+                assert!(
+                    manual.contains(&key) || include_str!("../../docs/usage.md").contains(&key),
+                    "{key}"
+                );
+            }
         }
     }
 }

@@ -33,15 +33,16 @@ pub enum Message {
     Summarised {
         bump: usize,
         summary: Box<Summary>,
-        reviewed_files: usize,
     },
+    /// How many approvals were written.
+    Approved(usize),
     Answer(ScreenId, Answer),
     NotSaved(Error),
 }
 
 /// What a `ReviewJob` reports.
 pub enum Answer {
-    Remarks(Result<Remarks>),
+    Remarks(Result<Box<Remarks>>),
     /// Findings, views or repeats are now ready in the review.
     Learned,
     Selected(Box<Selected>),

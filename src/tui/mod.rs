@@ -5,6 +5,7 @@
 mod app;
 mod canvas;
 mod context;
+mod field;
 mod help;
 mod input;
 mod jobs;
@@ -12,6 +13,7 @@ mod keys;
 mod messages;
 mod mouse;
 mod output;
+mod reason;
 mod review;
 mod runner;
 mod scroll;
@@ -50,7 +52,7 @@ const SPINNER_STEP: Duration = Duration::from_millis(100);
 /// An error is returned after the terminal is restored, also for a review that was incomplete.
 pub fn run(opener: Arc<Opener>, start: Start, preferences: Preferences, look: Look) -> Result<()> {
     let (sender, messages) = mpsc::channel();
-    let mut app = App::new(start, preferences, look, opener.progress.clone());
+    let mut app = App::new(start, preferences, look, &opener);
     let runner = Runner::new(opener, sender.clone());
     for job in app.take_jobs() {
         runner.start(job);
@@ -73,6 +75,7 @@ pub fn run(opener: Arc<Opener>, start: Start, preferences: Preferences, look: Lo
         if outcome.is_err() {
             app.update(Message::Interrupted);
         }
+        app.close();
         for job in app.take_jobs().into_iter().filter(Job::is_save) {
             runner.start(job);
         }

@@ -51,6 +51,16 @@ impl Runner {
                 document.highlights.colour(&lines);
                 send(&messages, Message::Coloured);
             }),
+            Job::Recount(review, bump, mut summary) => self.saving.add(move || {
+                summary.take_remarks(&review);
+                send(&messages, Message::Summarised { bump, summary });
+            }),
+            Job::Approve(proposals, reason) => self.saving.add(move || {
+                send(
+                    &messages,
+                    work::approve(&opener.ledger, Ok(proposals), &reason),
+                );
+            }),
             // These need the terminal, whose owner does them.
             Job::Copy(_) | Job::Suspend => {}
         }
@@ -61,23 +71,11 @@ impl Runner {
             // In line with the saves, so that marks made a moment ago are there.
             ReviewJob::LoadRemarks => self
                 .saving
-                .add(move || asker.answer(Answer::Remarks(review.load_remarks()))),
-            ReviewJob::FindFindings => spawn(move || {
-                review.findings();
-                asker.answer(Answer::Learned);
-            }),
-            ReviewJob::FindRepeats(scope) => spawn(move || {
-                review.repeats(&scope);
-                asker.answer(Answer::Learned);
-            }),
-            ReviewJob::SetAside(scope) => spawn(move || {
-                review.set_aside(&scope);
-                asker.answer(Answer::Learned);
-            }),
-            ReviewJob::FindApi => spawn(move || {
-                review.api();
-                asker.answer(Answer::Learned);
-            }),
+                .add(move || asker.answer(Answer::Remarks(review.load_remarks().map(Box::new)))),
+            ReviewJob::FindFindings => asker.learn(move || _ = review.findings()),
+            ReviewJob::FindRepeats(scope) => asker.learn(move || _ = review.repeats(&scope)),
+            ReviewJob::SetAside(scope) => asker.learn(move || _ = review.set_aside(&scope)),
+            ReviewJob::FindApi => asker.learn(move || _ = review.api()),
             ReviewJob::Outline(files, lens) => spawn(move || {
                 asker.answer(Answer::Outlined(outline::find(
                     &review.comparison,
@@ -105,17 +103,32 @@ impl Runner {
                 let excerpts = work::excerpts(&review, occurrences, lens);
                 asker.answer(Answer::Excerpts { heading, excerpts });
             }),
-            ReviewJob::SaveMarks { files, is_reviewed } => self
-                .saving
-                .add(move || asker.report(review.save_marks(&files, is_reviewed))),
+            ReviewJob::SaveMarks { files, is_reviewed } => {
+                self.save(asker, move || review.save_marks(&files, is_reviewed));
+            }
             ReviewJob::SaveNote {
-                point,
+                site,
                 text,
                 replaced,
-            } => self
-                .saving
-                .add(move || asker.report(review.save_note(point, text, replaced))),
+            } => self.save(asker, move || review.save_note(site, text, replaced)),
+            ReviewJob::SaveStop(point) => self.save(asker, move || review.save_stop(point)),
+            // After the notes that it takes in.
+            ReviewJob::Approve(reason) => self.saving.add(move || {
+                let proposals = review.proposal().map(|proposal| vec![proposal]);
+                send(
+                    &asker.messages,
+                    work::approve(&review.ledger, proposals, &reason),
+                );
+            }),
         }
+    }
+
+    fn save(&self, asker: Asker, save: impl FnOnce() -> Result<()> + Send + 'static) {
+        self.saving.add(move || {
+            if let Err(error) = save() {
+                send(&asker.messages, Message::NotSaved(error));
+            }
+        });
     }
 
     fn search(&self, review: Arc<Review>, order: SearchOrder, asker: Asker) {
@@ -147,14 +160,16 @@ struct Asker {
 }
 
 impl Asker {
-    fn answer(&self, answer: Answer) {
-        send(&self.messages, Message::Answer(self.screen, answer));
+    /// For work whose result the review keeps.
+    fn learn(self, work: impl FnOnce() + Send + 'static) {
+        spawn(move || {
+            work();
+            self.answer(Answer::Learned);
+        });
     }
 
-    fn report(&self, saved: Result<()>) {
-        if let Err(error) = saved {
-            send(&self.messages, Message::NotSaved(error));
-        }
+    fn answer(&self, answer: Answer) {
+        send(&self.messages, Message::Answer(self.screen, answer));
     }
 }
 

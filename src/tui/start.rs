@@ -1,12 +1,11 @@
 //! What the interface is asked to show.
 
-use crate::ecosystem::lockfile::LockChange;
-use crate::review::{ChosenBump, FileRequest, Wanted};
+use crate::review::{ChosenBump, FileRequest, LockReading, Wanted};
 
 pub enum Start {
     Review(Opening),
     Table {
-        change: LockChange,
+        reading: LockReading,
         first: Option<ChosenBump>,
     },
 }

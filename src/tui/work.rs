@@ -11,7 +11,9 @@ use crate::analysis::repeats::Occurrence;
 use crate::base::error::Result;
 use crate::compare::{FileId, Lens};
 use crate::ecosystem::lockfile::Bump;
-use crate::review::{self, FileRequest, Opener, Overview, Review, Selection, Wanted};
+use crate::review::{
+    self, FileRequest, Ledger, Opener, Overview, Proposal, Review, Selection, Wanted,
+};
 use crate::view::{Document, Pairing};
 
 pub fn open(opener: &Opener, opening: Opening, order: SelectionOrder) -> Result<Opened> {
@@ -68,20 +70,25 @@ pub fn load(review: &Review, id: FileId, lens: Lens) -> LoadedFile {
 /// Reports each bump as it is done, until nobody listens.
 pub fn summarise(opener: &Opener, bumps: &[Bump], messages: &Sender<Message>) {
     review::review_each(opener, bumps, |bump, reviewed| {
-        // Marks that cannot be read give their error when the package is opened.
-        let remarks = reviewed
-            .review
-            .and_then(|review| review.load_remarks().ok());
         let message = Message::Summarised {
             bump,
             summary: Box::new(reviewed.summary),
-            reviewed_files: remarks.map_or(0, |remarks| remarks.reviewed.len()),
         };
         match messages.send(message) {
             Ok(()) => ControlFlow::Continue(()),
             Err(_) => ControlFlow::Break(()),
         }
     });
+}
+
+pub fn approve(ledger: &Ledger, proposals: Result<Vec<Proposal>>, reason: &str) -> Message {
+    let saved = proposals.and_then(|proposals| {
+        for proposal in proposals {
+            ledger.approve(proposal, reason);
+        }
+        ledger.save()
+    });
+    saved.map_or_else(Message::NotSaved, Message::Approved)
 }
 
 /// In the order given, reading each file once.

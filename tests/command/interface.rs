@@ -282,6 +282,8 @@ fn marks_and_notes_last_but_only_for_the_same_bytes() {
     sandbox
         .open("old new")
         .sees("✓ a.txt")
+        .is_on("second too")
+        .press(ESCAPE)
         .sees("a.txt:100  why quit?")
         .press("\tjj ")
         .sees("✓ 2/2")

@@ -18,4 +18,5 @@ mod lock_reading;
 mod lockfiles;
 mod printing;
 mod real_packages;
+mod team;
 mod views;

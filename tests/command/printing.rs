@@ -36,7 +36,7 @@ fn json_has_the_documented_keys() {
     let hunk = json!({ "old_start": 1, "old_lines": 1, "new_start": 1, "new_lines": 1, "section": "", "lines": ["-a = 1", "+a = 2"] });
     let file = json!({
         "status": "changed", "old_path": "a.py", "new_path": "a.py", "old_mode": "100644", "new_mode": "100644", "old_size": 6,
-        "new_size": 6, "binary": false, "error": null, "added": 1, "removed": 1, "folded": 0, "set_aside": 0, "kind": "source", "view": "raw", "facts": [], "hunks": [hunk],
+        "new_size": 6, "binary": false, "error": null, "added": 1, "removed": 1, "folded": 0, "set_aside": 0, "kind": "source", "view": "raw", "reviewed": false, "facts": [], "hunks": [hunk],
     });
     assert_eq!(package["files"], json!([file]));
 }

@@ -36,6 +36,8 @@ pub struct Finding {
     pub byte: usize,
     /// One sentence. It may quote the package, and is not yet escaped.
     pub message: String,
+    /// By an approval. It is then still shown, and trips no gate.
+    pub is_accepted: bool,
 }
 
 impl Finding {
@@ -47,6 +49,7 @@ impl Finding {
             line: None,
             byte: 0,
             message: message.into(),
+            is_accepted: false,
         }
     }
 
@@ -140,8 +143,9 @@ pub fn find(evidence: Evidence<'_>, known: Vec<Finding>) -> Vec<Finding> {
 /// The rows of a display: a few hits of a rule stand alone, and many share one row.
 pub fn groups(findings: &[Finding]) -> impl Iterator<Item = &[Finding]> {
     const MOST_ALONE: usize = 3;
-    let runs =
-        findings.chunk_by(|one, other| (one.rule, one.severity) == (other.rule, other.severity));
+    let runs = findings.chunk_by(|one, other| {
+        (one.rule, one.severity, one.is_accepted) == (other.rule, other.severity, other.is_accepted)
+    });
     runs.flat_map(|run| {
         let is_few = run.len() <= MOST_ALONE;
         run.chunks(if is_few { 1 } else { run.len() })

@@ -1,11 +1,11 @@
-//! An archive that contradicts what was asked for, or what its registry says of it.
+//! An archive that contradicts what was asked for, or what its registry says of it; and a change in who publishes.
 
 use super::manifest::in_manifest;
 use super::{Evidence, Finding, Rule, Severity};
-use crate::base::side::Side;
+use crate::base::side::{Pair, Side};
 
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    let mut findings = of_publishing(evidence);
     for side in Side::BOTH {
         let Some(asked) = &evidence.origins[side].release else {
             continue;
@@ -55,6 +55,36 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
                 "",
             ));
         }
+    }
+    findings
+}
+
+fn of_publishing(evidence: Evidence<'_>) -> Vec<Finding> {
+    let Some(Pair { old, new }) = evidence
+        .origins
+        .map(|origin| origin.publication.as_ref())
+        .both()
+    else {
+        return Vec::new();
+    };
+    let mut findings = Vec::new();
+    let lost = if old.has_provenance && !new.has_provenance {
+        Some(
+            "The old version has provenance, which ties it to a public build, and the new one has none.",
+        )
+    } else if old.is_trusted && !new.is_trusted {
+        Some("The old version came through trusted publishing, and the new one did not.")
+    } else {
+        None
+    };
+    findings
+        .extend(lost.map(|message| Finding::new(Rule::ProvenanceLost, Severity::Medium, message)));
+    if let Some(names) = Pair::new(old.publisher.as_ref(), new.publisher.as_ref())
+        .both()
+        .filter(Pair::differs)
+    {
+        let message = format!("The publisher changed from {} to {}.", names.old, names.new);
+        findings.push(Finding::new(Rule::NewPublisher, Severity::Low, message));
     }
     findings
 }

@@ -37,11 +37,13 @@ pub enum Rule {
     BuildScript,
     NewDependency,
     NewExecutable,
+    ProvenanceLost,
     Yanked,
     NotInspected,
     LicenceChange,
     EntryPointChange,
     NameChange,
+    NewPublisher,
 }
 
 impl fmt::Display for Severity {

@@ -20,7 +20,10 @@ pub fn counted(count: usize, noun: &str) -> String {
     let number = grouped(count);
     if count == 1 {
         format!("{number} {noun}")
-    } else if let Some(stem) = noun.strip_suffix('y') {
+    } else if let Some(stem) = noun
+        .strip_suffix('y')
+        .filter(|stem| !stem.ends_with(['a', 'e', 'o']))
+    {
         format!("{number} {stem}ies")
     } else if noun.ends_with("ch") {
         format!("{number} {noun}es")

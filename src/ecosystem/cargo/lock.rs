@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::CARGO;
+use super::{CARGO, needs};
 use crate::ecosystem::lockfile::tree::{items, members, take_packages};
 use crate::ecosystem::lockfile::{
     Claim, Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Supplier,
@@ -39,7 +39,7 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
     }
     let mut entries = take_packages(&mut root, "package", CARGO, complete)?;
     add_uses(&mut entries);
-    Ok(Lockfile::new(entries, root))
+    Ok(Lockfile::new(entries, root).with_needs(|read| needs::find(lockfile, read)))
 }
 
 fn complete(locked: Locked, package: &Value, root: &Value) -> Locked {

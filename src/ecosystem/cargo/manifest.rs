@@ -3,14 +3,16 @@
 use toml::{Table, Value};
 
 use super::CARGO;
-use crate::ecosystem::manifest::{Manifest, ManifestFile, Section, Standing, read_text, resolved};
+use crate::ecosystem::manifest::{
+    Manifest, ManifestFile, ManifestRank, Section, read_text, resolved,
+};
 
 use crate::archive::Package;
 
 /// `cargo package` leaves the original beside the manifest, which tells a crate from a folder that merely has one.
 pub const PUBLISHED: ManifestFile = ManifestFile {
     is_at: |path| path.bytes() == b"Cargo.toml.orig",
-    standing: |_| Standing::Built,
+    standing: |_| ManifestRank::Built,
     may_have_hooks: true,
     parse: |_, package| {
         let entry = package
@@ -21,7 +23,7 @@ pub const PUBLISHED: ManifestFile = ManifestFile {
 };
 pub const SOURCE: ManifestFile = ManifestFile {
     is_at: |path| path.bytes() == b"Cargo.toml",
-    standing: |wrapping| wrapping.required_if_named(".crate", Standing::Source),
+    standing: |wrapping| wrapping.required_if_named(".crate", ManifestRank::Source),
     may_have_hooks: true,
     parse,
 };

@@ -2,6 +2,7 @@
 
 mod lock;
 mod manifest;
+mod needs;
 mod registry;
 
 use super::lockfile::LockFormat;

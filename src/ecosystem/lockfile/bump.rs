@@ -2,6 +2,7 @@
 
 use super::drift::{self, HashDrift};
 use super::locked::{Locked, Supplier};
+use super::needs::Standing;
 use crate::base::side::Pair;
 use crate::ecosystem::Ecosystem;
 
@@ -11,6 +12,9 @@ pub struct Bump {
     pub name: String,
     pub locked: Pair<Option<Locked>>,
     pub succession: Succession,
+    pub standing: Standing,
+    /// Those that have it, where several are compared at once.
+    pub lockfiles: Vec<String>,
 }
 
 /// What becomes of the old side.
@@ -25,6 +29,23 @@ pub enum Succession {
 }
 
 impl Bump {
+    /// `None` if neither side is there.
+    pub(super) fn new(
+        old: Option<&Locked>,
+        new: Option<&Locked>,
+        succession: Succession,
+    ) -> Option<Self> {
+        let named = new.or(old)?;
+        Some(Bump {
+            ecosystem: named.ecosystem,
+            name: named.name.clone(),
+            locked: Pair::new(old.cloned(), new.cloned()),
+            succession,
+            standing: Standing::default(),
+            lockfiles: Vec::new(),
+        })
+    }
+
     pub fn sides(&self) -> Pair<Option<&Locked>> {
         self.locked.as_ref().map(Option::as_ref)
     }

@@ -1,14 +1,15 @@
 //! All that two lockfiles disagree on: the bumps, and whatever else differs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::bump::Bump;
 use super::differences::{self, Difference};
 use super::locked::{Locked, Supplier};
-use super::reading::{LockEntry, Lockfile, Passage};
+use super::reading::{LockEntry, Lockfile, Passage, nested_key};
 use super::{pairing, redirects};
 use crate::base::side::{Pair, Side};
 
+#[derive(Default)]
 pub struct LockChange {
     /// In order of name.
     pub bumps: Vec<Bump>,
@@ -64,10 +65,43 @@ impl LockChange {
             &mut bumps,
             lockfiles.map(|lockfile| lockfile.bindings.as_slice()),
         );
+        let standings = lockfiles.map(|lockfile| lockfile.needs.standings());
+        for bump in &mut bumps {
+            let sides = Pair::from_fn(|side| {
+                bump.locked[side]
+                    .as_ref()
+                    .map(|locked| standings[side].of(locked))
+            });
+            bump.standing = sides.newest().unwrap_or_default();
+        }
         LockChange {
             bumps,
             others: differences::between(unexplained),
         }
+    }
+
+    /// The changes of several lockfiles, each with its path. A bump that they share is there once.
+    pub fn joined(changes: Vec<(String, LockChange)>) -> Self {
+        let mut all = LockChange::default();
+        let mut positions = HashMap::new();
+        for (path, change) in changes {
+            for bump in change.bumps {
+                let position = *positions
+                    .entry(bump.locked.clone())
+                    .or_insert(all.bumps.len());
+                if position == all.bumps.len() {
+                    all.bumps.push(bump);
+                }
+                all.bumps[position].lockfiles.push(path.clone());
+            }
+            all.others
+                .extend(change.others.into_iter().map(|other| Difference {
+                    key: nested_key(&path, &other.key),
+                    ..other
+                }));
+        }
+        all.bumps.sort_by(|one, other| one.name.cmp(&other.name));
+        all
     }
 
     /// Whether the two files mean the same.

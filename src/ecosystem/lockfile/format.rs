@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -82,6 +83,16 @@ impl LockText<'_> {
         Fit::certain_if(self.looks_like_toml() && self.toml().is_ok_and(has_mark))
     }
 
+    /// A manifest of the project. `None` if it is missing or invalid, which only leaves unknown who needs what.
+    pub fn manifest(&self, path: &str) -> Option<Value> {
+        let text = text::tidied(self.project.read(Path::new(path)).ok()?);
+        if path.ends_with(".json") {
+            tree::of_json(&text).ok()
+        } else {
+            toml::from_str(&text).ok()
+        }
+    }
+
     /// A lockfile, or a file that one includes, however it was saved.
     pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
         if text::looks_binary(&bytes) {
@@ -97,6 +108,21 @@ impl LockText<'_> {
             None => Ok(text),
         }
     }
+}
+
+/// One that a supported tool writes, or a variant such as `requirements-dev.txt` or `pylock.dev.toml`.
+pub fn is_lockfile_name(file_name: &str) -> bool {
+    let formats = ecosystem::ALL
+        .iter()
+        .flat_map(|ecosystem| ecosystem.lock_formats());
+    formats
+        .flat_map(|format| format.names)
+        .any(|name| match name.rsplit_once('.') {
+            Some((stem, ending @ ("txt" | "toml"))) => {
+                file_name.contains(stem) && file_name.ends_with(ending)
+            }
+            _ => *name == file_name,
+        })
 }
 
 /// An error says what is wrong, without naming the file.

@@ -165,6 +165,23 @@ impl Locked {
         digests.iter().any(|digest| hashes.contains(digest))
     }
 
+    /// All that decides which bytes it stands for, in one line. It may hold a login.
+    pub fn exact_text(&self) -> String {
+        let mut words = vec![self.version.clone()];
+        words.extend(self.place.iter().chain(&self.indexes).cloned());
+        for artifact in &self.artifacts {
+            words.extend(artifact.address.clone());
+            words.extend(artifact.hashes.iter().map(Checksum::to_string));
+        }
+        words.extend(
+            self.seal
+                .iter()
+                .map(|seal| format!("{}/{}", seal.scheme, seal.digest)),
+        );
+        words.extend(self.local_files.iter().flatten().map(Checksum::to_string));
+        words.join(" ").trim().to_owned()
+    }
+
     /// `None` for what can be reviewed.
     pub fn why_not_reviewed(&self) -> Option<&str> {
         Some(match self.supplier {

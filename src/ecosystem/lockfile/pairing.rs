@@ -63,28 +63,28 @@ pub fn pair<'a>(entries: Pair<&[&'a LockEntry]>) -> Paired<'a> {
 
     let mut bumps: Vec<Bump> = required
         .into_iter()
-        .filter_map(|new| bump(None, Some(new), Succession::Replaced))
+        .filter_map(|new| Bump::new(None, Some(new), Succession::Replaced))
         .collect();
     for Pair { old, new } in drifted
         .into_iter()
         .chain(take_closest(&mut gone, &mut arrived))
     {
-        bumps.extend(bump(Some(old), Some(new), Succession::Replaced));
+        bumps.extend(Bump::new(Some(old), Some(new), Succession::Replaced));
     }
     // One more version of a package that is in use is best read against the nearest one.
     let staying = Nearest::among(&staying);
     for new in arrived {
         bumps.extend(match staying.to(new) {
-            Some(old) => bump(Some(old), Some(new), Succession::Beside),
-            None => bump(replaceable.to(new), Some(new), Succession::Replaced),
+            Some(old) => Bump::new(Some(old), Some(new), Succession::Beside),
+            None => Bump::new(replaceable.to(new), Some(new), Succession::Replaced),
         });
     }
     bumps.extend(
         gone.into_iter()
-            .filter_map(|old| bump(Some(old), None, Succession::Replaced)),
+            .filter_map(|old| Bump::new(Some(old), None, Succession::Replaced)),
     );
     for Pair { old, new } in switched(entries, &bumps, &one_sided.old) {
-        bumps.extend(bump(Some(old), Some(new), Succession::Switched));
+        bumps.extend(Bump::new(Some(old), Some(new), Succession::Switched));
     }
     bumps.sort_by_cached_key(|bump| {
         bump.sides()
@@ -92,16 +92,6 @@ pub fn pair<'a>(entries: Pair<&[&'a LockEntry]>) -> Paired<'a> {
             .map(|locked| locked.ecosystem.version(&locked.version))
     });
     Paired { bumps, one_sided }
-}
-
-fn bump(old: Option<&Locked>, new: Option<&Locked>, succession: Succession) -> Option<Bump> {
-    let named = new.or(old)?;
-    Some(Bump {
-        ecosystem: named.ecosystem,
-        name: named.name.clone(),
-        locked: Pair::new(old.cloned(), new.cloned()),
-        succession,
-    })
 }
 
 fn sort<'a>(entries: Pair<&[&'a LockEntry]>) -> Sorted<'a> {

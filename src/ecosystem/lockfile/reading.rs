@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::locked::Locked;
+use super::needs::Needs;
 
 #[derive(Default)]
 pub struct Lockfile {
@@ -11,6 +12,7 @@ pub struct Lockfile {
     pub rest: Vec<Passage>,
     /// Empty where a name can only mean the package of that name.
     pub bindings: Vec<NameBinding>,
+    pub needs: Needs,
 }
 
 /// The package that a name leads to, which an alias or a link makes another than its namesake.
@@ -63,7 +65,13 @@ impl Lockfile {
             entries,
             rest,
             bindings: Vec::new(),
+            needs: Needs::default(),
         }
+    }
+
+    pub fn with_needs(mut self, find: impl FnOnce(&Self) -> Needs) -> Self {
+        self.needs = find(&self);
+        self
     }
 }
 
@@ -83,6 +91,13 @@ impl LockEntry {
             uses: Vec::new(),
             passages: Vec::new(),
         }
+    }
+
+    /// The table that it was read from. Null if there is none.
+    pub fn table(&self) -> &Value {
+        self.passages
+            .first()
+            .map_or(&Value::Null, |passage| &passage.value)
     }
 
     pub fn used_as(self, uses: Vec<String>) -> Self {

@@ -24,12 +24,11 @@ pub fn add(bumps: &mut Vec<Bump>, bindings: Pair<&[NameBinding]>) {
         (None, Some(new)) => !news.contains(new),
         _ => true,
     });
-    bumps.extend(redirects.into_iter().map(|locked| Bump {
-        ecosystem: locked.new.ecosystem,
-        name: locked.new.name.clone(),
-        locked: locked.map(|locked| Some(locked.clone())),
-        succession: Succession::Replaced,
-    }));
+    bumps.extend(
+        redirects.into_iter().filter_map(|locked| {
+            Bump::new(Some(locked.old), Some(locked.new), Succession::Replaced)
+        }),
+    );
     bumps.sort_by_cached_key(|bump| bump.ecosystem.normal_name(&bump.name));
 }
 

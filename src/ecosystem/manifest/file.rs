@@ -15,7 +15,7 @@ const MOST_LINKS: usize = 40;
 
 pub struct ManifestFile {
     pub is_at: fn(&EntryPath) -> bool,
-    pub standing: fn(Wrapping<'_>) -> Standing,
+    pub standing: fn(Wrapping<'_>) -> ManifestRank,
     /// Whether it can declare code that runs at install or build.
     pub may_have_hooks: bool,
     /// An error says what is wrong with the text.
@@ -31,7 +31,7 @@ pub struct Wrapping<'a> {
 
 /// Of several manifests in one package, the first by this order counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum ManifestRank {
     /// The kind of archive calls for it. Otherwise a planted manifest of another kind could hide the hooks.
     Required,
     /// The root folder has the name that goes with it.
@@ -46,9 +46,9 @@ pub enum Standing {
 }
 
 impl Wrapping<'_> {
-    pub fn required_if_named(self, ending: &str, otherwise: Standing) -> Standing {
+    pub fn required_if_named(self, ending: &str, otherwise: ManifestRank) -> ManifestRank {
         if self.file_name.to_ascii_lowercase().ends_with(ending) {
-            Standing::Required
+            ManifestRank::Required
         } else {
             otherwise
         }

@@ -7,5 +7,5 @@ mod section;
 
 pub use changes::{ManifestChange, changes, lasting_runner};
 pub use declared::{Manifest, UnreadManifest, Values, names_a_place, resolved};
-pub use file::{ManifestFile, Standing, Wrapping, read_text};
+pub use file::{ManifestFile, ManifestRank, Wrapping, read_text};
 pub use section::Section;

@@ -3,14 +3,14 @@
 use super::OTHER;
 use crate::archive::{Contents, Package};
 use crate::ecosystem::Root;
-use crate::ecosystem::manifest::{Manifest, ManifestFile, Section, Standing, resolved};
+use crate::ecosystem::manifest::{Manifest, ManifestFile, ManifestRank, Section, resolved};
 
 const METADATA_NAME: &[u8] = b"metadata.gz";
 const DATA_NAME: &str = "data.tar.gz";
 
 pub const METADATA: ManifestFile = ManifestFile {
     is_at: |path| path.bytes() == METADATA_NAME,
-    standing: |wrapping| wrapping.required_if_named(".gem", Standing::Built),
+    standing: |wrapping| wrapping.required_if_named(".gem", ManifestRank::Built),
     may_have_hooks: true,
     parse,
 };

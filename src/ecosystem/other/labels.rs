@@ -2,11 +2,11 @@
 
 use super::OTHER;
 use crate::archive::Package;
-use crate::ecosystem::manifest::{Manifest, ManifestFile, Standing};
+use crate::ecosystem::manifest::{Manifest, ManifestFile, ManifestRank};
 
 pub const NUSPEC: ManifestFile = ManifestFile {
     is_at: |path| path.bytes().ends_with(b".nuspec") && path.depth() == 1,
-    standing: |_| Standing::Incidental,
+    standing: |_| ManifestRank::Incidental,
     may_have_hooks: false,
     parse: |text, _| {
         let element =
@@ -17,7 +17,7 @@ pub const NUSPEC: ManifestFile = ManifestFile {
 
 pub const JAR: ManifestFile = ManifestFile {
     is_at: |path| path.bytes() == b"META-INF/MANIFEST.MF",
-    standing: |_| Standing::Incidental,
+    standing: |_| ManifestRank::Incidental,
     may_have_hooks: false,
     parse: |text, _| {
         let header = |name: &str| {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use super::publication::Publication;
 use crate::base::error::Error;
 use crate::ecosystem::{Ecosystem, Version};
 
@@ -36,6 +37,11 @@ pub struct Offer {
     /// Which of the indexes that were asked lists it.
     #[serde(default)]
     pub index: usize,
+    #[serde(default)]
+    pub publication: Publication,
+    /// Where its provenance is. Like the address, it is never stored.
+    #[serde(skip)]
+    pub provenance: Option<Url>,
     /// Never stored: it can hold a signature or a token.
     #[serde(skip)]
     pub address: Option<Url>,

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::publication::Publication;
 use super::spec::Release;
 use crate::base::checksum::Checksum;
 use crate::base::text;
@@ -82,6 +83,9 @@ pub struct Origin {
     /// One sentence for each reason why an installer might take another file.
     #[serde(default)]
     pub caveats: Vec<String>,
+    /// `None` if no registry was asked.
+    #[serde(default)]
+    pub publication: Option<Publication>,
 }
 
 impl Origin {
@@ -115,7 +119,7 @@ impl Origin {
 
 pub type Fetched = Cached<Origin>;
 
-/// npm's copy of a manifest costs a process per package, which is too much for a whole lockfile.
+/// Whether an archive is held to npm's copy of its manifest. A lockfile is installed without that copy.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
     ArchiveOnly,

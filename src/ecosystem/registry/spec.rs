@@ -67,6 +67,11 @@ impl Spec {
             .is_some_and(|registry| registry.has_several_files())
     }
 
+    pub fn names(&self, ecosystem: Ecosystem, name: &str) -> bool {
+        self.ecosystem == ecosystem
+            && ecosystem.normal_name(name) == ecosystem.normal_name(&self.name)
+    }
+
     pub fn has_version(&self) -> bool {
         self.version.is_some()
     }

@@ -30,6 +30,7 @@ pub struct FileJson<'a> {
     set_aside: usize,
     kind: &'static str,
     view: &'static str,
+    reviewed: bool,
     facts: Vec<String>,
     hunks: Vec<HunkJson>,
 }
@@ -71,6 +72,7 @@ impl<'a> FileJson<'a> {
             set_aside: file.set_aside,
             kind: file.kind.name(),
             view: file.view.map_or("raw", View::name),
+            reviewed: report.remarks().reviewed.contains(&file.id),
             facts: file.facts.iter().map(ToString::to_string).collect(),
             hunks: if has_hunks {
                 hunks(report.shown(file), report.options)?

@@ -13,7 +13,9 @@ use crate::analysis::repeats::Pattern;
 use crate::ecosystem::lockfile::Succession;
 use crate::report::batches;
 use crate::report::upgrade::Report;
-use crate::review::{AsideTotals, BumpStatus, Identity, SelectedFile, Summary};
+use crate::review::{
+    Approved, AsideTotals, BumpStatus, Identity, SelectedFile, Summary, WrittenNote,
+};
 
 #[derive(Serialize)]
 pub struct PackageJson<'a> {
@@ -23,6 +25,12 @@ pub struct PackageJson<'a> {
     new: &'a Option<Identity>,
     has_lockfile_hash: Option<bool>,
     succession: Option<Succession>,
+    direct: Option<bool>,
+    dev: Option<bool>,
+    via: Option<&'a [String]>,
+    needed_by: Option<&'a [String]>,
+    lockfiles: &'a [String],
+    approval: Option<ApprovalJson<'a>>,
     other_files: Option<usize>,
     caveats: &'a [String],
     totals: TotalsJson,
@@ -33,7 +41,27 @@ pub struct PackageJson<'a> {
     api_unseen: &'a [String],
     patterns: Vec<PatternJson<'a>>,
     unsearched: Vec<String>,
+    notes: Vec<WrittenNote>,
     files: Streamed<'a>,
+}
+
+#[derive(Serialize)]
+struct ApprovalJson<'a> {
+    by: &'a str,
+    date: String,
+    reason: &'a str,
+    new: Option<bool>,
+}
+
+impl<'a> ApprovalJson<'a> {
+    fn of(Approved { approval, is_new }: &'a Approved) -> Self {
+        ApprovalJson {
+            by: &approval.by,
+            date: approval.date.to_string(),
+            reason: &approval.reason,
+            new: *is_new,
+        }
+    }
 }
 
 #[derive(Default, Serialize)]
@@ -54,6 +82,7 @@ struct FindingJson<'a> {
     path: Option<Cow<'a, str>>,
     line: Option<u32>,
     message: &'a str,
+    accepted: bool,
 }
 
 #[derive(Serialize)]
@@ -82,21 +111,37 @@ impl<'a> PackageJson<'a> {
             new: &review.identities.new,
             has_lockfile_hash: None,
             succession: None,
+            direct: None,
+            dev: None,
+            via: None,
+            needed_by: None,
+            lockfiles: &[],
+            approval: report.selection.approval.as_ref().map(ApprovalJson::of),
             other_files: other_files(report),
             caveats: &review.origins.new.caveats,
             totals: TotalsJson::of(report),
-            findings: review.findings().iter().map(FindingJson::of).collect(),
+            findings: report
+                .selection
+                .findings
+                .iter()
+                .map(FindingJson::of)
+                .collect(),
             capabilities: capabilities(report),
             advisories: advisories(report),
             api: api(report),
             api_unseen: api_unseen(report),
             patterns: patterns(report),
             unsearched: report.unsearched(),
+            notes: review.written_notes(report.remarks()),
             files: files(report),
         }
     }
 
     pub fn of_bump(summary: &'a Summary, report: Option<&'a Report<'_>>) -> Self {
+        let standing = &summary.standing;
+        let known = |names: &'a [String]| {
+            (!names.is_empty() || standing.is_direct == Some(true)).then_some(names)
+        };
         PackageJson {
             status: summary.status,
             reason: summary.reason.as_deref(),
@@ -104,6 +149,12 @@ impl<'a> PackageJson<'a> {
             new: &summary.identities.new,
             has_lockfile_hash: Some(summary.has_hash),
             succession: Some(summary.succession),
+            direct: standing.is_direct,
+            dev: standing.is_dev,
+            via: known(&standing.via),
+            needed_by: known(&standing.needed_by),
+            lockfiles: &summary.lockfiles,
+            approval: summary.approval.as_ref().map(ApprovalJson::of),
             other_files: report.and_then(other_files),
             caveats: report.map_or(&[], |report| &report.review.origins.new.caveats),
             totals: report.map(TotalsJson::of).unwrap_or_default(),
@@ -114,6 +165,7 @@ impl<'a> PackageJson<'a> {
             api_unseen: report.map(api_unseen).unwrap_or_default(),
             patterns: report.map(patterns).unwrap_or_default(),
             unsearched: report.map(Report::unsearched).unwrap_or_default(),
+            notes: summary.notes.clone(),
             files: report.map(files).unwrap_or_default(),
         }
     }
@@ -142,6 +194,7 @@ impl<'a> FindingJson<'a> {
             path: finding.path.as_ref().map(|path| path.text()),
             line: finding.line.map(|line| line + 1),
             message: &finding.message,
+            accepted: finding.is_accepted,
         }
     }
 }
@@ -197,6 +250,8 @@ fn patterns<'a>(report: &Report<'a>) -> Vec<PatternJson<'a>> {
 }
 
 fn files<'a>(report: &'a Report<'_>) -> Streamed<'a> {
+    // Loading them takes the pool of workers, so none of those may wait for it.
+    report.remarks();
     let render = |file: &SelectedFile| Ok(Rendered::of(&FileJson::of(report, file)?)?);
     Streamed::new(batches::prepared(report, render))
 }

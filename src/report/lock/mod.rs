@@ -2,10 +2,12 @@
 
 mod bodies;
 mod others;
+mod pull_request;
 mod table;
 
 use std::io::Write;
 use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use self::bodies::Bodies;
@@ -17,47 +19,48 @@ use super::{markdown, plain};
 use crate::base::error::Error;
 use crate::base::text::counted;
 use crate::ecosystem::lockfile::LockChange;
-use crate::review::{self, BumpStatus, Opener, ReviewedBump, Summary};
+use crate::review::{self, BumpStatus, Opener, ReviewedBump, RowOrder, Summary, TableRow};
 use crate::view::{Role, Strip, labels};
 
 pub const NO_BUMPS: &str = "No differences: the lockfiles pin the same packages";
 const RULE_COLUMNS: usize = 72;
+/// In Markdown, so that one package cannot take the room of all.
+const PACKAGE_BYTES: usize = 8000;
 
 /// The order is known only at the end, so each package's text waits here while its archives are closed.
 pub struct LockReport<'a> {
     options: &'a PrintOptions,
     change: &'a LockChange,
-    packages: Vec<PrintedBump>,
+    /// One for each bump.
+    pub summaries: Vec<Summary>,
+    /// Where each one's text is in the bodies.
+    places: Vec<Range<u64>>,
     bodies: Bodies,
 }
 
-struct PrintedBump {
-    /// Among the bumps.
-    position: usize,
-    summary: Summary,
-    /// Where its text is in the bodies.
-    body: Range<u64>,
-}
-
 impl<'a> LockReport<'a> {
-    /// `file` is a path inside the packages.
+    /// `file` is a path inside the packages. `prepare` sees each package before it is printed.
     pub fn gather(
         opener: &Opener,
         change: &'a LockChange,
         file: Option<&str>,
         options: &'a PrintOptions,
+        prepare: impl Fn(&mut Summary) + Sync,
     ) -> Result<Self, Error> {
         let bumps = &change.bumps;
         let empty = LockReport {
             options,
             change,
-            packages: Vec::new(),
+            summaries: bumps.iter().map(Summary::before_fetching).collect(),
+            places: vec![0..0; bumps.len()],
             bodies: Bodies::new(),
         };
         let gathered: Mutex<Result<Self, Stop>> = Mutex::new(Ok(empty));
         let task = opener.progress.start(String::new());
         let all = counted(bumps.len(), "package");
+        let done = AtomicUsize::new(1);
         review::review_each(opener, bumps, |position, mut reviewed| {
+            prepare(&mut reviewed.summary);
             let body = render(&mut reviewed, file, options);
             let mut gathered = gathered.lock().unwrap_or_else(PoisonError::into_inner);
             let Ok(report) = &mut *gathered else {
@@ -68,64 +71,75 @@ impl<'a> LockReport<'a> {
                 *gathered = Err(stop);
                 return ControlFlow::Break(());
             }
-            task.update(format!("{} of {all}", report.packages.len()));
+            task.update(format!("{} of {all}", done.fetch_add(1, Ordering::Relaxed)));
             ControlFlow::Continue(())
         });
-        let mut report = gathered
+        Ok(gathered
             .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)?;
-        report.packages.sort_by_cached_key(|package| {
-            (review::worst_first(&package.summary), package.position)
-        });
-        Ok(report)
+            .unwrap_or_else(PoisonError::into_inner)?)
     }
 
     fn keep(&mut self, position: usize, summary: Summary, body: &[u8]) -> Result<(), Stop> {
-        let body = self.bodies.add(body)?;
-        self.packages.push(PrintedBump {
-            position,
-            summary,
-            body,
-        });
+        self.places[position] = self.bodies.add(body)?;
+        self.summaries[position] = summary;
         Ok(())
-    }
-
-    pub fn summaries(&self) -> impl Iterator<Item = &Summary> + Clone {
-        self.packages.iter().map(|package| &package.summary)
     }
 
     pub fn write(&mut self, out: &mut dyn Write) -> Result<(), Stop> {
         let options = self.options;
-        let summaries: Vec<&Summary> = self.summaries().collect();
+        let rows = TableRow::all(&self.summaries, RowOrder::Priority, |_| true);
+        let mut bodies = rows
+            .iter()
+            .flat_map(|row| &row.members)
+            .map(|&member| self.bodies.read(&self.places[member]));
         match (options.format, options.detail) {
             (_, Detail::Names) => {}
-            (Format::Json, _) => return self.write_json(out),
+            (Format::Json, _) => {
+                return json::write_bumps(
+                    bodies.map(|body| Ok(Rendered(body?))),
+                    &self.change.others,
+                    out,
+                );
+            }
             (Format::Markdown, _) if self.change.is_empty() => writeln!(out, "{NO_BUMPS}.")?,
             _ if self.change.is_empty() => writeln!(out, "{NO_BUMPS}")?,
-            (Format::Markdown, detail) => {
-                out.write_all(table::markdown(&summaries, detail).as_bytes())?;
-                out.write_all(others::markdown(&self.change.others).as_bytes())?;
+            (Format::Markdown, _) => {
+                let texts = bodies
+                    .by_ref()
+                    .map(|body| Ok(String::from_utf8_lossy(&body?).into_owned()));
+                let mut texts: Vec<String> = texts.collect::<Result<_, Stop>>()?;
+                texts.retain(|text| !text.is_empty());
+                let comment =
+                    pull_request::comment(&rows, &self.summaries, &self.change.others, texts);
+                out.write_all(comment.fitted(markdown::MOST_BYTES).as_bytes())?;
             }
             (Format::Plain | Format::Patch, detail) => {
-                let mut lines = table::plain(&summaries, detail);
+                let mut lines = table::plain(&rows, &self.summaries, detail);
                 lines.extend(others::plain(&self.change.others, detail));
                 plain::write_lines(&lines, &options.theme, out)?;
             }
         }
-        for package in &self.packages {
-            out.write_all(&self.bodies.read(&package.body)?)?;
+        for body in bodies {
+            out.write_all(&body?)?;
         }
         Ok(())
     }
 
-    /// What a list of names has no place for.
+    /// What the format has no place for.
     pub fn asides(&self) -> Vec<String> {
         if self.options.detail != Detail::Names {
-            return Vec::new();
+            let errors = self
+                .summaries
+                .iter()
+                .filter_map(|summary| summary.remarks_error.as_ref());
+            return errors
+                .filter(|_| self.options.format == Format::Json)
+                .map(ToString::to_string)
+                .collect();
         }
-        let summaries: Vec<&Summary> = self.summaries().collect();
-        let mut asides = table::alarms(&summaries);
-        let unread = summaries
+        let mut asides = table::alarms(&self.summaries);
+        let unread = self
+            .summaries
             .iter()
             .filter(|summary| summary.status == BumpStatus::NotReviewed)
             .count();
@@ -139,11 +153,6 @@ impl<'a> LockReport<'a> {
             asides.push(others::heading(&self.change.others));
         }
         asides
-    }
-
-    fn write_json(&mut self, out: &mut dyn Write) -> Result<(), Stop> {
-        let read = |package: &PrintedBump| Ok(Rendered(self.bodies.read(&package.body)?));
-        json::write_bumps(self.packages.iter().map(read), &self.change.others, out)
     }
 }
 
@@ -171,7 +180,11 @@ fn render(
         (Format::Json, _) => body = json::render_bump(summary, Some(&report))?.0,
         // With no part of its own, only its row can say what is left out.
         (_, Detail::Stat) if !options.has_api => summary.excluded_files = report.selection.excluded,
-        (Format::Markdown, _) => write!(body, "\n{}", markdown::package(&report, "###"))?,
+        (Format::Markdown, _) => {
+            body = markdown::package(&report, "###")
+                .fitted(PACKAGE_BYTES)
+                .into_bytes();
+        }
         (Format::Plain | Format::Patch, _) => {
             let rule = Strip::of(&"━".repeat(RULE_COLUMNS), Role::Faint);
             plain::write_lines(&[Strip::default(), rule], &options.theme, &mut body)?;

@@ -2,15 +2,13 @@
 
 use crate::base::text::{self, grouped};
 use crate::ecosystem::lockfile::Difference;
-use crate::report::markdown;
+use crate::report::markdown::{self, CommentPart};
 use crate::report::options::Detail;
 use crate::report::plain::indented;
 use crate::view::{Role, Strip, labels};
 
 /// Where only a summary is asked for.
 const MOST_IN_SUMMARY: usize = 5;
-/// A comment on a pull request has a limited size.
-const MOST_IN_MARKDOWN: usize = 100;
 const MARKDOWN_CHARACTERS: usize = 300;
 
 pub fn heading(others: &[Difference]) -> String {
@@ -43,10 +41,7 @@ pub fn plain(others: &[Difference], detail: Detail) -> Vec<Strip> {
     lines
 }
 
-pub fn markdown(others: &[Difference]) -> String {
-    if others.is_empty() {
-        return String::new();
-    }
+pub fn markdown(others: &[Difference]) -> CommentPart {
     let row = |other: &Difference| {
         format!(
             "- {}",
@@ -56,16 +51,9 @@ pub fn markdown(others: &[Difference]) -> String {
             ))
         )
     };
-    let mut rows: Vec<String> = others.iter().take(MOST_IN_MARKDOWN).map(row).collect();
-    if others.len() > MOST_IN_MARKDOWN {
-        rows.push(format!(
-            "- and {} more, which plain output lists",
-            grouped(others.len() - MOST_IN_MARKDOWN)
-        ));
-    }
-    format!(
-        "\n<details><summary>{}</summary>\n\n{}\n\n</details>\n",
-        heading(others),
-        rows.join("\n")
+    CommentPart::collapsed(
+        &heading(others),
+        "difference",
+        others.iter().map(row).collect(),
     )
 }

@@ -1,83 +1,52 @@
-//! The table that a lockfile's report begins with.
+//! The table that a lockfile's plain report begins with.
 
 use crate::analysis::findings;
-use crate::report::markdown;
 use crate::report::options::Detail;
 use crate::report::plain::indented;
-use crate::review::{Summary, TableSummary, Verdict};
-use crate::view::{Role, Strip, labels};
+use crate::review::{Summary, TableRow, TableSummary, Verdict};
+use crate::view::labels::{self, BumpCells};
+use crate::view::{Role, Strip};
 
-pub fn plain(summaries: &[&Summary], detail: Detail) -> Vec<Strip> {
-    let mut lines = Vec::new();
-    if let Some(banner) = verdict(summaries).banner() {
-        lines.push(Strip::of(banner, Role::Banner));
-    }
-    lines.push(Strip::of(&heading(summaries), Role::Heading));
-    let cells = summaries
-        .iter()
-        .map(|summary| labels::bump_cells(summary, '-'));
-    for (row, summary) in labels::aligned(cells.collect()).iter().zip(summaries) {
-        lines.push(indented(2, row));
-        if !has_own_part(summary, detail) {
-            let groups = findings::groups(&summary.findings);
-            lines.extend(groups.map(|group| indented(6, &labels::finding(group))));
+pub fn plain(rows: &[TableRow], summaries: &[Summary], detail: Detail) -> Vec<Strip> {
+    let all = TableSummary::of(summaries);
+    let mut lines = Vec::from_iter(
+        all.verdict
+            .banner()
+            .map(|banner| Strip::of(banner, Role::Banner)),
+    );
+    lines.push(
+        Strip::of(&heading(summaries), Role::Heading)
+            .and("  ", Role::Text)
+            .then(&labels::table_totals(&all)),
+    );
+    let cells = rows.iter().map(|row| BumpCells::of(row, '-').in_order());
+    for (line, row) in labels::aligned(cells.collect()).iter().zip(rows) {
+        lines.push(indented(2, line));
+        let has_own_part =
+            matches!(detail, Detail::Hunks | Detail::Api) && row.summary.totals.is_some();
+        if !has_own_part || row.is_group() {
+            lines.extend(
+                labels::row_findings(row, summaries)
+                    .iter()
+                    .map(|(_, line)| indented(6, line)),
+            );
         }
     }
     lines
 }
 
-pub fn markdown(summaries: &[&Summary], detail: Detail) -> String {
-    let mut blocks = vec![format!("## {}", heading(summaries))];
-    blocks.extend(markdown::banner(verdict(summaries)));
-    if !summaries.is_empty() {
-        blocks.push(markdown_rows(summaries).join("\n"));
-    }
-    for summary in summaries {
-        if !has_own_part(summary, detail) && !summary.findings.is_empty() {
-            blocks.push(format!("### {}", markdown::code(&summary.title())));
-            blocks.push(markdown::findings_part(&summary.findings));
-        }
-    }
-    blocks.join("\n\n") + "\n"
-}
-
-fn markdown_rows(summaries: &[&Summary]) -> Vec<String> {
-    let mut rows = vec![
-        "| Package | Versions | Files | Lines | Findings | Your code | Remarks |".to_owned(),
-        "| --- | --- | --: | --: | --- | --- | --- |".to_owned(),
-    ];
-    for summary in summaries {
-        let cells = labels::bump_cells(summary, '-').map(|cell| markdown_cell(cell.text()));
-        rows.push(format!("| {} |", cells.join(" | ")));
-    }
-    rows
-}
-
-/// A bar ends a cell even inside a code span.
-fn markdown_cell(text: &str) -> String {
-    if text.is_empty() {
-        String::new()
-    } else {
-        markdown::code(text).replace('|', "\\|")
-    }
-}
-
-fn heading(summaries: &[&Summary]) -> String {
+pub fn heading(summaries: &[Summary]) -> String {
     format!("Packages changed ({})", summaries.len())
 }
 
-fn verdict(summaries: &[&Summary]) -> Verdict {
-    TableSummary::of(summaries.iter().copied()).verdict
-}
-
-/// If not, its findings stand with the table.
-fn has_own_part(summary: &Summary, detail: Detail) -> bool {
-    matches!(detail, Detail::Hunks | Detail::Api) && summary.totals.is_some()
-}
-
 /// The banner and its reasons, for a list of names, which has no place for them.
-pub fn alarms(summaries: &[&Summary]) -> Vec<String> {
-    let mut lines = Vec::from_iter(verdict(summaries).banner().map(str::to_owned));
+pub fn alarms(summaries: &[Summary]) -> Vec<String> {
+    let mut lines = Vec::from_iter(
+        TableSummary::of(summaries)
+            .verdict
+            .banner()
+            .map(str::to_owned),
+    );
     for summary in summaries {
         for group in findings::groups(&summary.findings)
             .filter(|group| Verdict::of(*group).banner().is_some())

@@ -8,7 +8,7 @@ use crate::analysis::capabilities::CapabilityKind;
 use crate::analysis::findings::Finding;
 use crate::base::side::{Side, SideLine, TextPoint};
 use crate::compare::{FileId, FilePoint, Origins, Place};
-use crate::review::Wanted;
+use crate::review::{NoteSite, Wanted};
 use crate::tui::canvas::Canvas;
 use crate::tui::context::Context;
 use crate::tui::jobs::ReviewJob;
@@ -40,9 +40,11 @@ pub enum Action {
         from: Option<FileGoal>,
     },
     SaveNote {
-        point: FilePoint,
+        site: NoteSite,
         text: String,
     },
+    /// With its reason.
+    Approve(String),
     CopyPlace(Place),
     StopWrapping,
     /// Back to the screen below.

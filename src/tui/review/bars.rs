@@ -2,6 +2,7 @@
 
 use super::areas::Focus;
 use super::known::Known;
+use super::pane::Pane;
 use super::search::Search;
 use super::viewer::Viewer;
 use crate::base::text::{counted, shortened};
@@ -14,6 +15,7 @@ use crate::view::{Role, Strip, labels};
 const OVERVIEW_HINTS: &[KeyHint] = &[
     ("Enter", "open"),
     ("}", "next file"),
+    ("A", "approve"),
     ("/", "search"),
     ("f", "find file"),
     ("z", "fold repeats"),
@@ -35,10 +37,10 @@ const FILE_HINTS: &[KeyHint] = &[
     ("}", "next file"),
     ("space", "reviewed"),
     ("z", "fold repeats"),
-    ("Z", "code only"),
-    ("o", "outline"),
     ("c", "note"),
     ("Esc", "overview"),
+    ("Z", "code only"),
+    ("o", "outline"),
 ];
 const VIEW_HINTS: &[KeyHint] = &[
     ("r", "readable or raw"),
@@ -48,6 +50,11 @@ const VIEW_HINTS: &[KeyHint] = &[
     ("space", "reviewed"),
     ("c", "note"),
     ("Esc", "overview"),
+];
+const RANGE_HINTS: &[KeyHint] = &[
+    ("j k", "select lines"),
+    ("c", "note on them"),
+    ("Esc", "cancel"),
 ];
 const SEARCH_HINTS: &[KeyHint] = &[
     ("n", "next match"),
@@ -61,7 +68,14 @@ pub fn title(known: &Known, context: &Context) -> Strip {
     let title = Strip::of(&format!(" {}", known.review.title()), Role::Strong);
     let files = format!("  {}  ", counted(totals.files, "file"));
     let counts = Strip::of(&files, Role::Text).then(&labels::counts(totals.lines, '−'));
-    let verdict = Strip::of("   ", Role::Text).then(&verdict(known.selection.verdict));
+    let approved = if known.selection.approval.is_some() {
+        "✓ approved  "
+    } else {
+        ""
+    };
+    let verdict = Strip::of("   ", Role::Text)
+        .and(approved, Role::Added)
+        .then(&verdict(known.selection.verdict));
     // On a narrow screen the progress goes first, then the counts.
     let choices = [
         counts.clone().then(&progress(known)).then(&verdict),
@@ -105,7 +119,9 @@ pub fn status(
         end.push(&format!("/{}", shortened(&search.typed, 24)), Role::Dim);
         end.append(&search.tally());
     }
-    let hints = if search.is_some() {
+    let hints = if viewer.pane().is_some_and(Pane::has_range) {
+        RANGE_HINTS
+    } else if search.is_some() {
         SEARCH_HINTS
     } else if focus == Focus::Tree {
         TREE_HINTS

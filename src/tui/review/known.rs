@@ -7,9 +7,9 @@ use ratatui::layout::Rect;
 use crate::analysis::aside::AsideLines;
 use crate::analysis::findings::Finding;
 use crate::analysis::repeats::{Folds, Pattern, Repeats};
-use crate::compare::{FileChange, FileId, FilePoint, Presentation, Status};
+use crate::compare::{FileChange, FileId, Presentation, Status};
 use crate::ecosystem::lockfile::Bump;
-use crate::review::{Coverage, Overview, Remarks, Review, Selection};
+use crate::review::{Coverage, NoteSite, Overview, Remarks, Review, Selection};
 use crate::tui::context::Context;
 use crate::tui::jobs::{Job, ReviewJob, ScreenId, SelectionOrder};
 use crate::tui::messages::{LoadedFile, Selected};
@@ -104,7 +104,7 @@ impl Known {
 
     /// `None` until the selection has taken them in.
     pub fn findings(&self) -> Option<&[Finding]> {
-        self.selection.verdict.and(self.review.ready_findings())
+        self.selection.verdict.map(|_| &self.selection.findings[..])
     }
 
     /// Those that occur in the selection, each with its position among all.
@@ -206,22 +206,24 @@ impl Known {
     /// A note that was written meanwhile stays.
     pub fn take_remarks(&mut self, saved: Remarks) {
         self.remarks.reviewed.extend(saved.reviewed);
-        for (point, note) in saved.notes {
-            self.remarks.notes.entry(point).or_insert(note);
+        for (site, note) in saved.notes {
+            self.remarks.notes.entry(site).or_insert(note);
         }
+        self.remarks.other_notes = saved.other_notes;
+        self.remarks.stop = saved.stop;
     }
 
     /// An empty text removes the note.
-    pub fn save_note(&mut self, point: FilePoint, text: String, context: &mut Context) {
+    pub fn save_note(&mut self, site: NoteSite, text: String, context: &mut Context) {
         let notes = &mut self.remarks.notes;
         let replaced = if text.is_empty() {
-            notes.remove(&point)
+            notes.remove(&site)
         } else {
-            notes.insert(point, text.clone())
+            notes.insert(site, text.clone())
         };
         self.ask(
             ReviewJob::SaveNote {
-                point,
+                site,
                 text,
                 replaced,
             },

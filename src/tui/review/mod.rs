@@ -6,7 +6,6 @@
 mod action;
 mod areas;
 mod bars;
-mod field;
 mod known;
 mod links;
 mod order;

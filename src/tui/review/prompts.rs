@@ -1,13 +1,14 @@
-//! The dialogs that take one line of text in the status line.
+//! The dialogs that take text in the status line.
 
-use crossterm::event::Event;
+use crossterm::event::{Event, KeyCode};
 
 use super::action::{Action, Dialog, DialogOutcome, FileGoal};
-use super::field::{TextField, Typing};
-use crate::compare::FilePoint;
+use crate::review::{NoteSite, Remarks};
 use crate::tui::canvas::Canvas;
 use crate::tui::context::Context;
-use crate::view::{Role, Strip};
+use crate::tui::field::{TextField, Typing};
+use crate::tui::reason::{ReasonOutcome, ReasonPrompt};
+use crate::view::{Role, Strip, labels};
 
 /// Searches as the reader types.
 pub struct SearchPrompt {
@@ -46,22 +47,53 @@ impl Dialog for SearchPrompt {
     }
 }
 
+/// Tab goes through what the note could be about.
 pub struct NotePrompt {
     field: TextField,
-    point: FilePoint,
+    /// Never empty. Each has the note that it already has.
+    sites: Vec<(NoteSite, String)>,
+    current: usize,
 }
 
 impl NotePrompt {
-    pub fn new(point: FilePoint, text: String) -> Self {
+    /// The package comes after `sites`. It starts at the first one that is on a line and has a note, else at the first.
+    pub fn new(mut sites: Vec<NoteSite>, remarks: &Remarks) -> Self {
+        sites.push(NoteSite::Package);
+        let sites: Vec<(NoteSite, String)> = sites
+            .into_iter()
+            .map(|site| (site, remarks.notes.get(&site).cloned().unwrap_or_default()))
+            .collect();
+        let current = sites
+            .iter()
+            .position(|(site, text)| matches!(site, NoteSite::Lines { .. }) && !text.is_empty())
+            .unwrap_or(0);
         NotePrompt {
-            field: TextField::for_note(text),
-            point,
+            field: TextField::for_note(sites[current].1.clone()),
+            sites,
+            current,
         }
+    }
+
+    /// What was typed goes along, after any note that is already there.
+    fn next_site(&mut self) {
+        let before = &self.sites[self.current].1;
+        let typed = self
+            .field
+            .text()
+            .strip_prefix(before.as_str())
+            .unwrap_or(self.field.text())
+            .trim();
+        self.current = (self.current + 1) % self.sites.len();
+        self.field = TextField::for_note(
+            format!("{}\n{typed}", self.sites[self.current].1)
+                .trim()
+                .to_owned(),
+        );
     }
 
     fn save(&self) -> Action {
         Action::SaveNote {
-            point: self.point,
+            site: self.sites[self.current].0,
             text: self.field.text().trim().to_owned(),
         }
     }
@@ -69,6 +101,13 @@ impl NotePrompt {
 
 impl Dialog for NotePrompt {
     fn handle(&mut self, event: &Event, _context: &Context) -> DialogOutcome {
+        if event
+            .as_key_event()
+            .is_some_and(|key| key.code == KeyCode::Tab)
+        {
+            self.next_site();
+            return DialogOutcome::StayOpen(Action::Nothing);
+        }
         match self.field.handle(event) {
             Typing::Cancelled => DialogOutcome::Close(Action::Nothing),
             Typing::Confirmed => DialogOutcome::Close(self.save()),
@@ -87,13 +126,42 @@ impl Dialog for NotePrompt {
 
     fn draw(&self, canvas: &mut Canvas<'_>, context: &Context, _search_tally: &Strip) {
         let label = Strip::of(
-            &match self.point {
-                FilePoint { place, byte: 0 } => format!(" Note on line {}: ", place.line + 1),
-                _ => " Note on this line: ".to_owned(),
-            },
+            &format!(
+                " Note on {}: ",
+                labels::note_site(self.sites[self.current].0)
+            ),
             Role::Accent,
         );
-        let hint = Strip::of(" Enter saves ", Role::Dim);
-        self.field.draw(canvas, context.status_area(), label, &hint);
+        self.field
+            .draw(canvas, context.status_area(), label, &Strip::default());
+
+        let mut hint = " Enter saves   Alt-Enter new line".to_owned();
+        if self.sites.len() > 1 {
+            hint += &format!(
+                "   Tab on {}",
+                labels::note_site(self.sites[(self.current + 1) % self.sites.len()].0)
+            );
+        }
+        canvas.put(
+            context.above_status(self.field.height()),
+            0,
+            &Strip::of(&hint, Role::Text)
+                .fitted(context.screen.width.into())
+                .on(Role::Bar),
+        );
+    }
+}
+
+impl Dialog for ReasonPrompt {
+    fn handle(&mut self, event: &Event, context: &Context) -> DialogOutcome {
+        match ReasonPrompt::handle(self, event, context) {
+            ReasonOutcome::Undecided => DialogOutcome::StayOpen(Action::Nothing),
+            ReasonOutcome::Cancelled => DialogOutcome::Close(Action::Nothing),
+            ReasonOutcome::Given(reason) => DialogOutcome::Close(Action::Approve(reason)),
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas<'_>, context: &Context, _search_tally: &Strip) {
+        ReasonPrompt::draw(self, canvas, context);
     }
 }

@@ -16,13 +16,17 @@ use super::tree::Tree;
 use super::viewer::Viewer;
 use super::{bars, links, toggles};
 use crate::base::side::{Side, SideLine, TextPoint};
+use crate::base::text::counted;
 use crate::ecosystem::lockfile::Bump;
+use crate::review::{Remarks, Review};
 use crate::tui::canvas::Canvas;
 use crate::tui::context::{Context, Navigation};
+use crate::tui::help::HelpTopic;
 use crate::tui::jobs::{ReviewJob, ScreenId};
 use crate::tui::keys::{self, Command, Motion};
 use crate::tui::messages::{Answer, Opened};
 use crate::tui::mouse::{self, Gesture};
+use crate::tui::reason::ReasonPrompt;
 use crate::tui::start::Opening;
 use crate::view::labels;
 
@@ -34,6 +38,8 @@ pub struct ReviewScreen {
     dialog: Option<Box<dyn Dialog>>,
     search: Option<Search>,
     tour: FindingTour,
+    /// Whether the reader has yet to do anything here.
+    is_untouched: bool,
 }
 
 impl ReviewScreen {
@@ -46,6 +52,7 @@ impl ReviewScreen {
             dialog: None,
             search: None,
             tour: FindingTour::default(),
+            is_untouched: true,
         };
         screen.rebuild();
         if let Some(start) = opened.start {
@@ -66,8 +73,63 @@ impl ReviewScreen {
         self.known.screen
     }
 
-    pub fn reviewed_files(&self) -> usize {
-        self.known.coverage().reviewed
+    pub fn review(&self) -> &Arc<Review> {
+        &self.known.review
+    }
+
+    pub fn help_topic(&self) -> HelpTopic {
+        if self.viewer.file().is_some() {
+            HelpTopic::File
+        } else {
+            HelpTopic::Overview
+        }
+    }
+
+    /// Saves where the reader stopped, if that is news.
+    pub fn close(&self, context: &mut Context) {
+        let stop = self.viewer.pane().and_then(Pane::point);
+        if !self.is_untouched && stop != self.known.remarks.stop {
+            self.known.ask(ReviewJob::SaveStop(stop), context);
+        }
+    }
+
+    fn take_remarks(&mut self, saved: Remarks, context: &mut Context) {
+        self.known.take_remarks(saved);
+        self.viewer.rebuild(&self.known);
+        let remarks = &self.known.remarks;
+        let mut news = Vec::new();
+        news.extend((!remarks.other_notes.is_empty()).then(|| {
+            format!(
+                "The overview has {} from other versions",
+                counted(remarks.other_notes.len(), "note")
+            )
+        }));
+        if let Some(stop) = remarks
+            .stop
+            .filter(|_| self.is_untouched && self.viewer.file().is_none())
+        {
+            self.show(FileGoal::raw(stop), context);
+            news.insert(
+                0,
+                "Back where you stopped; Esc shows the overview".to_owned(),
+            );
+        }
+        if !news.is_empty() {
+            context.tell(&news.join(". "));
+        }
+    }
+
+    fn ask_for_reason(&self) -> Action {
+        let review = &self.known.review;
+        match self.known.selection.verdict {
+            _ if !review.is_package => {
+                Action::Tell("These differences are no package, and need no approval")
+            }
+            verdict => Action::OpenDialog(Box::new(ReasonPrompt::new(
+                &review.title(),
+                verdict.unwrap_or_default(),
+            ))),
+        }
     }
 
     pub fn is_typing(&self) -> bool {
@@ -85,7 +147,7 @@ impl ReviewScreen {
         let is_refolding = self.known.is_refolding(context);
         match command {
             _ if self.is_typing() => true,
-            Command::NextFinding => self.known.findings().is_some(),
+            Command::NextFinding | Command::Approve => self.known.findings().is_some(),
             Command::Match(_) => !is_searching,
             Command::File(_) => !is_refolding,
             Command::Move(..) | Command::Sideways(_) | Command::Open
@@ -99,6 +161,7 @@ impl ReviewScreen {
             | Command::Hunk(_)
             | Command::MarkReviewed
             | Command::WriteNote
+            | Command::SelectRange
             | Command::CopyPlace => !(is_loading || is_searching || is_refolding),
             _ => true,
         }
@@ -106,10 +169,7 @@ impl ReviewScreen {
 
     pub fn receive(&mut self, answer: Answer, context: &mut Context) {
         match answer {
-            Answer::Remarks(Ok(saved)) => {
-                self.known.take_remarks(saved);
-                self.viewer.rebuild(&self.known);
-            }
+            Answer::Remarks(Ok(saved)) => self.take_remarks(*saved, context),
             Answer::Remarks(Err(error)) => context.warn(&error),
             Answer::Learned => self.known.select_again(context),
             Answer::Selected(selected) => {
@@ -159,6 +219,7 @@ impl ReviewScreen {
     }
 
     pub fn handle(&mut self, event: &Event, context: &mut Context) -> Navigation {
+        self.is_untouched = false;
         let action = if let Some(dialog) = &mut self.dialog {
             match dialog.handle(event, context) {
                 DialogOutcome::StayOpen(action) => action,
@@ -187,7 +248,10 @@ impl ReviewScreen {
                 self.focus = Focus::Viewer;
                 self.viewer.run(command, scene)
             }
-            Command::WriteNote | Command::CopyPlace => self.viewer.run(command, scene),
+            Command::WriteNote | Command::SelectRange | Command::CopyPlace => {
+                self.viewer.run(command, scene)
+            }
+            Command::Approve => self.ask_for_reason(),
             Command::File(direction) => Action::StepFile(direction, Goal::FirstChange),
             Command::NextFinding => match self.tour.advance(&self.known, context) {
                 Some(action) => {
@@ -217,16 +281,23 @@ impl ReviewScreen {
             }
             Command::Changelog => links::changelog(&self.known),
             Command::MarkReviewed => self.mark_reviewed(context),
-            Command::Back if self.search.is_some() => {
-                self.search = None;
-                Action::Nothing
-            }
-            Command::Back if self.viewer.file().is_some() => Action::ShowOverview,
-            Command::Back => Action::Leave,
+            Command::Back => self.step_back(),
             _ => {
                 self.toggle(command, context);
                 Action::Nothing
             }
+        }
+    }
+
+    fn step_back(&mut self) -> Action {
+        if self.viewer.pane().is_some_and(Pane::has_range) {
+            self.viewer.end_range();
+            return Action::Nothing;
+        }
+        match (self.search.take(), self.viewer.file()) {
+            (Some(_), _) => Action::Nothing,
+            (None, Some(_)) => Action::ShowOverview,
+            (None, None) => Action::Leave,
         }
     }
 
@@ -326,9 +397,14 @@ impl ReviewScreen {
                     next = Some(from.map_or(Action::ShowOverview, Action::Show));
                 }
             }
-            Action::SaveNote { point, text } => {
-                self.known.save_note(point, text, context);
+            Action::SaveNote { site, text } => {
+                self.known.save_note(site, text, context);
                 self.viewer.rebuild(&self.known);
+            }
+            Action::Approve(reason) => {
+                context.last_reason = Some(reason.clone());
+                self.known.ask(ReviewJob::Approve(reason), context);
+                return Navigation::Back;
             }
             Action::CopyPlace(place) => {
                 context.copy(&labels::place(&self.known.review.comparison, place));

@@ -10,6 +10,7 @@ use super::pane::{self, Pane};
 use super::prompts::NotePrompt;
 use super::search::Search;
 use crate::compare::FileId;
+use crate::review::NoteSite;
 use crate::tui::canvas::Canvas;
 use crate::tui::context::Context;
 use crate::tui::jobs::{Job, ReviewJob};
@@ -106,6 +107,10 @@ impl Viewer {
             (Command::Sideways(direction), Some(pane)) => pane.scroll_sideways(direction, scene),
             (Command::Open, Some(pane)) => pane.open(),
             (Command::Open, None) => self.overview.open(),
+            (Command::SelectRange, Some(pane)) => {
+                pane.toggle_range();
+                Action::Nothing
+            }
             (Command::WriteNote, _) => self.write_note(scene.known),
             (Command::CopyPlace, Some(pane)) => pane
                 .point()
@@ -114,19 +119,20 @@ impl Viewer {
         }
     }
 
-    fn write_note(&self, known: &Known) -> Action {
-        let Some((pane, here)) = self.pane().and_then(|pane| Some((pane, pane.point()?))) else {
-            return Action::Tell("Open a file to write a note on one of its lines");
-        };
-        let written = known
-            .remarks
-            .notes
-            .iter()
-            .find(|(point, _)| pane.is_at(**point));
-        let (point, text) = written.map_or((here, String::new()), |(point, text)| {
-            (*point, text.clone())
-        });
-        Action::OpenDialog(Box::new(NotePrompt::new(point, text)))
+    fn write_note(&mut self, known: &Known) -> Action {
+        let mut sites = Vec::new();
+        if let Some(pane) = &mut self.pane {
+            sites = pane.note_sites(known.remarks.notes.keys().copied());
+            sites.push(NoteSite::File(pane.file()));
+        }
+        self.end_range();
+        Action::OpenDialog(Box::new(NotePrompt::new(sites, &known.remarks)))
+    }
+
+    pub fn end_range(&mut self) {
+        if let Some(pane) = self.pane.as_mut().filter(|pane| pane.has_range()) {
+            pane.toggle_range();
+        }
     }
 
     /// Scrolling past either end goes on in the next file that way.
@@ -136,7 +142,12 @@ impl Viewer {
             None => self.overview.scroll_by(motion, direction, scene.area),
         };
         match direction {
-            _ if movement == Movement::Moved || motion == Motion::End => Action::Nothing,
+            _ if movement == Movement::Moved
+                || motion == Motion::End
+                || self.pane().is_some_and(Pane::has_range) =>
+            {
+                Action::Nothing
+            }
             Direction::Forward => Action::StepFile(direction, Goal::Start),
             Direction::Backward => Action::StepFile(direction, Goal::End),
         }

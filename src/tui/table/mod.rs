@@ -1,55 +1,60 @@
-//! The packages of a lockfile change, the worst first, filling in as they are read.
+//! The packages of a lockfile change, what matters most first, filling in as they are read.
 
-mod row;
+mod cells;
+mod drawing;
+mod listing;
 
 use std::sync::Arc;
 
 use crossterm::event::Event;
-use ratatui::layout::Rect;
 
-use self::row::{BumpRow, HEADINGS, YIELDING};
-use super::canvas::{Canvas, list_row, rows_of};
-use super::context::{Context, KeyHint, Navigation};
-use super::keys::{self, Command, Motion};
+use self::drawing::{TablePicture, list_area};
+use self::listing::{TableLine, TableListing};
+use super::canvas::Canvas;
+use super::context::{Context, Navigation};
+use super::field::{TextField, Typing};
+use super::jobs::Job;
+use super::keys::{self, Command, Direction, Motion, TABLE_KEYS};
 use super::mouse::{self, Gesture};
+use super::reason::{ReasonOutcome, ReasonPrompt};
 use super::scroll::{Extent, Scroll};
 use super::start::Opening;
 use crate::base::error::Error;
 use crate::base::text::counted;
 use crate::ecosystem::lockfile::{Bump, Difference};
-use crate::review::{self, FileRequest, Summary, TableSummary, Wanted};
-use crate::view::{Role, Strip, labels};
-
-/// Under the list, for the selected package's findings or error.
-const DETAIL_ROWS: u16 = 6;
-const HINTS: &[KeyHint] = &[("Enter", "review"), ("j k", "move"), ("!", "next finding")];
+use crate::review::{
+    self, FileRequest, Ledger, LockReading, Proposal, Review, Summary, Verdict, Wanted,
+};
+use crate::view::{Role, Strip};
 
 pub struct BumpTable {
     bumps: Arc<[Bump]>,
-    rows: Vec<BumpRow>,
-    /// If there are any, they are one more row, after the packages.
     others: Arc<[Difference]>,
-    /// The position of the bump that the reader chose, or one past the last for the other differences.
-    /// Until then the cursor stays on the worst.
-    chosen: Option<usize>,
+    description: String,
+    /// What was not reviewed, such as another tool's lockfile.
+    warnings: Vec<String>,
+    listing: TableListing,
     scroll: Scroll,
+    prompt: Option<TablePrompt>,
+}
+
+enum TablePrompt {
+    Search(TextField),
+    Reason(ReasonPrompt, Vec<Proposal>),
 }
 
 impl BumpTable {
-    pub fn new(bumps: Arc<[Bump]>, others: Arc<[Difference]>, chosen: Option<usize>) -> Self {
-        let row = |(index, bump)| BumpRow {
-            bump: index,
-            summary: Summary::before_fetching(bump),
-            is_waiting: bump.is_reviewable(),
-            reviewed_files: 0,
-        };
-        let rows = bumps.iter().enumerate().map(row).collect();
+    /// `chosen` is the bump to put the cursor on.
+    pub fn new(reading: LockReading, chosen: Option<usize>) -> Self {
+        let change = reading.change;
         BumpTable {
-            bumps,
-            rows,
-            others,
-            chosen,
+            listing: TableListing::new(&change.bumps, !change.others.is_empty(), chosen),
+            bumps: change.bumps.into(),
+            others: change.others.into(),
+            description: reading.description,
+            warnings: reading.warnings,
             scroll: Scroll::default(),
+            prompt: None,
         }
     }
 
@@ -57,56 +62,50 @@ impl BumpTable {
         Arc::clone(&self.bumps)
     }
 
-    pub fn fill_in(&mut self, bump: usize, summary: Summary, reviewed_files: usize) {
-        if let Some(row) = self.rows.iter_mut().find(|row| row.bump == bump) {
-            *row = BumpRow {
-                bump,
-                summary,
-                is_waiting: false,
-                reviewed_files,
-            };
-        }
+    pub fn is_typing(&self) -> bool {
+        self.prompt.is_some()
     }
 
-    /// For the package that was just open.
-    pub fn note_progress(&mut self, reviewed_files: usize) {
-        if let Some(row) = self.chosen_row() {
-            self.rows[row].reviewed_files = reviewed_files;
-        }
+    pub fn fill_in(&mut self, bump: usize, summary: Summary) {
+        self.listing.fill_in(bump, summary);
+    }
+
+    pub fn consult(&mut self, ledger: &Ledger) {
+        self.listing.consult(ledger);
+    }
+
+    /// For a package that was just open. One that is still being read needs none.
+    pub fn recount(&self, review: &Arc<Review>) -> Option<Job> {
+        let bump = self
+            .bumps
+            .iter()
+            .position(|bump| Some(bump) == review.bump.as_deref())?;
+        let summary = Box::new(self.listing.summaries[bump].clone());
+        (!self.listing.is_waiting[bump]).then(|| Job::Recount(Arc::clone(review), bump, summary))
     }
 
     pub fn incompleteness(&self) -> Option<Error> {
-        review::incompleteness(self.rows.iter().map(|row| &row.summary))
+        review::incompleteness(self.listing.summaries.iter())
     }
 
-    fn chosen_row(&self) -> Option<usize> {
-        self.rows
-            .iter()
-            .position(|row| Some(row.bump) == self.chosen)
-    }
-
-    fn selected(&self) -> Option<&BumpRow> {
-        self.rows.get(self.scroll.cursor.item)
+    fn selected(&self) -> Option<&TableLine> {
+        self.listing.lines.get(self.scroll.cursor.item)
     }
 
     fn extent(&self, context: &Context) -> Extent<'static> {
-        Extent::list(self.row_count(), list_area(context).height)
-    }
-
-    fn row_count(&self) -> usize {
-        self.rows.len() + usize::from(!self.others.is_empty())
+        Extent::list(self.listing.lines.len(), list_area(context).height)
     }
 
     pub fn settle(&mut self, context: &Context) {
-        self.rows
-            .sort_by_cached_key(|row| (review::worst_first(&row.summary), row.bump));
-        self.scroll.select(
-            self.chosen_row().or(self.chosen).unwrap_or(0),
-            self.extent(context),
-        );
+        let line = self.listing.settle().unwrap_or(self.scroll.cursor.item);
+        self.scroll.select(line, self.extent(context));
     }
 
     pub fn handle(&mut self, event: &Event, context: &mut Context) -> Navigation {
+        if let Some(prompt) = self.prompt.take() {
+            self.prompt = self.type_into(prompt, event, context);
+            return Navigation::Stay;
+        }
         let extent = self.extent(context);
         let command = match mouse::gesture_in(event, list_area(context)) {
             Some(Gesture::Wheel(direction)) => Some(Command::Move(Motion::Wheel, direction)),
@@ -118,159 +117,162 @@ impl BumpTable {
                 }
                 None => return Navigation::Stay,
             },
-            None => keys::command_for(event),
+            None => keys::command_among(&TABLE_KEYS, event),
         };
-        let mut navigation = Navigation::Stay;
         match command {
             Some(Command::Move(motion, direction)) => {
-                self.scroll.apply(motion, direction, extent);
-            }
-            Some(Command::File(direction)) => {
-                self.scroll.apply(Motion::Line, direction, extent);
+                _ = self.scroll.apply(motion, direction, extent);
             }
             Some(Command::NextFinding) => self.select_next_finding(extent),
-            Some(Command::Open) => navigation = self.open(context),
             _ => {}
         }
-        self.chosen = Some(self.selected().map_or(self.rows.len(), |row| row.bump));
-        navigation
+        self.listing.choose(self.scroll.cursor.item);
+        command.map_or(Navigation::Stay, |command| self.run(command, context))
+    }
+
+    fn run(&mut self, command: Command, context: &mut Context) -> Navigation {
+        let here = self.scroll.cursor.item;
+        match command {
+            Command::Open => return self.open(context),
+            Command::Sideways(direction) => {
+                self.listing.set_open(here, direction == Direction::Forward);
+            }
+            Command::Search => self.prompt = Some(TablePrompt::Search(TextField::for_query())),
+            Command::Filter => self.listing.next_filter(),
+            Command::Sort => self.listing.next_order(),
+            Command::Dependencies if !self.listing.show_dependencies(here) => {
+                context.tell("No other changed package is known to come with this one");
+            }
+            Command::Back => self.listing.widen(),
+            Command::Approve => self.propose(
+                self.selected()
+                    .map(TableLine::members)
+                    .unwrap_or_default()
+                    .to_vec(),
+                context,
+            ),
+            Command::ApproveShown => self.propose(self.listing.shown(), context),
+            _ => {}
+        }
+        Navigation::Stay
+    }
+
+    /// Returns the prompt if it stays open.
+    fn type_into(
+        &mut self,
+        mut prompt: TablePrompt,
+        event: &Event,
+        context: &mut Context,
+    ) -> Option<TablePrompt> {
+        match &mut prompt {
+            TablePrompt::Search(field) => {
+                let typing = field.handle(event);
+                self.listing.search(if typing == Typing::Cancelled {
+                    ""
+                } else {
+                    field.text()
+                });
+                matches!(typing, Typing::TextChanged | Typing::TextKept).then_some(prompt)
+            }
+            TablePrompt::Reason(question, proposals) => match question.handle(event, context) {
+                ReasonOutcome::Undecided => Some(prompt),
+                ReasonOutcome::Cancelled => None,
+                ReasonOutcome::Given(reason) => {
+                    context
+                        .jobs
+                        .push(Job::Approve(std::mem::take(proposals), reason.clone()));
+                    context.last_reason = Some(reason);
+                    None
+                }
+            },
+        }
+    }
+
+    fn propose(&mut self, bumps: Vec<usize>, context: &mut Context) {
+        if bumps.iter().any(|&bump| self.listing.is_waiting[bump]) {
+            return context.tell("That is still being read");
+        }
+        let summaries = bumps.iter().map(|&bump| &self.listing.summaries[bump]);
+        let (titles, proposals): (Vec<String>, Vec<Proposal>) = summaries
+            .clone()
+            .filter_map(|summary| Some((summary.title(), summary.proposal()?)))
+            .unzip();
+        let what = match &titles[..] {
+            [] if summaries.clone().any(Summary::lacks_approval) => {
+                return context.tell("What could not all be read cannot be approved");
+            }
+            [] => return context.tell("There is nothing left to approve here"),
+            [title] => title.clone(),
+            _ => counted(titles.len(), "package"),
+        };
+        let verdict = Verdict::of(proposals.iter().flat_map(|proposal| &proposal.findings));
+        self.prompt = Some(TablePrompt::Reason(
+            ReasonPrompt::new(&what, verdict),
+            proposals,
+        ));
     }
 
     fn select_next_finding(&mut self, extent: Extent<'_>) {
-        let after = (self.scroll.cursor.item + 1).min(self.rows.len());
-        let mut in_turn = (after..self.rows.len()).chain(0..after);
-        if let Some(row) = in_turn.find(|&row| !self.rows[row].summary.findings.is_empty()) {
-            self.scroll.select(row, extent);
+        let lines = &self.listing.lines;
+        let after = (self.scroll.cursor.item + 1).min(lines.len());
+        let mut in_turn = (after..lines.len()).chain(0..after);
+        if let Some(line) = in_turn.find(|&line| {
+            lines[line]
+                .row()
+                .is_some_and(|row| row.summary.verdict().worst().is_some())
+        }) {
+            self.scroll.select(line, extent);
         }
     }
 
-    fn open(&self, context: &mut Context) -> Navigation {
-        let Some(row) = self.selected() else {
-            let wanted = Wanted::OtherDifferences(Arc::clone(&self.others));
-            return Navigation::Open(Box::new(Opening {
-                wanted,
+    fn open(&mut self, context: &mut Context) -> Navigation {
+        let opening = match self.selected() {
+            None => return Navigation::Stay,
+            Some(TableLine::Others) => Opening {
+                wanted: Wanted::OtherDifferences(Arc::clone(&self.others)),
                 start: Some(FileRequest {
                     path: review::OTHERS_FILE.to_owned(),
                     line: None,
                 }),
-            }));
+            },
+            Some(&TableLine::Family { is_open, .. }) => {
+                self.listing.set_open(self.scroll.cursor.item, !is_open);
+                return Navigation::Stay;
+            }
+            Some(TableLine::Package(row) | TableLine::Variant(row)) => {
+                let bump = &self.bumps[row.members[0]];
+                if !bump.is_reviewable() {
+                    context.tell(&format!(
+                        "There is nothing to open: {}",
+                        row.summary.reason.as_deref().unwrap_or("it was removed")
+                    ));
+                    return Navigation::Stay;
+                }
+                Opening::at_overview(Wanted::Bump(Box::new(bump.clone())))
+            }
         };
-        let bump = &self.bumps[row.bump];
-        if !bump.is_reviewable() {
-            let reason = row.summary.reason.as_deref().unwrap_or("it was removed");
-            context.tell(&format!("There is nothing to open: {reason}"));
-            return Navigation::Stay;
-        }
-        let wanted = Wanted::Bump(Box::new(bump.clone()));
-        Navigation::Open(Box::new(Opening::at_overview(wanted)))
+        Navigation::Open(Box::new(opening))
     }
 
     pub fn draw(&self, canvas: &mut Canvas<'_>, context: &Context) {
-        canvas.put(context.title_area(), 0, &self.title(context));
-        self.draw_list(canvas, context);
-        self.draw_details(canvas, context);
-        canvas.put(
-            context.status_area(),
-            0,
-            &context.status(HINTS, &Strip::default()),
-        );
-    }
-
-    fn draw_list(&self, canvas: &mut Canvas<'_>, context: &Context) {
-        let width = usize::from(context.screen.width);
-        let list = list_area(context);
-        let visible = self.scroll.visible(self.extent(context));
-        let mut cells = vec![HEADINGS.map(|heading| Strip::of(heading, Role::Dim))];
-        cells.extend(self.rows.iter().map(BumpRow::cells));
-        labels::drop_empty_columns(&mut cells);
-        labels::narrow(&mut cells, width.saturating_sub(2), &YIELDING);
-        let mut lines = labels::aligned(cells);
-        lines.push(Strip::of(
-            &format!(
-                "⋯ {}, not checked ⋯",
-                counted(self.others.len(), "other difference")
-            ),
-            Role::Dim,
-        ));
-        canvas.put(
-            context.body_area(),
-            0,
-            &list_row(lines[0].clone(), width, None),
-        );
-        for (row, item) in visible.clone().enumerate() {
-            let selection = (item == self.scroll.cursor.item).then_some(Role::Selected);
-            canvas.put(
-                list,
-                row,
-                &list_row(lines[item + 1].clone(), width, selection),
-            );
-        }
-        canvas.put_scrollbar(list, visible, self.row_count());
-    }
-
-    fn draw_details(&self, canvas: &mut Canvas<'_>, context: &Context) {
-        let width = usize::from(context.screen.width);
-        let mut lines = vec![Strip::of(&"─".repeat(width), Role::Faint)];
-        let details = match self.selected() {
-            Some(row) => row.details(),
-            None => self
-                .others
-                .iter()
-                .take(DETAIL_ROWS.into())
-                .map(labels::difference)
-                .collect(),
+        let picture = TablePicture {
+            listing: &self.listing,
+            others: &self.others,
+            description: &self.description,
+            warnings: &self.warnings,
+            scroll: self.scroll,
+            context,
         };
-        for detail in details {
-            for line in detail.wrapped(width.saturating_sub(2).max(1)) {
-                lines.push(list_row(line, width, None));
-            }
+        picture.draw(canvas);
+        match &self.prompt {
+            Some(TablePrompt::Search(field)) => field.draw(
+                canvas,
+                context.status_area(),
+                Strip::of(" /", Role::Accent),
+                &picture.narrowing(),
+            ),
+            Some(TablePrompt::Reason(question, _)) => question.draw(canvas, context),
+            None => {}
         }
-        if lines.len() > usize::from(DETAIL_ROWS) {
-            lines.truncate(usize::from(DETAIL_ROWS) - 1);
-            lines.push(list_row(Strip::of("⋯ and more ⋯", Role::Dim), width, None));
-        }
-        let area = rows_of(
-            context.body_area(),
-            list_area(context).height + 1,
-            DETAIL_ROWS,
-        );
-        canvas.put_all(area, &lines);
     }
-
-    fn title(&self, context: &Context) -> Strip {
-        let all = TableSummary::of(self.rows.iter().map(|row| &row.summary));
-        let waiting = self.rows.iter().filter(|row| row.is_waiting).count();
-        let mut end = Strip::default();
-        if waiting > 0 {
-            end.push(&format!("{waiting} to go   "), Role::Changed);
-        }
-        if self.incompleteness().is_some() {
-            end.push("incomplete   ", Role::High);
-        }
-        end.push(
-            &format!("{}  ", counted(all.totals.files, "file")),
-            Role::Text,
-        );
-        end.append(&labels::counts(all.totals.lines, '−'));
-        end.push(" ", Role::Text);
-        if let Some(banner) = all.verdict.banner() {
-            end.push("  ", Role::Text);
-            end.push(&format!(" {banner} "), Role::Banner);
-        }
-        let title = format!(" {} changed", counted(self.rows.len(), "package"));
-        Strip::of(&title, Role::Strong)
-            .spread(&end, context.screen.width.into())
-            .on(Role::Bar)
-    }
-}
-
-/// Between the headings and the details, for which a low terminal has no room.
-fn list_area(context: &Context) -> Rect {
-    let body = context.body_area();
-    let details = if body.height > 3 * DETAIL_ROWS {
-        DETAIL_ROWS
-    } else {
-        0
-    };
-    rows_of(body, 1, body.height.saturating_sub(1 + details))
 }

@@ -1,10 +1,11 @@
 //! A package's row in a lockfile's table.
 
-use super::files::{counts, findings_tally};
+use super::files::{counts, finding, findings_tally};
+use crate::analysis::findings::{self, Severity};
 use crate::base::text::{self, counted};
-use crate::ecosystem::lockfile::{Difference, Succession};
+use crate::ecosystem::lockfile::{Difference, Standing, Succession};
 use crate::ecosystem::loose_name;
-use crate::review::{BumpStatus, Summary};
+use crate::review::{BumpStatus, LikeFindings, Summary, TableRow, TableSummary, Verdict};
 use crate::view::role::Role;
 use crate::view::strip::Strip;
 
@@ -69,32 +70,174 @@ pub fn bump_name_and_versions(summary: &Summary) -> (&str, String) {
     )
 }
 
-/// Name, versions, files, lines, findings, what touches the project, and remarks.
-pub fn bump_cells(summary: &Summary, minus: char) -> [Strip; 7] {
-    let (name, versions) = bump_name_and_versions(summary);
-    let mut files = Strip::default();
-    let mut lines = Strip::default();
-    if let Some(totals) = summary.totals {
-        files = Strip::of(&counted(totals.files, "file"), Role::Text);
-        lines = counts(totals.lines, minus);
+pub struct BumpCells {
+    pub name: Strip,
+    pub versions: Strip,
+    /// Direct or through what, and whether only for development.
+    pub standing: Strip,
+    pub files: Strip,
+    pub lines: Strip,
+    pub findings: Strip,
+    /// What touches the project.
+    pub touching: Strip,
+    pub approval: Strip,
+    pub remarks: Strip,
+}
+
+impl BumpCells {
+    pub fn of(row: &TableRow, minus: char) -> Self {
+        let summary = &row.summary;
+        let (name, versions) = bump_name_and_versions(summary);
+        let mut name = Strip::of(&text::shortened(name, 60), Role::Strong);
+        if row.is_group() {
+            name.push(&format!(" ({})", row.members.len()), Role::Dim);
+        }
+        let is_judged = summary.totals.is_some() || !summary.findings.is_empty();
+        let mut remarks = Strip::of(
+            &bump_remark(summary),
+            if summary.status == BumpStatus::Failed {
+                Role::High
+            } else {
+                Role::Dim
+            },
+        );
+        if !summary.lockfiles.is_empty() {
+            let gap = if remarks.width() > 0 { ", " } else { "" };
+            remarks.push(
+                &format!("{gap}in {}", summary.lockfiles.join(" and ")),
+                Role::Dim,
+            );
+        }
+        BumpCells {
+            name,
+            versions: Strip::of(&versions, Role::Text),
+            standing: standing(&summary.standing),
+            files: summary
+                .totals
+                .map(|totals| Strip::of(&counted(totals.files, "file"), Role::Text))
+                .unwrap_or_default(),
+            lines: summary
+                .totals
+                .map(|totals| counts(totals.lines, minus))
+                .unwrap_or_default(),
+            findings: if is_judged {
+                findings_tally(summary.verdict())
+            } else {
+                Strip::default()
+            },
+            touching: touching(summary),
+            approval: match summary.approval.as_ref().map(|approved| approved.is_new) {
+                Some(Some(true)) => Strip::of("approved", Role::Added).and(" (new)", Role::Changed),
+                Some(_) => Strip::of("approved", Role::Added),
+                None => Strip::default(),
+            },
+            remarks,
+        }
     }
-    let mut tally = Strip::default();
-    if summary.totals.is_some() || !summary.findings.is_empty() {
-        tally = findings_tally(summary.verdict());
+
+    pub fn in_order(self) -> [Strip; 9] {
+        [
+            self.name,
+            self.versions,
+            self.standing,
+            self.files,
+            self.lines,
+            self.findings,
+            self.touching,
+            self.approval,
+            self.remarks,
+        ]
     }
-    let remark_role = match summary.status {
-        BumpStatus::Failed => Role::High,
-        _ => Role::Dim,
+}
+
+/// `direct`, `direct dev`, `via express` or `dev via eslint +2`
+fn standing(standing: &Standing) -> Strip {
+    let is_dev = standing.is_dev == Some(true);
+    if standing.is_direct == Some(true) {
+        return Strip::of(if is_dev { "direct dev" } else { "direct" }, Role::Accent);
+    }
+    let mut words = Vec::from_iter(is_dev.then(|| "dev".to_owned()));
+    match standing.via.split_first() {
+        Some((first, [])) => words.push(format!("via {}", text::shortened(first, 30))),
+        Some((first, more)) => words.push(format!(
+            "via {} +{}",
+            text::shortened(first, 30),
+            more.len()
+        )),
+        None => words.extend(standing.is_direct.map(|_| "transitive".to_owned())),
+    }
+    Strip::of(&words.join(" "), Role::Dim)
+}
+
+/// `needed by a, b; pulled in by c`. Empty if that is not known.
+pub fn needs(standing: &Standing) -> String {
+    const MOST: usize = 6;
+    let list = |lead: &str, names: &[String]| {
+        let more = names
+            .len()
+            .checked_sub(MOST + 1)
+            .map(|more| format!(" and {} more", more + 1));
+        format!(
+            "{lead} {}{}",
+            names[..names.len().min(MOST)].join(", "),
+            more.unwrap_or_default()
+        )
     };
-    [
-        Strip::of(&text::shortened(name, 60), Role::Strong),
-        Strip::of(&versions, Role::Text),
-        files,
-        lines,
-        tally,
-        touching(summary),
-        Strip::of(&bump_remark(summary), remark_role),
-    ]
+    let mut parts = Vec::new();
+    parts.extend((!standing.needed_by.is_empty()).then(|| list("needed by", &standing.needed_by)));
+    parts.extend(
+        (!standing.via.is_empty() && standing.via != standing.needed_by)
+            .then(|| list("pulled in by", &standing.via)),
+    );
+    parts.join("; ")
+}
+
+/// A line for each finding of a row, or for those that are alike, with its severity unless it is accepted.
+pub fn row_findings(row: &TableRow, summaries: &[Summary]) -> Vec<(Option<Severity>, Strip)> {
+    if !row.is_group() {
+        return findings::groups(&row.summary.findings)
+            .map(|group| (Verdict::of(group).worst(), finding(group)))
+            .collect();
+    }
+    let line = |like: LikeFindings<'_>| {
+        let packages = match like.packages[..] {
+            [only] => format!(" in {only}"),
+            _ => format!(" in {}", counted(like.packages.len(), "variant")),
+        };
+        let shown = if like.findings.len() == like.packages.len() {
+            &like.findings[..1]
+        } else {
+            &like.findings
+        };
+        (
+            Verdict::of(shown).worst(),
+            finding(shown).and(&packages, Role::Accent),
+        )
+    };
+    row.like_findings(summaries).into_iter().map(line).collect()
+}
+
+/// `1 high, 3 low · 2 of 9 approved, 1 new since the base`
+pub fn table_totals(all: &TableSummary) -> Strip {
+    let mut line = findings_tally(all.verdict);
+    if all.approved > 0 {
+        line.push(" · ", Role::Dim);
+        line.push(
+            &format!(
+                "{} of {} approved",
+                all.approved,
+                all.approved + all.unapproved
+            ),
+            Role::Added,
+        );
+    }
+    if all.new_approvals > 0 {
+        line.push(
+            &format!(", {} new since the base", all.new_approvals),
+            Role::Changed,
+        );
+    }
+    line
 }
 
 fn touching(summary: &Summary) -> Strip {

@@ -69,10 +69,15 @@ pub fn finding(group: &[Finding]) -> Strip {
     let Some(first) = group.first() else {
         return Strip::default();
     };
-    let mut row = Strip::of(
-        &format!("{:<6}  ", first.severity.to_string()),
-        first.severity,
-    );
+    let role = if first.is_accepted {
+        Role::Dim
+    } else {
+        first.severity.into()
+    };
+    let mut row = Strip::of(&format!("{:<6}  ", first.severity.to_string()), role);
+    if first.is_accepted {
+        row.push("accepted  ", Role::Added);
+    }
     row.push(&format!("{}  ", first.rule), Role::Strong);
     if let Some(place) = first.place() {
         row.push(&format!("{place}  "), Role::Accent);

@@ -116,6 +116,7 @@ fn download(fetcher: &Fetcher, order: &Order) -> Result<Fetched, Failure> {
     };
     let origin = Origin {
         is_yanked: published.is_yanked,
+        publication: Some(file.publication.clone()),
         ..Origin::of(release)
     };
     fetcher.cache.put(&key(fetcher, order), download, origin)

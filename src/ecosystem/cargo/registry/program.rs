@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::settings;
 use crate::ecosystem::cargo::CARGO;
-use crate::ecosystem::registry::{Catalogue, Offer, Published, Release};
+use crate::ecosystem::registry::{Catalogue, Offer, Publication, Published, Release};
 use crate::fetch::{Failure, Scratch};
 
 const CREDENTIALS: [&str; 2] = ["credentials", "credentials.toml"];
@@ -29,6 +29,7 @@ struct IndexLine {
     cksum: String,
     #[serde(default)]
     yanked: Option<bool>,
+    pubtime: Option<String>,
 }
 
 impl CargoHome {
@@ -145,6 +146,10 @@ impl CargoHome {
             let files = vec![Offer {
                 name,
                 hash: Some(hash),
+                publication: Publication {
+                    date: Publication::day_of(line.pubtime.as_deref()),
+                    ..Publication::default()
+                },
                 ..Offer::default()
             }];
             Published {

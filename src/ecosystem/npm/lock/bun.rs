@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::entry::{elsewhere, is_version, patch, published, split_name};
-use super::settings;
+use super::{needs, settings};
 use crate::ecosystem::lockfile::tree::{items, members, take_members, written};
 use crate::ecosystem::lockfile::{
     LockEntry, LockFormat, LockText, Locked, Lockfile, NameBinding, Passage, Supplier,
@@ -39,10 +39,11 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
             Passage::new("patchedDependencies", &key, path),
         ));
     }
-    Ok(Lockfile {
+    let read = Lockfile {
         bindings,
         ..Lockfile::new(entries, root)
-    })
+    };
+    Ok(read.with_needs(|read| needs::of_bun(lockfile, read)))
 }
 
 /// A key is the names that lead to a package, such as `a/@scope/b`.

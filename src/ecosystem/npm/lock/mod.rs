@@ -2,6 +2,7 @@
 
 mod bun;
 mod entry;
+mod needs;
 mod package_lock;
 mod pnpm;
 mod pnpm_edges;

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::entry::{elsewhere, is_version, published, split_name};
+use super::needs;
 use crate::ecosystem::lockfile::tree::{members, take_members, written};
 use crate::ecosystem::lockfile::{
     Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, NameBinding, Passage, Supplier,
@@ -39,7 +40,7 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
         }
     }
     add_tree(tree, &Parent::default(), &packages, &mut read);
-    Ok(read)
+    Ok(read.with_needs(|read| needs::of_package_lock(lockfile, read)))
 }
 
 /// `None` for the project and its workspaces, which have a link in `node_modules`.

@@ -28,6 +28,7 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
         let edges = pnpm_edges::edges(&document);
         let patches = take_patches(&mut document);
         let (mut entries, positions) = take_packages(&mut document);
+        pnpm_edges::add_needs(&edges, &positions, &entries, &mut all.needs);
         all.bindings
             .extend(pnpm_edges::follow(&edges, &positions, &mut entries));
         entries.extend(patches);

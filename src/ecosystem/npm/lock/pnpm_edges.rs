@@ -5,15 +5,20 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use crate::ecosystem::lockfile::tree::{members, written};
-use crate::ecosystem::lockfile::{LockEntry, Locked, NameBinding, Supplier};
+use crate::ecosystem::lockfile::{LockEntry, Locked, NameBinding, Needs, Purpose, Supplier};
 use crate::ecosystem::npm::NPM;
 
-const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "devDependencies", "optionalDependencies"];
+const DEPENDENCY_TABLES: [(&str, Purpose); 3] = [
+    ("dependencies", Purpose::Runtime),
+    ("devDependencies", Purpose::Development),
+    ("optionalDependencies", Purpose::Runtime),
+];
 
 pub struct Edge {
     /// The folder of one of the project's packages, or a package's key.
     user: String,
     is_direct: bool,
+    purpose: Purpose,
     name: String,
     /// A version, the key of a package under another name, or a link.
     reference: String,
@@ -27,13 +32,15 @@ pub fn edges(document: &Value) -> Vec<Edge> {
         .chain(packages.map(|user| (user, false)));
     let mut edges = Vec::new();
     for ((user, about), is_direct) in users {
-        for (name, wanted) in DEPENDENCY_TABLES
-            .iter()
-            .flat_map(|table| members(&about[table]))
+        for ((name, wanted), purpose) in
+            DEPENDENCY_TABLES.into_iter().flat_map(|(table, purpose)| {
+                members(&about[table]).map(move |member| (member, purpose))
+            })
         {
             edges.push(Edge {
                 user: user.to_owned(),
                 is_direct,
+                purpose,
                 name: name.to_owned(),
                 reference: written(wanted.get("version").unwrap_or(wanted)),
             });
@@ -67,6 +74,26 @@ pub fn follow(
         }
     }
     bindings
+}
+
+pub fn add_needs(
+    edges: &[Edge],
+    positions: &HashMap<String, usize>,
+    entries: &[LockEntry],
+    needs: &mut Needs,
+) {
+    let locked = |key: &str| Some(&entries[*positions.get(key)?].locked);
+    for edge in edges {
+        let Some(wanted) = edge.keys().iter().find_map(|key| locked(key)) else {
+            continue;
+        };
+        if edge.is_direct {
+            needs.add_direct(wanted, edge.purpose);
+            needs.has_all_direct = true;
+        } else if let Some(user) = locked(base(&edge.user)) {
+            needs.add(user, wanted);
+        }
+    }
 }
 
 impl Edge {

@@ -5,6 +5,7 @@ use serde_json::Value;
 use url::form_urlencoded;
 
 use super::entry::{binding_of_range, elsewhere, published, split_name};
+use super::needs;
 use crate::ecosystem::lockfile::tree::{self, members, written};
 use crate::ecosystem::lockfile::{
     Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Seal, Supplier,
@@ -43,7 +44,7 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
             }
         }
     }
-    Ok(read)
+    Ok(read.with_needs(|read| needs::of_yarn_berry(lockfile, read)))
 }
 
 /// A resolution is `name@protocol:location::parameters`. `None` for what is no package of its own.

@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::entry::{binding_of_range, elsewhere, published, split_name};
+use super::needs;
 use crate::ecosystem::lockfile::{
     Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Supplier,
 };
@@ -54,7 +55,7 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
                 .push(LockEntry::new(locked, passage).used_as(vec![pattern]));
         }
     }
-    Ok(read)
+    Ok(read.with_needs(|read| needs::of_yarn_classic(lockfile, read)))
 }
 
 /// Bare words and quoted strings, as yarn's own reader parts them: by spaces, commas and colons.

@@ -17,7 +17,9 @@ pub use scripts::{GYP_FILE, INSTALL_HOOKS};
 use self::scripts::ScriptOwner;
 use super::NPM;
 use crate::archive::Package;
-use crate::ecosystem::manifest::{Manifest, ManifestFile, Section, Standing, Wrapping, resolved};
+use crate::ecosystem::manifest::{
+    Manifest, ManifestFile, ManifestRank, Section, Wrapping, resolved,
+};
 
 pub const USUAL_ROOT: &[u8] = b"package";
 
@@ -36,7 +38,7 @@ const TABLES: [(&str, Section); 5] = [
     ("engines", Section::Runtime),
 ];
 
-fn standing(wrapping: Wrapping<'_>) -> Standing {
+fn standing(wrapping: Wrapping<'_>) -> ManifestRank {
     let has_usual_root = wrapping
         .package
         .root
@@ -45,9 +47,9 @@ fn standing(wrapping: Wrapping<'_>) -> Standing {
     wrapping.required_if_named(
         ".tgz",
         if has_usual_root {
-            Standing::Expected
+            ManifestRank::Expected
         } else {
-            Standing::Source
+            ManifestRank::Source
         },
     )
 }

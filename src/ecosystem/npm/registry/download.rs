@@ -8,11 +8,14 @@ use crate::base::checksum::Checksum;
 use crate::base::side::Pair;
 use crate::base::text;
 use crate::ecosystem::Version;
-use crate::ecosystem::registry::{Depth, Fetcher, Lookup, Origin, Release};
+use crate::ecosystem::registry::{Fetcher, Lookup, Origin, Publication, Release};
 use crate::fetch::{CacheKey, Download, Failure, Scratch};
 
 /// All that is kept of the registry's manifest.
 const COMPARED_FIELDS: [&str; 3] = ["scripts", "dependencies", "optionalDependencies"];
+
+/// `npm view` leaves this out unless it is asked for.
+const TRUSTED_PUBLISHER: &str = "_npmUser.trustedPublisher";
 
 pub fn key(fetcher: &Fetcher, release: &Release) -> CacheKey {
     fetcher
@@ -20,8 +23,8 @@ pub fn key(fetcher: &Fetcher, release: &Release) -> CacheKey {
         .archive(&release.version)
 }
 
-/// With `Depth::WithRegistryManifest`, all `releases` are of one package.
-pub fn download(fetcher: &Fetcher, releases: &[&Release], depth: Depth) -> Result<(), Failure> {
+/// All `releases` are of one package.
+pub fn download(fetcher: &Fetcher, releases: &[&Release]) -> Result<(), Failure> {
     if fetcher.options.offline {
         return Err(Failure::Offline);
     }
@@ -41,10 +44,7 @@ pub fn download(fetcher: &Fetcher, releases: &[&Release], depth: Depth) -> Resul
             &specs.iter().map(String::as_str).collect::<Vec<_>>(),
         )
     };
-    let view = || match depth {
-        Depth::WithRegistryManifest => view_all(&scratch, releases),
-        Depth::ArchiveOnly => Ok(Value::Null),
-    };
+    let view = || view_all(&scratch, releases);
     let commands: Pair<&(dyn Fn() -> Result<Value, Failure> + Sync)> = Pair::new(&pack, &view);
     let Pair {
         old: packed,
@@ -66,9 +66,8 @@ pub fn download(fetcher: &Fetcher, releases: &[&Release], depth: Depth) -> Resul
         };
         let manifest = one_or_many(&viewed)
             .iter()
-            .find(|about| has_version(about, release));
-        let manifest =
-            (depth == Depth::WithRegistryManifest).then(|| manifest.unwrap_or(&Value::Null));
+            .find(|about| has_version(about, release))
+            .unwrap_or(&Value::Null);
         keep(
             fetcher,
             &scratch,
@@ -86,10 +85,19 @@ fn view_all(scratch: &Scratch, releases: &[&Release]) -> Result<Value, Failure> 
         .iter()
         .map(|release| release.version.as_str())
         .collect();
+    let spec = format!("{name}@{}", versions.join(" || "));
+    let about = [
+        "name",
+        "version",
+        "dist",
+        "time",
+        "_npmUser",
+        TRUSTED_PUBLISHER,
+    ];
     run(
         scratch,
         "view",
-        &[&format!("{name}@{}", versions.join(" || "))],
+        &[&[spec.as_str()][..], &about, &COMPARED_FIELDS].concat(),
     )
 }
 
@@ -98,17 +106,17 @@ fn has_version(about: &Value, release: &Release) -> bool {
 }
 
 /// `tarball` is what `npm pack` said of it, and `manifest` what `npm view` did.
-fn keep(
+pub fn keep(
     fetcher: &Fetcher,
     scratch: &Scratch,
     release: &Release,
     tarball: &Value,
-    manifest: Option<&Value>,
+    manifest: &Value,
 ) -> Result<(), Failure> {
     let flat = |name: &str| name.trim_start_matches('@').replace(['/', '\\'], "-");
     let name = format!("{}-{}.tgz", flat(&release.name), release.version);
     let written = flat(tarball["filename"].as_str().unwrap_or(&name));
-    let published = manifest.and_then(|manifest| manifest.pointer("/dist/integrity"));
+    let published = manifest.pointer("/dist/integrity");
     let integrities = [published, tarball.get("integrity")]
         .into_iter()
         .flatten()
@@ -122,13 +130,34 @@ fn keep(
         expectation: Expectation::Archive,
     };
     let origin = Origin {
-        registry_manifest: manifest.map(compared_fields),
+        registry_manifest: Some(compared_fields(manifest)),
+        publication: Some(publication(manifest)),
         ..Origin::of(release)
     };
     fetcher
         .cache
         .put(&key(fetcher, release), download, origin)?;
     Ok(())
+}
+
+/// `npm view` writes an account as `name <address>`, and the registry as a table.
+fn publication(manifest: &Value) -> Publication {
+    let user = &manifest["_npmUser"];
+    let name = user
+        .as_str()
+        .or(user["name"].as_str())
+        .and_then(|name| name.split(" <").next());
+    Publication {
+        publisher: name.map(|name| text::shortened(name, 80)),
+        date: Publication::day_of(
+            manifest["time"][manifest["version"].as_str().unwrap_or_default()].as_str(),
+        ),
+        has_provenance: manifest["dist"]["attestations"].get("provenance").is_some(),
+        is_trusted: user
+            .get("trustedPublisher")
+            .or(manifest.get(TRUSTED_PUBLISHER))
+            .is_some(),
+    }
 }
 
 fn compared_fields(manifest: &Value) -> Value {

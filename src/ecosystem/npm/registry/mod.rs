@@ -1,6 +1,7 @@
 //! Fetches through the user's `npm`.
 
 mod addresses;
+mod batch;
 mod download;
 mod mismatch;
 mod program;
@@ -74,14 +75,14 @@ impl Registry for NpmRegistry {
         depth: Depth,
     ) -> Result<Pair<Option<Fetched>>> {
         let releases = orders.map(|order| order.map(|order| &order.release));
-        let is_missing = |release: &Release| cached(fetcher, release, depth).is_none();
+        let is_missing = |release: &Release| cached(fetcher, release).is_none();
         if let Some(Pair { old, new }) = releases.both()
             && old.name == new.name
             && is_missing(old)
             && is_missing(new)
         {
             // One process serves both sides. If it fails, each is tried alone below, to learn which one failed.
-            download(fetcher, &[old, new], depth).ok();
+            download(fetcher, &[old, new]).ok();
         }
         orders
             .map_on_threads(|order| {
@@ -92,22 +93,15 @@ impl Registry for NpmRegistry {
             .transpose()
     }
 
-    /// npm gives up on a whole batch if one package fails, so a failed batch is tried again in halves.
     fn prefetch(&self, fetcher: &Fetcher, releases: &[&Release]) {
-        let is_missing =
-            |release: &&Release| cached(fetcher, release, Depth::ArchiveOnly).is_none();
-        let missing: Vec<&Release> = releases.iter().copied().filter(is_missing).collect();
-        if missing.len() > 1
-            && let Err(
-                Failure::NotFound
-                | Failure::HashMismatch
-                | Failure::CutShort(_)
-                | Failure::Other(_),
-            ) = download(fetcher, &missing, Depth::ArchiveOnly)
-        {
-            for half in missing.chunks(missing.len().div_ceil(2)) {
-                self.prefetch(fetcher, half);
-            }
+        let missing: Vec<&Release> = releases
+            .iter()
+            .copied()
+            .filter(|release| cached(fetcher, release).is_none())
+            .collect();
+        if !missing.is_empty() && !fetcher.options.offline {
+            // An npm that lays out its modules otherwise gets each package by its public commands instead.
+            batch::download(fetcher, &missing).ok();
         }
     }
 
@@ -119,20 +113,21 @@ impl Registry for NpmRegistry {
     }
 }
 
-fn cached(fetcher: &Fetcher, release: &Release, depth: Depth) -> Option<Fetched> {
+fn cached(fetcher: &Fetcher, release: &Release) -> Option<Fetched> {
     let fetched: Fetched = fetcher.cache.get(&key(fetcher, release))?;
-    let is_enough = depth == Depth::ArchiveOnly
-        || fetcher.options.offline
-        || fetched.origin.registry_manifest.is_some();
-    is_enough.then_some(fetched)
+    (fetcher.options.offline || fetched.origin.publication.is_some()).then_some(fetched)
 }
 
 fn fetch_one(fetcher: &Fetcher, order: &Order, depth: Depth) -> Result<Fetched> {
     let release = &order.release;
-    if let Some(fetched) = cached(fetcher, release, depth) {
-        return Ok(fetched);
+    let mut fetched = match cached(fetcher, release) {
+        Some(fetched) => fetched,
+        None => download(fetcher, &[release])
+            .and_then(|()| cached(fetcher, release).ok_or(Failure::NotFound))
+            .map_err(|failure| fetcher.explain(order, failure))?,
+    };
+    if depth == Depth::ArchiveOnly {
+        fetched.origin.registry_manifest = None;
     }
-    download(fetcher, &[release], depth)
-        .and_then(|()| cached(fetcher, release, depth).ok_or(Failure::NotFound))
-        .map_err(|failure| fetcher.explain(order, failure))
+    Ok(fetched)
 }

@@ -59,6 +59,35 @@ pub fn all_settings() -> Result<String, Failure> {
     }
 }
 
+/// npm tells the script where it is installed, and the script reads the same flags.
+pub fn run_script(scratch: &Scratch, script: &str) -> Result<(), Failure> {
+    // Without this, a project in a folder above could claim this one as its workspace, and lend it its settings.
+    const ALONE: [&str; 1] = ["--workspaces=false"];
+    scratch.write("script.js", script)?;
+    scratch.write(
+        "package.json",
+        r#"{"scripts": {"script": "node script.js"}}"#,
+    )?;
+    let output = start(
+        scratch,
+        &[
+            &["run", "script"][..],
+            &ALONE,
+            &FLAGS,
+            &["--"],
+            &ALONE,
+            &FLAGS,
+            &OVERRIDES,
+        ]
+        .concat(),
+    )?;
+    if output.succeeded {
+        Ok(())
+    } else {
+        Err(Failure::Other(output.stderr))
+    }
+}
+
 pub fn run(scratch: &Scratch, verb: &str, arguments: &[&str]) -> Result<Value, Failure> {
     let output = start(
         scratch,

@@ -1,6 +1,7 @@
 //! The lockfiles of Python's installers.
 
 mod files;
+mod needs;
 mod pdm;
 mod pipenv;
 mod poetry;

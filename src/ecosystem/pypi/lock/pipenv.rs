@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::files::{add_file, in_index, local};
+use super::needs;
 use crate::ecosystem::lockfile::tree::{items, joined, members, take_members, written};
 use crate::ecosystem::lockfile::{
     LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Supplier,
@@ -38,7 +39,7 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
             entries.push(LockEntry::new(locked, passage).used_as(vec![group.clone()]));
         }
     }
-    Ok(Lockfile::new(entries, root))
+    Ok(Lockfile::new(entries, root).with_needs(|read| needs::of_pipenv(lockfile, read)))
 }
 
 /// The option that makes pipenv accept any certificate from an index.

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::files::{add_file, in_index, local};
+use super::needs;
 use crate::ecosystem::lockfile::tree::{items, joined, take_packages, written};
 use crate::ecosystem::lockfile::{LockFormat, LockText, Locked, Lockfile, Supplier};
 use crate::ecosystem::pypi::PYPI;
@@ -25,7 +26,7 @@ pub const FORMAT: LockFormat = LockFormat {
 fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
     let mut root = lockfile.toml()?.clone();
     let entries = take_packages(&mut root, "package", PYPI, complete)?;
-    Ok(Lockfile::new(entries, root))
+    Ok(Lockfile::new(entries, root).with_needs(|read| needs::with_pyproject(lockfile, read)))
 }
 
 fn complete(locked: Locked, package: &Value, root: &Value) -> Locked {

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::files::{add_file, in_index, local};
+use super::needs;
 use crate::ecosystem::lockfile::tree::{items, joined, take_packages};
 use crate::ecosystem::lockfile::{LockFormat, LockText, Locked, Lockfile, Supplier};
 use crate::ecosystem::pypi::PYPI;
@@ -24,7 +25,7 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
     let mut entries = take_packages(&mut root, "package", PYPI, complete)?;
     // The name of the list in early versions, which uv still reads.
     entries.extend(take_packages(&mut root, "distribution", PYPI, complete)?);
-    Ok(Lockfile::new(entries, root))
+    Ok(Lockfile::new(entries, root).with_needs(needs::of_uv))
 }
 
 /// A source has several keys, in any order.

@@ -9,7 +9,7 @@ mod project;
 mod setup_config;
 
 use crate::archive::{Container, Package};
-use crate::ecosystem::manifest::{Manifest, ManifestFile, Standing, Wrapping};
+use crate::ecosystem::manifest::{Manifest, ManifestFile, ManifestRank, Wrapping};
 
 pub const WHEEL: ManifestFile = ManifestFile {
     is_at: |path| path.bytes().ends_with(b".dist-info/METADATA"),
@@ -19,23 +19,23 @@ pub const WHEEL: ManifestFile = ManifestFile {
 };
 pub const SDIST: ManifestFile = ManifestFile {
     is_at: |path| path.bytes() == b"PKG-INFO",
-    standing: |_| Standing::Built,
+    standing: |_| ManifestRank::Built,
     // The build system is read along with it.
     may_have_hooks: true,
     parse: |text, package| Ok(sdist(text, package)),
 };
 pub const PROJECT: ManifestFile = ManifestFile {
     is_at: |path| path.bytes() == project::PROJECT_FILE.as_bytes(),
-    standing: |_| Standing::Incidental,
+    standing: |_| ManifestRank::Incidental,
     may_have_hooks: true,
     parse: project::parse,
 };
 
-fn wheel_standing(wrapping: Wrapping<'_>) -> Standing {
+fn wheel_standing(wrapping: Wrapping<'_>) -> ManifestRank {
     match (wrapping.package.container, &wrapping.package.root) {
-        (Container::Zip, None) => Standing::Required,
-        (Container::Zip | Container::Tar, _) => Standing::Stray,
-        _ => Standing::Built,
+        (Container::Zip, None) => ManifestRank::Required,
+        (Container::Zip | Container::Tar, _) => ManifestRank::Stray,
+        _ => ManifestRank::Built,
     }
 }
 

@@ -3,15 +3,18 @@
 use super::choice::{self, local};
 use super::interpreter::{self, Interpreter};
 use super::shortlist::{FetchReach, Shortlist, Wish, listed_hash};
-use super::{indexes, settings};
+use super::{indexes, listing, settings};
 use crate::archive::Expectation;
 use crate::base::error::Result;
 use crate::base::side::{Pair, Side};
-use crate::ecosystem::registry::{Fetched, Fetcher, FileChoice, Form, Offer, Order, Origin};
+use crate::ecosystem::registry::{
+    Fetched, Fetcher, FileChoice, Form, Offer, Order, Origin, Publication,
+};
 use crate::fetch::{CacheKey, Download, Failure};
 
 /// How many files are downloaded in search of a pinned one, where the index lists no hash to go by.
 const TRIES: usize = 8;
+const PROVENANCE_TYPE: &str = "application/vnd.pypi.integrity.v1+json, application/json";
 
 pub fn fetch(fetcher: &Fetcher, orders: Pair<Option<&Order>>) -> Result<Pair<Option<Fetched>>> {
     fetch_within(fetcher, orders, FetchReach::Cache)
@@ -131,10 +134,17 @@ impl Shortlist<'_> {
                 .map_err(|failure| fetcher.explain(self.order, failure))?,
         };
         let mut origin = self.origin(fetcher, file, python);
+        origin.publication = Some(Publication {
+            publisher: fetched.origin.publication.and_then(|kept| kept.publisher),
+            ..file.publication.clone()
+        });
         if reach == FetchReach::OldCache {
             origin.caveats.push("the index gave no usable answer, so the file was chosen from those that it listed earlier".to_owned());
         }
-        Ok(Fetched { origin, ..fetched })
+        Ok(Fetched {
+            origin,
+            path: fetched.path,
+        })
     }
 
     /// A private index may let a file be replaced under its old name, and two indexes may differ on one name.
@@ -159,11 +169,22 @@ impl Shortlist<'_> {
             hash: listed_hash(file),
             expectation: Expectation::Archive,
         };
-        fetcher.cache.put(
-            &self.key(fetcher, file),
-            download,
-            Origin::of(&self.release),
-        )
+        // Without an answer, the publisher is only not known.
+        let provenance = file
+            .provenance
+            .as_ref()
+            .and_then(|address| fetcher.client().page(address, PROVENANCE_TYPE).ok());
+        let publication = Publication {
+            publisher: provenance.as_ref().and_then(listing::publisher),
+            ..Publication::default()
+        };
+        let origin = Origin {
+            publication: Some(publication),
+            ..Origin::of(&self.release)
+        };
+        fetcher
+            .cache
+            .put(&self.key(fetcher, file), download, origin)
     }
 
     fn origin(&self, fetcher: &Fetcher, file: &Offer, python: Option<&Interpreter>) -> Origin {

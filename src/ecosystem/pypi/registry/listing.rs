@@ -8,7 +8,7 @@ use url::Url;
 
 use crate::base::checksum::Checksum;
 use crate::ecosystem::pypi::PYPI;
-use crate::ecosystem::registry::Offer;
+use crate::ecosystem::registry::{Offer, Publication};
 use crate::fetch::{Failure, WebPage, file_name};
 
 const SDIST_ENDINGS: [&str; 6] = [".tar.gz", ".zip", ".tar.bz2", ".tar.xz", ".tgz", ".tar"];
@@ -62,6 +62,24 @@ fn file_at(address: Url, hashes: impl Iterator<Item = String>) -> Offer {
     }
 }
 
+fn publication(time: Option<&str>, provenance: Option<&str>) -> Publication {
+    Publication {
+        date: Publication::day_of(time),
+        has_provenance: provenance.is_some(),
+        ..Publication::default()
+    }
+}
+
+/// Who a file's provenance says built it, such as `GitHub owner/repository`.
+pub fn publisher(provenance: &WebPage) -> Option<String> {
+    let json: Value = serde_json::from_str(&provenance.body).ok()?;
+    let publisher = &json["attestation_bundles"][0]["publisher"];
+    let account = publisher["repository"]
+        .as_str()
+        .or(publisher["email"].as_str())?;
+    Some(format!("{} {account}", publisher["kind"].as_str()?))
+}
+
 fn cut_short() -> Failure {
     Failure::CutShort("the index's page has no end".to_owned())
 }
@@ -82,6 +100,13 @@ fn from_json(page: &WebPage) -> Result<Vec<Offer>, Failure> {
             name: listed["filename"].as_str()?.to_owned(),
             is_yanked: !matches!(listed["yanked"], Value::Null | Value::Bool(false)),
             requires_python: listed["requires-python"].as_str().map(str::to_owned),
+            publication: publication(
+                listed["upload-time"].as_str(),
+                listed["provenance"].as_str(),
+            ),
+            provenance: listed["provenance"]
+                .as_str()
+                .and_then(|address| page.address.join(address).ok()),
             ..file_at(page.address.join(listed["url"].as_str()?).ok()?, hashes)
         })
     };
@@ -160,9 +185,15 @@ fn links(page: &WebPage, tokens: &[Token]) -> Vec<Offer> {
     let base = elements(b"base").find_map(|tag| page.address.join(&attribute(tag, "href")?).ok());
     let base = base.as_ref().unwrap_or(&page.address);
     let read = |link: &StartTag<()>| {
+        let provenance = attribute(link, "data-provenance");
         Some(Offer {
             is_yanked: attribute(link, "data-yanked").is_some(),
             requires_python: attribute(link, "data-requires-python"),
+            publication: publication(
+                attribute(link, "data-upload-time").as_deref(),
+                provenance.as_deref(),
+            ),
+            provenance: provenance.and_then(|address| base.join(&address).ok()),
             ..file_at(
                 base.join(&attribute(link, "href")?).ok()?,
                 std::iter::empty(),

@@ -2,6 +2,7 @@
 
 mod api;
 mod lines;
+mod notes;
 mod sections;
 
 use ratatui::layout::Rect;

@@ -2,7 +2,10 @@
 
 use super::api::api;
 use super::lines::{LinkedCells, OverviewLine, PageWriter};
-use crate::analysis::{capabilities, findings};
+use super::notes::notes;
+use crate::analysis::capabilities;
+use crate::analysis::findings::{self, Rule};
+use crate::base::calendar;
 use crate::base::side::Side;
 use crate::base::text::{counted, grouped};
 use crate::compare::Place;
@@ -26,6 +29,7 @@ const SECTIONS: &[fn(&mut PageWriter, &Known)] = &[
     kinds,
     folders,
     progress,
+    notes,
     changelog,
 ];
 
@@ -50,8 +54,21 @@ pub fn write(known: &Known) -> Vec<OverviewLine> {
 fn summary(page: &mut PageWriter, known: &Known) {
     let comparison = &known.review.comparison;
     page.text(Strip::of(&known.review.sources(), Role::Dim));
-    for caveat in known.review.caveats() {
-        page.text(Strip::of(&caveat, Role::Dim));
+    let review = &known.review;
+    let needs = review
+        .bump
+        .iter()
+        .map(|bump| labels::needs(&bump.standing))
+        .filter(|needs| !needs.is_empty());
+    for sentence in labels::publications(&review.identities, Some(calendar::today()))
+        .into_iter()
+        .chain(needs)
+        .chain(review.caveats())
+    {
+        page.text(Strip::of(&sentence, Role::Dim));
+    }
+    if let Some(approved) = &known.selection.approval {
+        page.text(labels::approval(approved));
     }
     if comparison.changed_count() == 0 {
         page.text(Strip::of(&labels::identical(comparison), Role::Strong));
@@ -89,7 +106,23 @@ fn findings(page: &mut PageWriter, known: &Known) {
         Some(found) => {
             for group in findings::groups(found) {
                 page.wrapping_row(&labels::finding(group), Link::Findings(group.to_vec()));
+                if group[0].rule == Rule::NewDependency {
+                    new_dependencies(page, known);
+                }
             }
+        }
+    }
+}
+
+/// Those that the lockfile change has a row for.
+fn new_dependencies(page: &mut PageWriter, known: &Known) {
+    for declared in known.overview.declared.iter().filter(|declared| {
+        declared.change.values.old.is_none() && declared.change.section != Section::DevDependency
+    }) {
+        if let Some(upgrade) = &declared.upgrade {
+            let row = Strip::of(&format!("        {}", declared.change.key), Role::Text)
+                .and("  ⏎ opens it", Role::Accent);
+            page.row(&row, Some(Link::Dependency(Box::new(upgrade.clone()))));
         }
     }
 }
@@ -339,11 +372,6 @@ fn progress(page: &mut PageWriter, known: &Known) {
     let bar =
         Strip::of(&"█".repeat(done), Role::Added).and(&"░".repeat(BAR_COLUMNS - done), Role::Faint);
     page.row(&bar.and(&sentence, Role::Text), Some(Link::NextUnreviewed));
-    for (&point, note) in &known.remarks.notes {
-        let label = labels::place(&known.review.comparison, point.place);
-        let row = Strip::of(&label, Role::Accent).and(&format!("  {note}"), Role::Text);
-        page.wrapping_row(&row, Link::To(FileGoal::raw(point)));
-    }
 }
 
 fn changelog(page: &mut PageWriter, known: &Known) {

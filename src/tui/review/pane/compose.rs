@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use super::expanded::{Expanded, around};
 use super::items::{PaneItem, PaneItems};
 use crate::analysis::repeats::{Folds, Settled};
-use crate::base::side::{Pair, SideLine};
+use crate::base::side::{Pair, Side, SideLine};
 use crate::compare::{FilePoint, Status};
+use crate::review::NoteSite;
 use crate::tui::messages::{LoadedFile, LoadedText};
 use crate::tui::review::known::Scene;
-use crate::view::{self, Document, Medium, Role, Row, RowPlan};
+use crate::view::{self, Document, Medium, Role, Row, RowPlan, labels};
 
 /// As a number of lines of context.
 pub const WHOLE_FILE: u32 = u32::MAX;
@@ -68,7 +69,15 @@ impl Composer<'_> {
         let path = known.file(self.loaded.id).path();
         for finding in known.findings().unwrap_or_default() {
             if finding.path.as_ref() == Some(path) {
-                let text = format!("{} {}: {}", finding.severity, finding.rule, finding.message);
+                let accepted = if finding.is_accepted {
+                    " (accepted)"
+                } else {
+                    ""
+                };
+                let text = format!(
+                    "{} {}{accepted}: {}",
+                    finding.severity, finding.rule, finding.message
+                );
                 let point = known
                     .review
                     .point_of(finding)
@@ -77,10 +86,27 @@ impl Composer<'_> {
                 add(line, PaneItem::Finding(finding.severity, text));
             }
         }
-        for (&point, note) in &known.remarks.notes {
-            if point.place.file == self.loaded.id {
-                add(Some(shown_line(point)), PaneItem::Note(note.clone()));
-            }
+        for (&site, note) in known
+            .remarks
+            .notes
+            .iter()
+            .filter(|(site, _)| site.file() == Some(self.loaded.id))
+        {
+            let (line, is_plain) = match site {
+                NoteSite::Lines { first, last } => (
+                    Some(shown_line(last)),
+                    first == last && last.place.side == Side::New,
+                ),
+                _ => (None, true),
+            };
+            add(
+                line,
+                PaneItem::Note(if is_plain {
+                    note.clone()
+                } else {
+                    format!("on {}: {note}", labels::note_site(site))
+                }),
+            );
         }
         annotations
     }

@@ -7,6 +7,8 @@ mod heading;
 mod items;
 mod paint;
 
+use std::ops::Range;
+
 use ratatui::layout::Rect;
 
 pub use compose::WHOLE_FILE;
@@ -22,13 +24,14 @@ use super::known::Scene;
 use super::search::{ReadingPosition, Search, Whereabouts};
 use crate::base::side::{Side, SideLine, TextPoint};
 use crate::compare::{FileId, FilePoint, Place, Presentation};
+use crate::review::NoteSite;
 use crate::tui::canvas::{Canvas, rows_of};
 use crate::tui::jobs::Job;
 use crate::tui::keys::{Direction, Motion};
 use crate::tui::messages::LoadedFile;
 use crate::tui::mouse::Click;
 use crate::tui::scroll::{Extent, Movement, Scroll, Spot};
-use crate::view::{Document, Layout, Role, Row, Strip};
+use crate::view::{CodeRow, Document, Layout, Role, Row, Strip};
 
 const SIDEWAYS_COLUMNS: usize = 16;
 
@@ -49,6 +52,8 @@ pub struct Pane {
     /// Where to go as soon as there are items.
     goal: Option<Goal>,
     colouring: Colouring,
+    /// Where the lines that are being selected begin.
+    range_start: Option<Goal>,
 }
 
 /// The settings that the items and their heights depend on.
@@ -80,6 +85,7 @@ impl Pane {
             anchor: goal,
             goal: Some(goal),
             colouring: Colouring::default(),
+            range_start: None,
         }
     }
 
@@ -154,12 +160,62 @@ impl Pane {
         ))
     }
 
-    pub fn is_at(&self, point: FilePoint) -> bool {
-        let shown = self
+    /// Starts a range at the cursor, or gives up the one that was started.
+    pub fn toggle_range(&mut self) {
+        self.range_start = self.range_start.xor(Some(self.anchor));
+    }
+
+    pub fn has_range(&self) -> bool {
+        self.range_start.is_some()
+    }
+
+    /// The cursor's item, with all of the range.
+    fn selected_items(&self) -> Range<usize> {
+        let cursor = self.scroll.cursor.item;
+        let start = self
+            .range_start
+            .map_or(cursor, |start| self.items.position_of(start));
+        start.min(cursor)..start.max(cursor) + 1
+    }
+
+    /// What a note could be on: the selected lines of each side, the new one first, and then any other note that ends on them.
+    pub fn note_sites(&self, written: impl Iterator<Item = NoteSite>) -> Vec<NoteSite> {
+        let Some(loaded) = self
             .loaded
             .as_ref()
-            .map(|loaded| loaded.origins.in_view(point.in_file()).line);
-        point.place.file == self.file && shown == self.line()
+            .filter(|loaded| loaded.document().is_some())
+        else {
+            return written.filter(|site| matches!(site, NoteSite::Lines { first, .. } if first.place.file == self.file)).collect();
+        };
+        let rows = self
+            .items
+            .rows_in(self.selected_items())
+            .filter_map(Row::code);
+        let mut lines: Vec<SideLine> = rows.flat_map(CodeRow::lines).collect();
+        lines.extend(self.line().filter(|_| lines.is_empty()));
+        let raw = |&line: &SideLine| {
+            FilePoint::new(
+                self.file,
+                loaded.origins.in_raw(TextPoint { line, byte: 0 }),
+            )
+        };
+        let span = |side: Side| {
+            let on_side = lines.iter().filter(|line| line.side == side);
+            Some(NoteSite::Lines {
+                first: raw(on_side.clone().min()?),
+                last: raw(on_side.max()?),
+            })
+        };
+        let mut sites: Vec<NoteSite> = [Side::New, Side::Old]
+            .into_iter()
+            .filter_map(span)
+            .collect();
+        let ends_here = |site: &NoteSite| matches!(site, NoteSite::Lines { last, .. } if last.place.file == self.file && lines.contains(&loaded.origins.in_view(last.in_file()).line));
+        let others: Vec<NoteSite> = written
+            .filter(|site| !self.has_range() && ends_here(site) && !sites.contains(site))
+            .collect();
+        sites.extend(others);
+        sites
     }
 
     pub fn whereabouts(&self) -> Whereabouts {
@@ -415,8 +471,9 @@ impl Pane {
         if let Some(search) = search {
             painter.mark_matches(search, self.file);
         }
+        let selected = self.selected_items();
         canvas.put_items(area, self.scroll.top, self.items.len(), |item| {
-            let cursor = (item == self.scroll.cursor.item).then_some(focus);
+            let cursor = selected.contains(&item).then_some(focus);
             painter.with_edge(&self.items.0[item], self.items.get(item + 1), cursor)
         });
     }

@@ -3,7 +3,7 @@
 use super::items::PaneItem;
 use crate::analysis::repeats::Twin;
 use crate::base::side::{Side, SideLine, TextPoint};
-use crate::base::text::{counted, grouped, shortened};
+use crate::base::text::{counted, escape, grouped, shortened};
 use crate::compare::{Comparison, FileId};
 use crate::tui::messages::LoadedFile;
 use crate::tui::review::areas::Focus;
@@ -146,10 +146,10 @@ impl<'a> ItemPainter<'a> {
                 .unwrap_or_default(),
             PaneItem::Row(Row::Gap(gap)) => vec![self.gap(gap)],
             PaneItem::Row(Row::Header(_)) => Vec::new(),
-            PaneItem::Fact(role, text) => self.block("•", text, (*role).into()),
+            PaneItem::Fact(role, text) => self.block("•", &escape(text), (*role).into()),
             PaneItem::Note(text) => self.block("*", text, Role::Note.into()),
             PaneItem::Finding(severity, text) => {
-                self.block("!", text, Roles::from(*severity).with(Role::Gap))
+                self.block("!", &escape(text), Roles::from(*severity).with(Role::Gap))
             }
             PaneItem::Twin(twin) => vec![self.twin(twin)],
         }
@@ -157,7 +157,10 @@ impl<'a> ItemPainter<'a> {
 
     fn block(&self, sign: &str, text: &str, roles: Roles) -> Vec<Strip> {
         let mut rows = Vec::new();
-        for line in Strip::of(text, roles).wrapped(self.width.saturating_sub(4).max(2)) {
+        for line in text
+            .lines()
+            .flat_map(|line| Strip::of(line, roles).wrapped(self.width.saturating_sub(4).max(2)))
+        {
             let sign = if rows.is_empty() { sign } else { " " };
             let row = Strip::of(&format!(" {sign} "), roles).then(&line);
             rows.push(row.fitted(self.width).on(roles));

@@ -11,10 +11,10 @@ use super::row::PickerRow;
 use crate::base::text::grouped;
 use crate::tui::canvas::{Canvas, centered, list_row, rows_of};
 use crate::tui::context::Context;
+use crate::tui::field::{TextField, Typing};
 use crate::tui::keys::{Direction, Motion};
 use crate::tui::mouse::{self, Gesture};
 use crate::tui::review::action::{Action, Dialog, DialogOutcome};
-use crate::tui::review::field::{TextField, Typing};
 use crate::tui::scroll::{Extent, Scroll};
 use crate::view::{Role, Strip};
 

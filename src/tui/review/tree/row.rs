@@ -89,7 +89,7 @@ impl TreeRow<'_> {
                 .remarks
                 .notes
                 .keys()
-                .any(|point| point.place.file == id)
+                .any(|site| site.file() == Some(id))
             {
                 signs.push(" *", Role::Heading);
             }

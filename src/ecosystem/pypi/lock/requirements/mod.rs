@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use self::options::PipOption;
 use super::files::add_file;
+use super::needs;
 use crate::ecosystem::lockfile::{
     Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, ProjectFiles, Supplier,
 };
@@ -53,7 +54,9 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
         included: HashSet::new(),
     };
     gathering.add_file(&lockfile.text, Path::new(""), Inclusion::Requires)?;
-    Ok(gathering.finish())
+    Ok(gathering
+        .finish()
+        .with_needs(|read| needs::of_requirements(&lockfile.text, read)))
 }
 
 impl Gathering<'_> {

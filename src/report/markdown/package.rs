@@ -1,105 +1,101 @@
-//! A summary to paste into a pull request. Package text stands only in code spans, the one place
-//! where forges make no links, mentions or markup of it.
+//! One upgrade: what needs attention first, and the rest collapsed where it is long.
 
-use super::options::Detail;
-use super::upgrade::{MOST_PLACES, Report};
+use super::comment::{Comment, CommentPart};
+use super::spans::{banner, code, note};
 use crate::analysis::capabilities;
 use crate::analysis::findings::{self, Finding};
 use crate::analysis::repeats::Pattern;
-use crate::base::text::{self, counted, grouped};
+use crate::base::text::{counted, grouped};
 use crate::compare::Fact;
 use crate::ecosystem::manifest::ManifestChange;
-use crate::review::{Coverage, Remarks, SelectedFile, Verdict};
+use crate::report::options::Detail;
+use crate::report::upgrade::{MOST_PLACES, Report};
+use crate::review::{Coverage, Remarks, SelectedFile};
 use crate::view::labels;
 
 /// A longer list starts out collapsed.
-const MOST_OPEN_FILES: usize = 20;
+const MOST_OPEN_ITEMS: usize = 20;
 const MOST_PATTERNS: usize = 20;
 const PATTERN_CHARACTERS: usize = 80;
 
 /// `level` is the title's run of `#`.
-pub fn package(report: &Report<'_>, level: &str) -> String {
+pub fn package(report: &Report<'_>, level: &str) -> Comment {
     let review = report.review;
-    let (remarks, remarks_error) = match review.load_remarks() {
-        Ok(remarks) => (remarks, None),
-        Err(error) => (Remarks::default(), Some(error)),
-    };
-    let mut blocks = vec![format!("{level} {}", code(&review.title()))];
-    blocks.extend(review.chosen_files().as_deref().map(code));
-    blocks.extend(review.caveats().iter().map(|caveat| code(caveat)));
-    blocks.push(findings_part(review.findings()));
-    let lists = [
-        (
-            "Advisories mentioned",
-            review
-                .advisories()
-                .iter()
-                .map(|advisory| code(&advisory.number))
-                .collect(),
-        ),
-        ("API changes", api_items(report)),
-        ("New capabilities", capability_items(report)),
-        ("Manifest changes", manifest_items(report)),
-        ("Set aside", aside_items(report)),
-        ("Repeated edits", repeat_items(report)),
-        ("Notes", note_items(report, &remarks)),
-    ];
-    for (heading, items) in lists {
-        if !items.is_empty() {
-            blocks.push(format!("{level}# {heading}\n\n- {}", items.join("\n- ")));
+    let list = |heading: &str, noun, items: Vec<String>| {
+        let items: Vec<String> = items.iter().map(|item| format!("- {item}")).collect();
+        if items.len() > MOST_OPEN_ITEMS {
+            CommentPart::collapsed(
+                &format!("{heading} ({})", grouped(items.len())),
+                noun,
+                items,
+            )
+        } else {
+            CommentPart::open(&format!("{level}# {heading}"), noun, items)
         }
-    }
-    match report.nothing_to_show() {
-        Some(reason) => blocks.push(code(&reason)),
-        None if report.options.detail == Detail::Api => {}
-        None => blocks.push(files_part(report, &remarks, level)),
-    }
-    for unlisted in [report.left_out(), report.unlisted_members()]
-        .into_iter()
-        .flatten()
-    {
-        blocks.push(format!("{unlisted}."));
-    }
-    if let Some(error) = remarks_error {
-        blocks.push(format!(
-            "Marks and notes are missing: {}",
-            code(&error.message)
-        ));
-    }
-    blocks.join("\n\n") + "\n"
-}
-
-/// A code span, whose fence is longer than any run of backticks in it.
-pub fn code(text: &str) -> String {
-    let text = text::escape(text);
-    let runs = text.split(|character| character != '`');
-    let longest_run = runs.map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest_run + 1);
-    let padding = if longest_run > 0 || text.is_empty() {
-        " "
-    } else {
-        ""
     };
-    format!("{fence}{padding}{text}{padding}{fence}")
-}
-
-pub fn banner(verdict: Verdict) -> Option<String> {
-    verdict.banner().map(|banner| format!("> **{banner}**"))
-}
-
-pub fn findings_part(findings: &[Finding]) -> String {
-    if findings.is_empty() {
-        return "No findings.".to_owned();
+    let findings = findings::groups(&report.selection.findings).filter_map(finding_row);
+    let written = review.written_notes(report.remarks());
+    let notes = written.iter().map(|written| note("", written));
+    let advisories = review.advisories();
+    let numbers = advisories.iter().map(|advisory| code(&advisory.number));
+    let mut parts = vec![
+        CommentPart::open("", "finding", findings.collect()),
+        CommentPart::open(&format!("{level}# Notes"), "note", notes.collect()),
+        list("Advisories mentioned", "number", numbers.collect()),
+        list("New capabilities", "kind", capability_items(report)),
+        list("Manifest changes", "change", manifest_items(report)),
+        list("API changes", "change", api_items(report)),
+        list("Set aside", "reason", aside_items(report)),
+        list("Repeated edits", "pattern", repeat_items(report)),
+    ];
+    if report.nothing_to_show().is_none() && report.options.detail != Detail::Api {
+        parts.push(files_part(report, level));
     }
-    let verdict = Verdict::of(findings);
-    let heading = banner(verdict).unwrap_or_else(|| format!("**Findings:** {}", verdict.tally()));
-    let rows: Vec<String> = findings::groups(findings).filter_map(finding_row).collect();
-    format!("{heading}\n\n{}", rows.join("\n"))
+    Comment {
+        lead: lead(report, level),
+        parts,
+    }
+}
+
+/// What is never left out. It ends with what the findings come to.
+fn lead(report: &Report<'_>, level: &str) -> Vec<String> {
+    let review = report.review;
+    let mut sentences = Vec::from_iter(review.chosen_files());
+    sentences.extend(labels::publications(&review.identities, None));
+    sentences.extend(review.caveats());
+    sentences.extend(
+        report
+            .selection
+            .approval
+            .iter()
+            .map(|approved| labels::approval(approved).text().to_owned()),
+    );
+    sentences.extend(report.nothing_to_show());
+    sentences.extend(report.remarks_error());
+
+    let mut lead = vec![format!("{level} {}", code(&review.title()))];
+    lead.extend(sentences.iter().map(|sentence| code(sentence)));
+    lead.extend(
+        [report.left_out(), report.unlisted_members()]
+            .into_iter()
+            .flatten()
+            .map(|unlisted| format!("{unlisted}.")),
+    );
+    let verdict = report.verdict();
+    lead.push(match banner(verdict) {
+        _ if report.selection.findings.is_empty() => "No findings.".to_owned(),
+        Some(banner) => banner,
+        None => format!("**Findings:** {}", verdict.tally()),
+    });
+    lead
 }
 
 fn finding_row(group: &[Finding]) -> Option<String> {
     let first = group.first()?;
     let mut row = format!("- **{}** {}", first.severity, first.rule);
+    if first.is_accepted {
+        row += " (accepted)";
+    }
     if let Some(place) = first.place() {
         row += &format!(" in {}", code(&place));
     }
@@ -198,31 +194,25 @@ fn repeat_items(report: &Report<'_>) -> Vec<String> {
     items
 }
 
-fn note_items(report: &Report<'_>, remarks: &Remarks) -> Vec<String> {
-    let mut items = Vec::new();
-    for (point, note) in &remarks.notes {
-        let place = labels::place(&report.review.comparison, point.place);
-        items.push(format!("{}: {}", code(&place), text::escape(note)));
-    }
-    items
-}
-
-fn files_part(report: &Report<'_>, remarks: &Remarks, level: &str) -> String {
+fn files_part(report: &Report<'_>, level: &str) -> CommentPart {
     let selection = &report.selection;
+    let remarks = report.remarks();
     let Coverage { reviewed, total } = remarks.coverage(selection);
-    let rows: Vec<String> = selection
+    let rows = selection
         .files
         .iter()
         .map(|file| file_row(report, file, remarks))
         .collect();
-    let mut list = rows.join("\n");
-    if total > MOST_OPEN_FILES {
-        let summary = counted(total, "file");
-        list = format!("<details><summary>{summary}</summary>\n\n{list}\n\n</details>");
-    }
+    let list = if total > MOST_OPEN_ITEMS {
+        CommentPart::collapsed(&counted(total, "file"), "file", rows)
+    } else {
+        CommentPart::open("", "file", rows)
+    };
     let lines = selection.totals.lines;
-    let heading = format!("Files changed ({total}) +{} -{}", lines.new, lines.old);
-    format!("{level}# {heading}\n\n{reviewed} of {total} reviewed.\n\n{list}")
+    list.under(&format!(
+        "{level}# Files changed ({total}) +{} -{}\n\n{reviewed} of {total} reviewed.",
+        lines.new, lines.old
+    ))
 }
 
 fn file_row(report: &Report<'_>, file: &SelectedFile, remarks: &Remarks) -> String {

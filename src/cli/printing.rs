@@ -1,0 +1,178 @@
+//! Prints an upgrade or a lockfile change, approves it if that was asked for, and judges it by the gate.
+
+use std::env;
+use std::time::Instant;
+
+use super::console::{print, tell};
+use super::destination::Printer;
+use super::exit::{Exit, Outcome};
+use super::spinner::Spinner;
+use crate::base::error::Result;
+use crate::base::text::counted;
+use crate::ecosystem::lockfile::LockChange;
+use crate::report::{self, LockReport, Report};
+use crate::review::{
+    self, BumpStatus, ChosenBump, FileRequest, Ledger, Opener, Review, Summary, TableSummary,
+    Wanted,
+};
+
+/// More are counted.
+const MOST_UNAPPROVED: usize = 10;
+
+pub fn print_upgrade(
+    opener: &Opener,
+    wanted: &Wanted,
+    file: Option<&FileRequest>,
+    printer: &Printer,
+) -> Result<Exit> {
+    let review = open_and_inspect(opener, wanted)?;
+    let only = file.map(|file| file.path.as_str());
+    only.map(|path| review.comparison.locate(path))
+        .transpose()?;
+    if let Some(reason) = &printer.approves {
+        opener.ledger.approve(review.proposal()?, reason);
+        save(&opener.ledger)?;
+    }
+    // So that the uses which a preview's project has are printed.
+    review.api_if_used();
+
+    let report = Report::new(review, &printer.options, only)?;
+    print(|out| report::write(&report, out))?;
+    for aside in report.asides() {
+        tell(&aside);
+    }
+    if let Some(error) = review.incompleteness() {
+        return Err(error);
+    }
+    let outcome = Outcome {
+        verdict: report.verdict(),
+        has_differences: !report.selection.files.is_empty()
+            || review.comparison.root_change().is_some(),
+        unapproved: Vec::from_iter(report.selection.approval.is_none().then(|| review.title())),
+    };
+    Ok(judge(printer, &outcome, &opener.ledger))
+}
+
+/// The review is never freed: the process is about to end, and freeing a large one takes as long
+/// as printing it.
+fn open_and_inspect(opener: &Opener, wanted: &Wanted) -> Result<&'static Review> {
+    let spinner = Spinner::start(&opener.progress);
+    let review = Box::leak(Box::new(opener.open(wanted)?));
+    let compared = Instant::now();
+    review.findings();
+    let took = compared.elapsed();
+    drop(spinner);
+    // The benchmark has no other way to tell what the rules cost.
+    if env::var_os("BUMPDIFF_TIMINGS").is_some() {
+        tell(&format!("findings took {} µs", took.as_micros()));
+    }
+    Ok(review)
+}
+
+pub fn print_lock(
+    opener: &Opener,
+    mut change: LockChange,
+    chosen: Option<ChosenBump>,
+    printer: &Printer,
+) -> Result<Exit> {
+    let mut only = None;
+    if let Some(chosen) = chosen {
+        for (count, noun) in [
+            (change.bumps.len() - 1, "other package"),
+            (change.others.len(), "other difference"),
+        ] {
+            if count > 0 {
+                tell(&format!("{} left out by --file", counted(count, noun)));
+            }
+        }
+        change = LockChange {
+            bumps: vec![change.bumps.swap_remove(chosen.position)],
+            others: Vec::new(),
+        };
+        only = chosen.file.map(|file| file.path);
+    }
+    let approve = |summary: &mut Summary| {
+        if let Some((reason, proposal)) = printer.approves.as_ref().zip(summary.proposal()) {
+            opener.ledger.approve(proposal, reason);
+            summary.consult(&opener.ledger);
+        }
+    };
+    let spinner = Spinner::start(&opener.progress);
+    let mut report =
+        LockReport::gather(opener, &change, only.as_deref(), &printer.options, approve)?;
+    drop(spinner);
+    if printer.approves.is_some() {
+        save(&opener.ledger)?;
+        for failed in report
+            .summaries
+            .iter()
+            .filter(|summary| summary.status == BumpStatus::Failed)
+        {
+            tell(&format!(
+                "{} could not be fetched, so only its entry in the lockfile is approved",
+                failed.title()
+            ));
+        }
+    }
+
+    print(|out| report.write(out))?;
+    for aside in report.asides() {
+        tell(&aside);
+    }
+    if let Some(error) = review::incompleteness(report.summaries.iter()) {
+        return Err(error);
+    }
+    let outcome = Outcome {
+        verdict: TableSummary::of(&report.summaries).verdict,
+        has_differences: !change.is_empty(),
+        unapproved: report
+            .summaries
+            .iter()
+            .filter(|summary| summary.lacks_approval())
+            .map(Summary::title)
+            .collect(),
+    };
+    Ok(judge(printer, &outcome, &opener.ledger))
+}
+
+fn save(ledger: &Ledger) -> Result<()> {
+    match ledger.save()? {
+        0 => tell("there was nothing left to approve"),
+        count => tell(&format!(
+            "{} written to {}",
+            counted(count, "approval"),
+            ledger.path.display()
+        )),
+    }
+    Ok(())
+}
+
+/// Says what lacks an approval, and why one that is there did not count.
+fn judge(printer: &Printer, outcome: &Outcome, ledger: &Ledger) -> Exit {
+    let exit = printer.gate.judge(outcome);
+    if printer.gate.requires_approval {
+        for title in outcome.unapproved.iter().take(MOST_UNAPPROVED) {
+            tell(&format!("not approved: {title}"));
+        }
+        if outcome.unapproved.len() > MOST_UNAPPROVED {
+            tell(&format!(
+                "not approved: {}",
+                counted(outcome.unapproved.len() - MOST_UNAPPROVED, "more package")
+            ));
+        }
+    }
+    if exit == Exit::Gated && printer.gate.heeds_approvals() {
+        match (ledger.is_read, ledger.path.exists()) {
+            (false, true) => tell(&format!(
+                "a gate reads no approvals unless it is given --approvals {}",
+                ledger.path.display()
+            )),
+            (true, false) => tell(&format!(
+                "{} does not exist, so nothing is approved",
+                ledger.path.display()
+            )),
+            _ => {}
+        }
+    }
+    exit
+}

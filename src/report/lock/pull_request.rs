@@ -1,0 +1,218 @@
+//! A lockfile change as one comment: what needs attention, the direct dependencies and the notes, then the rest, collapsed.
+
+use super::{others, table};
+use crate::analysis::findings::Severity;
+use crate::ecosystem::lockfile::Difference;
+use crate::report::markdown::{self, Comment, CommentPart, code};
+use crate::review::{BumpStatus, Summary, TableRow, TableSummary};
+use crate::view::labels::{self, BumpCells};
+
+const HEADINGS: [&str; 9] = [
+    "Package",
+    "Versions",
+    "Use",
+    "Files",
+    "Lines",
+    "Findings",
+    "Your code",
+    "Approval",
+    "Remarks",
+];
+/// A change with no more rows than this is shown whole.
+const MOST_OPEN_ROWS: usize = 12;
+
+/// `bodies` are the packages' own parts.
+pub fn comment(
+    rows: &[TableRow],
+    summaries: &[Summary],
+    differences: &[Difference],
+    bodies: Vec<String>,
+) -> Comment {
+    let all = TableSummary::of(summaries);
+    let mut lead = vec![format!("## {}", table::heading(summaries))];
+    lead.extend(markdown::banner(all.verdict));
+    lead.push(format!(
+        "**Findings:** {}",
+        labels::table_totals(&all).text()
+    ));
+    lead.extend(
+        summaries
+            .iter()
+            .find_map(|summary| summary.remarks_error.as_ref())
+            .map(|error| format!("Marks and notes are missing: {}", code(&error.message))),
+    );
+
+    let [first, rest] = tables(rows);
+    let approvals = |is_new: bool| approvals(rows, summaries, is_new);
+
+    let parts = vec![
+        CommentPart::open(
+            "### Needs attention",
+            "line",
+            rows.iter()
+                .flat_map(|row| attention(row, summaries))
+                .collect(),
+        ),
+        first,
+        CommentPart::open("### Notes", "note", notes(summaries)),
+        CommentPart::collapsed(
+            &format!(
+                "Approvals that are new since the base ({})",
+                all.new_approvals
+            ),
+            "approval",
+            approvals(true),
+        ),
+        CommentPart::collapsed(
+            "Other findings",
+            "finding",
+            rows.iter()
+                .flat_map(|row| findings(row, summaries, false))
+                .collect(),
+        ),
+        rest,
+        CommentPart::collapsed(
+            &format!("Approvals ({})", all.approved - all.new_approvals),
+            "approval",
+            approvals(false),
+        ),
+        others::markdown(differences),
+        CommentPart::collapsed("Each package", "package", bodies),
+    ];
+    Comment { lead, parts }
+}
+
+/// The one that is open, and the one that is collapsed.
+fn tables(rows: &[TableRow]) -> [CommentPart; 2] {
+    let is_few = rows.len() <= MOST_OPEN_ROWS;
+    let (first, rest): (Vec<&TableRow>, Vec<&TableRow>) = rows
+        .iter()
+        .partition(|row| is_few || row.summary.standing.is_direct == Some(true));
+    let (head, lines) = table_of(&first);
+    let open = CommentPart::open(
+        if is_few {
+            "### Packages"
+        } else {
+            "### Direct dependencies"
+        },
+        "package",
+        lines,
+    )
+    .headed(&head);
+    let (head, lines) = table_of(&rest);
+    let count: usize = rest.iter().map(|row| row.members.len()).sum();
+    [
+        open,
+        CommentPart::collapsed(&format!("Other packages ({count})"), "row", lines).headed(&head),
+    ]
+}
+
+fn title(row: &TableRow) -> String {
+    code(&row.summary.title())
+}
+
+/// The high ones that are not accepted, or all the others.
+fn findings(row: &TableRow, summaries: &[Summary], is_urgent: bool) -> Vec<String> {
+    let lines = labels::row_findings(row, summaries).into_iter();
+    lines
+        .filter(|(open, _)| (*open == Some(Severity::High)) == is_urgent)
+        .map(|(_, line)| format!("- {}: {}", title(row), code(line.text())))
+        .collect()
+}
+
+/// High findings, what nobody has read or approved, and what breaks the project's code.
+fn attention(row: &TableRow, summaries: &[Summary]) -> Vec<String> {
+    let summary = &row.summary;
+    let mut items = findings(row, summaries, true);
+    let cells = BumpCells::of(row, '-');
+    if summary.lacks_approval()
+        && (!summary.is_complete || summary.status == BumpStatus::NotReviewed)
+    {
+        items.push(format!("- {}: {}", title(row), code(cells.remarks.text())));
+    }
+    if summary.touching.is_some_and(|[used, _]| used > 0) {
+        items.push(format!(
+            "- {}: your code {} changes",
+            title(row),
+            cells.touching.text()
+        ));
+    }
+    items
+}
+
+fn notes(summaries: &[Summary]) -> Vec<String> {
+    let of_package = |summary: &Summary| {
+        Vec::from_iter(
+            summary
+                .notes
+                .iter()
+                .map(|note| markdown::note(&format!("{}, ", code(summary.name())), note)),
+        )
+    };
+    summaries.iter().flat_map(of_package).collect()
+}
+
+/// Variants that were approved in the same words share a line.
+fn approvals(rows: &[TableRow], summaries: &[Summary], is_new: bool) -> Vec<String> {
+    let words = |summary: &Summary| {
+        let approved = summary
+            .approval
+            .as_ref()
+            .filter(|approved| (approved.is_new == Some(true)) == is_new)?;
+        Some(code(labels::approval(approved).text()))
+    };
+    let mut items = Vec::new();
+    for row in rows {
+        let members = row.members.iter().map(|&member| &summaries[member]);
+        let listed: Vec<&Summary> = if members
+            .clone()
+            .all(|member| words(member) == words(&row.summary))
+        {
+            vec![&row.summary]
+        } else {
+            members.collect()
+        };
+        items.extend(listed.into_iter().filter_map(|summary| {
+            Some(format!("- {}: {}", code(&summary.title()), words(summary)?))
+        }));
+    }
+    items
+}
+
+/// Its head and its lines, without the columns that are empty.
+fn table_of(rows: &[&TableRow]) -> (String, Vec<String>) {
+    let cells: Vec<_> = rows
+        .iter()
+        .map(|row| BumpCells::of(row, '-').in_order())
+        .collect();
+    let columns: Vec<usize> = (0..HEADINGS.len())
+        .filter(|&column| cells.iter().any(|row| row[column].width() > 0))
+        .collect();
+    let line = |cell: &dyn Fn(usize) -> String| {
+        format!(
+            "| {} |",
+            Vec::from_iter(columns.iter().map(|&column| cell(column))).join(" | ")
+        )
+    };
+    let head = format!(
+        "{}\n{}\n",
+        line(&|column| HEADINGS[column].to_owned()),
+        line(&|_| "---".to_owned())
+    );
+    (
+        head,
+        cells
+            .iter()
+            .map(|row| line(&|column| cell(row[column].text())))
+            .collect(),
+    )
+}
+
+/// A bar ends a cell even inside a code span.
+fn cell(text: &str) -> String {
+    if text.is_empty() {
+        String::new()
+    } else {
+        code(text).replace('|', "\\|")
+    }
+}

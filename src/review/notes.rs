@@ -1,0 +1,128 @@
+//! What a note is about, and notes as they are exported.
+
+use serde::Serialize;
+
+use super::Review;
+use crate::base::side::Side;
+use crate::base::text::shortened;
+use crate::compare::{FileId, FilePoint};
+
+const MOST_QUOTED_LINES: usize = 12;
+const QUOTE_CHARACTERS: usize = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NoteSite {
+    Package,
+    File(FileId),
+    /// Of one side of one raw file. The two are equal for a single line.
+    Lines {
+        first: FilePoint,
+        last: FilePoint,
+    },
+}
+
+impl NoteSite {
+    pub fn line(point: FilePoint) -> Self {
+        NoteSite::Lines {
+            first: point,
+            last: point,
+        }
+    }
+
+    pub fn file(self) -> Option<FileId> {
+        match self {
+            NoteSite::Package => None,
+            NoteSite::File(file) => Some(file),
+            NoteSite::Lines { first, .. } => Some(first.place.file),
+        }
+    }
+}
+
+/// It needs the review no more. Lines count from 1, and nothing is escaped yet.
+#[derive(Clone, Debug, Serialize)]
+pub struct WrittenNote {
+    pub path: Option<String>,
+    pub side: Option<Side>,
+    pub line: Option<u32>,
+    pub end_line: Option<u32>,
+    pub text: String,
+    /// The first of its lines.
+    pub quote: Vec<String>,
+}
+
+impl WrittenNote {
+    /// `a.js:4-6`, `a.js` or `the package`
+    pub fn place(&self) -> String {
+        let path = self.path.as_deref().unwrap_or("the package");
+        match (self.line, self.end_line) {
+            (Some(first), Some(last)) if first != last => {
+                format!("{path}:{first}-{last}")
+            }
+            (Some(first), _) => format!("{path}:{first}"),
+            _ => path.to_owned(),
+        }
+    }
+
+    /// What comes before its place, such as `old side of `.
+    pub fn side_words(&self) -> String {
+        self.side
+            .map(|side| format!("{side} side of "))
+            .unwrap_or_default()
+    }
+}
+
+impl Review {
+    /// Without its quote, so nothing is read.
+    pub fn describe_note(&self, site: NoteSite, text: &str) -> WrittenNote {
+        let mut note = WrittenNote {
+            path: site
+                .file()
+                .map(|file| self.comparison[file].path().to_string()),
+            side: None,
+            line: None,
+            end_line: None,
+            text: text.to_owned(),
+            quote: Vec::new(),
+        };
+        if let NoteSite::Lines { first, last } = site {
+            let file = &self.comparison[first.place.file];
+            note.path = Some(
+                file.paths()[first.place.side]
+                    .unwrap_or(file.path())
+                    .to_string(),
+            );
+            if file.has_lines() {
+                note.side = Some(first.place.side);
+                note.line = Some(first.place.line + 1);
+                note.end_line = Some(last.place.line + 1);
+            }
+        }
+        note
+    }
+
+    /// A file that cannot be read gives no quote, and makes the comparison incomplete.
+    pub(super) fn quote(&self, site: NoteSite) -> Vec<String> {
+        let NoteSite::Lines { first, last } = site else {
+            return Vec::new();
+        };
+        let Ok(texts) = self.comparison[first.place.file].read() else {
+            return Vec::new();
+        };
+        let text = &texts[first.place.side];
+        let lines = first.place.line..last.place.line.saturating_add(1).min(text.line_count());
+        let quote = |line| {
+            let start = if line == first.place.line {
+                first.byte
+            } else {
+                0
+            };
+            shortened(
+                text.line(line).get(start..).unwrap_or_default().trim_end(),
+                QUOTE_CHARACTERS,
+            )
+        };
+        let mut quoted: Vec<String> = lines.clone().take(MOST_QUOTED_LINES).map(quote).collect();
+        quoted.extend((lines.len() > MOST_QUOTED_LINES).then(|| "…".to_owned()));
+        quoted
+    }
+}

@@ -1,0 +1,108 @@
+//! An upgrade that is not made yet: the version that the project has locked, against another.
+
+use std::path::{Path, PathBuf};
+
+use super::discovery::project_lockfiles;
+use super::lock_input::on_disk;
+use crate::base::error::{Error, Result};
+use crate::base::folders::folder_of;
+use crate::ecosystem::Ecosystem;
+use crate::ecosystem::lockfile::Supplier;
+use crate::ecosystem::registry::{Release, Spec};
+
+pub struct Preview {
+    pub locked: Release,
+    pub wanted: Spec,
+    pub lockfile: PathBuf,
+}
+
+impl Preview {
+    /// `typed` is `[PREFIX:]NAME[@VERSION]`. Of several locked versions it takes the project's own, then the newest.
+    pub fn find(typed: &str, lockfile: Option<PathBuf>) -> Result<Self> {
+        let paths = lockfile.map_or_else(project_lockfiles, |path| Ok(vec![path]))?;
+        let specs: Vec<Spec> = match Spec::parse(typed) {
+            Some(spec) => vec![spec?],
+            None => Ecosystem::with_registries()
+                .filter_map(|ecosystem| Spec::parse(&format!("{ecosystem}:{typed}"))?.ok())
+                .collect(),
+        };
+        if specs.is_empty() {
+            return Err(Error::about(
+                format!("--preview {typed}"),
+                "give a name, or a name and one version, such as express@5.0.0",
+            ));
+        }
+        let mut found = Vec::new();
+        let mut unread = None;
+        for path in &paths {
+            match in_lockfile(path, &specs) {
+                Ok(previews) => found.extend(previews),
+                Err(error) => unread = unread.or(Some(error)),
+            }
+        }
+        if let Some(pair) = found
+            .windows(2)
+            .find(|pair| pair[0].1.locked.ecosystem != pair[1].1.locked.ecosystem)
+        {
+            let [one, other] = [&pair[0].1, &pair[1].1].map(|preview| preview.locked.ecosystem);
+            return Err(
+                Error::new(format!("the project locks {typed} in two ecosystems")).with_hint(
+                    format!("Use --preview {one}:{typed} or --preview {other}:{typed}"),
+                ),
+            );
+        }
+        let rank = |(is_direct, preview): &(bool, Preview)| {
+            (
+                *is_direct,
+                std::cmp::Reverse(preview.lockfile.iter().count()),
+                preview.locked.ecosystem.version(&preview.locked.version),
+            )
+        };
+        let best = found
+            .into_iter()
+            .max_by_key(rank)
+            .map(|(_, preview)| preview);
+        best.ok_or_else(|| unread.unwrap_or_else(|| not_locked(typed, &paths)))
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        folder_of(&self.lockfile).to_owned()
+    }
+}
+
+/// Each with whether the project asks for it itself.
+fn in_lockfile(path: &Path, specs: &[Spec]) -> Result<Vec<(bool, Preview)>> {
+    let lockfile = on_disk(path)?;
+    let standings = lockfile.needs.standings();
+    let mut found = Vec::new();
+    for locked in lockfile
+        .entries
+        .iter()
+        .map(|entry| &entry.locked)
+        .filter(|locked| locked.supplier == Supplier::Registry)
+    {
+        if let Some(spec) = specs
+            .iter()
+            .find(|spec| spec.names(locked.ecosystem, &locked.name))
+        {
+            let preview = Preview {
+                locked: Release::new(locked.ecosystem, &locked.name, &locked.version)?,
+                wanted: spec.clone(),
+                lockfile: path.to_owned(),
+            };
+            found.push((standings.of(locked).is_direct == Some(true), preview));
+        }
+    }
+    Ok(found)
+}
+
+fn not_locked(typed: &str, paths: &[PathBuf]) -> Error {
+    let problem = match paths {
+        [] => "there is no lockfile here".to_owned(),
+        [only] => format!("{} has no such package from a registry", only.display()),
+        _ => "no lockfile of this project has such a package from a registry".to_owned(),
+    };
+    Error::about(format!("--preview {typed}"), problem).with_hint(
+        "For a package that you do not use yet: bumpdiff /dev/null npm:NAME, or pypi: or cargo:",
+    )
+}

@@ -1,0 +1,192 @@
+use super::*;
+
+const FILE: &str = "bumpdiff-approvals.toml";
+const GATE: &str = "--stat --fail-on low --require-approval --approvals bumpdiff-approvals.toml";
+
+fn hooked() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.tgz", npm_tarball("x", "1.0.0", "", &[]));
+    sandbox.write("new.tgz", npm_tarball("x", "2.0.0", HOOK, &[]));
+    sandbox
+}
+
+#[test]
+fn an_approval_opens_the_gate_for_those_bytes_and_findings_alone() {
+    let sandbox = hooked();
+    let gate = || sandbox.run(&format!("old.tgz new.tgz {GATE}"));
+    gate().exits(1);
+    sandbox.run("old.tgz new.tgz --approve harmless").ok();
+    gate()
+        .ok()
+        .prints(&["high    accepted  install-hook", ": harmless"]);
+    let package = sandbox.json("old.tgz new.tgz");
+    assert_eq!(
+        [
+            &package["approval"]["reason"],
+            &package["findings"][0]["accepted"]
+        ],
+        [&json!("harmless"), &json!(true)]
+    );
+
+    let approved = read(&sandbox, FILE);
+    assert!(approved.contains(&sha256(&std::fs::read(sandbox.path("new.tgz")).unwrap())));
+    sandbox.write(FILE, approved.replace("install-hook", "obfuscation"));
+    gate().exits(1).prints(&["Potentially problematic"]);
+
+    sandbox.write(FILE, approved);
+    sandbox.write(
+        "new.tgz",
+        npm_tarball("x", "2.0.0", HOOK, &[("a.js", "other();\n")]),
+    );
+    assert!(
+        gate()
+            .exits(1)
+            .err
+            .contains("not approved: x 1.0.0 → 2.0.0")
+    );
+}
+
+#[test]
+fn a_folder_is_approved_by_its_files() {
+    let sandbox = Sandbox::with(&[("a", "1\n")], &[("a", "2\n")]);
+    sandbox.run("old new --approve fine").ok();
+    sandbox.run(&format!("old new {GATE}")).ok();
+    sandbox.write("new/a", "3\n");
+    sandbox.run(&format!("old new {GATE}")).exits(1);
+}
+
+#[test]
+fn a_gate_reads_only_the_file_that_it_is_given() {
+    let sandbox = hooked();
+    sandbox.run("old.tgz new.tgz --approve harmless").ok();
+    for gate in ["--fail-on high", "--require-approval"] {
+        let ran = sandbox
+            .run(&format!("old.tgz new.tgz {gate}"))
+            .exits(1)
+            .omits(&["accepted"]);
+        assert!(ran.err.contains("--approvals bumpdiff-approvals.toml"));
+    }
+}
+
+#[test]
+fn the_file_stays_sorted_keeps_comments_and_merges() {
+    let project = Project::new();
+    project.run("--file fresh --approve first").ok();
+    let commented = read(&project.sandbox, FILE)
+        .replace("[[approval]]", "# Asked upstream.\n[[approval]]")
+        .replace("\"first\"", "\"first\" # twice");
+    project.sandbox.write(
+        FILE,
+        format!("{commented}# The end.\n").replace('\n', "\r\n"),
+    );
+    let approve = |name| {
+        format!(
+            "git checkout -qb {name} main; bumpdiff --lock {LOCK} --file {name} --approve ok; git commit -qm ok {FILE}"
+        )
+    };
+    project.sandbox.shell(&format!("git add {FILE}; git commit -qm first; {}; {}; git stash -q; git merge -q --no-edit web", approve("web"), approve("deep"))).ok();
+
+    let merged = read(&project.sandbox, FILE);
+    let order = [
+        "npm:deep",
+        "# Asked upstream.\r\n[[approval]]\r\npackage = \"npm:fresh\"",
+        "# twice",
+        "npm:web",
+        "# The end.",
+    ]
+    .map(|part| merged.find(part).expect(part));
+    assert!(order.is_sorted(), "{merged}");
+}
+
+#[test]
+fn format_1_opens_and_a_mistake_names_its_line() {
+    let sandbox = hooked();
+    let [old, new] =
+        ["old.tgz", "new.tgz"].map(|name| sha256(&std::fs::read(sandbox.path(name)).unwrap()));
+    let stored = format!(
+        "version = 1\n\n[[approval]]\npackage = \"npm:x\"\nold = \"1.0.0\"\nnew = \"2.0.0\"\nold-hash = \"sha256:{old}\"\nnew-hash = \"sha256:{new}\"\n\
+         by = \"Ada\"\ndate = 2026-01-02\nreason = \"fine\"\nfindings = [{{ severity = \"high\", rule = \"install-hook\", place = \"package.json:3\" }}]\nnotes = [\"n\"]\n"
+    );
+    sandbox.write(FILE, format!("\u{feff}{stored}"));
+    sandbox
+        .run(&format!("old.tgz new.tgz {GATE}"))
+        .ok()
+        .prints(&["approved by Ada on 2026-01-02: fine"]);
+    for (from, to, complaint) in [
+        ("reason =", "reasn =", "line 11"),
+        (
+            "by = \"Ada\"",
+            "<<<<<<< HEAD",
+            "line 9: this is a merge conflict",
+        ),
+        ("version = 1", "version = 2", "a newer bumpdiff"),
+    ] {
+        let broken = stored.replace(from, to);
+        sandbox.write(FILE, &broken);
+        sandbox
+            .run("old.tgz new.tgz --approve again")
+            .fails_with(&[FILE, complaint]);
+        assert_eq!(read(&sandbox, FILE), broken);
+    }
+}
+
+#[test]
+fn approvals_that_came_with_the_change_are_marked() {
+    let project = Project::new();
+    project.run("--file web --approve earlier").ok();
+    project
+        .sandbox
+        .shell(&format!("git add {FILE}; git commit -qm approve"))
+        .ok();
+    project.run(GATE).exits(1);
+    project.run("--approve later").ok();
+    let ran = project.run(&format!("{GATE} --format json")).ok();
+    for package in ran.packages() {
+        assert_eq!(
+            package["approval"]["new"],
+            package["new"]["name"] != "web",
+            "{package}"
+        );
+    }
+    project
+        .run(&format!("{GATE} --format markdown"))
+        .ok()
+        .prints(&["7 of 7 approved, 6 new since the base"])
+        .omits(&["Needs attention"]);
+}
+
+#[test]
+fn what_is_not_fetched_is_approved_by_its_exact_entry() {
+    let project = Project::new();
+    let pin = |commit: &str, hash: &str| {
+        project.lock("2.0.0", |packages| {
+            packages["node_modules/fresh"] = json!({ "version": "2.0.0", "resolved": format!("git+https://me:secret@example.invalid/a.git?q#{commit}") });
+            packages["node_modules/private"] = json!({ "version": "1.0.0", "integrity": integrity(hash.as_bytes()) });
+        });
+    };
+    pin("abc", "one");
+    project.run(GATE).exits(2);
+    project.run("--approve known").ok();
+    assert!(!read(&project.sandbox, FILE).contains("secret"));
+    project.run(GATE).ok();
+    pin("abd", "one");
+    project.run(GATE).exits(1);
+    pin("abc", "two");
+    project.run(GATE).exits(2);
+}
+
+#[test]
+fn a_lockfile_that_swaps_the_bytes_of_an_approved_version_is_not_approved() {
+    let project = Project::new();
+    project.run("--approve fine").ok();
+    project.lock("2.0.0", |packages| {
+        packages["node_modules/web"]["integrity"] = integrity(b"other").into();
+    });
+    assert!(
+        project
+            .run(&format!("--require-approval --approvals {FILE}"))
+            .exits(1)
+            .err
+            .contains("not approved: web")
+    );
+}

@@ -1,0 +1,63 @@
+use super::*;
+
+#[test]
+fn what_needs_attention_stands_before_anything_collapsed() {
+    let project = Project::new();
+    for flags in ["--stat", ""] {
+        let out = project.run(&format!("--format markdown {flags}")).ok().out;
+        let order = [
+            "### Needs attention",
+            "install-hook",
+            "| `web`",
+            "<details>",
+            "licence-change",
+        ]
+        .map(|part| out.find(part).expect(part));
+        assert!(order.is_sorted(), "{out}");
+    }
+}
+
+#[test]
+fn a_long_report_fits_a_comment_and_counts_the_rest() {
+    let sandbox = Sandbox::with(&[], &[]);
+    let names: Vec<String> = (0..3000)
+        .map(|number| format!("a-name-of-some-length-{number}"))
+        .collect();
+    sandbox.write(
+        "new.zip",
+        zip(&Vec::from_iter(
+            names.iter().map(|name| (name.as_str(), "x\n")),
+        )),
+    );
+    sandbox.write("none.txt", "");
+    sandbox.write(
+        "many.txt",
+        names
+            .iter()
+            .map(|name| format!("{name} @ git+https://example.invalid/{name}\n"))
+            .collect::<String>(),
+    );
+    for (arguments, noun) in [
+        ("old new.zip", "files"),
+        ("--lock none.txt many.txt", "lines"),
+    ] {
+        let out = sandbox
+            .run(&format!("{arguments} --format markdown"))
+            .ok()
+            .out;
+        assert!(out.len() <= 65_536);
+        assert_eq!(
+            out.matches("<details>").count(),
+            out.matches("</details>").count()
+        );
+        let (listed, _) = out.split_once(&format!(" more {noun} left out")).unwrap();
+        let left_out: usize = listed
+            .rsplit("**")
+            .next()
+            .unwrap()
+            .replace(',', "")
+            .parse()
+            .unwrap();
+        assert_eq!(listed.matches("\n- ").count() + left_out, names.len());
+    }
+}
