@@ -107,3 +107,7 @@ impl UnpackLimit {
 pub const DOWNLOAD_BYTES: u64 = 8 * GIB;
 /// A project's page on a package index, or a lockfile.
 pub const LISTING_BYTES: u64 = 256 * MIB;
+/// The hunks of an HTML page, so that a browser still opens it within seconds.
+pub const PAGE_HUNK_BYTES: usize = 32_000_000;
+/// The part of that which one package of several may take.
+pub const PAGE_PACKAGE_BYTES: usize = PAGE_HUNK_BYTES / 4;

@@ -109,10 +109,10 @@ pub struct Arguments {
     /// Set aside comments, layout, tests, documents and whatever else cannot alter what runs
     #[arg(long, help_heading = "Layout")]
     pub code_only: bool,
-    /// Format minified files, and open source maps, inner archives and binaries [default in the interface]
+    /// Format minified files, and open source maps, inner archives and binaries [default in the interface and HTML]
     #[arg(long, help_heading = "Layout")]
     pub readable: bool,
-    /// Show every file as it is [default in print]
+    /// Show every file as it is [default in other output]
     #[arg(long, conflicts_with = "readable", help_heading = "Layout")]
     pub raw: bool,
     /// Show old and new in two columns

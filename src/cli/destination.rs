@@ -6,6 +6,7 @@ use super::arguments::{Arguments, LEAST_WIDTH};
 use super::config::{Config, DEFAULT_CONTEXT};
 use super::environment;
 use super::exit::Gate;
+use super::values::FormatValue;
 use crate::base::error::Result;
 use crate::compare::{Filter, Lens, Presentation};
 use crate::diff::Whitespace;
@@ -36,7 +37,7 @@ pub struct Printer {
 impl Destination {
     pub fn resolve(arguments: &Arguments, config: &Config) -> Result<Self> {
         let is_drawn = environment::can_draw() && !asks_to_print(arguments);
-        let usual = if is_drawn {
+        let usual = if is_drawn || arguments.format == Some(FormatValue::Html) {
             Presentation::Readable
         } else {
             Presentation::Raw

@@ -12,6 +12,7 @@ pub enum FormatValue {
     Patch,
     Json,
     Markdown,
+    Html,
 }
 
 impl From<FormatValue> for Format {
@@ -21,6 +22,7 @@ impl From<FormatValue> for Format {
             FormatValue::Patch => Format::Patch,
             FormatValue::Json => Format::Json,
             FormatValue::Markdown => Format::Markdown,
+            FormatValue::Html => Format::Html,
         }
     }
 }

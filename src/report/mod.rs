@@ -1,6 +1,7 @@
-//! Printing: plain text, a patch, JSON and Markdown. Each lays out a `Report`, and decides nothing.
+//! Printing: plain text, a patch, JSON, Markdown and HTML. Each lays out a `Report`, and decides nothing.
 
 mod batches;
+mod html;
 mod json;
 mod lock;
 mod markdown;
@@ -26,6 +27,7 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
     match report.options.format {
         Format::Plain => plain::write(report, out),
         Format::Patch => patch::write(report, out),
+        Format::Html => html::write_upgrade(report, out),
         Format::Json => json::write_upgrade(report, out),
         Format::Markdown => Ok(out.write_all(
             markdown::package(report, "##")

@@ -10,6 +10,7 @@ pub enum Format {
     Patch,
     Json,
     Markdown,
+    Html,
 }
 
 /// How much is printed of each file.

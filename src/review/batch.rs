@@ -59,6 +59,8 @@ pub fn review_each(
         while let Some(&(&(position, bump), (batch, prefetched))) =
             queue.get(next.fetch_add(1, Ordering::Relaxed))
         {
+            // No other batch competes with the first.
+            batches[0].1.call_once(|| prefetch(opener, first));
             prefetched.call_once(|| prefetch(opener, batch));
             if done(position, review(opener, bump)).is_break() {
                 next.store(queue.len(), Ordering::Relaxed);

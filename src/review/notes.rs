@@ -100,8 +100,16 @@ impl Review {
         note
     }
 
+    /// This reads its file.
+    pub fn written_note(&self, site: NoteSite, text: &str) -> WrittenNote {
+        WrittenNote {
+            quote: self.quote(site),
+            ..self.describe_note(site, text)
+        }
+    }
+
     /// A file that cannot be read gives no quote, and makes the comparison incomplete.
-    pub(super) fn quote(&self, site: NoteSite) -> Vec<String> {
+    fn quote(&self, site: NoteSite) -> Vec<String> {
         let NoteSite::Lines { first, last } = site else {
             return Vec::new();
         };

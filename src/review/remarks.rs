@@ -102,10 +102,7 @@ impl Review {
 
     /// Those on the package first, then by path and line. This reads their files.
     pub fn written_notes(&self, remarks: &Remarks) -> Vec<WrittenNote> {
-        let write = |(&site, text): (&NoteSite, &String)| WrittenNote {
-            quote: self.quote(site),
-            ..self.describe_note(site, text)
-        };
+        let write = |(&site, text): (&NoteSite, &String)| self.written_note(site, text);
         let mut notes: Vec<WrittenNote> = remarks.notes.iter().map(write).collect();
         notes.sort_by_cached_key(|note| (note.path.clone(), note.line, note.side));
         notes

@@ -65,6 +65,10 @@ impl Roles {
         Roles(self.0 | more.into().0)
     }
 
+    pub fn has(self, role: Role) -> bool {
+        self.0 & Roles::from(role).0 != 0
+    }
+
     /// Each role's position in `Role`, the lowest layer first.
     pub(super) fn positions(self) -> impl Iterator<Item = usize> {
         let mut rest = self.0;

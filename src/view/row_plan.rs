@@ -6,7 +6,7 @@ use super::document::Document;
 use super::row::{CodeRow, Gap, HunkHeader, Row};
 use crate::analysis::aside::AsideLines;
 use crate::analysis::repeats::Folds;
-use crate::base::side::{Pair, Side};
+use crate::base::side::{Pair, Side, SideLine};
 use crate::base::text;
 use crate::diff::{self, GitHeadings, Hunk, Slot, SlotKind};
 
@@ -206,4 +206,11 @@ fn add_facing(rows: &mut Vec<Row>, changes: &[Slot]) {
             rows.len()..rows.len()
         };
     }
+}
+
+/// A line and `reach` more each way, on its side alone.
+pub fn around(at: SideLine, reach: u32) -> Pair<Range<u32>> {
+    let mut lines = Pair::new(0..0, 0..0);
+    lines[at.side] = at.line.saturating_sub(reach)..at.line.saturating_add(reach + 1);
+    lines
 }

@@ -216,7 +216,7 @@ impl Strip {
         strip
     }
 
-    fn spans(&self) -> impl Iterator<Item = (&str, Roles)> {
+    pub fn spans(&self) -> impl Iterator<Item = (&str, Roles)> {
         self.spans.iter().scan(0, |start, &(end, roles)| {
             Some((&self.text[std::mem::replace(start, end)..end], roles))
         })

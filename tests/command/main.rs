@@ -16,6 +16,7 @@ mod interface;
 mod lock_findings;
 mod lock_reading;
 mod lockfiles;
+mod page;
 mod printing;
 mod real_packages;
 mod team;

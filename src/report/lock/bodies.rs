@@ -11,6 +11,29 @@ use crate::report::stop::Stop;
 
 const IN_MEMORY_BYTES: usize = 8 << 20;
 
+/// What is printed of one package.
+#[derive(Default)]
+pub struct PackageBody {
+    pub whole: Vec<u8>,
+    /// What a page falls back on once it is full.
+    pub brief: Vec<u8>,
+}
+
+#[derive(Clone, Default)]
+pub struct StoredBody {
+    pub whole: Range<u64>,
+    pub brief: Range<u64>,
+}
+
+impl From<Vec<u8>> for PackageBody {
+    fn from(whole: Vec<u8>) -> Self {
+        PackageBody {
+            whole,
+            brief: Vec::new(),
+        }
+    }
+}
+
 pub struct Bodies(SpooledTempFile);
 
 impl Bodies {
@@ -18,8 +41,15 @@ impl Bodies {
         Bodies(SpooledTempFile::new(IN_MEMORY_BYTES))
     }
 
+    pub fn add(&mut self, body: &PackageBody) -> Result<StoredBody, Stop> {
+        Ok(StoredBody {
+            whole: self.append(&body.whole)?,
+            brief: self.append(&body.brief)?,
+        })
+    }
+
     /// Returns where it is kept.
-    pub fn add(&mut self, body: &[u8]) -> Result<Range<u64>, Stop> {
+    fn append(&mut self, body: &[u8]) -> Result<Range<u64>, Stop> {
         let start = self.0.seek(SeekFrom::End(0))?;
         let unusable = |error| {
             Error::about(

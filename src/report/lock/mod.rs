@@ -2,27 +2,29 @@
 
 mod bodies;
 mod others;
+mod page;
 mod pull_request;
 mod table;
 
 use std::io::Write;
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use self::bodies::Bodies;
+pub use self::table::NO_BUMPS;
+
+use self::bodies::{Bodies, PackageBody, StoredBody};
 use super::json::{self, Rendered};
 use super::options::{Detail, Format, PrintOptions};
 use super::stop::Stop;
 use super::upgrade::Report;
-use super::{markdown, plain};
+use super::{html, markdown, plain};
 use crate::base::error::Error;
 use crate::base::text::counted;
 use crate::ecosystem::lockfile::LockChange;
 use crate::review::{self, BumpStatus, Opener, ReviewedBump, RowOrder, Summary, TableRow};
 use crate::view::{Role, Strip, labels};
 
-pub const NO_BUMPS: &str = "No differences: the lockfiles pin the same packages";
 const RULE_COLUMNS: usize = 72;
 /// In Markdown, so that one package cannot take the room of all.
 const PACKAGE_BYTES: usize = 8000;
@@ -34,7 +36,7 @@ pub struct LockReport<'a> {
     /// One for each bump.
     pub summaries: Vec<Summary>,
     /// Where each one's text is in the bodies.
-    places: Vec<Range<u64>>,
+    places: Vec<StoredBody>,
     bodies: Bodies,
 }
 
@@ -52,7 +54,7 @@ impl<'a> LockReport<'a> {
             options,
             change,
             summaries: bumps.iter().map(Summary::before_fetching).collect(),
-            places: vec![0..0; bumps.len()],
+            places: vec![StoredBody::default(); bumps.len()],
             bodies: Bodies::new(),
         };
         let gathered: Mutex<Result<Self, Stop>> = Mutex::new(Ok(empty));
@@ -61,7 +63,12 @@ impl<'a> LockReport<'a> {
         let done = AtomicUsize::new(1);
         review::review_each(opener, bumps, |position, mut reviewed| {
             prepare(&mut reviewed.summary);
-            let body = render(&mut reviewed, file, options);
+            let body = render(
+                &mut reviewed,
+                html::AmongBumps { bumps, position },
+                file,
+                options,
+            );
             let mut gathered = gathered.lock().unwrap_or_else(PoisonError::into_inner);
             let Ok(report) = &mut *gathered else {
                 return ControlFlow::Break(());
@@ -79,7 +86,7 @@ impl<'a> LockReport<'a> {
             .unwrap_or_else(PoisonError::into_inner)?)
     }
 
-    fn keep(&mut self, position: usize, summary: Summary, body: &[u8]) -> Result<(), Stop> {
+    fn keep(&mut self, position: usize, summary: Summary, body: &PackageBody) -> Result<(), Stop> {
         self.places[position] = self.bodies.add(body)?;
         self.summaries[position] = summary;
         Ok(())
@@ -88,10 +95,14 @@ impl<'a> LockReport<'a> {
     pub fn write(&mut self, out: &mut dyn Write) -> Result<(), Stop> {
         let options = self.options;
         let rows = TableRow::all(&self.summaries, RowOrder::Priority, |_| true);
+        if options.format == Format::Html {
+            let table = page::table(&rows, &self.summaries, &self.change.others, &self.places);
+            return page::write(&table, &rows, &self.places, &mut self.bodies, options, out);
+        }
         let mut bodies = rows
             .iter()
             .flat_map(|row| &row.members)
-            .map(|&member| self.bodies.read(&self.places[member]));
+            .map(|&member| self.bodies.read(&self.places[member].whole));
         match (options.format, options.detail) {
             (_, Detail::Names) => {}
             (Format::Json, _) => {
@@ -113,7 +124,7 @@ impl<'a> LockReport<'a> {
                     pull_request::comment(&rows, &self.summaries, &self.change.others, texts);
                 out.write_all(comment.fitted(markdown::MOST_BYTES).as_bytes())?;
             }
-            (Format::Plain | Format::Patch, detail) => {
+            (_, detail) => {
                 let mut lines = table::plain(&rows, &self.summaries, detail);
                 lines.extend(others::plain(&self.change.others, detail));
                 plain::write_lines(&lines, &options.theme, out)?;
@@ -159,14 +170,15 @@ impl<'a> LockReport<'a> {
 /// What is printed of a package under the table. Its summary is narrowed to the files that were asked for.
 fn render(
     reviewed: &mut ReviewedBump,
+    among: html::AmongBumps<'_>,
     file: Option<&str>,
     options: &PrintOptions,
-) -> Result<Vec<u8>, Stop> {
+) -> Result<PackageBody, Stop> {
     let summary = &mut reviewed.summary;
     let Some(review) = &reviewed.review else {
         return match options.format {
-            Format::Json => Ok(json::render_bump(summary, None)?.0),
-            _ => Ok(Vec::new()),
+            Format::Json => Ok(json::render_bump(summary, None)?.0.into()),
+            _ => Ok(PackageBody::default()),
         };
     };
     let report = Report::new(review, options, file)?;
@@ -180,6 +192,7 @@ fn render(
         (Format::Json, _) => body = json::render_bump(summary, Some(&report))?.0,
         // With no part of its own, only its row can say what is left out.
         (_, Detail::Stat) if !options.has_api => summary.excluded_files = report.selection.excluded,
+        (Format::Html, _) => return page::body(&report, among),
         (Format::Markdown, _) => {
             body = markdown::package(&report, "###")
                 .fitted(PACKAGE_BYTES)
@@ -191,5 +204,5 @@ fn render(
             plain::write(&report, &mut body)?;
         }
     }
-    Ok(body)
+    Ok(body.into())
 }

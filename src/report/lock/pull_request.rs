@@ -5,19 +5,8 @@ use crate::analysis::findings::Severity;
 use crate::ecosystem::lockfile::Difference;
 use crate::report::markdown::{self, Comment, CommentPart, code};
 use crate::review::{BumpStatus, Summary, TableRow, TableSummary};
-use crate::view::labels::{self, BumpCells};
+use crate::view::labels::{self, BUMP_HEADINGS, BumpCells};
 
-const HEADINGS: [&str; 9] = [
-    "Package",
-    "Versions",
-    "Use",
-    "Files",
-    "Lines",
-    "Findings",
-    "Your code",
-    "Approval",
-    "Remarks",
-];
 /// A change with no more rows than this is shown whole.
 const MOST_OPEN_ROWS: usize = 12;
 
@@ -185,7 +174,7 @@ fn table_of(rows: &[&TableRow]) -> (String, Vec<String>) {
         .iter()
         .map(|row| BumpCells::of(row, '-').in_order())
         .collect();
-    let columns: Vec<usize> = (0..HEADINGS.len())
+    let columns: Vec<usize> = (0..BUMP_HEADINGS.len())
         .filter(|&column| cells.iter().any(|row| row[column].width() > 0))
         .collect();
     let line = |cell: &dyn Fn(usize) -> String| {
@@ -196,7 +185,7 @@ fn table_of(rows: &[&TableRow]) -> (String, Vec<String>) {
     };
     let head = format!(
         "{}\n{}\n",
-        line(&|column| HEADINGS[column].to_owned()),
+        line(&|column| BUMP_HEADINGS[column].to_owned()),
         line(&|_| "---".to_owned())
     );
     (

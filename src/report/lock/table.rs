@@ -7,6 +7,8 @@ use crate::review::{Summary, TableRow, TableSummary, Verdict};
 use crate::view::labels::{self, BumpCells};
 use crate::view::{Role, Strip};
 
+pub const NO_BUMPS: &str = "No differences: the lockfiles pin the same packages";
+
 pub fn plain(rows: &[TableRow], summaries: &[Summary], detail: Detail) -> Vec<Strip> {
     let all = TableSummary::of(summaries);
     let mut lines = Vec::from_iter(

@@ -70,6 +70,19 @@ pub fn bump_name_and_versions(summary: &Summary) -> (&str, String) {
     )
 }
 
+/// In the order of `BumpCells::in_order`.
+pub const BUMP_HEADINGS: [&str; 9] = [
+    "Package",
+    "Versions",
+    "Use",
+    "Files",
+    "Lines",
+    "Findings",
+    "Your code",
+    "Approval",
+    "Remarks",
+];
+
 pub struct BumpCells {
     pub name: Strip,
     pub versions: Strip,

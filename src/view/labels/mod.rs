@@ -5,14 +5,18 @@ mod bumps;
 mod capabilities;
 mod columns;
 mod files;
+mod overview;
 mod people;
 mod repeats;
 
 pub use api::{api_change, api_signatures, api_tally, api_touching, project_use};
-pub use bumps::{BumpCells, bump_name_and_versions, difference, needs, row_findings, table_totals};
+pub use bumps::{
+    BUMP_HEADINGS, BumpCells, bump_name_and_versions, difference, needs, row_findings, table_totals,
+};
 pub use capabilities::{capability, capability_names};
 pub use columns::{aligned, drop_empty_columns, narrow};
 pub use files::{counts, finding, findings_tally, identical, place, status_letter, view};
+pub use overview::{coverage, manifest_change, savings, statuses};
 pub use people::{approval, note_site, publications};
 pub use repeats::{
     aside_rows, gap, is_pattern_cut, pattern, pattern_counts, pattern_lines, twin, twins,

@@ -19,7 +19,7 @@ use crate::base::side::{Pair, Side, SideLine, TextPoint};
 use crate::base::text;
 use crate::diff::SlotKind;
 
-const NO_NEWLINE: &str = "\\ No newline at end of file";
+pub const NO_NEWLINE: &str = "\\ No newline at end of file";
 
 /// What happens to a line that is wider than its column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,6 +92,14 @@ impl Painter<'_> {
             .collect()
     }
 
+    /// The code of a unified row, without a gutter.
+    pub fn code(&self, row: &CodeRow) -> Strip {
+        let side = row.main_side();
+        let half = self.half(row, side);
+        self.text(&half, &self.emphasis(row)[side], Strip::default())
+            .then(&half.shrunk_end())
+    }
+
     /// Appends the row as printed lines.
     pub fn write(&self, row: &CodeRow, out: &mut String) {
         if self.overflow == Overflow::Whole && !self.has_numbers && self.theme.is_plain() {
@@ -112,6 +120,12 @@ impl Painter<'_> {
         if self.document.texts[side].lacks_newline_after(row.at[side]) {
             out.extend([NO_NEWLINE, "\n"]);
         }
+    }
+
+    pub fn lacks_newline_after(&self, row: &CodeRow, side: Side) -> bool {
+        let half = self.half(row, side);
+        half.part.covers.end == half.line.len()
+            && self.document.texts[side].lacks_newline_after(half.at.line)
     }
 
     /// How many columns of text come before that byte.
@@ -252,9 +266,8 @@ impl Painter<'_> {
     }
 
     fn column(&self, half: &HalfRow<'_>, emphasis: &Layer) -> Vec<Strip> {
-        let SideLine { side, line } = half.at;
-        let is_line_end = half.part.covers.end == half.line.len();
-        let lacks_newline = is_line_end && self.document.texts[side].lacks_newline_after(line);
+        let side = half.at.side;
+        let lacks_newline = self.lacks_newline_after(half.row, side);
         let kind = if half.row.starts_line(side) {
             Gutter::Numbered
         } else {

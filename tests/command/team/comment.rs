@@ -61,3 +61,26 @@ fn a_long_report_fits_a_comment_and_counts_the_rest() {
         assert_eq!(listed.matches("\n- ").count() + left_out, names.len());
     }
 }
+
+#[test]
+fn the_page_of_a_lockfile_has_the_table_the_approvals_and_no_local_path() {
+    let project = Project::new();
+    project.lock("2.0.0", |packages| {
+        packages["node_modules/local"] = json!({ "version": "1.0.0", "resolved": "file:/home/ada/secret/local.tgz" });
+        packages["node_modules/private"] = json!({ "version": "1.0.0", "resolved": "git+https://ada:hunter2@example.invalid/a.git#0123abc" });
+    });
+    project.run("--approve fine --file deep").ok();
+    for flags in ["", "--stat"] {
+        let page = project
+            .run(&format!("--format html {flags}"))
+            .ok()
+            .prints(&["Packages changed (9)", "approved by Ada", "Each variant"])
+            .omits(&["/home/ada", "secret/", "hunter2"])
+            .out;
+        assert_eq!(
+            page.matches("<article").count(),
+            if flags.is_empty() { 8 } else { 1 }
+        );
+        crate::page::assert_links_lead_somewhere(&page);
+    }
+}

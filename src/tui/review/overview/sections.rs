@@ -74,14 +74,7 @@ fn summary(page: &mut PageWriter, known: &Known) {
         page.text(Strip::of(&labels::identical(comparison), Role::Strong));
         return;
     }
-    let mut line = Strip::default();
-    for (&status, &count) in &known.overview.statuses {
-        if line.width() > 0 {
-            line.push(" · ", Role::Dim);
-        }
-        let label = status.label().to_lowercase();
-        line.push(&format!("{} {label}", grouped(count)), status);
-    }
+    let mut line = labels::statuses(&known.overview.statuses);
     if known.selection.excluded > 0 {
         let excluded = grouped(known.selection.excluded);
         line.push(
@@ -229,13 +222,7 @@ fn manifest(page: &mut PageWriter, known: &Known) {
 /// It leads to the dependency's own upgrade, or else to `link`.
 fn manifest_row(declared: &DeclaredChange, mut link: Option<Link>) -> LinkedCells<2> {
     let change = &declared.change;
-    let role = match change.sign() {
-        '+' => Role::Added,
-        '-' => Role::Removed,
-        _ => Role::Changed,
-    };
-    let mut what =
-        Strip::of(&format!("{} ", change.sign()), role).and(&change.to_string(), Role::Text);
+    let mut what = labels::manifest_change(change);
     if let Some(upgrade) = &declared.upgrade {
         what.push("  ⏎ opens its diff", Role::Accent);
         link = Some(Link::Dependency(Box::new(upgrade.clone())));
@@ -268,13 +255,7 @@ fn repeats(page: &mut PageWriter, known: &Known) {
     } else {
         "would fold"
     };
-    let sentence = format!(
-        " {verb} {} of {} ({}%), leaving {} to read",
-        grouped(savings.folded),
-        counted(savings.lines, "line"),
-        savings.percent(),
-        grouped(savings.remaining())
-    );
+    let sentence = format!(" {verb} {}", labels::savings(savings));
     page.row(
         &Strip::of("z", Role::Heading).and(&sentence, Role::Text),
         Some(Link::Run(Command::ToggleFolding)),
@@ -364,11 +345,7 @@ fn progress(page: &mut PageWriter, known: &Known) {
         return;
     };
     page.heading("Review");
-    let sentence = format!(
-        "  {} of {} reviewed",
-        grouped(coverage.reviewed),
-        counted(coverage.total, "file")
-    );
+    let sentence = format!("  {}", labels::coverage(&coverage));
     let bar =
         Strip::of(&"█".repeat(done), Role::Added).and(&"░".repeat(BAR_COLUMNS - done), Role::Faint);
     page.row(&bar.and(&sentence, Role::Text), Some(Link::NextUnreviewed));

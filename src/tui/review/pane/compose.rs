@@ -1,16 +1,16 @@
 //! Makes the items of a file.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::expanded::{Expanded, around};
+use super::expanded::Expanded;
 use super::items::{PaneItem, PaneItems};
 use crate::analysis::repeats::{Folds, Settled};
-use crate::base::side::{Pair, Side, SideLine};
-use crate::compare::{FilePoint, Status};
-use crate::review::NoteSite;
+use crate::base::side::{Pair, SideLine};
+use crate::compare::Status;
 use crate::tui::messages::{LoadedFile, LoadedText};
 use crate::tui::review::known::Scene;
-use crate::view::{self, Document, Medium, Role, Row, RowPlan, labels};
+use crate::view::{self, Annotation, Annotations, Document, Medium, Role, Row, RowPlan, around};
 
 /// As a number of lines of context.
 pub const WHOLE_FILE: u32 = u32::MAX;
@@ -21,13 +21,6 @@ pub struct Composer<'a> {
     pub folds: Option<&'a Folds>,
     pub expanded: &'a Expanded,
     pub context_lines: u32,
-}
-
-/// Findings and notes.
-#[derive(Default)]
-struct Annotations {
-    on_file: Vec<PaneItem>,
-    on_lines: BTreeMap<SideLine, Vec<PaneItem>>,
 }
 
 impl Composer<'_> {
@@ -56,63 +49,20 @@ impl Composer<'_> {
 
     fn annotations(&self) -> Annotations {
         let known = self.scene.known;
-        let document = self.loaded.document();
-        let has_line = |at: &SideLine| {
-            document.is_some_and(|document| at.line < document.texts[at.side].line_count())
-        };
-        let mut annotations = Annotations::default();
-        let mut add = |line: Option<SideLine>, item| match line.filter(has_line) {
-            Some(line) => annotations.on_lines.entry(line).or_default().push(item),
-            None => annotations.on_file.push(item),
-        };
-        let shown_line = |point: FilePoint| self.loaded.origins.in_view(point.in_file()).line;
-        let path = known.file(self.loaded.id).path();
-        for finding in known.findings().unwrap_or_default() {
-            if finding.path.as_ref() == Some(path) {
-                let accepted = if finding.is_accepted {
-                    " (accepted)"
-                } else {
-                    ""
-                };
-                let text = format!(
-                    "{} {}{accepted}: {}",
-                    finding.severity, finding.rule, finding.message
-                );
-                let point = known
-                    .review
-                    .point_of(finding)
-                    .filter(|_| finding.line.is_some());
-                let line = point.map(shown_line);
-                add(line, PaneItem::Finding(finding.severity, text));
-            }
-        }
-        for (&site, note) in known
-            .remarks
-            .notes
-            .iter()
-            .filter(|(site, _)| site.file() == Some(self.loaded.id))
-        {
-            let (line, is_plain) = match site {
-                NoteSite::Lines { first, last } => (
-                    Some(shown_line(last)),
-                    first == last && last.place.side == Side::New,
-                ),
-                _ => (None, true),
-            };
-            add(
-                line,
-                PaneItem::Note(if is_plain {
-                    note.clone()
-                } else {
-                    format!("on {}: {note}", labels::note_site(site))
-                }),
-            );
-        }
-        annotations
+        let loaded = self.loaded;
+        let findings = known.findings().unwrap_or_default();
+        Annotations::of(
+            &known.review,
+            loaded.id,
+            &loaded.origins,
+            findings,
+            &known.remarks,
+        )
+        .within(loaded.document().map(Arc::as_ref))
     }
 
     /// What stands above the first row.
-    fn preamble(&self, annotations: Vec<PaneItem>) -> Vec<PaneItem> {
+    fn preamble(&self, annotations: Vec<Annotation>) -> Vec<PaneItem> {
         let aside = |text: &str| PaneItem::Fact(Role::Dim, text.to_owned());
         let mut items: Vec<PaneItem> = self
             .loaded
@@ -120,7 +70,7 @@ impl Composer<'_> {
             .iter()
             .map(|fact| PaneItem::Fact(Role::Changed, fact.to_string()))
             .collect();
-        items.extend(annotations);
+        items.extend(annotations.into_iter().map(PaneItem::Annotation));
         if self.folding().and_then(|folds| folds.settled) == Some(Settled::Record) {
             items.push(aside("it agrees with the files"));
         }
@@ -177,7 +127,7 @@ impl Composer<'_> {
     fn add_row(
         &self,
         row: Row,
-        annotations: &mut BTreeMap<SideLine, Vec<PaneItem>>,
+        annotations: &mut BTreeMap<SideLine, Vec<Annotation>>,
         items: &mut Vec<PaneItem>,
     ) {
         let mut below = Vec::new();
@@ -194,6 +144,6 @@ impl Composer<'_> {
             }
         }
         items.push(PaneItem::Row(row));
-        items.append(&mut below);
+        items.extend(below.into_iter().map(PaneItem::Annotation));
     }
 }

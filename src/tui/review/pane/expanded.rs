@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::base::side::{Pair, SideLine};
-use crate::view::{CodeRow, Gap};
+use crate::view::{CodeRow, Gap, around};
 
 /// A longer gap opens by this many lines at each end.
 const GAP_STEP_LINES: u32 = 100;
@@ -66,11 +66,4 @@ impl Expanded {
         }
         lines
     }
-}
-
-/// A line and `reach` more each way, on its side alone.
-pub fn around(at: SideLine, reach: u32) -> Pair<Range<u32>> {
-    let mut lines = Pair::new(0..0, 0..0);
-    lines[at.side] = at.line.saturating_sub(reach)..at.line.saturating_add(reach + 1);
-    lines
 }

@@ -2,20 +2,18 @@
 
 use std::ops::Range;
 
-use crate::analysis::findings::Severity;
 use crate::analysis::repeats::Twin;
 use crate::base::side::{Side, SideLine, TextPoint};
 use crate::tui::keys::Direction;
 use crate::tui::review::action::Goal;
-use crate::view::{CodeRow, Role, Row};
+use crate::view::{Annotation, CodeRow, Role, Row};
 
 pub enum PaneItem {
     Row(Row),
     /// Something about the whole file.
     Fact(Role, String),
-    /// This and a note stand under their line.
-    Finding(Severity, String),
-    Note(String),
+    /// It stands under its line.
+    Annotation(Annotation),
     Twin(Twin),
 }
 

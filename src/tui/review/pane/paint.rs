@@ -9,7 +9,7 @@ use crate::tui::messages::LoadedFile;
 use crate::tui::review::areas::Focus;
 use crate::tui::review::known::Scene;
 use crate::tui::review::search::Search;
-use crate::view::{Document, Gap, Overflow, Painter, Role, Roles, Row, Strip, labels};
+use crate::view::{Annotation, Document, Gap, Overflow, Painter, Role, Roles, Row, Strip, labels};
 
 /// The columns of the cursor, the signs and the scrollbar.
 const EDGE_COLUMNS: usize = 3;
@@ -147,8 +147,10 @@ impl<'a> ItemPainter<'a> {
             PaneItem::Row(Row::Gap(gap)) => vec![self.gap(gap)],
             PaneItem::Row(Row::Header(_)) => Vec::new(),
             PaneItem::Fact(role, text) => self.block("•", &escape(text), (*role).into()),
-            PaneItem::Note(text) => self.block("*", text, Role::Note.into()),
-            PaneItem::Finding(severity, text) => {
+            PaneItem::Annotation(Annotation::Note(text)) => {
+                self.block("*", text, Role::Note.into())
+            }
+            PaneItem::Annotation(Annotation::Finding(severity, text)) => {
                 self.block("!", &escape(text), Roles::from(*severity).with(Role::Gap))
             }
             PaneItem::Twin(twin) => vec![self.twin(twin)],
@@ -199,10 +201,10 @@ impl<'a> ItemPainter<'a> {
 
 fn sign_of(annotation: Option<&PaneItem>) -> Strip {
     match annotation {
-        Some(PaneItem::Finding(severity, _)) => {
+        Some(PaneItem::Annotation(Annotation::Finding(severity, _))) => {
             Strip::of("!", Roles::from(*severity).with(Role::Strong))
         }
-        Some(PaneItem::Note(_)) => Strip::of("*", Role::Heading),
+        Some(PaneItem::Annotation(Annotation::Note(_))) => Strip::of("*", Role::Heading),
         _ => Strip::of(" ", Role::Text),
     }
 }

@@ -1,6 +1,5 @@
 //! The file tree. Its first row stands for the overview.
 
-mod nodes;
 mod row;
 
 use std::collections::HashSet;
@@ -8,7 +7,6 @@ use std::ops::Range;
 
 use ratatui::layout::Rect;
 
-use self::nodes::{TreeEntry, TreeNode};
 use self::row::TreeRow;
 use super::action::{Action, FileGoal};
 use super::areas::Focus;
@@ -18,6 +16,7 @@ use crate::tui::canvas::{Canvas, list_row};
 use crate::tui::keys::{Command, Direction, Motion};
 use crate::tui::mouse::Gesture;
 use crate::tui::scroll::{Extent, Scroll};
+use crate::view::tree::{self, TreeEntry, TreeNode};
 use crate::view::{Role, Strip};
 
 /// What a row needs besides its indentation and its name.
@@ -42,8 +41,9 @@ impl Tree {
         if self.wanted.is_none() {
             self.wanted = self.selected().map(|node| node.entry.clone());
         }
-        self.files = nodes::listed_files(known, self.shows_unchanged);
-        self.nodes = nodes::arrange(&self.files, known);
+        let comparison = &known.review.comparison;
+        self.files = tree::listed_files(comparison, &known.selection, self.shows_unchanged);
+        self.nodes = tree::arrange(&self.files, comparison, &known.selection);
         let widths = self
             .nodes
             .iter()

@@ -1,9 +1,9 @@
 //! How one node of the tree looks.
 
-use super::nodes::{TreeEntry, TreeNode};
 use crate::base::text;
 use crate::compare::FileId;
 use crate::tui::review::known::Known;
+use crate::view::tree::{TreeEntry, TreeNode};
 use crate::view::{Role, Roles, Strip, labels};
 
 pub struct TreeRow<'a> {

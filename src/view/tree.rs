@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use crate::analysis::findings::Severity;
 use crate::base::side::Pair;
-use crate::compare::FileId;
-use crate::tui::review::known::Known;
+use crate::compare::{Comparison, FileId};
+use crate::review::Selection;
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum TreeEntry {
@@ -28,9 +28,11 @@ pub struct TreeNode {
 }
 
 /// In order of path, which is also the order of reading.
-pub fn listed_files(known: &Known, shows_unchanged: bool) -> Vec<FileId> {
-    let comparison = &known.review.comparison;
-    let selection = &known.selection;
+pub fn listed_files(
+    comparison: &Comparison,
+    selection: &Selection,
+    shows_unchanged: bool,
+) -> Vec<FileId> {
     let mut files: Vec<FileId> = selection.ids().collect();
     files.extend(selection.flagged_elsewhere.iter().map(|file| file.id));
     if shows_unchanged {
@@ -46,7 +48,7 @@ pub fn listed_files(known: &Known, shows_unchanged: bool) -> Vec<FileId> {
 }
 
 /// The overview, then each folder before what is in it.
-pub fn arrange(files: &[FileId], known: &Known) -> Vec<TreeNode> {
+pub fn arrange(files: &[FileId], comparison: &Comparison, selection: &Selection) -> Vec<TreeNode> {
     let overview = TreeNode {
         entry: TreeEntry::Overview,
         name: 0..0,
@@ -56,7 +58,8 @@ pub fn arrange(files: &[FileId], known: &Known) -> Vec<TreeNode> {
         severity: None,
     };
     let mut builder = TreeBuilder {
-        known,
+        comparison,
+        selection,
         files,
         nodes: vec![overview],
     };
@@ -65,7 +68,8 @@ pub fn arrange(files: &[FileId], known: &Known) -> Vec<TreeNode> {
 }
 
 struct TreeBuilder<'a> {
-    known: &'a Known,
+    comparison: &'a Comparison,
+    selection: &'a Selection,
     files: &'a [FileId],
     nodes: Vec<TreeNode>,
 }
@@ -88,7 +92,7 @@ impl TreeBuilder<'_> {
 
     /// The first of `files`, or the folder that it is in.
     fn first_node(&self, files: Range<usize>, name_start: usize, depth: usize) -> TreeNode {
-        let path_of = |file: FileId| self.known.file(file).path().bytes();
+        let path_of = |file: FileId| self.comparison[file].path().bytes();
         let first = self.files[files.start];
         let path = path_of(first);
         let mut node = TreeNode {
@@ -109,7 +113,7 @@ impl TreeBuilder<'_> {
             node.entry = TreeEntry::Folder(path[..node.name.end].to_vec());
         }
         for &id in &self.files[node.files.clone()] {
-            if let Some(file) = self.known.selection.file(id) {
+            if let Some(file) = self.selection.file(id) {
                 node.lines += file.lines;
                 node.severity = node.severity.max(file.severity);
             }

@@ -1,0 +1,169 @@
+// The reader's place: moving it, and its address.
+
+const TABLE_ROWS = '.packages > table > tbody';
+const STOPS = `${LINES}:not(.faced), .hunk > button, ${TABLE_ROWS}`;
+
+/** @type {HTMLElement | undefined} */
+let cursor;
+
+/**
+ * Shows the lines that a gap counts, which may run on into later hunks.
+ * @param {HTMLElement} gap
+ */
+function openGap(gap) {
+  const file = gap.closest('.file');
+  if (!file) return;
+  const rows = all(file, '.hunk').flatMap((hunk) => [hunk, ...unifiedRows(hunk)]);
+  for (const row of rows.slice(rows.indexOf(gap) + 1)) {
+    if (!isThinnedOut(row) && !row.matches('.hunk')) break;
+    if (!row.matches('button')) exempt(row);
+  }
+  exempt(gap);
+  arranged.delete(file);
+  arrange(file);
+}
+
+/**
+ * Opens whatever hides it.
+ * @param {HTMLElement} element
+ */
+function reveal(element) {
+  for (let outer = /** @type {HTMLElement | null} */ (element); outer; outer = outer.parentElement) {
+    if (outer instanceof HTMLDetailsElement) outer.open = true;
+    if (outer.matches('.file, tbody')) outer.hidden = false;
+  }
+  const file = element.closest('.file');
+  if (!(file instanceof HTMLElement)) return;
+  exempt(file);
+  if (element !== file && isThinnedOut(element)) {
+    const rows = all(file, '.hunk').flatMap(unifiedRows);
+    const gap = rows.slice(0, rows.indexOf(element)).findLast((row) => row.matches('button') && !isThinnedOut(row));
+    if (gap) openGap(gap);
+  }
+  arrange(file);
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {ScrollLogicalPosition} block
+ */
+function moveTo(element, block) {
+  reveal(element);
+  cursor?.classList.remove('cursor');
+  cursor = element;
+  element.classList.add('cursor');
+  element.scrollIntoView({ block });
+  markInTree(element);
+}
+
+/** @param {Element | null} element */
+function markInTree(element) {
+  const id = element?.closest('.file')?.id ?? article.id;
+  const link = article.querySelector(`nav a[href="#${id}"]`);
+  if (!link || link.ariaCurrent) return;
+  article.querySelector('nav [aria-current]')?.removeAttribute('aria-current');
+  link.ariaCurrent = 'true';
+  const tree = link.closest('nav');
+  const below = link.getBoundingClientRect().top - (tree?.getBoundingClientRect().top ?? 0);
+  if (tree && link.checkVisibility() && (below < 0 || below > tree.clientHeight - 30)) {
+    tree.scrollTop += below - tree.clientHeight / 2;
+  }
+}
+
+/** @returns {Element | null} */
+function atTopOfScreen() {
+  const content = article.querySelector('.content')?.getBoundingClientRect();
+  const found = content && document.elementsFromPoint(content.left + content.width / 2, 110);
+  return found?.find((element) => element.matches('.hunk > *, .file, tbody')) ?? null;
+}
+
+/**
+ * The cursor, unless the reader has scrolled away from it.
+ * @returns {Element}
+ */
+function here() {
+  const box = cursor?.getBoundingClientRect();
+  const isOnScreen = box && box.height > 0 && box.bottom > 0 && box.top < innerHeight;
+  return (isOnScreen ? cursor : atTopOfScreen()) ?? article;
+}
+
+/**
+ * How many of `elements`, which are in the page's order, come before `element`.
+ * @param {Element[]} elements
+ * @param {Element} element
+ * @returns {number}
+ */
+function countBefore(elements, element) {
+  let low = 0;
+  let high = elements.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (elements[middle].compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+/**
+ * @param {string} selector
+ * @param {1 | -1} direction
+ * @param {(element: HTMLElement) => boolean} isWanted
+ * @returns {HTMLElement | undefined}
+ */
+function neighbour(selector, direction, isWanted = () => true) {
+  const from = here();
+  const elements = all(article, selector);
+  const first = countBefore(elements, from) - (direction < 0 ? 1 : 0);
+  for (let index = first; index >= 0 && index < elements.length; index += direction) {
+    const element = elements[index];
+    if (!element.contains(from) && isInView(element) && isWanted(element)) return element;
+  }
+  return undefined;
+}
+
+/**
+ * @param {string} selector
+ * @param {1 | -1} direction
+ * @param {ScrollLogicalPosition} block
+ * @param {(element: HTMLElement) => boolean} [isWanted]
+ */
+function step(selector, direction, block, isWanted) {
+  const next = neighbour(selector, direction, isWanted);
+  if (next) {
+    moveTo(next, block);
+  } else if (direction > 0) {
+    tell('This is the end');
+  } else {
+    scrollTo(0, 0);
+  }
+}
+
+/**
+ * @param {HTMLElement} line
+ * @returns {boolean}
+ */
+function startsChange(line) {
+  let before = line.previousElementSibling;
+  while (before instanceof HTMLElement && (isThinnedOut(before) || before.matches('div:not(.range)'))) {
+    before = before.previousElementSibling;
+  }
+  return !before?.matches('ins, del');
+}
+
+/** @returns {HTMLElement | undefined} */
+function addressed() {
+  const id = location.hash.slice(1);
+  // An unchanged line has the id of its new side alone.
+  const [, file, old] = /^(\w*f\d+)o(\d+)$/.exec(id) ?? [];
+  const unchanged = file && document.querySelector(`#${file} p[id][data-o="${old}"]`);
+  const found = document.getElementById(id) ?? unchanged;
+  return found instanceof HTMLElement ? found : undefined;
+}
+
+/** @param {HTMLElement} element */
+function takeAddress(element) {
+  if (element.id) history.replaceState(null, '', `#${element.id}`);
+}

@@ -1,0 +1,294 @@
+//! What the overview says: what is risky, what was declared, what repeats, and where the changes are.
+
+use std::slice;
+
+use super::addresses::{Addresses, AmongBumps, package_id};
+use super::markup::discreet;
+use super::panel::{Linked, Panel, PanelItem};
+use super::thinning::{Thinned, Thinning};
+use crate::analysis::api::{ApiChange, ChangeKind};
+use crate::analysis::capabilities;
+use crate::analysis::findings::{self, Finding};
+use crate::analysis::repeats::Pattern;
+use crate::base::side::Side;
+use crate::base::text::counted;
+use crate::compare::{FilePoint, Place};
+use crate::report::upgrade::Report;
+use crate::review::{DeclaredChange, NoteSite, Overview, Wanted};
+use crate::view::{Role, Strip, labels};
+
+/// Characters for each side of a pattern.
+const PATTERN_ROOM: usize = 40;
+const PATTERN_PLACES: usize = 3;
+
+pub struct PanelWriter<'a> {
+    pub report: &'a Report<'a>,
+    pub overview: &'a Overview,
+    pub thinned: &'a Thinned,
+    pub addresses: &'a Addresses,
+    pub among: Option<AmongBumps<'a>>,
+}
+
+impl PanelWriter<'_> {
+    /// Those that have something to say, from the top down.
+    pub fn all(&self) -> Vec<Panel> {
+        let panels = [
+            Some(self.findings()),
+            Some(self.notes()),
+            Some(self.advisories()),
+            Some(self.capabilities()),
+            Some(self.api()),
+            Some(self.manifest()),
+            self.repeats(),
+            self.set_aside(),
+            Some(self.kinds()),
+            self.changelog(),
+        ];
+        panels
+            .into_iter()
+            .flatten()
+            .filter(|panel| !panel.is_empty())
+            .collect()
+    }
+
+    /// Of a point in a raw file.
+    fn address(&self, raw: FilePoint) -> Option<String> {
+        let presentation = self.report.options.choices.lens.presentation;
+        let file = raw.place.file;
+        let origins = self
+            .report
+            .review
+            .comparison
+            .shown(file, presentation)
+            .origins();
+        self.addresses
+            .of_place(FilePoint::new(file, origins.in_view(raw.in_file())).place)
+    }
+
+    fn address_of_line(&self, raw: Place) -> Option<String> {
+        self.address(FilePoint {
+            place: raw,
+            byte: 0,
+        })
+    }
+
+    fn findings(&self) -> Panel {
+        let address = |finding: &Finding| {
+            let point = self.report.review.point_of(finding)?;
+            finding.line.map_or_else(
+                || self.addresses.of_file(point.place.file),
+                |_| self.address(point),
+            )
+        };
+        let words = |group: &[Finding]| discreet(&labels::finding(group)).0;
+        let item = |group: &[Finding]| {
+            let each = group.iter().filter(|_| group.len() > 1);
+            PanelItem::led(&words(group), address(&group[0]))
+                .above(each.map(|one| Linked::new(words(slice::from_ref(one)), address(one))))
+                .collapsed()
+        };
+        let items: Vec<PanelItem> = findings::groups(&self.report.selection.findings)
+            .map(item)
+            .collect();
+        match self.report.verdict().banner() {
+            Some(banner) => Panel::banner(banner, items),
+            None if items.is_empty() => Panel::new("Findings", items)
+                .remarking(["No rule matched. That does not make a release safe.".to_owned()]),
+            None => Panel::new("Findings", items).all_open(),
+        }
+    }
+
+    fn notes(&self) -> Panel {
+        let review = self.report.review;
+        let item = |(&site, text): (&NoteSite, &String)| {
+            let address = match site {
+                NoteSite::Package => None,
+                NoteSite::File(file) => self.addresses.of_file(file),
+                NoteSite::Lines { first, .. } => self.address(first),
+            };
+            PanelItem::of_note(&review.written_note(site, text), address)
+        };
+        Panel::new(
+            "Notes",
+            self.report.remarks().notes.iter().map(item).collect(),
+        )
+        .all_open()
+    }
+
+    fn advisories(&self) -> Panel {
+        let items = self.overview.advisories.iter().map(|advisory| {
+            let place = labels::place(&self.report.review.comparison, advisory.place);
+            PanelItem::led(
+                &Strip::of(&advisory.number, Role::Medium).and(&place, Role::Accent),
+                self.address_of_line(advisory.place),
+            )
+        });
+        Panel::new("Advisories mentioned", items.collect())
+    }
+
+    fn capabilities(&self) -> Panel {
+        let comparison = &self.report.review.comparison;
+        let items =
+            capabilities::by_kind(&self.report.selection.capabilities).map(|(kind, places)| {
+                let row = Strip::of(kind.label(), Role::Strong)
+                    .and(&format!("{}: ", counted(places.len(), "place")), Role::Dim)
+                    .and(&labels::capability_names(places), Role::Text);
+                let each = places.iter().map(|found| {
+                    Linked::new(
+                        labels::capability(comparison, found),
+                        self.address(found.point()),
+                    )
+                });
+                PanelItem::led(&row, None).above(each).collapsed()
+            });
+        Panel::new("New capabilities", items.collect())
+    }
+
+    fn api(&self) -> Panel {
+        let api = self.report.review.api();
+        let item = |change: &ApiChange| {
+            let signatures = labels::api_signatures(change)
+                .into_iter()
+                .filter(|_| change.kind == ChangeKind::Changed);
+            let below = signatures.chain(change.uses.iter().map(labels::project_use));
+            let address = change.place.and_then(|place| self.address_of_line(place));
+            PanelItem::led(&labels::api_change(change), address).above(below.map(Linked::unlinked))
+        };
+        Panel::new("API changes", api.changes.iter().map(item).collect())
+            .remarking([labels::api_tally(api)])
+            .remarking(labels::api_touching(api).map(|sentence| sentence.text().to_owned()))
+            .remarking(api.unseen.iter().cloned())
+    }
+
+    fn manifest(&self) -> Panel {
+        let file = self
+            .overview
+            .manifest_file
+            .and_then(|file| self.addresses.of_file(file));
+        let item = |declared: &DeclaredChange| {
+            let change = &declared.change;
+            let mut row = Strip::of(change.section.label(), Role::Dim)
+                .then(&discreet(&labels::manifest_change(change)).0);
+            let own = self.address_of_dependency(declared);
+            if own.is_some() {
+                row.push("  see its diff", Role::Accent);
+            }
+            PanelItem::led(&row, own.or(file.clone()))
+        };
+        Panel::new(
+            "Manifest",
+            self.overview.declared.iter().map(item).collect(),
+        )
+    }
+
+    fn address_of_dependency(&self, declared: &DeclaredChange) -> Option<String> {
+        let Some(Wanted::Bump(wanted)) = &declared.upgrade else {
+            return None;
+        };
+        self.among?
+            .bumps
+            .iter()
+            .position(|bump| bump.locked == wanted.locked)
+            .map(package_id)
+    }
+
+    fn repeats(&self) -> Option<Panel> {
+        let selection = self.thinned.by(Thinning::Folding);
+        let repeats = selection.repeats(self.report.review)?;
+        let savings = selection.folding()?;
+        let items = savings
+            .patterns
+            .iter()
+            .map(|&index| self.pattern(&repeats.patterns[index]));
+        let saved =
+            (savings.folded > 0).then(|| format!("Folding hides {}", labels::savings(savings)));
+        Some(
+            Panel::new("Repeated edits", items.collect())
+                .remarking(saved)
+                .remarking(labels::unsearched(repeats)),
+        )
+    }
+
+    /// With all of it, and its most unusual places.
+    fn pattern(&self, pattern: &Pattern) -> PanelItem {
+        let row = labels::pattern(pattern, PATTERN_ROOM)
+            .and(&format!("  {}", labels::pattern_counts(pattern)), Role::Dim);
+        let places = pattern
+            .occurrences
+            .iter()
+            .take(PATTERN_PLACES)
+            .map(|found| {
+                let place = labels::place(&self.report.review.comparison, found.place);
+                Linked::new(
+                    Strip::of(&place, Role::Accent),
+                    self.addresses.of_place(found.place),
+                )
+            });
+        let whole = labels::pattern_lines(pattern, PATTERN_ROOM)
+            .into_iter()
+            .map(Linked::unlinked);
+        PanelItem::new(Linked::unlinked(row))
+            .above(places.chain(whole))
+            .collapsed()
+    }
+
+    fn set_aside(&self) -> Option<Panel> {
+        let totals = self
+            .thinned
+            .by(Thinning::CodeOnly)
+            .set_aside
+            .as_ref()
+            .filter(|totals| !totals.lines.is_empty())?;
+        let item =
+            |[reason, count]: [Strip; 2]| PanelItem::new(Linked::unlinked(count)).labelled(reason);
+        let sentence = format!(
+            "Code only sets aside {}, which cannot alter what runs",
+            counted(totals.count(), "line")
+        );
+        Some(
+            Panel::new(
+                "What does not run",
+                labels::aside_rows(totals).into_iter().map(item).collect(),
+            )
+            .all_open()
+            .remarking([sentence]),
+        )
+    }
+
+    fn kinds(&self) -> Panel {
+        let items = self.overview.kinds.iter().map(|(kind, group)| {
+            let row = Strip::of(
+                &format!("{}  ", counted(group.totals.files, "file")),
+                Role::Dim,
+            )
+            .then(&labels::counts(group.totals.lines, '−'));
+            let first = group
+                .files
+                .first()
+                .and_then(|&file| self.addresses.of_file(file));
+            PanelItem::new(Linked::new(row, first)).labelled(Strip::of(kind.label(), Role::Text))
+        });
+        Panel::new("Changes by kind", items.collect()).all_open()
+    }
+
+    fn changelog(&self) -> Option<Panel> {
+        let changelog = self.overview.changelog.as_ref()?;
+        let file = changelog.file;
+        let items = changelog.lines.iter().map(|(line, text)| {
+            let address = self.address_of_line(Place {
+                file,
+                side: Side::New,
+                line: *line,
+            });
+            PanelItem::new(Linked::new(
+                Strip::of(&text.replace('\t', "  "), Role::Text),
+                address,
+            ))
+        });
+        let heading = format!(
+            "Changelog: new in {}",
+            self.report.review.comparison[file].path()
+        );
+        Some(Panel::new(&heading, items.collect()))
+    }
+}

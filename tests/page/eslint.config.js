@@ -1,0 +1,24 @@
+import js from '@eslint/js';
+import globals from 'globals';
+
+export default [
+  js.configs.recommended,
+  {
+    // The page's scripts share one scope, which the type checker knows and checks.
+    files: ['assets/html/*.js'],
+    languageOptions: { sourceType: 'script' },
+    rules: {
+      'no-undef': 'off',
+      'no-unused-vars': ['error', { vars: 'local' }],
+      // Package text must never be parsed as markup or code.
+      'no-eval': 'error',
+      'no-new-func': 'error',
+      'no-restricted-properties': [
+        'error',
+        ...['innerHTML', 'outerHTML', 'insertAdjacentHTML', 'write'].map((property) => ({ property })),
+      ],
+    },
+  },
+  { files: ['src/**/*.js'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },
+  { files: ['tests/page/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];
