@@ -266,3 +266,15 @@ fn each_trick_is_caught() {
         ],
     );
 }
+
+/// `cargo install --git` looks through every folder that is not hidden, and refuses a second program.
+#[test]
+fn cargo_finds_one_package_in_the_repository() {
+    let visible = ignore::WalkBuilder::new(env!("CARGO_MANIFEST_DIR"))
+        .filter_entry(|entry| entry.file_name() != "target")
+        .build();
+    let manifests = visible
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_name() == "Cargo.toml");
+    assert_eq!(manifests.count(), 1);
+}

@@ -16,7 +16,55 @@ pub const MOST_MATCHES: usize = 100_000;
 const BATCH_FILES: usize = 64;
 
 #[derive(Clone, Debug)]
-pub struct Query(Regex);
+pub struct Query {
+    pattern: Regex,
+    pub lines: SearchedLines,
+}
+
+/// What the reader asked to find.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Terms {
+    pub typed: String,
+    pub lines: SearchedLines,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SearchedLines {
+    All,
+    Changed,
+    Added,
+    Removed,
+}
+
+impl SearchedLines {
+    /// `changed` is the side of a changed line, and `None` for an unchanged one.
+    pub fn admit(self, changed: Option<Side>) -> bool {
+        match self {
+            SearchedLines::All => true,
+            SearchedLines::Changed => changed.is_some(),
+            SearchedLines::Added => changed == Some(Side::New),
+            SearchedLines::Removed => changed == Some(Side::Old),
+        }
+    }
+
+    pub fn next(self) -> Self {
+        match self {
+            SearchedLines::All => SearchedLines::Changed,
+            SearchedLines::Changed => SearchedLines::Added,
+            SearchedLines::Added => SearchedLines::Removed,
+            SearchedLines::Removed => SearchedLines::All,
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            SearchedLines::All => "all lines",
+            SearchedLines::Changed => "changed lines",
+            SearchedLines::Added => "added lines",
+            SearchedLines::Removed => "removed lines",
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Match {
@@ -29,7 +77,7 @@ pub struct Match {
 
 impl Query {
     /// A regular expression, or plain text while it is not a valid one. Case counts once a capital is typed.
-    pub fn new(typed: &str) -> Option<Self> {
+    pub fn new(&Terms { ref typed, lines }: &Terms) -> Option<Self> {
         if typed.is_empty() {
             return None;
         }
@@ -44,11 +92,11 @@ impl Query {
         };
         build(typed)
             .or_else(|| build(&regex::escape(typed)))
-            .map(Query)
+            .map(|pattern| Query { pattern, lines })
     }
 
     pub fn in_line<'a>(&'a self, line: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-        self.0
+        self.pattern
             .find_iter(line)
             .map(|found| found.range())
             .filter(|bytes| !bytes.is_empty())
@@ -99,7 +147,7 @@ impl Query {
                 }];
             }
         };
-        let has_match = |side: Side| self.0.is_match(texts[side].as_str());
+        let has_match = |side: Side| self.pattern.is_match(texts[side].as_str());
         if !Side::BOTH.into_iter().any(has_match) {
             return Vec::new();
         }
@@ -124,6 +172,13 @@ impl Query {
         };
         slots
             .into_iter()
+            .filter(|slot| {
+                self.lines.admit(
+                    Side::BOTH
+                        .into_iter()
+                        .find(|&side| slot.changed_line(side).is_some()),
+                )
+            })
             .flat_map(in_slot)
             .take(MOST_MATCHES)
             .collect()
@@ -148,7 +203,13 @@ mod tests {
     use super::*;
 
     fn count(typed: &str, line: &str) -> usize {
-        Query::new(typed).unwrap().in_line(line).count()
+        Query::new(&Terms {
+            typed: typed.to_owned(),
+            lines: SearchedLines::All,
+        })
+        .unwrap()
+        .in_line(line)
+        .count()
     }
 
     #[test]

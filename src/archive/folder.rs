@@ -1,5 +1,6 @@
 //! Lists a folder on disk.
 
+use std::env;
 use std::fs::{self, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -13,6 +14,7 @@ use crate::base::path::EntryPath;
 pub fn list(top: &Path) -> Result<Listing, Fault> {
     let mut listing = Listing::default();
     let mut allowance = Allowance::new(u64::MAX);
+    let follows_links = is_staged_by_git(top);
     let mut pending = vec![(top.to_owned(), Vec::new())];
     while let Some((folder, prefix)) = pending.pop() {
         let children = match fs::read_dir(&folder).and_then(Iterator::collect::<io::Result<Vec<_>>>)
@@ -27,13 +29,24 @@ pub fn list(top: &Path) -> Result<Listing, Fault> {
         for child in children {
             let name = [&prefix, child.file_name().as_encoded_bytes()].concat();
             allowance.admit(&name, 0)?;
-            match child.metadata() {
+            let target = follows_links
+                .then(|| fs::canonicalize(child.path()).ok())
+                .flatten()
+                .filter(|target| target.is_file());
+            match target
+                .as_ref()
+                .map_or_else(|| child.metadata(), fs::metadata)
+            {
                 Ok(metadata) if metadata.is_dir() => {
                     pending.push((child.path(), [&name[..], b"/"].concat()));
                 }
                 metadata => {
                     let entry = metadata.and_then(|metadata| {
-                        describe(EntryPath::new(&name), child.path(), &metadata)
+                        describe(
+                            EntryPath::new(&name),
+                            target.unwrap_or_else(|| child.path()),
+                            &metadata,
+                        )
                     });
                     listing
                         .entries
@@ -43,6 +56,16 @@ pub fn list(top: &Path) -> Result<Listing, Fault> {
         }
     }
     Ok(listing)
+}
+
+/// `git difftool --dir-diff` stands a link in for each file of the work tree. It writes the project's
+/// own links as plain files, so every link there is git's.
+fn is_staged_by_git(top: &Path) -> bool {
+    let parent = top.parent().and_then(Path::file_name);
+    env::var_os("GIT_DIFFTOOL_EXTCMD")
+        .or(env::var_os("GIT_DIFFTOOL_DIRDIFF"))
+        .is_some()
+        && parent.is_some_and(|name| name.as_encoded_bytes().starts_with(b"git-difftool."))
 }
 
 fn describe(path: EntryPath, on_disk: PathBuf, metadata: &Metadata) -> io::Result<Entry> {

@@ -86,8 +86,6 @@ pub const PAIRS_PER_FILE: usize = 10_000;
 
 /// Syntax patterns can take very long on long lines, which are minified and unreadable anyway.
 pub const HIGHLIGHT_LINE_BYTES: usize = 1000;
-/// How far back highlighting goes to find where a comment or string began.
-pub const HIGHLIGHT_LOOK_BACK_LINES: u32 = 2000;
 
 /// How much one archive may unpack to.
 #[derive(Clone, Copy, Debug, Default)]

@@ -21,6 +21,7 @@ pub struct Config {
     pub layout: Option<Layout>,
     pub wrap: bool,
     pub tree: bool,
+    pub tree_width: Option<u16>,
     pub mouse: bool,
     pub fold: bool,
 }
@@ -37,6 +38,7 @@ impl Default for Config {
             layout: None,
             wrap: true,
             tree: true,
+            tree_width: None,
             mouse: true,
             fold: false,
         }

@@ -7,6 +7,7 @@ use super::config::{Config, DEFAULT_CONTEXT};
 use super::environment;
 use super::exit::Gate;
 use super::values::FormatValue;
+use crate::analysis::search::SearchedLines;
 use crate::base::error::Result;
 use crate::compare::{Filter, Lens, Presentation};
 use crate::diff::Whitespace;
@@ -123,6 +124,8 @@ fn preferences(arguments: &Arguments, config: &Config, choices: Choices) -> Pref
         is_code_only: choices.is_code_only,
         is_wrapping: config.wrap,
         shows_tree: config.tree,
+        tree_width: config.tree_width,
+        searched_lines: SearchedLines::All,
         has_mouse: config.mouse,
         tab_width: config.tab_width.get().into(),
         filter: choices.filter,

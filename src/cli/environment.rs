@@ -16,6 +16,17 @@ pub fn can_draw() -> bool {
     io::stdout().is_terminal() && variable("TERM") != "dumb"
 }
 
+#[cfg(unix)]
+pub fn is_fed_by_pipe() -> bool {
+    use std::os::unix::fs::FileTypeExt;
+    std::fs::metadata("/dev/stdin").is_ok_and(|input| input.file_type().is_fifo())
+}
+
+#[cfg(not(unix))]
+pub fn is_fed_by_pipe() -> bool {
+    false
+}
+
 pub fn color_depth(choice: ColorChoice) -> ColorDepth {
     let has_color = match choice {
         ColorChoice::Auto => can_draw() && variable("NO_COLOR").is_empty(),

@@ -1,16 +1,15 @@
-//! What the positional arguments name, and the right form when they name nothing.
+//! What the positional arguments name.
 
 use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::arguments::Arguments;
 use super::destination::asks_to_print;
 use super::environment;
+use super::hints::{self, is_bare_name, is_lockfile, wrong_form};
 use crate::base::error::{Error, Result};
 use crate::base::side::Pair;
-use crate::ecosystem::lockfile::is_lockfile_name;
 use crate::ecosystem::registry::{FileChoice, Spec};
-use crate::ecosystem::{self, Ecosystem};
 use crate::fetch::without_secrets;
 use crate::review::{LockSource, Source, Wanted};
 
@@ -32,13 +31,16 @@ fn source(input: &OsStr) -> Result<Source> {
                 .map(Source::Url)
                 .map_err(|error| Error::about(without_secrets(text), error))
         }
-        None => Ok(Source::Path(input.into())),
+        None => hints::unknown_registry(text).map_or_else(|| Ok(Source::Path(input.into())), Err),
     }
 }
 
 pub fn subject(arguments: &Arguments) -> Result<Subject> {
     if let Some(typed) = &arguments.preview {
         return preview_subject(typed, arguments);
+    }
+    if !arguments.lock && arguments.inputs.is_empty() && environment::is_fed_by_pipe() {
+        return Err(hints::piped_diff());
     }
     if arguments.lock
         || (arguments.inputs.is_empty() && environment::can_draw() && !asks_to_print(arguments))
@@ -101,14 +103,6 @@ fn preview_subject(typed: &str, arguments: &Arguments) -> Result<Subject> {
     }
 }
 
-fn is_lockfile(input: &OsStr) -> bool {
-    let path = Path::new(input);
-    path.is_file()
-        && path
-            .file_name()
-            .is_some_and(|name| is_lockfile_name(&name.to_string_lossy()))
-}
-
 /// For two lockfiles that are compared as plain files.
 pub fn lock_suggestion(arguments: &Arguments) -> Option<String> {
     let [old, new] = &arguments.inputs[..] else {
@@ -128,61 +122,6 @@ fn is_bare_version(source: &Source) -> bool {
         .trim_start_matches('v')
         .starts_with(|first: char| first.is_ascii_digit());
     is_numbered && !text.contains('/') && !path.exists()
-}
-
-fn is_bare_name(input: &str) -> bool {
-    let is_file_name = ecosystem::name_and_version(input).0 != input;
-    let is_name = |ecosystem: Ecosystem| {
-        ecosystem
-            .registry()
-            .is_some_and(|registry| registry.is_name(input))
-    };
-    !Path::new(input).exists() && !is_file_name && Ecosystem::with_registries().any(is_name)
-}
-
-fn wrong_form(typed: &[String]) -> Error {
-    let forms = "Use: bumpdiff OLD NEW, bumpdiff pypi:NAME OLD_VERSION NEW_VERSION, or bumpdiff npm:NAME@VERSION";
-    match typed {
-[] => Error::new("there is nothing to compare").with_hint(format!("{forms}\nFor this project's lockfiles: bumpdiff --lock\nbumpdiff --help lists every flag")),
-[path] if is_lockfile(path.as_ref()) => Error::new(format!("{path} is a lockfile")).with_hint(format!("Use: bumpdiff --lock {path}")),
-        [first, ..] if Spec::parse(first).is_some() => {
-            let name = first
-                .rsplit_once('@')
-                .filter(|(name, _)| !name.ends_with(':'))
-                .map_or(first.as_str(), |(name, _)| name);
-            Error::new("bare versions go only with a package that has none, and come as two")
-                .with_hint(format!(
-                    "Use: bumpdiff {name} OLD_VERSION NEW_VERSION, or bumpdiff {name}@VERSION"
-                ))
-        }
-        // With two versions after it, a name is meant even if a folder has it too.
-        [name, rest @ ..]
-            if rest.len() <= 2
-                && (is_bare_name(name) || (rest.len() == 2 && !Path::new(&rest[0]).exists())) =>
-        {
-            let rest = if let [version] = rest {
-                format!("@{version}")
-            } else {
-                rest.iter().map(|version| format!(" {version}")).collect()
-            };
-            let suggestions: String = Ecosystem::with_registries()
-                .map(|ecosystem| format!("\n  bumpdiff {ecosystem}:{name}{rest}"))
-                .collect();
-            Error::new(format!(
-                "{name} needs a prefix that says which registry it is in"
-            ))
-            .with_hint(format!("Use one of:{suggestions}"))
-        }
-        _ => Error::new(format!(
-            "two sides are needed, but {} given",
-            if typed.len() == 1 {
-                "1 was".to_owned()
-            } else {
-                format!("{} were", typed.len())
-            }
-        ))
-        .with_hint(forms),
-    }
 }
 
 pub fn python_file(arguments: &Arguments, subject: &Subject) -> Result<FileChoice> {

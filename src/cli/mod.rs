@@ -7,6 +7,7 @@ mod console;
 mod destination;
 mod environment;
 mod exit;
+mod hints;
 mod inputs;
 mod printing;
 mod request;

@@ -176,7 +176,10 @@ fn kind(specimen: Specimen<'_>, extension: &str, named: Option<Language>) -> Kin
             .contains_str(".min.");
         is_named_so || matches!(specimen.body, Body::Text(text) if is_mostly_minified(text))
     };
+    let start = specimen.body.start();
+    let may_run = specimen.is_entry_point || Magic::of(start).is_some() || shebang(start).is_some();
     match (specimen.body, extension) {
+        (_, "po" | "pot" | "mo") if !may_run => Kind::Translations,
         (Body::Binary(_), _) => Kind::Binary,
         (_, "map") => Kind::SourceMap,
         (_, "js" | "mjs" | "cjs" | "css") if is_minified() => Kind::Minified,

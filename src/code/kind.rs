@@ -11,6 +11,7 @@ pub enum Kind {
     Tests,
     Docs,
     Data,
+    Translations,
     Minified,
     SourceMap,
     Binary,
@@ -70,6 +71,14 @@ impl Kind {
         }
     }
 
+    /// Whether a reader can come to it after the code.
+    pub fn can_wait(self) -> bool {
+        matches!(
+            self,
+            Kind::Tests | Kind::Docs | Kind::Translations | Kind::SourceMap
+        )
+    }
+
     pub fn is_for_docs(folder: &EntryPath) -> bool {
         DOC_FOLDERS
             .iter()
@@ -91,6 +100,7 @@ impl Kind {
             Kind::Tests => "tests",
             Kind::Docs => "docs",
             Kind::Data => "data",
+            Kind::Translations => "translations",
             Kind::Minified => "minified",
             Kind::SourceMap => "source maps",
             Kind::Binary => "binary",

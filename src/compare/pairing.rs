@@ -89,6 +89,7 @@ pub fn pair(packages: Pair<&Package>) -> Vec<Counterparts> {
     let mut moved = take_matching(&mut rest, |entry| unversioned(&entry.path));
     moved.extend(renames::take_identical(&mut rest));
     moved.extend(renames::take_similar(&mut rest));
+    moved.extend(renames::take_empty(&mut rest, &moved));
 
     let pairs = in_place
         .into_par_iter()

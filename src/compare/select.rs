@@ -1,5 +1,7 @@
 //! Picks files out of a comparison, by glob or by path.
 
+use std::collections::BTreeSet;
+
 use globset::{Candidate, Glob, GlobSet, GlobSetBuilder};
 
 use super::{Comparison, FileChange, FileId, Status};
@@ -7,6 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::base::path::EntryPath;
 use crate::base::side::{Side, SideLine, TextPoint};
 use crate::base::text;
+use crate::code::Kind;
 
 /// An error names this many files, and counts the rest.
 const MOST_LISTED: usize = 20;
@@ -48,6 +51,7 @@ impl FilePoint {
 pub struct Filter {
     include: GlobSet,
     exclude: GlobSet,
+    pub hidden_kinds: BTreeSet<Kind>,
 }
 
 impl Filter {
@@ -55,11 +59,18 @@ impl Filter {
         Ok(Filter {
             include: glob_set(include)?,
             exclude: glob_set(exclude)?,
+            hidden_kinds: BTreeSet::new(),
         })
     }
 
-    /// A file that moved into or out of an excluded place stays.
     pub fn admits(&self, file: &FileChange) -> bool {
+        // Asking an unchanged file for its kind reads it.
+        self.admits_path_of(file)
+            && (self.hidden_kinds.is_empty() || !self.hidden_kinds.contains(&file.kind()))
+    }
+
+    /// A file that moved into or out of an excluded place stays.
+    pub fn admits_path_of(&self, file: &FileChange) -> bool {
         if self.include.is_empty() && self.exclude.is_empty() {
             return true;
         }
@@ -135,6 +146,15 @@ impl Comparison {
 
     fn no_match(&self, wanted: &str, path: &EntryPath) -> Error {
         let error = Error::new(format!("no file matches {wanted}"));
+        let folder = wanted.trim_matches('/');
+        let inside = format!("/{folder}/");
+        if !self
+            .with_path(|own| format!("/{own}").contains(&inside))
+            .is_empty()
+        {
+            return Error::new(format!("{wanted} is a folder, and --file takes one file"))
+                .with_hint(format!("Use: --include '**/{}'", text::escape(folder)));
+        }
         let name = String::from_utf8_lossy(path.file_name()).to_lowercase();
         let stem = name
             .split('.')

@@ -25,6 +25,8 @@ pub struct Overview {
     /// What matters most comes first.
     pub declared: Vec<DeclaredChange>,
     pub kinds: BTreeMap<Kind, FileGroup>,
+    /// How many files each kind has that the reader has hidden.
+    pub hidden_kinds: BTreeMap<Kind, usize>,
     /// The added ones first, then by path.
     pub folders: Vec<WholeFolder>,
     pub changelog: Option<Changelog>,
@@ -64,6 +66,7 @@ impl Overview {
             manifest_file: manifest_file(comparison),
             declared: review.manifest_changes().into_iter().map(declare).collect(),
             kinds: kinds(selection),
+            hidden_kinds: hidden_kinds(comparison, selection),
             folders: whole_folders(comparison, selection),
             changelog: review.changelog(),
             advisories: review.advisories(),
@@ -122,6 +125,17 @@ fn kinds(selection: &Selection) -> BTreeMap<Kind, FileGroup> {
         kinds.entry(file.kind).or_default().add(file);
     }
     kinds
+}
+
+fn hidden_kinds(comparison: &Comparison, selection: &Selection) -> BTreeMap<Kind, usize> {
+    let filter = &selection.choices.filter;
+    let mut counts = BTreeMap::new();
+    for file in selection.scope.hidden.iter().map(|&id| &comparison[id]) {
+        if filter.admits_path_of(file) && filter.hidden_kinds.contains(&file.kind()) {
+            *counts.entry(file.kind()).or_default() += 1;
+        }
+    }
+    counts
 }
 
 fn whole_folders(comparison: &Comparison, selection: &Selection) -> Vec<WholeFolder> {

@@ -195,7 +195,8 @@ impl App {
                     review.receive(answer, context);
                 }
             }
-            Message::NotSaved(error) => context.warn(&error),
+            Message::Copied(Ok(notice)) => context.tell(&notice),
+            Message::NotSaved(error) | Message::Copied(Err(error)) => context.warn(&error),
         }
     }
 

@@ -153,10 +153,10 @@ pub fn centered(area: Rect, width: usize, height: usize) -> Rect {
 
 /// A row of a list: a bar before it and a tint if it is selected, so that it shows without colour too.
 pub fn list_row(content: Strip, width: usize, selection: Option<Role>) -> Strip {
-    let sign = if selection == Some(Role::Selected) {
-        "▌"
-    } else {
-        " "
+    let sign = match selection {
+        Some(Role::Selected) => "▌",
+        Some(_) => "▏",
+        None => " ",
     };
     let row = Strip::of(sign, Role::Accent).then(&content).fitted(width);
     row.on(selection.unwrap_or(Role::Text))

@@ -5,19 +5,20 @@ use ratatui::layout::Rect;
 use super::canvas::rows_of;
 use super::jobs::Job;
 use super::start::Opening;
+use crate::analysis::search::SearchedLines;
 use crate::base::error::Error;
 use crate::base::text::escape;
 use crate::compare::{Filter, Lens};
 use crate::review::Choices;
 use crate::view::{Background, ColorDepth, Layout, Role, Strip, Theme, ThemeName};
 
-/// A narrower terminal gets the unified layout.
-const SPLIT_COLUMNS: u16 = 100;
+/// With less room beside the tree, each side would have under 46 characters of code.
+const SPLIT_COLUMNS: u16 = 110;
 
 /// These carry over from one package to the next.
 #[derive(Clone)]
 pub struct Preferences {
-    /// `None` goes by the terminal's width.
+    /// `None` goes by the room that the code has.
     pub layout: Option<Layout>,
     pub context: u32,
     pub lens: Lens,
@@ -25,6 +26,9 @@ pub struct Preferences {
     pub is_code_only: bool,
     pub is_wrapping: bool,
     pub shows_tree: bool,
+    /// `None` goes by its names.
+    pub tree_width: Option<u16>,
+    pub searched_lines: SearchedLines,
     pub has_mouse: bool,
     pub tab_width: usize,
     pub filter: Filter,
@@ -92,13 +96,12 @@ impl Context {
 
     /// To the clipboard, escaped as it is shown.
     pub fn copy(&mut self, text: &str) {
-        let text = escape(text).into_owned();
-        self.tell(&format!("Copied {text}"));
-        self.jobs.push(Job::Copy(text));
+        self.jobs.push(Job::Copy(escape(text).into_owned()));
     }
 
-    pub fn layout(&self) -> Layout {
-        let by_width = if self.screen.width < SPLIT_COLUMNS {
+    /// For code that is shown in `area`.
+    pub fn layout(&self, area: Rect) -> Layout {
+        let by_width = if area.width < SPLIT_COLUMNS {
             Layout::Unified
         } else {
             Layout::Split

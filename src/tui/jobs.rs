@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::start::Opening;
 use crate::analysis::repeats::Occurrence;
 use crate::analysis::scope::Scope;
-use crate::analysis::search::Query;
+use crate::analysis::search::{Query, Terms};
 use crate::base::side::SideLine;
 use crate::compare::{FileId, FilePoint, Lens};
 use crate::ecosystem::lockfile::Bump;
@@ -40,7 +40,7 @@ pub enum ReviewJob {
     Load(FileId, Lens),
     Search(SearchOrder),
     Excerpts {
-        heading: PatternHeading,
+        heading: ListHeading,
         occurrences: Vec<Occurrence>,
         lens: Lens,
     },
@@ -65,15 +65,15 @@ pub struct SelectionOrder {
     pub bumps: Arc<[Bump]>,
 }
 
-/// What stands above the places of a pattern.
-pub struct PatternHeading {
+/// What stands above a list of places.
+pub struct ListHeading {
     pub title: String,
-    /// The whole pattern, unless the title has room for it.
+    /// All of a pattern, unless the title has room for it.
     pub lines: Vec<Strip>,
 }
 
 pub struct SearchOrder {
-    pub typed: String,
+    pub terms: Terms,
     pub query: Query,
     pub files: Vec<FileId>,
     pub lens: Lens,

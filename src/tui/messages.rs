@@ -6,10 +6,10 @@ use std::sync::Arc;
 use crossterm::event::Event;
 use ratatui::layout::Rect;
 
-use super::jobs::{PatternHeading, ScreenId};
+use super::jobs::{ListHeading, ScreenId};
 use crate::analysis::outline::Outline;
 use crate::analysis::repeats::Occurrence;
-use crate::analysis::search::Match;
+use crate::analysis::search::{Match, Terms};
 use crate::base::error::{Error, Result};
 use crate::base::side::Pair;
 use crate::compare::{Fact, FileId, Lens, Origins, View};
@@ -38,6 +38,8 @@ pub enum Message {
     Approved(usize),
     Answer(ScreenId, Answer),
     NotSaved(Error),
+    /// Where the text went.
+    Copied(Result<String>),
 }
 
 /// What a `ReviewJob` reports.
@@ -49,11 +51,11 @@ pub enum Answer {
     Loaded(LoadedFile),
     Outlined(Outline),
     Found {
-        typed: String,
+        terms: Terms,
         matches: Vec<Match>,
     },
     Excerpts {
-        heading: PatternHeading,
+        heading: ListHeading,
         excerpts: Vec<Excerpt>,
     },
 }
@@ -102,7 +104,7 @@ impl LoadedFile {
     }
 }
 
-/// A place of a repeated edit, with the text around it.
+/// A place of a repeated edit or a match, with the text around it.
 pub struct Excerpt {
     pub occurrence: Occurrence,
     pub text: String,

@@ -4,6 +4,7 @@
 
 mod app;
 mod canvas;
+mod clipboard;
 mod context;
 mod field;
 mod help;
@@ -118,7 +119,10 @@ fn show(
     while !app.is_finished() {
         for job in app.take_jobs() {
             match job {
-                Job::Copy(text) => terminal.copy(&text)?,
+                Job::Copy(text) => {
+                    terminal.copy(&text)?;
+                    runner.start(Job::Copy(text));
+                }
                 Job::Suspend => terminal.suspend()?,
                 job => runner.start(job),
             }

@@ -39,3 +39,22 @@ pub fn gesture_in(event: &Event, area: Rect) -> Option<Gesture> {
         _ => None,
     }
 }
+
+/// The dragging of the border at an area's end.
+#[derive(Default)]
+pub struct BorderDrag {
+    is_held: bool,
+}
+
+impl BorderDrag {
+    /// The column that it is dragged to, if `event` does that.
+    pub fn follow(&mut self, event: &Event, area: Rect) -> Option<u16> {
+        let mouse = event.as_mouse_event()?;
+        if mouse.kind != MouseEventKind::Drag(MouseButton::Left) {
+            self.is_held = mouse.kind == MouseEventKind::Down(MouseButton::Left)
+                && area.width > 0
+                && mouse.column == area.right();
+        }
+        self.is_held.then_some(mouse.column)
+    }
+}

@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 
 use super::jobs::{Job, ReviewJob, ScreenId, SearchOrder};
 use super::messages::{Answer, Message};
-use super::work;
+use super::{clipboard, work};
 use crate::analysis::outline;
 use crate::base::error::Result;
 use crate::compare::Presentation;
@@ -61,8 +61,11 @@ impl Runner {
                     work::approve(&opener.ledger, Ok(proposals), &reason),
                 );
             }),
-            // These need the terminal, whose owner does them.
-            Job::Copy(_) | Job::Suspend => {}
+            Job::Copy(text) => {
+                spawn(move || send(&messages, Message::Copied(clipboard::confirm(&text))));
+            }
+            // This needs the terminal, whose owner does it.
+            Job::Suspend => {}
         }
     }
 
@@ -140,8 +143,8 @@ impl Runner {
                 .query
                 .run(&review.comparison, &order.files, order.lens, &is_outdated);
             if let Some(matches) = found {
-                let typed = order.typed;
-                asker.answer(Answer::Found { typed, matches });
+                let terms = order.terms;
+                asker.answer(Answer::Found { terms, matches });
             }
         });
     }

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use crate::analysis::findings::Severity;
+use crate::base::path::EntryPath;
 use crate::base::side::Pair;
+use crate::code::Kind;
 use crate::compare::{Comparison, FileId};
 use crate::review::Selection;
 
@@ -25,9 +27,26 @@ pub struct TreeNode {
     pub lines: Pair<usize>,
     /// Of the worst finding in them.
     pub severity: Option<Severity>,
+    /// For a folder that holds nothing which needs reading first.
+    pub starts_closed: bool,
 }
 
-/// In order of path, which is also the order of reading.
+/// Sorts files in the order of reading: by path, but with a wheel's metadata last. That folder's name
+/// has the version in it, so all that it holds is renamed in every release.
+pub fn reading_rank(comparison: &Comparison, file: FileId) -> (bool, &EntryPath, FileId) {
+    let path = comparison[file].path();
+    (is_in_metadata_folder(path), path, file)
+}
+
+fn is_in_metadata_folder(path: &EntryPath) -> bool {
+    path.depth() > 1
+        && path
+            .components()
+            .next()
+            .is_some_and(|top| top.ends_with(b".dist-info") || top.ends_with(b".egg-info"))
+}
+
+/// In the order of reading.
 pub fn listed_files(
     comparison: &Comparison,
     selection: &Selection,
@@ -42,7 +61,7 @@ pub fn listed_files(
         let admitted = unchanged.filter(|(_, file)| selection.choices.filter.admits(file));
         files.extend(admitted.map(|(id, _)| id));
     }
-    files.sort_by_key(|&file| (comparison[file].path(), file));
+    files.sort_by_cached_key(|&file| reading_rank(comparison, file));
     files.dedup();
     files
 }
@@ -56,6 +75,7 @@ pub fn arrange(files: &[FileId], comparison: &Comparison, selection: &Selection)
         files: 0..0,
         lines: Pair::default(),
         severity: None,
+        starts_closed: false,
     };
     let mut builder = TreeBuilder {
         comparison,
@@ -90,6 +110,15 @@ impl TreeBuilder<'_> {
         }
     }
 
+    fn can_wait(&self, id: FileId) -> bool {
+        let change = &self.comparison[id];
+        self.selection.file(id).is_some_and(|file| {
+            let is_aside = file.kind.can_wait()
+                || (file.kind == Kind::Metadata && is_in_metadata_folder(change.path()));
+            is_aside && file.severity <= Some(Severity::Low) && !change.is_entry_point()
+        })
+    }
+
     /// The first of `files`, or the folder that it is in.
     fn first_node(&self, files: Range<usize>, name_start: usize, depth: usize) -> TreeNode {
         let path_of = |file: FileId| self.comparison[file].path().bytes();
@@ -102,6 +131,7 @@ impl TreeBuilder<'_> {
             files: files.start..files.start + 1,
             lines: Pair::default(),
             severity: None,
+            starts_closed: false,
         };
         if let Some(slash) = memchr::memchr(b'/', &path[name_start..]) {
             let folder = &path[..=name_start + slash];
@@ -111,6 +141,9 @@ impl TreeBuilder<'_> {
             let shared = shared_start(path, path_of(self.files[node.files.end - 1]));
             node.name.end = memchr::memrchr(b'/', shared).unwrap_or(name_start);
             node.entry = TreeEntry::Folder(path[..node.name.end].to_vec());
+            let inside = &self.files[node.files.clone()];
+            node.starts_closed =
+                inside.len() < self.files.len() && inside.iter().all(|&file| self.can_wait(file));
         }
         for &id in &self.files[node.files.clone()] {
             if let Some(file) = self.selection.file(id) {

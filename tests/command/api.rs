@@ -195,3 +195,32 @@ fn only_new_advisory_numbers_are_shown() {
     .prints(&["GHSA-aaaa-bbbb-cccc"])
     .omits(&["CVE-2020-1111"]);
 }
+
+#[test]
+fn items_of_an_included_file_are_the_modules_own() {
+    let sandbox = Sandbox::new();
+    let both = "pub fn kept() {}\npub fn gone() {}\n";
+    sandbox.write(
+        "a-1.0.0.crate",
+        crate_file(
+            "a",
+            "1.0.0",
+            &[("src/lib.rs", &format!("{both}pub mod made {{ {both} }}"))],
+        ),
+    );
+    let root =
+        r#"include!("real.rs"); pub mod made { include!(concat!(env!("OUT_DIR"), "/x.rs")); }"#;
+    sandbox.write(
+        "a-2.0.0.crate",
+        crate_file(
+            "a",
+            "2.0.0",
+            &[("src/lib.rs", root), ("src/real.rs", "pub fn kept() {}\n")],
+        ),
+    );
+    sandbox
+        .run("a-1.0.0.crate a-2.0.0.crate --api")
+        .ok()
+        .prints(&["removed  a::gone"])
+        .omits(&["removed  a::kept", "removed  a::made"]);
+}

@@ -106,10 +106,7 @@ fn a_wrong_command_line_shows_the_right_one() {
             "requests 2.31.0 2.32.3",
             "bumpdiff pypi:requests 2.31.0 2.32.3",
         ),
-        (
-            "npm:left@1.0.0 2.0.0",
-            "bumpdiff npm:left OLD_VERSION NEW_VERSION",
-        ),
+        ("npm:left@1.0.0 2.0.0", "bumpdiff npm:left 1.0.0 2.0.0"),
         ("old", "bumpdiff OLD NEW"),
         ("npm:x 1.0.0 ../2", "not a valid version"),
         ("old new --format patch --fold", "--fold cannot be used"),

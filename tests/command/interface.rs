@@ -128,7 +128,7 @@ fn moving_by_hunk_file_and_line() {
         .press("e+")
         .sees("line 94")
         .press("y")
-        .sees("Copied a.txt:1");
+        .sees("clipboard: a.txt:1");
     assert!(memchr::memmem::find(&terminal.written, b"\x1b]52;c;YS50eHQ6MQ==").is_some());
     terminal
         .press("a")

@@ -18,6 +18,8 @@ mod lock_reading;
 mod lockfiles;
 mod page;
 mod printing;
+#[cfg(unix)]
+mod reading;
 mod real_packages;
 mod team;
 mod views;

@@ -32,7 +32,7 @@ fn of_version(comparison: &Comparison, file: &FileChange, side: Side) -> Option<
     match (file_type.kind, extension.as_str()) {
         _ if is_named_as_declarations(path) => Some(Reason::Declarations),
         (Kind::SourceMap, _) => Some(Reason::SourceMaps),
-        (_, "po" | "pot" | "mo") if !is_code => Some(Reason::Translations),
+        (Kind::Translations, _) => Some(Reason::Translations),
         (kind, _) if compare::is_aside(comparison, file, side) => {
             let is_test = kind == Kind::Tests
                 || aside_folder(path).is_some_and(|folder| !Kind::is_for_docs(&folder));

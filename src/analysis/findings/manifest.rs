@@ -55,14 +55,22 @@ fn licence_change(evidence: Evidence<'_>, changes: &[ManifestChange]) -> Option<
     Some(in_manifest(evidence, finding, "icense"))
 }
 
-/// A new year in a copyright line, or other punctuation, is the same licence.
-fn licence_essence(licence: &str) -> String {
+/// A new year in a copyright line, or other punctuation, is the same licence. So is a choice in another
+/// order, or written with the slash that cargo once took for `OR`.
+fn licence_essence(licence: &str) -> Vec<String> {
     let is_year = |word: &str| word.len() == 4 && word.parse::<u16>().is_ok();
-    let words = licence.split(|character: char| !character.is_alphanumeric());
-    words
-        .filter(|word| !is_year(word))
-        .collect::<String>()
-        .to_lowercase()
+    let essence = |choice: &str| {
+        choice
+            .split(|character: char| !character.is_alphanumeric())
+            .filter(|word| !is_year(word))
+            .collect::<String>()
+    };
+    let licence = licence.to_lowercase().replace('/', " or ");
+    let mut choices: Vec<String> = licence.split(" or ").map(essence).collect();
+    if !licence.contains(" and ") {
+        choices.sort();
+    }
+    choices
 }
 
 fn entry_point_change(evidence: Evidence<'_>, changes: &[ManifestChange]) -> Option<Finding> {

@@ -21,7 +21,7 @@ use crate::base::side::Pair;
 use crate::compare::{Comparison, Content, FileChange, FileId};
 
 pub struct Repeats {
-    /// The biggest savings first.
+    /// Those that explain the most code come first.
     pub patterns: Vec<Pattern>,
     /// How many of the shown files the search left, wholly or in part, for want of memory.
     pub unsearched: usize,

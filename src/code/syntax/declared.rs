@@ -34,6 +34,8 @@ pub enum DeclaredKind {
     Alias,
     /// All the public members of its target.
     Glob,
+    /// The items of the file that its target names stand in its place.
+    Inclusion,
     /// Its members belong to its target.
     Implementation,
 }

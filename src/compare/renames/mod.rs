@@ -1,6 +1,7 @@
 //! Finds the deleted file that an added file came from, without comparing each with every other.
 
 mod clues;
+mod empty;
 mod pieces;
 
 use std::cmp::Reverse;
@@ -8,6 +9,8 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
+
+pub use empty::take_empty;
 
 use self::clues::Clues;
 use self::pieces::FilePieces;
@@ -44,8 +47,7 @@ pub fn take_identical(rest: &mut Unpaired) -> Vec<Pair<Arc<Entry>>> {
     let mut pairs = Vec::new();
     for ending in ENDINGS.into_iter().chain([0]) {
         pairs.extend(take_matching(rest, |entry| {
-            // Empty files are all identical, so only a name ties two of them.
-            if entry.size == 0 && ending == 0 {
+            if entry.size == 0 {
                 return None;
             }
             Some(IdenticalKey {

@@ -10,7 +10,7 @@ use super::programs::Programs;
 use crate::base::path::EntryPath;
 use crate::base::side::Side;
 use crate::code::program::{Frontend, Import};
-use crate::code::{Language, Mentions};
+use crate::code::{Language, Mentions, is_named_as_declarations};
 use crate::compare::FileId;
 use crate::ecosystem::manifest::{self, Section};
 
@@ -241,6 +241,7 @@ impl<'a> Imports<'a> {
             |id| Language::of_extension(&self.programs.comparison[id].path().extension());
         completions
             .filter(|&(rest, id)| is_name(rest) && language_of(id) == Some(language))
+            .filter(|&(_, id)| !is_named_as_declarations(self.programs.comparison[id].path()))
             .map(|(_, id)| id)
             .collect()
     }

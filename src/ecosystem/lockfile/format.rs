@@ -153,6 +153,12 @@ pub fn parse(
         )
     });
     match ranked.min_by_key(|(_, rank)| Reverse(*rank)) {
+        Some((_, (false, Fit::No | Fit::Possible)))
+            if lockfile.has_line(&["{"])
+                && let Err(damage) = lockfile.json() =>
+        {
+            Err(damage)
+        }
         Some((_, (false, Fit::No))) | None => Err("this is no lockfile of a known kind".to_owned()),
         Some((format, _)) => {
             let mut read = (format.read)(&lockfile)?;

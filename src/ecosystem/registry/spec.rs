@@ -72,6 +72,14 @@ impl Spec {
             && ecosystem.normal_name(name) == ecosystem.normal_name(&self.name)
     }
 
+    /// The name has its prefix.
+    pub fn name_and_version(&self) -> (String, Option<&str>) {
+        (
+            format!("{}:{}", self.ecosystem, self.name),
+            self.version.as_deref(),
+        )
+    }
+
     pub fn has_version(&self) -> bool {
         self.version.is_some()
     }

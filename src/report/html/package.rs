@@ -22,7 +22,7 @@ pub struct PackagePage<'a> {
     among: Option<AmongBumps<'a>>,
     thinned: Thinned,
     overview: Overview,
-    /// In order of path.
+    /// In the order of reading.
     files: Vec<FileId>,
 }
 
@@ -206,7 +206,7 @@ impl<'a> PackagePage<'a> {
                 TreeEntry::Folder(path) => {
                     steps.push(TreeStep::Open {
                         name: Marked(name(&node, path)),
-                        is_closed: false,
+                        is_closed: node.starts_closed,
                     });
                     open += 1;
                 }

@@ -6,7 +6,9 @@ use super::areas::Focus;
 use crate::analysis::api::ApiChange;
 use crate::analysis::capabilities::CapabilityKind;
 use crate::analysis::findings::Finding;
+use crate::analysis::search::Terms;
 use crate::base::side::{Side, SideLine, TextPoint};
+use crate::code::Kind;
 use crate::compare::{FileId, FilePoint, Origins, Place};
 use crate::review::{NoteSite, Wanted};
 use crate::tui::canvas::Canvas;
@@ -33,7 +35,7 @@ pub enum Action {
     OpenUpgrade(Box<Wanted>),
     /// `from` is where the reader was, unless that was the overview.
     Search {
-        typed: String,
+        terms: Terms,
         from: Option<FileGoal>,
     },
     CancelSearch {
@@ -59,6 +61,7 @@ pub enum Link {
         title: String,
         files: Vec<FileId>,
     },
+    Kind(Kind),
     Findings(Vec<Finding>),
     Capabilities(CapabilityKind),
     /// By its position among the patterns.

@@ -56,9 +56,15 @@ const RANGE_HINTS: &[KeyHint] = &[
     ("c", "note on them"),
     ("Esc", "cancel"),
 ];
+const KIND_HINTS: &[KeyHint] = &[
+    ("Enter", "list its files"),
+    ("space", "all reviewed"),
+    ("x", "hide or show it"),
+];
 const SEARCH_HINTS: &[KeyHint] = &[
     ("n", "next match"),
     ("N", "previous"),
+    ("L", "list"),
     ("Esc", "end search"),
 ];
 
@@ -116,7 +122,10 @@ pub fn status(
 ) -> Strip {
     let mut end = modes(known, viewer, context);
     if let Some(search) = search {
-        end.push(&format!("/{}", shortened(&search.typed, 24)), Role::Dim);
+        end.push(
+            &format!("/{}", shortened(&search.terms.typed, 24)),
+            Role::Dim,
+        );
         end.append(&search.tally());
     }
     let hints = if viewer.pane().is_some_and(Pane::has_range) {
@@ -132,6 +141,8 @@ pub fn status(
         VIEW_HINTS
     } else if viewer.file().is_some() {
         FILE_HINTS
+    } else if viewer.selected_kind().is_some() {
+        KIND_HINTS
     } else {
         OVERVIEW_HINTS
     };
@@ -159,7 +170,15 @@ fn modes(known: &Known, viewer: &Viewer, context: &Context) -> Strip {
     if context.preferences.lens.presentation == Presentation::Raw {
         modes.push("raw");
     }
-    if known.selection.excluded > 0 {
+    let hidden = &known.overview.hidden_kinds;
+    let kinds = format!(
+        "{} hidden",
+        Vec::from_iter(hidden.keys().map(|kind| kind.label())).join(", ")
+    );
+    if !hidden.is_empty() {
+        modes.push(&kinds);
+    }
+    if known.selection.excluded > hidden.values().sum::<usize>() {
         modes.push("filtered");
     }
     if viewer.shows_whole_files {

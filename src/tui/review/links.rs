@@ -6,7 +6,8 @@ use super::picker::lists;
 use crate::analysis::capabilities::CapabilityKind;
 use crate::analysis::findings::Finding;
 use crate::tui::context::Context;
-use crate::tui::jobs::{PatternHeading, ReviewJob};
+use crate::tui::jobs::{ListHeading, ReviewJob};
+use crate::tui::keys::Command;
 use crate::view::labels;
 
 /// Characters for each side of a pattern, which fit the title of the narrowest picker.
@@ -19,6 +20,17 @@ pub fn follow(link: Link, known: &Known, context: &mut Context) -> Action {
         Link::Files { title, files } => match files[..] {
             [file] => Action::Show(FileGoal::first_change(file)),
             _ => Action::OpenDialog(lists::files(title, &files, known)),
+        },
+        Link::Kind(kind) => match known.overview.kinds.get(&kind) {
+            Some(group) => follow(
+                Link::Files {
+                    title: format!("Changes: {}", kind.label()),
+                    files: group.files.clone(),
+                },
+                known,
+                context,
+            ),
+            None => Action::Run(Command::HideKind),
         },
         Link::Findings(findings) => match &findings[..] {
             [finding] => show_finding(finding, known, context),
@@ -71,7 +83,7 @@ fn list_occurrences(index: usize, known: &Known) -> Action {
         return Action::Nothing;
     };
     let edit = labels::pattern(pattern, TITLE_ROOM);
-    let heading = PatternHeading {
+    let heading = ListHeading {
         title: format!("{}: the most unusual first", edit.text()),
         lines: labels::pattern_lines(pattern, TITLE_ROOM),
     };

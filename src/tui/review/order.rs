@@ -8,18 +8,19 @@ use super::links;
 use crate::compare::FileId;
 use crate::tui::context::Context;
 use crate::tui::keys::Direction;
+use crate::view::tree;
 
 /// The overview, then the tree's files. Those that folded away are passed over.
 pub struct ReadingOrder<'a> {
     pub known: &'a Known,
-    /// By path.
+    /// In order.
     pub files: &'a [FileId],
 }
 
 impl ReadingOrder<'_> {
     /// The positions that a file takes in `files`: one, or none where it would be.
     pub fn span_of(&self, file: FileId) -> Range<usize> {
-        let key = |file| (self.known.file(file).path(), file);
+        let key = |file| tree::reading_rank(&self.known.review.comparison, file);
         match self
             .files
             .binary_search_by_key(&key(file), |&other| key(other))

@@ -3,6 +3,7 @@
 use crossterm::event::{Event, KeyCode};
 
 use super::action::{Action, Dialog, DialogOutcome, FileGoal};
+use crate::analysis::search::{SearchedLines, Terms};
 use crate::review::{NoteSite, Remarks};
 use crate::tui::canvas::Canvas;
 use crate::tui::context::Context;
@@ -10,40 +11,62 @@ use crate::tui::field::{TextField, Typing};
 use crate::tui::reason::{ReasonOutcome, ReasonPrompt};
 use crate::view::{Role, Strip, labels};
 
-/// Searches as the reader types.
+/// Searches as the reader types. Tab goes through the lines to search.
 pub struct SearchPrompt {
     field: TextField,
+    lines: SearchedLines,
     from: Option<FileGoal>,
 }
 
 impl SearchPrompt {
     /// `from` is where the reader is, unless that is the overview.
-    pub fn new(from: Option<FileGoal>) -> Self {
+    pub fn new(from: Option<FileGoal>, lines: SearchedLines) -> Self {
         SearchPrompt {
             field: TextField::for_query(),
+            lines,
             from,
         }
+    }
+
+    fn search(&self) -> DialogOutcome {
+        let terms = Terms {
+            typed: self.field.text().to_owned(),
+            lines: self.lines,
+        };
+        DialogOutcome::StayOpen(Action::Search {
+            terms,
+            from: self.from,
+        })
     }
 }
 
 impl Dialog for SearchPrompt {
     fn handle(&mut self, event: &Event, _context: &Context) -> DialogOutcome {
+        if is_tab(event) {
+            self.lines = self.lines.next();
+            return self.search();
+        }
         let from = self.from;
         match self.field.handle(event) {
             Typing::Cancelled => DialogOutcome::Close(Action::CancelSearch { from }),
             Typing::Confirmed => DialogOutcome::Close(Action::FocusViewer),
-            Typing::TextChanged => {
-                let typed = self.field.text().to_owned();
-                DialogOutcome::StayOpen(Action::Search { typed, from })
-            }
+            Typing::TextChanged => self.search(),
             Typing::TextKept => DialogOutcome::StayOpen(Action::Nothing),
         }
     }
 
     fn draw(&self, canvas: &mut Canvas<'_>, context: &Context, search_tally: &Strip) {
         let label = Strip::of(" /", Role::Accent);
-        self.field
-            .draw(canvas, context.status_area(), label, search_tally);
+        let lines = Strip::of(&format!(" {} ", self.lines.label()), Role::Changed);
+        let state = if search_tally.width() > 0 {
+            search_tally
+        } else {
+            &lines
+        };
+        let end = Strip::of("Tab", Role::Accent)
+            .and(" which lines ", Role::Dim)
+            .then(state);
+        self.field.draw(canvas, context.status_area(), label, &end);
     }
 }
 
@@ -101,10 +124,7 @@ impl NotePrompt {
 
 impl Dialog for NotePrompt {
     fn handle(&mut self, event: &Event, _context: &Context) -> DialogOutcome {
-        if event
-            .as_key_event()
-            .is_some_and(|key| key.code == KeyCode::Tab)
-        {
+        if is_tab(event) {
             self.next_site();
             return DialogOutcome::StayOpen(Action::Nothing);
         }
@@ -164,4 +184,10 @@ impl Dialog for ReasonPrompt {
     fn draw(&self, canvas: &mut Canvas<'_>, context: &Context, _search_tally: &Strip) {
         ReasonPrompt::draw(self, canvas, context);
     }
+}
+
+fn is_tab(event: &Event) -> bool {
+    event
+        .as_key_event()
+        .is_some_and(|key| key.code == KeyCode::Tab)
 }

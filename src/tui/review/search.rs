@@ -1,16 +1,20 @@
 //! One search: its matches, and the one that the reader is at.
 
 use super::action::{Action, FileGoal};
-use crate::analysis::search::{MOST_MATCHES, Match, Query};
-use crate::base::text::{counted, grouped};
+use crate::analysis::repeats::Occurrence;
+use crate::analysis::search::{MOST_MATCHES, Match, Query, SearchedLines, Terms};
+use crate::base::text::{counted, grouped, shortened};
 use crate::compare::{FileId, Lens, Place};
 use crate::review::Selection;
-use crate::tui::jobs::{ReviewJob, SearchOrder};
+use crate::tui::jobs::{ListHeading, ReviewJob, SearchOrder};
 use crate::tui::keys::Direction;
 use crate::view::{Role, Strip};
 
+/// A list is matched anew at each key.
+const MOST_LISTED: usize = 10_000;
+
 pub struct Search {
-    pub typed: String,
+    pub terms: Terms,
     pub query: Query,
     /// `None` while the search runs.
     matches: Option<Vec<Match>>,
@@ -39,14 +43,14 @@ pub struct Whereabouts {
 
 impl Search {
     /// `None` if nothing is typed.
-    pub fn new(typed: String, from: Option<FileGoal>, lens: Lens) -> Option<Self> {
+    pub fn new(terms: Terms, from: Option<FileGoal>, lens: Lens) -> Option<Self> {
         let origin = from.map(|from| ReadingPosition {
             file: from.file,
             new_line: from.goal.line().map_or(0, |at| at.line),
         });
         Some(Search {
-            query: Query::new(&typed)?,
-            typed,
+            query: Query::new(&terms)?,
+            terms,
             matches: None,
             current: 0,
             origin,
@@ -76,7 +80,7 @@ impl Search {
             files.insert(position, origin.file);
         }
         ReviewJob::Search(SearchOrder {
-            typed: self.typed.clone(),
+            terms: self.terms.clone(),
             query: self.query.clone(),
             files,
             lens: self.lens,
@@ -100,12 +104,52 @@ impl Search {
             Some(MOST_MATCHES) => format!("{number}/{} or more matches", grouped(MOST_MATCHES)),
             Some(count) => format!("{number}/{}", counted(count, "match")),
         };
-        Strip::of(&format!(" {tally} "), Role::Changed)
+        match self.terms.lines {
+            SearchedLines::All => Strip::of(&format!(" {tally} "), Role::Changed),
+            lines => Strip::of(&format!(" {tally} in {} ", lines.label()), Role::Changed),
+        }
+    }
+
+    /// A row for each line that has a match.
+    pub fn list(&self) -> Action {
+        let lines: Vec<&Match> = self
+            .found()
+            .chunk_by(|one, next| one.place == next.place)
+            .map(|in_line| &in_line[0])
+            .collect();
+        if lines.is_empty() {
+            return Action::Tell("There are no matches to list");
+        }
+        let mut title = format!(
+            "/{} in {}",
+            shortened(&self.terms.typed, 24),
+            self.terms.lines.label()
+        );
+        if lines.len() > MOST_LISTED {
+            title += &format!(
+                ": the first {} of {}",
+                grouped(MOST_LISTED),
+                grouped(lines.len())
+            );
+        }
+        let occurrence = |found: &&Match| Occurrence {
+            place: found.place,
+            byte: found.byte,
+            is_folded: true,
+        };
+        Action::Ask(ReviewJob::Excerpts {
+            heading: ListHeading {
+                title,
+                lines: Vec::new(),
+            },
+            occurrences: lines.iter().take(MOST_LISTED).map(occurrence).collect(),
+            lens: self.lens,
+        })
     }
 
     /// The matches for something that was typed earlier are dropped.
-    pub fn receive(&mut self, typed: &str, matches: Vec<Match>) -> Action {
-        if typed != self.typed {
+    pub fn receive(&mut self, terms: &Terms, matches: Vec<Match>) -> Action {
+        if *terms != self.terms {
             return Action::Nothing;
         }
         self.matches = Some(matches);

@@ -1,6 +1,9 @@
 //! The preferences that a key steps through.
 
+use ratatui::layout::Rect;
+
 use crate::base::text::counted;
+use crate::code::Kind;
 use crate::compare::Presentation;
 use crate::diff::Whitespace;
 use crate::tui::context::Context;
@@ -9,12 +12,19 @@ use crate::view::Layout;
 
 const CONTEXT_STEPS: [u32; 9] = [0, 1, 3, 6, 10, 20, 50, 100, 200];
 
-pub fn layout(context: &mut Context) {
-    let other = match context.layout() {
+/// `area` is what the code is shown in.
+pub fn layout(area: Rect, context: &mut Context) {
+    let other = match context.layout(area) {
         Layout::Split => Layout::Unified,
         Layout::Unified => Layout::Split,
     };
     context.preferences.layout = Some(other);
+}
+
+/// Returns whether it is hidden now.
+pub fn kind(kind: Kind, context: &mut Context) -> bool {
+    let hidden = &mut context.preferences.filter.hidden_kinds;
+    !hidden.remove(&kind) && hidden.insert(kind)
 }
 
 pub fn whitespace(context: &mut Context) {

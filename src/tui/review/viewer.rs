@@ -2,13 +2,14 @@
 
 use crossterm::event::Event;
 
-use super::action::{Action, FileGoal, Goal};
+use super::action::{Action, FileGoal, Goal, Link};
 use super::areas::Focus;
 use super::known::{Known, Scene};
 use super::overview::OverviewPage;
 use super::pane::{self, Pane};
 use super::prompts::NotePrompt;
 use super::search::Search;
+use crate::code::Kind;
 use crate::compare::FileId;
 use crate::review::NoteSite;
 use crate::tui::canvas::Canvas;
@@ -35,6 +36,14 @@ impl Viewer {
     /// `None` while the overview is shown.
     pub fn file(&self) -> Option<FileId> {
         self.pane().map(Pane::file)
+    }
+
+    /// The kind whose row of the overview the cursor is on.
+    pub fn selected_kind(&self) -> Option<Kind> {
+        match self.overview.link() {
+            Some(&Link::Kind(kind)) if self.pane.is_none() => Some(kind),
+            _ => None,
+        }
     }
 
     pub fn show(&mut self, destination: FileGoal, known: &Known, context: &mut Context) {

@@ -192,9 +192,9 @@ mod tests {
     #[test]
     fn a_line_deep_inside_a_docstring_is_coloured_as_one() {
         let filler = "x = 1\n".repeat(5000);
-        let prose = "import this if you like\n".repeat(300);
+        let prose = "import this if you like\n".repeat(3000);
         let content = format!("{filler}def f():\n    \"\"\"\n{prose}    \"\"\"\nimport os\n");
-        assert_eq!(classes("a.py", &content, 5290), [SyntaxClass::Comment]);
-        assert_eq!(classes("a.py", &content, 5303), [SyntaxClass::Keyword]);
+        assert_eq!(classes("a.py", &content, 7990), [SyntaxClass::Comment]);
+        assert_eq!(classes("a.py", &content, 8003), [SyntaxClass::Keyword]);
     }
 }

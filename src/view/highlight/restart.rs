@@ -1,6 +1,5 @@
 //! Chooses the few lines that a grammar must see to be in the right state at a given line.
 
-use crate::base::limits;
 use crate::base::text::Text;
 use crate::code::Regions;
 
@@ -22,8 +21,7 @@ pub fn lines_before(
             .map(|region| text.line_at(region.start))
     };
     // Inside a comment or string only the line that opened it matters, and the last few for what nests in it.
-    let opener =
-        open_since(line).filter(|opener| line - opener <= limits::HIGHLIGHT_LOOK_BACK_LINES);
+    let opener = open_since(line);
     let anchor = opener.unwrap_or(line);
     let reach = if regions.is_some() {
         NEAR_LINES

@@ -249,7 +249,8 @@ impl Painter<'_> {
                 emphasis.clone(),
                 layers::escapes(half),
             ];
-            if let Some(query) = self.query {
+            let changed = half.row.is_change().then_some(half.at.side);
+            if let Some(query) = self.query.filter(|query| query.lines.admit(changed)) {
                 all.push(layers::matches(half, query, self.current_match));
             }
         }

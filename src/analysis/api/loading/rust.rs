@@ -40,6 +40,7 @@ pub fn load(files: &SourceFiles<'_>) -> Namespaces {
             folder,
         }],
         implementations: Vec::new(),
+        generated: Vec::new(),
     };
     let mut seen = HashSet::default();
     while let Some(file) = loader.waiting.pop() {
@@ -48,6 +49,9 @@ pub fn load(files: &SourceFiles<'_>) -> Namespaces {
         }
     }
     loader.attach_implementations();
+    for module in loader.generated {
+        loader.all[module].is_open = true;
+    }
     loader.all
 }
 
@@ -61,6 +65,8 @@ struct CrateLoader<'a> {
     waiting: Vec<ModuleFile>,
     /// Each with the type that it is of.
     implementations: Vec<(NameRoute, ItemId)>,
+    /// The modules that include a file which the package lacks.
+    generated: Vec<ItemId>,
 }
 
 #[derive(Clone)]
@@ -121,6 +127,7 @@ impl CrateLoader<'_> {
                     self.fill(block, member, file, home);
                     self.implementations.push((file.route(target), block));
                 }
+                (DeclaredKind::Inclusion, Some(target)) => self.include(target, file),
                 (DeclaredKind::Module | DeclaredKind::OuterModule, _) => {
                     self.add_module(member, file, home);
                 }
@@ -147,6 +154,23 @@ impl CrateLoader<'_> {
                     self.fill(id, member, file, home);
                 }
             }
+        }
+    }
+
+    /// What a build script writes is not in the package, so the module may then have any name.
+    fn include(&mut self, target: &Reference, outer: &ModuleFile) {
+        let written = target.module.as_deref().unwrap_or_default();
+        let path = resolved(&format!("{}/{written}", parent(&outer.path))).to_string();
+        if self.files.has(&path) {
+            let folder = parent(&path).to_owned();
+            self.waiting.push(ModuleFile {
+                modules: outer.modules.clone(),
+                path,
+                path_base: folder.clone(),
+                folder,
+            });
+        } else {
+            self.generated.push(outer.own());
         }
     }
 

@@ -40,6 +40,8 @@ pub struct Pattern {
     pub files: usize,
     /// How many folded lines it has a part in.
     pub lines: usize,
+    /// Those of them in files that run.
+    code_lines: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -66,7 +68,7 @@ impl Occurrence {
 }
 
 pub struct FoundPatterns {
-    /// The biggest savings first.
+    /// Those that explain the most code come first.
     pub patterns: Vec<Pattern>,
     /// The files whose edits were not all counted.
     pub over_budget: Vec<FileId>,

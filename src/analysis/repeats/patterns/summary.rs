@@ -6,6 +6,7 @@ use super::choice::PatternChoice;
 use super::units::{FoldUnit, PatternKey};
 use super::{Occurrence, Pattern, PatternKind};
 use crate::analysis::repeats::candidates::FoldCandidate;
+use crate::analysis::repeats::setting::Effect;
 use crate::compare::Place;
 
 /// An occurrence, with what ranks and counts it.
@@ -14,9 +15,10 @@ struct Sighting {
     surroundings: u64,
     /// Of its whole unit.
     folded_lines: usize,
+    is_in_code: bool,
 }
 
-/// The biggest savings first.
+/// Those that explain the most code first, then those that explain the most other lines.
 pub fn patterns(
     units: &[FoldUnit<'_>],
     keys: &[PatternKey<'_>],
@@ -28,9 +30,8 @@ pub fn patterns(
         .map(|(pattern, found)| summarise(keys[pattern], found, candidates))
         .collect();
     patterns.sort_by(|one, other| {
-        other
-            .lines
-            .cmp(&one.lines)
+        (other.code_lines, other.lines)
+            .cmp(&(one.code_lines, one.lines))
             .then_with(|| one.texts.cmp(&other.texts))
             .then(one.kind.cmp(&other.kind))
     });
@@ -60,6 +61,7 @@ fn sightings(
                     is_folded,
                 },
                 surroundings: edit.surroundings,
+                is_in_code: candidates[unit.candidate].effects[side] == Effect::Runs,
                 folded_lines: if is_folded { unit.line_count() } else { 0 },
             });
         }
@@ -72,9 +74,13 @@ fn summarise(key: PatternKey<'_>, found: Vec<Sighting>, candidates: &[FoldCandid
         .chunk_by(|one, next| one.occurrence.place.file == next.occurrence.place.file)
         .count();
     // A line counts once, however often the pattern occurs in it.
-    let lines = found
+    let units = found
         .chunk_by(|one, next| one.occurrence.place == next.occurrence.place)
-        .map(|in_unit| in_unit[0].folded_lines)
+        .map(|in_unit| &in_unit[0]);
+    let lines = units.clone().map(|unit| unit.folded_lines).sum();
+    let code_lines = units
+        .filter(|unit| unit.is_in_code)
+        .map(|unit| unit.folded_lines)
         .sum();
     let occurrences = most_unusual_first(found);
     let example = match occurrences.last() {
@@ -90,6 +96,7 @@ fn summarise(key: PatternKey<'_>, found: Vec<Sighting>, candidates: &[FoldCandid
         example,
         files,
         lines,
+        code_lines,
     }
 }
 

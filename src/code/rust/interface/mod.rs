@@ -63,6 +63,10 @@ impl ItemReader {
                 .extern_item_list()
                 .map(|list| self.items(list.syntax()))
                 .unwrap_or_default(),
+            Item::MacroCall(call) if let Some(file) = included_file(call) => vec![Declared {
+                target: Some(Reference::imported(&file, None)),
+                ..Declared::new("", DeclaredKind::Inclusion, 0..0)
+            }],
             Item::MacroCall(call) => call
                 .token_tree()
                 .map(|arguments| self.in_macro(arguments.syntax()))
@@ -255,6 +259,24 @@ impl ItemReader {
             declared
         }
     }
+}
+
+/// For `include!("a.rs")`. A path that is put together names no file that can be found.
+fn included_file(call: &ast::MacroCall) -> Option<String> {
+    let arguments = call
+        .token_tree()
+        .filter(|_| {
+            call.path()
+                .is_some_and(|path| words(&path).last().is_some_and(|name| name == "include"))
+        })?
+        .to_string();
+    Some(
+        arguments
+            .get(1..arguments.len() - 1)?
+            .trim()
+            .trim_matches('"')
+            .to_owned(),
+    )
 }
 
 /// The words of a macro that may be the names of what it makes.

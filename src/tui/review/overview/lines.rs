@@ -13,6 +13,14 @@ pub struct OverviewLine {
 }
 
 impl OverviewLine {
+    /// Whether it takes the place of a line of the page as that was before.
+    pub fn stands_for(&self, earlier: &OverviewLine) -> bool {
+        match (&self.link, &earlier.link) {
+            (Some(Link::Kind(kind)), Some(Link::Kind(other))) => kind == other,
+            _ => self.text.text() == earlier.text.text(),
+        }
+    }
+
     pub fn rows(&self, width: u16) -> Vec<Strip> {
         if !self.wraps {
             return vec![self.text.clone()];

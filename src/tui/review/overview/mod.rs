@@ -1,6 +1,7 @@
 //! The first screen: a page of rows, most of which lead somewhere.
 
 mod api;
+mod kinds;
 mod lines;
 mod notes;
 mod sections;
@@ -8,7 +9,7 @@ mod sections;
 use ratatui::layout::Rect;
 
 use self::lines::OverviewLine;
-use super::action::Action;
+use super::action::{Action, Link};
 use super::known::Known;
 use crate::tui::canvas::{Canvas, list_row};
 use crate::tui::keys::{Direction, Motion};
@@ -27,10 +28,8 @@ impl OverviewPage {
     pub fn rebuild(&mut self, known: &Known) {
         let lines = sections::write(known);
         let item = if self.has_moved {
-            let selected = self.selected().map(|line| line.text.text());
-            lines
-                .iter()
-                .position(|line| Some(line.text.text()) == selected)
+            self.selected()
+                .and_then(|selected| lines.iter().position(|line| line.stands_for(selected)))
         } else {
             lines.iter().position(|line| line.link.is_some())
         };
@@ -94,9 +93,12 @@ impl OverviewPage {
         }
     }
 
+    pub fn link(&self) -> Option<&Link> {
+        self.selected()?.link.as_ref()
+    }
+
     pub fn open(&self) -> Action {
-        let link = self.selected().and_then(|line| line.link.clone());
-        link.map_or(Action::Nothing, Action::Follow)
+        self.link().cloned().map_or(Action::Nothing, Action::Follow)
     }
 
     pub fn draw(&self, canvas: &mut Canvas<'_>, area: Rect, selection: Role) {

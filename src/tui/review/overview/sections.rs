@@ -1,6 +1,7 @@
 //! What the overview says: what is risky, what was declared, what repeats, and where the changes are.
 
 use super::api::api;
+use super::kinds::kinds;
 use super::lines::{LinkedCells, OverviewLine, PageWriter};
 use super::notes::notes;
 use crate::analysis::capabilities;
@@ -75,8 +76,12 @@ fn summary(page: &mut PageWriter, known: &Known) {
         return;
     }
     let mut line = labels::statuses(&known.overview.statuses);
-    if known.selection.excluded > 0 {
-        let excluded = grouped(known.selection.excluded);
+    let hidden: usize = known.overview.hidden_kinds.values().sum();
+    if hidden > 0 {
+        line.push(&format!(" · {} hidden", grouped(hidden)), Role::Medium);
+    }
+    if known.selection.excluded > hidden {
+        let excluded = grouped(known.selection.excluded - hidden);
         line.push(
             &format!(" · {excluded} left out by --include or --exclude"),
             Role::Medium,
@@ -283,30 +288,6 @@ fn repeats(page: &mut PageWriter, known: &Known) {
         "pattern",
         Some(Link::AllPatterns),
     );
-}
-
-fn kinds(page: &mut PageWriter, known: &Known) {
-    let kinds = &known.overview.kinds;
-    let Some(longest) = kinds.values().map(|group| group.totals.lines.sum()).max() else {
-        return;
-    };
-    page.heading("Changes by kind");
-    page.table(kinds.iter().map(|(kind, group)| {
-        let lines = group.totals.lines;
-        let bar = lines.map(|lines| "■".repeat((lines * BAR_COLUMNS).div_ceil(longest.max(1))));
-        LinkedCells {
-            cells: [
-                Strip::of(kind.label(), Role::Text),
-                Strip::of(&counted(group.totals.files, "file"), Role::Dim),
-                labels::counts(lines, '−'),
-                Strip::of(&bar.new, Role::Added).and(&bar.old, Role::Removed),
-            ],
-            link: Some(Link::Files {
-                title: format!("Changes: {}", kind.label()),
-                files: group.files.clone(),
-            }),
-        }
-    }));
 }
 
 fn folders(page: &mut PageWriter, known: &Known) {

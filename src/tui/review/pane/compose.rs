@@ -110,7 +110,7 @@ impl Composer<'_> {
         };
         let outline = RowPlan {
             medium: Medium::Screen,
-            layout: self.scene.context.layout(),
+            layout: self.scene.context.layout(self.scene.area),
             context: self.context_lines,
             folds,
             aside,

@@ -272,7 +272,7 @@ impl Pane {
         self.goal = self.goal.map(|goal| goal.in_view(origins));
         let preferences = &scene.context.preferences;
         let arrangement = Arrangement {
-            layout: scene.context.layout(),
+            layout: scene.context.layout(scene.area),
             context_lines,
             is_folding: preferences.is_folding,
             is_wrapping: preferences.is_wrapping,

@@ -48,7 +48,7 @@ impl<'a> ItemPainter<'a> {
             Some(Painter {
                 document: loaded.document()?,
                 theme: &scene.context.theme,
-                layout: scene.context.layout(),
+                layout: scene.context.layout(scene.area),
                 width,
                 overflow,
                 tab_width: preferences.tab_width,

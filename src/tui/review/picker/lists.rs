@@ -6,9 +6,10 @@ use crate::analysis::api::ChangeKind;
 use crate::analysis::capabilities::{Capability, CapabilityKind};
 use crate::analysis::findings::Finding;
 use crate::analysis::outline::{ChangedDefinition, Outline};
+use crate::base::side::Side;
 use crate::base::text::{counted, grouped};
 use crate::compare::{FileId, Status};
-use crate::tui::jobs::PatternHeading;
+use crate::tui::jobs::ListHeading;
 use crate::tui::messages::Excerpt;
 use crate::tui::review::action::{Dialog, FileGoal, Link};
 use crate::tui::review::known::Known;
@@ -16,6 +17,8 @@ use crate::view::{Role, Strip, labels};
 
 /// What a row holds on a terminal of 80 columns.
 const WRAP_COLUMNS: usize = 60;
+/// So that a long path leaves room for its line.
+const PLACE_COLUMNS: usize = 44;
 
 pub fn files(title: String, files: &[FileId], known: &Known) -> Box<dyn Dialog> {
     let row = |&id: &FileId| {
@@ -142,11 +145,7 @@ pub fn patterns(known: &Known) -> Box<dyn Dialog> {
 }
 
 /// Each row of the pattern itself leads to its first place.
-pub fn occurrences(
-    heading: PatternHeading,
-    excerpts: Vec<Excerpt>,
-    known: &Known,
-) -> Box<dyn Dialog> {
+pub fn occurrences(heading: ListHeading, excerpts: Vec<Excerpt>, known: &Known) -> Box<dyn Dialog> {
     let mut rows = Vec::new();
     if let Some(first) = excerpts.first() {
         let link = Link::To(FileGoal::byte(
@@ -166,7 +165,17 @@ pub fn occurrences(
 
     let row = |Excerpt { occurrence, text }| {
         let place = labels::place(&known.review.comparison, occurrence.place);
-        let words = Strip::of(&place, Role::Accent).and(&format!("  {text}"), Role::Text);
+        let place = Strip::of(&place, Role::Accent).abridged(PLACE_COLUMNS);
+        let words = place
+            .and(
+                if occurrence.place.side == Side::Old {
+                    " old"
+                } else {
+                    ""
+                },
+                Role::Removed,
+            )
+            .and(&format!("  {text}"), Role::Text);
         let remark = if occurrence.is_folded {
             Strip::default()
         } else {

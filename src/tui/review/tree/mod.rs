@@ -2,7 +2,7 @@
 
 mod row;
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use ratatui::layout::Rect;
@@ -29,7 +29,8 @@ pub struct Tree {
     nodes: Vec<TreeNode>,
     /// The nodes that no closed folder hides.
     rows: Vec<usize>,
-    closed: HashSet<Vec<u8>>,
+    /// Whether each folder is closed that the reader has opened or closed.
+    closed: HashMap<Vec<u8>, bool>,
     scroll: Scroll,
     /// Set when the cursor's entry must be found again among the rows.
     wanted: Option<TreeEntry>,
@@ -57,7 +58,7 @@ impl Tree {
         self.rebuild(known);
     }
 
-    /// In order of path.
+    /// In the order of reading.
     pub fn files(&self) -> &[FileId] {
         &self.files
     }
@@ -91,14 +92,12 @@ impl Tree {
     /// The folders around it open.
     pub fn select_file(&mut self, file: FileId) {
         self.wanted = Some(TreeEntry::File(file));
-        if !self.closed.is_empty()
-            && let Some(position) = self.files.iter().position(|&other| other == file)
-        {
+        if let Some(position) = self.files.iter().position(|&other| other == file) {
             for node in &self.nodes {
                 if let TreeEntry::Folder(path) = &node.entry
                     && node.files.contains(&position)
                 {
-                    self.closed.remove(path);
+                    self.closed.insert(path.clone(), false);
                 }
             }
             self.list_rows();
@@ -194,7 +193,7 @@ impl Tree {
     }
 
     fn is_closed(&self, node: &TreeNode) -> bool {
-        matches!(&node.entry, TreeEntry::Folder(path) if self.closed.contains(path))
+        matches!(&node.entry, TreeEntry::Folder(path) if self.closed.get(path).copied().unwrap_or(node.starts_closed))
     }
 
     fn list_rows(&mut self) {
@@ -212,10 +211,10 @@ impl Tree {
 
     /// Does nothing unless the cursor is on one.
     fn toggle_folder(&mut self) {
-        if let Some(TreeEntry::Folder(path)) = self.selected().map(|node| node.entry.clone()) {
-            if !self.closed.remove(&path) {
-                self.closed.insert(path);
-            }
+        if let Some(node) = self.selected()
+            && let TreeEntry::Folder(path) = &node.entry
+        {
+            self.closed.insert(path.clone(), !self.is_closed(node));
             self.list_rows();
         }
     }

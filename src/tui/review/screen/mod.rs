@@ -1,20 +1,22 @@
 //! Routes events and answers to the components, and applies the actions that they return.
 
+mod commands;
+
 use std::sync::Arc;
 
 use crossterm::event::Event;
 
 use super::action::{Action, Dialog, DialogOutcome, FileGoal, Goal};
 use super::areas::{Areas, Focus};
-use super::known::{Known, Marking};
+use super::known::Known;
 use super::order::{FindingTour, ReadingOrder};
 use super::pane::Pane;
 use super::picker::lists;
-use super::prompts::SearchPrompt;
 use super::search::Search;
 use super::tree::Tree;
 use super::viewer::Viewer;
-use super::{bars, links, toggles};
+use super::{bars, links};
+use crate::analysis::search::Terms;
 use crate::base::side::{Side, SideLine, TextPoint};
 use crate::base::text::counted;
 use crate::ecosystem::lockfile::Bump;
@@ -23,10 +25,9 @@ use crate::tui::canvas::Canvas;
 use crate::tui::context::{Context, Navigation};
 use crate::tui::help::HelpTopic;
 use crate::tui::jobs::{ReviewJob, ScreenId};
-use crate::tui::keys::{self, Command, Motion};
+use crate::tui::keys::{self, Command};
 use crate::tui::messages::{Answer, Opened};
-use crate::tui::mouse::{self, Gesture};
-use crate::tui::reason::ReasonPrompt;
+use crate::tui::mouse::BorderDrag;
 use crate::tui::start::Opening;
 use crate::view::labels;
 
@@ -35,6 +36,7 @@ pub struct ReviewScreen {
     tree: Tree,
     viewer: Viewer,
     focus: Focus,
+    border: BorderDrag,
     dialog: Option<Box<dyn Dialog>>,
     search: Option<Search>,
     tour: FindingTour,
@@ -49,6 +51,7 @@ impl ReviewScreen {
             tree: Tree::default(),
             viewer: Viewer::default(),
             focus: Focus::Viewer,
+            border: BorderDrag::default(),
             dialog: None,
             search: None,
             tour: FindingTour::default(),
@@ -119,19 +122,6 @@ impl ReviewScreen {
         }
     }
 
-    fn ask_for_reason(&self) -> Action {
-        let review = &self.known.review;
-        match self.known.selection.verdict {
-            _ if !review.is_package => {
-                Action::Tell("These differences are no package, and need no approval")
-            }
-            verdict => Action::OpenDialog(Box::new(ReasonPrompt::new(
-                &review.title(),
-                verdict.unwrap_or_default(),
-            ))),
-        }
-    }
-
     pub fn is_typing(&self) -> bool {
         self.dialog.is_some()
     }
@@ -148,7 +138,7 @@ impl ReviewScreen {
         match command {
             _ if self.is_typing() => true,
             Command::NextFinding | Command::Approve => self.known.findings().is_some(),
-            Command::Match(_) => !is_searching,
+            Command::Match(_) | Command::ListMatches => !is_searching,
             Command::File(_) => !is_refolding,
             Command::Move(..) | Command::Sideways(_) | Command::Open
                 if self.focus == Focus::Tree =>
@@ -185,9 +175,9 @@ impl ReviewScreen {
                     self.dialog = Some(lists::outline(&outline, &self.known));
                 }
             }
-            Answer::Found { typed, matches } => {
+            Answer::Found { terms, matches } => {
                 if let Some(search) = &mut self.search {
-                    let action = search.receive(&typed, matches);
+                    let action = search.receive(&terms, matches);
                     self.apply(action, context);
                 }
             }
@@ -236,131 +226,6 @@ impl ReviewScreen {
         self.apply(action, context)
     }
 
-    fn route(&mut self, command: Command, context: &mut Context) -> Action {
-        let areas = self.areas(context);
-        let scene = self.known.scene(areas.viewer, context);
-        match command {
-            Command::Move(..) | Command::Sideways(_) | Command::Open => match self.focus {
-                Focus::Tree => self.tree.run(command, areas.tree),
-                Focus::Viewer => self.viewer.run(command, scene),
-            },
-            Command::Hunk(_) => {
-                self.focus = Focus::Viewer;
-                self.viewer.run(command, scene)
-            }
-            Command::WriteNote | Command::SelectRange | Command::CopyPlace => {
-                self.viewer.run(command, scene)
-            }
-            Command::Approve => self.ask_for_reason(),
-            Command::File(direction) => Action::StepFile(direction, Goal::FirstChange),
-            Command::NextFinding => match self.tour.advance(&self.known, context) {
-                Some(action) => {
-                    self.focus = Focus::Viewer;
-                    action
-                }
-                None => Action::Tell("No findings. That does not make a release safe: read on"),
-            },
-            Command::Search => {
-                let from = self.viewer.pane().map(Pane::here);
-                Action::OpenDialog(Box::new(SearchPrompt::new(from)))
-            }
-            Command::Match(direction) => match &mut self.search {
-                Some(search) => search.step(direction, self.viewer.pane().map(Pane::whereabouts)),
-                None => Action::Tell("Press / to search"),
-            },
-            Command::FindFile => {
-                let title = "Find a file".to_owned();
-                Action::OpenDialog(lists::files(title, self.tree.files(), &self.known))
-            }
-            Command::Outline => {
-                let files = self
-                    .viewer
-                    .file()
-                    .map_or_else(|| self.known.selection.ids().collect(), |file| vec![file]);
-                Action::Ask(ReviewJob::Outline(files, context.preferences.lens))
-            }
-            Command::Changelog => links::changelog(&self.known),
-            Command::MarkReviewed => self.mark_reviewed(context),
-            Command::Back => self.step_back(),
-            _ => {
-                self.toggle(command, context);
-                Action::Nothing
-            }
-        }
-    }
-
-    fn step_back(&mut self) -> Action {
-        if self.viewer.pane().is_some_and(Pane::has_range) {
-            self.viewer.end_range();
-            return Action::Nothing;
-        }
-        match (self.search.take(), self.viewer.file()) {
-            (Some(_), _) => Action::Nothing,
-            (None, Some(_)) => Action::ShowOverview,
-            (None, None) => Action::Leave,
-        }
-    }
-
-    fn route_mouse(&mut self, event: &Event, context: &Context) -> Action {
-        let areas = self.areas(context);
-        let scene = self.known.scene(areas.viewer, context);
-        if let Some(gesture) = mouse::gesture_in(event, areas.tree) {
-            return self.tree.point(gesture, areas.tree);
-        }
-        match self.viewer.gesture_of(event, scene) {
-            Some(Gesture::Wheel(direction)) => self
-                .viewer
-                .run(Command::Move(Motion::Wheel, direction), scene),
-            Some(Gesture::Click(click)) => {
-                self.focus = Focus::Viewer;
-                self.viewer.click(click, scene)
-            }
-            None => Action::Nothing,
-        }
-    }
-
-    fn toggle(&mut self, command: Command, context: &mut Context) {
-        let preferences = &mut context.preferences;
-        match command {
-            Command::SwitchPane if self.focus == Focus::Tree => self.focus = Focus::Viewer,
-            Command::SwitchPane => {
-                self.focus = Focus::Tree;
-                preferences.shows_tree = true;
-            }
-            Command::ToggleTree => {
-                self.focus = Focus::Viewer;
-                preferences.shows_tree = !preferences.shows_tree;
-            }
-            Command::ToggleLayout => toggles::layout(context),
-            Command::ToggleWrap => preferences.is_wrapping = !preferences.is_wrapping,
-            Command::ToggleWholeFile => {
-                self.viewer.shows_whole_files = !self.viewer.shows_whole_files;
-            }
-            Command::Context(direction) => {
-                toggles::context_lines(direction, context);
-                self.viewer.shows_whole_files = false;
-            }
-            Command::ToggleWhitespace => {
-                toggles::whitespace(context);
-                self.resume(context);
-            }
-            Command::TogglePresentation => {
-                toggles::presentation(context);
-                self.resume(context);
-            }
-            Command::ToggleFolding => {
-                preferences.is_folding = !preferences.is_folding;
-                self.known.select_again(context);
-            }
-            Command::ToggleCodeOnly => {
-                preferences.is_code_only = !preferences.is_code_only;
-                self.known.select_again(context);
-            }
-            Command::ToggleUnchanged => self.tree.toggle_unchanged(&self.known),
-            _ => {}
-        }
-    }
-
     /// Applies `action`, and each that it leads to.
     fn apply(&mut self, action: Action, context: &mut Context) -> Navigation {
         let mut next = None;
@@ -391,7 +256,7 @@ impl ReviewScreen {
             Action::OpenUpgrade(wanted) => {
                 return Navigation::Open(Box::new(Opening::at_overview(*wanted)));
             }
-            Action::Search { typed, from } => next = Some(self.start_search(typed, from, context)),
+            Action::Search { terms, from } => next = Some(self.start_search(terms, from, context)),
             Action::CancelSearch { from } => {
                 if self.search.take().is_some() {
                     next = Some(from.map_or(Action::ShowOverview, Action::Show));
@@ -407,7 +272,12 @@ impl ReviewScreen {
                 return Navigation::Back;
             }
             Action::CopyPlace(place) => {
-                context.copy(&labels::place(&self.known.review.comparison, place));
+                let side = if place.side == Side::Old {
+                    " (old version)"
+                } else {
+                    ""
+                };
+                context.copy(&(labels::place(&self.known.review.comparison, place) + side));
             }
             Action::StopWrapping => context.preferences.is_wrapping = false,
             Action::Leave => return Navigation::Back,
@@ -420,28 +290,19 @@ impl ReviewScreen {
         self.tree.select_file(destination.file);
     }
 
-    fn start_search(&mut self, typed: String, from: Option<FileGoal>, context: &Context) -> Action {
-        let Some(search) = Search::new(typed, from, context.preferences.lens) else {
+    fn start_search(
+        &mut self,
+        terms: Terms,
+        from: Option<FileGoal>,
+        context: &mut Context,
+    ) -> Action {
+        context.preferences.searched_lines = terms.lines;
+        let Some(search) = Search::new(terms, from, context.preferences.lens) else {
             return Action::CancelSearch { from };
         };
         let job = search.job(&self.known.selection);
         self.search = Some(search);
         Action::Ask(job)
-    }
-
-    /// The files under the tree's cursor, or else the open one.
-    fn mark_reviewed(&mut self, context: &mut Context) -> Action {
-        let (files, span) = match (self.focus, self.tree.selected_span(), self.viewer.file()) {
-            (Focus::Tree, Some(span), _) => (self.tree.files()[span.clone()].to_vec(), span),
-            (_, _, Some(file)) => (vec![file], self.order().span_of(file)),
-            (_, _, None) => return Action::NextUnreviewed,
-        };
-        let marking = self.known.toggle_marks(files, context);
-        self.viewer.rebuild_overview(&self.known);
-        match marking {
-            Marking::Marked => self.order().next_unreviewed(span.end),
-            Marking::Unmarked => Action::Nothing,
-        }
     }
 
     fn order(&self) -> ReadingOrder<'_> {

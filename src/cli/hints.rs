@@ -1,0 +1,97 @@
+//! The right command for one that was guessed wrongly.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use crate::base::error::Error;
+use crate::ecosystem::lockfile::is_lockfile_name;
+use crate::ecosystem::registry::Spec;
+use crate::ecosystem::{self, Ecosystem};
+
+const FORMS: &str = "Use: bumpdiff OLD NEW, bumpdiff pypi:NAME OLD_VERSION NEW_VERSION, or bumpdiff npm:NAME@VERSION";
+/// What people call the registries besides their prefixes.
+const NICKNAMES: [(&str, &[&str]); 3] = [
+    ("pypi", &["pip", "py", "python", "uv", "poetry"]),
+    ("npm", &["js", "node", "yarn", "pnpm", "bun"]),
+    ("cargo", &["crate", "crates", "rust"]),
+];
+
+pub fn is_lockfile(input: &OsStr) -> bool {
+    let path = Path::new(input);
+    path.is_file()
+        && path
+            .file_name()
+            .is_some_and(|name| is_lockfile_name(&name.to_string_lossy()))
+}
+
+pub fn is_bare_name(input: &str) -> bool {
+    let is_file_name = ecosystem::name_and_version(input).0 != input;
+    let is_name = |ecosystem: Ecosystem| {
+        ecosystem
+            .registry()
+            .is_some_and(|registry| registry.is_name(input))
+    };
+    !Path::new(input).exists() && !is_file_name && Ecosystem::with_registries().any(is_name)
+}
+
+pub fn piped_diff() -> Error {
+    Error::new("standard input is not read: both versions are needed, not a diff of them")
+        .with_hint(format!("For a git checkout: git difftool -d -x bumpdiff\nFor its lockfiles: bumpdiff --lock\n{FORMS}"))
+}
+
+/// For what looks like a spec, but has no known prefix. One letter would be a drive.
+pub fn unknown_registry(input: &str) -> Option<Error> {
+    let (prefix, rest) = input.split_once(':')?;
+    let is_word = prefix.len() > 1 && prefix.bytes().all(|byte| byte.is_ascii_alphabetic());
+    if !is_word || rest.starts_with('/') || Path::new(input).exists() {
+        return None;
+    }
+    let error = Error::new(format!(
+        "{prefix}: is no registry that bumpdiff fetches from"
+    ));
+    let lower = prefix.to_ascii_lowercase();
+    Some(match NICKNAMES.iter().find(|(known, nicknames)| *known == lower || nicknames.contains(&&*lower)) {
+        Some((known, _)) => error.with_hint(format!("Use: {known}:{rest}")),
+        None => error.with_hint("It knows pypi:, npm: and cargo:. For another, download both versions (as with gem fetch), and use: bumpdiff OLD_FILE NEW_FILE"),
+    })
+}
+
+pub fn wrong_form(typed: &[String]) -> Error {
+    match typed {
+        [] => Error::new("there is nothing to compare").with_hint(format!("{FORMS}\nFor this project's lockfiles: bumpdiff --lock\nbumpdiff --help lists every flag")),
+        [path] if is_lockfile(path.as_ref()) => Error::new(format!("{path} is a lockfile")).with_hint(format!("Use: bumpdiff --lock {path}")),
+        [first, versions @ ..] if let Some(Ok(spec)) = Spec::parse(first) => misplaced_versions(first, &spec, versions),
+        // With two versions after it, a name is meant even if a folder has it too.
+        [name, rest @ ..] if rest.len() <= 2 && (is_bare_name(name) || (rest.len() == 2 && !Path::new(&rest[0]).exists())) => missing_prefix(name, rest),
+        [_] => Error::new("two sides are needed, but 1 was given").with_hint(FORMS),
+        _ => Error::new(format!("two sides are needed, but {} were given", typed.len())).with_hint(FORMS),
+    }
+}
+
+fn misplaced_versions(typed: &str, spec: &Spec, versions: &[String]) -> Error {
+    let (name, own) = spec.name_and_version();
+    match (own, versions) {
+        (None, [version]) => Error::new(format!("{version} could be the old version or the new one")).with_hint(format!(
+            "Against the release before it: bumpdiff {name}@{version}\nAgainst the latest: bumpdiff {name}@{version} {name}\nAgainst another: bumpdiff {name} {version} NEW_VERSION"
+        )),
+        (Some(old), [new]) => Error::new(format!("a bare version cannot follow {typed}")).with_hint(format!("Use: bumpdiff {name} {old} {new}")),
+        _ => Error::new("bare versions go only with a package that has none, and come as two").with_hint(format!("Use: bumpdiff {name} OLD_VERSION NEW_VERSION, or bumpdiff {name}@VERSION")),
+    }
+}
+
+fn missing_prefix(name: &str, versions: &[String]) -> Error {
+    let rest = match versions {
+        [version] => format!("@{version}"),
+        _ => versions
+            .iter()
+            .map(|version| format!(" {version}"))
+            .collect(),
+    };
+    let suggestions: String = Ecosystem::with_registries()
+        .map(|ecosystem| format!("\n  bumpdiff {ecosystem}:{name}{rest}"))
+        .collect();
+    Error::new(format!(
+        "{name} needs a prefix that says which registry it is in"
+    ))
+    .with_hint(format!("Use one of:{suggestions}"))
+}
