@@ -2,7 +2,10 @@
 
 use std::fs::{File, Metadata};
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::time::SystemTime;
+
+use bytes::Bytes;
 
 use super::fault::Fault;
 use crate::base::limits;
@@ -13,9 +16,18 @@ const SPOOL_CHUNK_BYTES: usize = 128 * 1024;
 /// Files are read, not mapped: a mapped file that shrinks during a review would kill the process.
 #[derive(Debug)]
 pub enum Blob {
-    Memory(Vec<u8>),
-    Spill { file: File, length: u64 },
-    Input { file: File, stamp: Stamp },
+    /// A stream that is still being read.
+    Growing(Vec<u8>),
+    /// Entries lend their content from it, uncopied.
+    Memory(Bytes),
+    Spill {
+        file: File,
+        length: u64,
+    },
+    Input {
+        file: File,
+        stamp: Stamp,
+    },
 }
 
 /// Enough to notice that a file was rewritten.
@@ -45,6 +57,7 @@ impl Stamp {
 impl Blob {
     pub fn len(&self) -> u64 {
         match self {
+            Blob::Growing(bytes) => bytes.len() as u64,
             Blob::Memory(bytes) => bytes.len() as u64,
             Blob::Spill { length, .. } => *length,
             Blob::Input { stamp, .. } => stamp.length,
@@ -66,6 +79,7 @@ impl Blob {
         }
         let buffer = &mut buffer[..count];
         match self {
+            Blob::Growing(bytes) => buffer.copy_from_slice(&bytes[offset as usize..][..count]),
             Blob::Memory(bytes) => buffer.copy_from_slice(&bytes[offset as usize..][..count]),
             Blob::Spill { file, .. } | Blob::Input { file, .. } => {
                 read_exact_at(file, buffer, offset)?;
@@ -81,6 +95,16 @@ impl Blob {
         Ok(bytes)
     }
 
+    /// `None` unless they are in memory.
+    pub fn lend(&self, bytes: &Range<u64>) -> Option<Bytes> {
+        match self {
+            Blob::Memory(all) if bytes.start <= bytes.end && bytes.end <= self.len() => {
+                Some(all.slice(bytes.start as usize..bytes.end as usize))
+            }
+            _ => None,
+        }
+    }
+
     pub fn reader(&self, offset: u64) -> BlobReader<'_> {
         BlobReader {
             blob: self,
@@ -90,12 +114,12 @@ impl Blob {
 
     fn append(&mut self, more: &[u8]) -> io::Result<()> {
         match self {
-            Blob::Memory(bytes)
+            Blob::Growing(bytes)
                 if (bytes.len() + more.len()) as u64 <= limits::STREAM_IN_MEMORY_BYTES =>
             {
                 bytes.extend_from_slice(more);
             }
-            Blob::Memory(bytes) => {
+            Blob::Growing(bytes) => {
                 let mut file = tempfile::tempfile()?;
                 file.write_all(bytes)?;
                 *self = Blob::Spill {
@@ -109,7 +133,9 @@ impl Blob {
                 file.write_all(more)?;
                 *length += more.len() as u64;
             }
-            Blob::Input { .. } => return Err(io::ErrorKind::ReadOnlyFilesystem.into()),
+            Blob::Memory(_) | Blob::Input { .. } => {
+                return Err(io::ErrorKind::ReadOnlyFilesystem.into());
+            }
         }
         Ok(())
     }
@@ -214,7 +240,7 @@ pub struct Spool<'a> {
 impl<'a> Spool<'a> {
     pub fn new(stream: Box<dyn Read + 'a>, limit: u64) -> Self {
         Spool {
-            blob: Blob::Memory(Vec::new()),
+            blob: Blob::Growing(Vec::new()),
             rest: Some(stream),
             chunk: vec![0; SPOOL_CHUNK_BYTES],
             limit,
@@ -227,6 +253,14 @@ impl<'a> Spool<'a> {
             rest: None,
             chunk: Vec::new(),
             limit: u64::MAX,
+        }
+    }
+
+    /// Makes room once, since growing step by step would touch twice the memory. `length` need not be true.
+    pub fn expect(&mut self, length: u64) {
+        if let Blob::Growing(bytes) = &mut self.blob {
+            let room = length.min(self.limit).min(limits::STREAM_IN_MEMORY_BYTES) as usize;
+            bytes.reserve_exact(room.saturating_sub(bytes.len()));
         }
     }
 
@@ -261,6 +295,12 @@ impl<'a> Spool<'a> {
     /// Reads to the end, where a compressed stream has its checksum.
     pub fn finish(mut self) -> Result<Blob, Fault> {
         self.reaches(u64::MAX)?;
-        Ok(self.blob)
+        Ok(match self.blob {
+            Blob::Growing(mut bytes) => {
+                bytes.shrink_to_fit();
+                Blob::Memory(bytes.into())
+            }
+            blob => blob,
+        })
     }
 }

@@ -35,6 +35,12 @@ impl Compression {
         }
     }
 
+    /// What a stream that ends in these bytes says it unpacks to, or 0.
+    pub fn declared_length(self, end: &[u8]) -> u64 {
+        let written = end.last_chunk().filter(|_| self == Compression::Gzip);
+        written.map_or(0, |&length| u32::from_le_bytes(length).into())
+    }
+
     /// Reads every concatenated stream, as the command-line tools do.
     pub fn decoder<'a>(self, packed: impl BufRead + 'a) -> Box<dyn Read + 'a> {
         match self {

@@ -91,6 +91,7 @@ impl Contents {
             let inner = list_compressed(
                 entry.open()?,
                 Compression::Gzip,
+                0,
                 |_| true,
                 &mut self.allowance,
             )?
@@ -180,7 +181,14 @@ fn list(blob: Blob, must_be_archive: bool, allowance: &mut Allowance) -> Result<
         ));
     }
     if let Some(compression) = Compression::recognise(&start) {
-        let listing = list_compressed(blob.reader(0), compression, is_tar, allowance)?;
+        let end = blob.bytes_at(blob.len().saturating_sub(4), 4)?;
+        let listing = list_compressed(
+            blob.reader(0),
+            compression,
+            compression.declared_length(&end),
+            is_tar,
+            allowance,
+        )?;
         return Ok(listing.map_or(Recognised::Other(blob), |listing| {
             Recognised::Archive(Container::Tar, listing)
         }));
@@ -204,6 +212,7 @@ fn list(blob: Blob, must_be_archive: bool, allowance: &mut Allowance) -> Result<
 fn list_compressed(
     packed: impl Read,
     compression: Compression,
+    declared_length: u64,
     is_tar: impl Fn(&[u8]) -> bool,
     allowance: &mut Allowance,
 ) -> Result<Option<Listing>, Fault> {
@@ -217,6 +226,7 @@ fn list_compressed(
     if !is_tar(&stream.bytes_at(0, START_BYTES)?) {
         return Ok(None);
     }
+    stream.expect(declared_length);
     let (mut listing, last_entry_end) = tar::list(stream, allowance)?;
     if first_member_end
         .get()

@@ -1,6 +1,7 @@
 //! Whether bytes are read as text. An interpreter passes over odd bytes, so they must not hide a script.
 
 use bstr::ByteSlice;
+use bytes::Bytes;
 
 use super::{Language, magic};
 use crate::base::path::EntryPath;
@@ -66,7 +67,7 @@ impl Reading {
             && (opens_with_comment(bytes) || has_readable_line(bytes) || has_readable_run(bytes))
     }
 
-    pub fn decode(self, bytes: Vec<u8>) -> Text {
+    pub fn decode(self, bytes: Bytes) -> Text {
         let could_hide_lines = match self {
             Reading::Data | Reading::WideScript => false,
             Reading::Script => text::is_wide_utf16(&bytes),

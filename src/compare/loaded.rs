@@ -2,6 +2,8 @@
 
 use std::io::{self, Read};
 
+use bytes::Bytes;
+
 use super::budget::Meter;
 use super::unread::Opacity;
 use crate::archive::Entry;
@@ -32,14 +34,14 @@ pub enum Packing {
 pub enum Payload {
     Text(Text),
     /// All of a gunzipped member; else perhaps only the start.
-    Opaque(Opacity, Vec<u8>),
+    Opaque(Opacity, Bytes),
 }
 
 impl Loaded {
     /// What a gzipped member unpacks to is counted on `members`.
     pub fn read(entry: &Entry, is_entry_point: bool, members: &Meter) -> io::Result<Self> {
         let is_small = entry.size <= SMALL_BYTES;
-        let start = entry.read_start(if is_small {
+        let start = entry.share_start(if is_small {
             entry.size
         } else {
             limits::SNIFF_BYTES as u64
@@ -48,7 +50,7 @@ impl Loaded {
         // An interpreter gets a script as it is, and not what it would unpack to.
         if reading == Reading::Data && start.starts_with(GZIP_SIGNATURE) {
             return Ok(match gunzip(entry, members) {
-                Some(bytes) => Loaded::of(bytes, reading, Packing::Gunzipped),
+                Some(bytes) => Loaded::of(bytes.into(), reading, Packing::Gunzipped),
                 None => Loaded::opaque(Opacity::Binary, start, Packing::Unopened),
             });
         }
@@ -57,11 +59,11 @@ impl Loaded {
         } else if entry.size > limits::TEXT_BYTES {
             Loaded::opaque(Opacity::TooLarge, start, Packing::Plain)
         } else {
-            Loaded::of(entry.read()?, reading, Packing::Plain)
+            Loaded::of(entry.share_start(entry.size)?, reading, Packing::Plain)
         })
     }
 
-    fn of(bytes: Vec<u8>, reading: Reading, packing: Packing) -> Self {
+    fn of(bytes: Bytes, reading: Reading, packing: Packing) -> Self {
         // A tar of long texts has few bytes that are not text.
         let is_archive = reading == Reading::Data
             && Magic::of(&bytes) == Some(Magic::Archive)
@@ -86,7 +88,7 @@ impl Loaded {
         }
     }
 
-    fn opaque(why: Opacity, bytes: Vec<u8>, packing: Packing) -> Self {
+    fn opaque(why: Opacity, bytes: Bytes, packing: Packing) -> Self {
         Loaded {
             payload: Payload::Opaque(why, bytes),
             packing,

@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use bytes::Bytes;
 use sha2::Sha256;
 
 pub use mode::{Mode, Privileges};
@@ -18,6 +19,7 @@ use super::blob::{Blob, Stamp};
 use super::compression::{Compression, Inflater};
 use crate::base::checksum;
 use crate::base::path::EntryPath;
+use crate::base::side::Pair;
 
 /// SHA-256
 pub type Digest = [u8; 32];
@@ -130,6 +132,23 @@ impl Entry {
         self.read_start(self.size)
     }
 
+    /// The same as `read_start`, but without a copy where the content lies in memory as it is.
+    pub fn share_start(&self, length: u64) -> io::Result<Bytes> {
+        match self.in_memory() {
+            Some(content) => Ok(content.slice(..self.size.min(length) as usize)),
+            None => self.read_start(length).map(Bytes::from),
+        }
+    }
+
+    fn in_memory(&self) -> Option<Bytes> {
+        match &self.location {
+            Location::Packed(packed) if packed.is_bare() && packed.length() == self.size => {
+                packed.blob.lend(&packed.bytes)
+            }
+            _ => None,
+        }
+    }
+
     pub fn digest(&self) -> io::Result<Digest> {
         Ok(checksum::hash::<Sha256>(self.open()?)?.into())
     }
@@ -138,6 +157,9 @@ impl Entry {
     pub fn has_same_content(&self, other: &Entry) -> io::Result<bool> {
         if self.size != other.size {
             return Ok(false);
+        }
+        if let Some(contents) = Pair::new(self, other).map(Entry::in_memory).both() {
+            return Ok(!contents.differs());
         }
         if let (Location::Packed(own), Location::Packed(other)) = (&self.location, &other.location)
             && own.is_packed_like(other)

@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use bytes::Bytes;
+use bytestring::ByteString;
+
 use super::escape::{STRAY_BYTE_BASE, stray_byte};
 use crate::base::limits;
 
@@ -114,19 +117,22 @@ pub fn is_wide_utf16(bytes: &[u8]) -> bool {
 }
 
 /// Two different inputs of one encoding never give the same text, so decoding hides no change.
-pub fn decode(bytes: Vec<u8>) -> (String, Encoding) {
-    decode_utf16(&bytes).unwrap_or_else(|| decode_bytewise(bytes))
+pub fn decode(bytes: Bytes) -> (ByteString, Encoding) {
+    match decode_utf16(&bytes) {
+        Some((text, encoding)) => (text.into(), encoding),
+        None => decode_bytewise(bytes),
+    }
 }
 
-/// Never as UTF-16, so that ASCII stays what it is.
-pub fn decode_bytewise(bytes: Vec<u8>) -> (String, Encoding) {
-    match String::from_utf8(bytes) {
-        Ok(mut text) if text.starts_with(BOM) => {
-            text.remove(0);
-            (text, Encoding::Utf8WithBom)
-        }
-        Ok(text) => (text, Encoding::Utf8),
-        Err(error) => decode_invalid_utf8(error.as_bytes()),
+/// Never as UTF-16, so that ASCII stays what it is. UTF-8 is not copied.
+pub fn decode_bytewise(bytes: Bytes) -> (ByteString, Encoding) {
+    let Ok(text) = ByteString::try_from(bytes.clone()) else {
+        let (text, encoding) = decode_invalid_utf8(&bytes);
+        return (text.into(), encoding);
+    };
+    match text.strip_prefix(BOM) {
+        Some(rest) => (text.slice_ref(rest), Encoding::Utf8WithBom),
+        None => (text, Encoding::Utf8),
     }
 }
 
@@ -226,7 +232,7 @@ mod tests {
             &big,
         ] {
             assert!(!looks_binary(bytes));
-            assert_eq!(decode(bytes.to_vec()).0, "café\n");
+            assert_eq!(decode(bytes.to_vec().into()).0, "café\n");
         }
     }
 
@@ -239,7 +245,7 @@ mod tests {
             (b"\xff\xfea\0b", "\u{ff}\u{fe}a\0b", "Latin-1"),
             (b"\xff\xfea\xd8", "\u{ff}\u{fe}a\u{d8}", "Latin-1"),
         ] {
-            let (decoded, found) = decode(bytes.to_vec());
+            let (decoded, found) = decode(bytes.to_vec().into());
             assert_eq!(decoded, text);
             assert_eq!(found.to_string(), encoding);
         }
@@ -254,7 +260,8 @@ mod tests {
 
     #[test]
     fn damaged_bytes_stay_distinct() {
-        let texts = [&b"\xc3\xa9 \xfe"[..], b"\xc3\xa9 \xfd"].map(|bytes| decode(bytes.to_vec()).0);
+        let texts =
+            [&b"\xc3\xa9 \xfe"[..], b"\xc3\xa9 \xfd"].map(|bytes| decode(bytes.to_vec().into()).0);
         assert_eq!(
             texts.each_ref().map(|text| crate::base::text::escape(text)),
             ["é <0xFE>", "é <0xFD>"]

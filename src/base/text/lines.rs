@@ -2,12 +2,15 @@
 
 use std::fmt;
 
+use bytes::Bytes;
+use bytestring::ByteString;
+
 use super::decode::{Encoding, decode, decode_bytewise};
 
 /// Lines are numbered from 0 and end at `\n` alone, as in git.
 #[derive(Debug, Default)]
 pub struct Text {
-    content: String,
+    content: ByteString,
     /// The offset just past each line.
     ends: Vec<u32>,
     pub encoding: Encoding,
@@ -48,21 +51,21 @@ impl fmt::Display for LineEnds {
 
 impl Text {
     /// `bytes` is at most `limits::TEXT_BYTES` long, so offsets fit in 32 bits.
-    pub fn decode(bytes: Vec<u8>) -> Self {
-        Text::indexed(decode(bytes))
+    pub fn decode(bytes: impl Into<Bytes>) -> Self {
+        Text::indexed(decode(bytes.into()))
     }
 
     /// The same, but never as UTF-16.
-    pub fn decode_bytewise(bytes: Vec<u8>) -> Self {
+    pub fn decode_bytewise(bytes: Bytes) -> Self {
         Text::indexed(decode_bytewise(bytes))
     }
 
     pub fn of_decoded(content: String) -> Self {
-        Text::indexed((content, Encoding::Utf8))
+        Text::indexed((content.into(), Encoding::Utf8))
     }
 
-    fn indexed((content, encoding): (String, Encoding)) -> Self {
-        let bytes = content.as_bytes();
+    fn indexed((content, encoding): (ByteString, Encoding)) -> Self {
+        let bytes = &content.as_bytes()[..];
         let mut ends: Vec<u32> = memchr::memchr_iter(b'\n', bytes)
             .map(|newline| newline as u32 + 1)
             .collect();
@@ -131,7 +134,7 @@ impl Text {
 
 impl From<&str> for Text {
     fn from(content: &str) -> Self {
-        Text::decode(content.into())
+        Text::decode(content.to_owned())
     }
 }
 

@@ -29,7 +29,7 @@ pub fn without_line_end(line: &[u8]) -> &[u8] {
 
 /// A lockfile or a settings file, however it was saved: decoded, and with LF for every line end.
 pub fn tidied(bytes: Vec<u8>) -> String {
-    decode::decode(bytes)
+    decode::decode(bytes.into())
         .0
         .trim_start_matches('\u{feff}')
         .replace("\r\n", "\n")
