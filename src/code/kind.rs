@@ -66,7 +66,7 @@ impl Kind {
             "css" | "scss" | "less" | "html" | "htm" => Kind::Source,
             _ if is_metadata => Kind::Metadata,
             "md" | "markdown" | "rst" | "adoc" | "rdoc" => Kind::Docs,
-            _ if DOC_NAMES.iter().any(|start| name.starts_with(start)) => Kind::Docs,
+            _ if Kind::is_usual_document(path) => Kind::Docs,
             _ => Kind::Data,
         }
     }
@@ -77,6 +77,14 @@ impl Kind {
             self,
             Kind::Tests | Kind::Docs | Kind::Translations | Kind::SourceMap
         )
+    }
+
+    /// Such as a README or a changelog.
+    pub fn is_usual_document(path: &EntryPath) -> bool {
+        let name = path.file_name().to_ascii_lowercase();
+        DOC_NAMES
+            .iter()
+            .any(|start| name.starts_with(start.as_bytes()))
     }
 
     pub fn is_for_docs(folder: &EntryPath) -> bool {

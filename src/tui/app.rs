@@ -233,6 +233,12 @@ impl App {
     }
 
     fn arrive(&mut self, screen: ScreenId, opened: Result<Opened>) {
+        if let Some(below) = self.reviews.last().filter(|_| opened.is_ok()) {
+            self.context.tell(&format!(
+                "Esc from this overview goes back to {}",
+                below.review().title()
+            ));
+        }
         self.opening = None;
         match opened {
             Ok(opened) => {

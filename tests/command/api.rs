@@ -224,3 +224,105 @@ fn items_of_an_included_file_are_the_modules_own() {
         .prints(&["removed  a::gone"])
         .omits(&["removed  a::kept", "removed  a::made"]);
 }
+
+#[test]
+fn members_of_what_moved_to_another_crate_are_not_called_removed_and_a_promised_trait_counts() {
+    let sandbox = Sandbox::new();
+    let old = "pub trait Parser { fn parse(); }\npub fn many() -> impl FnMut() {}\npub fn all() -> impl Iterator {}\n";
+    let new = "pub use other::Parser;\npub fn many() -> impl Parser {}\npub fn all() -> Items {}\n";
+    sandbox.write(
+        "a-1.0.0.crate",
+        crate_file("a", "1.0.0", &[("src/lib.rs", old)]),
+    );
+    sandbox.write(
+        "a-2.0.0.crate",
+        crate_file("a", "2.0.0", &[("src/lib.rs", new)]),
+    );
+    sandbox
+        .run("a-1.0.0.crate a-2.0.0.crate --api")
+        .ok()
+        .prints(&[
+            "1 breaking change",
+            "a::many  returns another type",
+            "run time: a::Parser::parse",
+        ]);
+}
+
+#[test]
+fn a_name_that_may_be_made_at_run_time_is_listed_only_where_the_project_uses_it() {
+    let sandbox = Sandbox::new();
+    let holder = "from a.real import Real\nclass Holder:\n    made = Real\n";
+    for (version, init, real) in [
+        (
+            "1.0",
+            "def used(): pass\ndef idle(): pass\n",
+            "class Real:\n    def get(self, x=_A):  pass\n",
+        ),
+        (
+            "2.0",
+            "__getattr__ = migration()\n",
+            "class Real:\n    def get(self,  # why\n y, x=_B): pass\n",
+        ),
+    ] {
+        sandbox.write(
+            &format!("a-{version}-py3-none-any.whl"),
+            wheel(
+                "a",
+                version,
+                &[
+                    (
+                        "a/__init__.py",
+                        &format!("{init}class Holder:\n    from a.real import Real as made\n"),
+                    ),
+                    ("a/b.py", holder),
+                    ("a/real.py", real),
+                ],
+            ),
+        );
+    }
+    sandbox.write(
+        "app/main.py",
+        "import os\nfrom a import used\nfrom a.real import Real\nos.environ.get('x')\n",
+    );
+    sandbox
+        .run("a-1.0-py3-none-any.whl a-2.0-py3-none-any.whl --api --project app")
+        .ok()
+        .prints(&[
+            "a.used  no longer declared",
+            "main.py:2",
+            "changed  a.real.Real.get",
+        ])
+        .omits(&["removed", "changed  a.idle", "main.py:4", "# why"]);
+}
+
+#[test]
+fn calling_a_module_uses_its_default_however_it_was_required() {
+    let sandbox = Sandbox::new();
+    let chooser = "if (dev) { module.exports = require('./a.js'); } else { module.exports = require('./a.js'); }";
+    sandbox.write(
+        "old.tgz",
+        npm_tarball(
+            "g",
+            "1.0.0",
+            "",
+            &[
+                ("index.js", chooser),
+                ("a.js", "module.exports = function g() {};\n"),
+            ],
+        ),
+    );
+    sandbox.write(
+        "new.tgz",
+        npm_tarball(
+            "g",
+            "2.0.0",
+            "",
+            &[("index.js", "exports.g = function () {};\n")],
+        ),
+    );
+    sandbox.write("app/a.js", "let g;\ng = require('g');\ng('*');\n");
+    sandbox
+        .run("old.tgz new.tgz --api --project app")
+        .ok()
+        .prints(&["removed  g.default", "a.js:3"]);
+}

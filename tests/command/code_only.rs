@@ -209,3 +209,27 @@ proptest! {
         prop_assert!(left(name, &old, &new) > 0, "{old}\n{new}");
     }
 }
+
+#[test]
+fn a_document_that_code_loads_stays() {
+    let code = (
+        "index.js",
+        "// see guide.md\nread(__dirname + '/prompt.md');\nread('README.md');\n",
+    );
+    let side = |text| {
+        [
+            code,
+            ("prompt.md", text),
+            ("guide.md", text),
+            ("README.md", text),
+            ("lib/templates/mail.md", text),
+        ]
+    };
+    let package = Sandbox::with(&side("old\n"), &side("new\n")).json("old new --code-only");
+    let files = package["files"].as_array().unwrap().iter();
+    let kept: Vec<_> = files
+        .filter(|file| file["set_aside"] == 0)
+        .map(|file| &file["new_path"])
+        .collect();
+    assert_eq!(kept, ["lib/templates/mail.md", "prompt.md"]);
+}

@@ -34,6 +34,8 @@ pub struct ApiChange {
     /// In a raw file.
     pub place: Option<Place>,
     pub uses: Vec<ProjectUse>,
+    /// Whether the name may still be there. It is then only listed if the project uses it.
+    pub(super) is_doubtful: bool,
     /// Every path by which a use reaches it.
     pub(super) paths: Vec<Vec<String>>,
     /// For a member of a class, which is mostly reached through an object: the class's name and its own.
@@ -61,6 +63,7 @@ impl ApiChange {
             signatures: Pair::default(),
             place: None,
             uses: Vec::new(),
+            is_doubtful: false,
             paths: Vec::new(),
             member: None,
         }

@@ -1,4 +1,4 @@
-//! Walks the public names of two versions side by side, the shortest paths first.
+//! Walks the public names of two versions side by side, the plainest paths first.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::change::{Api, ApiChange, ChangeKind};
 use super::lookup::{NameLookup, Ownership};
-use super::namespaces::{ItemId, Namespaces};
+use super::namespaces::{ApiItem, ItemId, Namespaces};
 use super::signatures;
 use crate::base::side::{Pair, Side};
 use crate::base::text::{counted, shortened};
@@ -16,7 +16,12 @@ use crate::code::syntax::{DeclaredKind, Visible};
 /// Classes that inherit from each other can have quadratically many members.
 const MOST_NAMES: usize = 2_000_000;
 const CONSTRUCTORS: [&str; 2] = ["__init__", "constructor"];
-const MOST_EXAMPLES: usize = 3;
+const MOST_EXAMPLES: usize = 10;
+/// A change is named by its cheapest path: the shortest, then the one that leads straight to the definition.
+const NAME_COST: usize = 4;
+const ALIAS_COST: usize = 1;
+/// Nobody knows a class by the attribute of another that holds it.
+const HELD_COST: usize = 2 * NAME_COST;
 
 type NamePath = Vec<String>;
 
@@ -30,11 +35,11 @@ pub fn compare(offers: Pair<&Namespaces>, separator: &str) -> Api {
         names_left: MOST_NAMES,
     };
     walk.compare_roots();
-    while let Some(Reverse((_, path, items))) = walk.waiting.pop() {
+    while let Some(Reverse((cost, path, items))) = walk.waiting.pop() {
         let known = walk.paths.entry(items).or_default();
         known.push(path);
         if known.len() == 1 {
-            walk.compare_members(items);
+            walk.compare_members(items, cost);
         }
     }
     Api {
@@ -47,7 +52,7 @@ pub fn compare(offers: Pair<&Namespaces>, separator: &str) -> Api {
 struct Walk<'a> {
     offers: Pair<&'a Namespaces>,
     waiting: BinaryHeap<Reverse<(usize, NamePath, Pair<ItemId>)>>,
-    /// Every path to each pair of modules or classes, the shortest first.
+    /// Every path to each pair of modules or classes, the cheapest first.
     paths: HashMap<Pair<ItemId>, Vec<NamePath>>,
     sightings: Vec<ChangeSighting>,
     uncertain: BTreeSet<NamePath>,
@@ -59,6 +64,7 @@ struct ChangeSighting {
     /// `None` for a root, whose `name` is its whole path.
     owner: Option<Pair<ItemId>>,
     name: NamePath,
+    cost: usize,
     ownership: Ownership,
     item: ItemId,
     change: ApiChange,
@@ -70,10 +76,9 @@ impl Walk<'_> {
             let [own, other] = [self.offers[side], self.offers[side.other()]];
             for (path, &root) in &own.roots {
                 if let Some(&partner) = other.roots.get(path) {
-                    self.waiting
-                        .extend((side == Side::Old).then(|| {
-                            Reverse((path.len(), path.clone(), Pair::new(root, partner)))
-                        }));
+                    self.waiting.extend((side == Side::Old).then(|| {
+                        Reverse((root_cost(path), path.clone(), Pair::new(root, partner)))
+                    }));
                     continue;
                 }
                 let (last, above) = path
@@ -89,6 +94,7 @@ impl Walk<'_> {
                 if !is_told && !is_attribute {
                     self.sightings.push(ChangeSighting {
                         owner: None,
+                        cost: root_cost(path),
                         name: path.clone(),
                         ownership: Ownership::Own,
                         item: root,
@@ -99,7 +105,7 @@ impl Walk<'_> {
         }
     }
 
-    fn compare_members(&mut self, owners: Pair<ItemId>) {
+    fn compare_members(&mut self, owners: Pair<ItemId>, owner_cost: usize) {
         let offers = self.offers;
         let public = Pair::from_fn(|side| offers[side].public_names(owners[side]));
         let Some(names_left) = self
@@ -123,10 +129,12 @@ impl Walk<'_> {
                     .search()
                     .find(owners[side], name, Visible::Unlisted)
             });
-            if let Some((item, change)) = self.compare_member(owners, name, found, side) {
+            let cost = owner_cost + step_cost(&offers[side][owners[side]], found[side]);
+            if let Some((item, change)) = self.compare_member(owners, name, found, side, cost) {
                 self.sightings.push(ChangeSighting {
                     owner: Some(owners),
                     name: vec![name.to_owned()],
+                    cost,
                     ownership,
                     item,
                     change,
@@ -142,6 +150,7 @@ impl Walk<'_> {
         name: &str,
         found: Pair<NameLookup>,
         side: Side,
+        cost: usize,
     ) -> Option<(ItemId, ApiChange)> {
         let NameLookup::Found { named, meant } = found[side] else {
             return None;
@@ -157,13 +166,20 @@ impl Walk<'_> {
         let is_root = own[meant].kind == DeclaredKind::Module && own.roots.contains_key(&path());
         match (found[side.other()], side) {
             _ if is_root || is_borrowed => None,
+            // `__all__` may list a name that is gone.
+            (NameLookup::Found { named: new, .. }, Side::Old)
+                if own[owners.old].kind == DeclaredKind::Module
+                    && own[named].is_declared()
+                    && !self.offers.new[new].is_declared() =>
+            {
+                Some((named, doubtful(own, meant)))
+            }
             (NameLookup::Found { meant: new, .. }, Side::Old) => {
                 let items = Pair::new(meant, new);
                 if matches!(own[meant].kind, DeclaredKind::Module | DeclaredKind::Class)
                     || !own[meant].members.is_empty()
                 {
-                    let path = path();
-                    self.waiting.push(Reverse((path.len(), path, items)));
+                    self.waiting.push(Reverse((cost, path(), items)));
                 }
                 Some((
                     meant,
@@ -173,7 +189,7 @@ impl Walk<'_> {
             _ if CONSTRUCTORS.contains(&name) => None,
             (NameLookup::Uncertain, Side::Old) => {
                 self.uncertain.insert(path());
-                None
+                Some((meant, doubtful(own, meant)))
             }
             (NameLookup::Found { named: old, .. }, Side::New)
                 if self.offers.old[old].is_declared() =>
@@ -195,10 +211,10 @@ impl Walk<'_> {
             .map(|sighting| (self.paths_of(&sighting), sighting))
             .collect();
         placed.sort_by_cached_key(|(paths, sighting)| {
-            (sighting.ownership, paths[0].len(), paths[0].clone())
+            (sighting.ownership, sighting.cost, paths[0].clone())
         });
         let mut changes: Vec<ApiChange> = Vec::new();
-        let mut positions: HashMap<(ChangeKind, ItemId), usize> = HashMap::default();
+        let mut positions: HashMap<(ChangeKind, bool, ItemId), usize> = HashMap::default();
         for (
             paths,
             ChangeSighting {
@@ -213,17 +229,20 @@ impl Walk<'_> {
             if change.kind == ChangeKind::Added && ownership == Ownership::Inherited {
                 continue;
             }
-            let position = *positions.entry((change.kind, item)).or_insert_with(|| {
-                change.name = paths[0].join(separator);
-                let is_member = owner
-                    .is_some_and(|owner| self.offers.old[owner.old].kind == DeclaredKind::Class);
-                change.member = paths[0]
-                    .last_chunk()
-                    .filter(|[_, name]| is_member && !CONSTRUCTORS.contains(&name.as_str()))
-                    .cloned();
-                changes.push(change);
-                changes.len() - 1
-            });
+            let position = *positions
+                .entry((change.kind, change.is_doubtful, item))
+                .or_insert_with(|| {
+                    change.name = paths[0].join(separator);
+                    let is_member = owner.is_some_and(|owner| {
+                        self.offers.old[owner.old].kind == DeclaredKind::Class
+                    });
+                    change.member = paths[0]
+                        .last_chunk()
+                        .filter(|[_, name]| is_member && !CONSTRUCTORS.contains(&name.as_str()))
+                        .cloned();
+                    changes.push(change);
+                    changes.len() - 1
+                });
             // A class is called by its own name.
             let called = |mut path: NamePath| {
                 path.pop_if(|last| CONSTRUCTORS.contains(&last.as_str()));
@@ -281,6 +300,31 @@ impl Walk<'_> {
                 .filter(|caveat| said.insert(caveat.clone())),
         );
         sentences
+    }
+}
+
+fn root_cost(path: &[String]) -> usize {
+    NAME_COST * path.iter().flat_map(|name| name.split('/')).count()
+}
+
+fn step_cost(owner: &ApiItem, found: NameLookup) -> usize {
+    match found {
+        NameLookup::Found { named, meant }
+            if named != meant && owner.kind == DeclaredKind::Class =>
+        {
+            NAME_COST + HELD_COST
+        }
+        NameLookup::Found { named, meant } if named != meant => NAME_COST + ALIAS_COST,
+        _ => NAME_COST,
+    }
+}
+
+fn doubtful(old: &Namespaces, id: ItemId) -> ApiChange {
+    let detail = "no longer declared; it may be gone, or inherited or made at run time";
+    ApiChange {
+        is_doubtful: true,
+        place: old[id].place,
+        ..ApiChange::new(ChangeKind::Changed, String::new(), detail)
     }
 }
 

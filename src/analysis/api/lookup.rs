@@ -122,7 +122,10 @@ impl<'a> NameSearch<'a> {
                 .unwrap_or(named);
             return NameLookup::Found { named, meant };
         }
-        let mut is_uncertain = item.is_open;
+        // Nothing is known of what lies in another package, or of a value without a type.
+        let is_opaque =
+            matches!(item.kind, DeclaredKind::Alias | DeclaredKind::Value) && item.bases.is_empty();
+        let mut is_uncertain = item.is_open || is_opaque;
         let globs = item
             .globs
             .iter()

@@ -30,6 +30,8 @@ pub fn find(comparison: &Comparison, project: Option<&Project>) -> Api {
     if let Some(project) = project {
         project.find_uses(&mut api, dialect, &dialect.import_names(comparison));
     }
+    api.changes
+        .retain(|change| !change.is_doubtful || !change.uses.is_empty());
     api.sort();
     api
 }

@@ -85,11 +85,12 @@ impl Details {
                 .to_owned(),
             );
         }
-        if signatures
-            .map(|signature| signature.result.as_ref())
-            .both()
-            .is_some_and(|results| results.differs())
-        {
+        let results = signatures.map(|signature| signature.result.as_ref()).both();
+        // A named type may have the trait that was promised.
+        let is_named_now = |results: Pair<&String>| {
+            results.old.starts_with("impl ") && !results.new.starts_with("impl ")
+        };
+        if results.is_some_and(|results| results.differs() && !is_named_now(results)) {
             self.add(true, "returns another type".to_owned());
         }
         let lists = signatures.map(|signature| {
@@ -174,7 +175,17 @@ impl Details {
             .filter(|defaults| defaults.map(|text| text.replace(' ', "")).differs())
         {
             let Pair { old, new } = defaults.map(|text| shortened(text, DEFAULT_CHARACTERS));
-            self.add(true, format!("default of {name}: {old} → {new}"));
+            // A private name stands for "not given", whatever it is called.
+            let is_sentinel = |text: &str| {
+                text.starts_with('_')
+                    && text
+                        .chars()
+                        .all(|letter| letter.is_alphanumeric() || letter == '_')
+            };
+            self.add(
+                !defaults.into_iter().all(is_sentinel),
+                format!("default of {name}: {old} → {new}"),
+            );
         }
         if parameter
             .map(|own| own.demand.as_ref())

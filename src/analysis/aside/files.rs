@@ -42,6 +42,7 @@ fn of_version(comparison: &Comparison, file: &FileChange, side: Side) -> Option<
                 Reason::Documentation
             })
         }
+        (Kind::Docs, _) if path.components().any(|folder| folder == b"templates") => None,
         (Kind::Docs, extension) if !is_code && PROSE_EXTENSIONS.contains(&extension) => {
             Some(Reason::Documentation)
         }

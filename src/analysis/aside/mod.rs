@@ -2,6 +2,7 @@
 
 mod files;
 mod lines;
+mod named;
 
 use std::collections::BTreeMap;
 
@@ -74,14 +75,37 @@ impl SetAside {
             .changed_in_parallel()
             .filter(|(id, file)| file.is_listed_in(presentation) && hints.shows(*id));
         let open = listed.filter(|(id, _)| !hints.pinned_files.contains(id));
-        let of_file = |(id, file)| {
-            let whole = files::reason(comparison, file).filter(|_| !is_woken(id));
+        let wholes: Vec<(FileId, Option<Reason>)> = open
+            .map(|(id, file)| {
+                (
+                    id,
+                    files::reason(comparison, file).filter(|_| !is_woken(id)),
+                )
+            })
+            .collect();
+        let is_prose = |&(id, whole): &(FileId, Option<Reason>)| {
+            (whole == Some(Reason::Documentation)
+                && comparison[id].types().newest()?.language.is_none())
+            .then_some(id)
+        };
+        let loaded = named::named_by_code(
+            comparison,
+            &Vec::from_iter(wholes.iter().filter_map(is_prose)),
+        );
+        let of_file = |(id, whole): (FileId, Option<Reason>)| {
+            let whole = whole.filter(|_| !loaded.contains(&id));
             Some((
                 id,
                 AsideLines::find(id, comparison.shown(id, presentation), whole, hints)?,
             ))
         };
-        SetAside(open.filter_map(of_file).collect())
+        SetAside(
+            wholes
+                .into_par_iter()
+                .with_max_len(4)
+                .filter_map(of_file)
+                .collect(),
+        )
     }
 
     pub fn of(&self, file: FileId) -> Option<&AsideLines> {

@@ -2,7 +2,8 @@
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::{
-    BindingPattern, Expression, ImportDeclarationSpecifier, Program, VariableDeclarator,
+    AssignmentTarget, BindingPattern, Expression, ImportDeclaration, ImportDeclarationSpecifier,
+    Program, VariableDeclarator,
 };
 use oxc_ast_visit::Visit;
 use oxc_parser::{Kind, Token};
@@ -16,6 +17,7 @@ pub fn of(program: &Program<'_>, tokens: &[Token]) -> References {
     let mut reader = imports.0;
     let is_dot = |token: &Token| matches!(token.kind(), Kind::Dot | Kind::QuestionDot);
     let is_word = |token: &Token| token.kind().is_identifier_name();
+    let mut read = 0;
     for chain in tokens
         .chunk_by(|one, next| (is_word(one) && is_dot(next)) || (is_dot(one) && is_word(next)))
     {
@@ -32,6 +34,14 @@ pub fn of(program: &Program<'_>, tokens: &[Token]) -> References {
             reader.members(&words);
         } else {
             reader.chain(&words, false);
+        }
+        read += chain.len();
+        if let ([_], [name]) = (chain, &words[..])
+            && tokens
+                .get(read)
+                .is_some_and(|next| next.kind() == Kind::LParen)
+        {
+            reader.call(*name, "default");
         }
     }
     reader.finish()
@@ -51,24 +61,7 @@ impl<'a> Visit<'a> for ImportFinder {
     fn enter_node(&mut self, node: AstKind<'a>) {
         match node {
             AstKind::ImportDeclaration(import) => {
-                let module = &import.source.value;
-                self.0
-                    .import(None, path(module, None), import.span.start as usize);
-                for specifier in import.specifiers.iter().flatten() {
-                    let local = specifier.local();
-                    let name = match specifier {
-                        ImportDeclarationSpecifier::ImportSpecifier(named) => {
-                            Some(named.imported.name().as_str())
-                        }
-                        ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => Some("default"),
-                        ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => None,
-                    };
-                    self.0.import(
-                        Some(&local.name),
-                        path(module, name),
-                        local.span.start as usize,
-                    );
-                }
+                self.declare(import);
             }
             AstKind::ExportFromDeclaration(export) => {
                 for specifier in &export.specifiers {
@@ -80,6 +73,16 @@ impl<'a> Visit<'a> for ImportFinder {
                 }
             }
             AstKind::VariableDeclarator(variable) => drop(self.bind(variable)),
+            AstKind::AssignmentExpression(assignment)
+                if let AssignmentTarget::AssignmentTargetIdentifier(local) = &assignment.left
+                    && let Some(module) = required(&assignment.right) =>
+            {
+                self.0.import(
+                    Some(&local.name),
+                    path(module, None),
+                    local.span.start as usize,
+                );
+            }
             AstKind::CallExpression(call) if let Some(module) = call.common_js_require() => {
                 self.0
                     .import(None, path(&module.value, None), call.span.start as usize);
@@ -104,6 +107,27 @@ impl<'a> Visit<'a> for ImportFinder {
 }
 
 impl ImportFinder {
+    fn declare(&mut self, import: &ImportDeclaration<'_>) {
+        let module = &import.source.value;
+        self.0
+            .import(None, path(module, None), import.span.start as usize);
+        for specifier in import.specifiers.iter().flatten() {
+            let local = specifier.local();
+            let name = match specifier {
+                ImportDeclarationSpecifier::ImportSpecifier(named) => {
+                    Some(named.imported.name().as_str())
+                }
+                ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => Some("default"),
+                ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => None,
+            };
+            self.0.import(
+                Some(&local.name),
+                path(module, name),
+                local.span.start as usize,
+            );
+        }
+    }
+
     /// `None` unless it is given a module, or a member of one.
     fn bind(&mut self, variable: &VariableDeclarator<'_>) -> Option<()> {
         let value = variable.init.as_ref()?;

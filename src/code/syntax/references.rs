@@ -8,6 +8,8 @@ pub struct References {
     pub paths: Vec<(Vec<String>, usize)>,
     /// The members that are read of anything else.
     pub members: Vec<(String, usize)>,
+    /// The offsets of those that are read of an imported name, in order.
+    pub imported_members: Vec<usize>,
     /// The modules whose names are all imported.
     pub opened: Vec<Vec<String>>,
     /// The names that nothing is known to bind, if any module is opened.
@@ -49,10 +51,22 @@ impl NameReader {
         if let Some(mut path) = self.imported.get(first).cloned().or_else(own) {
             path.extend(rest.iter().map(|&(word, _)| word.to_owned()));
             self.references.paths.push((path, offset));
+            self.references
+                .imported_members
+                .extend(rest.iter().map(|&(_, offset)| offset));
         } else if !self.references.opened.is_empty() {
             self.references.bare.push((first.to_owned(), offset));
         }
         self.members(rest);
+    }
+
+    /// A module that is called stands for its member of that name.
+    pub fn call(&mut self, (name, offset): (&str, usize), member: &str) {
+        if let Some([module]) = self.imported.get(name).map(Vec::as_slice) {
+            self.references
+                .paths
+                .push((vec![module.clone(), member.to_owned()], offset));
+        }
     }
 
     pub fn members(&mut self, words: &[(&str, usize)]) {

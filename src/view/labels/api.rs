@@ -47,10 +47,23 @@ pub fn api_touching(api: &Api) -> Option<Strip> {
             Role::Text,
         ),
         _ => {
-            let verb = if touching == 1 { "touches" } else { "touch" };
+            let certain = api
+                .breaking()
+                .filter(|change| change.uses.iter().any(|found| found.is_certain))
+                .count();
+            let verb = match (certain, touching) {
+                (0, _) => "may touch",
+                (_, 1) => "touches",
+                _ => "touch",
+            };
+            let doubt = if (1..touching).contains(&certain) {
+                format!(" ({} only likely)", touching - certain)
+            } else {
+                String::new()
+            };
             Strip::of(
                 &format!(
-                    "{} of {} {verb} your code",
+                    "{} of {} {verb} your code{doubt}",
                     grouped(touching),
                     counted(breaking, "breaking change")
                 ),

@@ -128,7 +128,7 @@ impl<'a> Targets<'a> {
             for path in &change.paths {
                 targets.by_path.entry(path).or_default().push(position);
             }
-            if let Some([class, name]) = &change.member {
+            if let Some([class, name]) = change.member.as_ref().filter(|_| !change.is_doubtful) {
                 targets
                     .by_member
                     .entry(name)
@@ -165,13 +165,16 @@ impl<'a> Targets<'a> {
         for (name, offset) in &references.members {
             let is_common = name.len() <= COMMON_NAME_BYTES && name.chars().all(char::is_lowercase);
             let namesakes = self.by_member.get(name.as_str()).into_iter().flatten();
-            let likely = namesakes.filter(|(class, _)| {
-                !is_common
-                    || references
-                        .paths
-                        .iter()
-                        .any(|(path, _)| path.iter().any(|word| word == class))
-            });
+            let names_class = |class: &str| {
+                references
+                    .paths
+                    .iter()
+                    .any(|(path, _)| path.iter().any(|word| word == class))
+            };
+            // Such as `os.environ.get`.
+            let is_imported = || references.imported_members.binary_search(offset).is_ok();
+            let likely =
+                namesakes.filter(|(class, _)| !is_common || (!is_imported() && names_class(class)));
             found.extend(likely.map(|&(_, change)| (change, at(*offset, false))));
         }
         found

@@ -156,7 +156,20 @@ impl<'a> ExportReader<'_, 'a> {
                 self.export_whole(&export.expression, export.span, module, locals);
             }
             // It may be the wrapper that exports everything.
-            Statement::IfStatement(branch) => module.is_open |= self.mentions_exports(branch.span),
+            Statement::IfStatement(branch) => {
+                module.is_open |= self.mentions_exports(branch.span);
+                // Builds for development and for production are chosen so.
+                for block in [Some(&branch.consequent), branch.alternate.as_ref()]
+                    .into_iter()
+                    .flatten()
+                {
+                    if let Statement::BlockStatement(block) = block
+                        && let [Statement::ExpressionStatement(alone)] = &block.body[..]
+                    {
+                        self.follow_common_js(&alone.expression, module, locals);
+                    }
+                }
+            }
             _ => {}
         }
     }

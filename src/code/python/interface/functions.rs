@@ -121,11 +121,20 @@ fn signature(function: &StmtFunctionDef, receivers: usize, text: &str) -> Signat
         }));
     }
     Signature {
-        text: one_line(&text[function.parameters.range()]),
+        text: one_line(&without_comments(&text[function.parameters.range()])),
         parameters: Some(parameters),
         result: None,
         is_async: function.is_async,
     }
+}
+
+/// Only for showing, so a `#` after an odd number of quotes is taken to be in a string.
+fn without_comments(written: &str) -> String {
+    let code = written.lines().map(|line| match line.split_once('#') {
+        Some((code, _)) if code.matches(['"', '\'']).count().is_multiple_of(2) => code,
+        _ => line,
+    });
+    Vec::from_iter(code).join(" ")
 }
 
 /// `self.a = …` keeps the name of a property that became an attribute.

@@ -168,6 +168,7 @@ fn assign(target: &Expr, value: Option<&Expr>, bytes: Range<usize>, owner: &mut 
             declared.kind = DeclaredKind::Alias;
             declared.target = Some(Reference::local(path));
         }
+        owner.is_open |= name.id == "__getattr__";
         owner.members.push(declared);
     }
 }

@@ -60,10 +60,19 @@ pub fn complete(declared: &mut Declared, function: &ast::Fn) {
         )),
         parameters: Some(receiver.into_iter().chain(others).collect()),
         result: result.map_or(Some("()".to_owned()), |result| {
-            demand(result.syntax(), &generics)
+            promised_trait(&result).or_else(|| demand(result.syntax(), &generics))
         }),
         is_async: function.async_token().is_some(),
     });
+}
+
+/// `impl Trait`, by its first trait's last name.
+fn promised_trait(result: &ast::Type) -> Option<String> {
+    let ast::Type::ImplTraitType(opaque) = result else {
+        return None;
+    };
+    let path = opaque.syntax().descendants().find_map(ast::Path::cast)?;
+    Some(format!("impl {}", path.segment()?.name_ref()?))
 }
 
 fn generic_names(function: &ast::Fn) -> Vec<String> {
