@@ -7,6 +7,11 @@ const TYPING_MILLISECONDS = 120;
 const foldSwitch = byId('fold', HTMLInputElement);
 const codeOnlySwitch = byId('code-only', HTMLInputElement);
 const help = byId('help', HTMLDialogElement);
+/**
+ * What was typed for each package, and for the table.
+ * @type {Map<HTMLElement, string>}
+ */
+const filters = new Map();
 let typingTimer = 0;
 
 /** @type {{ meaning: string, keys: Record<string, () => void> }[]} */
@@ -14,7 +19,7 @@ const BINDINGS = [
   { meaning: 'line down, up', keys: { j: () => step(STOPS, 1, 'nearest'), k: () => step(STOPS, -1, 'nearest') } },
   { meaning: 'next, previous change', keys: { ']': () => stepToChange(1), '[': () => stepToChange(-1) } },
   { meaning: 'next, previous file', keys: { '}': () => stepToFile(1), '{': () => stepToFile(-1) } },
-  { meaning: 'top, bottom', keys: { g: () => scrollTo(0, 0), G: () => scrollTo(0, document.body.scrollHeight) } },
+  { meaning: 'top, bottom', keys: { g: () => scrollToOffset(0), G: () => scrollToOffset(Number.MAX_SAFE_INTEGER) } },
   { meaning: 'next finding', keys: { '!': stepToFinding } },
   { meaning: 'open a package or a gap; close a file', keys: { Enter: openAtCursor } },
   { meaning: 'search', keys: { '/': () => type(searchField.checkVisibility() ? searchField : filterField) } },
@@ -57,7 +62,7 @@ function openAtCursor() {
 
 /** @param {HTMLInputElement} field */
 function type(field) {
-  field.focus();
+  field.focus({ preventScroll: true });
   field.select();
 }
 
@@ -79,7 +84,7 @@ function goBack() {
     searchField.value = '';
     search();
   } else if (scrollY > 0) {
-    scrollTo(0, 0);
+    scrollToOffset(0);
   } else {
     location.hash = 'top';
   }
@@ -89,14 +94,15 @@ function goBack() {
 function applySwitches() {
   const place = here();
   const letters = foldSwitch.checked ? ['f', 'b'] : ['', 'z'];
-  document.body.dataset.thinning = letters[Number(codeOnlySwitch.checked)];
-  endExemptions();
+  const thinning = letters[Number(codeOnlySwitch.checked)];
+  if (thinning !== (document.body.dataset.thinning ?? '')) endExemptions();
+  document.body.dataset.thinning = thinning;
   rearrangeAll();
   const file = place.closest('.file');
   if (!(file instanceof HTMLElement && place instanceof HTMLElement)) return;
   arrange(file);
   const kept = place.isConnected && isInView(place) ? place : file;
-  kept.scrollIntoView({ block: kept === file ? 'start' : 'center' });
+  keepInView(() => kept.scrollIntoView({ block: kept === file ? 'start' : 'center' }));
 }
 
 function followAddress() {
@@ -104,8 +110,9 @@ function followAddress() {
   const owner = target.closest('article');
   if (owner && (owner !== article || !article.classList.contains('shown'))) {
     const left = article;
+    filters.set(left, filterField.value);
     showArticle(owner);
-    filterField.value = '';
+    filterField.value = filters.get(owner) ?? '';
     searchField.value = '';
     applyFilter();
     search();
@@ -113,8 +120,9 @@ function followAddress() {
     const row = owner.querySelector(`${TABLE_ROWS}:has(a[href="#${left.id}"])`);
     if (row instanceof HTMLElement && target === owner) return moveTo(row, 'center');
   }
-  if (target !== owner) return moveTo(target, target.matches('.file') ? 'start' : 'center');
-  scrollTo(0, 0);
+  if (typeof history.state === 'number') return scrollToOffset(history.state);
+  if (target !== owner) return moveTo(target, target.matches('details') ? 'start' : 'center');
+  scrollToOffset(0);
   markInTree(null);
 }
 
@@ -143,7 +151,11 @@ function onClick({ target, offsetX }) {
     openGap(target);
   } else if (target.closest('a')?.hash === location.hash) {
     // The browser reports no change of address.
+    history.replaceState(null, '');
     followAddress();
+  } else if (target.closest('a')) {
+    // For the way back.
+    history.replaceState(scrollY, '');
   } else if (target.matches('.hunk > *') && offsetX < parseFloat(getComputedStyle(target).paddingLeft)) {
     const line = target.matches('.mirror') ? target.nextElementSibling : target;
     if (!(line instanceof HTMLElement && line.id)) return;
@@ -175,11 +187,19 @@ function start() {
     search();
   });
   byId('show-help', HTMLButtonElement).addEventListener('click', () => help.showModal());
+  byId('previous-match', HTMLButtonElement).addEventListener('click', () => showMatch(currentMatch - 1));
+  byId('next-match', HTMLButtonElement).addEventListener('click', () => showMatch(currentMatch + 1));
+  byId('to-top', HTMLButtonElement).addEventListener('click', () => scrollToOffset(0));
+  for (const kind of ['wheel', 'touchstart', 'pointerdown', 'keydown']) addEventListener(kind, letGo, { passive: true });
+  addEventListener('pointerdown', chooseSide);
   addEventListener('keydown', onKey);
   addEventListener('click', onClick);
   addEventListener('hashchange', followAddress);
   addEventListener('scrollend', () => markInTree(here()));
   listKeys();
+  // An offset means nothing after a reload, when most heights are guesses again.
+  history.scrollRestoration = 'manual';
+  history.replaceState(null, '');
   followAddress();
 }
 

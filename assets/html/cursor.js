@@ -1,10 +1,12 @@
 // The reader's place: moving it, and its address.
 
 const TABLE_ROWS = '.packages > table > tbody';
+const SETTLING_FRAMES = 10;
 const STOPS = `${LINES}:not(.faced), .hunk > button, ${TABLE_ROWS}`;
 
 /** @type {HTMLElement | undefined} */
 let cursor;
+let scrollRequest = 0;
 
 /**
  * Shows the lines that a gap counts, which may run on into later hunks.
@@ -52,8 +54,36 @@ function moveTo(element, block) {
   cursor?.classList.remove('cursor');
   cursor = element;
   element.classList.add('cursor');
-  element.scrollIntoView({ block });
+  keepInView(() => element.scrollIntoView({ block }));
   markInTree(element);
+}
+
+/**
+ * What comes near the screen gets its true height only then, which moves all below it. So this scrolls again
+ * for some frames, unless the reader takes over.
+ * @param {() => void} scroll
+ */
+function keepInView(scroll) {
+  let framesLeft = SETTLING_FRAMES;
+  let height = 0;
+  const again = () => {
+    scroll();
+    const isSettled = height === document.body.scrollHeight;
+    height = document.body.scrollHeight;
+    framesLeft = isSettled ? framesLeft - 1 : SETTLING_FRAMES;
+    if (framesLeft > 0) scrollRequest = requestAnimationFrame(again);
+  };
+  letGo();
+  again();
+}
+
+function letGo() {
+  cancelAnimationFrame(scrollRequest);
+}
+
+/** @param {number} top */
+function scrollToOffset(top) {
+  keepInView(() => scrollTo(0, top));
 }
 
 /** @param {Element | null} element */
@@ -137,7 +167,7 @@ function step(selector, direction, block, isWanted) {
   } else if (direction > 0) {
     tell('This is the end');
   } else {
-    scrollTo(0, 0);
+    scrollToOffset(0);
   }
 }
 
@@ -156,11 +186,13 @@ function startsChange(line) {
 /** @returns {HTMLElement | undefined} */
 function addressed() {
   const id = location.hash.slice(1);
+  const [, file, side, number] = /^(\w*f\d+)([on])(\d+)$/.exec(id) ?? [];
   // An unchanged line has the id of its new side alone.
-  const [, file, old] = /^(\w*f\d+)o(\d+)$/.exec(id) ?? [];
-  const unchanged = file && document.querySelector(`#${file} p[id][data-o="${old}"]`);
-  const found = document.getElementById(id) ?? unchanged;
-  return found instanceof HTMLElement ? found : undefined;
+  const line = document.getElementById(id) ?? (file && document.querySelector(`#${file} p[id][data-${side}="${number}"]`));
+  if (line instanceof HTMLElement) return line;
+  const whole = document.getElementById(file);
+  if (whole) tell(`Line ${number} is not in this page`);
+  return whole ?? undefined;
 }
 
 /** @param {HTMLElement} element */

@@ -126,3 +126,12 @@ function mirror(line) {
   copy.ariaHidden = 'true';
   return copy;
 }
+
+/**
+ * Tells the style which side a selection begins on.
+ * @param {PointerEvent} event
+ */
+function chooseSide({ target }) {
+  const line = target instanceof Element ? target.closest('.split > *') : null;
+  line?.closest('.file')?.classList.toggle('selects-old', line.matches('del, .mirror'));
+}

@@ -12,7 +12,7 @@ use crate::base::error::Result;
 use crate::compare::{Filter, Lens, Presentation};
 use crate::diff::Whitespace;
 use crate::report::{Detail, Format, PrintOptions};
-use crate::review::Choices;
+use crate::review::{Choices, Requirements};
 use crate::tui::{Look, Preferences};
 use crate::view::{ColorDepth, Layout, Theme};
 
@@ -51,9 +51,8 @@ impl Destination {
             }));
         }
         let gate = Gate {
-            fail_on: arguments.fail_on.map(Into::into),
+            requirements: requirements(arguments),
             on_difference: arguments.exit_code,
-            requires_approval: arguments.require_approval,
         };
         let options = print_options(arguments, config, choices);
         Ok(Destination::Printer(Box::new(Printer {
@@ -143,6 +142,7 @@ fn print_options(arguments: &Arguments, config: &Config, choices: Choices) -> Pr
     PrintOptions {
         format,
         detail: detail(arguments),
+        requirements: requirements(arguments),
         has_api: arguments.api || (arguments.project.is_some() && !arguments.lock),
         choices,
         layout: if arguments.side_by_side {
@@ -159,6 +159,13 @@ fn print_options(arguments: &Arguments, config: &Config, choices: Choices) -> Pr
             _ => look.theme(),
         },
         is_terminal: io::stdout().is_terminal(),
+    }
+}
+
+fn requirements(arguments: &Arguments) -> Requirements {
+    Requirements {
+        fail_on: arguments.fail_on.map(Into::into),
+        approval: arguments.require_approval,
     }
 }
 

@@ -12,12 +12,11 @@ use crate::base::text::counted;
 use crate::ecosystem::lockfile::LockChange;
 use crate::report::{self, LockReport, Report};
 use crate::review::{
-    self, BumpStatus, ChosenBump, FileRequest, Ledger, Opener, Review, Summary, TableSummary,
-    Wanted,
+    self, BumpStatus, ChosenBump, FileRequest, Ledger, Opener, Review, Summary, Wanted,
 };
 
 /// More are counted.
-const MOST_UNAPPROVED: usize = 10;
+const MOST_OBJECTIONS: usize = 10;
 
 pub fn print_upgrade(
     opener: &Opener,
@@ -45,10 +44,9 @@ pub fn print_upgrade(
         return Err(error);
     }
     let outcome = Outcome {
-        verdict: report.verdict(),
         has_differences: !report.selection.files.is_empty()
             || review.comparison.root_change().is_some(),
-        unapproved: Vec::from_iter(report.selection.approval.is_none().then(|| review.title())),
+        objections: report.objections(),
     };
     Ok(judge(printer, &outcome, &opener.ledger))
 }
@@ -72,9 +70,11 @@ fn open_and_inspect(opener: &Opener, wanted: &Wanted) -> Result<&'static Review>
 pub fn print_lock(
     opener: &Opener,
     mut change: LockChange,
+    description: &str,
     chosen: Option<ChosenBump>,
     printer: &Printer,
 ) -> Result<Exit> {
+    let is_one = chosen.is_some();
     let mut only = None;
     if let Some(chosen) = chosen {
         for (count, noun) in [
@@ -92,7 +92,12 @@ pub fn print_lock(
         only = chosen.file.map(|file| file.path);
     }
     let approve = |summary: &mut Summary| {
-        if let Some((reason, proposal)) = printer.approves.as_ref().zip(summary.proposal()) {
+        let proposal = if is_one {
+            summary.renewal()
+        } else {
+            summary.proposal()
+        };
+        if let Some((reason, proposal)) = printer.approves.as_ref().zip(proposal) {
             opener.ledger.approve(proposal, reason);
             summary.consult(&opener.ledger);
         }
@@ -115,7 +120,7 @@ pub fn print_lock(
         }
     }
 
-    print(|out| report.write(out))?;
+    print(|out| report.write(description, out))?;
     for aside in report.asides() {
         tell(&aside);
     }
@@ -123,14 +128,8 @@ pub fn print_lock(
         return Err(error);
     }
     let outcome = Outcome {
-        verdict: TableSummary::of(&report.summaries).verdict,
         has_differences: !change.is_empty(),
-        unapproved: report
-            .summaries
-            .iter()
-            .filter(|summary| summary.lacks_approval())
-            .map(Summary::title)
-            .collect(),
+        objections: report.objections(),
     };
     Ok(judge(printer, &outcome, &opener.ledger))
 }
@@ -147,19 +146,17 @@ fn save(ledger: &Ledger) -> Result<()> {
     Ok(())
 }
 
-/// Says what lacks an approval, and why one that is there did not count.
+/// Says why the gate trips, and why an approval that is there did not count.
 fn judge(printer: &Printer, outcome: &Outcome, ledger: &Ledger) -> Exit {
     let exit = printer.gate.judge(outcome);
-    if printer.gate.requires_approval {
-        for title in outcome.unapproved.iter().take(MOST_UNAPPROVED) {
-            tell(&format!("not approved: {title}"));
-        }
-        if outcome.unapproved.len() > MOST_UNAPPROVED {
-            tell(&format!(
-                "not approved: {}",
-                counted(outcome.unapproved.len() - MOST_UNAPPROVED, "more package")
-            ));
-        }
+    for objection in outcome.objections.iter().take(MOST_OBJECTIONS) {
+        tell(objection);
+    }
+    if outcome.objections.len() > MOST_OBJECTIONS {
+        tell(&format!(
+            "and {}",
+            counted(outcome.objections.len() - MOST_OBJECTIONS, "more objection")
+        ));
     }
     if exit == Exit::Gated && printer.gate.heeds_approvals() {
         match (ledger.is_read, ledger.path.exists()) {

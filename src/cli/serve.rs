@@ -59,7 +59,15 @@ fn ledger(request: &Request, folder: Option<&Path>, base: Option<&str>) -> Resul
             |folder| folder.join(APPROVALS_FILE),
         );
     match (&request.approvals, &request.destination) {
-        (Some(named), _) => Ledger::read(named.clone(), base),
+        (Some(named), _) => {
+            if !named.exists() && beside.exists() {
+                tell(&format!(
+                    "--approvals names no file, but there is {}",
+                    beside.display()
+                ));
+            }
+            Ledger::read(named.clone(), base)
+        }
         (None, Destination::Printer(printer)) if printer.gate.heeds_approvals() => {
             Ok(Ledger::unread(beside))
         }
@@ -108,7 +116,13 @@ fn serve_lock(request: &Request, source: &LockSource) -> Result<Exit> {
         .transpose()?;
     let remarks = [&reading.remarks[..], &reading.warnings].concat();
     let exit = match &request.destination {
-        Destination::Printer(printer) => print_lock(&opener, reading.change, first, printer),
+        Destination::Printer(printer) => print_lock(
+            &opener,
+            reading.change,
+            &reading.description,
+            first,
+            printer,
+        ),
         Destination::Interface(_) if reading.change.is_empty() => {
             print(|out| Ok(writeln!(out, "{}", report::NO_BUMPS)?)).map(|()| Exit::Passed)
         }
@@ -123,11 +137,18 @@ fn serve_lock(request: &Request, source: &LockSource) -> Result<Exit> {
 }
 
 fn show(opener: Opener, start: Start, interface: &Interface) -> Result<Exit> {
+    let ledger = Arc::clone(&opener.ledger);
     tui::run(
         Arc::new(opener),
         start,
         interface.preferences.clone(),
         interface.look,
     )?;
+    if ledger.has_new_approvals() {
+        let path = ledger.path.display();
+        tell(&format!(
+            "commit {path}. A gate reads it when given --approvals {path}"
+        ));
+    }
     Ok(Exit::Passed)
 }

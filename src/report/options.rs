@@ -1,6 +1,6 @@
 //! How to print.
 
-use crate::review::Choices;
+use crate::review::{Choices, Requirements};
 use crate::view::{Layout, Theme};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,6 +30,7 @@ pub struct PrintOptions {
     pub choices: Choices,
     /// Whether the changes to the public interface are printed, whatever the detail.
     pub has_api: bool,
+    pub requirements: Requirements,
     pub layout: Layout,
     pub width: usize,
     pub tab_width: usize,

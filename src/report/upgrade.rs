@@ -45,6 +45,26 @@ impl<'a> Report<'a> {
         Verdict::of(&self.selection.findings)
     }
 
+    /// Why it does not get through the gate, a line for each reason.
+    pub fn objections(&self) -> Vec<String> {
+        let requirements = self.options.requirements;
+        let mut lines = Vec::new();
+        if requirements.approval && self.selection.approval.is_none() {
+            lines.push(labels::not_approved(self.review.is_approved_for_other_bytes()).to_owned());
+        }
+        let groups = findings::groups(&self.selection.findings);
+        let failing = groups.filter(|group| {
+            requirements
+                .fail_on
+                .is_some_and(|least| Verdict::of(*group).reaches(least))
+        });
+        lines.extend(failing.map(|group| labels::finding(group).text().to_owned()));
+        lines
+            .iter()
+            .map(|line| format!("{}: {line}", self.review.title()))
+            .collect()
+    }
+
     /// Loaded on first use, since not every format has them.
     pub(super) fn remarks(&self) -> &Remarks {
         static NONE: LazyLock<Remarks> = LazyLock::new(Remarks::default);

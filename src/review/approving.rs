@@ -71,6 +71,13 @@ impl Review {
         self.ledger.find(&self.subject().ok()?)
     }
 
+    pub fn is_approved_for_other_bytes(&self) -> bool {
+        self.ledger.mentions(&self.package_name())
+            && self
+                .subject()
+                .is_ok_and(|subject| self.ledger.has_other_bytes(&subject))
+    }
+
     /// Waits for the findings.
     pub fn proposal(&self) -> Result<Proposal> {
         if let Some(error) = self.incompleteness() {
@@ -90,18 +97,10 @@ impl Proposal {
         findings: &[Finding],
         notes: &[WrittenNote],
     ) -> Self {
-        let line = |note: &WrittenNote| {
-            format!(
-                "{}{}: {}",
-                note.side_words(),
-                text::escape(&note.place()),
-                note.text
-            )
-        };
         Proposal {
             subject,
             findings: findings.to_vec(),
-            notes: notes.iter().map(line).collect(),
+            notes: notes.iter().map(WrittenNote::in_approval).collect(),
         }
     }
 }

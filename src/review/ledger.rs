@@ -82,6 +82,15 @@ impl Ledger {
         locked(&self.approved).get(subject).cloned()
     }
 
+    /// Whether these versions are approved, but not as they are now.
+    pub(super) fn has_other_bytes(&self, subject: &ApprovalSubject) -> bool {
+        let approved = locked(&self.approved);
+        !approved.contains_key(subject)
+            && approved.keys().any(|other| {
+                (&other.package, &other.versions) == (&subject.package, &subject.versions)
+            })
+    }
+
     /// It counts at once, and is written by `save`.
     pub fn approve(&self, proposal: Proposal, reason: &str) {
         let today = calendar::today();
@@ -103,6 +112,11 @@ impl Ledger {
         locked(&self.unsaved).push(approval.clone());
         let is_new = self.has_base.then_some(true);
         locked(&self.approved).insert(approval.subject.clone(), Approved { approval, is_new });
+    }
+
+    /// Whether any was made in this run.
+    pub fn has_new_approvals(&self) -> bool {
+        self.signer.get().is_some() && self.path.exists()
     }
 
     /// Returns how many were new. If they cannot be written, they no longer count.

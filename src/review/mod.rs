@@ -42,7 +42,7 @@ pub use remarks::{Coverage, Remarks};
 pub use selection::{AsideTotals, Choices, Savings, SelectedFile, Selection};
 pub use summary::{BumpStatus, Summary, incompleteness};
 pub use table::{LikeFindings, RowOrder, TableRow, TableSummary};
-pub use verdict::Verdict;
+pub use verdict::{Requirements, Verdict};
 
 use crate::analysis::advisories::{self, Advisory};
 use crate::analysis::api::{self, Api, Project};

@@ -4,11 +4,14 @@ use serde::Serialize;
 
 use super::Review;
 use crate::base::side::Side;
-use crate::base::text::shortened;
-use crate::compare::{FileId, FilePoint};
+use crate::base::text::{escape, shortened};
+use crate::compare::{FileId, FilePoint, Place};
 
 const MOST_QUOTED_LINES: usize = 12;
 const QUOTE_CHARACTERS: usize = 200;
+const PACKAGE: &str = "the package";
+/// A path may hold the colon that ends it, so the first few are tried.
+const MOST_COLONS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NoteSite {
@@ -53,7 +56,7 @@ pub struct WrittenNote {
 impl WrittenNote {
     /// `a.js:4-6`, `a.js` or `the package`
     pub fn place(&self) -> String {
-        let path = self.path.as_deref().unwrap_or("the package");
+        let path = self.path.as_deref().unwrap_or(PACKAGE);
         match (self.line, self.end_line) {
             (Some(first), Some(last)) if first != last => {
                 format!("{path}:{first}-{last}")
@@ -61,6 +64,16 @@ impl WrittenNote {
             (Some(first), _) => format!("{path}:{first}"),
             _ => path.to_owned(),
         }
+    }
+
+    /// `new side of a.js:4-6: the text`
+    pub(super) fn in_approval(&self) -> String {
+        format!(
+            "{}{}: {}",
+            self.side_words(),
+            escape(&self.place()),
+            self.text
+        )
     }
 
     /// What comes before its place, such as `old side of `.
@@ -98,6 +111,52 @@ impl Review {
             }
         }
         note
+    }
+
+    /// The site and the text of a note as an approval has it. One that names no place here is on the package.
+    pub(super) fn approved_note<'a>(&self, written: &'a str) -> (NoteSite, &'a str) {
+        let mut colons = written.match_indices(": ").take(MOST_COLONS);
+        let found = colons.find_map(|(end, colon)| {
+            Some((
+                self.site_named(&written[..end])?,
+                &written[end + colon.len()..],
+            ))
+        });
+        found.unwrap_or((NoteSite::Package, written))
+    }
+
+    fn site_named(&self, place: &str) -> Option<NoteSite> {
+        let file_at = |side: Side, path: &str| {
+            let mut files = self.comparison.all();
+            files.find_map(|(id, file)| {
+                (escape(&file.paths()[side].unwrap_or(file.path()).text()) == path).then_some(id)
+            })
+        };
+        let sided = Side::BOTH
+            .into_iter()
+            .find_map(|side| Some((side, place.strip_prefix(&format!("{side} side of "))?)));
+        let Some((side, place)) = sided else {
+            return file_at(Side::New, place)
+                .map(NoteSite::File)
+                .or((place == PACKAGE).then_some(NoteSite::Package));
+        };
+        let (path, lines) = place.rsplit_once(':')?;
+        let file = file_at(side, path)?;
+        let point = |line: &str| {
+            Some(FilePoint {
+                place: Place {
+                    file,
+                    side,
+                    line: line.parse::<u32>().ok()?.checked_sub(1)?,
+                },
+                byte: 0,
+            })
+        };
+        let (first, last) = lines.split_once('-').unwrap_or((lines, lines));
+        Some(NoteSite::Lines {
+            first: point(first)?,
+            last: point(last)?,
+        })
     }
 
     /// This reads its file.

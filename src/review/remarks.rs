@@ -64,7 +64,35 @@ impl Review {
         Store::of_package(&loose_name(self.declared_name().unwrap_or_default()))
     }
 
+    /// With the notes of its approval, which is how they reach the rest of a team.
     pub fn load_remarks(&self) -> Result<Remarks> {
+        let mut remarks = self.own_remarks()?;
+        let own: Vec<String> = remarks
+            .notes
+            .iter()
+            .map(|(&site, text)| self.describe_note(site, text).in_approval())
+            .collect();
+        let approved = self
+            .approval()
+            .map(|approved| approved.approval.notes)
+            .unwrap_or_default();
+        for written in approved
+            .iter()
+            .filter(|written| !own.iter().any(|own| own.starts_with(*written)))
+        {
+            let (site, text) = self.approved_note(written);
+            if !remarks
+                .notes
+                .get(&site)
+                .is_some_and(|known| known.contains(text))
+            {
+                remarks.add_note(site, text);
+            }
+        }
+        Ok(remarks)
+    }
+
+    fn own_remarks(&self) -> Result<Remarks> {
         let saved = self.store().load()?;
         let mut remarks = Remarks::default();
         if saved.is_empty() {

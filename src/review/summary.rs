@@ -64,6 +64,7 @@ pub struct Summary {
     /// `None` while it is being read, and if only a part could be.
     pub(super) subject: Option<ApprovalSubject>,
     pub approval: Option<Approved>,
+    pub is_approved_for_other_bytes: bool,
 }
 
 impl Summary {
@@ -104,6 +105,7 @@ impl Summary {
             }),
             subject: (!bump.is_reviewable()).then(|| subject_of_entry(bump)),
             approval: None,
+            is_approved_for_other_bytes: false,
         }
     }
 
@@ -121,6 +123,10 @@ impl Summary {
             .subject
             .as_ref()
             .and_then(|subject| ledger.find(subject));
+        self.is_approved_for_other_bytes = self
+            .subject
+            .as_ref()
+            .is_some_and(|subject| ledger.has_other_bytes(subject));
         if let Some(approved) = &self.approval {
             approved.approval.accept(&mut self.findings);
         }
@@ -138,11 +144,13 @@ impl Summary {
     /// `None` if it cannot be approved yet, or if an approval would add nothing.
     pub fn proposal(&self) -> Option<Proposal> {
         let is_open = self.lacks_approval() || self.verdict().worst().is_some();
-        Some(Proposal::new(
-            self.subject.clone().filter(|_| is_open)?,
-            &self.findings,
-            &self.notes,
-        ))
+        self.renewal().filter(|_| is_open)
+    }
+
+    /// The same, also where it would replace an approval, as for a new reason or note.
+    pub fn renewal(&self) -> Option<Proposal> {
+        let subject = self.subject.clone().filter(|_| self.needs_approval())?;
+        Some(Proposal::new(subject, &self.findings, &self.notes))
     }
 
     /// One that could not be fetched is settled by an approval of its entry.

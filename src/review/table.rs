@@ -89,6 +89,12 @@ impl TableRow {
         }
     }
 
+    pub fn lacks_approval(&self, summaries: &[Summary]) -> bool {
+        self.members
+            .iter()
+            .any(|&member| summaries[member].lacks_approval())
+    }
+
     pub fn is_group(&self) -> bool {
         self.members.len() > 1
     }
@@ -148,6 +154,9 @@ fn joined(all: &[&Summary]) -> Summary {
         .collect();
     row.reviewed_files = all.iter().map(|summary| summary.reviewed_files).sum();
     row.excluded_files = all.iter().map(|summary| summary.excluded_files).sum();
+    row.is_approved_for_other_bytes = all
+        .iter()
+        .any(|summary| summary.is_approved_for_other_bytes);
     row.has_hash = all.iter().all(|summary| summary.has_hash);
     row.is_complete = all.iter().all(|summary| summary.is_complete);
     row.standing = all

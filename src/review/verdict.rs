@@ -4,6 +4,14 @@ use crate::analysis::findings::{Finding, Severity};
 
 const BANNER: &str = "Potentially problematic release";
 
+/// What a gate asks of each package.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Requirements {
+    /// No finding is this severe, unless it is accepted.
+    pub fail_on: Option<Severity>,
+    pub approval: bool,
+}
+
 /// Of one package, or of all the packages of a lockfile change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Verdict {

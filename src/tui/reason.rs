@@ -45,7 +45,7 @@ impl ReasonPrompt {
     pub fn draw(&self, canvas: &mut Canvas<'_>, context: &Context) {
         let mut question = Strip::of(&format!(" Approve {}", self.what), Role::Strong);
         if let Some(worst) = self.verdict.worst() {
-            question.push(", and accept its findings: ", Role::Text);
+            question.push(", and accept the findings: ", Role::Text);
             question.push(&self.verdict.tally(), worst);
         }
         canvas.put(
@@ -59,6 +59,7 @@ impl ReasonPrompt {
             .filter(|_| self.field.text().is_empty())
         {
             Some(last) => format!(" Enter repeats \"{}\" ", shortened(last, 24)),
+            None if self.field.text().trim().is_empty() => " Say why; Esc cancels ".to_owned(),
             None => " Enter approves, Esc does not ".to_owned(),
         };
         self.field.draw(

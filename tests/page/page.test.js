@@ -31,7 +31,8 @@ async function press(page, keys) {
 }
 
 test('the diff can be read with scripts off', async (t) => {
-  const page = await open(t, upgrade(), SIDES, { javaScriptEnabled: false });
+  const page = await open(t, upgrade(), [...SIDES, '--fold', '--code-only'], { javaScriptEnabled: false });
+  assert.equal(await visible(page, '#f1n1').textContent(), 'New words');
   assert.equal(await page.locator('.banner h2').textContent(), 'Potentially problematic release');
   assert.equal(await page.locator('#toolbar').isVisible(), false);
   await page.locator('.list a', { hasText: 'lib/a.js' }).click();
@@ -99,7 +100,7 @@ test('the filter narrows the list, the tree and the files', async (t) => {
   await page.fill('#filter', 'LIB/');
   assert.equal(await page.locator('#filtered').textContent(), '2 of 4');
   assert.deepEqual(await visible(page, '.file h3').allTextContents(), ['lib/a.js', 'lib/b.js']);
-  assert.equal(await visible(page, 'nav a:not(.overview)').count(), 2);
+  assert.equal(await visible(page, 'nav a:not(.overview, .skip)').count(), 2);
 });
 
 test('every line has an address, even a folded one or the old side of an unchanged one', async (t) => {
@@ -109,6 +110,20 @@ test('every line has an address, even a folded one or the old side of an unchang
   await page.locator('#f2n3.cursor').waitFor();
   await page.locator('#f2n2').click({ position: { x: 20, y: 8 } });
   assert.match(page.url(), /#f2n2$/);
+});
+
+test('a jump lands on its file among long ones, also after a reload', async (t) => {
+  const names = ['a', 'b', 'c', 'd', 'e', 'f'];
+  const files = SIDES.flatMap((side) => names.map((name) => [`${side}/${name}.txt`, lines(400, (line) => `${name} ${line} ${line % 2 ? side : ''}`)]));
+  const page = await open(t, folderOf(Object.fromEntries(files)), SIDES);
+  const landsOn = (id) => page.waitForFunction((id) => Math.abs(document.getElementById(id).getBoundingClientRect().top - 60) < 5, id);
+  for (const id of ['f5', 'f2', 'f6', 'f3']) {
+    await page.locator(`nav a[href="#${id}"]`).click();
+    await page.locator(`#${id} .split`).waitFor();
+    await landsOn(id);
+  }
+  await page.reload();
+  await landsOn('f3');
 });
 
 test('a phone needs no sideways scrolling, and dark is dark', async (t) => {

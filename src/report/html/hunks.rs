@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::io;
 
 use super::lines::{HunkWriter, Omission, main_line};
-use super::markup::Markup;
+use super::markup::{Markup, discreet_finding};
 use super::thinning::{Thinned, Thinning};
 use crate::analysis::aside::AsideLines;
 use crate::analysis::repeats::Folds;
@@ -142,11 +142,17 @@ pub fn annotations(report: &Report<'_>, file: FileId) -> Annotations {
     let shown = review
         .comparison
         .shown(file, report.options.choices.lens.presentation);
+    let path = review.comparison[file].path();
+    let own = report
+        .selection
+        .findings
+        .iter()
+        .filter(|finding| finding.path.as_ref() == Some(path));
     Annotations::of(
         review,
         file,
         &shown.origins(),
-        &report.selection.findings,
+        &Vec::from_iter(own.map(discreet_finding)),
         report.remarks(),
     )
 }

@@ -7,7 +7,7 @@ use askama::Template;
 use askama::filters::HtmlSafe;
 
 use super::addresses::line_id;
-use super::markup::{Marked, Markup, discreet};
+use super::markup::{Marked, Markup};
 use super::thinning::{Thinning, Thinnings};
 use crate::analysis::aside::AsideLines;
 use crate::analysis::repeats::{Folds, Twin};
@@ -168,7 +168,11 @@ impl HunkWriter<'_> {
     /// Thinnings that would say the same share one.
     fn add_gap(&self, rows: &[&CodeRow], thinning: Thinning, items: &mut Vec<HunkItem>) {
         let gap = self.omissions[thinning as usize].gap(rows);
-        let words = labels::gap(self.comparison, &gap);
+        let words = if gap.has_changes() {
+            labels::gap(self.comparison, &gap)
+        } else {
+            format!("⋯ {} ⋯", counted(gap.unchanged, "unchanged line"))
+        };
         let label = Marked::of(&words, Role::Text);
         let side = changed_side(rows[0])
             .filter(|&side| rows.iter().all(|row| changed_side(row) == Some(side)));
@@ -289,7 +293,7 @@ impl LineRemark {
     pub fn of(annotation: &Annotation) -> Self {
         match annotation {
             Annotation::Finding(severity, text) => {
-                LineRemark::new("finding", vec![discreet(&Strip::of(text, *severity))])
+                LineRemark::new("finding", vec![Marked::of(text, *severity)])
             }
             Annotation::Note(text) => LineRemark::new(
                 "note",

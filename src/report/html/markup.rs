@@ -6,6 +6,7 @@ use askama::Template;
 use askama::filters::HtmlSafe;
 use regex::bytes::Regex;
 
+use crate::analysis::findings::{Finding, Rule};
 use crate::base::text;
 use crate::fetch::without_secrets;
 use crate::view::{Role, Roles, Strip};
@@ -97,6 +98,15 @@ pub fn discreet(strip: &Strip) -> Marked {
         kept.push(&without_folders(&without_secrets(text)), roles);
     }
     Marked(kept)
+}
+
+/// One about a file quotes the package, which is its evidence and stays.
+pub fn discreet_finding(finding: &Finding) -> Finding {
+    let mut finding = finding.clone();
+    if finding.path.is_none() || finding.rule == Rule::NotInspected {
+        finding.message = without_folders(&without_secrets(&finding.message));
+    }
+    finding
 }
 
 fn without_folders(text: &str) -> String {

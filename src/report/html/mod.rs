@@ -18,8 +18,8 @@ use std::io::Write;
 
 pub use addresses::{AmongBumps, package_id};
 pub use frame::Frame;
-pub use markup::{Marked, discreet};
-pub use package::PackagePage;
+pub use markup::{Marked, discreet, discreet_finding};
+pub use package::{PackagePage, cut_sentence};
 pub use panel::{Linked, Panel, PanelItem};
 
 use super::stop::Stop;
@@ -30,6 +30,6 @@ pub fn write_upgrade(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Sto
     let package = PackagePage::new(report, None).render(limits::PAGE_HUNK_BYTES)?;
     let frame = Frame::new(&report.review.title(), report.options);
     frame.open(out)?;
-    out.write_all(package.as_bytes())?;
+    out.write_all(package.markup.as_bytes())?;
     Ok(frame.close(out)?)
 }

@@ -3,7 +3,7 @@
 use std::slice;
 
 use super::addresses::{Addresses, AmongBumps, package_id};
-use super::markup::discreet;
+use super::markup::discreet_finding;
 use super::panel::{Linked, Panel, PanelItem};
 use super::thinning::{Thinned, Thinning};
 use crate::analysis::api::{ApiChange, ChangeKind};
@@ -80,7 +80,9 @@ impl PanelWriter<'_> {
                 |_| self.address(point),
             )
         };
-        let words = |group: &[Finding]| discreet(&labels::finding(group)).0;
+        let words = |group: &[Finding]| {
+            labels::finding(&Vec::from_iter(group.iter().map(discreet_finding)))
+        };
         let item = |group: &[Finding]| {
             let each = group.iter().filter(|_| group.len() > 1);
             PanelItem::led(&words(group), address(&group[0]))
@@ -167,8 +169,8 @@ impl PanelWriter<'_> {
             .and_then(|file| self.addresses.of_file(file));
         let item = |declared: &DeclaredChange| {
             let change = &declared.change;
-            let mut row = Strip::of(change.section.label(), Role::Dim)
-                .then(&discreet(&labels::manifest_change(change)).0);
+            let mut row =
+                Strip::of(change.section.label(), Role::Dim).then(&labels::manifest_change(change));
             let own = self.address_of_dependency(declared);
             if own.is_some() {
                 row.push("  see its diff", Role::Accent);
@@ -204,6 +206,7 @@ impl PanelWriter<'_> {
             (savings.folded > 0).then(|| format!("Folding hides {}", labels::savings(savings)));
         Some(
             Panel::new("Repeated edits", items.collect())
+                .of_code()
                 .remarking(saved)
                 .remarking(labels::unsearched(repeats)),
         )
@@ -274,21 +277,43 @@ impl PanelWriter<'_> {
     fn changelog(&self) -> Option<Panel> {
         let changelog = self.overview.changelog.as_ref()?;
         let file = changelog.file;
-        let items = changelog.lines.iter().map(|(line, text)| {
-            let address = self.address_of_line(Place {
-                file,
-                side: Side::New,
-                line: *line,
+        let is_underline = |text: &str| text.bytes().all(|byte| b"=-~^".contains(&byte));
+        let items = changelog
+            .lines
+            .iter()
+            .filter(|(_, text)| !is_underline(text))
+            .map(|(line, text)| {
+                let address = self.address_of_line(Place {
+                    file,
+                    side: Side::New,
+                    line: *line,
+                });
+                PanelItem::new(Linked::new(changelog_line(text), address))
             });
-            PanelItem::new(Linked::new(
-                Strip::of(&text.replace('\t', "  "), Role::Text),
-                address,
-            ))
-        });
         let heading = format!(
             "Changelog: new in {}",
             self.report.review.comparison[file].path()
         );
         Some(Panel::new(&heading, items.collect()))
+    }
+}
+
+/// Markdown's headings and bullets, without their marks.
+fn changelog_line(text: &str) -> Strip {
+    let text = text.replace('\t', "  ").replace("**", "");
+    if let Some(heading) = text
+        .trim_start_matches('#')
+        .strip_prefix(' ')
+        .filter(|_| text.starts_with('#'))
+    {
+        return Strip::of(heading, Role::Strong);
+    }
+    match text
+        .trim_start()
+        .strip_prefix(['*', '-'])
+        .filter(|item| item.starts_with(' '))
+    {
+        Some(item) => Strip::of("•", Role::Dim).and(item, Role::Text),
+        None => Strip::of(&text, Role::Text),
     }
 }

@@ -26,6 +26,12 @@ pub struct PackagePage<'a> {
     files: Vec<FileId>,
 }
 
+pub struct RenderedPackage {
+    pub markup: Markup,
+    /// How many are listed without their hunks.
+    pub cut_files: usize,
+}
+
 #[derive(Template)]
 #[template(path = "package.html")]
 struct PackagePart {
@@ -34,6 +40,7 @@ struct PackagePart {
     has_hunks: bool,
     title: Marked,
     sentences: Vec<Marked>,
+    approval: Option<Marked>,
     tree: Vec<TreeStep>,
     panels: Vec<Panel>,
     heading: String,
@@ -75,7 +82,7 @@ impl<'a> PackagePage<'a> {
     }
 
     /// With about `room` bytes of hunks.
-    pub fn render(&self, room: usize) -> Result<Markup, Stop> {
+    pub fn render(&self, room: usize) -> Result<RenderedPackage, Stop> {
         let report = self.report;
         let selected: Vec<&SelectedFile> = self
             .files
@@ -103,7 +110,8 @@ impl<'a> PackagePage<'a> {
         };
         let has_hunks = report.options.detail == Detail::Hunks;
         let totals = report.selection.totals;
-        Ok(Markup::of(&PackagePart {
+        let cut_files = files.iter().filter(|part| part.is_cut).count();
+        let markup = Markup::of(&PackagePart {
             id: self
                 .among
                 .map_or("top".to_owned(), |among| package_id(among.position)),
@@ -111,6 +119,12 @@ impl<'a> PackagePage<'a> {
             has_hunks,
             title: discreet(&Strip::of(&report.review.title(), Role::Text)),
             sentences: self.sentences(),
+            approval: report
+                .selection
+                .approval
+                .as_ref()
+                .map(labels::approval)
+                .map(Marked),
             tree: if has_hunks {
                 self.tree(&files)
             } else {
@@ -119,14 +133,15 @@ impl<'a> PackagePage<'a> {
             panels: panels.all(),
             heading: format!("Files changed ({})", totals.files),
             counts: Marked(labels::counts(totals.lines, '−')),
-            omissions: self.omissions(&files),
+            omissions: self.omissions(cut_files),
             savings: Thinning::ALL
                 .into_iter()
                 .filter(|_| has_hunks)
                 .map(|thinning| (thinning, self.saved_by(thinning)))
                 .collect(),
             files,
-        })?)
+        })?;
+        Ok(RenderedPackage { markup, cut_files })
     }
 
     fn sentences(&self) -> Vec<Marked> {
@@ -143,7 +158,11 @@ impl<'a> PackagePage<'a> {
 
         let mut lines = vec![labels::statuses(&self.overview.statuses)];
         lines.extend(plain.iter().map(|sentence| Strip::of(sentence, Role::Dim)));
-        lines.extend(selection.approval.as_ref().map(labels::approval));
+        lines.extend(
+            self.report
+                .nothing_to_show()
+                .map(|sentence| Strip::of(&sentence, Role::Strong)),
+        );
         lines
             .iter()
             .filter(|line| line.width() > 0)
@@ -151,14 +170,13 @@ impl<'a> PackagePage<'a> {
             .collect()
     }
 
-    fn omissions(&self, files: &[FilePart]) -> Vec<Marked> {
+    fn omissions(&self, cut_files: usize) -> Vec<Marked> {
         let report = self.report;
-        let cut = files.iter().filter(|part| part.is_cut).count();
+
         let sentences = [
-            report.nothing_to_show(),
             report.left_out(),
             report.unlisted_members(),
-            (cut > 0).then(|| format!("{} listed without hunks, because the page is full. --include chooses which files it holds.", counted(cut, "file"))),
+            (cut_files > 0).then(|| cut_sentence(cut_files)),
         ];
         sentences
             .iter()
@@ -191,6 +209,21 @@ impl<'a> PackagePage<'a> {
         )
     }
 
+    fn signs(&self, node: &TreeNode, file: FileId) -> Strip {
+        let remarks = self.report.remarks();
+        let has_note = remarks.notes.keys().any(|site| site.file() == Some(file));
+        sign(node)
+            .and(if has_note { "✎ " } else { "" }, Role::Accent)
+            .and(
+                if remarks.reviewed.contains(&file) {
+                    "✓ "
+                } else {
+                    ""
+                },
+                Role::Added,
+            )
+    }
+
     /// `parts` are those of `self.files`.
     fn tree(&self, parts: &[FilePart]) -> Vec<TreeStep> {
         let Report {
@@ -205,7 +238,7 @@ impl<'a> PackagePage<'a> {
                 TreeEntry::Overview => {}
                 TreeEntry::Folder(path) => {
                     steps.push(TreeStep::Open {
-                        name: Marked(name(&node, path)),
+                        name: Marked(name(&node, path).then(&sign(&node))),
                         is_closed: node.starts_closed,
                     });
                     open += 1;
@@ -220,7 +253,7 @@ impl<'a> PackagePage<'a> {
                                 .and(" ", Role::Text)
                                 .then(&name(&node, review.comparison[*file].path().bytes())),
                         ),
-                        counts: part.counts.clone(),
+                        counts: Marked(self.signs(&node, *file).then(&part.counts.0)),
                         hidden_by: part.hidden_by,
                     }
                 })),
@@ -232,12 +265,21 @@ impl<'a> PackagePage<'a> {
 }
 
 fn name(node: &TreeNode, path: &[u8]) -> Strip {
-    let mut name = Strip::of(
+    Strip::of(
         &text::with_stray_bytes(&path[node.name.clone()]),
         Role::Text,
-    );
-    if let Some(severity) = node.severity {
-        name.push(" !", Roles::from(severity).with(Role::Strong));
-    }
-    name
+    )
+}
+
+fn sign(node: &TreeNode) -> Strip {
+    node.severity
+        .map(|severity| Strip::of(" ! ", Roles::from(severity).with(Role::Strong)))
+        .unwrap_or_default()
+}
+
+pub fn cut_sentence(files: usize) -> String {
+    format!(
+        "{} listed without hunks, because the page is full. --include or --file chooses what it holds.",
+        counted(files, "file")
+    )
 }

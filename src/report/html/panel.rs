@@ -18,7 +18,8 @@ const MOST_BELOW: usize = 30;
 #[template(path = "panel.html")]
 pub struct Panel {
     heading: Marked,
-    is_banner: bool,
+    /// Of the style sheet, besides `panel`.
+    class: Option<&'static str>,
     remarks: Vec<Marked>,
     items: Vec<PanelItem>,
     /// With those that are only counted.
@@ -59,7 +60,7 @@ impl Panel {
         }
         Panel {
             heading: Marked::of(heading, Role::Text),
-            is_banner: false,
+            class: None,
             remarks: Vec::new(),
             items,
             count,
@@ -70,8 +71,15 @@ impl Panel {
     /// It shows all its rows.
     pub fn banner(words: &str, items: Vec<PanelItem>) -> Self {
         Panel {
-            is_banner: true,
+            class: Some("banner"),
             ..Panel::new(words, items).all_open()
+        }
+    }
+
+    pub fn of_code(self) -> Self {
+        Panel {
+            class: Some("code"),
+            ..self
         }
     }
 
@@ -134,7 +142,7 @@ impl PanelItem {
     pub fn of_note(note: &WrittenNote, address: Option<String>) -> Self {
         let place = Strip::of(&note.side_words(), Role::Dim).and(&note.place(), Role::Accent);
         let mut below = Vec::new();
-        for line in &note.quote {
+        for line in note.quote.iter().filter(|line| !line.is_empty()) {
             let mut quoted = Strip::of("│ ", Role::Faint);
             quoted.push_code(line, Role::Dim, None);
             below.push(Linked::unlinked(quoted));

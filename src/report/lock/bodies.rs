@@ -17,19 +17,22 @@ pub struct PackageBody {
     pub whole: Vec<u8>,
     /// What a page falls back on once it is full.
     pub brief: Vec<u8>,
+    /// How many files each of the two lists without their hunks.
+    pub cut_files: [usize; 2],
 }
 
 #[derive(Clone, Default)]
 pub struct StoredBody {
     pub whole: Range<u64>,
     pub brief: Range<u64>,
+    pub cut_files: [usize; 2],
 }
 
 impl From<Vec<u8>> for PackageBody {
     fn from(whole: Vec<u8>) -> Self {
         PackageBody {
             whole,
-            brief: Vec::new(),
+            ..PackageBody::default()
         }
     }
 }
@@ -45,6 +48,7 @@ impl Bodies {
         Ok(StoredBody {
             whole: self.append(&body.whole)?,
             brief: self.append(&body.brief)?,
+            cut_files: body.cut_files,
         })
     }
 

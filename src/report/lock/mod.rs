@@ -14,6 +14,7 @@ use std::sync::{Mutex, PoisonError};
 pub use self::table::NO_BUMPS;
 
 use self::bodies::{Bodies, PackageBody, StoredBody};
+use self::page::LockPage;
 use super::json::{self, Rendered};
 use super::options::{Detail, Format, PrintOptions};
 use super::stop::Stop;
@@ -92,12 +93,32 @@ impl<'a> LockReport<'a> {
         Ok(())
     }
 
-    pub fn write(&mut self, out: &mut dyn Write) -> Result<(), Stop> {
+    /// Why the change does not get through the gate, in the table's order.
+    pub fn objections(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for row in TableRow::all(&self.summaries, RowOrder::Priority, |_| true) {
+            let own = labels::objections(&row, &self.summaries, self.options.requirements);
+            lines.extend(
+                own.iter()
+                    .map(|line| format!("{}: {}", row.summary.title(), line.text())),
+            );
+        }
+        lines
+    }
+
+    /// `description` says what was compared.
+    pub fn write(&mut self, description: &str, out: &mut dyn Write) -> Result<(), Stop> {
         let options = self.options;
         let rows = TableRow::all(&self.summaries, RowOrder::Priority, |_| true);
         if options.format == Format::Html {
-            let table = page::table(&rows, &self.summaries, &self.change.others, &self.places);
-            return page::write(&table, &rows, &self.places, &mut self.bodies, options, out);
+            let page = LockPage {
+                description,
+                rows: &rows,
+                summaries: &self.summaries,
+                differences: &self.change.others,
+                places: &self.places,
+            };
+            return page.write(&mut self.bodies, options, out);
         }
         let mut bodies = rows
             .iter()
@@ -120,8 +141,13 @@ impl<'a> LockReport<'a> {
                     .map(|body| Ok(String::from_utf8_lossy(&body?).into_owned()));
                 let mut texts: Vec<String> = texts.collect::<Result<_, Stop>>()?;
                 texts.retain(|text| !text.is_empty());
-                let comment =
-                    pull_request::comment(&rows, &self.summaries, &self.change.others, texts);
+                let comment = pull_request::comment(
+                    &rows,
+                    &self.summaries,
+                    &self.change.others,
+                    options.requirements,
+                    texts,
+                );
                 out.write_all(comment.fitted(markdown::MOST_BYTES).as_bytes())?;
             }
             (_, detail) => {

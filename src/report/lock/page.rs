@@ -1,6 +1,7 @@
 //! A lockfile change as one HTML page: the table, then each package, with hunks for as long as there is room.
 
 use std::io::Write;
+use std::ops::Range;
 
 use askama::Template;
 
@@ -11,6 +12,7 @@ use crate::base::limits;
 use crate::ecosystem::lockfile::Difference;
 use crate::report::html::{
     self, AmongBumps, Frame, Linked, Marked, PackagePage, Panel, PanelItem, discreet,
+    discreet_finding,
 };
 use crate::report::options::PrintOptions;
 use crate::report::stop::Stop;
@@ -21,9 +23,9 @@ use crate::view::{Role, Strip};
 
 #[derive(Template)]
 #[template(path = "table.html")]
-pub struct TablePage {
+struct TablePage {
     title: String,
-    totals: Marked,
+    sentences: Vec<Marked>,
     banner: Option<&'static str>,
     headings: Vec<&'static str>,
     rows: Vec<PageRow>,
@@ -46,6 +48,15 @@ struct PageCells {
     rest: Vec<Marked>,
 }
 
+pub struct LockPage<'a> {
+    pub description: &'a str,
+    pub rows: &'a [TableRow],
+    pub summaries: &'a [Summary],
+    pub differences: &'a [Difference],
+    /// One for each summary.
+    pub places: &'a [StoredBody],
+}
+
 pub fn body(report: &Report<'_>, among: AmongBumps<'_>) -> Result<PackageBody, Stop> {
     let page = PackagePage::new(report, Some(among));
     let room = if among.bumps.len() > 1 {
@@ -53,51 +64,105 @@ pub fn body(report: &Report<'_>, among: AmongBumps<'_>) -> Result<PackageBody, S
     } else {
         limits::PAGE_HUNK_BYTES
     };
+    let whole = page.render(room)?;
+    let brief = page.render(0)?;
     Ok(PackageBody {
-        whole: page.render(room)?.into_bytes(),
-        brief: page.render(0)?.into_bytes(),
+        cut_files: [whole.cut_files, brief.cut_files],
+        whole: whole.markup.into_bytes(),
+        brief: brief.markup.into_bytes(),
     })
 }
 
-pub fn write(
-    table: &TablePage,
-    rows: &[TableRow],
-    places: &[StoredBody],
-    bodies: &mut Bodies,
-    options: &PrintOptions,
-    out: &mut dyn Write,
-) -> Result<(), Stop> {
-    let frame = Frame::new(&table.title, options);
-    frame.open(out)?;
-    table.write_into(out)?;
-    let mut room = limits::PAGE_HUNK_BYTES as u64;
-    for &member in rows.iter().flat_map(|row| &row.members) {
-        let StoredBody { whole, brief } = &places[member];
-        let hunks = (whole.end - whole.start).saturating_sub(brief.end - brief.start);
-        let fits = hunks <= room || places.len() == 1;
-        out.write_all(&bodies.read(if fits { whole } else { brief })?)?;
-        room = room.saturating_sub(if fits { hunks } else { 0 });
+impl LockPage<'_> {
+    pub fn write(
+        &self,
+        bodies: &mut Bodies,
+        options: &PrintOptions,
+        out: &mut dyn Write,
+    ) -> Result<(), Stop> {
+        let parts = self.fitting_parts();
+        let table = self.table(parts.iter().map(|(_, cut_files)| cut_files).sum());
+        let frame = Frame::new(&table.title, options);
+        frame.open(out)?;
+        table.write_into(out)?;
+        for (place, _) in parts {
+            out.write_all(&bodies.read(place)?)?;
+        }
+        Ok(frame.close(out)?)
     }
-    Ok(frame.close(out)?)
-}
 
-pub fn table(
-    rows: &[TableRow],
-    summaries: &[Summary],
-    differences: &[Difference],
-    places: &[StoredBody],
-) -> TablePage {
-    let all = TableSummary::of(summaries);
-    let strips = |row: &TableRow| BumpCells::of(row, '−').in_order();
-    let filled: Vec<_> = rows.iter().map(strips).collect();
-    let columns: Vec<usize> = (0..BUMP_HEADINGS.len())
-        .filter(|&column| filled.iter().any(|row| row[column].width() > 0))
-        .collect();
-    let cells = |row: &TableRow| {
+    /// Each package's, with the number of files that it lists without hunks.
+    fn fitting_parts(&self) -> Vec<(&Range<u64>, usize)> {
+        let mut room = limits::PAGE_HUNK_BYTES as u64;
+        let mut parts = Vec::new();
+        for &member in self.rows.iter().flat_map(|row| &row.members) {
+            let StoredBody {
+                whole,
+                brief,
+                cut_files: [of_whole, of_brief],
+            } = &self.places[member];
+            let hunks = (whole.end - whole.start).saturating_sub(brief.end - brief.start);
+            if hunks <= room || self.places.len() == 1 {
+                room = room.saturating_sub(hunks);
+                parts.push((whole, *of_whole));
+            } else {
+                parts.push((brief, *of_brief));
+            }
+        }
+        parts
+    }
+
+    fn table(&self, cut_files: usize) -> TablePage {
+        let mut summaries = self.summaries.to_vec();
+for finding in summaries.iter_mut().flat_map(|summary| &mut summary.findings) { *finding = discreet_finding(finding); }
+        let all = TableSummary::of(&summaries);
+        let filled: Vec<_> = self.rows.iter().map(strips).collect();
+        let columns: Vec<usize> = (0..BUMP_HEADINGS.len())
+            .filter(|&column| filled.iter().any(|row| row[column].width() > 0))
+            .collect();
+        let page_row = |row: &TableRow| PageRow {
+            package: self.cells(row, &columns),
+            below: below(&TableRow::of(row.members.clone(), &summaries), &summaries),
+            variants: row
+                .members
+                .iter()
+                .filter(|_| row.is_group())
+                .map(|&member| self.cells(&TableRow::of(vec![member], &summaries), &columns))
+                .collect(),
+        };
+        let is_empty = summaries.is_empty() && self.differences.is_empty();
+        let mut sentences = vec![
+            if is_empty {
+                Marked::of(NO_BUMPS, Role::Text)
+            } else {
+                Marked(labels::table_totals(&all))
+            },
+            discreet(&Strip::of(self.description, Role::Dim)),
+        ];
+        sentences.extend(
+            (cut_files > 0).then(|| Marked::of(&html::cut_sentence(cut_files), Role::Changed)),
+        );
+        TablePage {
+            title: heading(&summaries),
+            sentences,
+            banner: all.verdict.banner(),
+            headings: columns
+                .iter()
+                .map(|&column| BUMP_HEADINGS[column])
+                .collect(),
+            rows: self.rows.iter().map(page_row).collect(),
+            panels: [notes(&summaries), other_differences(self.differences)]
+                .into_iter()
+                .filter(|panel| !panel.is_empty())
+                .collect(),
+        }
+    }
+
+    fn cells(&self, row: &TableRow, columns: &[usize]) -> PageCells {
         let strips = strips(row);
         PageCells {
             id: (!row.is_group()).then(|| html::package_id(row.members[0])),
-            has_part: !places[row.members[0]].whole.is_empty(),
+            has_part: !self.places[row.members[0]].whole.is_empty(),
             name: discreet(&strips[0]),
             rest: columns
                 .iter()
@@ -105,36 +170,11 @@ pub fn table(
                 .map(|&column| discreet(&strips[column]))
                 .collect(),
         }
-    };
-    let page_row = |row: &TableRow| PageRow {
-        package: cells(row),
-        below: below(row, summaries),
-        variants: row
-            .members
-            .iter()
-            .filter(|_| row.is_group())
-            .map(|&member| cells(&TableRow::of(vec![member], summaries)))
-            .collect(),
-    };
-    let is_empty = summaries.is_empty() && differences.is_empty();
-    TablePage {
-        title: heading(summaries),
-        totals: Marked(if is_empty {
-            Strip::of(NO_BUMPS, Role::Text)
-        } else {
-            labels::table_totals(&all)
-        }),
-        banner: all.verdict.banner(),
-        headings: columns
-            .iter()
-            .map(|&column| BUMP_HEADINGS[column])
-            .collect(),
-        rows: rows.iter().map(page_row).collect(),
-        panels: [notes(summaries), other_differences(differences)]
-            .into_iter()
-            .filter(|panel| !panel.is_empty())
-            .collect(),
     }
+}
+
+fn strips(row: &TableRow) -> [Strip; BUMP_HEADINGS.len()] {
+    BumpCells::of(row, '−').in_order()
 }
 
 fn below(row: &TableRow, summaries: &[Summary]) -> Vec<Marked> {
@@ -143,7 +183,7 @@ fn below(row: &TableRow, summaries: &[Summary]) -> Vec<Marked> {
         .map(|(_, line)| line);
     findings
         .chain(row.summary.approval.as_ref().map(labels::approval))
-        .map(|line| discreet(&line))
+        .map(Marked)
         .collect()
 }
 

@@ -2,9 +2,10 @@
 
 use super::{others, table};
 use crate::analysis::findings::Severity;
+use crate::base::text::counted;
 use crate::ecosystem::lockfile::Difference;
 use crate::report::markdown::{self, Comment, CommentPart, code};
-use crate::review::{BumpStatus, Summary, TableRow, TableSummary};
+use crate::review::{Approved, BumpStatus, Requirements, Summary, TableRow, TableSummary};
 use crate::view::labels::{self, BUMP_HEADINGS, BumpCells};
 
 /// A change with no more rows than this is shown whole.
@@ -15,22 +16,14 @@ pub fn comment(
     rows: &[TableRow],
     summaries: &[Summary],
     differences: &[Difference],
+    requirements: Requirements,
     bodies: Vec<String>,
 ) -> Comment {
     let all = TableSummary::of(summaries);
-    let mut lead = vec![format!("## {}", table::heading(summaries))];
-    lead.extend(markdown::banner(all.verdict));
-    lead.push(format!(
-        "**Findings:** {}",
-        labels::table_totals(&all).text()
-    ));
-    lead.extend(
-        summaries
-            .iter()
-            .find_map(|summary| summary.remarks_error.as_ref())
-            .map(|error| format!("Marks and notes are missing: {}", code(&error.message))),
-    );
-
+    let urgent = Requirements {
+        fail_on: requirements.fail_on.or(Some(Severity::High)),
+        ..requirements
+    };
     let [first, rest] = tables(rows);
     let approvals = |is_new: bool| approvals(rows, summaries, is_new);
 
@@ -39,7 +32,7 @@ pub fn comment(
             "### Needs attention",
             "line",
             rows.iter()
-                .flat_map(|row| attention(row, summaries))
+                .flat_map(|row| attention(row, summaries, urgent))
                 .collect(),
         ),
         first,
@@ -56,7 +49,7 @@ pub fn comment(
             "Other findings",
             "finding",
             rows.iter()
-                .flat_map(|row| findings(row, summaries, false))
+                .flat_map(|row| other_findings(row, summaries, urgent))
                 .collect(),
         ),
         rest,
@@ -68,7 +61,32 @@ pub fn comment(
         others::markdown(differences),
         CommentPart::collapsed("Each package", "package", bodies),
     ];
-    Comment { lead, parts }
+    Comment { lead: lead(rows, summaries, requirements), parts }
+}
+
+fn lead(rows: &[TableRow], summaries: &[Summary], requirements: Requirements) -> Vec<String> {
+ let all = TableSummary::of(summaries);
+    let mut lead = vec![format!("## {}", table::heading(summaries))];
+    lead.extend(markdown::banner(all.verdict));
+    lead.push(format!(
+        "**Findings:** {}",
+        labels::table_totals(&all).text()
+    ));
+    lead.extend(
+        summaries
+            .iter()
+            .find_map(|summary| summary.remarks_error.as_ref())
+            .map(|error| format!("Marks and notes are missing: {}", code(&error.message))),
+    );
+
+    let failing = rows
+        .iter()
+        .filter(|row| !labels::objections(row, summaries, requirements).is_empty());
+    let failing: usize = failing.map(|row| row.members.len()).sum();
+    lead.extend(
+        (failing > 0).then(|| format!("**The gate fails**, for {}.", counted(failing, "package"))),
+    );
+ lead
 }
 
 /// The one that is open, and the one that is collapsed.
@@ -100,19 +118,27 @@ fn title(row: &TableRow) -> String {
     code(&row.summary.title())
 }
 
-/// The high ones that are not accepted, or all the others.
-fn findings(row: &TableRow, summaries: &[Summary], is_urgent: bool) -> Vec<String> {
+/// Those that are accepted, or less than `urgent`.
+fn other_findings(row: &TableRow, summaries: &[Summary], urgent: Requirements) -> Vec<String> {
     let lines = labels::row_findings(row, summaries).into_iter();
     lines
-        .filter(|(open, _)| (*open == Some(Severity::High)) == is_urgent)
+        .filter(|(open, _)| *open < urgent.fail_on)
         .map(|(_, line)| format!("- {}: {}", title(row), code(line.text())))
         .collect()
 }
 
-/// High findings, what nobody has read or approved, and what breaks the project's code.
-fn attention(row: &TableRow, summaries: &[Summary]) -> Vec<String> {
+/// What is `urgent`, what nobody has read, and what breaks the project's code.
+fn attention(row: &TableRow, summaries: &[Summary], urgent: Requirements) -> Vec<String> {
     let summary = &row.summary;
-    let mut items = findings(row, summaries, true);
+    let urgent = Requirements {
+        approval: urgent.approval || summary.is_approved_for_other_bytes,
+        ..urgent
+    };
+    let objections = labels::objections(row, summaries, urgent);
+    let mut items: Vec<String> = objections
+        .iter()
+        .map(|line| format!("- {}: {}", title(row), code(line.text())))
+        .collect();
     let cells = BumpCells::of(row, '-');
     if summary.lacks_approval()
         && (!summary.is_complete || summary.status == BumpStatus::NotReviewed)
@@ -148,7 +174,13 @@ fn approvals(rows: &[TableRow], summaries: &[Summary], is_new: bool) -> Vec<Stri
             .approval
             .as_ref()
             .filter(|approved| (approved.is_new == Some(true)) == is_new)?;
-        Some(code(labels::approval(approved).text()))
+        Some(code(
+            labels::approval(&Approved {
+                is_new: None,
+                ..approved.clone()
+            })
+            .text(),
+        ))
     };
     let mut items = Vec::new();
     for row in rows {

@@ -1,4 +1,4 @@
-//! Fits lists into one comment. The earlier ones get the room, and what is left out is counted.
+//! Fits lists into one comment. Each gets a little room and the earlier ones the rest, and what is left out is counted.
 
 use crate::base::text::counted;
 
@@ -67,8 +67,17 @@ impl Comment {
         self.parts.retain(|part| !part.items.is_empty());
         let mut out = self.lead.join("\n\n") + "\n";
         let frames: usize = self.parts.iter().map(CommentPart::frame_bytes).sum();
-        let mut room = most_bytes.saturating_sub(out.len() + frames);
+        let all_room = most_bytes.saturating_sub(out.len() + frames);
+        let share = |part: &CommentPart| {
+            part.items
+                .iter()
+                .map(|item| item.len() + 1)
+                .sum::<usize>()
+                .min(all_room / (2 * self.parts.len()))
+        };
+        let mut room = all_room - self.parts.iter().map(share).sum::<usize>();
         for part in &self.parts {
+            room += share(part);
             out += &format!("\n{}", part.opening);
             let mut left_out = 0;
             for item in &part.items {

@@ -24,17 +24,39 @@ pub fn banner(verdict: Verdict) -> Option<String> {
     verdict.banner().map(|banner| format!("> **{banner}**"))
 }
 
-/// An item of a list. The reviewer's own words are written as they are. `lead` comes before its place.
+/// An item of a list. `lead` comes before its place.
 pub fn note(lead: &str, note: &WrittenNote) -> String {
-    let lines: Vec<_> = note.text.lines().map(text::escape).collect();
+    let lines: Vec<_> = note.text.lines().map(contained).collect();
     let mut item = format!(
         "- {lead}{}{}: {}",
         note.side_words(),
-        code(&note.place()),
+        if note.path.is_some() {
+            code(&note.place())
+        } else {
+            note.place()
+        },
         lines.join("  \n  ")
     );
     for line in note.quote.iter().filter(|line| !line.is_empty()) {
         item += &format!("\n  > {}  ", code(&line.replace('\t', "    ")));
     }
     item
+}
+
+/// A reviewer's words stay Markdown, but can open neither a tag nor a fence, which would swallow what follows.
+fn contained(line: &str) -> String {
+    let line = text::escape(line).replace("~~~", r"\~~~");
+    let has_simple_spans =
+        line.matches('`').count().is_multiple_of(2) && !line.contains("``") && !line.contains('\\');
+    if !has_simple_spans {
+        return line.replace('`', "&#96;").replace('<', "&lt;");
+    }
+    let parts = line.split('`').enumerate().map(|(index, part)| {
+        if index.is_multiple_of(2) {
+            part.replace('<', "&lt;")
+        } else {
+            part.to_owned()
+        }
+    });
+    Vec::from_iter(parts).join("`")
 }

@@ -28,6 +28,9 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 
 pub fn parse(bytes: Vec<u8>, path: &Path) -> Result<Vec<Approval>> {
     let text = Text::from(&*text::tidied(bytes));
+    let at_line = |line: u32, cause: &str| {
+        Error::about(format!("{}, line {}", path.display(), line + 1), cause)
+    };
     let mistake = |error: toml::de::Error| {
         let line = error.span().map_or(0, |span| text.line_at(span.start));
         let is_conflict = ["<<<<<<<", "=======", ">>>>>>>"]
@@ -38,7 +41,7 @@ pub fn parse(bytes: Vec<u8>, path: &Path) -> Result<Vec<Approval>> {
         } else {
             error.message()
         };
-        Error::about(format!("{}, line {}", path.display(), line + 1), cause)
+        at_line(line, cause)
     };
     // The version is read first, since a newer format may have any shape.
     let table: toml::Table = text.as_str().parse().map_err(mistake)?;
@@ -48,9 +51,16 @@ pub fn parse(bytes: Vec<u8>, path: &Path) -> Result<Vec<Approval>> {
             path.display(),
             format!("a newer bumpdiff wrote these approvals (format {version})"),
         )),
-        _ => Ok(toml::from_str::<StoredApprovals>(text.as_str())
-            .map_err(mistake)?
-            .into_approvals()),
+        _ => {
+            let stored: StoredApprovals = toml::from_str(text.as_str()).map_err(mistake)?;
+            match stored.first_untied() {
+                Some(start) => Err(at_line(
+                    text.line_at(start),
+                    "this approval has neither a new-hash nor an entry",
+                )),
+                None => Ok(stored.into_approvals()),
+            }
+        }
     }
 }
 

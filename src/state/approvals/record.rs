@@ -2,10 +2,13 @@
 
 use std::collections::HashSet;
 
-use serde::Deserialize;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
 use toml::value::Date;
 
-use crate::analysis::findings::Finding;
+use crate::analysis::findings::{Finding, Severity};
+use crate::base::checksum::Checksum;
 use crate::base::side::Pair;
 use crate::base::text::escape;
 
@@ -37,6 +40,7 @@ pub struct Approval {
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ListedFinding {
+    #[serde(deserialize_with = "severity")]
     pub severity: String,
     pub rule: String,
     pub place: Option<String>,
@@ -76,7 +80,7 @@ pub struct StoredApprovals {
     #[serde(rename = "version")]
     _version: std::num::NonZeroU8,
     #[serde(default)]
-    approval: Vec<StoredApproval>,
+    approval: Vec<Spanned<StoredApproval>>,
 }
 
 #[derive(Deserialize)]
@@ -85,11 +89,14 @@ struct StoredApproval {
     package: String,
     old: Option<String>,
     new: Option<String>,
+    #[serde(default, deserialize_with = "hash")]
     old_hash: Option<String>,
+    #[serde(default, deserialize_with = "hash")]
     new_hash: Option<String>,
     entry: Option<String>,
     by: String,
     date: Date,
+    #[serde(deserialize_with = "reason")]
     reason: String,
     #[serde(default)]
     findings: Vec<ListedFinding>,
@@ -98,6 +105,19 @@ struct StoredApproval {
 }
 
 impl StoredApprovals {
+    /// Where the first one begins that names neither bytes nor an entry, and so could never count.
+    pub fn first_untied(&self) -> Option<usize> {
+        let is_untied = |stored: &StoredApproval| {
+            stored.entry.is_none()
+                && (stored.new_hash.is_none()
+                    && (stored.new.is_some() || stored.old_hash.is_none()))
+        };
+        self.approval
+            .iter()
+            .find(|stored| is_untied(stored.get_ref()))
+            .map(|stored| stored.span().start)
+    }
+
     pub fn into_approvals(self) -> Vec<Approval> {
         let approval = |stored: StoredApproval| Approval {
             subject: ApprovalSubject {
@@ -112,6 +132,43 @@ impl StoredApprovals {
             findings: stored.findings,
             notes: stored.notes,
         };
-        self.approval.into_iter().map(approval).collect()
+        self.approval
+            .into_iter()
+            .map(Spanned::into_inner)
+            .map(approval)
+            .collect()
     }
+}
+
+fn checked<'de, D: Deserializer<'de>>(
+    value: D,
+    is_valid: fn(&str) -> bool,
+    expected: &str,
+) -> Result<String, D::Error> {
+    Some(String::deserialize(value)?)
+        .filter(|text| is_valid(text))
+        .ok_or_else(|| D::Error::custom(expected))
+}
+
+fn severity<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
+    let is_known = |text: &str| {
+        [Severity::Low, Severity::Medium, Severity::High]
+            .iter()
+            .any(|known| known.to_string() == text)
+    };
+    checked(value, is_known, "a severity is low, medium or high")
+}
+
+fn reason<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
+    checked(value, |text| !text.trim().is_empty(), "the reason is empty")
+}
+
+fn hash<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
+    let is_whole = |text: &str| Checksum::parse(text.trim_start_matches("files-")).is_some();
+    checked(
+        value,
+        is_whole,
+        "this is not a whole hash, which is sha256: and 64 digits",
+    )
+    .map(Some)
 }

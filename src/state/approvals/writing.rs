@@ -1,8 +1,11 @@
 //! Puts approvals into the file's text. Each comment stays with the approval or the key that it stands at.
 
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TomlError, Value};
+use toml_edit::{
+    Array, ArrayOfTables, Decor, DocumentMut, InlineTable, Item, RawString, Table, TomlError, Value,
+};
 
-use super::record::{Approval, FORMAT_VERSION, ListedFinding};
+use super::record::{Approval, ApprovalSubject, FORMAT_VERSION, ListedFinding};
+use crate::base::text::escape;
 
 const HEADER: &str =
     "# Dependency upgrades that were reviewed and approved with bumpdiff. Comments are kept.\n";
@@ -52,16 +55,17 @@ pub fn with(text: &str, known: &[Approval], added: &[Approval]) -> Result<String
 fn fill(table: &mut Table, approval: &Approval) {
     let subject = &approval.subject;
     let text = |text: &Option<String>| text.as_ref().map(Value::from);
+    // Git splits a conflict where both sides have four equal lines in a row, so the hashes stand between the others.
     let fields = [
         ("package", Some(Value::from(&subject.package))),
         ("old", text(&subject.versions.old)),
         ("new", text(&subject.versions.new)),
+        ("reason", Some(Value::from(&approval.reason))),
         ("old-hash", text(&subject.hashes.old)),
         ("new-hash", text(&subject.hashes.new)),
         ("entry", text(&subject.entry)),
         ("by", Some(Value::from(&approval.by))),
         ("date", Some(Value::from(approval.date))),
-        ("reason", Some(Value::from(&approval.reason))),
     ];
     for (key, value) in fields {
         match (table.get_mut(key).and_then(Item::as_value_mut), value) {
@@ -75,6 +79,43 @@ fn fill(table: &mut Table, approval: &Approval) {
     }
     extend(table, "findings", approval.findings.iter().map(finding));
     extend(table, "notes", approval.notes.iter().map(Value::from));
+    label(table, subject);
+}
+
+/// Names it on its first and its last line. Git leaves the lines that two neighbours share outside their
+/// conflict, and keeping both sides would then fuse them.
+fn label(table: &mut Table, subject: &ApprovalSubject) {
+    let version = subject
+        .versions
+        .as_ref()
+        .map(Option::as_deref)
+        .newest()
+        .unwrap_or_default();
+    let name = escape(format!("{} {version}", subject.package).trim_end()).into_owned();
+    let end = format!(" # end of {name}");
+    let comment = |decor: &Decor| {
+        decor
+            .suffix()
+            .and_then(RawString::as_str)
+            .unwrap_or_default()
+            .to_owned()
+    };
+    if comment(table.decor()).is_empty() {
+        table.decor_mut().set_suffix(format!(" # {name}"));
+    }
+    let mut values: Vec<&mut Value> = table
+        .iter_mut()
+        .filter_map(|(_, item)| item.as_value_mut())
+        .collect();
+    for value in values
+        .iter_mut()
+        .filter(|value| comment(value.decor()) == end)
+    {
+        value.decor_mut().set_suffix("");
+    }
+    if let Some(last) = values.pop().filter(|last| comment(last.decor()).is_empty()) {
+        last.decor_mut().set_suffix(end);
+    }
 }
 
 /// Adds what the list lacks, one a line. What it has stays, with the comments in between.

@@ -53,6 +53,7 @@ pub fn of(line: &TableLine, listing: &TableListing) -> Option<[Strip; HEADINGS.l
     }
     let sign = match summary.status {
         _ if summary.approval.is_some() => Strip::of("✓ ", Role::Added),
+        _ if summary.is_approved_for_other_bytes => Strip::of("≠ ", Role::High),
         BumpStatus::Failed => Strip::of("✗ ", Role::High),
         BumpStatus::NotReviewed if summary.is_foreign => Strip::of("? ", Role::Medium),
         _ => Strip::of("  ", Role::Text),
@@ -69,7 +70,7 @@ pub fn of(line: &TableLine, listing: &TableListing) -> Option<[Strip; HEADINGS.l
         .filter(|[used, _]| *used > 0)
         .map(|[used, _]| Strip::of(&format!("uses {used}"), Role::High))
         .unwrap_or_default();
-    if summary.approval.is_none() {
+    if summary.approval.is_none() && !summary.is_approved_for_other_bytes {
         cells.approval = progress(summary);
     }
     Some(cells.in_order())
@@ -106,6 +107,11 @@ pub fn details(row: &TableRow, listing: &TableListing) -> Vec<Strip> {
         about = about.then(cell).and("  ", Role::Text);
     }
     let mut lines = vec![about];
+    lines.extend(
+        summary
+            .is_approved_for_other_bytes
+            .then(|| Strip::of(labels::not_approved(true), Role::High)),
+    );
     lines.extend(summary.approval.as_ref().map(labels::approval));
     lines.extend(
         labels::row_findings(row, &listing.summaries)

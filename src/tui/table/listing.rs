@@ -112,6 +112,17 @@ impl TableListing {
         self.is_stale = true;
     }
 
+    /// If that line is approved, chooses the next that is not.
+    pub fn go_on_from(&mut self, line: usize) {
+        let is_open = |line: &TableLine| {
+            line.row()
+                .is_some_and(|row| row.lacks_approval(&self.summaries))
+        };
+        if let Some(next) = self.lines.iter().skip(line).find(|line| is_open(line)) {
+            self.chosen = Some(next.key());
+        }
+    }
+
     pub fn choose(&mut self, line: usize) {
         self.chosen = self.lines.get(line).map(TableLine::key);
     }

@@ -72,6 +72,7 @@ impl BumpTable {
 
     pub fn consult(&mut self, ledger: &Ledger) {
         self.listing.consult(ledger);
+        self.listing.go_on_from(self.scroll.cursor.item);
     }
 
     /// For a package that was just open. One that is still being read needs none.
@@ -193,9 +194,19 @@ impl BumpTable {
             return context.tell("That is still being read");
         }
         let summaries = bumps.iter().map(|&bump| &self.listing.summaries[bump]);
+        let is_one_row = self.selected().is_some_and(|line| line.members() == bumps);
+        let is_renewal = is_one_row
+            && summaries
+                .clone()
+                .all(|summary| summary.proposal().is_none());
+        let propose = if is_renewal {
+            Summary::renewal
+        } else {
+            Summary::proposal
+        };
         let (titles, proposals): (Vec<String>, Vec<Proposal>) = summaries
             .clone()
-            .filter_map(|summary| Some((summary.title(), summary.proposal()?)))
+            .filter_map(|summary| Some((summary.title(), propose(summary)?)))
             .unzip();
         let what = match &titles[..] {
             [] if summaries.clone().any(Summary::lacks_approval) => {
@@ -206,8 +217,13 @@ impl BumpTable {
             _ => counted(titles.len(), "package"),
         };
         let verdict = Verdict::of(proposals.iter().flat_map(|proposal| &proposal.findings));
+        if !is_one_row {
+            // One package's reason is seldom that of many.
+            context.last_reason = None;
+        }
+        let again = if is_renewal { " anew" } else { "" };
         self.prompt = Some(TablePrompt::Reason(
-            ReasonPrompt::new(&what, verdict),
+            ReasonPrompt::new(&(what + again), verdict),
             proposals,
         ));
     }

@@ -1,12 +1,14 @@
 //! How the changes to a public interface are worded.
 
 use crate::analysis::api::{Api, ApiChange, ChangeKind, ProjectUse};
+use crate::base::sequence::shared_start;
 use crate::base::text::{counted, grouped, shortened};
 use crate::view::role::Role;
 use crate::view::strip::Strip;
 
 const NAME_CHARACTERS: usize = 160;
 const TEXT_CHARACTERS: usize = 300;
+const LEAD_CHARACTERS: usize = 40;
 
 /// `41 breaking, 3 other changes, 12 new names`. It never says that there is nothing to fear.
 pub fn api_tally(api: &Api) -> String {
@@ -86,6 +88,14 @@ pub fn api_change(change: &ApiChange) -> Strip {
             &format!("  {}", shortened(&change.detail, TEXT_CHARACTERS)),
             Role::Text,
         )
+        .and(
+            if change.kind == ChangeKind::Changed && change.is_breaking {
+                "  [breaking]"
+            } else {
+                ""
+            },
+            Role::Medium,
+        )
 }
 
 /// The old and the new one, where there are any.
@@ -94,8 +104,20 @@ pub fn api_signatures(change: &ApiChange) -> Vec<Strip> {
         (&change.signatures.old, "was ", Role::Removed),
         (&change.signatures.new, "now ", Role::Added),
     ];
+    // A long one is shown from shortly before the first difference.
+    let both = change.signatures.as_ref().map(Option::as_ref).both();
+    let long = both.filter(|both| both.into_iter().any(|text| text.len() > TEXT_CHARACTERS));
+    let skipped = long.map_or(0, |both| {
+        shared_start(both.old.chars(), both.new.chars()).saturating_sub(LEAD_CHARACTERS)
+    });
     let row = |(signature, word, role): (&Option<String>, &str, Role)| {
-        Some(Strip::of(word, Role::Dim).and(&shortened(signature.as_ref()?, TEXT_CHARACTERS), role))
+        let rest: String = signature.as_ref()?.chars().skip(skipped).collect();
+        let ellipsis = if skipped > 0 { "…" } else { "" };
+        Some(
+            Strip::of(word, Role::Dim)
+                .and(ellipsis, role)
+                .and(&shortened(&rest, TEXT_CHARACTERS), role),
+        )
     };
     signed.into_iter().filter_map(row).collect()
 }

@@ -5,7 +5,9 @@ use crate::analysis::findings::{self, Severity};
 use crate::base::text::{self, counted};
 use crate::ecosystem::lockfile::{Difference, Standing, Succession};
 use crate::ecosystem::loose_name;
-use crate::review::{BumpStatus, LikeFindings, Summary, TableRow, TableSummary, Verdict};
+use crate::review::{
+    BumpStatus, LikeFindings, Requirements, Summary, TableRow, TableSummary, Verdict,
+};
 use crate::view::role::Role;
 use crate::view::strip::Strip;
 
@@ -140,8 +142,11 @@ impl BumpCells {
             },
             touching: touching(summary),
             approval: match summary.approval.as_ref().map(|approved| approved.is_new) {
-                Some(Some(true)) => Strip::of("approved", Role::Added).and(" (new)", Role::Changed),
+                Some(Some(true)) => Strip::of("newly ", Role::Changed).and("approved", Role::Added),
                 Some(_) => Strip::of("approved", Role::Added),
+                None if summary.is_approved_for_other_bytes => {
+                    Strip::of("for other bytes", Role::High)
+                }
                 None => Strip::default(),
             },
             remarks,
@@ -214,8 +219,12 @@ pub fn row_findings(row: &TableRow, summaries: &[Summary]) -> Vec<(Option<Severi
     }
     let line = |like: LikeFindings<'_>| {
         let packages = match like.packages[..] {
-            [only] => format!(" in {only}"),
-            _ => format!(" in {}", counted(like.packages.len(), "variant")),
+            [only] => format!(" In {only}."),
+            _ => format!(
+                " In {}; this is {}.",
+                counted(like.packages.len(), "variant"),
+                like.packages[0]
+            ),
         };
         let shown = if like.findings.len() == like.packages.len() {
             &like.findings[..1]
@@ -228,6 +237,37 @@ pub fn row_findings(row: &TableRow, summaries: &[Summary]) -> Vec<(Option<Severi
         )
     };
     row.like_findings(summaries).into_iter().map(line).collect()
+}
+
+/// Why a row does not get through the gate, a line for each reason.
+pub fn objections(row: &TableRow, summaries: &[Summary], requirements: Requirements) -> Vec<Strip> {
+    let findings = row_findings(row, summaries).into_iter();
+    let mut lines: Vec<Strip> = findings
+        .filter(|(open, _)| {
+            requirements
+                .fail_on
+                .is_some_and(|least| *open >= Some(least))
+        })
+        .map(|(_, line)| line)
+        .collect();
+    if requirements.approval && row.lacks_approval(summaries) {
+        lines.insert(
+            0,
+            Strip::of(
+                not_approved(row.summary.is_approved_for_other_bytes),
+                Role::Text,
+            ),
+        );
+    }
+    lines
+}
+
+pub fn not_approved(is_approved_for_other_bytes: bool) -> &'static str {
+    if is_approved_for_other_bytes {
+        "not approved: the approval of these versions is for other bytes"
+    } else {
+        "not approved"
+    }
 }
 
 /// `1 high, 3 low · 2 of 9 approved, 1 new since the base`

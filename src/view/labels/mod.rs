@@ -11,7 +11,8 @@ mod repeats;
 
 pub use api::{api_change, api_signatures, api_tally, api_touching, project_use};
 pub use bumps::{
-    BUMP_HEADINGS, BumpCells, bump_name_and_versions, difference, needs, row_findings, table_totals,
+    BUMP_HEADINGS, BumpCells, bump_name_and_versions, difference, needs, not_approved, objections,
+    row_findings, table_totals,
 };
 pub use capabilities::{capability, capability_names};
 pub use columns::{aligned, drop_empty_columns, narrow};

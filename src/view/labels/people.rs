@@ -46,8 +46,8 @@ fn age(date: Date, today: Date) -> String {
     let days = usize::try_from(today.duration_since(date).as_hours() / 24).unwrap_or(0);
     let span = match days {
         0 => return "today".to_owned(),
-        1..60 => counted(days, "day"),
-        60..730 => counted(days / 30, "month"),
+        1..61 => counted(days, "day"),
+        61..730 => counted(days * 12 / 365, "month"),
         _ => counted(days / 365, "year"),
     };
     format!("{span} ago")

@@ -190,3 +190,101 @@ fn a_lockfile_that_swaps_the_bytes_of_an_approved_version_is_not_approved() {
             .contains("not approved: web")
     );
 }
+
+#[test]
+fn neighbours_that_two_branches_add_merge_by_keeping_both_sides() {
+    let project = Project::new();
+    project.run("--approve same --file fresh").ok();
+    project
+        .sandbox
+        .shell("git add *.toml; git commit -qm first; git branch other")
+        .ok();
+    for (package, then) in [
+        ("tool", "git checkout -q other"),
+        (
+            "web",
+            "git merge main; sed -i.bak '/^[<=>]\\{7\\}/d' *.toml",
+        ),
+    ] {
+        project
+            .run(&format!("--approve same --file {package}"))
+            .ok();
+        project
+            .sandbox
+            .shell(&format!("git add *.toml; git commit -qm {package}; {then}"))
+            .ok();
+    }
+    project.run("--stat").ok().prints(&["3 of 7 approved"]);
+}
+
+#[test]
+fn an_approval_carries_its_notes_to_everyone_and_can_be_renewed() {
+    let project = Project::new();
+    project.run("--approve typo --file deep").ok();
+    project.run("--approve meant --file deep").ok();
+    let notes =
+        r#"notes = ["new side of a.js:2-3: fine: <!-- really", "a.js: all of it", "loose words"]"#;
+    let file = "bumpdiff-approvals.toml";
+    project
+        .sandbox
+        .write(file, read(&project.sandbox, file) + notes);
+    let package = &project.run("--format json --file deep").packages()[0];
+    assert_eq!(package["approval"]["reason"], "meant");
+    assert_eq!(package["notes"][2]["end_line"], 3);
+    assert_eq!(package["notes"][2]["quote"][0], "run('2.0.0');");
+    project.run("--format markdown --stat").prints(&[
+        "loose words",
+        "`a.js`: all of it",
+        "fine: &lt;!-- really",
+    ]);
+}
+
+#[test]
+fn a_gate_says_why_it_trips_and_knows_an_approval_of_other_bytes() {
+    let project = Project::new();
+    project.run("--approve fine --file web").ok();
+    let file = "bumpdiff-approvals.toml";
+    let written = read(&project.sandbox, file);
+    let (before, after) = written.split_once("new-hash = \"sha256:").unwrap();
+    project.sandbox.write(
+        file,
+        format!(
+            "{before}new-hash = \"sha256:{}{}",
+            "0".repeat(64),
+            &after[64..]
+        ),
+    );
+    let ran = project
+        .run(&format!(
+            "--approvals {file} --require-approval --fail-on medium --format markdown --stat"
+        ))
+        .exits(1);
+    let ran = ran.prints(&["**The gate fails**, for 7 packages", "is for other bytes"]);
+    let reasons: Vec<&str> = ran
+        .err
+        .lines()
+        .filter(|line| line.contains(" → "))
+        .collect();
+    assert!(
+        reasons[1].contains("deep 1.0.0 → 2.0.0: high"),
+        "{reasons:?}"
+    );
+    assert!(
+        reasons[2].contains("web 1.0.0 → 2.0.0: not approved: the approval"),
+        "{reasons:?}"
+    );
+
+    for (right, wrong) in [
+        ("\"medium\"", "\"meduim\""),
+        ("\"fine\"", "\" \""),
+        (&after[..64], "abc"),
+        ("new-hash", "# new-hash"),
+    ] {
+        project
+            .sandbox
+            .write(file, written.replacen(right, wrong, 1));
+        project
+            .run("--stat")
+            .fails_with(&["bumpdiff-approvals.toml, line "]);
+    }
+}

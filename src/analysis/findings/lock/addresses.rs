@@ -93,6 +93,15 @@ pub fn unverified(
             message,
         ));
     }
+    if let Some(name) = untied
+        .iter()
+        .find_map(|artifact| known.contradicted(artifact))
+    {
+        let message = format!(
+            "The registry's {name} does not have the lockfile's hash, so what is shown is not what the lockfile installs."
+        );
+        return Some(Finding::new(Rule::HashMismatch, Severity::High, message));
+    }
     // A hash that could not be checked is told by the failure to fetch.
     untied.retain(|artifact| artifact.hashes.is_empty() || !proof.digests.new.is_empty());
     untied.retain(|artifact| artifact.address.is_some() || !locked.indexes.is_empty());
@@ -143,6 +152,17 @@ impl<'a> KnownFiles<'a> {
         }
     }
 
+    /// Its name, if the registry lists that file with none of its hashes.
+    fn contradicted(&self, artifact: &Artifact) -> Option<String> {
+        let own = file_name(artifact)?;
+        let kind = artifact.hashes.first()?.algorithm;
+        let differs = |hash: &Checksum| hash.algorithm == kind && !artifact.hashes.contains(hash);
+        self.names
+            .iter()
+            .any(|(name, hash)| *name == own && hash.as_ref().is_some_and(differs))
+            .then_some(own)
+    }
+
     fn has(&self, artifact: &Artifact) -> bool {
         let Some(first) = artifact.hashes.first() else {
             return false;
@@ -155,11 +175,7 @@ impl<'a> KnownFiles<'a> {
             return true;
         }
         // A file for another platform, which a registry that publishes no such hash at least lists.
-        let address = artifact
-            .address
-            .as_deref()
-            .and_then(|address| Url::parse(address).ok());
-        let file_name = address.map(|address| fetch::file_name(&address));
+        let file_name = file_name(artifact);
         self.names.iter().any(|(name, hash)| {
             Some(*name) == file_name.as_deref()
                 && hash
@@ -167,6 +183,12 @@ impl<'a> KnownFiles<'a> {
                     .is_none_or(|hash| hash.algorithm != first.algorithm)
         })
     }
+}
+
+fn file_name(artifact: &Artifact) -> Option<String> {
+    Some(fetch::file_name(
+        &Url::parse(artifact.address.as_deref()?).ok()?,
+    ))
 }
 
 fn foreign_address<'a>(

@@ -16,7 +16,12 @@ pub fn api(page: &mut PageWriter, known: &Known) {
         return page.remark("Looking…");
     };
     let all = (!api.changes.is_empty()).then_some(Link::ApiChanges);
-    page.row(&Strip::of(&labels::api_tally(api), Role::Dim), all.clone());
+    match &all {
+        Some(link) => {
+            page.wrapping_row(&Strip::of(&labels::api_tally(api), Role::Dim), link.clone());
+        }
+        None => page.remark(&labels::api_tally(api)),
+    }
     if let Some(sentence) = labels::api_touching(api) {
         page.row(&sentence, all.clone());
     }
