@@ -24,6 +24,23 @@ SPECS = {
     "azure": "pypi:pulumi-azure-native 2.68.0a1729176987 2.68.0a1729519840",
 }
 
+# For the tables that name them.
+MORE_SPECS = {
+    "express": "npm:express 4.18.2 4.19.2",
+    "esbuild": "npm:esbuild 0.20.2 0.21.5",
+    "immer": "npm:immer 9.0.21 10.1.1",
+    "preact": "npm:preact 10.19.0 10.24.0",
+    "lodash": "npm:lodash 4.17.20 4.17.21",
+    "axios": "npm:axios 1.6.0 1.7.2",
+    "requests": "pypi:requests 2.31.0 2.32.3",
+    "consul-minor": "pypi:pulumi-consul 3.12.0a1709360320 3.13.0a1736832526",
+    "nomad": "pypi:pulumi-nomad 2.6.0a1752905825 2.6.0a1753510487",
+    "virtualenv": "pypi:virtualenv 20.26.2 20.26.3",
+    "numpy": "pypi:numpy 1.26.4 2.1.2",
+    "serde_derive": "cargo:serde_derive 1.0.171 1.0.172",
+    "syn": "cargo:syn 1.0.109 2.0.79",
+}
+
 WORK.mkdir(parents=True, exist_ok=True)
 for kind in ("CACHE", "STATE", "CONFIG"):
     os.environ[f"XDG_{kind}_HOME"] = str(WORK / kind.lower())
@@ -32,7 +49,8 @@ os.environ |= {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
 
 def archives(pair: str) -> list[str]:
     """Has bumpdiff fetch a pair, and finds the two files in its cache."""
-    output = subprocess.check_output([PROGRAM, *SPECS[pair].split(), "--stat", "--format", "json"])
+    spec = (SPECS | MORE_SPECS)[pair].split()
+    output = subprocess.check_output([PROGRAM, *spec, "--stat", "--format", "json"])
     package = json.loads(output)["packages"][0]
     return [str(next((WORK / "cache").rglob(package[side]["source"]))) for side in ("old", "new")]
 
@@ -68,6 +86,24 @@ def measure(command: list[str], runs: int = 9, statuses: tuple[int, ...] = (0,))
         costs += [run_once(command) for _ in range(runs - 1)]
     seconds = statistics.median(cost.seconds for cost in costs)
     return Cost(seconds, max(cost.megabytes for cost in costs), first.status, first.errors)
+
+
+def race(commands: list[list[str]], seconds: float = 4) -> list[float]:
+    """The median time of each. They take turns, so that a slow spell of the machine hits all."""
+    times: list[list[float]] = [[] for _ in commands]
+    deadline = time.perf_counter() + seconds
+    while len(times[0]) < 3 or time.perf_counter() < deadline:
+        for command, own in zip(commands, times, strict=True):
+            began = time.perf_counter()
+            status = subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode
+            own.append(time.perf_counter() - began)
+            if status > 1:
+                raise SystemExit(f"{' '.join(command)} exited with {status}")
+    return [statistics.median(own) for own in times]
+
+
+def milliseconds(seconds: float) -> str:
+    return f"{seconds * 1000:,.0f} ms" if seconds >= 0.01 else f"{seconds * 1000:.1f} ms"
 
 
 def print_table(heading: list[str], rows: list[list[str]]) -> None:

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times bumpdiff and its peers in one run, and prints the tables of docs/performance.md.
 
-Usage: benches/speed.py [peers] [extras] [interface] [lockfile], after `cargo build --release`.
-Needs Linux, GNU time, git, unzip, npm and cargo. delta and diffoscope are timed if installed.
+Usage: benches/speed.py [peers] [colour] [extras] [interface] [lockfile], after a release build.
+Needs Linux, GNU time, git, unzip, npm and cargo. bun and delta are timed if they are on the PATH.
 """
 
 import random
@@ -14,7 +14,20 @@ import sys
 import time
 from typing import NamedTuple
 
-from measuring import PROGRAM, ROOT, SPECS, WORK, Terminal, archives, measure, print_table, run_once
+from measuring import (
+    MORE_SPECS,
+    PROGRAM,
+    ROOT,
+    SPECS,
+    WORK,
+    Terminal,
+    archives,
+    measure,
+    milliseconds,
+    print_table,
+    race,
+    run_once,
+)
 
 UNPACK_AND_DIFF = """
 cd "$(mktemp -d -p "$0")"; mkdir old new
@@ -36,10 +49,6 @@ KEY_WEIGHTS = {
 }
 
 
-def milliseconds(seconds: float) -> str:
-    return f"{seconds * 1000:,.0f} ms" if seconds >= 0.01 else f"{seconds * 1000:.1f} ms"
-
-
 def time_peer(command: list[str], own_seconds: float) -> str:
     (WORK / "unpacked").mkdir(exist_ok=True)
     seconds = measure(command, runs=3, statuses=(0, 1)).seconds
@@ -53,42 +62,34 @@ def unpack_and_diff(old: str, new: str, pipe: str = "") -> list[str]:
 
 def peers_row(pair: str) -> list[str]:
     old, new = archives(pair)
-    plain = measure([PROGRAM, old, new])
-    coloured = measure([PROGRAM, old, new, "-y", "--color", "always"], runs=3)
-    git = time_peer(unpack_and_diff(old, new), plain.seconds)
-    delta = ""
-    if shutil.which("delta"):
-        delta = time_peer(unpack_and_diff(old, new, " | delta -s --width 160"), coloured.seconds)
-    other = ""
-    if old.endswith(".tgz"):
-        command = ["npm", "diff", f"--diff={old}", f"--diff={new}"]
-        other = "`npm diff` " + time_peer(command, plain.seconds)
-    elif pair == "consul" and shutil.which("diffoscope"):
-        other = "diffoscope " + time_peer(["diffoscope", old, new], plain.seconds)
-    return [
-        pair,
-        milliseconds(plain.seconds),
-        f"{plain.megabytes:.0f} MB",
-        git,
-        milliseconds(coloured.seconds),
-        f"{coloured.megabytes:.0f} MB",
-        delta,
-        other,
-    ]
+    commands = [[PROGRAM, old, new], unpack_and_diff(old, new)]
+    if old.endswith(".tgz") and shutil.which("bun"):
+        commands.append(["bun", "pm", "diff", old, new])
+    (WORK / "unpacked").mkdir(exist_ok=True)
+    own, *others = race(commands)
+    shutil.rmtree(WORK / "unpacked")
+    git, bun = [*(f"{milliseconds(peer)} ({peer / own:.2f}×)" for peer in others), ""][:2]
+    peak = run_once(commands[0]).megabytes
+    return [pair, milliseconds(own), f"{peak:.0f} MB", git, bun]
 
 
 def peers() -> None:
-    heading = [
-        "Pair",
-        "Plain",
-        "Peak",
-        "unpack + `git diff`",
-        "`-y --color always`",
-        "Peak",
-        "that + `delta -s`",
-        "Other",
-    ]
-    print_table(heading, [peers_row(pair) for pair in SPECS])
+    heading = ["Pair", "Plain", "Peak", "unpack + `git diff`", "`bun pm diff`"]
+    print_table(heading, [peers_row(pair) for pair in MORE_SPECS | SPECS])
+
+
+def colour_row(pair: str) -> list[str]:
+    old, new = archives(pair)
+    coloured = measure([PROGRAM, old, new, "-y", "--color", "always"], runs=3)
+    delta = ""
+    if shutil.which("delta"):
+        delta = time_peer(unpack_and_diff(old, new, " | delta -s --width 160"), coloured.seconds)
+    return [pair, milliseconds(coloured.seconds), f"{coloured.megabytes:.0f} MB", delta]
+
+
+def colour() -> None:
+    heading = ["Pair", "`-y --color always`", "Peak", "unpack + `git diff` + `delta -s`"]
+    print_table(heading, [colour_row(pair) for pair in SPECS])
 
 
 def first_page(command: list[str]) -> float:
@@ -111,10 +112,11 @@ def extras_row(pair: str) -> list[str]:
     findings = statistics.median(findings_seconds(paths) for _ in range(9))
     plain = measure([PROGRAM, *paths]).seconds
     folded = measure([PROGRAM, *paths, "--fold"]).seconds
+    api = measure([PROGRAM, *paths, "--api"]).seconds
     by_name = measure([PROGRAM, *SPECS[pair].split()]).seconds
     coloured = [PROGRAM, *paths, "-y", "--color", "always"]
     page = statistics.median(first_page(coloured) for _ in range(5))
-    return [pair, *map(milliseconds, (plain, findings, folded, by_name, page))]
+    return [pair, *map(milliseconds, (plain, findings, folded, api, by_name, page))]
 
 
 def extras() -> None:
@@ -123,6 +125,7 @@ def extras() -> None:
         "Plain",
         "of which findings",
         "`--fold`",
+        "`--api`",
         "By name, cached",
         "First 100 coloured lines",
     ]
@@ -179,9 +182,9 @@ def interface() -> None:
 
     terminal = Terminal(deep)
     text = terminal.wait_for(b"150000")
-    colour = terminal.wait_for(KEYWORD_COLOUR)
+    coloured = terminal.wait_for(KEYWORD_COLOUR)
     terminal.close()
-    print(f"At line 150,000, colour follows the text after {milliseconds(colour - text)}.\n")
+    print(f"At line 150,000, colour follows the text after {milliseconds(coloured - text)}.\n")
 
 
 class Bump(NamedTuple):
@@ -235,7 +238,7 @@ def lockfile() -> None:
 
 def main() -> None:
     wanted = sys.argv[1:]
-    for part in (peers, extras, interface, lockfile):
+    for part in (peers, colour, extras, interface, lockfile):
         if not wanted or part.__name__ in wanted:
             part()
 

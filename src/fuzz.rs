@@ -270,7 +270,8 @@ fn print(review: &Review, theme: Theme) {
     let mut options = PrintOptions {
         format: Format::Plain,
         detail: Detail::Hunks,
-        requirements: Default::default(), has_api: true,
+        requirements: Default::default(),
+        has_api: true,
         choices: Choices {
             is_folding: true,
             is_code_only: true,

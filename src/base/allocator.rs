@@ -39,7 +39,11 @@ impl Drop for Lift {
 
 /// Runs `work` on `stack`, and abandons it when it asks for a new block of more than `bytes`. What its frames own is
 /// then leaked, so it must hold no lock and start no thread, and its large values should belong to the caller.
-pub fn with_ceiling<T>(bytes: usize, stack: DefaultStack, work: impl FnOnce() -> T) -> Option<T> {
+pub fn with_ceiling<T>(
+    bytes: usize,
+    stack: &mut DefaultStack,
+    work: impl FnOnce() -> T,
+) -> Option<T> {
     let coroutine = ScopedCoroutine::with_stack(stack, |exit: &Yielder<(), ()>, ()| {
         let _lift = Lift;
         CEILING.set(Some(Ceiling { bytes, exit }));
@@ -93,8 +97,11 @@ mod tests {
     #[test]
     fn work_is_abandoned_only_above_the_ceiling_and_only_inside_it() {
         let capacity = |bytes| std::hint::black_box(Vec::<u8>::with_capacity(bytes)).capacity();
-        let under_ceiling =
-            |bytes| with_ceiling(LEAST_CEILING, DefaultStack::default(), || capacity(bytes));
+        let under_ceiling = |bytes| {
+            with_ceiling(LEAST_CEILING, &mut DefaultStack::default(), || {
+                capacity(bytes)
+            })
+        };
         assert_eq!(under_ceiling(LEAST_CEILING + 1), None);
         assert_eq!(under_ceiling(LEAST_CEILING), Some(LEAST_CEILING));
         assert_eq!(capacity(LEAST_CEILING + 1), LEAST_CEILING + 1);

@@ -10,6 +10,8 @@ use crate::base::sequence::shared_start;
 use crate::base::side::Pair;
 use crate::base::text;
 
+const WORD_BYTES: usize = size_of::<u64>();
+
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct EntryPath(Box<[u8]>);
 
@@ -17,10 +19,12 @@ pub struct EntryPath(Box<[u8]>);
 impl Ord for EntryPath {
     fn cmp(&self, other: &Self) -> Ordering {
         let slash_first = |byte: &u8| (*byte != b'/', *byte);
-        match self
-            .0
+        // Paths in one package share long starts, which are passed over a word at a time.
+        let words = [self, other].map(|path| path.0.as_chunks::<WORD_BYTES>().0);
+        let shared = WORD_BYTES * shared_start(words[0], words[1]);
+        match self.0[shared..]
             .iter()
-            .zip(&other.0)
+            .zip(&other.0[shared..])
             .find(|(own, other)| own != other)
         {
             Some((own, other)) => slash_first(own).cmp(&slash_first(other)),
@@ -90,17 +94,18 @@ impl EntryPath {
 
     /// The folder that holds this file, empty at the top.
     pub fn folder(&self) -> &[u8] {
-        self.0
-            .rsplit_once_str("/")
-            .map_or(&[], |(folder, _)| folder)
+        &self.0[..memchr::memrchr(b'/', &self.0).unwrap_or(0)]
+    }
+
+    /// The names of the folders around it, the outermost first.
+    pub fn folders(&self) -> impl Iterator<Item = &[u8]> {
+        self.folder().split(|&byte| byte == b'/')
     }
 
     /// In lower case, empty if there is none.
     pub fn extension(&self) -> String {
-        let extension = self
-            .file_name()
-            .rsplit_once_str(".")
-            .map_or(&[][..], |(_, extension)| extension);
+        let name = self.file_name();
+        let extension = memchr::memrchr(b'.', name).map_or(&[][..], |dot| &name[dot + 1..]);
         extension.to_str_lossy().to_ascii_lowercase()
     }
 
@@ -170,6 +175,19 @@ mod tests {
         ] {
             assert_eq!(EntryPath::from(raw).text(), clean);
         }
+    }
+
+    #[test]
+    fn a_folder_sorts_directly_before_what_it_holds() {
+        let sorted = [
+            "a/long/name",
+            "a/long/name/x",
+            "a/long/name-b",
+            "a/long/name.c",
+            "b",
+        ]
+        .map(EntryPath::from);
+        assert!(sorted.is_sorted_by(|one, next| one.cmp(next).is_lt() && next.cmp(one).is_gt()));
     }
 
     #[test]

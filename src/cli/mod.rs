@@ -24,6 +24,7 @@ use self::arguments::Arguments;
 use self::exit::Exit;
 use self::request::Request;
 use crate::base::error::Result;
+use crate::code::program::WORKER_STACK_BYTES;
 use crate::report::Stop;
 
 /// Runs the command. The first argument is the program's name.
@@ -43,7 +44,13 @@ fn obey(arguments: &Arguments) -> Result<Exit> {
         console::print(|out| Ok(out.write_all(&text)?))?;
         return Ok(Exit::Passed);
     }
-    serve::serve(&Request::resolve(arguments)?)
+    let request = Request::resolve(arguments)?;
+    // This fails only if a caller of the library has started the workers, and those will do.
+    rayon::ThreadPoolBuilder::new()
+        .stack_size(WORKER_STACK_BYTES)
+        .build_global()
+        .ok();
+    serve::serve(&request)
 }
 
 /// To clap, `--help` and `--version` are errors too.

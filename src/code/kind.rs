@@ -53,7 +53,7 @@ impl Kind {
     /// For a text that a person wrote, which its place and name tell.
     pub(super) fn of_written(path: &EntryPath, is_code: bool) -> Self {
         let name = path.file_name().to_str_lossy().to_ascii_lowercase();
-        let folders = || path.folder().split_str("/");
+        let folders = || path.folders();
         let is_in = |known: &[&str]| {
             folders().any(|folder| known.iter().any(|known| known.as_bytes() == folder))
         };
@@ -118,17 +118,20 @@ impl Kind {
 
 pub fn has_test_name(path: &EntryPath) -> bool {
     let name = path.file_name().to_ascii_lowercase();
+    let ends_as_test = |dot: usize| {
+        ["_test", ".test", ".spec"]
+            .iter()
+            .any(|part| name[..dot].ends_with_str(part))
+    };
     name == b"tests.rs"
         || name.starts_with(b"test_")
-        || ["_test.", ".test.", ".spec."]
-            .iter()
-            .any(|part| name.contains_str(part))
+        || memchr::memchr_iter(b'.', &name).any(ends_as_test)
 }
 
 /// The outermost folder on a path that is named for tests, docs or examples.
 pub fn aside_folder(path: &EntryPath) -> Option<EntryPath> {
     let mut end = 0;
-    for folder in path.folder().split_str("/") {
+    for folder in path.folders() {
         end += folder.len();
         if TEST_FOLDERS
             .iter()

@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use bstr::ByteSlice;
-
 use rayon::prelude::*;
 
 use super::renames;
@@ -108,7 +106,7 @@ pub fn pair(packages: Pair<&Package>) -> Vec<Counterparts> {
 
 /// The path without the versions in its folders' names, if it has such a folder.
 fn unversioned(path: &EntryPath) -> Option<Vec<u8>> {
-    let folders: Vec<Cow<'_, [u8]>> = path.folder().split_str("/").map(without_version).collect();
+    let folders: Vec<Cow<'_, [u8]>> = path.folders().map(without_version).collect();
     let is_versioned = folders.iter().any(|folder| matches!(folder, Cow::Owned(_)));
     is_versioned.then(|| [&bstr::join("/", &folders)[..], b"/", path.file_name()].concat())
 }

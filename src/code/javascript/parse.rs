@@ -1,6 +1,5 @@
 //! Finds the dialect in which a text is valid, within bounds.
 
-use corosensei::stack::DefaultStack;
 use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
 use oxc_parser::config::{NoTokensParserConfig, ParserConfig, TokensParserConfig};
@@ -73,9 +72,10 @@ fn parse<'a>(
         enable_ident_hashes: false,
         ..ParseOptions::default()
     });
-    let stack = DefaultStack::new(stack_bytes).map_err(|_| Unparsed::TooLarge)?;
     let ceiling = block_bytes(text, limits::SYNTAX_BLOCK_RATIO).max(allocator::LEAST_CEILING);
-    match allocator::with_ceiling(ceiling, stack, || parser.parse()) {
+    match stack::with_room(stack_bytes, |stack| {
+        allocator::with_ceiling(ceiling, stack, || parser.parse())
+    })? {
         Some(parsed) if parsed.panicked || !parsed.diagnostics.is_empty() => Ok(None),
         Some(parsed) => Ok(Some(parsed)),
         None if ceiling == limits::SYNTAX_BLOCK_BYTES => Err(Unparsed::TooLarge),

@@ -9,6 +9,9 @@ use super::uses::Unparsed;
 /// For lowering and resolving, whose depth is limited.
 const OWN_BYTES: usize = 32 << 20;
 
+/// A worker with this much parses most files where it stands. Mapping a stack for each stalls every core.
+pub const WORKER_STACK_BYTES: usize = OWN_BYTES + (8 << 20);
+
 thread_local! {
     static IS_PARSING: Cell<bool> = const { Cell::new(false) };
 }
@@ -35,7 +38,8 @@ pub fn run<T>(
     let has_stack = Cell::new(false);
     IS_PARSING.set(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
-        stacker::grow(OWN_BYTES.saturating_add(parser_bytes), || {
+        let bytes = OWN_BYTES.saturating_add(parser_bytes);
+        stacker::maybe_grow(bytes, bytes, || {
             has_stack.set(true);
             work()
         })

@@ -1,8 +1,9 @@
 //! A use, tied to its line.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
+use smallvec::SmallVec;
 
 use crate::base::text::Text;
 use crate::code::is_minified_line;
@@ -74,9 +75,7 @@ pub fn wording(line: &str) -> Option<u64> {
     if is_minified_line(line) {
         return None;
     }
-    let mut hasher = FixedState::default().build_hasher();
-    for byte in line.bytes().filter(|byte| !byte.is_ascii_whitespace()) {
-        hasher.write_u8(byte);
-    }
-    Some(hasher.finish())
+    let mut dense: SmallVec<[u8; 256]> = SmallVec::from_slice(line.trim_ascii().as_bytes());
+    dense.retain(|byte| !byte.is_ascii_whitespace());
+    Some(FixedState::default().hash_one(dense))
 }

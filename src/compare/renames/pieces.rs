@@ -2,6 +2,8 @@
 
 use std::hash::BuildHasher;
 
+use bstr::ByteSlice;
+
 use crate::archive::{Entry, Mode};
 use crate::base::{limits, text};
 
@@ -28,17 +30,17 @@ impl FilePieces {
         if entry.size > limits::RENAME_BYTES || entry.mode == Mode::Symlink {
             return FilePieces::default();
         }
-        let content = entry.read().unwrap_or_default();
+        let content = entry.share_start(entry.size).unwrap_or_default();
         let hasher = foldhash::quality::FixedState::default();
         let pieces = content
-            .split_inclusive(|&byte| byte == b'\n')
+            .lines_with_terminator()
             .flat_map(|line| line.chunks(LONGEST_PIECE));
         let weigh = |piece| PieceWeight {
             hash: hasher.hash_one(text::without_line_end(piece)) as u32,
             bytes: piece.len() as u32,
         };
         let mut weights: Vec<PieceWeight> = pieces.map(weigh).collect();
-        weights.sort_unstable();
+        weights.sort_unstable_by_key(|weight| weight.hash);
         weights.dedup_by(|later, kept| {
             let is_same = later.hash == kept.hash;
             if is_same {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use bstr::ByteSlice;
+use rayon::prelude::*;
 
 use crate::base::path::EntryPath;
 use crate::base::side::Side;
@@ -27,8 +28,10 @@ pub struct Dormant {
 impl Dormant {
     pub fn of(comparison: &Comparison, side: Side) -> Self {
         let gates: Vec<Option<Vec<u8>>> = comparison
-            .all()
-            .map(|(_, file)| gate(comparison, file, side))
+            .files
+            .par_iter()
+            .with_min_len(256)
+            .map(|file| gate(comparison, file, side))
             .collect();
         let words: BTreeSet<&Vec<u8>> = gates.iter().flatten().collect();
         Dormant {

@@ -1,10 +1,12 @@
 //! The files that Python runs whenever it starts.
 
+use smallvec::SmallVec;
+
 use crate::base::path::EntryPath;
 use crate::ecosystem::SelfStarter;
 
 pub fn self_starter(path: &EntryPath) -> Option<SelfStarter> {
-    let innermost_first: Vec<&[u8]> = path.components().rev().skip(1).take(4).collect();
+    let innermost_first: SmallVec<[&[u8]; 4]> = path.components().rev().skip(1).take(4).collect();
     let is_in_data = path
         .components()
         .next()

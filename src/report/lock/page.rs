@@ -114,7 +114,12 @@ impl LockPage<'_> {
 
     fn table(&self, cut_files: usize) -> TablePage {
         let mut summaries = self.summaries.to_vec();
-for finding in summaries.iter_mut().flat_map(|summary| &mut summary.findings) { *finding = discreet_finding(finding); }
+        for finding in summaries
+            .iter_mut()
+            .flat_map(|summary| &mut summary.findings)
+        {
+            *finding = discreet_finding(finding);
+        }
         let all = TableSummary::of(&summaries);
         let filled: Vec<_> = self.rows.iter().map(strips).collect();
         let columns: Vec<usize> = (0..BUMP_HEADINGS.len())

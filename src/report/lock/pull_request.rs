@@ -61,11 +61,14 @@ pub fn comment(
         others::markdown(differences),
         CommentPart::collapsed("Each package", "package", bodies),
     ];
-    Comment { lead: lead(rows, summaries, requirements), parts }
+    Comment {
+        lead: lead(rows, summaries, requirements),
+        parts,
+    }
 }
 
 fn lead(rows: &[TableRow], summaries: &[Summary], requirements: Requirements) -> Vec<String> {
- let all = TableSummary::of(summaries);
+    let all = TableSummary::of(summaries);
     let mut lead = vec![format!("## {}", table::heading(summaries))];
     lead.extend(markdown::banner(all.verdict));
     lead.push(format!(
@@ -86,7 +89,7 @@ fn lead(rows: &[TableRow], summaries: &[Summary], requirements: Requirements) ->
     lead.extend(
         (failing > 0).then(|| format!("**The gate fails**, for {}.", counted(failing, "package"))),
     );
- lead
+    lead
 }
 
 /// The one that is open, and the one that is collapsed.

@@ -8,11 +8,11 @@ use toml::Spanned;
 use toml::value::Date;
 
 use crate::analysis::findings::{Finding, Severity};
-use crate::base::checksum::Checksum;
 use crate::base::side::Pair;
 use crate::base::text::escape;
 
 pub const FORMAT_VERSION: i64 = 1;
+const HASH_DIGITS: usize = 64;
 
 /// What an approval is for. It counts only where all of this is the same. Approvals are stored in this order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -164,7 +164,12 @@ fn reason<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
 }
 
 fn hash<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
-    let is_whole = |text: &str| Checksum::parse(text.trim_start_matches("files-")).is_some();
+    let is_whole = |text: &str| {
+        let digits = text.trim_start_matches("files-").strip_prefix("sha256:");
+        digits.is_some_and(|digits| {
+            digits.len() == HASH_DIGITS && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
+        })
+    };
     checked(
         value,
         is_whole,

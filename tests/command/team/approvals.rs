@@ -42,7 +42,7 @@ fn an_approval_opens_the_gate_for_those_bytes_and_findings_alone() {
         gate()
             .exits(1)
             .err
-            .contains("not approved: x 1.0.0 → 2.0.0")
+            .contains("x 1.0.0 → 2.0.0: not approved")
     );
 }
 
@@ -89,7 +89,7 @@ fn the_file_stays_sorted_keeps_comments_and_merges() {
     let merged = read(&project.sandbox, FILE);
     let order = [
         "npm:deep",
-        "# Asked upstream.\r\n[[approval]]\r\npackage = \"npm:fresh\"",
+        "# Asked upstream.\r\n[[approval]] # npm:fresh 2.0.0\r\npackage = \"npm:fresh\"",
         "# twice",
         "npm:web",
         "# The end.",
@@ -187,7 +187,7 @@ fn a_lockfile_that_swaps_the_bytes_of_an_approved_version_is_not_approved() {
             .run(&format!("--require-approval --approvals {FILE}"))
             .exits(1)
             .err
-            .contains("not approved: web")
+            .contains("web 1.0.0 → 2.0.0: not approved")
     );
 }
 
@@ -203,7 +203,7 @@ fn neighbours_that_two_branches_add_merge_by_keeping_both_sides() {
         ("tool", "git checkout -q other"),
         (
             "web",
-            "git merge main; sed -i.bak '/^[<=>]\\{7\\}/d' *.toml",
+            "git merge main || sed -i.bak '/^[<=>]\\{7\\}/d' *.toml",
         ),
     ] {
         project

@@ -16,12 +16,13 @@ fn an_upgrade_is_signed_off_from_the_first_key_to_the_gate() {
         .sees("needed by web")
         .press("cits script is inert\r")
         .press("A")
-        .sees("accept its findings: 1 high")
+        .sees("accept the findings: 1 high")
         .press("read it\r");
     terminal
         .sees("1 of 7 approved")
         .loses("Potentially problematic")
-        .is_on("✓ deep");
+        .sees("✓ deep")
+        .is_on("web");
     terminal
         .press("f")
         .sees("[not approved]")
@@ -29,6 +30,8 @@ fn an_upgrade_is_signed_off_from_the_first_key_to_the_gate() {
         .press("\x01")
         .sees("Approve 6 packages")
         .press("\r")
+        .sees("Say why")
+        .press("routine\r")
         .sees("7 of 7 approved");
     assert!(terminal.press("q").ends().success());
 

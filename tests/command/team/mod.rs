@@ -108,7 +108,7 @@ fn high_findings_then_direct_dependencies_come_first_and_variants_share_a_row() 
     let out = Project::new()
         .run("--stat")
         .ok()
-        .prints(&["@tool/* (3)", "dev via tool", "in 3 variants"])
+        .prints(&["@tool/* (3)", "dev via tool", "In 3 variants"])
         .omits(&["linux-x64"])
         .out;
     let rows = out
