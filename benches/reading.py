@@ -13,7 +13,6 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
 
 from measuring import MORE_SPECS, PROGRAM, ROOT, WORK, archives, measure, milliseconds, print_table
 
@@ -31,9 +30,10 @@ UPGRADE = [
 ]
 
 
-def totals(arguments: list[str]) -> Any:
+def totals(arguments: list[str]) -> dict[str, int]:
     output = subprocess.check_output([PROGRAM, *arguments, "--stat", "--format", "json"])
-    return json.loads(output)["packages"][0]["totals"]
+    counts: dict[str, int] = json.loads(output)["packages"][0]["totals"]
+    return counts
 
 
 def left_row(pair: str) -> list[str]:

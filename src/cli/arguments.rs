@@ -18,7 +18,7 @@ bumpdiff [OPTIONS] OLD NEW
 
 const EXAMPLES: &str = "\
 Examples:
-  bumpdiff                                 the uncommitted or the branch's change to the project's lockfiles
+  bumpdiff                                 what this checkout's lockfiles change
   bumpdiff --preview express               the locked version against the latest
   bumpdiff old.whl new.whl                 two archives, folders, files or URLs
   bumpdiff pypi:requests 2.31.0 2.32.3     two published versions (also npm: and cargo:)
@@ -28,6 +28,7 @@ Examples:
   bumpdiff /dev/null new.crate             a first release
   bumpdiff --lock Cargo.lock               every bump since HEAD
   bumpdiff old.tgz new.tgz --fold | less   print, with each repeated edit once
+  bumpdiff --format html --lock > a.html   a page to share
 
 On a terminal it opens the interface, where ? lists the keys. Otherwise it prints.
 
@@ -167,15 +168,15 @@ pub struct Arguments {
     pub max_unpacked: Option<u64>,
 
     /// List the themes
-    #[arg(long, exclusive = true)]
+    #[arg(long, exclusive = true, help_heading = "About")]
     pub list_themes: bool,
     /// Print completions for a shell
-    #[arg(long, value_name = "SHELL", exclusive = true)]
+    #[arg(long, value_name = "SHELL", exclusive = true, help_heading = "About")]
     pub completions: Option<clap_complete::Shell>,
     /// Print the manual page
-    #[arg(long, exclusive = true)]
+    #[arg(long, exclusive = true, help_heading = "About")]
     pub man: bool,
     /// Print the licences of the bundled syntax definitions
-    #[arg(long, exclusive = true)]
+    #[arg(long, exclusive = true, help_heading = "About")]
     pub acknowledgements: bool,
 }

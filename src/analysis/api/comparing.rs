@@ -16,7 +16,7 @@ use crate::code::syntax::{DeclaredKind, Visible};
 /// Classes that inherit from each other can have quadratically many members.
 const MOST_NAMES: usize = 2_000_000;
 const CONSTRUCTORS: [&str; 2] = ["__init__", "constructor"];
-const MOST_EXAMPLES: usize = 10;
+const MOST_EXAMPLES: usize = 3;
 /// A change is named by its cheapest path: the shortest, then the one that leads straight to the definition.
 const NAME_COST: usize = 4;
 const ALIAS_COST: usize = 1;

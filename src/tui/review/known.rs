@@ -13,6 +13,7 @@ use crate::review::{Coverage, NoteSite, Overview, Remarks, Review, Selection};
 use crate::tui::context::Context;
 use crate::tui::jobs::{Job, ReviewJob, ScreenId, SelectionOrder};
 use crate::tui::messages::{LoadedFile, Selected};
+use crate::view::tree;
 
 pub struct Known {
     pub screen: ScreenId,
@@ -21,6 +22,8 @@ pub struct Known {
     pub selection: Selection,
     pub overview: Overview,
     pub remarks: Remarks,
+    /// The selection's files, in the order of reading.
+    numbered: Vec<FileId>,
     bumps: Arc<[Bump]>,
     next_selection: NextSelection,
 }
@@ -59,6 +62,7 @@ impl Known {
     ) -> Self {
         let known = Known {
             screen,
+            numbered: in_reading_order(&review, &selected.selection),
             review,
             selection: selected.selection,
             overview: selected.overview,
@@ -82,6 +86,11 @@ impl Known {
 
     pub fn file(&self, id: FileId) -> &FileChange {
         &self.review.comparison[id]
+    }
+
+    /// From 1. `None` for a file that is not in the selection.
+    pub fn number_of(&self, id: FileId) -> Option<usize> {
+        Some(self.numbered.iter().position(|&other| other == id)? + 1)
     }
 
     pub fn is_changed(&self, id: FileId) -> bool {
@@ -183,6 +192,7 @@ impl Known {
     pub fn take_selection(&mut self, selected: Selected, context: &mut Context) {
         let is_outdated = self.next_selection == NextSelection::ComingOutdated;
         self.next_selection = NextSelection::NotNeeded;
+        self.numbered = in_reading_order(&self.review, &selected.selection);
         self.selection = selected.selection;
         self.overview = selected.overview;
         if is_outdated {
@@ -252,4 +262,10 @@ impl Known {
             Marking::Unmarked
         }
     }
+}
+
+fn in_reading_order(review: &Review, selection: &Selection) -> Vec<FileId> {
+    let mut files: Vec<FileId> = selection.ids().collect();
+    files.sort_by_cached_key(|&file| tree::reading_rank(&review.comparison, file));
+    files
 }

@@ -1,19 +1,22 @@
 //! One search: its matches, and the one that the reader is at.
 
+use std::sync::Arc;
+
 use super::action::{Action, FileGoal};
 use crate::analysis::repeats::Occurrence;
 use crate::analysis::search::{MOST_MATCHES, Match, Query, SearchedLines, Terms};
 use crate::base::text::{counted, grouped, shortened};
 use crate::compare::{FileId, Lens, Place};
-use crate::review::Selection;
+use crate::review::{Review, Selection};
 use crate::tui::jobs::{ListHeading, ReviewJob, SearchOrder};
 use crate::tui::keys::Direction;
-use crate::view::{Role, Strip};
+use crate::view::{Role, Strip, tree};
 
 /// A list is matched anew at each key.
 const MOST_LISTED: usize = 10_000;
 
 pub struct Search {
+    review: Arc<Review>,
     pub terms: Terms,
     pub query: Query,
     /// `None` while the search runs.
@@ -27,7 +30,7 @@ pub struct Search {
 }
 
 /// A place in the order of the matches, which takes in both sides.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy)]
 pub struct ReadingPosition {
     pub file: FileId,
     pub new_line: u32,
@@ -43,12 +46,18 @@ pub struct Whereabouts {
 
 impl Search {
     /// `None` if nothing is typed.
-    pub fn new(terms: Terms, from: Option<FileGoal>, lens: Lens) -> Option<Self> {
+    pub fn new(
+        review: &Arc<Review>,
+        terms: Terms,
+        from: Option<FileGoal>,
+        lens: Lens,
+    ) -> Option<Self> {
         let origin = from.map(|from| ReadingPosition {
             file: from.file,
             new_line: from.goal.line().map_or(0, |at| at.line),
         });
         Some(Search {
+            review: Arc::clone(review),
             query: Query::new(&terms)?,
             terms,
             matches: None,
@@ -74,11 +83,9 @@ impl Search {
     pub fn job(&self, selection: &Selection) -> ReviewJob {
         let mut files: Vec<FileId> = selection.ids().collect();
         // An unchanged or excluded file is searched while it is open.
-        if let Some(origin) = self.origin
-            && let Err(position) = files.binary_search(&origin.file)
-        {
-            files.insert(position, origin.file);
-        }
+        files.extend(self.origin.map(|origin| origin.file));
+        files.sort_by_cached_key(|&file| tree::reading_rank(&self.review.comparison, file));
+        files.dedup();
         ReviewJob::Search(SearchOrder {
             terms: self.terms.clone(),
             query: self.query.clone(),
@@ -186,11 +193,9 @@ impl Search {
     }
 
     fn count_before(&self, position: ReadingPosition) -> usize {
-        let position_of = |found: &Match| ReadingPosition {
-            file: found.place.file,
-            new_line: found.position,
-        };
-        self.found()
-            .partition_point(|found| position_of(found) < position)
+        let rank = |file, line| (tree::reading_rank(&self.review.comparison, file), line);
+        self.found().partition_point(|found| {
+            rank(found.place.file, found.position) < rank(position.file, position.new_line)
+        })
     }
 }

@@ -26,8 +26,8 @@ pub fn title(id: FileId, loaded: Option<&LoadedFile>, known: &Known, width: usiz
     if known.is_reviewed(id) {
         about.push("  ✓ reviewed", Role::Added);
     }
-    let number = match selection.position(id) {
-        Some(before) => format!("{}/{}", before + 1, selection.totals.files),
+    let number = match known.number_of(id) {
+        Some(number) => format!("{number}/{}", selection.totals.files),
         None => String::new(),
     };
     let number = Strip::of(&format!(" {number} "), Role::Dim);

@@ -297,7 +297,8 @@ impl ReviewScreen {
         context: &mut Context,
     ) -> Action {
         context.preferences.searched_lines = terms.lines;
-        let Some(search) = Search::new(terms, from, context.preferences.lens) else {
+        let Some(search) = Search::new(&self.known.review, terms, from, context.preferences.lens)
+        else {
             return Action::CancelSearch { from };
         };
         let job = search.job(&self.known.selection);

@@ -31,6 +31,8 @@ pub struct Tree {
     rows: Vec<usize>,
     /// Whether each folder is closed that the reader has opened or closed.
     closed: HashMap<Vec<u8>, bool>,
+    /// The file that was shown last. A folder that starts closed is open for as long as that is in it.
+    visited: Option<FileId>,
     scroll: Scroll,
     /// Set when the cursor's entry must be found again among the rows.
     wanted: Option<TreeEntry>,
@@ -92,12 +94,14 @@ impl Tree {
     /// The folders around it open.
     pub fn select_file(&mut self, file: FileId) {
         self.wanted = Some(TreeEntry::File(file));
+        self.visited = Some(file);
         if let Some(position) = self.files.iter().position(|&other| other == file) {
             for node in &self.nodes {
                 if let TreeEntry::Folder(path) = &node.entry
                     && node.files.contains(&position)
+                    && self.closed.get(path) == Some(&true)
                 {
-                    self.closed.insert(path.clone(), false);
+                    self.closed.remove(path);
                 }
             }
             self.list_rows();
@@ -193,7 +197,17 @@ impl Tree {
     }
 
     fn is_closed(&self, node: &TreeNode) -> bool {
-        matches!(&node.entry, TreeEntry::Folder(path) if self.closed.get(path).copied().unwrap_or(node.starts_closed))
+        let TreeEntry::Folder(path) = &node.entry else {
+            return false;
+        };
+        let is_visited = || {
+            self.visited
+                .is_some_and(|file| self.files[node.files.clone()].contains(&file))
+        };
+        self.closed
+            .get(path)
+            .copied()
+            .unwrap_or_else(|| node.starts_closed && !is_visited())
     }
 
     fn list_rows(&mut self) {
