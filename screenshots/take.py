@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Takes the screenshots: runs bumpdiff on published packages in a pseudo-terminal, and draws it.
 
-Needs `cargo build --release`, `pip install pyte pillow`, the DejaVu fonts, npm and cargo.
+Needs `cargo build --release`, `pip install pyte pillow`, the DejaVu fonts, npm, cargo and Chromium.
 """
 
 import fcntl
@@ -42,12 +42,13 @@ class Shot:
     name: str
     arguments: list[str]
     keys: list[str]
-    columns: int = 150
+    columns: int = 156
     rows: int = 36
     is_light: bool = False
 
 
 CONSUL = ["pypi:pulumi-consul", "3.13.0a1743485707", "3.13.0a1744182998"]
+LODASH = ["npm:lodash", "4.17.20", "4.17.21", "--file", "lodash.min.js"]
 # The old and the new version, or none.
 PINS = {
     "flask": ("2.2.5", "3.0.3"),
@@ -66,7 +67,8 @@ SHOTS = [
     Shot("overview", ["npm:axios", "1.6.0", "1.7.2"], [], rows=40),
     Shot("finding", ["cargo:serde_derive", "1.0.171", "1.0.172"], [], rows=28),
     Shot("fold", [*CONSUL, "--fold"], [], rows=28),
-    Shot("long-lines", ["npm:axios", "1.7.1", "1.7.2", "--file", "dist/axios.min.js"], [], rows=28),
+    Shot("minified-raw", [*LODASH, "--raw"], ["t"], rows=16),
+    Shot("minified", LODASH, ["t"], rows=22),
     Shot(
         "light",
         ["pypi:django", "4.2.16", "5.1.2", "--file", "db/models/query.py:540"],
@@ -175,12 +177,28 @@ def draw(screen: pyte.Screen, is_light: bool) -> Image.Image:
     return image
 
 
+def take_page() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        page = Path(folder, "page.html")
+        arguments = ["npm:express", "4.18.2", "4.21.1", "--format", "html"]
+        settings = os.environ | {"XDG_STATE_HOME": folder}
+        page.write_bytes(subprocess.check_output([PROGRAM, *arguments], env=settings))
+        flags = ["--headless", "--hide-scrollbars", "--disable-background-networking"]
+        flags += [f"--user-data-dir={folder}", "--window-size=1500,1000"]
+        flags += ["--no-sandbox"] if os.geteuid() == 0 else []
+        command = ["chromium", *flags, f"--screenshot={HERE / 'page.png'}", page.as_uri()]
+        subprocess.run(command, check=True, capture_output=True)
+    print("page.png")
+
+
 def main() -> None:
     wanted = sys.argv[1:]
     for shot in SHOTS:
         if not wanted or shot.name in wanted:
             draw(capture(shot), shot.is_light).save(HERE / f"{shot.name}.png", optimize=True)
             print(f"{shot.name}.png")
+    if not wanted or "page" in wanted:
+        take_page()
 
 
 if __name__ == "__main__":

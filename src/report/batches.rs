@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::review::SelectedFile;
 
 /// Batches start small, so that a pager has its first page at once, and double from there.
-const FIRST_FILES: usize = 2;
+const FIRST_FILES: usize = 16;
 const MOST_FILES: usize = 256;
 /// A batch ends with the file that takes it past this.
 const FULL_BYTES: u64 = 24 << 20;

@@ -18,6 +18,8 @@ use crate::view::{Role, Strip, Theme, labels};
 /// Room for a pattern's label that shortens nothing, and that can still be doubled.
 const WHOLE_LABEL: usize = usize::MAX / 2;
 
+const MOST_NAME_CHARACTERS: usize = 160;
+
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
     write_lines(&summary(report), &report.options.theme, out)?;
     out.flush()?;
@@ -171,6 +173,11 @@ fn api_part<'a>(report: &Report<'a>, api: &'a Api) -> Vec<Strip> {
             .chain(change.uses.iter().map(labels::project_use));
         lines.extend(below.map(|line| indented(11, &line)));
     }
+    let undeclared = api.undeclared.iter().filter(|_| report.options.has_api);
+    lines.extend(undeclared.map(|name| {
+        Strip::of("  unsure   ", Role::Dim)
+            .and(&text::shortened(name, MOST_NAME_CHARACTERS), Role::Text)
+    }));
     lines.extend(
         api.unseen
             .iter()

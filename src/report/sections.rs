@@ -16,8 +16,8 @@ use crate::view::{
 
 /// Rows that are painted as one piece of work, so that a long file uses every core.
 const PIECE_ROWS: usize = 200;
-/// Pieces that are painted before any is written. A pager waits only for the first.
-const MOST_PIECES: usize = 64;
+/// Pieces that are painted before any is written. Colours are slow, so there a pager waits only for two at first.
+const MOST_PIECES: usize = 256;
 
 struct PrintedFile<'a> {
     file: &'a SelectedFile,
@@ -42,7 +42,11 @@ enum Piece<'a> {
 }
 
 pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
-    let mut at_once = 2;
+    let mut at_once = if report.options.theme.has_syntax_colours() {
+        2
+    } else {
+        MOST_PIECES
+    };
     for batch in batches::prepared(report, |file| prepare(report, file)) {
         let files = batch?;
         let pieces = pieces(&files);

@@ -244,7 +244,7 @@ fn members_of_what_moved_to_another_crate_are_not_called_removed_and_a_promised_
         .prints(&[
             "1 breaking change",
             "a::many  returns another type",
-            "run time: a::Parser::parse",
+            "unsure   a::Parser::parse",
         ]);
 }
 

@@ -11,6 +11,8 @@ pub struct Api {
     pub changes: Vec<ApiChange>,
     /// One sentence for each thing that could not be seen.
     pub unseen: Vec<String>,
+    /// The names that are no longer declared, but may still be there. `unseen` has the first few.
+    pub undeclared: Vec<String>,
     /// How many of the project's files name the package. `None` without a project.
     pub project_files: Option<usize>,
 }

@@ -44,6 +44,7 @@ pub fn compare(offers: Pair<&Namespaces>, separator: &str) -> Api {
     }
     Api {
         unseen: walk.unseen(separator),
+        undeclared: walk.undeclared(separator),
         changes: walk.changes(separator),
         project_files: None,
     }
@@ -265,14 +266,17 @@ impl Walk<'_> {
         }
     }
 
+    fn undeclared(&self, separator: &str) -> Vec<String> {
+        self.uncertain
+            .iter()
+            .map(|path| path.join(separator))
+            .collect()
+    }
+
     fn unseen(&self, separator: &str) -> Vec<String> {
         let mut sentences = Vec::new();
         if !self.uncertain.is_empty() {
-            let names = self
-                .uncertain
-                .iter()
-                .map(|path| path.join(separator))
-                .collect();
+            let names = self.undeclared(separator);
             sentences.push(format!("No longer declared, but perhaps inherited from another package or made at run time: {}", examples(names)));
         }
         let unread: BTreeSet<String> = self

@@ -81,8 +81,15 @@ impl Namespaces {
                 known
             }
             Some(known) if !replaces && item.visible < self[known].visible => self.add(item),
-            _ => {
-                let id = self.add(item);
+            known => {
+                // Members are added to a value of which nothing else is known.
+                let extends_value = !replaces
+                    && item.kind == DeclaredKind::Module
+                    && known.is_some_and(|known| self[known].is_declared());
+                let id = self.add(ApiItem {
+                    is_open: item.is_open || extends_value,
+                    ..item
+                });
                 self[owner].members.insert(declared.name.clone(), id);
                 id
             }

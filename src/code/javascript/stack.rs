@@ -7,8 +7,8 @@ use corosensei::stack::DefaultStack;
 
 use crate::code::program::{Unparsed, Weights};
 
-/// Enough for a file of about 100 KB.
-const KEPT_BYTES: usize = 16 << 20;
+/// Enough for a file of about 300 KB. Only what a parse has touched is real memory.
+const KEPT_BYTES: usize = 48 << 20;
 const KEYWORD_BYTES: u16 = 2000;
 const SIGNS: [(&str, u16); 6] = [
     ("<{", 3100),

@@ -39,6 +39,7 @@ pub struct PackageJson<'a> {
     advisories: Vec<String>,
     api: Option<Vec<ApiJson<'a>>>,
     api_unseen: &'a [String],
+    api_undeclared: &'a [String],
     patterns: Vec<PatternJson<'a>>,
     unsearched: Vec<String>,
     notes: Vec<WrittenNote>,
@@ -130,6 +131,7 @@ impl<'a> PackageJson<'a> {
             advisories: advisories(report),
             api: api(report),
             api_unseen: api_unseen(report),
+            api_undeclared: api_undeclared(report),
             patterns: patterns(report),
             unsearched: report.unsearched(),
             notes: review.written_notes(report.remarks()),
@@ -163,6 +165,7 @@ impl<'a> PackageJson<'a> {
             advisories: report.map(advisories).unwrap_or_default(),
             api: report.and_then(api),
             api_unseen: report.map(api_unseen).unwrap_or_default(),
+            api_undeclared: report.map(api_undeclared).unwrap_or_default(),
             patterns: report.map(patterns).unwrap_or_default(),
             unsearched: report.map(Report::unsearched).unwrap_or_default(),
             notes: summary.notes.clone(),
@@ -233,6 +236,10 @@ fn api<'a>(report: &Report<'a>) -> Option<Vec<ApiJson<'a>>> {
             .map(|change| ApiJson::of(change, &report.review.comparison))
             .collect(),
     )
+}
+
+fn api_undeclared<'a>(report: &Report<'a>) -> &'a [String] {
+    report.api().map_or(&[], |api| &api.undeclared)
 }
 
 fn api_unseen<'a>(report: &Report<'a>) -> &'a [String] {

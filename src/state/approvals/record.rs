@@ -94,9 +94,10 @@ struct StoredApproval {
     #[serde(default, deserialize_with = "hash")]
     new_hash: Option<String>,
     entry: Option<String>,
+    #[serde(deserialize_with = "words")]
     by: String,
     date: Date,
-    #[serde(deserialize_with = "reason")]
+    #[serde(deserialize_with = "words")]
     reason: String,
     #[serde(default)]
     findings: Vec<ListedFinding>,
@@ -159,8 +160,8 @@ fn severity<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
     checked(value, is_known, "a severity is low, medium or high")
 }
 
-fn reason<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
-    checked(value, |text| !text.trim().is_empty(), "the reason is empty")
+fn words<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
+    checked(value, |text| !text.trim().is_empty(), "this may not be empty")
 }
 
 fn hash<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {
