@@ -5,12 +5,13 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
+use serde::de::IgnoredAny;
 
 use super::programs::Programs;
 use crate::base::path::EntryPath;
 use crate::base::side::Side;
 use crate::code::program::{Frontend, Import};
-use crate::code::{Language, Mentions, is_named_as_declarations};
+use crate::code::{Language, Mentions};
 use crate::compare::FileId;
 use crate::ecosystem::manifest::{self, Section};
 
@@ -110,6 +111,13 @@ impl<'a> Imports<'a> {
         });
         let mentions = match parsed {
             Some(Ok(program)) => Mentions::parsed(text, program),
+            // `require` gives its data, and runs none of the files that it names.
+            Some(Err(_))
+                if path.extension() == "json"
+                    && serde_json::from_str::<IgnoredAny>(text.as_str()).is_ok() =>
+            {
+                return Some(Vec::new());
+            }
             _ => Mentions::scanned(text),
         };
 
@@ -241,7 +249,6 @@ impl<'a> Imports<'a> {
             |id| Language::of_extension(&self.programs.comparison[id].path().extension());
         completions
             .filter(|&(rest, id)| is_name(rest) && language_of(id) == Some(language))
-            .filter(|&(_, id)| !is_named_as_declarations(self.programs.comparison[id].path()))
             .map(|(_, id)| id)
             .collect()
     }

@@ -161,7 +161,11 @@ fn severity<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
 }
 
 fn words<'de, D: Deserializer<'de>>(value: D) -> Result<String, D::Error> {
-    checked(value, |text| !text.trim().is_empty(), "this may not be empty")
+    checked(
+        value,
+        |text| !text.trim().is_empty(),
+        "this may not be empty",
+    )
 }
 
 fn hash<'de, D: Deserializer<'de>>(value: D) -> Result<Option<String>, D::Error> {

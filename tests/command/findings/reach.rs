@@ -288,3 +288,19 @@ fn a_hook_imports_through_the_manifest_too() {
         );
     }
 }
+
+#[test]
+fn a_hook_that_reads_the_manifest_does_not_import_what_that_names() {
+    let manifest = r#"{"name": "a", "main": "lib/main.js", "scripts": {"install": "node i.js"}}"#;
+    let side = |code| {
+        [
+            ("package.json", manifest),
+            ("i.js", "require('./package.json').version;\n"),
+            ("lib/main.js", code),
+        ]
+    };
+    assert_eq!(
+        Sandbox::with(&side("one();\n"), &side("two();\n")).findings("old new"),
+        Vec::<String>::new()
+    );
+}
