@@ -34,6 +34,7 @@ NAMED_COLOURS = {
     "cyan": "56d4dd",
 }
 ENTER = "\r"
+ESCAPE = "\x1b"
 BACKGROUND_QUESTION = b"\x1b]11;?"
 
 
@@ -68,7 +69,7 @@ SHOTS = [
     Shot("finding", ["cargo:serde_derive", "1.0.171", "1.0.172"], [], rows=28),
     Shot("fold", [*CONSUL, "--fold"], [], rows=28),
     Shot("minified-raw", [*LODASH, "--raw"], ["t"], rows=16),
-    Shot("minified", LODASH, ["t"], rows=22),
+    Shot("minified", LODASH, ["t", "/", "Dt.test", ENTER, ESCAPE], rows=18),
     Shot(
         "light",
         ["pypi:django", "4.2.16", "5.1.2", "--file", "db/models/query.py:540"],
