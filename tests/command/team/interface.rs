@@ -42,7 +42,7 @@ fn an_upgrade_is_signed_off_from_the_first_key_to_the_gate() {
     let gate = "--format markdown --stat --fail-on low --require-approval --approvals bumpdiff-approvals.toml";
     project.run(gate).ok().prints(&[
         "approved by Ada",
-        "`deep`, `the package`: its script is inert",
+        "`deep`, the package: its script is inert",
     ]);
 }
 
