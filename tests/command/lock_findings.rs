@@ -164,6 +164,24 @@ fn an_added_hash_leads_to_the_added_file() {
 }
 
 #[test]
+fn a_hash_of_no_listed_file_is_named() {
+    let registry = Registry::start();
+    let archive = wheel("demo", "1.0", &[("a.py", "first\n")]);
+    let pinned = format!("demo==1.0 --hash=sha256:{}", sha256(&archive));
+    registry.publish_python("demo", "demo-1.0-py3-none-any.whl", archive, false);
+    let sandbox = registry.sandbox();
+    let caveat = ["also accepts 1 file that the index does not list"];
+    sandbox.write("old", "");
+    sandbox.write("new", &pinned);
+    sandbox.run("--lock old new").ok().omits(&caveat);
+    sandbox.write(
+        "new",
+        format!("{pinned} --hash=sha256:{}", sha256(b"other")),
+    );
+    sandbox.run("--lock old new").ok().prints(&caveat);
+}
+
+#[test]
 fn leaving_the_registry_is_high_and_the_projects_own_packages_are_quiet() {
     let cargo = |version: &str, source: &str| {
         format!("version = 4\n[[package]]\nname = 'lib'\nversion = '{version}'\n{source}\n")

@@ -7,6 +7,7 @@ use super::{indexes, listing, settings};
 use crate::archive::Expectation;
 use crate::base::error::Result;
 use crate::base::side::{Pair, Side};
+use crate::base::text::counted;
 use crate::ecosystem::registry::{
     Fetched, Fetcher, FileChoice, Form, Offer, Order, Origin, Publication,
 };
@@ -190,6 +191,13 @@ impl Shortlist<'_> {
     fn origin(&self, fetcher: &Fetcher, file: &Offer, python: Option<&Interpreter>) -> Origin {
         let mut caveats = indexes::caveats(fetcher, &self.lookup, &self.catalogue);
         caveats.extend(self.local_version_caveat());
+        // If no pin matches, there is a finding instead.
+        if (1..self.order.pinned.len()).contains(&self.stray_pins) {
+            caveats.push(format!(
+                "the lockfile also accepts {} that the index does not list, which could not be reviewed",
+                counted(self.stray_pins, "file")
+            ));
+        }
         caveats.extend(
             self.refusal
                 .iter()

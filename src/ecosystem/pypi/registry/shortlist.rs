@@ -44,6 +44,8 @@ pub struct Shortlist<'a> {
     pub count: usize,
     /// Why an installer would refuse the release.
     pub refusal: Option<String>,
+    /// How many of the lockfile's hashes are known to be of none of the release's files.
+    pub stray_pins: usize,
 }
 
 impl<'a> Shortlist<'a> {
@@ -90,6 +92,7 @@ impl<'a> Shortlist<'a> {
         };
         Ok(Shortlist {
             refusal,
+            stray_pins: stray_pins(pinned, &published.files),
             order,
             release: taken,
             lookup,
@@ -176,6 +179,17 @@ impl Wish<'_> {
 
 pub fn listed_hash(file: &Offer) -> Option<Checksum> {
     Checksum::parse(file.hash.as_deref()?)
+}
+
+fn stray_pins(pinned: &[Checksum], files: &[Offer]) -> usize {
+    let listed: Vec<Option<Checksum>> = files.iter().map(listed_hash).collect();
+    let is_stray = |pin: &&Checksum| {
+        let contradicts = |hash: &Checksum| hash.algorithm == pin.algorithm && hash != *pin;
+        listed
+            .iter()
+            .all(|hash| hash.as_ref().is_some_and(contradicts))
+    };
+    pinned.iter().filter(is_stray).count()
 }
 
 /// Keeps the preferred files, if there are any.
