@@ -7,6 +7,7 @@ use super::console::{print, tell};
 use super::destination::Printer;
 use super::exit::{Exit, Outcome};
 use super::spinner::Spinner;
+use crate::analysis::findings::Severity;
 use crate::base::error::Result;
 use crate::base::text::counted;
 use crate::ecosystem::lockfile::LockChange;
@@ -135,6 +136,7 @@ pub fn print_lock(
 }
 
 fn save(ledger: &Ledger) -> Result<()> {
+    let high = ledger.about_to_accept(Severity::High);
     match ledger.save()? {
         0 => tell("there was nothing left to approve"),
         count => tell(&format!(
@@ -142,6 +144,9 @@ fn save(ledger: &Ledger) -> Result<()> {
             counted(count, "approval"),
             ledger.path.display()
         )),
+    }
+    if high > 0 {
+        tell(&format!("this accepts {}", counted(high, "high finding")));
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use super::git;
 use super::lock_input::file_name;
 use super::project::AtRevision;
-use crate::analysis::findings::Finding;
+use crate::analysis::findings::{Finding, Severity};
 use crate::base::calendar;
 use crate::base::error::Result;
 use crate::base::folders::folder_of;
@@ -117,6 +117,14 @@ impl Ledger {
     /// Whether any was made in this run.
     pub fn has_new_approvals(&self) -> bool {
         self.signer.get().is_some() && self.path.exists()
+    }
+
+    /// How many findings of this severity the approvals that are not saved yet accept.
+    pub fn about_to_accept(&self, severity: Severity) -> usize {
+        let severity = severity.to_string();
+        let unsaved = locked(&self.unsaved);
+        let findings = unsaved.iter().flat_map(|approval| &approval.findings);
+        findings.filter(|found| found.severity == severity).count()
     }
 
     /// Returns how many were new. If they cannot be written, they no longer count.

@@ -15,7 +15,8 @@ fn an_approval_opens_the_gate_for_those_bytes_and_findings_alone() {
     let sandbox = hooked();
     let gate = || sandbox.run(&format!("old.tgz new.tgz {GATE}"));
     gate().exits(1);
-    sandbox.run("old.tgz new.tgz --approve harmless").ok();
+    let approved = sandbox.run("old.tgz new.tgz --approve harmless").ok();
+    assert!(approved.err.contains("this accepts 1 high finding"));
     gate()
         .ok()
         .prints(&["high    accepted  install-hook", ": harmless"]);
