@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use clap::builder::ArgPredicate;
 use clap::{ColorChoice, Parser, ValueHint};
 
 use super::values::{FormatValue, SeverityValue, ThemeValue, reason, size};
@@ -43,15 +44,14 @@ pub struct Arguments {
     pub inputs: Vec<OsString>,
 
     /// Review every package that a lockfile change moves; with no INPUT, find the lockfiles
-    #[arg(long, help_heading = "What to compare")]
-    pub lock: bool,
-    /// The git revision that has the old lockfile [default: HEAD; with no INPUT, also the merge base]
     #[arg(
         long,
-        value_name = "REV",
-        requires = "lock",
+        default_value_if("base", ArgPredicate::IsPresent, "true"),
         help_heading = "What to compare"
     )]
+    pub lock: bool,
+    /// The git revision that has the old lockfile; implies --lock [default: HEAD; with no INPUT and no change since, the merge base]
+    #[arg(long, value_name = "REV", help_heading = "What to compare")]
     pub base: Option<String>,
     /// The version that the project has locked, against this one [default: the latest]
     #[arg(

@@ -205,7 +205,7 @@ fn the_old_lockfile_comes_from_git() {
         .ok()
         .prints(&["1.2.0 → 1.10.0"]);
     sandbox
-        .run("--lock repo/app/pins.txt --base empty --stat")
+        .run("repo/app/pins.txt --base empty --stat")
         .ok()
         .prints(&["none → 1.10.0"]);
     sandbox
