@@ -26,12 +26,42 @@ pub fn is_lockfile(input: &OsStr) -> bool {
 
 pub fn is_bare_name(input: &str) -> bool {
     let is_file_name = ecosystem::name_and_version(input).0 != input;
-    let is_name = |ecosystem: Ecosystem| {
+    !Path::new(input).exists() && !is_file_name && registries_for(input).next().is_some()
+}
+
+/// Whether two inputs that would be taken for paths were plainly meant as something else.
+pub fn are_no_paths(old: &str, new: &str) -> bool {
+    is_revision(old) || (is_unprefixed_spec(old) && is_unprefixed_spec(new))
+}
+
+/// Such as `HEAD~1` or `main..HEAD`.
+fn is_revision(input: &str) -> bool {
+    let is_name = |part: &str| part.starts_with(char::is_alphanumeric) && !part.ends_with('/');
+    let is_range = range(input).is_some_and(|(old, new)| is_name(old) && is_name(new));
+    (is_range || input.starts_with("HEAD")) && !input.contains(':') && !Path::new(input).exists()
+}
+
+fn range(input: &str) -> Option<(&str, &str)> {
+    input.split_once("...").or_else(|| input.split_once(".."))
+}
+
+/// Such as `express@4.19.2`.
+fn is_unprefixed_spec(input: &str) -> bool {
+    let is_spec = input.rsplit_once('@').is_some_and(|(name, version)| {
+        version.starts_with(|first: char| first.is_ascii_digit())
+            && !version.contains('/')
+            && registries_for(name).next().is_some()
+    });
+    is_spec && !Path::new(input).exists()
+}
+
+/// Those in which a package could have this name.
+fn registries_for(name: &str) -> impl Iterator<Item = Ecosystem> {
+    Ecosystem::with_registries().filter(move |ecosystem| {
         ecosystem
             .registry()
-            .is_some_and(|registry| registry.is_name(input))
-    };
-    !Path::new(input).exists() && !is_file_name && Ecosystem::with_registries().any(is_name)
+            .is_some_and(|registry| registry.is_name(name))
+    })
 }
 
 pub fn piped_diff() -> Error {
@@ -52,7 +82,7 @@ pub fn unknown_registry(input: &str) -> Option<Error> {
     let lower = prefix.to_ascii_lowercase();
     Some(match NICKNAMES.iter().find(|(known, nicknames)| *known == lower || nicknames.contains(&&*lower)) {
         Some((known, _)) => error.with_hint(format!("Use: {known}:{rest}")),
-        None => error.with_hint("It knows pypi:, npm: and cargo:. For another, download both versions (as with gem fetch), and use: bumpdiff OLD_FILE NEW_FILE"),
+        None => error.with_hint("It knows pypi:, npm: and cargo:. For another, download both versions with its own tool, and use: bumpdiff OLD_FILE NEW_FILE"),
     })
 }
 
@@ -60,6 +90,10 @@ pub fn wrong_form(typed: &[String]) -> Error {
     match typed {
         [] => Error::new("there is nothing to compare").with_hint(format!("{FORMS}\nFor this project's lockfiles: bumpdiff --lock\nbumpdiff --help lists every flag")),
         [path] if is_lockfile(path.as_ref()) => Error::new(format!("{path} is a lockfile")).with_hint(format!("Use: bumpdiff --lock {path}")),
+        [word] if word == "help" => Error::new("help is a flag").with_hint("Use: bumpdiff --help"),
+        [path] if path == "-" || path.ends_with(".patch") || path.ends_with(".diff") => Error::new(format!("{path} is not read: both versions are needed, not a diff of them")).with_hint(FORMS),
+        [first, ..] if is_revision(first) => revisions(typed),
+        [old, new] if is_unprefixed_spec(old) && is_unprefixed_spec(new) => missing_prefixes(old, new),
         [first, versions @ ..] if let Some(Ok(spec)) = Spec::parse(first) => misplaced_versions(first, &spec, versions),
         // With two versions after it, a name is meant even if a folder has it too.
         [name, rest @ ..] if rest.len() <= 2 && (is_bare_name(name) || (rest.len() == 2 && !Path::new(&rest[0]).exists())) => missing_prefix(name, rest),
@@ -71,6 +105,7 @@ pub fn wrong_form(typed: &[String]) -> Error {
 fn misplaced_versions(typed: &str, spec: &Spec, versions: &[String]) -> Error {
     let (name, own) = spec.name_and_version();
     match (own, versions) {
+        (None, [versions]) if let Some((old, new)) = range(versions) => Error::new("two versions are two arguments").with_hint(format!("Use: bumpdiff {name} {old} {new}")),
         (None, [version]) => Error::new(format!("{version} could be the old version or the new one")).with_hint(format!(
             "Against the release before it: bumpdiff {name}@{version}\nAgainst the latest: bumpdiff {name}@{version} {name}\nAgainst another: bumpdiff {name} {version} NEW_VERSION"
         )),
@@ -87,11 +122,34 @@ fn missing_prefix(name: &str, versions: &[String]) -> Error {
             .map(|version| format!(" {version}"))
             .collect(),
     };
-    let suggestions: String = Ecosystem::with_registries()
-        .map(|ecosystem| format!("\n  bumpdiff {ecosystem}:{name}{rest}"))
+    needs_prefix(name, |ecosystem| format!("{ecosystem}:{name}{rest}"))
+}
+
+fn missing_prefixes(old: &str, new: &str) -> Error {
+    let name = old.rsplit_once('@').map_or(old, |(name, _)| name);
+    needs_prefix(name, |ecosystem| {
+        format!("{ecosystem}:{old} {ecosystem}:{new}")
+    })
+}
+
+fn needs_prefix(name: &str, inputs: impl Fn(Ecosystem) -> String) -> Error {
+    let mut registries: Vec<Ecosystem> = registries_for(name).collect();
+    if registries.is_empty() {
+        registries.extend(Ecosystem::with_registries());
+    }
+    let suggestions: String = registries
+        .into_iter()
+        .map(|ecosystem| format!("\n  bumpdiff {}", inputs(ecosystem)))
         .collect();
     Error::new(format!(
         "{name} needs a prefix that says which registry it is in"
     ))
     .with_hint(format!("Use one of:{suggestions}"))
+}
+
+fn revisions(typed: &[String]) -> Error {
+    let all = typed.join(" ");
+    Error::new(format!("{all} is no file, and git revisions are not inputs")).with_hint(format!(
+        "For the files: git difftool -d -x bumpdiff {all}\nFor the lockfiles since a revision: bumpdiff --base REV"
+    ))
 }

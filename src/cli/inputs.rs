@@ -67,6 +67,9 @@ pub fn subject(arguments: &Arguments) -> Result<Subject> {
             )
         }
         [Source::Spec(_), second] if is_bare_version(second) => return Err(wrong_form(&typed)),
+        [Source::Path(_), Source::Path(_)] if hints::are_no_paths(&typed[0], &typed[1]) => {
+            return Err(wrong_form(&typed));
+        }
         [old, new] if !(is_bare_version(new) && is_bare_name(&typed[0])) => {
             Wanted::Sides(Pair::new(old.clone(), new.clone()))
         }

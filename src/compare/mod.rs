@@ -42,7 +42,8 @@ use self::budget::Budget;
 use self::inner::Unpacker;
 use self::views::Views;
 use crate::archive::Package;
-use crate::base::side::Pair;
+use crate::base::side::{Pair, Side};
+use crate::code::{aside_folder, has_test_name};
 use crate::ecosystem::manifest::Manifest;
 
 /// A file's position in a comparison. Changed files come first, in the order of their paths.
@@ -70,7 +71,11 @@ impl Comparison {
         let mut files: Vec<FileChange> = matches
             .into_iter()
             .par_bridge()
-            .map(|found| FileChange::new(found, manifests.as_ref(), &budget))
+            .map(|found| {
+                let mut file = FileChange::new(found, manifests.as_ref(), &budget);
+                file.is_importable = is_importable(&file, &packages, &manifests);
+                file
+            })
             .collect();
         let mut unpacker = Unpacker::new(&budget);
         unpacker.open_all(&mut files, 0);
@@ -157,6 +162,21 @@ impl Index<FileId> for Comparison {
     fn index(&self, id: FileId) -> &FileChange {
         &self.files[id.0]
     }
+}
+
+/// Whether its folder is named for tests or docs, and is a part of the package all the same.
+fn is_importable(file: &FileChange, packages: &Pair<Package>, manifests: &Pair<Manifest>) -> bool {
+    let side = if file.status == Status::Deleted {
+        Side::Old
+    } else {
+        Side::New
+    };
+    aside_folder(file.path()).is_some_and(|folder| {
+        manifests[side]
+            .ecosystem
+            .is_importable(&folder, &packages[side])
+            && !has_test_name(file.path())
+    })
 }
 
 #[cfg(test)]

@@ -146,6 +146,12 @@ impl Comparison {
 
     fn no_match(&self, wanted: &str, path: &EntryPath) -> Error {
         let error = Error::new(format!("no file matches {wanted}"));
+        if wanted.contains(['*', '?']) {
+            let glob = text::escape(wanted);
+            return error.with_hint(format!(
+                "--file takes one path. For a glob, use: --include '{glob}'"
+            ));
+        }
         let folder = wanted.trim_matches('/');
         let inside = format!("/{folder}/");
         if !self

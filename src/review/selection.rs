@@ -36,7 +36,7 @@ pub struct Selection {
     pub choices: Choices,
     /// The changed files that the choices admit, in order of id, which is that of their paths.
     pub files: Vec<SelectedFile>,
-    /// The other files that have a finding, in order of id. They count towards no total.
+    /// The other files that a finding keeps in view, in order of id. They count towards no total.
     pub flagged_elsewhere: Vec<SelectedFile>,
     pub totals: Totals,
     /// How many changed files the choices leave out.
@@ -301,8 +301,8 @@ impl Describer<'_> {
     /// `admitted` is in order, and so is the result.
     fn flagged_outside(&self, admitted: &[FileId]) -> Vec<FileId> {
         let mut flagged: Vec<FileId> = self
-            .severities
-            .keys()
+            .pinned
+            .iter()
             .filter_map(|path| self.review.comparison.find(path))
             .filter(|id| admitted.binary_search(id).is_err())
             .collect();

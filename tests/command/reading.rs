@@ -61,6 +61,75 @@ fn a_folder_of_translations_starts_closed_and_their_kind_hides_and_is_marked() {
 }
 
 #[test]
+fn a_binary_translation_hides_with_its_kind() {
+    let sandbox = translated();
+    for side in ["old", "new"] {
+        let catalogue = [b"\xde\x12\x04\x95\0\0\0\0\0\0\0\0", side.as_bytes()].concat();
+        sandbox.write(&format!("{side}/locale/de.mo"), catalogue);
+    }
+    sandbox
+        .open("old new --file de.po")
+        .sees("de.mo")
+        .loses("checking")
+        .press("x")
+        .sees("[translations hidden]")
+        .loses("locale");
+}
+
+#[test]
+fn taking_back_a_kinds_marks_leaves_the_earlier_ones() {
+    let sandbox = translated();
+    let mut terminal = sandbox.open("old new --file de.po");
+    terminal.is_on("www").press(" ").sees("✓ 1/5");
+    terminal.press(ESCAPE).sees("Changes by kind");
+    terminal.press("Gk").sees("all reviewed");
+    terminal.press(" ").sees("✓ 4/5").press(" ").sees("✓ 1/5");
+}
+
+#[test]
+fn importable_code_is_source_whatever_its_folder_is_called() {
+    let sandbox = Sandbox::new();
+    for version in ["1.0", "2.0"] {
+        let code = format!("v = {version}\n");
+        let paths = ["a/test/client.py", "a/test/test_it.py", "tests/helper.py"];
+        let files = paths.map(|path| (path, code.as_str()));
+        sandbox.write(&format!("{version}.whl"), wheel("a", version, &files));
+    }
+    let package = sandbox.json("1.0.whl 2.0.whl --include *.py");
+    let files = package["files"].as_array().unwrap();
+    let kinds: Vec<_> = files.iter().map(|file| &file["kind"]).collect();
+    assert_eq!(kinds, ["source", "tests", "tests"]);
+}
+
+#[test]
+fn a_pattern_of_white_space_comes_last() {
+    let code = |gap: &str, call: &str| {
+        let spaced = (0..9).map(|line| format!("y{line} ={gap}z\nstay{line}()\n"));
+        let calls = (0..5).map(|line| format!("x{line} = {call}()\nkeep{line}()\n"));
+        spaced.chain(calls).collect::<String>()
+    };
+    let (old, new) = (code(" ", "before"), code("  ", "after"));
+    let package = Sandbox::with(&[("a.py", &old)], &[("a.py", &new)]).json("old new --fold");
+    assert_eq!(package["patterns"][0]["new"], "after");
+    assert_eq!(package["patterns"][1]["occurrences"], 9);
+}
+
+#[test]
+fn a_long_name_does_not_cut_the_counts() {
+    let name = format!("{}.txt", "n".repeat(90));
+    let sandbox = Sandbox::with(
+        &[(&name, &"a\n".repeat(1234))],
+        &[(&name, &"b\n".repeat(4321))],
+    );
+    let mut terminal = sandbox.open(&format!("old new --file {name}"));
+    terminal.press("t").resize(50, 20).until(|terminal| {
+        let rows = terminal.rows();
+        rows.iter()
+            .any(|row| row.contains('…') && row.contains("CHANGED  +4321 −1234 1/1"))
+    });
+}
+
+#[test]
 fn patterns_in_code_come_before_commoner_ones_elsewhere() {
     let package = translated().json("old new --fold");
     assert_eq!(package["patterns"][0]["new"], "after");
@@ -86,6 +155,12 @@ fn a_search_keeps_to_the_chosen_lines_and_lists_its_matches() {
         .sees("src/a.py:12 old  needle_old_only")
         .press("kept\r")
         .is_on("needle_kept");
+    terminal
+        .press("L")
+        .sees("src/a.py:12 old  needle_old_only")
+        .press("new_only\r")
+        .is_on("needle_new_only")
+        .sees("3/3 matches");
 }
 
 #[test]
@@ -189,6 +264,14 @@ fn wrong_guesses_get_the_right_command() {
     sandbox.write("a.json", "npm warn stray\n{\n\"lockfileVersion\": 3\n}\n");
     for (arguments, hint) in [
         ("pypi:requests 2.31.0", "bumpdiff pypi:requests@2.31.0"),
+        ("npm:a 1.0.0..2.0.0", "Use: bumpdiff npm:a 1.0.0 2.0.0"),
+        ("a@1.0.0 a@2.0.0", "bumpdiff npm:a@1.0.0 npm:a@2.0.0"),
+        ("@a/b", "one of:\n  bumpdiff npm:@a/b\n"),
+        ("HEAD~1 HEAD", "git difftool -d -x bumpdiff HEAD~1 HEAD"),
+        ("main..next", "bumpdiff --base REV"),
+        ("help", "bumpdiff --help"),
+        ("fix.patch", "not a diff of them"),
+        ("old new --file *.po", "--include '*.po'"),
         ("gem:rack", "bumpdiff OLD_FILE NEW_FILE"),
         ("pip:requests 1 2", "Use: pypi:requests"),
         ("old new --file locale/", "--include '**/locale'"),

@@ -33,6 +33,8 @@ pub struct FileChange {
     /// Whether the manifest runs it, as an entry point or from a hook.
     is_run: Pair<bool>,
     is_entry_point: bool,
+    /// Whether users import it, though its folder is named for tests or docs.
+    pub(super) is_importable: bool,
     is_gzipped: Pair<bool>,
     has_same_bytes: bool,
     /// Whether it is a member of an inner archive.
@@ -63,6 +65,7 @@ impl FileChange {
             earlier,
             is_run: Pair::default(),
             is_entry_point: false,
+            is_importable: false,
             is_gzipped: Pair::default(),
             has_same_bytes,
             is_inner: false,
@@ -219,9 +222,13 @@ impl FileChange {
 
     /// The newest version's.
     pub fn kind(&self) -> Kind {
-        self.types()
-            .newest()
-            .map_or(Kind::Data, |file_type| file_type.kind)
+        match self.types().newest() {
+            Some(code) if self.is_importable && code.kind.can_wait() && code.language.is_some() => {
+                Kind::Source
+            }
+            Some(file_type) => file_type.kind,
+            None => Kind::Data,
+        }
     }
 
     /// Why it could not be read, at first or at any time since.

@@ -81,7 +81,7 @@ impl Link {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct FileGoal {
     pub file: FileId,
     pub goal: Goal,

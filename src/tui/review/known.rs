@@ -26,6 +26,15 @@ pub struct Known {
     numbered: Vec<FileId>,
     bumps: Arc<[Bump]>,
     next_selection: NextSelection,
+    latest_marks: LatestMarks,
+}
+
+/// What marking the same files again takes back.
+#[derive(Default)]
+struct LatestMarks {
+    asked: Vec<FileId>,
+    /// Those of them that had no mark yet.
+    made: Vec<FileId>,
 }
 
 /// One is made at a time, so that they cannot overtake each other.
@@ -69,6 +78,7 @@ impl Known {
             remarks: Remarks::default(),
             bumps,
             next_selection: NextSelection::NotNeeded,
+            latest_marks: LatestMarks::default(),
         };
         known.ask(ReviewJob::LoadRemarks, context);
         known.ask(ReviewJob::FindFindings, context);
@@ -242,12 +252,34 @@ impl Known {
     }
 
     /// Marks the changed ones among `files` as reviewed, or unmarks them if all were.
+    /// Straight after marking them, that leaves the marks that some had before.
     pub fn toggle_marks(&mut self, mut files: Vec<FileId>, context: &mut Context) -> Marking {
         files.retain(|&file| self.is_changed(file));
         if files.is_empty() {
             return Marking::Marked;
         }
-        let is_reviewed = !files.iter().all(|&file| self.is_reviewed(file));
+        let latest = std::mem::take(&mut self.latest_marks);
+        let mut unmarked = files.clone();
+        unmarked.retain(|&file| !self.is_reviewed(file));
+        if unmarked.is_empty() {
+            let is_undoing = latest.asked == files;
+            self.set_marks(
+                if is_undoing { latest.made } else { files },
+                Marking::Unmarked,
+                context,
+            );
+            return Marking::Unmarked;
+        }
+        self.set_marks(unmarked.clone(), Marking::Marked, context);
+        self.latest_marks = LatestMarks {
+            asked: files,
+            made: unmarked,
+        };
+        Marking::Marked
+    }
+
+    fn set_marks(&mut self, files: Vec<FileId>, marking: Marking, context: &mut Context) {
+        let is_reviewed = marking == Marking::Marked;
         for &file in &files {
             if is_reviewed {
                 self.remarks.reviewed.insert(file);
@@ -256,11 +288,6 @@ impl Known {
             }
         }
         self.ask(ReviewJob::SaveMarks { files, is_reviewed }, context);
-        if is_reviewed {
-            Marking::Marked
-        } else {
-            Marking::Unmarked
-        }
     }
 }
 

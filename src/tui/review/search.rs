@@ -179,6 +179,14 @@ impl Search {
         })
     }
 
+    /// If the reader is taken to a match by other means, such as the list, it becomes the current one.
+    pub fn follow(&mut self, destination: FileGoal) {
+        let is_there = |found: &Match| FileGoal::byte(found.place, found.byte) == destination;
+        if let Some(index) = self.found().iter().position(is_there) {
+            self.current = index;
+        }
+    }
+
     /// After the last match comes the first.
     fn go_to(&mut self, index: usize) -> Action {
         self.current = index % self.found().len().max(1);

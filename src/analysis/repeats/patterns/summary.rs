@@ -19,6 +19,7 @@ struct Sighting {
 }
 
 /// Those that explain the most code first, then those that explain the most other lines.
+/// Those that change only white space come last.
 pub fn patterns(
     units: &[FoldUnit<'_>],
     keys: &[PatternKey<'_>],
@@ -29,9 +30,14 @@ pub fn patterns(
         .into_iter()
         .map(|(pattern, found)| summarise(keys[pattern], found, candidates))
         .collect();
+    let weight = |pattern: &Pattern| {
+        let texts = pattern.texts.as_ref();
+        let has_words = texts.into_iter().any(|text| !text.trim().is_empty());
+        (has_words, pattern.code_lines, pattern.lines)
+    };
     patterns.sort_by(|one, other| {
-        (other.code_lines, other.lines)
-            .cmp(&(one.code_lines, one.lines))
+        weight(other)
+            .cmp(&weight(one))
             .then_with(|| one.texts.cmp(&other.texts))
             .then(one.kind.cmp(&other.kind))
     });

@@ -19,6 +19,7 @@ pub fn title(id: FileId, loaded: Option<&LoadedFile>, known: &Known, width: usiz
     };
     let mut about = Strip::of(&format!("  {}  ", file.status.label()), file.status);
     about.append(&labels::counts(lines, '−'));
+    let counts_end = about.width();
     about.append(&labels::view(loaded.and_then(|loaded| loaded.view)));
     if file.is_entry_point() {
         about.push("  ▶ entry point", Role::Accent);
@@ -31,8 +32,11 @@ pub fn title(id: FileId, loaded: Option<&LoadedFile>, known: &Known, width: usiz
         None => String::new(),
     };
     let number = Strip::of(&format!(" {number} "), Role::Dim);
-    let room = width.saturating_sub(1 + about.width() + number.width());
-    let name = Strip::of(&file.title(), Role::Strong).abridged(room.max(width / 2));
+    let room_beside = |taken: usize| width.saturating_sub(1 + taken + number.width());
+    // The name may push out the labels, but not the counts, which would read as other numbers.
+    let least = room_beside(counts_end).min(width / 2);
+    let room = room_beside(about.width()).max(least).max(width / 5);
+    let name = Strip::of(&file.title(), Role::Strong).abridged(room);
     Strip::of(" ", Role::Text)
         .then(&name)
         .then(&about)

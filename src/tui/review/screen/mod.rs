@@ -288,6 +288,9 @@ impl ReviewScreen {
     fn show(&mut self, destination: FileGoal, context: &mut Context) {
         self.viewer.show(destination, &self.known, context);
         self.tree.select_file(destination.file);
+        if let Some(search) = &mut self.search {
+            search.follow(destination);
+        }
     }
 
     fn start_search(
