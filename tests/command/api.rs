@@ -118,6 +118,27 @@ fn an_npm_package_is_read_through_its_exports_map() {
 }
 
 #[test]
+fn declarations_at_the_top_count_wherever_main_leads() {
+    let sides = [("1.0.0", "export type Gone = 1;\n"), ("2.0.0", "")].map(|(version, more)| {
+        let types = format!("export const kept: number;\n{more}");
+        let files = [("lib/a.js", "exports.kept = 1;\n"), ("index.d.ts", &types)];
+        npm_tarball("x", version, r#", "main": "lib/a.js""#, &files)
+    });
+    assert_eq!(changes(packed(sides, "tgz")), ["!removed x.Gone: name"]);
+}
+
+#[test]
+fn a_name_that_is_only_left_in_all_is_unsure() {
+    let listed = "__all__ = ['gone']\n";
+    let (sandbox, sides) = wheels(
+        &[("x/__init__.py", &format!("def gone(): pass\n{listed}"))],
+        &[("x/__init__.py", listed)],
+    );
+    let package = sandbox.json(&format!("{sides} --api"));
+    assert_eq!(package["api_undeclared"], serde_json::json!(["x.gone"]));
+}
+
+#[test]
 fn a_crate_is_read_through_its_modules_and_re_exports() {
     let old = crate_file(
         "x",

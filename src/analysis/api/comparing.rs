@@ -173,6 +173,7 @@ impl Walk<'_> {
                     && own[named].is_declared()
                     && !self.offers.new[new].is_declared() =>
             {
+                self.uncertain.insert(path());
                 Some((named, doubtful(own, meant)))
             }
             (NameLookup::Found { meant: new, .. }, Side::Old) => {

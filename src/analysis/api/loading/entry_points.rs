@@ -70,13 +70,17 @@ impl<'a> EntryPoints<'a> {
             }
         }
         let field = |key: &str| self.json[key].as_str().map(str::to_owned);
-        let main = self.files_of(
+        let mut main = self.files_of(
             field("main").or(Some("index".to_owned())),
             field("types").or(field("typings")),
         );
         match all.get_mut("") {
             Some(own) => own.types = own.types.take().or(main.types),
-            None if !self.has_map() => drop(all.insert(String::new(), main)),
+            None if !self.has_map() => {
+                // TypeScript looks there last, wherever `main` leads.
+                main.types = main.types.or_else(|| types_file(&self.files, "index"));
+                all.insert(String::new(), main);
+            }
             None => {}
         }
         all.retain(|_, files| files.code.is_some() || files.types.is_some());
