@@ -69,7 +69,6 @@ fn parse<'a>(
     let parser = parser.with_options(ParseOptions {
         allow_return_outside_function: true,
         preserve_parens: false,
-        enable_ident_hashes: false,
         ..ParseOptions::default()
     });
     let ceiling = block_bytes(text, limits::SYNTAX_BLOCK_RATIO).max(allocator::LEAST_CEILING);
