@@ -1,4 +1,4 @@
-//! Feeds arbitrary bytes to everything that bumpdiff parses itself. `fuzz/` drives these with
+//! Feeds arbitrary bytes to everything that bumpdiff parses itself. `.fuzz/` drives these with
 //! libFuzzer, and the tests below with a fixed seed. Only a panic is a failure.
 
 use std::io::{self, Cursor, Read, Write};
