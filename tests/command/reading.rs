@@ -151,14 +151,18 @@ fn a_search_keeps_to_the_chosen_lines_and_lists_its_matches() {
         .sees("1/1 match in added lines")
         .is_on("needle_new_only");
     terminal
-        .press("\t\t\rL")
+        .press("\t\t\r")
+        .sees("/3 matches")
+        .press("L")
         .sees("src/a.py:12 old  needle_old_only")
         .press("kept\r")
+        .loses("Type to narrow")
         .is_on("needle_kept");
     terminal
         .press("L")
         .sees("src/a.py:12 old  needle_old_only")
         .press("new_only\r")
+        .loses("Type to narrow")
         .is_on("needle_new_only")
         .sees("3/3 matches");
 }
