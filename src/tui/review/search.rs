@@ -119,9 +119,6 @@ impl Search {
 
     /// A row for each line that has a match.
     pub fn list(&self) -> Action {
-        if self.is_running() {
-            return Action::Tell("The search is still running");
-        }
         let lines: Vec<&Match> = self
             .found()
             .chunk_by(|one, next| one.place == next.place)
