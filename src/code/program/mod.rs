@@ -14,7 +14,7 @@ mod weights;
 
 pub use abridged::Abridged;
 pub use graph::{Graph, NodeId, ScopeKind, Visibility};
-pub use names::Names;
+pub use names::{Names, Sought};
 pub use stack::{WORKER_STACK_BYTES, is_parsing, run as on_own_stack};
 pub use uses::{Import, Program, Sign, Unparsed, Use};
 pub use weights::Weights;

@@ -1,6 +1,6 @@
 //! What the tests of the languages share.
 
-use super::{Frontend, Sign};
+use super::{Frontend, Sign, Sought};
 use crate::base::path::EntryPath;
 
 impl Frontend {
@@ -11,7 +11,13 @@ impl Frontend {
             .unwrap_or_else(|why| panic!("{why}: {text}"));
         assert!(
             program.uses.iter().all(|found| found.sign == Sign::Decode)
-                || self.names.may_have_uses(text),
+                || self.names.may_have(Sought::Capabilities, text),
+            "{text}"
+        );
+        let is_alarm = |sign| matches!(sign, Sign::Network | Sign::Eval | Sign::Process);
+        assert!(
+            !program.uses.iter().any(|found| is_alarm(found.sign))
+                || self.names.may_have(Sought::Alarms, text),
             "{text}"
         );
         let mut described = Vec::new();

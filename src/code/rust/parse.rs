@@ -1,57 +1,74 @@
 //! A text → its syntax tree, in whichever edition it is valid.
 
-use ra_ap_syntax::{Edition, NodeOrToken, Parse, SourceFile, SyntaxNode, SyntaxToken};
+use ra_ap_parser::{LexedStr, Output, StrStep, TopEntryPoint};
+use ra_ap_syntax::{Edition, NodeOrToken, SyntaxNode, SyntaxToken, SyntaxTreeBuilder};
 
 use crate::code::program::Unparsed;
 
-/// What a thread with an ordinary stack can safely drop.
+/// What a thread with an ordinary stack can safely drop. The parser has such a thread for that.
 const MOST_HEIGHT: usize = 4000;
+
+/// The parser's steps are checked before a tree is built. Checking a tree took a sixth of all the time.
+struct ParsedText<'a> {
+    tokens: LexedStr<'a>,
+    steps: Output,
+    is_valid: bool,
+    height: usize,
+}
 
 /// Later editions only add keywords, and 2021 has all that stable code can use.
 pub fn tree(text: &str) -> Result<SyntaxNode, Unparsed> {
-    match tree_in(Edition::Edition2021, text) {
-        Err(Unparsed::Invalid) => tree_in(Edition::Edition2015, text),
-        outcome => outcome,
-    }
+    [Edition::Edition2021, Edition::Edition2015]
+        .into_iter()
+        .map(|edition| ParsedText::new(edition, text))
+        .find(|parsed| parsed.is_valid || parsed.height > MOST_HEIGHT)
+        .ok_or(Unparsed::Invalid)?
+        .tree()
 }
 
 /// Whatever can be made out, errors or not.
 pub fn loose_tree(text: &str) -> Result<SyntaxNode, Unparsed> {
-    Ok(checked(Edition::Edition2021, text)?.syntax_node())
+    ParsedText::new(Edition::Edition2021, text).tree()
 }
 
-fn tree_in(edition: Edition, text: &str) -> Result<SyntaxNode, Unparsed> {
-    let parsed = checked(edition, text)?;
-    if parsed.errors().is_empty() {
-        Ok(parsed.syntax_node())
-    } else {
-        Err(Unparsed::Invalid)
-    }
-}
-
-fn checked(edition: Edition, text: &str) -> Result<Parse<SourceFile>, Unparsed> {
-    let parsed = SourceFile::parse(text, edition);
-    let root = parsed.syntax_node();
-    if is_too_high(&root) {
-        // Dropping it would send the tree to a thread of the parser's own, whose stack it could overflow.
-        std::mem::forget(parsed);
-        return Err(Unparsed::TooDeep);
-    }
-    Ok(parsed)
-}
-
-fn is_too_high(root: &SyntaxNode) -> bool {
-    let mut open = vec![root.green().children()];
-    while let Some(children) = open.last_mut() {
-        match children.find_map(NodeOrToken::into_node) {
-            Some(_) if open.len() == MOST_HEIGHT => return true,
-            Some(child) => open.push(child.children()),
-            None => {
-                open.pop();
+impl<'a> ParsedText<'a> {
+    fn new(edition: Edition, text: &'a str) -> Self {
+        let tokens = LexedStr::new(edition, text);
+        let steps = TopEntryPoint::SourceFile.parse(&tokens.to_input(edition));
+        let mut is_valid = tokens.errors().next().is_none();
+        let mut depth = 0;
+        let mut height = 0;
+        tokens.intersperse_trivia(&steps, &mut |step| match step {
+            StrStep::Enter { .. } => {
+                depth += 1;
+                height = height.max(depth);
             }
+            StrStep::Exit => depth -= 1,
+            StrStep::Error { .. } => is_valid = false,
+            StrStep::Token { .. } => {}
+        });
+        ParsedText {
+            tokens,
+            steps,
+            is_valid,
+            height,
         }
     }
-    false
+
+    fn tree(&self) -> Result<SyntaxNode, Unparsed> {
+        if self.height > MOST_HEIGHT {
+            return Err(Unparsed::TooDeep);
+        }
+        let mut builder = SyntaxTreeBuilder::default();
+        self.tokens
+            .intersperse_trivia(&self.steps, &mut |step| match step {
+                StrStep::Token { kind, text } => builder.token(kind, text),
+                StrStep::Enter { kind } => builder.start_node(kind),
+                StrStep::Exit => builder.finish_node(),
+                StrStep::Error { .. } => {}
+            });
+        Ok(builder.finish().syntax_node())
+    }
 }
 
 /// In order, with comments and white space.

@@ -1,6 +1,6 @@
 use super::FRONTEND;
 use crate::base::path::EntryPath;
-use crate::code::program::{Program, Unparsed};
+use crate::code::program::{Program, Sought, Unparsed};
 
 fn parse(text: &str) -> Result<Program, Unparsed> {
     FRONTEND.parse(text, &EntryPath::new(b"src/a.rs"))
@@ -130,7 +130,11 @@ fn near_misses_are_no_uses() {
             "type F = unsafe extern \"C\" fn(); m!(unsafe fn(u8));",
         ],
     );
-    assert!(!FRONTEND.names.may_have_uses("use std::fmt; use core::mem;"));
+    assert!(
+        !FRONTEND
+            .names
+            .may_have(Sought::Capabilities, "use std::fmt; use core::mem;")
+    );
 }
 
 #[test]
@@ -185,8 +189,9 @@ fn no_depth_overflows_the_stack() {
         ("", " as A<B, C>"),
         ("(a,]", ""),
     ] {
+        // With a known name in it, all of a file is parsed.
         let text = format!(
-            "fn f() {{ {}a{} }}",
+            "use std::env::vars; fn f() {{ {}a{} }}",
             before.repeat(LEVELS),
             after.repeat(LEVELS)
         );

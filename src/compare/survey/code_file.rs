@@ -7,7 +7,7 @@ use super::programs::Programs;
 use super::{dormant, matching, reach};
 use crate::base::ranges::merged;
 use crate::base::side::{Pair, Side};
-use crate::code::program::{Abridged, Frontend, Unparsed};
+use crate::code::program::{Abridged, Frontend, Sought, Unparsed};
 use crate::code::{Language, Reach, Site, Usage};
 use crate::compare::{Comparison, FileChange, FileId, Status, Texts};
 use crate::diff::{Edit, Whitespace};
@@ -142,7 +142,7 @@ impl CodeFile {
     }
 
     /// Leaves out the functions that have no part in any use of the new version, which is most of a large file.
-    /// That can only excuse less. `None` if it spares nothing.
+    /// That can only excuse less. `None` if it spares too little to risk parsing twice.
     fn abridged_old_usage(
         &self,
         programs: &Programs<'_>,
@@ -155,11 +155,12 @@ impl CodeFile {
         let new = programs.known(self.id, Side::New)?.as_ref().ok()?;
         // A cut through a comment or a string would bring its content to life.
         let is_in_code = |offset: usize| texts.old.regions().at(offset).is_none();
-        let mut cuts = matching::in_old_version(&new.idle_bodies, texts.plain(), edits)
-            .filter(|cut| is_in_code(cut.start.saturating_sub(1)) && is_in_code(cut.end))
-            .peekable();
-        cuts.peek()?;
+        let cuts = matching::in_old_version(&new.idle_bodies, texts.plain(), edits)
+            .filter(|cut| is_in_code(cut.start.saturating_sub(1)) && is_in_code(cut.end));
         let old = Abridged::new(texts.old.as_str(), cuts);
+        if 3 * old.text.len() > 2 * texts.old.as_str().len() {
+            return None;
+        }
         let path = programs.comparison[self.id].paths().old?;
         let program = Frontend::of(self.language, path)?
             .parse(&old.text, path)
@@ -180,7 +181,13 @@ impl CodeFile {
     ) -> Option<Result<Usage, Unparsed>> {
         let frontend = Frontend::of(self.language, programs.comparison[self.id].path())?;
         let text = &texts[side];
-        if !frontend.names.may_have_uses(text.as_str()) {
+        // What does not run has no capabilities, and only its alarming pairs are reported.
+        let sought = if self.reach == Reach::Live {
+            Sought::Capabilities
+        } else {
+            Sought::Alarms
+        };
+        if !frontend.names.may_have(sought, text.as_str()) {
             return Some(Ok(Usage::default()));
         }
         Some(

@@ -1,7 +1,7 @@
 //! Each sample is paired with the names of its uses. `a<b` is a use of `a` that is fed by `b`.
 
 use crate::code::javascript::FRONTEND;
-use crate::code::program::{Sign, Unparsed, Use};
+use crate::code::program::{Sign, Sought, Unparsed, Use};
 
 fn uses(path: &str, text: &str) -> Vec<Use> {
     let program = FRONTEND.parse(text, &path.into());
@@ -24,7 +24,13 @@ fn check(path: &str, samples: &[(&str, &str)]) {
         if names.join(" ") != expected {
             faults.push(format!("{text}\n  has {names:?}"));
         }
-        if !expected.is_empty() && !FRONTEND.names.may_have_uses(text) {
+        let is_alarm = |sign| matches!(sign, Sign::Network | Sign::Eval | Sign::Process);
+        let sought = if uses(path, text).iter().any(|found| is_alarm(found.sign)) {
+            Sought::Alarms
+        } else {
+            Sought::Capabilities
+        };
+        if !expected.is_empty() && !FRONTEND.names.may_have(sought, text) {
             faults.push(format!("{text}\n  would not be parsed"));
         }
     }

@@ -1,5 +1,6 @@
 //! One language's table of what names mean, from `assets/names`. `assets/names/README.md` describes its keys.
 
+mod finder;
 mod prefilter;
 mod table;
 
@@ -9,7 +10,9 @@ use foldhash::HashMap;
 use regex::bytes::Regex;
 use serde::Deserialize;
 
-use self::prefilter::FirstWords;
+pub use prefilter::Sought;
+
+use self::finder::WordFinder;
 use self::table::NamesFile;
 use super::uses::Sign;
 use crate::base::text::pattern;
@@ -108,8 +111,9 @@ pub struct Names {
     file: NamesFile,
     native_modules: Option<LazyPattern>,
     words: HashMap<String, WordMeaning>,
-    first_words: FirstWords,
+    first_words: WordFinder<NameId>,
     parse_if: Vec<LazyPattern>,
+    keyword_uses: Vec<LazyPattern>,
 }
 
 impl Names {

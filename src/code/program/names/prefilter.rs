@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use foldhash::{HashMap, HashSet};
 use memchr::memmem;
 
-use super::{ANY_MEMBER, ANY_OBJECT, CALL, Helper, NameId, Names, Sign};
+use super::finder::{WordFinder, is_in_name};
+use super::{ANY_MEMBER, ANY_OBJECT, CALL, Helper, LazyPattern, NameId, Names, Sign};
 use crate::code::disguises;
 
 /// In any of the languages, these alone can stand next to a name that is used or imported, with only a space between.
@@ -53,17 +53,30 @@ const KEYWORDS: [&str; 40] = [
     "yield",
 ];
 
-/// The globals, and the methods of any object.
-#[derive(Default)]
-pub struct FirstWords {
-    /// Without one, every text is parsed.
-    finder: Option<AhoCorasick>,
-    /// By the finder's patterns.
-    names: Vec<NameId>,
+/// The uses that a text is searched for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sought {
+    /// Those that mean something alone, which decoding does not.
+    Capabilities,
+    /// Each alarming pair has one of these.
+    Alarms,
+    /// Those that go by a name, and not by a keyword.
+    Names,
+}
+
+impl Sought {
+    fn includes(self, sign: Sign) -> bool {
+        match self {
+            Sought::Capabilities => sign != Sign::Decode,
+            Sought::Alarms => matches!(sign, Sign::Network | Sign::Eval | Sign::Process),
+            Sought::Names => true,
+        }
+    }
 }
 
 impl Names {
-    pub(super) fn first_words(&self) -> FirstWords {
+    /// The globals, and the methods of any object.
+    pub(super) fn first_words(&self) -> WordFinder<NameId> {
         let methods = self
             .methods_of_any_object()
             .filter(|(word, _)| !self.file.common_methods.contains(word));
@@ -73,39 +86,31 @@ impl Names {
             .children
             .iter()
             .filter(|(word, name)| *word != ANY_OBJECT && **name != Names::GLOBALS);
-        let (words, names): (Vec<&String>, Vec<NameId>) = globals.chain(methods).unzip();
-        let finder = AhoCorasick::builder()
-            .kind(Some(AhoCorasickKind::DFA))
-            .match_kind(MatchKind::LeftmostLongest)
-            .build(words);
-        FirstWords {
-            finder: finder.ok(),
-            names,
-        }
+        let words = globals.chain(methods);
+        WordFinder::new(words.map(|(word, &name)| (word.as_str(), name)))
     }
 
-    /// False only if no name of a use has all its words in the text, and nothing in it computes a name.
-    /// Decoding does not count, because it means nothing alone.
-    pub fn may_have_uses(&self, text: &str) -> bool {
-        let Some(finder) = &self.first_words.finder else {
-            return true;
-        };
+    /// False only if no name of such a use has all its words in the text, and nothing in it computes a name.
+    pub fn may_have(&self, sought: Sought, text: &str) -> bool {
         let mut search = WordSearch {
             names: self,
+            sought,
             text: text.as_bytes(),
             tried: HashSet::default(),
             is_present: HashMap::default(),
         };
-        finder.find_iter(text).any(|found| {
-            is_name(text.as_bytes(), found.range())
-                && search.completes(self.first_words.names[found.pattern()])
-        }) || self.parse_if.iter().any(|sign| sign.is_match(text))
+        let fits = |patterns: &[LazyPattern]| patterns.iter().any(|sign| sign.is_match(text));
+        self.first_words.any(text.as_bytes(), |word, name| {
+            is_name(text.as_bytes(), word) && search.completes(name)
+        }) || fits(&self.parse_if)
+            || (sought == Sought::Capabilities && fits(&self.keyword_uses))
             || (self.file.normalises_names && disguises::any(text))
     }
 }
 
 struct WordSearch<'a> {
     names: &'a Names,
+    sought: Sought,
     text: &'a [u8],
     /// Aliases make rings.
     tried: HashSet<NameId>,
@@ -122,8 +127,9 @@ impl<'a> WordSearch<'a> {
         known
             .call
             .as_ref()
-            .is_some_and(|call| call.sign != Sign::Decode)
-            || known.helper == Some(Helper::Environment)
+            .is_some_and(|call| self.sought.includes(call.sign))
+            || (known.helper == Some(Helper::Environment)
+                && self.sought.includes(Sign::Environment))
             || known
                 .children
                 .iter()
@@ -160,8 +166,4 @@ fn is_name(text: &[u8], word: Range<usize>) -> bool {
 fn is_prose(word: &[u8]) -> bool {
     word.first().is_some_and(u8::is_ascii_alphabetic)
         && !KEYWORDS.iter().any(|keyword| keyword.as_bytes() == word)
-}
-
-fn is_in_name(byte: &u8) -> bool {
-    byte.is_ascii_alphanumeric() || *byte == b'_'
 }

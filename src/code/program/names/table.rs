@@ -6,9 +6,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use serde::Deserialize;
 
+use super::finder::WordFinder;
 use super::{
-    ANY_OBJECT, CALL, FirstWords, Helper, KnownName, LazyPattern, NameId, Names, SOMETHING,
-    TellingCall, WordMeaning, WordRole,
+    ANY_OBJECT, CALL, Helper, KnownName, LazyPattern, NameId, Names, SOMETHING, TellingCall,
+    WordMeaning, WordRole,
 };
 use crate::code::program::uses::Sign;
 
@@ -19,6 +20,7 @@ pub struct NamesFile {
     pub module_prefix: String,
     native_modules: Option<String>,
     parse_if: Vec<String>,
+    keyword_uses: Vec<String>,
     pub normalises_names: bool,
     pub common_methods: Vec<String>,
     same_members: Vec<String>,
@@ -50,8 +52,9 @@ impl Names {
             tree: vec![KnownName::default()],
             native_modules: file.native_modules.take().map(LazyPattern::new),
             words: HashMap::default(),
-            first_words: FirstWords::default(),
+            first_words: WordFinder::default(),
             parse_if: file.parse_if.drain(..).map(LazyPattern::new).collect(),
+            keyword_uses: file.keyword_uses.drain(..).map(LazyPattern::new).collect(),
             file,
         };
         for (sign, paths) in calls {

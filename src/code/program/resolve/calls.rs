@@ -11,10 +11,10 @@ use crate::code::program::graph::{Node, NodeId};
 use crate::code::program::names::{Helper, LazyPattern, NameId, TellingCall, WordRole};
 use crate::code::program::uses::{Sign, Use};
 
-/// Or a program that starts another.
+/// Or a program that starts another. In lower case.
 static INTERPRETER: LazyLock<Regex> = LazyLock::new(|| {
     text::pattern(
-        r"(?i)(^|[/\\])((ba|z|da|k|c|fi|pw)?sh|cmd|powershell|[cw]script|osascript|node|deno|bun|npx|py(thon|py)?[0-9.]*w?|perl|ruby|php|awk|env|sudo|nohup|xargs|timeout|ssh)(\.exe)?( |$)",
+        r"(^|[/\\])((ba|z|da|k|c|fi|pw)?sh|cmd|powershell|[cw]script|osascript|node|deno|bun|npx|py(thon|py)?[0-9.]*w?|perl|ruby|php|awk|env|sudo|nohup|xargs|timeout|ssh)(\.exe)?( |$)",
     )
 });
 
@@ -200,7 +200,9 @@ impl Resolver<'_> {
             .map(|word| self.infer(word))
             .filter(|program| program.source.is_none());
         match program.and_then(|program| self.whole_text(program)) {
-            Some(program) if INTERPRETER.is_match(program.as_bytes()) => arguments.len().min(2),
+            Some(program) if INTERPRETER.is_match(&program.as_bytes().to_ascii_lowercase()) => {
+                arguments.len().min(2)
+            }
             Some(_) => 0,
             None => 1,
         }

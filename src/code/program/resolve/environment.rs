@@ -38,11 +38,11 @@ impl Resolver<'_> {
 /// `MAX_TOKENS` and `TOKEN_URL` hold none.
 fn names_secret(variable: &str) -> bool {
     static SECRET: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            "(?i)(TOKEN|SECRETS?|PASSW(OR)?D|(API_?|PRIVATE_|ACCESS_)KEYS?|CREDENTIALS?)([^a-z]|$)",
-        )
+        pattern("(TOKEN|SECRETS?|PASSW(OR)?D|(API_?|PRIVATE_|ACCESS_)KEYS?|CREDENTIALS?)([^A-Z]|$)")
     });
     static SETTING: LazyLock<Regex> =
-        LazyLock::new(|| pattern("(?i)_(URL|URI|ENDPOINT|LENGTH|LIMIT|TTL|TIMEOUT)$"));
+        LazyLock::new(|| pattern("_(URL|URI|ENDPOINT|LENGTH|LIMIT|TTL|TIMEOUT)$"));
+    // A pattern that ignores case takes several times as long to compile.
+    let variable = variable.to_ascii_uppercase();
     SECRET.is_match(variable.as_bytes()) && !SETTING.is_match(variable.as_bytes())
 }
