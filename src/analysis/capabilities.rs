@@ -2,15 +2,11 @@
 
 use std::collections::HashSet;
 
-use rayon::prelude::*;
-
-use crate::base::limits;
 use crate::base::side::{Pair, Side};
 use crate::base::tally::Tally;
-use crate::code::binary::BinaryFormat;
+use crate::code::Site;
 use crate::code::program::{Sign, Use};
-use crate::code::{FileType, Magic, Site};
-use crate::compare::{Comparison, Content, FileChange, FileId, FilePoint, Place, Status, Survey};
+use crate::compare::{Comparison, Content, FileId, FilePoint, Place, Status, Survey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CapabilityKind {
@@ -107,19 +103,11 @@ impl Capability {
 
 /// What a changed program imports that its old version did not. A new program may be a deleted one under another name.
 fn imported(comparison: &Comparison) -> Vec<Capability> {
-    let is_program =
-        |file_type: &FileType| file_type.magic.is_some_and(|magic| magic != Magic::Archive);
-    let programs: Vec<(FileId, Pair<Vec<Use>>)> = comparison
-        .changed_in_parallel()
-        .filter(|(_, file)| {
-            matches!(file.content, Content::Opaque { .. })
-                && file.types().newest().is_some_and(is_program)
-        })
-        .map(|(id, file)| {
-            (
-                id,
-                Pair::from_fn(|side| imports(file, side).unwrap_or_default()),
-            )
+    let programs: Vec<(FileId, &Pair<Vec<Use>>)> = comparison
+        .changed()
+        .filter_map(|(id, file)| match &file.content {
+            Content::Opaque { imports, .. } => Some((id, &**imports)),
+            _ => None,
         })
         .collect();
     let deleted = programs
@@ -130,7 +118,7 @@ fn imported(comparison: &Comparison) -> Vec<Capability> {
         .map(|known| known.name.as_str())
         .collect();
     let mut capabilities = Vec::new();
-    for &(file, ref uses) in &programs {
+    for &(file, uses) in &programs {
         let had = |name: &str| match comparison[file].status {
             Status::Added => moved.contains(name),
             _ => uses.old.iter().any(|old| old.name == name),
@@ -149,19 +137,6 @@ fn imported(comparison: &Comparison) -> Vec<Capability> {
         }
     }
     capabilities
-}
-
-/// `None` if they cannot be listed. A program has a finding in any case, which says that it was not read.
-fn imports(file: &FileChange, side: Side) -> Option<Vec<Use>> {
-    file.entries()[side].filter(|entry| entry.size <= limits::VIEW_FILE_BYTES)?;
-    let bytes = file.bytes(side).ok()??;
-    Some(
-        BinaryFormat::of(&bytes)?
-            .tables(&bytes)
-            .ok()?
-            .uses()
-            .collect(),
-    )
 }
 
 /// One run for each kind.

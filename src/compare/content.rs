@@ -2,6 +2,7 @@
 
 use super::budget::Budget;
 use super::fact::Fact;
+use super::fingerprint::Fingerprint;
 use super::loaded::{Loaded, Packing, on_each_side};
 use super::text_change::TextChange;
 use super::texts::Texts;
@@ -9,6 +10,7 @@ use super::unread::{Opacity, Unread};
 use crate::archive::{Digest, Entry};
 use crate::base::side::Pair;
 use crate::base::text::Text;
+use crate::code::program::Use;
 use crate::code::{FileType, SourceText, Specimen};
 
 /// About what 1 KB of packed data has. Fewer are slips, or a short constant.
@@ -24,6 +26,8 @@ pub enum Content {
     Opaque {
         why: Opacity,
         digests: Box<Pair<Option<Digest>>>,
+        /// Of a program.
+        imports: Box<Pair<Vec<Use>>>,
     },
     Unreadable(String),
 }
@@ -82,7 +86,8 @@ pub fn examine(versions: Versions<'_>, budget: &Budget) -> Result<Examined, Stri
         examined.diff(loaded, versions, budget);
         return Ok(examined);
     };
-    let digests = Box::new(on_each_side(entries, |entry, _| entry.digest())?);
+    let prints = on_each_side(entries, |entry, side| Fingerprint::of(entry, present[side]))?;
+    let digests = Box::new(prints.as_ref().map(|print| Some(print.as_ref()?.digest)));
     // Beside a text that is too large, the old lines would seem to be gone.
     let has_text_to_show = present.both().is_some()
         && opacities.both().is_none()
@@ -94,7 +99,12 @@ pub fn examine(versions: Versions<'_>, budget: &Budget) -> Result<Examined, Stri
             .extend([Fact::HalfText { opacities, sizes }, Fact::Hash(digests)]);
         examined.diff(loaded, versions, budget);
     } else {
-        examined.content = Content::Opaque { why, digests };
+        let imports = prints.map(|print| print.map(|print| print.imports).unwrap_or_default());
+        examined.content = Content::Opaque {
+            why,
+            digests,
+            imports: Box::new(imports),
+        };
     }
     Ok(examined)
 }

@@ -4,6 +4,7 @@ mod budget;
 mod content;
 mod fact;
 mod file;
+mod fingerprint;
 mod inner;
 mod lens;
 mod loaded;

@@ -298,7 +298,7 @@ impl FileChange {
             {
                 facts.push(Fact::Coarse);
             }
-            Content::Opaque { why, digests } => {
+            Content::Opaque { why, digests, .. } => {
                 facts.push(Fact::Opaque {
                     why: *why,
                     sizes: entries.map(|entry| entry.map(|entry| entry.size)),
