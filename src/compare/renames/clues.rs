@@ -12,11 +12,15 @@ use crate::archive::Entry;
 use crate::base::limits;
 use crate::base::path::EntryPath;
 
+const BUCKET_BITS: u32 = 15;
+
 /// A file is known by its position among the deleted ones.
 #[derive(Default)]
 pub struct Clues<'a> {
     /// Sorted.
     by_piece: Vec<PieceHolder>,
+    /// For each value of a hash's high bits, where its pieces begin. Searching them all would miss the cache at each step.
+    piece_starts: Vec<usize>,
     by_ending: HashMap<&'a [u8], Vec<usize>>,
     /// Sorted.
     sizes: Vec<u64>,
@@ -46,6 +50,13 @@ impl<'a> Clues<'a> {
             clues.sizes.push(entry.size);
         }
         clues.by_piece.par_sort_unstable();
+        clues.piece_starts = vec![0; (1 << BUCKET_BITS) + 1];
+        for holder in &clues.by_piece {
+            clues.piece_starts[bucket(holder.hash) + 1] += 1;
+        }
+        for bucket in 1..clues.piece_starts.len() {
+            clues.piece_starts[bucket] += clues.piece_starts[bucket - 1];
+        }
         clues.sizes.sort_unstable();
         clues
     }
@@ -68,10 +79,10 @@ impl<'a> Clues<'a> {
     fn sharing_most(&self, pieces: &FilePieces) -> Vec<usize> {
         let mut shared: HashMap<usize, u64> = HashMap::default();
         for piece in &pieces.weights {
-            let first = self
-                .by_piece
-                .partition_point(|holder| holder.hash < piece.hash);
-            let holders = self.by_piece[first..]
+            let bucket = bucket(piece.hash);
+            let near = &self.by_piece[self.piece_starts[bucket]..self.piece_starts[bucket + 1]];
+            let first = near.partition_point(|holder| holder.hash < piece.hash);
+            let holders = near[first..]
                 .iter()
                 .take_while(|holder| holder.hash == piece.hash);
             let is_common = holders.clone().nth(limits::RENAME_COMMON_PIECE).is_some();
@@ -94,4 +105,8 @@ impl<'a> Clues<'a> {
             .find_map(|ending| self.by_ending.get(path.ending(ending)))
             .map_or(&[], Vec::as_slice)
     }
+}
+
+fn bucket(hash: u32) -> usize {
+    (hash >> (u32::BITS - BUCKET_BITS)) as usize
 }
