@@ -22,8 +22,11 @@ use super::listing::{Allowance, Listing};
 use super::{Oddity, OddityKind};
 use crate::base::path::EntryPath;
 
-/// A header and a usual name. Reading further ahead would copy the whole archive.
+/// A header and a usual name.
 const HEADER_READ_BYTES: usize = 256;
+/// Copying this much takes about as long as one more call to the system.
+const SMALL_ENTRY_BYTES: u64 = 4096;
+const SMALL_ENTRIES_READ_BYTES: usize = 32 * 1024;
 /// A gap between entries can have any size, so it is searched this much at a time.
 const GAP_READ_BYTES: u64 = 4096;
 
@@ -34,7 +37,7 @@ pub fn list(blob: &Arc<Blob>, allowance: &mut Allowance) -> Result<Listing, Faul
     }
     let mut reader = ZipReader {
         blob,
-        window: Window::new(blob, HEADER_READ_BYTES),
+        window: Window::new(blob, read_ahead(blob, &directory)),
         listing: Listing::default(),
     };
     let mut extents = Vec::with_capacity(directory.len());
@@ -55,6 +58,16 @@ pub fn list(blob: &Arc<Blob>, allowance: &mut Allowance) -> Result<Listing, Faul
         });
     }
     Ok(reader.listing)
+}
+
+/// Reading far ahead copies the whole archive. That only pays if it has small entries, listed as they lie.
+fn read_ahead(blob: &Blob, directory: &[DirectoryRecord]) -> usize {
+    let has_small_entries = blob.len() <= SMALL_ENTRY_BYTES * directory.len() as u64;
+    if has_small_entries && directory.is_sorted_by_key(|listed| listed.header) {
+        SMALL_ENTRIES_READ_BYTES
+    } else {
+        HEADER_READ_BYTES
+    }
 }
 
 fn is_all_encrypted(directory: &[DirectoryRecord]) -> bool {
