@@ -4,6 +4,7 @@
 
 use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
+use std::ops::Range;
 
 use corosensei::stack::DefaultStack;
 use corosensei::{ScopedCoroutine, Yielder};
@@ -68,25 +69,40 @@ fn leave_if_above_ceiling(bytes: usize) {
     }
 }
 
-// SAFETY: each call is passed on unchanged, or never returns.
+/// mimalloc gives each of these sizes half a megabyte for each thread, and a huge page is cleared whole. With a quarter
+/// as many sizes, a small package takes 8 MB less and a twentieth less time.
+fn rounded(bytes: usize) -> usize {
+    const MEDIUM_BYTES: Range<usize> = 8 << 10..64 << 10;
+    if MEDIUM_BYTES.contains(&bytes) {
+        bytes.next_power_of_two()
+    } else {
+        bytes
+    }
+}
+
+fn widened(layout: Layout) -> Layout {
+    Layout::from_size_align(rounded(layout.size()), layout.align()).unwrap_or(layout)
+}
+
+// SAFETY: each call is passed on with its sizes rounded up in the one way, or never returns.
 unsafe impl GlobalAlloc for Watched {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         if layout.size() > LEAST_CEILING {
             leave_if_above_ceiling(layout.size());
         }
-        unsafe { MiMalloc.alloc(layout) }
+        unsafe { MiMalloc.alloc(widened(layout)) }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        unsafe { MiMalloc.alloc_zeroed(layout) }
+        unsafe { MiMalloc.alloc_zeroed(widened(layout)) }
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, bytes: usize) -> *mut u8 {
-        unsafe { MiMalloc.realloc(block, layout, bytes) }
+        unsafe { MiMalloc.realloc(block, widened(layout), rounded(bytes)) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { MiMalloc.dealloc(block, layout) }
+        unsafe { MiMalloc.dealloc(block, widened(layout)) }
     }
 }
 

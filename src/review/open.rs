@@ -1,7 +1,7 @@
 //! Gets hold of both sides and compares them.
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use url::Url;
@@ -107,6 +107,9 @@ impl Opener {
     }
 
     fn obtain(&self, sources: &Pair<Source>) -> Result<Archives> {
+        if let (Source::Path(old), Source::Path(new)) = (&sources.old, &sources.new) {
+            return Ok(Pair::new(old, new).map(|path| Some(at_hand(path))));
+        }
         let resolve = |source: &Source| {
             if let Source::Spec(spec) = source {
                 self.fetcher.resolve(spec).map(Some)
@@ -115,10 +118,7 @@ impl Opener {
             }
         };
         let direct = |source: &Source| match source {
-            Source::Path(path) => Ok(Some(Fetched {
-                path: path.clone(),
-                origin: Origin::default(),
-            })),
+            Source::Path(path) => Ok(Some(at_hand(path))),
             Source::Url(address) => self.fetcher.download(address).map(Some),
             Source::Spec(_) => Ok(None),
         };
@@ -185,6 +185,13 @@ impl Opener {
             identity,
             archive,
         })
+    }
+}
+
+fn at_hand(path: &Path) -> Fetched {
+    Fetched {
+        path: path.to_owned(),
+        origin: Origin::default(),
     }
 }
 

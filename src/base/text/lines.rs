@@ -69,9 +69,8 @@ impl Text {
         let mut ends: Vec<u32> = memchr::memchr_iter(b'\n', bytes)
             .map(|newline| newline as u32 + 1)
             .collect();
-        let with_cr = ends
-            .iter()
-            .filter(|&&end| bytes[..end as usize].ends_with(b"\r\n"))
+        let with_cr = memchr::memchr_iter(b'\r', bytes)
+            .filter(|&at| bytes.get(at + 1) == Some(&b'\n'))
             .count();
         let line_ends = LineEnds::of(ends.len(), with_cr);
         if !bytes.is_empty() && !bytes.ends_with(b"\n") {
