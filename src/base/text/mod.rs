@@ -10,7 +10,7 @@ pub use decode::{Encoding, is_wide_utf16, looks_binary, odd_controls, with_stray
 pub use escape::{escape, escape_code, hidden_characters, is_invisible, stray_byte};
 pub use lines::{LineEnds, Text};
 pub use numbers::{counted, grouped, hex, size};
-pub use rendering::Rendering;
+pub use rendering::{Margins, Rendering};
 
 /// At most `characters` of `text`, with an ellipsis if that is not all.
 pub fn shortened(text: &str, characters: usize) -> String {

@@ -10,14 +10,27 @@ pub struct Rendering {
     content: String,
     /// For each line, the offset that it comes from. They rise strictly, so that each leads back to its own line.
     origins: Vec<u32>,
-    margins: Vec<u8>,
+    margins: Vec<Margins>,
 }
 
 pub struct RenderedText {
     pub text: Text,
     pub origins: Vec<u32>,
-    /// How many bytes of indentation each line was given. They are no part of the original.
-    pub margins: Vec<u8>,
+    pub margins: Vec<Margins>,
+}
+
+/// The bytes at the start and at the end of a line that are no change when they differ.
+#[derive(Clone, Copy)]
+pub struct Margins {
+    indentation: u8,
+    ending: u8,
+}
+
+impl Margins {
+    /// `line` comes with its newline.
+    pub fn between(self, line: &[u8]) -> &[u8] {
+        &line[self.indentation.into()..line.len() - usize::from(self.ending)]
+    }
 }
 
 impl Rendering {
@@ -28,7 +41,10 @@ impl Rendering {
         }
         self.origins.push((origin as u32).max(least.unwrap_or(0)));
         let margin = 2 * indent.min(MOST_INDENT);
-        self.margins.push(margin as u8);
+        self.margins.push(Margins {
+            indentation: margin as u8,
+            ending: 0,
+        });
         self.content.extend(std::iter::repeat_n(' ', margin));
     }
 
@@ -41,6 +57,14 @@ impl Rendering {
             self.start_line(origin + start, 0);
         }
         self.content.push_str(&text[start..]);
+    }
+
+    /// Says that the line ends a statement or a member of a list, perhaps with a separator as its last byte. It then
+    /// equals the same line with another separator or none, and never one that goes on, whose newline still counts.
+    pub fn complete_line(&mut self, has_separator: bool) {
+        if let Some(margins) = self.margins.last_mut() {
+            margins.ending = 1 + u8::from(has_separator);
+        }
     }
 
     /// One whole line, whatever `text` holds.

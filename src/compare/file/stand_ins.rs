@@ -4,16 +4,17 @@ use std::sync::{Arc, OnceLock};
 
 use super::FileChange;
 use crate::base::side::Pair;
+use crate::base::text::Margins;
 use crate::code::FileType;
 use crate::compare::text_change::TextChange;
 use crate::compare::{Content, Status, Texts, View};
 
 impl FileChange {
-    /// The same file, with the texts of its view in place of its own. A line that only got another margin has not changed.
+    /// The same file, with the texts of its view in place of its own. A line that only got other margins has not changed.
     pub(in crate::compare) fn standing_for(
         &self,
         texts: Texts,
-        margins: Pair<&[u8]>,
+        margins: Pair<&[Margins]>,
         view: View,
     ) -> Self {
         let is_shown = self.entries().map(|entry| entry.is_some());
@@ -24,7 +25,7 @@ impl FileChange {
                 texts[side]
                     .whole_lines()
                     .zip(margins[side])
-                    .map(|(line, &margin)| &line[margin.into()..])
+                    .map(|(line, margins)| margins.between(line))
             });
             TextChange::diffed_as(lines, &texts, is_shown)
         };

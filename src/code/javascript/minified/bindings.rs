@@ -37,6 +37,7 @@ pub fn find<'t>(program: &Program<'_>, text: &'t str) -> (ScopeTree<'t>, HashMap
         bound: Vec::new(),
         shorthands: HashMap::default(),
         exposed: HashSet::default(),
+        declared_function: None,
         function_depth: 0,
         uses_module: false,
         tests_for_module: false,
@@ -98,6 +99,8 @@ struct BindingFinder<'t, 's> {
     shorthands: HashMap<u32, Shorthand>,
     /// The scopes whose names an `eval`, a `with` or a JSX tag goes by.
     exposed: HashSet<ScopeIndex>,
+    /// The name of the last one.
+    declared_function: Option<Span>,
     function_depth: usize,
     /// Outside any function, where a browser would stop at it unless it is tested for.
     uses_module: bool,
@@ -116,6 +119,12 @@ impl<'a> Visit<'a> for BindingFinder<'_, '_> {
 
     fn enter_node(&mut self, node: AstKind<'a>) {
         match node {
+            // A declared function's name stands outside it, where no parameter can hide it.
+            AstKind::BindingIdentifier(name) if self.declared_function == Some(name.span) => {
+                let own_scope = self.open.pop();
+                self.mention(name.span, &name.name, name.symbol_id.get());
+                self.open.extend(own_scope);
+            }
             AstKind::BindingIdentifier(name) => {
                 self.mention(name.span, &name.name, name.symbol_id.get());
             }
@@ -136,7 +145,10 @@ impl<'a> Visit<'a> for BindingFinder<'_, '_> {
                 let is_of_module = matches!(&test.argument, Expression::Identifier(name) if MODULE_NAMES.contains(&name.name.as_str()));
                 self.tests_for_module |= is_of_module && self.function_depth == 0;
             }
-            AstKind::Function(function) => self.fix_if_hoisted(function),
+            AstKind::Function(function) if function.is_declaration() => {
+                self.declared_function = function.id.as_ref().map(|name| name.span);
+                self.fix_if_hoisted(function);
+            }
             AstKind::FunctionBody(_) => self.function_depth += 1,
             AstKind::FormalParameters(list) => {
                 self.parameters.push((self.current(), list.span.end));
@@ -207,7 +219,7 @@ impl<'t> BindingFinder<'t, '_> {
     /// Outside strict mode, a function in a block also sets the variable of its name around the block.
     fn fix_if_hoisted(&mut self, function: &Function<'_>) {
         let flags = self.scoping.scope_flags(self.current());
-        let is_hoisted = function.is_declaration() && !flags.is_var() && !flags.is_strict_mode();
+        let is_hoisted = !flags.is_var() && !flags.is_strict_mode();
         if let Some(name) = function.id.as_ref().filter(|_| is_hoisted)
             && let Some(symbol) = name.symbol_id.get()
         {

@@ -42,6 +42,8 @@ pub enum Shorthand {
 pub struct BundleLine {
     pub lexemes: Range<usize>,
     pub indent: usize,
+    /// Whether it ends a statement, or a member of a list.
+    pub is_complete: bool,
 }
 
 #[derive(Default)]
@@ -78,7 +80,8 @@ impl Bundle<'_> {
     pub fn print(&self, names: &[Cow<'_, str>]) -> Rendering {
         let mut out = Rendering::default();
         for line in &self.lines {
-            for (position, lexeme) in self.lexemes[line.lexemes.clone()].iter().enumerate() {
+            let lexemes = &self.lexemes[line.lexemes.clone()];
+            for (position, lexeme) in lexemes.iter().enumerate() {
                 let origin = lexeme.bytes.start as usize;
                 if position == 0 {
                     out.start_line(origin, line.indent);
@@ -86,6 +89,10 @@ impl Bundle<'_> {
                     out.push(origin, " ");
                 }
                 out.push(origin, &self.spelling(lexeme, names));
+            }
+            if line.is_complete {
+                let is_separator = |lexeme| matches!(self.text_of(lexeme), ";" | ",");
+                out.complete_line(matches!(lexemes, [_, .., last] if is_separator(last)));
             }
         }
         out

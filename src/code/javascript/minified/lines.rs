@@ -27,6 +27,9 @@ pub fn lay_out<'a>(
     let mut end = 0;
     for (token, start) in tokens.iter().zip(starts) {
         if let Some(start) = start {
+            if start != LineStart::Continuation {
+                layout.complete_line();
+            }
             layout.next_indent = Some(layout.indent_for(start));
         }
         let local = locals.get(&token.start()).copied();
@@ -41,6 +44,7 @@ pub fn lay_out<'a>(
         layout.follow_brackets(kind);
         end = token.end() as usize;
     }
+    layout.complete_line();
     layout.next_indent = Some(0);
     layout.add_comments(end..text.len());
     layout.bundle
@@ -65,10 +69,16 @@ impl LineLayout<'_> {
         let inside = bracket.map_or(0, |bracket| bracket.indent + 1);
         match start {
             LineStart::Item => inside,
-            LineStart::Continuation => {
+            LineStart::InCase | LineStart::Continuation => {
                 inside + usize::from(bracket.is_none_or(|bracket| bracket.is_brace))
             }
             LineStart::Closer => inside.saturating_sub(1),
+        }
+    }
+
+    fn complete_line(&mut self) {
+        if let Some(line) = self.bundle.lines.last_mut() {
+            line.is_complete = true;
         }
     }
 
@@ -89,6 +99,7 @@ impl LineLayout<'_> {
             lines.push(BundleLine {
                 lexemes: lexemes.len()..lexemes.len(),
                 indent,
+                is_complete: false,
             });
         }
         lexemes.push(lexeme);

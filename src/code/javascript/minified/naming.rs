@@ -31,7 +31,7 @@ pub fn names<'a>(
     }
     let taken: HashSet<&str> = scopes.into_iter().flat_map(all_names).collect();
     let mut numbers: HashMap<Cow<'a, str>, usize> = HashMap::default();
-    for old in clashing(scopes.old, &names.old) {
+    for old in clashing(scopes.old, &names.old, partners) {
         let number = numbers.entry(names.old[old].clone()).or_default();
         let fresh = loop {
             *number += 1;
@@ -64,13 +64,19 @@ fn all_names<'a>(scopes: &'a ScopeTree<'_>) -> impl Iterator<Item = &'a str> {
         .chain(globals)
 }
 
-/// The bindings that cannot be called by `names`, in order.
-fn clashing(scopes: &ScopeTree<'_>, names: &[Cow<'_, str>]) -> Vec<usize> {
+/// The bindings that cannot be called by `names`, in order. One without a partner gives way first, since that leaves the
+/// new version's names as they are.
+fn clashing(
+    scopes: &ScopeTree<'_>,
+    names: &[Cow<'_, str>],
+    partners: &[Option<BindingId>],
+) -> Vec<usize> {
     let is_fixed = |binding: usize| scopes.bindings[binding].is_fixed;
+    let is_paired = |binding: usize| partners[binding].is_some();
     let mut yields = vec![false; names.len()];
     let mut declared: HashMap<(ScopeIndex, &str), usize> = HashMap::default();
     let mut fixed_first = Vec::from_iter(0..names.len());
-    fixed_first.sort_by_key(|&binding| !is_fixed(binding));
+    fixed_first.sort_by_key(|&binding| (!is_fixed(binding), !is_paired(binding)));
     for binding in fixed_first {
         let holder = *declared
             .entry((scopes.bindings[binding].scope, &names[binding]))
@@ -93,10 +99,14 @@ fn clashing(scopes: &ScopeTree<'_>, names: &[Cow<'_, str>]) -> Vec<usize> {
             if target.is_some_and(|binding| yields[binding]) {
                 break;
             }
+            if yields[nearer] {
+                continue;
+            }
             let yielding = [Some(nearer), target]
                 .into_iter()
                 .flatten()
-                .find(|&binding| !is_fixed(binding));
+                .filter(|&binding| !is_fixed(binding))
+                .min_by_key(|&binding| is_paired(binding));
             if let Some(binding) = yielding {
                 yields[binding] = true;
             }

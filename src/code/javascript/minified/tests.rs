@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::base::side::Pair;
+use crate::base::text::Rendering;
 use crate::code::program::Unparsed;
 
 fn formatted(old: &str, new: &str) -> Result<Pair<String>, Unparsed> {
@@ -10,8 +11,27 @@ fn formatted(old: &str, new: &str) -> Result<Pair<String>, Unparsed> {
     Ok(both.map(|rendering| rendering.finish().text.as_str().to_owned()))
 }
 
+/// The part of each line that is compared.
+fn compared(old: &str, new: &str) -> Pair<Vec<String>> {
+    let path = "a.min.js".into();
+    let both = super::format(Pair::new(old, new), Pair::new(&path, &path)).unwrap();
+    both.map(Rendering::finish).map(|rendered| {
+        let lines = rendered.text.whole_lines().zip(&rendered.margins);
+        lines
+            .map(|(line, margins)| String::from_utf8_lossy(margins.between(line)).into_owned())
+            .collect()
+    })
+}
+
 fn differs(old: &str, new: &str) -> bool {
-    formatted(old, new).unwrap().differs()
+    compared(old, new).differs()
+}
+
+/// The old lines that the new version does not have.
+fn lost_lines(old: &str, new: &str) -> Vec<String> {
+    let Pair { mut old, new } = compared(old, new);
+    old.retain(|line| !new.contains(line));
+    old
 }
 
 #[test]
@@ -22,6 +42,73 @@ fn each_statement_has_a_line_and_each_token_is_as_written() {
         "/*! a\n b */\n!function(e) {\n  'use strict';\n  var t = 0x10,\n    n = e ? -t : t - -1;\n  if (t) e++,\n    (n = `a${t}\nb`);\n  \
          else {\n    /*@x*/ e(1 .a, /[/]/g)\n  }\n}()\n//end\n"
     );
+}
+
+#[test]
+fn short_lists_inside_a_statement_stay_on_its_line() {
+    let body = "g(1,2,3,4,5,6,7,8,9),".repeat(3);
+    let text = format!(
+        "for(var a=0,b=1;;a++,b--)switch(a){{case 1:return a&&(b=1,b);default:f({{x:1,y(){{{body}z}}}});break}}"
+    );
+    let call = "g(1, 2, 3, 4, 5, 6, 7, 8, 9),";
+    assert_eq!(
+        Vec::from_iter(formatted("", &text).unwrap().new.lines().map(str::trim)),
+        [
+            "for (var a = 0, b = 1;; a++, b--) switch (a) {",
+            "case 1: return a && (b = 1, b);",
+            "default:",
+            "f({x: 1, y() {",
+            call,
+            call,
+            call,
+            "z",
+            "}});",
+            "break",
+            "}",
+        ]
+    );
+    let long = formatted("", &format!("a&&({body}z)")).unwrap().new;
+    assert_eq!(long.lines().count(), 4);
+}
+
+#[test]
+fn what_is_appended_leaves_the_line_before_it_unchanged() {
+    let members = "a:1,b:2,c:3,d:4,e:5,f:6,g:7";
+    for (old, new) in [
+        ("{f()}", "{f();g()}"),
+        ("switch(a){case 1:f();g()}", "switch(a){case 1:f();g();h()}"),
+        (
+            &*format!("x={{{members}}}"),
+            &*format!("x={{{members},h:8}}"),
+        ),
+    ] {
+        assert_eq!(lost_lines(old, new), [""; 0], "{new}");
+    }
+}
+
+#[test]
+fn a_separator_counts_where_it_decides_what_runs() {
+    for (old, new, lost) in [
+        ("a;(b)", "a//c\n(b)", "a"),
+        ("if(a)b;c", "if(a)b,c", "if (a) b"),
+        ("if(a);b", "if(a)//c\nb", "if (a)"),
+        ("var a;b=1", "var a,b=1", "var a"),
+    ] {
+        assert_eq!(lost_lines(old, new), [lost], "{new}");
+    }
+}
+
+#[test]
+fn the_new_version_keeps_its_names_unless_a_pair_clashes() {
+    for (old, new) in [
+        (
+            "f(()=>{function a(a){a()}a()})",
+            "f(()=>{function a(a){a()}a()})",
+        ),
+        ("f(()=>{var a=1;g(b=>{h(b);a()})})", "f(()=>{g(a=>{h(a)})})"),
+    ] {
+        assert!(!formatted(old, new).unwrap().new.contains('$'), "{old}");
+    }
 }
 
 #[test]
@@ -36,6 +123,7 @@ fn local_names_and_layout_do_not_count() {
             "f(b=>{let{x:a}=b;return{y:a}})",
         ),
         ("f(a=>({a}))", "f(b=>({a:b}))"),
+        ("f(()=>{g();});", "f(()=>{g()})"),
         (
             "import{a}from'x';export{a}",
             "import{a as b}from'x';export{b as a}",
@@ -61,6 +149,7 @@ fn whatever_can_change_the_program_counts() {
             "f(function(a,b){return b-a})",
         ),
         ("f(a=>b=>a)", "f(a=>a=>a)"),
+        ("f(()=>{function a(b){a()}})", "f(()=>{function a(a){a()}})"),
         ("f(function(g=()=>a){var a})", "f(function(g=()=>b){var b})"),
         (
             "f((a,b)=>function(g=a){var a})",
@@ -194,8 +283,6 @@ proptest! {
                 program(&statements, &names[1])
             }
         };
-        let texts = formatted(&old, &edited).unwrap();
-        let changed = texts.old.lines().zip(texts.new.lines()).filter(|(old, new)| old != new);
-        prop_assert!(changed.count() > 0, "{old}\n{edited}");
+        prop_assert!(differs(&old, &edited), "{old}\n{edited}");
     }
 }
