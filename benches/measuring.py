@@ -48,8 +48,11 @@ os.environ |= {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
 
 
 def archives(pair: str) -> list[str]:
-    """Has bumpdiff fetch a pair, and finds the two files in its cache."""
-    spec = (SPECS | MORE_SPECS)[pair].split()
+    return fetched((SPECS | MORE_SPECS)[pair].split())
+
+
+def fetched(spec: list[str]) -> list[str]:
+    """Has bumpdiff fetch two versions, and finds their files in its cache."""
     output = subprocess.check_output([PROGRAM, *spec, "--stat", "--format", "json"])
     package = json.loads(output)["packages"][0]
     return [str(next((WORK / "cache").rglob(package[side]["source"]))) for side in ("old", "new")]

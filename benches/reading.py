@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures how much is left to read, and the HTML page. Prints tables of docs/performance.md.
 
-Usage: benches/reading.py [left] [minified] [page] [upgrade], after `cargo build --release`.
+Usage: benches/reading.py [left] [page] [upgrade], after `cargo build --release`.
 `page` needs Chromium and `npm ci --prefix tests/page`.
 """
 
@@ -14,14 +14,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from measuring import MORE_SPECS, PROGRAM, ROOT, WORK, archives, measure, milliseconds, print_table
+from measuring import PROGRAM, ROOT, WORK, archives, measure, milliseconds, print_table
 
 HAND_WRITTEN = ["express", "axios", "requests", "django", "syn", "consul-minor", "immer"]
-MINIFIED = {
-    "lodash": "lodash.min.js",
-    "preact": "dist/preact.module.js",
-    "axios": "dist/axios.min.js",
-}
 # The old and the new version of each, and whether it is for development.
 UPGRADE = [
     ("express", "4.18.2", "4.21.1", "--save-prod"),
@@ -48,26 +43,6 @@ def left_row(pair: str) -> list[str]:
 def left() -> None:
     heading = ["Pair", "Changed lines", "Left by `--fold`", "By `--code-only`", "By both"]
     print_table(heading, [left_row(pair) for pair in HAND_WRITTEN])
-
-
-def minified_row(pair: str, path: str) -> list[str]:
-    arguments = [*archives(pair), "--file", path]
-    raw = len(subprocess.check_output([PROGRAM, *arguments]))
-    readable = len(subprocess.check_output([PROGRAM, *arguments, "--readable"]))
-    counts = totals([*arguments, "--readable"])
-    versions = " → ".join(MORE_SPECS[pair].split()[1:])
-    lines = counts["added"] + counts["removed"]
-    return [
-        f"`{path}`, {versions}",
-        f"{raw / 1000:.0f} KB",
-        f"{readable / 1000:.0f} KB",
-        f"{lines:,}",
-    ]
-
-
-def minified() -> None:
-    heading = ["File", "Raw diff", "Readable diff", "Its changed lines"]
-    print_table(heading, [minified_row(pair, path) for pair, path in MINIFIED.items()])
 
 
 def page_row(pair: str) -> list[str]:
@@ -116,7 +91,7 @@ def upgrade() -> None:
 
 def main() -> None:
     wanted = sys.argv[1:]
-    for part in (left, minified, page, upgrade):
+    for part in (left, page, upgrade):
         if not wanted or part.__name__ in wanted:
             part()
 
