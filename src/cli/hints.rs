@@ -3,6 +3,10 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
+use clap::ValueEnum;
+use clap::error::ContextKind;
+
+use super::values::FormatValue;
 use crate::base::error::Error;
 use crate::ecosystem::lockfile::is_lockfile_name;
 use crate::ecosystem::registry::Spec;
@@ -62,6 +66,14 @@ fn registries_for(name: &str) -> impl Iterator<Item = Ecosystem> {
             .registry()
             .is_some_and(|registry| registry.is_name(name))
     })
+}
+
+/// For a flag that is named like a format, such as `--json`.
+pub fn format_as_flag(usage: &clap::Error) -> Option<Error> {
+    let flag = usage.get(ContextKind::InvalidArg)?.to_string();
+    let format = flag.strip_prefix("--")?;
+    FormatValue::from_str(format, false).ok()?;
+    Some(Error::new(format!("{flag} is no flag")).with_hint(format!("Use: --format {format}")))
 }
 
 pub fn piped_diff() -> Error {

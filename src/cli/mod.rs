@@ -34,6 +34,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
             console::complain(&error);
             Exit::Failed
         }),
+        Err(usage) if let Some(error) = hints::format_as_flag(&usage) => {
+            console::complain(&error);
+            Exit::Failed
+        }
         Err(usage) => show_usage(&usage),
     };
     ExitCode::from(exit as u8)

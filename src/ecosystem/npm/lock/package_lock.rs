@@ -22,7 +22,12 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
     let is_tree = root["dependencies"].is_object()
         && members(&root["dependencies"]).all(|(_, entry)| entry["version"].is_string());
     if root.get("lockfileVersion").is_none() && !is_tree && !root["packages"].is_object() {
-        return Err("this JSON file is not an npm lockfile".to_owned());
+        let has_ranges = members(&root["dependencies"]).any(|(_, range)| range.is_string());
+        return Err(if has_ranges || root["name"].is_string() {
+            "this is a project's manifest, not an npm lockfile".to_owned()
+        } else {
+            "this JSON file is not an npm lockfile".to_owned()
+        });
     }
     let packages = take_members(&mut root, "packages");
     let tree = take_members(&mut root, "dependencies");
