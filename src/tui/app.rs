@@ -300,6 +300,7 @@ impl App {
             (Some(command), _) if self.is_opening() => {
                 matches!(command, Command::Back | Command::Quit)
             }
+            (_, Some(review)) if review.awaits_list() => false,
             (Some(command), Some(review)) if self.help.is_none() => {
                 review.is_ready_for(command, &self.context)
             }

@@ -159,10 +159,8 @@ fn a_search_keeps_to_the_chosen_lines_and_lists_its_matches() {
         .loses("Type to narrow")
         .is_on("needle_kept");
     terminal
-        .press("L")
-        .sees("src/a.py:12 old  needle_old_only")
-        .press("new_only\r")
-        .loses("Type to narrow")
+        // Typed before the list opens.
+        .press("Lnew_only\r")
         .is_on("needle_new_only")
         .sees("3/3 matches");
 }
@@ -266,6 +264,7 @@ fn a_choice_of_licences_in_other_words_is_no_change() {
 fn wrong_guesses_get_the_right_command() {
     let sandbox = translated();
     sandbox.write("a.json", "npm warn stray\n{\n\"lockfileVersion\": 3\n}\n");
+    sandbox.write("b.json", r#"{"dependencies": {"a": "^1.0.0"}}"#);
     for (arguments, hint) in [
         ("pypi:requests 2.31.0", "bumpdiff pypi:requests@2.31.0"),
         ("npm:a 1.0.0..2.0.0", "Use: bumpdiff npm:a 1.0.0 2.0.0"),
@@ -280,6 +279,8 @@ fn wrong_guesses_get_the_right_command() {
         ("pip:requests 1 2", "Use: pypi:requests"),
         ("old new --file locale/", "--include '**/locale'"),
         ("--lock a.json a.json", "line 1"),
+        ("--lock b.json b.json", "manifest, not an npm lockfile"),
+        ("old new --json", "Use: --format json"),
     ] {
         sandbox.run(arguments).fails_with(&[hint]);
     }

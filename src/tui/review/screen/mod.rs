@@ -38,6 +38,8 @@ pub struct ReviewScreen {
     focus: Focus,
     border: BorderDrag,
     dialog: Option<Box<dyn Dialog>>,
+    /// Whether a list was asked for. What is typed until it opens is meant for it.
+    awaits_list: bool,
     search: Option<Search>,
     tour: FindingTour,
     /// Whether the reader has yet to do anything here.
@@ -53,6 +55,7 @@ impl ReviewScreen {
             focus: Focus::Viewer,
             border: BorderDrag::default(),
             dialog: None,
+            awaits_list: false,
             search: None,
             tour: FindingTour::default(),
             is_untouched: true,
@@ -126,6 +129,10 @@ impl ReviewScreen {
         self.dialog.is_some()
     }
 
+    pub fn awaits_list(&self) -> bool {
+        self.awaits_list
+    }
+
     pub fn expects_more(&self) -> bool {
         self.known.is_selecting() || self.viewer.pane().is_some_and(Pane::expects_more)
     }
@@ -158,6 +165,7 @@ impl ReviewScreen {
     }
 
     pub fn receive(&mut self, answer: Answer, context: &mut Context) {
+        self.awaits_list &= !matches!(answer, Answer::Outlined(_) | Answer::Excerpts { .. });
         match answer {
             Answer::Remarks(Ok(saved)) => self.take_remarks(*saved, context),
             Answer::Remarks(Err(error)) => context.warn(&error),
@@ -171,9 +179,7 @@ impl ReviewScreen {
                 context.tell("No function or class that could be parsed has changed here");
             }
             Answer::Outlined(outline) => {
-                if self.dialog.is_none() {
-                    self.dialog = Some(lists::outline(&outline, &self.known));
-                }
+                self.dialog = Some(lists::outline(&outline, &self.known));
             }
             Answer::Found { terms, matches } => {
                 if let Some(search) = &mut self.search {
@@ -182,9 +188,7 @@ impl ReviewScreen {
                 }
             }
             Answer::Excerpts { heading, excerpts } => {
-                if self.dialog.is_none() {
-                    self.dialog = Some(lists::occurrences(heading, excerpts, &self.known));
-                }
+                self.dialog = Some(lists::occurrences(heading, excerpts, &self.known));
             }
         }
     }
@@ -233,7 +237,11 @@ impl ReviewScreen {
             Action::Nothing => {}
             Action::Tell(notice) => context.tell(notice),
             Action::Run(command) => next = Some(self.route(command, context)),
-            Action::Ask(job) => self.known.ask(job, context),
+            Action::Ask(job) => {
+                self.awaits_list |=
+                    matches!(job, ReviewJob::Outline(..) | ReviewJob::Excerpts { .. });
+                self.known.ask(job, context);
+            }
             Action::Show(destination) => self.show(destination, context),
             Action::ShowOverview => {
                 self.viewer.show_overview();
