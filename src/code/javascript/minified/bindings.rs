@@ -60,7 +60,7 @@ fn declared<'t>(scoping: &Scoping, text: &'t str) -> ScopeTree<'t> {
             scoping.symbol_span(symbol),
             scoping.symbol_name(symbol),
         ),
-        scope: index(scoping.symbol_scope_id(symbol)),
+        scope: index(home(scoping, symbol)),
         is_fixed: false,
     };
     let all = scoping.scope_descendants_from_root();
@@ -71,6 +71,16 @@ fn declared<'t>(scoping: &Scoping, text: &'t str) -> ScopeTree<'t> {
         bindings: scoping.symbol_ids().map(binding).collect(),
         mentions: Vec::new(),
     }
+}
+
+/// The parser's library files a `catch` parameter under the block that follows it.
+fn home(scoping: &Scoping, symbol: SymbolId) -> ScopeId {
+    let filed = scoping.symbol_scope_id(symbol);
+    let clause = scoping.scope_parent_id(filed).filter(|&outer| {
+        scoping.scope_flags(outer).is_catch_clause()
+            && scoping.symbol_flags(symbol).is_catch_variable()
+    });
+    clause.unwrap_or(filed)
 }
 
 fn index(scope: ScopeId) -> ScopeIndex {

@@ -102,6 +102,10 @@ fn a_separator_counts_where_it_decides_what_runs() {
 fn the_new_version_keeps_its_names_unless_a_pair_clashes() {
     for (old, new) in [
         (
+            "f(a=>{try{a()}catch(a){g(a)}})",
+            "f(a=>{try{a()}catch(a){g(a)}})",
+        ),
+        (
             "f(()=>{function a(a){a()}a()})",
             "f(()=>{function a(a){a()}a()})",
         ),
@@ -149,6 +153,7 @@ fn whatever_can_change_the_program_counts() {
             "f(function(a,b){return b-a})",
         ),
         ("f(a=>b=>a)", "f(a=>a=>a)"),
+        ("try{}catch({x:a=b}){f(a)}", "try{}catch({x:b=b}){f(b)}"),
         ("f(()=>{function a(b){a()}})", "f(()=>{function a(a){a()}})"),
         ("f(function(g=()=>a){var a})", "f(function(g=()=>b){var b})"),
         (
