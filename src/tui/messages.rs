@@ -70,6 +70,7 @@ pub struct StartingFile {
     pub file: FileId,
     /// Of the new side, from 0.
     pub line: Option<u32>,
+    pub is_past_end: bool,
 }
 
 pub struct Selected {

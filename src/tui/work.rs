@@ -9,7 +9,7 @@ use super::messages::{Excerpt, LoadedFile, LoadedText, Message, Opened, Selected
 use super::start::Opening;
 use crate::analysis::repeats::Occurrence;
 use crate::base::error::Result;
-use crate::compare::{FileId, Lens};
+use crate::compare::{FileChange, FileId, Lens};
 use crate::ecosystem::lockfile::Bump;
 use crate::review::{
     self, FileRequest, Ledger, Opener, Overview, Proposal, Review, Selection, Wanted,
@@ -19,14 +19,20 @@ use crate::view::{Document, Pairing};
 pub fn open(opener: &Opener, opening: Opening, order: SelectionOrder) -> Result<Opened> {
     let review = opener.open(&opening.wanted)?;
     let start = match opening.start {
-        Some(FileRequest { path, line }) => Some(StartingFile {
-            file: review.comparison.locate(&path)?,
-            line: line.map(|line| line.saturating_sub(1)),
-        }),
+        Some(FileRequest { path, line }) => {
+            let file = review.comparison.locate(&path)?;
+            let line = line.map(|line| line.saturating_sub(1));
+            Some(StartingFile {
+                file,
+                line,
+                is_past_end: line.is_some_and(|line| is_past_end(&review.comparison[file], line)),
+            })
+        }
         None if matches!(opening.wanted, Wanted::Sources(_)) => {
             review.changelog().map(|changelog| StartingFile {
                 file: changelog.file,
                 line: None,
+                is_past_end: false,
             })
         }
         None => None,
@@ -36,6 +42,12 @@ pub fn open(opener: &Opener, opening: Opening, order: SelectionOrder) -> Result<
         review: Arc::new(review),
         start,
     })
+}
+
+/// A file that has no lines says so itself.
+fn is_past_end(file: &FileChange, line: u32) -> bool {
+    let texts = file.read();
+    texts.is_ok_and(|texts| (1..=line).contains(&texts.new.line_count()))
 }
 
 /// Waits for neither findings nor repeats.

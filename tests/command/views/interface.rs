@@ -41,6 +41,9 @@ fn the_view_comes_first_and_r_keeps_the_place() {
         .open("old new --file a.min.js:2")
         .is_on("f(function(b) {");
     sandbox
+        .open("old new --file a.min.js:30")
+        .sees("The raw file has no line 30");
+    sandbox
         .open("old new --file a.min.js --raw")
         .sees("[raw]")
         .sees("after(b);late0");

@@ -71,6 +71,9 @@ impl ReviewScreen {
             };
             let file = start.file;
             screen.show(FileGoal { file, goal }, context);
+            if let Some(line) = start.line.filter(|_| start.is_past_end) {
+                context.tell(&format!("The raw file has no line {}", line + 1));
+            }
         }
         screen
     }
