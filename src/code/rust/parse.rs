@@ -1,7 +1,7 @@
 //! A text → its syntax tree, in whichever edition it is valid.
 
 use ra_ap_parser::{LexedStr, Output, StrStep, TopEntryPoint};
-use ra_ap_syntax::{Edition, NodeOrToken, SyntaxNode, SyntaxToken, SyntaxTreeBuilder};
+use ra_ap_syntax::{Edition, NodeOrToken, SyntaxKind, SyntaxNode, SyntaxToken, SyntaxTreeBuilder};
 
 use crate::code::program::Unparsed;
 
@@ -16,11 +16,16 @@ struct ParsedText<'a> {
     height: usize,
 }
 
-/// Later editions only add keywords, and 2021 has all that stable code can use.
+/// Later editions only add keywords, and 2021 has all that stable code can use. An included file may be an expression.
 pub fn tree(text: &str) -> Result<SyntaxNode, Unparsed> {
-    [Edition::Edition2021, Edition::Edition2015]
+    let readings = [
+        (Edition::Edition2021, TopEntryPoint::SourceFile),
+        (Edition::Edition2015, TopEntryPoint::SourceFile),
+        (Edition::Edition2021, TopEntryPoint::Expr),
+    ];
+    readings
         .into_iter()
-        .map(|edition| ParsedText::new(edition, text))
+        .map(|(edition, entry)| ParsedText::new(edition, entry, text))
         .find(|parsed| parsed.is_valid || parsed.height > MOST_HEIGHT)
         .ok_or(Unparsed::Invalid)?
         .tree()
@@ -28,18 +33,19 @@ pub fn tree(text: &str) -> Result<SyntaxNode, Unparsed> {
 
 /// Whatever can be made out, errors or not.
 pub fn loose_tree(text: &str) -> Result<SyntaxNode, Unparsed> {
-    ParsedText::new(Edition::Edition2021, text).tree()
+    ParsedText::new(Edition::Edition2021, TopEntryPoint::SourceFile, text).tree()
 }
 
 impl<'a> ParsedText<'a> {
-    fn new(edition: Edition, text: &'a str) -> Self {
+    fn new(edition: Edition, entry: TopEntryPoint, text: &'a str) -> Self {
         let tokens = LexedStr::new(edition, text);
-        let steps = TopEntryPoint::SourceFile.parse(&tokens.to_input(edition));
+        let steps = entry.parse(&tokens.to_input(edition));
         let mut is_valid = tokens.errors().next().is_none();
         let mut depth = 0;
         let mut height = 0;
         tokens.intersperse_trivia(&steps, &mut |step| match step {
-            StrStep::Enter { .. } => {
+            StrStep::Enter { kind } => {
+                is_valid &= kind != SyntaxKind::ERROR;
                 depth += 1;
                 height = height.max(depth);
             }

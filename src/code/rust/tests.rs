@@ -78,6 +78,42 @@ fn a_download_is_followed_to_a_command() {
 }
 
 #[test]
+fn an_interpreter_runs_what_its_builder_is_given() {
+    let decoded = "let a = base64::decode(b)?;";
+    for (code, expected) in [
+        (
+            "Command::new(\"sh\").arg(\"-c\").arg(a);",
+            "arg < base64::decode",
+        ),
+        (
+            "let mut c = Command::new(\"/bin/bash\"); c.stdin(d).args([\"-c\", &a]);",
+            "args < base64::decode",
+        ),
+        (
+            "tokio::process::Command::new(\"cmd.exe\").arg(a);",
+            "arg < base64::decode",
+        ),
+        ("Command::new(\"git\").arg(a);", "Command::new"),
+        (
+            "Command::new(\"sh\").env(\"A\", a).arg(\"x.sh\");",
+            "Command::new",
+        ),
+    ] {
+        let found = uses(&format!("{decoded} {code}"));
+        assert!(found.ends_with(expected), "{code}: {found}");
+    }
+}
+
+#[test]
+fn an_included_file_may_be_an_expression() {
+    assert_eq!(parse("a b").unwrap_err(), Unparsed::Invalid);
+    assert_eq!(
+        FRONTEND.described_uses("// A table.\nunsafe { f() }\n", "src/a.rs"),
+        "Unsafe unsafe block"
+    );
+}
+
+#[test]
 fn each_sign_is_seen() {
     for (expected, sample) in [
         (
@@ -126,6 +162,7 @@ fn near_misses_are_no_uses() {
             "use std::env::var; let var = |a| a; var(b);",
             "\"std::process::Command::new(a)\"; /* unsafe {} */ stringify!(env!(\"A\"));",
             "#[cfg(test)] mod tests { fn f() { unsafe {} } } #[test] fn f() { std::env::vars(); }",
+            "#[cfg(all(test, unix))] unsafe fn f() {}",
             "std::fs::File::open(p); std::fs::OpenOptions::new().read(true).open(p); reqwest::Client::new();",
             "type F = unsafe extern \"C\" fn(); m!(unsafe fn(u8));",
         ],
@@ -141,6 +178,12 @@ fn near_misses_are_no_uses() {
 fn modules_lead_to_files() {
     for (importer, code, file) in [
         ("build.rs", "mod a;", "a.rs"),
+        ("src/lib.rs", "include! { \"../tests/a.rs\" }", "tests/a.rs"),
+        (
+            "src/a/b.rs",
+            "include!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/tests/a.rs\"));",
+            "tests/a.rs",
+        ),
         ("src/a.rs", "mod b { mod c; }", "src/a/b/c/mod.rs"),
         (
             "src/lib.rs",

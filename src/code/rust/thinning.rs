@@ -5,9 +5,6 @@ use std::ops::Range;
 use ra_ap_parser::LexedStr;
 use ra_ap_syntax::{Edition, SyntaxKind, T};
 
-/// With the keywords, all that the lowering makes a use or an import of without the table of names.
-const TELLING_WORDS: [&str; 2] = ["link", "include"];
-
 /// The file, or a pair of brackets.
 struct Group {
     closer: SyntaxKind,
@@ -17,7 +14,7 @@ struct Group {
 }
 
 /// The text with spaces for each inside of braces, and each phrase that a semicolon ends, in which nothing is telling.
-/// `None` if its tokens or its brackets are not sound.
+/// `None` if its tokens or its brackets are not sound, or if it may include a file, whose path is any expression.
 pub fn thinned(text: &str) -> Option<String> {
     let mut thinned = String::with_capacity(text.len());
     for blank in blanks(&LexedStr::new(Edition::Edition2021, text))? {
@@ -55,7 +52,13 @@ fn blanks(tokens: &LexedStr<'_>) -> Option<Vec<Range<usize>>> {
                 candidate = is_phrase.then_some(group.phrase..end);
                 group.phrase = end;
             }
-            kind if is_telling(kind, tokens.text(token)) => telling_end = end,
+            // All that the lowering makes a use or an import of, without the table of names.
+            T![unsafe] | T![extern] | T![mod] => telling_end = end,
+            SyntaxKind::IDENT => match tokens.text(token).trim_start_matches("r#") {
+                "link" => telling_end = end,
+                "include" => return None,
+                _ => {}
+            },
             _ => {}
         }
         if let Some(blank) = candidate.filter(|blank| telling_end <= blank.start) {
@@ -64,11 +67,6 @@ fn blanks(tokens: &LexedStr<'_>) -> Option<Vec<Range<usize>>> {
         }
     }
     (groups.len() == 1 && tokens.errors().next().is_none()).then_some(blanks)
-}
-
-fn is_telling(kind: SyntaxKind, text: &str) -> bool {
-    matches!(kind, T![unsafe] | T![extern] | T![mod])
-        || (kind == SyntaxKind::IDENT && TELLING_WORDS.contains(&text.trim_start_matches("r#")))
 }
 
 #[cfg(test)]

@@ -60,7 +60,7 @@ impl<'a> Imports<'a> {
     pub fn follow(
         &self,
         roots: &[Loading],
-        is_promising: impl Fn(FileId, &str) -> bool + Sync,
+        is_promising: impl Fn(Loading, &str) -> bool + Sync,
         is_wanted: impl Fn(FileId) -> bool,
     ) -> BTreeMap<FileId, Loading> {
         let mut reached = BTreeMap::new();
@@ -81,7 +81,7 @@ impl<'a> Imports<'a> {
     fn of_all(
         &self,
         importers: &[Loading],
-        is_promising: &(impl Fn(FileId, &str) -> bool + Sync),
+        is_promising: &(impl Fn(Loading, &str) -> bool + Sync),
     ) -> Vec<Loading> {
         importers
             .par_iter()
@@ -94,7 +94,7 @@ impl<'a> Imports<'a> {
     pub fn of(
         &self,
         importer: Loading,
-        is_promising: impl Fn(FileId, &str) -> bool,
+        is_promising: impl Fn(Loading, &str) -> bool,
     ) -> Option<Vec<Loading>> {
         let file = &self.programs.comparison[importer.file];
         let path = file.paths()[self.side]?;
@@ -103,8 +103,7 @@ impl<'a> Imports<'a> {
             return None;
         }
         let texts = file.read_side(self.side).ok()?;
-        let text =
-            Some(&texts[self.side]).filter(|text| is_promising(importer.file, text.as_str()))?;
+        let text = Some(&texts[self.side]).filter(|text| is_promising(importer, text.as_str()))?;
         let parsed = frontend.map(|frontend| {
             self.programs
                 .parse(importer.file, self.side, frontend, text.as_str())

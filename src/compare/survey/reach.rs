@@ -46,7 +46,7 @@ pub fn woken(programs: &Programs<'_>, dormant: &Dormant, side: Side) -> BTreeMap
         .collect();
     Imports::new(programs, side).follow(
         &roots,
-        |id, text| is_promising(programs, dormant, id, side, text),
+        |importer, text| is_promising(programs, dormant, importer, side, text),
         |id| dormant.has(id),
     )
 }
@@ -54,11 +54,14 @@ pub fn woken(programs: &Programs<'_>, dormant: &Dormant, side: Side) -> BTreeMap
 fn is_promising(
     programs: &Programs<'_>,
     dormant: &Dormant,
-    id: FileId,
+    importer: Loading,
     side: Side,
     text: &str,
 ) -> bool {
-    programs.known(id, side).is_some() || dormant.may_be_imported_by(text)
+    let frontend = Frontend::of(importer.language, programs.comparison[importer.file].path());
+    programs.known(importer.file, side).is_some()
+        || dormant.may_be_imported_by(text)
+        || frontend.is_some_and(|frontend| frontend.names.is_importer(text))
 }
 
 /// Of the hooks that both versions have. A new hook is a finding already.
@@ -102,8 +105,8 @@ pub fn may_matter(programs: &Programs<'_>, dormant: &Dormant) -> bool {
     }
     let imports = Imports::new(programs, Side::New);
     let imports_any = |importer| {
-        let imported = imports.of(importer, |id, text| {
-            is_promising(programs, dormant, id, Side::New, text)
+        let imported = imports.of(importer, |importer, text| {
+            is_promising(programs, dormant, importer, Side::New, text)
         });
         imported
             .iter()
@@ -131,6 +134,10 @@ fn may_be_code_in_disguise(programs: &Programs<'_>, id: FileId) -> bool {
         .new
         .ecosystem
         .loader_language();
+    // Its parser reads on after an error, which can take longer than following the imports.
+    if language == Some(Language::Rust) {
+        return true;
+    }
     let Some(frontend) = language.and_then(|language| Frontend::of(language, file.path())) else {
         return false;
     };

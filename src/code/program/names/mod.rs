@@ -39,6 +39,10 @@ pub enum Helper {
     Wrapper,
     /// Calls one of its arguments with the others, perhaps on another thread.
     Runner,
+    /// A method that returns its object.
+    Builder,
+    /// The same, and gives its arguments to the command that the object starts.
+    Argument,
     /// Joins its arguments with slashes.
     PathJoin,
     /// The file's own folder, as a string.
@@ -114,6 +118,7 @@ pub struct Names {
     first_words: WordFinder<NameId>,
     parse_if: Vec<LazyPattern>,
     keyword_uses: Vec<LazyPattern>,
+    imports_if: Option<LazyPattern>,
 }
 
 impl Names {
@@ -153,6 +158,13 @@ impl Names {
         self.native_modules
             .as_ref()
             .is_some_and(|native| native.is_match(specifier))
+    }
+
+    /// For a language in which few files import others: whether this may be one.
+    pub fn is_importer(&self, text: &str) -> bool {
+        self.imports_if
+            .as_ref()
+            .is_some_and(|sign| sign.is_match(text))
     }
 
     pub fn member(&self, outer: NameId, word: &str) -> Option<NameId> {

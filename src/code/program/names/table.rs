@@ -21,6 +21,7 @@ pub struct NamesFile {
     native_modules: Option<String>,
     parse_if: Vec<String>,
     keyword_uses: Vec<String>,
+    imports_if: Option<String>,
     pub normalises_names: bool,
     pub common_methods: Vec<String>,
     same_members: Vec<String>,
@@ -51,6 +52,7 @@ impl Names {
         let mut names = Names {
             tree: vec![KnownName::default()],
             native_modules: file.native_modules.take().map(LazyPattern::new),
+            imports_if: file.imports_if.take().map(LazyPattern::new),
             words: HashMap::default(),
             first_words: WordFinder::default(),
             parse_if: file.parse_if.drain(..).map(LazyPattern::new).collect(),

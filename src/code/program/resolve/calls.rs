@@ -1,22 +1,10 @@
 //! What a call does, and what it returns.
 
-use std::sync::LazyLock;
-
-use regex::bytes::Regex;
-
 use super::Resolver;
 use super::value::Inferred;
-use crate::base::text;
 use crate::code::program::graph::{Node, NodeId};
 use crate::code::program::names::{Helper, LazyPattern, NameId, TellingCall, WordRole};
 use crate::code::program::uses::{Sign, Use};
-
-/// Or a program that starts another. In lower case.
-static INTERPRETER: LazyLock<Regex> = LazyLock::new(|| {
-    text::pattern(
-        r"(^|[/\\])((ba|z|da|k|c|fi|pw)?sh|cmd|powershell|[cw]script|osascript|node|deno|bun|npx|py(thon|py)?[0-9.]*w?|perl|ruby|php|awk|env|sudo|nohup|xargs|timeout|ssh)(\.exe)?( |$)",
-    )
-});
 
 impl Resolver<'_> {
     pub(super) fn call(&mut self, callee_id: NodeId, arguments: &[NodeId], at: u32) -> Inferred {
@@ -30,7 +18,7 @@ impl Resolver<'_> {
                 return self.use_of(call.sign, name, callee, arguments, at);
             }
             if let Some(helper) = names.helper(name) {
-                return self.help(helper, arguments, at);
+                return self.help(helper, callee_id, arguments, at);
             }
         }
         let derived = callee.derived().or(self.consume_all(arguments));
@@ -71,7 +59,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn help(&mut self, helper: Helper, arguments: &[NodeId], at: u32) -> Inferred {
+    fn help(&mut self, helper: Helper, callee: NodeId, arguments: &[NodeId], at: u32) -> Inferred {
         let mut argument = |position: usize| {
             arguments
                 .get(position)
@@ -86,8 +74,17 @@ impl Resolver<'_> {
             Helper::Getter => self.index(first, second, at),
             Helper::Wrapper => first,
             Helper::Runner => self.run_for(arguments, at),
+            Helper::Builder => self.object_of(callee).or(self.consume_all(arguments)),
+            Helper::Argument => self.extend_command(callee, arguments, at),
             Helper::PathJoin => self.concat(arguments, "/"),
             Helper::Environment | Helper::OwnFolder => Inferred::default(),
+        }
+    }
+
+    pub(super) fn object_of(&mut self, method: NodeId) -> Inferred {
+        match self.graph.node(method) {
+            Node::Member { object, .. } => self.infer(object),
+            _ => Inferred::default(),
         }
     }
 
@@ -170,12 +167,7 @@ impl Resolver<'_> {
                     result
                 }
             },
-            Sign::Process => {
-                let (code, data) = arguments.split_at(self.arguments_that_run(arguments));
-                self.note_run(found, code);
-                self.note_scripts(data);
-                result
-            }
+            Sign::Process => self.start_command(found, arguments, result),
             Sign::Network | Sign::Decode => Inferred {
                 source: Some(self.note(found)),
                 ..result
@@ -184,27 +176,6 @@ impl Resolver<'_> {
                 self.note(found);
                 result
             }
-        }
-    }
-
-    /// An interpreter runs what follows its name. Any other program that is named outright is only given data.
-    fn arguments_that_run(&mut self, arguments: &[NodeId]) -> usize {
-        let Some(&command) = arguments.first() else {
-            return 0;
-        };
-        let first_word = match self.graph.node(command) {
-            Node::Derived(words) => self.graph.items(words).first().copied(),
-            _ => Some(command),
-        };
-        let program = first_word
-            .map(|word| self.infer(word))
-            .filter(|program| program.source.is_none());
-        match program.and_then(|program| self.whole_text(program)) {
-            Some(program) if INTERPRETER.is_match(&program.as_bytes().to_ascii_lowercase()) => {
-                arguments.len().min(2)
-            }
-            Some(_) => 0,
-            None => 1,
         }
     }
 
@@ -223,7 +194,7 @@ impl Resolver<'_> {
         (word == "this" || global.is_some()).then(|| Inferred::named(global))
     }
 
-    fn note_run(&mut self, found: Use, code: &[NodeId]) {
+    pub(super) fn note_run(&mut self, found: Use, code: &[NodeId]) {
         let source = self.consume_all(code).source;
         let fed_by = source
             .and_then(|source| self.program.uses.get(source as usize))
@@ -257,7 +228,7 @@ impl Resolver<'_> {
     }
 
     /// Each string among these values, or in a list among them.
-    fn note_scripts(&mut self, ids: &[NodeId]) {
+    pub(super) fn note_scripts(&mut self, ids: &[NodeId]) {
         for id in ids {
             let items = match self.graph.node(*id) {
                 Node::Derived(items) => self.graph.items(items),

@@ -1,6 +1,7 @@
 //! Works out what each node of a graph is, and notes the uses on the way.
 
 mod calls;
+mod commands;
 mod environment;
 mod idle;
 mod strings;

@@ -163,8 +163,8 @@ impl RustLowering<'_> {
 
 /// Any other spelling may hold for a user too.
 fn is_for_tests(attribute: &ast::Attr) -> bool {
-    let text = attribute.syntax().text();
-    text == "#[cfg(test)]" || text == "#[test]"
+    let text = attribute.syntax().to_string();
+    text == "#[cfg(test)]" || text == "#[test]" || text.starts_with("#[cfg(all(test,")
 }
 
 fn is_associated(item: &SyntaxNode) -> bool {

@@ -7,6 +7,8 @@ use ra_ap_syntax::{
 
 use super::{OWN_FIELD, RustLowering, is_name, spelling, start, string, token_of};
 use crate::code::program::{Graph, NodeId, Sign};
+use crate::code::rust::locate::MANIFEST_FOLDER;
+use crate::code::rust::parse;
 
 /// What is left to read between two separators.
 type UnreadTokens<'a> = &'a [SyntaxElement];
@@ -33,7 +35,12 @@ impl RustLowering<'_> {
             }
             other => {
                 let callee = self.graph.name(&format!("{other}!"), at);
-                self.group(input, |graph, arguments| graph.call(callee, arguments, at))
+                let value = self.group(input, |graph, arguments| graph.call(callee, arguments, at));
+                if other == "env" && names_manifest_folder(input) {
+                    self.graph.literal(MANIFEST_FOLDER, at..at)
+                } else {
+                    value
+                }
             }
         }
     }
@@ -202,6 +209,11 @@ impl RustLowering<'_> {
             }
         })
     }
+}
+
+fn names_manifest_folder(input: &SyntaxNode) -> bool {
+    let variable = parse::tokens(input).find_map(|token| string(&token));
+    variable.is_some_and(|variable| variable == "CARGO_MANIFEST_DIR")
 }
 
 /// The next token, if it is of this kind.

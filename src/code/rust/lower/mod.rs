@@ -20,7 +20,7 @@ pub fn file(root: &SyntaxNode, graph: &mut Graph) {
         results: Vec::new(),
         module_folder: String::new(),
     };
-    lowering.walk(root);
+    lowering.value(root);
 }
 
 struct RustLowering<'a> {
