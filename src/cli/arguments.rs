@@ -35,7 +35,7 @@ On a terminal it opens the interface, where ? lists the keys. Otherwise it print
 
 Exit status: 0 if it ran; 1 through a gate; 2 for an error or an incomplete comparison.";
 
-/// Review what changed between two versions of a package. Neither is ever run or unpacked.
+/// Review what changed between two versions of a package. Neither is ever run or installed.
 #[derive(Parser)]
 #[command(name = "bumpdiff", version, override_usage = USAGE, after_help = EXAMPLES, max_term_width = 110)]
 pub struct Arguments {

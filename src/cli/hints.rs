@@ -73,7 +73,7 @@ pub fn format_as_flag(usage: &clap::Error) -> Option<Error> {
     let flag = usage.get(ContextKind::InvalidArg)?.to_string();
     let format = flag.strip_prefix("--")?;
     FormatValue::from_str(format, false).ok()?;
-    Some(Error::new(format!("{flag} is no flag")).with_hint(format!("Use: --format {format}")))
+    Some(Error::new(format!("{flag} is not a flag")).with_hint(format!("Use: --format {format}")))
 }
 
 pub fn piped_diff() -> Error {
@@ -89,7 +89,7 @@ pub fn unknown_registry(input: &str) -> Option<Error> {
         return None;
     }
     let error = Error::new(format!(
-        "{prefix}: is no registry that bumpdiff fetches from"
+        "{prefix}: is not a registry that bumpdiff fetches from"
     ));
     let lower = prefix.to_ascii_lowercase();
     Some(match NICKNAMES.iter().find(|(known, nicknames)| *known == lower || nicknames.contains(&&*lower)) {
@@ -103,7 +103,8 @@ pub fn wrong_form(typed: &[String]) -> Error {
         [] => Error::new("there is nothing to compare").with_hint(format!("{FORMS}\nFor this project's lockfiles: bumpdiff --lock\nbumpdiff --help lists every flag")),
         [path] if is_lockfile(path.as_ref()) => Error::new(format!("{path} is a lockfile")).with_hint(format!("Use: bumpdiff --lock {path}")),
         [word] if word == "help" => Error::new("help is a flag").with_hint("Use: bumpdiff --help"),
-        [path] if path == "-" || path.ends_with(".patch") || path.ends_with(".diff") => Error::new(format!("{path} is not read: both versions are needed, not a diff of them")).with_hint(FORMS),
+        [path] if path == "-" => piped_diff(),
+        [path] if path.ends_with(".patch") || path.ends_with(".diff") => Error::new(format!("{path} is not read: both versions are needed, not a diff of them")).with_hint(FORMS),
         [first, ..] if is_revision(first) => revisions(typed),
         [old, new] if is_unprefixed_spec(old) && is_unprefixed_spec(new) => missing_prefixes(old, new),
         [first, versions @ ..] if let Some(Ok(spec)) = Spec::parse(first) => misplaced_versions(first, &spec, versions),
@@ -161,7 +162,7 @@ fn needs_prefix(name: &str, inputs: impl Fn(Ecosystem) -> String) -> Error {
 
 fn revisions(typed: &[String]) -> Error {
     let all = typed.join(" ");
-    Error::new(format!("{all} is no file, and git revisions are not inputs")).with_hint(format!(
+    Error::new(format!("{all} is not a file, and git revisions are not inputs")).with_hint(format!(
         "For the files: git difftool -d -x bumpdiff {all}\nFor the lockfiles since a revision: bumpdiff --base REV"
     ))
 }

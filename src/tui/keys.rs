@@ -156,7 +156,7 @@ pub const REVIEW_KEYS: [KeyGroup; 4] = [
         ]),
     ]),
     ("Find and review", &[
-        bind("/", "search all changes", &[(letter('/'), Command::Search)]),
+        bind("/", "search the changed files", &[(letter('/'), Command::Search)]),
         bind("n N", "next, previous match", &[
             (letter('n'), Command::Match(Forward)),
             (letter('N'), Command::Match(Backward)),

@@ -26,7 +26,9 @@ pub(super) fn of_toml(text: &str) -> Result<Value, String> {
     })?;
     let has = |key| root.get(key).is_some();
     if root["package"].is_object() || has("project") || (has("tool") && !has("lock-version")) {
-        return Err("this is a project's manifest, not its lockfile".to_owned());
+        return Err(
+            "this is a project's manifest, not its lockfile; --lock alone finds that".to_owned(),
+        );
     }
     Ok(root)
 }

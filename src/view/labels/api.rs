@@ -30,7 +30,8 @@ pub fn api_tally(api: &Api) -> String {
         .map(|(count, noun)| counted(count, noun))
         .collect();
     if present.is_empty() {
-        "No public name or signature was seen to change; what they do may have".to_owned()
+        "No public name or signature was seen to change. Their behaviour may still differ."
+            .to_owned()
     } else {
         present.join(", ")
     }

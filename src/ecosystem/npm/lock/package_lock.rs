@@ -24,7 +24,7 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
     if root.get("lockfileVersion").is_none() && !is_tree && !root["packages"].is_object() {
         let has_ranges = members(&root["dependencies"]).any(|(_, range)| range.is_string());
         return Err(if has_ranges || root["name"].is_string() {
-            "this is a project's manifest, not an npm lockfile".to_owned()
+            "this is a project's manifest, not an npm lockfile; --lock alone finds that".to_owned()
         } else {
             "this JSON file is not an npm lockfile".to_owned()
         });
