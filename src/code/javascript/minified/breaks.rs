@@ -138,7 +138,7 @@ impl BreakFinder<'_> {
     fn own_count(&self, span: Span) -> usize {
         let before = self.bodies.partition_point(|body| body.start < span.start);
         let in_bodies = self.tokens_in_bodies(self.bodies.len()) - self.tokens_in_bodies(before);
-        self.count(span) - in_bodies
+        self.count(span).saturating_sub(in_bodies)
     }
 
     fn tokens_in_bodies(&self, count: usize) -> usize {
