@@ -25,8 +25,8 @@ pub struct Overview {
     /// What matters most comes first.
     pub declared: Vec<DeclaredChange>,
     pub kinds: BTreeMap<Kind, FileGroup>,
-    /// How many files each kind has that the reader has hidden.
-    pub hidden_kinds: BTreeMap<Kind, usize>,
+    /// The files of each kind that the reader has hidden.
+    pub hidden_kinds: BTreeMap<Kind, Vec<FileId>>,
     /// The added ones first, then by path.
     pub folders: Vec<WholeFolder>,
     pub changelog: Option<Changelog>,
@@ -71,6 +71,14 @@ impl Overview {
             changelog: review.changelog(),
             advisories: review.advisories(),
         }
+    }
+
+    /// Whether the kind is shown or hidden.
+    pub fn files_of(&self, kind: Kind) -> &[FileId] {
+        let shown = self.kinds.get(&kind).map(|group| &group.files);
+        shown
+            .or(self.hidden_kinds.get(&kind))
+            .map_or(&[], Vec::as_slice)
     }
 }
 
@@ -127,15 +135,16 @@ fn kinds(selection: &Selection) -> BTreeMap<Kind, FileGroup> {
     kinds
 }
 
-fn hidden_kinds(comparison: &Comparison, selection: &Selection) -> BTreeMap<Kind, usize> {
+fn hidden_kinds(comparison: &Comparison, selection: &Selection) -> BTreeMap<Kind, Vec<FileId>> {
     let filter = &selection.choices.filter;
-    let mut counts = BTreeMap::new();
-    for file in selection.scope.hidden.iter().map(|&id| &comparison[id]) {
+    let mut kinds: BTreeMap<Kind, Vec<FileId>> = BTreeMap::new();
+    for &id in selection.scope.hidden.iter() {
+        let file = &comparison[id];
         if filter.admits_path_of(file) && filter.hidden_kinds.contains(&file.kind()) {
-            *counts.entry(file.kind()).or_default() += 1;
+            kinds.entry(file.kind()).or_default().push(id);
         }
     }
-    counts
+    kinds
 }
 
 fn whole_folders(comparison: &Comparison, selection: &Selection) -> Vec<WholeFolder> {

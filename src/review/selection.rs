@@ -66,6 +66,8 @@ pub struct SelectedFile {
     pub view: Option<View>,
     /// Of its worst finding.
     pub severity: Option<Severity>,
+    /// Whether a finding says more than that a harmless kind of file was not read.
+    pub is_pinned: bool,
     /// How many of its lines are folded: none while folding is off.
     pub folded: usize,
     pub set_aside: usize,
@@ -282,6 +284,7 @@ impl Describer<'_> {
             view: file.view(),
             kind: file.kind(),
             severity,
+            is_pinned: self.pinned.contains(file.path()),
             folded: folds.map_or(0, |folds| folds.count),
             set_aside: aside.map_or(0, AsideLines::count),
             aside_as: aside.and_then(|aside| aside.whole),

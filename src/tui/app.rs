@@ -55,6 +55,7 @@ impl App {
                 jobs: Vec::new(),
                 notice: None,
                 last_reason: None,
+                drops_waiting_keys: false,
             },
             look,
             table: None,
@@ -293,6 +294,9 @@ impl App {
 
     /// The oldest event, unless it needs something that is still on its way.
     fn next_ready_event(&mut self) -> Option<Event> {
+        if std::mem::take(&mut self.context.drops_waiting_keys) {
+            self.typed_ahead.clear();
+        }
         let is_ready = match (
             keys::command_for(self.typed_ahead.front()?),
             self.reviews.last(),

@@ -69,6 +69,8 @@ pub struct Context {
     /// Replaces the key hints until the next key.
     pub notice: Option<Strip>,
     pub last_reason: Option<String>,
+    /// Set when the keys that wait were meant for a list that did not open.
+    pub drops_waiting_keys: bool,
 }
 
 /// A key, and what it does.
@@ -88,6 +90,11 @@ impl Context {
 
     pub fn tell(&mut self, notice: &str) {
         self.notify(notice, Role::Accent);
+    }
+
+    pub fn tell_instead_of_list(&mut self, notice: &str) {
+        self.tell(notice);
+        self.drops_waiting_keys = true;
     }
 
     pub fn warn(&mut self, error: &Error) {

@@ -70,7 +70,8 @@ pub struct StartingFile {
     pub file: FileId,
     /// Of the new side, from 0.
     pub line: Option<u32>,
-    pub is_past_end: bool,
+    /// How many it has, if that line is past its end.
+    pub fewer_lines: Option<u32>,
 }
 
 pub struct Selected {

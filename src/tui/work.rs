@@ -25,14 +25,14 @@ pub fn open(opener: &Opener, opening: Opening, order: SelectionOrder) -> Result<
             Some(StartingFile {
                 file,
                 line,
-                is_past_end: line.is_some_and(|line| is_past_end(&review.comparison[file], line)),
+                fewer_lines: line.and_then(|line| fewer_lines(&review.comparison[file], line)),
             })
         }
         None if matches!(opening.wanted, Wanted::Sources(_)) => {
             review.changelog().map(|changelog| StartingFile {
                 file: changelog.file,
                 line: None,
-                is_past_end: false,
+                fewer_lines: None,
             })
         }
         None => None,
@@ -45,9 +45,9 @@ pub fn open(opener: &Opener, opening: Opening, order: SelectionOrder) -> Result<
 }
 
 /// A file that has no lines says so itself.
-fn is_past_end(file: &FileChange, line: u32) -> bool {
-    let texts = file.read();
-    texts.is_ok_and(|texts| (1..=line).contains(&texts.new.line_count()))
+fn fewer_lines(file: &FileChange, line: u32) -> Option<u32> {
+    let lines = file.read().ok()?.new.line_count();
+    (1..=line).contains(&lines).then_some(lines)
 }
 
 /// Waits for neither findings nor repeats.

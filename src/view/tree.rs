@@ -25,7 +25,7 @@ pub struct TreeNode {
     pub files: Range<usize>,
     /// Removed and added, in all its files.
     pub lines: Pair<usize>,
-    /// Of the worst finding in them.
+    /// Of the worst finding in them. A folder has none for harmless binary data, which would mark most folders.
     pub severity: Option<Severity>,
     /// For a folder that holds nothing which needs reading first.
     pub starts_closed: bool,
@@ -148,7 +148,9 @@ impl TreeBuilder<'_> {
         for &id in &self.files[node.files.clone()] {
             if let Some(file) = self.selection.file(id) {
                 node.lines += file.lines;
-                node.severity = node.severity.max(file.severity);
+                if file.is_pinned || matches!(node.entry, TreeEntry::File(_)) {
+                    node.severity = node.severity.max(file.severity);
+                }
             }
         }
         node

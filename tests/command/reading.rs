@@ -56,6 +56,9 @@ fn a_folder_of_translations_starts_closed_and_their_kind_hides_and_is_marked() {
     terminal
         .press("x")
         .sees("4 hidden")
+        .sees("✓ reviewed")
+        .press(" ")
+        .loses("✓ reviewed")
         .press("x")
         .loses("4 hidden");
 }
@@ -69,8 +72,9 @@ fn a_binary_translation_hides_with_its_kind() {
     }
     sandbox
         .open("old new --file de.po")
-        .sees("de.mo")
+        .sees("de.mo !")
         .loses("checking")
+        .loses("locale !")
         .press("x")
         .sees("[translations hidden]")
         .loses("locale");
@@ -102,16 +106,18 @@ fn importable_code_is_source_whatever_its_folder_is_called() {
 }
 
 #[test]
-fn a_pattern_of_white_space_comes_last() {
+fn a_pattern_of_white_space_or_separators_comes_last() {
     let code = |gap: &str, call: &str| {
-        let spaced = (0..9).map(|line| format!("y{line} ={gap}z\nstay{line}()\n"));
+        let spaced = (0..9).map(|line| format!("y{line} = 1{gap}z\nstay{line}()\n"));
         let calls = (0..5).map(|line| format!("x{line} = {call}()\nkeep{line}()\n"));
         spaced.chain(calls).collect::<String>()
     };
-    let (old, new) = (code(" ", "before"), code("  ", "after"));
-    let package = Sandbox::with(&[("a.py", &old)], &[("a.py", &new)]).json("old new --fold");
-    assert_eq!(package["patterns"][0]["new"], "after");
-    assert_eq!(package["patterns"][1]["occurrences"], 9);
+    for gap in [";  ", ", "] {
+        let (old, new) = (code("; ", "before"), code(gap, "after"));
+        let package = Sandbox::with(&[("a.py", &old)], &[("a.py", &new)]).json("old new --fold");
+        assert_eq!(package["patterns"][0]["new"], "after");
+        assert_eq!(package["patterns"][1]["occurrences"], 9);
+    }
 }
 
 #[test]
@@ -135,6 +141,19 @@ fn patterns_in_code_come_before_commoner_ones_elsewhere() {
     assert_eq!(package["patterns"][0]["new"], "after");
     assert_eq!(package["patterns"][1]["occurrences"], 16);
     assert_eq!(package["files"][0]["kind"], "translations");
+}
+
+#[test]
+fn a_narrowed_list_of_matches_keeps_its_order_and_takes_words_as_typed() {
+    let lines = "hit(b, a, s, e)\nhit(a_long_name, base)\nhit(base)\n";
+    let sandbox = Sandbox::with(&[("x.py", "")], &[("x.py", lines)]);
+    sandbox
+        .open("old new")
+        .sees("Overview")
+        .press("/hit\rLbase")
+        .sees("2/3")
+        .press("\r")
+        .is_on("a_long_name");
 }
 
 #[test]

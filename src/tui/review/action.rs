@@ -21,6 +21,8 @@ pub enum Action {
     /// The component has done all that was to do.
     Nothing,
     Tell(&'static str),
+    /// Says why a list that was asked for does not open.
+    NoList(&'static str),
     Run(Command),
     Ask(ReviewJob),
     Show(FileGoal),

@@ -178,7 +178,7 @@ fn modes(known: &Known, viewer: &Viewer, context: &Context) -> Strip {
     if !hidden.is_empty() {
         modes.push(&kinds);
     }
-    if known.selection.excluded > hidden.values().sum::<usize>() {
+    if known.selection.excluded > hidden.values().map(Vec::len).sum::<usize>() {
         modes.push("filtered");
     }
     if viewer.shows_whole_files {

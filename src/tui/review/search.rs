@@ -125,7 +125,7 @@ impl Search {
             .map(|in_line| &in_line[0])
             .collect();
         if lines.is_empty() {
-            return Action::Tell("There are no matches to list");
+            return Action::NoList("There are no matches to list");
         }
         let mut title = format!(
             "/{} in {}",

@@ -42,7 +42,7 @@ fn the_view_comes_first_and_r_keeps_the_place() {
         .is_on("f(function(b) {");
     sandbox
         .open("old new --file a.min.js:30")
-        .sees("The raw file has no line 30");
+        .sees("this file has only 2 lines");
     sandbox
         .open("old new --file a.min.js --raw")
         .sees("[raw]")

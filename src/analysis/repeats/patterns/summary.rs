@@ -19,7 +19,7 @@ struct Sighting {
 }
 
 /// Those that explain the most code first, then those that explain the most other lines.
-/// Those that change only white space come last.
+/// Those that change only white space and separators come last.
 pub fn patterns(
     units: &[FoldUnit<'_>],
     keys: &[PatternKey<'_>],
@@ -32,7 +32,8 @@ pub fn patterns(
         .collect();
     let weight = |pattern: &Pattern| {
         let texts = pattern.texts.as_ref();
-        let has_words = texts.into_iter().any(|text| !text.trim().is_empty());
+        let is_layout = |sign: char| sign.is_whitespace() || matches!(sign, ',' | ';');
+        let has_words = texts.into_iter().any(|text| !text.chars().all(is_layout));
         (has_words, pattern.code_lines, pattern.lines)
     };
     patterns.sort_by(|one, other| {

@@ -31,13 +31,15 @@ pub fn kinds(page: &mut PageWriter, known: &Known) {
 fn cells(kind: Kind, known: &Known) -> [Strip; 4] {
     let overview = &known.overview;
     let files = |count| Strip::of(&counted(count, "file"), Role::Dim);
+    let own = overview.files_of(kind);
+    let is_reviewed = own.iter().all(|&file| known.is_reviewed(file));
+    let tick = is_reviewed.then(|| Strip::of("✓ reviewed", Role::Added));
     let Some(group) = overview.kinds.get(&kind) else {
-        let count = overview.hidden_kinds.get(&kind).copied().unwrap_or(0);
         return [
             Strip::of(kind.label(), Role::Dim),
-            files(count),
+            files(own.len()),
             Strip::of("hidden", Role::Changed),
-            Strip::default(),
+            tick.unwrap_or_default(),
         ];
     };
     let longest = overview
@@ -48,15 +50,10 @@ fn cells(kind: Kind, known: &Known) -> [Strip; 4] {
         .unwrap_or(0);
     let lines = group.totals.lines;
     let bar = lines.map(|lines| "■".repeat((lines * BAR_COLUMNS).div_ceil(longest.max(1))));
-    let is_reviewed = group.files.iter().all(|&file| known.is_reviewed(file));
     [
         Strip::of(kind.label(), Role::Text),
         files(group.totals.files),
         labels::counts(lines, '−'),
-        if is_reviewed {
-            Strip::of("✓ reviewed", Role::Added)
-        } else {
-            Strip::of(&bar.new, Role::Added).and(&bar.old, Role::Removed)
-        },
+        tick.unwrap_or_else(|| Strip::of(&bar.new, Role::Added).and(&bar.old, Role::Removed)),
     ]
 }

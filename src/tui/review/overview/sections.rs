@@ -76,7 +76,7 @@ fn summary(page: &mut PageWriter, known: &Known) {
         return;
     }
     let mut line = labels::statuses(&known.overview.statuses);
-    let hidden: usize = known.overview.hidden_kinds.values().sum();
+    let hidden: usize = known.overview.hidden_kinds.values().map(Vec::len).sum();
     if hidden > 0 {
         line.push(&format!(" · {} hidden", grouped(hidden)), Role::Medium);
     }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crossterm::event::{Event, KeyCode, KeyModifiers};
-use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern as Fuzzy};
+use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern as Fuzzy};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 use ratatui::layout::{Margin, Rect};
 
@@ -23,10 +23,18 @@ const HINT: &str = " Type to narrow the list; ↑ ↓ choose, Enter opens, Esc c
 pub struct Picker {
     title: String,
     rows: Vec<PickerRow>,
+    narrowing: Narrowing,
     field: TextField,
     /// The rows that match, the best first.
     matching: Vec<usize>,
     scroll: Scroll,
+}
+
+enum Narrowing {
+    /// For names: letters may be skipped, and the best match comes first.
+    Fuzzy,
+    /// For lines of code, in which nearly any letters can be found. The rows keep their order.
+    Literal,
 }
 
 /// The better match is the lesser.
@@ -43,8 +51,16 @@ impl Picker {
             title,
             matching: (0..rows.len()).collect(),
             rows,
+            narrowing: Narrowing::Fuzzy,
             field: TextField::for_query(),
             scroll: Scroll::default(),
+        }
+    }
+
+    pub fn of_lines(title: String, rows: Vec<PickerRow>) -> Self {
+        Picker {
+            narrowing: Narrowing::Literal,
+            ..Picker::new(title, rows)
         }
     }
 
@@ -71,7 +87,13 @@ impl Picker {
     }
 
     fn narrow(&mut self) {
-        let fuzzy = Fuzzy::parse(self.field.text(), CaseMatching::Smart, Normalization::Smart);
+        let typed = self.field.text();
+        let case = CaseMatching::Smart;
+        let accents = Normalization::Smart;
+        let fuzzy = match self.narrowing {
+            Narrowing::Fuzzy => Fuzzy::parse(typed, case, accents),
+            Narrowing::Literal => Fuzzy::new(typed, case, accents, AtomKind::Substring),
+        };
         let mut matcher = Matcher::new(Config::DEFAULT.match_paths());
         let mut buffer = Vec::new();
         let mut ranks = Vec::new();
@@ -87,7 +109,9 @@ impl Picker {
                 });
             }
         }
-        ranks.sort_unstable();
+        if let Narrowing::Fuzzy = self.narrowing {
+            ranks.sort_unstable();
+        }
         self.matching = ranks.into_iter().map(|rank| rank.row).collect();
         self.scroll = Scroll::default();
     }

@@ -188,5 +188,5 @@ pub fn occurrences(heading: ListHeading, excerpts: Vec<Excerpt>, known: &Known) 
         }
     };
     rows.extend(excerpts.into_iter().map(row));
-    Box::new(Picker::new(heading.title, rows))
+    Box::new(Picker::of_lines(heading.title, rows))
 }

@@ -201,13 +201,8 @@ impl ReviewScreen {
             .selected_kind()
             .filter(|_| self.focus == Focus::Viewer)
         {
-            let files = self
-                .known
-                .overview
-                .kinds
-                .get(&kind)
-                .map(|group| group.files.clone());
-            self.known.toggle_marks(files.unwrap_or_default(), context);
+            let files = self.known.overview.files_of(kind).to_vec();
+            self.known.toggle_marks(files, context);
             self.viewer.rebuild_overview(&self.known);
             return Action::Nothing;
         }

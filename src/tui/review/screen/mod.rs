@@ -71,8 +71,9 @@ impl ReviewScreen {
             };
             let file = start.file;
             screen.show(FileGoal { file, goal }, context);
-            if let Some(line) = start.line.filter(|_| start.is_past_end) {
-                context.tell(&format!("The raw file has no line {}", line + 1));
+            if let Some(lines) = start.fewer_lines {
+                let lines = counted(lines as usize, "line");
+                context.tell(&format!("As it is published, this file has only {lines}"));
             }
         }
         screen
@@ -179,7 +180,9 @@ impl ReviewScreen {
             }
             Answer::Loaded(loaded) => self.viewer.receive(loaded, context),
             Answer::Outlined(outline) if outline.definitions.is_empty() => {
-                context.tell("No function or class that could be parsed has changed here");
+                context.tell_instead_of_list(
+                    "No function or class that could be parsed has changed here",
+                );
             }
             Answer::Outlined(outline) => {
                 self.dialog = Some(lists::outline(&outline, &self.known));
@@ -239,6 +242,7 @@ impl ReviewScreen {
         match action {
             Action::Nothing => {}
             Action::Tell(notice) => context.tell(notice),
+            Action::NoList(notice) => context.tell_instead_of_list(notice),
             Action::Run(command) => next = Some(self.route(command, context)),
             Action::Ask(job) => {
                 self.awaits_list |=

@@ -33,7 +33,7 @@ impl TreeRow<'_> {
         if counts.width() > 0 && room > name.width().min(10) + counts.width() {
             end = Strip::of(" ", Role::Text).then(&counts);
         }
-        lead.then(&name.abridged(room - end.width()))
+        lead.then(&cut_name(name, room - end.width()))
             .then(&signs)
             .spread(&end, width)
     }
@@ -112,5 +112,14 @@ impl TreeRow<'_> {
             _ if self.node.lines.sum() == 0 => Strip::default(),
             _ => labels::counts(self.node.lines, '−'),
         }
+    }
+}
+
+/// A chain of folders differs from its neighbours in its first.
+fn cut_name(name: Strip, width: usize) -> Strip {
+    if name.width() > width && name.text().contains('/') {
+        name.fitted(width)
+    } else {
+        name.abridged(width)
     }
 }
