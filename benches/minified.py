@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures what is left to read of minified files, for a table of docs/performance.md.
+"""Measures what is left to read of minified files, for the tables of docs/performance.md.
 
 Usage: benches/minified.py, after `cargo build --release`. Needs bun on the PATH, and `script`.
 """
@@ -38,6 +38,21 @@ BUNDLES = [
     Bundle("redux", "5.0.0", "5.0.1", "dist/redux.browser.mjs"),
     Bundle("underscore", "1.13.6", "1.13.7", "underscore-umd-min.js"),
 ]
+# The layout was settled without these.
+HELD_OUT = [
+    Bundle("bootstrap", "5.3.2", "5.3.3", "dist/js/bootstrap.min.js"),
+    Bundle("chart.js", "4.4.1", "4.4.3", "dist/chart.umd.js"),
+    Bundle("dompurify", "3.0.8", "3.1.0", "dist/purify.min.js"),
+    Bundle("handlebars", "4.7.7", "4.7.8", "dist/handlebars.min.js"),
+    Bundle("immutable", "4.3.4", "4.3.6", "dist/immutable.min.js"),
+    Bundle("katex", "0.16.9", "0.16.10", "dist/katex.min.js"),
+    Bundle("leaflet", "1.9.3", "1.9.4", "dist/leaflet.js"),
+    Bundle("marked", "12.0.0", "12.0.2", "marked.min.js"),
+    Bundle("ramda", "0.29.1", "0.30.0", "dist/ramda.min.js"),
+    Bundle("socket.io-client", "4.7.2", "4.7.5", "dist/socket.io.min.js"),
+    Bundle("sweetalert2", "11.10.5", "11.10.8", "dist/sweetalert2.min.js"),
+    Bundle("vue", "3.4.21", "3.4.27", "dist/vue.global.prod.js"),
+]
 ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;]*[mK]")
 
 
@@ -72,7 +87,8 @@ def row(bundle: Bundle) -> list[str]:
 
 def main() -> None:
     heading = ["Pair", "File", "Changed lines", "bun's", "Their characters", "bun's"]
-    print_table(heading, [row(bundle) for bundle in BUNDLES])
+    for bundles in (BUNDLES, HELD_OUT):
+        print_table(heading, [row(bundle) for bundle in bundles])
 
 
 if __name__ == "__main__":
