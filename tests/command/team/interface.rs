@@ -84,6 +84,8 @@ fn the_table_opens_variants_searches_and_sorts_at_80_columns() {
     terminal
         .is_on("web")
         .press("\r")
+        // The rows below move when the findings arrive.
+        .sees("runtime dependency: fresh")
         .click("⏎ opens it")
         .sees("fresh (nothing) → 2.0.0");
 }
