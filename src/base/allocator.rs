@@ -80,7 +80,7 @@ fn rounded(bytes: usize) -> usize {
     }
 }
 
-fn widened(layout: Layout) -> Layout {
+fn rounded_layout(layout: Layout) -> Layout {
     Layout::from_size_align(rounded(layout.size()), layout.align()).unwrap_or(layout)
 }
 
@@ -90,19 +90,19 @@ unsafe impl GlobalAlloc for Watched {
         if layout.size() > LEAST_CEILING {
             leave_if_above_ceiling(layout.size());
         }
-        unsafe { MiMalloc.alloc(widened(layout)) }
+        unsafe { MiMalloc.alloc(rounded_layout(layout)) }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        unsafe { MiMalloc.alloc_zeroed(widened(layout)) }
+        unsafe { MiMalloc.alloc_zeroed(rounded_layout(layout)) }
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, bytes: usize) -> *mut u8 {
-        unsafe { MiMalloc.realloc(block, widened(layout), rounded(bytes)) }
+        unsafe { MiMalloc.realloc(block, rounded_layout(layout), rounded(bytes)) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        unsafe { MiMalloc.dealloc(block, widened(layout)) }
+        unsafe { MiMalloc.dealloc(block, rounded_layout(layout)) }
     }
 }
 

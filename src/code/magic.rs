@@ -55,6 +55,10 @@ impl Magic {
         }
     }
 
+    pub fn is_program(self) -> bool {
+        self != Magic::Archive
+    }
+
     pub fn is_native(self) -> bool {
         !matches!(self, Magic::WebAssembly | Magic::Archive)
     }

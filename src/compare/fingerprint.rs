@@ -37,7 +37,7 @@ impl Fingerprint {
 }
 
 fn is_program(start: &[u8]) -> bool {
-    Magic::of(start).is_some_and(|magic| magic != Magic::Archive)
+    Magic::of(start).is_some_and(Magic::is_program)
 }
 
 fn imports(program: &[u8]) -> Vec<Use> {

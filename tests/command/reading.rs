@@ -181,6 +181,7 @@ fn a_search_keeps_to_the_chosen_lines_and_lists_its_matches() {
         // Typed before the list opens.
         .press("Lnew_only\r")
         .is_on("needle_new_only")
+        .loses("Type to narrow")
         .sees("3/3 matches");
 }
 

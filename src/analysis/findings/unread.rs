@@ -73,7 +73,7 @@ pub fn of_file(file: &FileChange, reason: &Unread) -> Option<Finding> {
 pub fn new_program(file: &FileChange) -> Option<Magic> {
     let magics = file
         .types()
-        .map(|file_type| file_type?.magic.filter(|&magic| magic != Magic::Archive));
+        .map(|file_type| file_type?.magic.filter(|magic| magic.is_program()));
     magics.new.filter(|new| {
         magics
             .old
@@ -89,7 +89,7 @@ fn binary(file: &FileChange, new: &FileType) -> Option<(Severity, String)> {
     let because = file.why_unopened().map(|reason| format!(": {reason}"));
     let medium = |message: &str| (Severity::Medium, message.to_owned());
     Some(match (new.magic, new.naming) {
-        (Some(magic), _) if magic != Magic::Archive => (
+        (Some(magic), _) if magic.is_program() => (
             Severity::Low,
             format!("This {magic} ({size}) changed, and compiled code cannot be read here."),
         ),

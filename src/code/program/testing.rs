@@ -1,9 +1,16 @@
 //! What the tests of the languages share.
 
-use super::{Frontend, Sign, Sought};
+use super::{Frontend, Sign, Sought, Use};
 use crate::base::path::EntryPath;
 
 impl Frontend {
+    /// Whether a text with these uses would be parsed as an aside, if any of them can be part of a pair.
+    pub fn keeps_alarms(&self, text: &str, uses: &[Use]) -> bool {
+        let is_alarm =
+            |found: &Use| matches!(found.sign, Sign::Network | Sign::Eval | Sign::Process);
+        !uses.iter().any(is_alarm) || self.names.may_have(Sought::Alarms, text)
+    }
+
     /// Each use as `Sign name`, and `< name` for what feeds it. A text with any must also pass the prefilter.
     pub fn described_uses(&self, text: &str, path: &str) -> String {
         let program = self
@@ -14,12 +21,7 @@ impl Frontend {
                 || self.names.may_have(Sought::Capabilities, text),
             "{text}"
         );
-        let is_alarm = |sign| matches!(sign, Sign::Network | Sign::Eval | Sign::Process);
-        assert!(
-            !program.uses.iter().any(|found| is_alarm(found.sign))
-                || self.names.may_have(Sought::Alarms, text),
-            "{text}"
-        );
+        assert!(self.keeps_alarms(text, &program.uses), "{text}");
         let mut described = Vec::new();
         for found in &program.uses {
             let source = found

@@ -20,17 +20,14 @@ fn described(found: &Use) -> String {
 fn check(path: &str, samples: &[(&str, &str)]) {
     let mut faults = Vec::new();
     for &(text, expected) in samples {
-        let names: Vec<String> = uses(path, text).iter().map(described).collect();
+        let found = uses(path, text);
+        let names: Vec<String> = found.iter().map(described).collect();
         if names.join(" ") != expected {
             faults.push(format!("{text}\n  has {names:?}"));
         }
-        let is_alarm = |sign| matches!(sign, Sign::Network | Sign::Eval | Sign::Process);
-        let sought = if uses(path, text).iter().any(|found| is_alarm(found.sign)) {
-            Sought::Alarms
-        } else {
-            Sought::Capabilities
-        };
-        if !expected.is_empty() && !FRONTEND.names.may_have(sought, text) {
+        let is_parsed = FRONTEND.names.may_have(Sought::Capabilities, text)
+            && FRONTEND.keeps_alarms(text, &found);
+        if !expected.is_empty() && !is_parsed {
             faults.push(format!("{text}\n  would not be parsed"));
         }
     }
