@@ -206,6 +206,10 @@ impl ProjectFiles for Everywhere<'_> {
     fn read(&self, _: &Path) -> Result<Vec<u8>, String> {
         Ok(self.0.to_vec())
     }
+
+    fn folders_with(&self, _: &str) -> Result<Vec<String>, String> {
+        Ok(vec!["member".to_owned()])
+    }
 }
 
 fn lockfile(bytes: &[u8]) {

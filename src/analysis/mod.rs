@@ -4,6 +4,7 @@ pub mod advisories;
 pub mod api;
 pub mod aside;
 pub mod capabilities;
+pub mod entry;
 pub mod findings;
 pub mod hints;
 pub mod outline;

@@ -7,6 +7,8 @@ use std::fmt;
 pub struct Error {
     pub message: String,
     pub hint: Option<String>,
+    /// Whether a download was refused for its hash, which no outage explains.
+    pub is_failed_hash: bool,
 }
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -16,6 +18,7 @@ impl Error {
         Error {
             message: message.into(),
             hint: None,
+            is_failed_hash: false,
         }
     }
 

@@ -1,7 +1,6 @@
 //! Where bumpdiff keeps its files.
 
 use std::env;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy)]
@@ -42,17 +41,6 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent()
         .filter(|folder| !folder.as_os_str().is_empty())
         .unwrap_or(Path::new("."))
-}
-
-/// A reader sees the old file or the new one, never a part.
-pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
-    let folder = folder_of(path);
-    std::fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(content)?;
-    file.as_file().sync_data()?;
-    file.persist(path)?;
-    Ok(())
 }
 
 /// Leaves out the name of the file that could not be made there.

@@ -105,6 +105,12 @@ impl UnpackLimit {
 pub const DOWNLOAD_BYTES: u64 = 8 * GIB;
 /// A project's page on a package index, or a lockfile.
 pub const LISTING_BYTES: u64 = 256 * MIB;
+/// A Python marker with more different tests, brackets or branches than these is compared as text. Real ones have a dozen tests.
+pub const MARKER_TESTS: usize = 32;
+pub const MARKER_BRACKETS: usize = 200;
+pub const MARKER_BRANCHES: usize = 1000;
+/// For each entry and edge of two lockfiles. Real ones take about one, and crafted rings the square of their size.
+pub const PAIRING_STEPS: usize = 50;
 /// The hunks of an HTML page, so that a browser still opens it within seconds.
 pub const PAGE_HUNK_BYTES: usize = 32_000_000;
 /// The part of that which one package of several may take.

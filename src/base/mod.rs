@@ -9,6 +9,7 @@ pub mod limits;
 pub mod path;
 pub mod progress;
 pub mod ranges;
+pub mod saving;
 pub mod sequence;
 pub mod side;
 pub mod tally;

@@ -50,7 +50,7 @@ pub struct Arguments {
         help_heading = "What to compare"
     )]
     pub lock: bool,
-    /// The git revision that has the old lockfile; implies --lock [default: HEAD; with no INPUT and no change since, the merge base]
+    /// The git revision that has the old lockfile; implies --lock [default: HEAD; under a gate, or with no INPUT and no change since, the merge base]
     #[arg(long, value_name = "REV", help_heading = "What to compare")]
     pub base: Option<String>,
     /// The version that the project has locked, against this one [default: the latest]
@@ -160,9 +160,9 @@ pub struct Arguments {
     /// Compare sdists instead of wheels
     #[arg(long, conflicts_with = "platform", help_heading = "Fetching")]
     pub sdist: bool,
-    /// Compare the wheels that have this in their tags, such as win_amd64
+    /// Compare the wheels that have this in their tags, such as win_amd64; can be repeated
     #[arg(long, value_name = "TAG", help_heading = "Fetching")]
-    pub platform: Option<String>,
+    pub platform: Vec<String>,
     /// How much an archive may unpack to, such as 4G [default: 200 times its size, at least 1G]
     #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Fetching")]
     pub max_unpacked: Option<u64>,

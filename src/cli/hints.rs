@@ -8,7 +8,7 @@ use clap::error::ContextKind;
 
 use super::values::FormatValue;
 use crate::base::error::Error;
-use crate::ecosystem::lockfile::is_lockfile_name;
+use crate::ecosystem::lockfile::is_lockfile_path;
 use crate::ecosystem::registry::Spec;
 use crate::ecosystem::{self, Ecosystem};
 
@@ -25,7 +25,7 @@ pub fn is_lockfile(input: &OsStr) -> bool {
     path.is_file()
         && path
             .file_name()
-            .is_some_and(|name| is_lockfile_name(&name.to_string_lossy()))
+            .is_some_and(|name| is_lockfile_path(Path::new(name)))
 }
 
 pub fn is_bare_name(input: &str) -> bool {

@@ -11,7 +11,7 @@ use crate::base::error::{Error, Result};
 use crate::base::side::Pair;
 use crate::ecosystem::registry::{FileChoice, Spec};
 use crate::fetch::without_secrets;
-use crate::review::{LockSource, Source, Wanted};
+use crate::review::{Base, LockSource, Source, Wanted};
 
 pub enum Subject {
     Upgrade(Box<Wanted>),
@@ -79,14 +79,23 @@ pub fn subject(arguments: &Arguments) -> Result<Subject> {
 }
 
 fn lock_subject(arguments: &Arguments) -> Result<Subject> {
-    let base = arguments.base.clone();
+    let is_gated = arguments.fail_on.is_some()
+        || arguments.require_approval
+        || (arguments.exit_code && arguments.inputs.is_empty());
+    let base = match &arguments.base {
+        Some(revision) => Base::Named(revision.clone()),
+        None if is_gated => Base::ForGate,
+        None => Base::Nearest,
+    };
     Ok(Subject::Lock(match &arguments.inputs[..] {
         [] => LockSource::Project { base },
         [path] => LockSource::One {
             path: path.into(),
             base,
         },
-        [old, new] if base.is_none() => LockSource::Two(Pair::new(old.into(), new.into())),
+        [old, new] if arguments.base.is_none() => {
+            LockSource::Two(Pair::new(old.into(), new.into()))
+        }
         _ => {
             return Err(Error::new(
                 "--lock takes one lockfile and perhaps --base, or two lockfiles",
@@ -143,14 +152,14 @@ pub fn python_file(arguments: &Arguments, subject: &Subject) -> Result<FileChoic
     let has_local_sdist = sides.iter().any(
         |side| matches!(side, Source::Path(path) if path.to_string_lossy().ends_with(".tar.gz")),
     );
-    match &arguments.platform {
-        _ if !may_be_python && (arguments.sdist || arguments.platform.is_some()) => {
+    match &arguments.platform[..] {
+        _ if !may_be_python && (arguments.sdist || !arguments.platform.is_empty()) => {
             Err(Error::new(
                 "--sdist and --platform choose among the files of a pypi: package, and none is given",
             ))
         }
-        Some(tag) => Ok(FileChoice::Platform(tag.clone())),
-        None => Ok(if arguments.sdist || has_local_sdist {
+        tags @ [_, ..] => Ok(FileChoice::Platforms(tags.to_vec())),
+        [] => Ok(if arguments.sdist || has_local_sdist {
             FileChoice::Sdist
         } else {
             FileChoice::Best

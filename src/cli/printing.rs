@@ -79,7 +79,7 @@ pub fn print_lock(
     let mut only = None;
     if let Some(chosen) = chosen {
         for (count, noun) in [
-            (change.bumps.len() - 1, "other package"),
+            (change.bumps.len() - chosen.positions.len(), "other package"),
             (change.others.len(), "other difference"),
         ] {
             if count > 0 {
@@ -87,7 +87,7 @@ pub fn print_lock(
             }
         }
         change = LockChange {
-            bumps: vec![change.bumps.swap_remove(chosen.position)],
+            bumps: Vec::from_iter(chosen.positions.iter().map(|&at| change.bumps[at].clone())),
             others: Vec::new(),
         };
         only = chosen.file.map(|file| file.path);
@@ -109,15 +109,8 @@ pub fn print_lock(
     drop(spinner);
     if printer.approves.is_some() {
         save(&opener.ledger)?;
-        for failed in report
-            .summaries
-            .iter()
-            .filter(|summary| summary.status == BumpStatus::Failed)
-        {
-            tell(&format!(
-                "{} could not be fetched, so only its entry in the lockfile is approved",
-                failed.title()
-            ));
+        for summary in &report.summaries {
+            tell_of_partial_approval(summary);
         }
     }
 
@@ -133,6 +126,20 @@ pub fn print_lock(
         objections: report.objections(),
     };
     Ok(judge(printer, &outcome, &opener.ledger))
+}
+
+fn tell_of_partial_approval(summary: &Summary) {
+    let title = summary.title();
+    if summary.lacks_approval() {
+        tell(&format!(
+            "{title} cannot be approved: {}",
+            summary.why_beyond_approval()
+        ));
+    } else if summary.status == BumpStatus::Failed {
+        tell(&format!(
+            "{title} could not be fetched, so only its entry in the lockfile is approved"
+        ));
+    }
 }
 
 fn save(ledger: &Ledger) -> Result<()> {

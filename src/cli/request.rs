@@ -32,6 +32,7 @@ impl Request {
             offline: arguments.offline,
             index_url: arguments.index_url.clone(),
             file: python_file(arguments, &subject)?,
+            needs_current_files: arguments.require_approval || arguments.approve.is_some(),
         };
         Ok(Request {
             project: project(arguments)?,
@@ -84,7 +85,10 @@ fn refuse_conflicts(arguments: &Arguments) -> Result<()> {
         refuse("A patch is always exact and whole", &inexact)?;
         refuse(
             "A patch is for one package",
-            &[("--lock", arguments.lock && arguments.preview.is_none())],
+            &[
+                ("--lock", arguments.lock && arguments.preview.is_none()),
+                ("a second --platform", arguments.platform.len() > 1),
+            ],
         )?;
     }
     if format != FormatValue::Plain {

@@ -15,7 +15,9 @@ use crate::base::progress::Progress;
 use crate::base::side::Pair;
 use crate::ecosystem::registry::Fetcher;
 use crate::report;
-use crate::review::{ChosenBump, Ledger, LockSource, Opener, Preview, Source, Wanted};
+use crate::review::{
+    ChosenBump, Ledger, LockReading, LockSource, Opener, Preview, Source, Wanted, for_each_platform,
+};
 use crate::tui::{self, Opening, Start};
 
 const APPROVALS_FILE: &str = "bumpdiff-approvals.toml";
@@ -76,6 +78,15 @@ fn ledger(request: &Request, folder: Option<&Path>, base: Option<&str>) -> Resul
 }
 
 fn serve_upgrade(request: &Request, opener: Opener, wanted: &Wanted) -> Result<Exit> {
+    if opener.fetcher.options.platforms().len() > 1 {
+        let mut reading = LockReading::of_upgrade(&opener.fetcher, wanted)?;
+        reading.change.bumps = for_each_platform(&opener.fetcher, reading.change.bumps);
+        let first = request.file.clone().map(|file| ChosenBump {
+            positions: (0..reading.change.bumps.len()).collect(),
+            file: Some(file),
+        });
+        return serve_table(request, opener, reading, first);
+    }
     match &request.destination {
         Destination::Printer(printer) => {
             print_upgrade(&opener, wanted, request.file.as_ref(), printer)
@@ -107,13 +118,23 @@ fn serve_preview(request: &Request, preview: &Preview) -> Result<Exit> {
 }
 
 fn serve_lock(request: &Request, source: &LockSource) -> Result<Exit> {
-    let reading = source.read()?;
+    let mut reading = source.read()?;
     let opener = opener(request, reading.folder.as_deref(), reading.base.as_deref())?;
+    reading.change.bumps = for_each_platform(&opener.fetcher, reading.change.bumps);
     let first = request
         .file
         .as_ref()
         .map(|file| ChosenBump::find(&reading.change.bumps, file))
         .transpose()?;
+    serve_table(request, opener, reading, first)
+}
+
+fn serve_table(
+    request: &Request,
+    opener: Opener,
+    reading: LockReading,
+    first: Option<ChosenBump>,
+) -> Result<Exit> {
     let remarks = [&reading.remarks[..], &reading.warnings].concat();
     let exit = match &request.destination {
         Destination::Printer(printer) => print_lock(

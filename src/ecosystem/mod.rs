@@ -26,7 +26,7 @@ pub use opening::{open, open_entry};
 pub use platforms::platform_family;
 pub use version::Version;
 
-use self::lockfile::LockFormat;
+use self::lockfile::{Fields, LockFormat};
 use self::manifest::{Manifest, ManifestFile, Section};
 use self::registry::Registry;
 use crate::archive::Contents;
@@ -102,6 +102,11 @@ pub trait Conventions: Sync {
     }
 
     fn lock_formats(&self) -> &'static [LockFormat];
+
+    /// What its tools would write into a lockfile's entry for this archive. `None` if the archive does not tell.
+    fn entry_fields(&self, _package: &Package, _manifest: &Manifest) -> Option<Fields> {
+        None
+    }
 
     /// `None` if its packages are only known by their files.
     fn registry(&self) -> Option<&'static dyn Registry>;

@@ -1,5 +1,6 @@
 //! Opens a package the way its ecosystem would: which folder is its root, and which file its manifest.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::file_name::{is_named_like_archive, name_and_version};
@@ -64,24 +65,38 @@ fn read_manifest(package: &Package, file_name: &str) -> Manifest {
         .iter()
         .filter(|entry| entry.path.depth() <= 2)
         .collect();
-    let files = ALL.iter().flat_map(|ecosystem| ecosystem.manifest_files());
-    let present = files.flat_map(|file| {
-        near_top
-            .iter()
-            .filter(|entry| (file.is_at)(&entry.path))
-            .map(move |entry| (file, entry))
+    let files = ALL.iter().flat_map(|ecosystem| {
+        let files = ecosystem.manifest_files().iter();
+        files.map(move |file| (ecosystem, file))
     });
+    let mut present = Vec::new();
+    for (ecosystem, file) in files {
+        let entries = near_top.iter().filter(|entry| (file.is_at)(&entry.path));
+        present.extend(entries.map(|entry| (ecosystem, file, entry)));
+    }
     // Of two `.dist-info` folders, an installer goes by the one that is named like the wheel.
     let own_name = loose_name(name_and_version(file_name).0);
     let is_stranger =
         |entry: &Entry| loose_name(name_and_version(&entry.path.text()).0) != own_name;
-    match present.min_by_key(|(file, entry)| {
+    present.sort_by_cached_key(|(_, file, entry)| {
         (
             (file.standing)(wrapping),
             entry.path.depth() > 1 && is_stranger(entry),
         )
-    }) {
-        Some((file, entry)) => file.read(entry, package),
-        None => other::go_module(package),
+    });
+    let mut seen = HashSet::new();
+    let mut manifests = present
+        .into_iter()
+        .filter(|(ecosystem, ..)| seen.insert(**ecosystem))
+        .map(|(_, file, entry)| file.read(entry, package));
+    let Some(mut manifest) = manifests.next() else {
+        return other::go_module(package);
+    };
+    // An archive is for one installer, but any may be pointed at a folder.
+    if package.container == Container::Folder {
+        for other in manifests {
+            manifest.take_in(other);
+        }
     }
+    manifest
 }

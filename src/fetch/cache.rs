@@ -1,5 +1,5 @@
 //! Downloads and version lists, kept between runs. Every file arrives by rename, and an archive
-//! counts only once the receipt beside it does, so no interruption leaves a bad entry.
+//! counts only while it has the hash in the receipt beside it.
 
 use std::fs::{self, File};
 use std::io;
@@ -14,9 +14,10 @@ use url::Url;
 use super::address::without_login;
 use super::failure::Failure;
 use crate::archive::{Contents, Expectation, Fault};
-use crate::base::checksum::{Checksum, file_key};
-use crate::base::folders::{Folder, write_atomically};
+use crate::base::checksum::{Algorithm, Checksum, file_key};
+use crate::base::folders::Folder;
 use crate::base::limits::UnpackLimit;
+use crate::base::saving::{Readers, write_atomically};
 
 const RECEIPT_NAME: &str = ".origin.json";
 /// A release can gain files at any time, and an installer would see them.
@@ -56,7 +57,19 @@ impl CacheKey {
 #[derive(Clone, Debug)]
 pub struct Cached<T> {
     pub path: PathBuf,
+    /// Its SHA-256, as just checked. `None` for a file that is not from the cache.
+    pub hash: Option<Checksum>,
     pub origin: T,
+}
+
+impl<T> Cached<T> {
+    /// Makes the next fetch download it again.
+    pub fn distrust(&self) -> io::Result<()> {
+        match fs::remove_file(self.path.with_file_name(RECEIPT_NAME)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            removed => removed,
+        }
+    }
 }
 
 /// An archive that is not yet checked.
@@ -70,7 +83,7 @@ pub struct Download<'a> {
 #[derive(Serialize, Deserialize)]
 struct Receipt<T> {
     file_name: String,
-    size: u64,
+    hash: String,
     origin: T,
 }
 
@@ -87,14 +100,28 @@ impl Cache {
             .ok_or_else(|| io::Error::other("there is no home folder"))
     }
 
+    /// `None` also for an archive that was damaged since, which is then fetched again.
     pub fn get<T: DeserializeOwned>(&self, key: &CacheKey) -> Option<Cached<T>> {
-        let folder = self.root().ok()?.join(&key.0);
-        let receipt: Receipt<T> = read_json(&folder.join(RECEIPT_NAME))?;
-        let path = folder.join(receipt.file_name);
-        (path.metadata().ok()?.len() == receipt.size).then_some(Cached {
+        let (path, receipt) = self.receipt::<T>(key)?;
+        let hash = Checksum::parse(&receipt.hash)?;
+        let is_intact = hash.matches(File::open(&path).ok()?).ok()?;
+        is_intact.then_some(Cached {
             path,
+            hash: Some(hash),
             origin: receipt.origin,
         })
+    }
+
+    /// What is known of an archive, without reading it.
+    pub fn origin<T: DeserializeOwned>(&self, key: &CacheKey) -> Option<T> {
+        let (path, receipt) = self.receipt(key)?;
+        path.exists().then_some(receipt.origin)
+    }
+
+    fn receipt<T: DeserializeOwned>(&self, key: &CacheKey) -> Option<(PathBuf, Receipt<T>)> {
+        let folder = self.root().ok()?.join(&key.0);
+        let receipt: Receipt<T> = read_json(&folder.join(RECEIPT_NAME))?;
+        Some((folder.join(&receipt.file_name), receipt))
     }
 
     /// A file to download into. It is deleted when dropped, or by a later run if this one is killed.
@@ -133,14 +160,17 @@ impl Cache {
             hash,
             expectation,
         } = download;
+        let own = Checksum::of(Algorithm::Sha256, file.reopen()?)?;
         match hash {
-            Some(hash) if !hash.matches(file.reopen()?)? => return Err(Failure::HashMismatch),
+            Some(hash) if hash != own && !hash.matches(file.reopen()?)? => {
+                return Err(Failure::HashMismatch);
+            }
             Some(_) => {}
             None => ensure_whole(file.path(), expectation)?,
         }
         let receipt = Receipt {
             file_name: safe_name(name),
-            size: file.as_file().metadata()?.len(),
+            hash: own.to_string(),
             origin,
         };
         let folder = self.root()?.join(&key.0);
@@ -151,6 +181,7 @@ impl Cache {
         write_json(&folder.join(RECEIPT_NAME), &receipt)?;
         Ok(Cached {
             path,
+            hash: Some(own),
             origin: receipt.origin,
         })
     }
@@ -199,5 +230,5 @@ fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
 }
 
 fn write_json(path: &Path, value: &impl Serialize) -> io::Result<()> {
-    write_atomically(path, &serde_json::to_vec(value)?)
+    write_atomically(path, &serde_json::to_vec(value)?, Readers::Owner)
 }

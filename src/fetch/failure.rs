@@ -23,7 +23,7 @@ pub enum Failure {
     HashMismatch,
     #[error("{0} is not installed, or not on the PATH")]
     MissingProgram(&'static str),
-    #[error("it is not in the cache")]
+    #[error("it is not in the cache, or is damaged there")]
     Offline,
     #[error("the cache cannot be written: {0}")]
     Cache(#[from] io::Error),
@@ -52,6 +52,7 @@ impl Failure {
 
     pub fn about(self, wanted: impl Display) -> Error {
         let wanted = wanted.to_string();
+        let is_failed_hash = matches!(self, Failure::HashMismatch);
         let (cause, hint) = match self {
             Failure::Explained(error) => return error,
             Failure::NotFound if !wanted.contains("://") => (
@@ -60,7 +61,10 @@ impl Failure {
             ),
             _ => (self.to_string(), self.hint()),
         };
-        let error = Error::about(wanted, without_secrets(&cause));
+        let error = Error {
+            is_failed_hash,
+            ..Error::about(wanted, without_secrets(&cause))
+        };
         if hint.is_empty() {
             error
         } else {

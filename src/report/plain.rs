@@ -61,6 +61,7 @@ fn summary(report: &Report<'_>) -> Vec<Strip> {
     {
         lines.push(Strip::of(&sentence, Role::Dim));
     }
+    lines.extend(labels::entry_lines(&report.review.entry));
     lines.extend(report.selection.approval.as_ref().map(labels::approval));
     lines.push(Strip::default());
     lines.extend(findings_part(&report.selection.findings));

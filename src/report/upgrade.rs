@@ -50,7 +50,7 @@ impl<'a> Report<'a> {
         let requirements = self.options.requirements;
         let mut lines = Vec::new();
         if requirements.approval && self.selection.approval.is_none() {
-            lines.push(labels::not_approved(self.review.is_approved_for_other_bytes()).to_owned());
+            lines.push(labels::not_approved(self.review.stale_approval()).to_owned());
         }
         let groups = findings::groups(&self.selection.findings);
         let failing = groups.filter(|group| {

@@ -1,11 +1,13 @@
-//! Ties an approval to the bytes that were read.
+//! Ties an approval to the bytes that were read, and to all else that a lockfile's entry installs.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Seek};
 
 use super::Review;
-use super::ledger::{Approved, Proposal};
+use super::ledger::{Applicant, Approved, Proposal, Staleness};
 use super::notes::WrittenNote;
+use crate::analysis::entry::{Clause, EntryCheck};
 use crate::analysis::findings::Finding;
 use crate::archive::{Container, Package};
 use crate::base::checksum::{Algorithm, Checksum};
@@ -24,6 +26,7 @@ impl Review {
     pub(super) fn hashes(&self) -> Result<Pair<Option<String>>> {
         let hash = |side: Side| match (&self.archives[side], &self.comparison.packages[side]) {
             (_, package) if package.container == Container::Nothing => Ok(None),
+            _ if let Some(known) = &self.checked_hashes[side] => Ok(Some(known.to_string())),
             (Some(file), _) => hash_of_archive(file).map(Some),
             (None, package) => hash_of_files(package).map(Some),
         };
@@ -48,34 +51,46 @@ impl Review {
         }
     }
 
-    pub(super) fn subject(&self) -> Result<ApprovalSubject> {
-        let version = |side: Side| match &self.origins[side].release {
-            Some(release) => Some(release.version.clone()),
-            None => self.identities[side].as_ref()?.version.clone(),
+    /// An error if it can never be approved.
+    pub(super) fn applicant(&self) -> Result<Applicant> {
+        if self.vetting.has_failed_hash {
+            return Err(Error::new("the archive does not have the lockfile's hash")
+                .with_hint("What would be installed was not read, and cannot be approved"));
+        }
+        let version = |side: Side| match (&self.origins[side].release, &self.bump) {
+            (Some(release), _) => Some(release.version.clone()),
+            (None, Some(bump)) => Some(bump.published()[side]?.version.clone()),
+            (None, None) => self.identities[side].as_ref()?.version.clone(),
         };
-        // A finding about the lockfile is a doubt that what was read is what it installs.
-        let doubtful = self.bump.as_deref().filter(|_| !self.known.is_empty());
-        Ok(ApprovalSubject {
-            package: self.package_name(),
-            versions: Pair::from_fn(version),
-            hashes: self.hashes()?,
-            entry: doubtful.map(entry),
+        let hashes = self.hashes()?;
+        let file_set = self.vetting.file_set.as_ref();
+        let read = BTreeSet::from_iter(hashes.new.clone());
+        let bump = self.bump.as_deref();
+        Ok(Applicant {
+            subject: ApprovalSubject {
+                package: self.package_name(),
+                versions: Pair::from_fn(version),
+                entry: bump.filter(|_| self.vetting.is_doubted).map(entry),
+                entry_hash: bump.map(|_| entry_hash(file_set.unwrap_or(&read), &self.entry)),
+                hashes,
+            },
+            has_file_set: file_set.is_some() && self.vetting.names_all_bytes,
+            is_plain: self.entry.is_plain() && self.vetting.is_only_choice,
         })
     }
 
     /// What cannot be hashed is not approved.
-    pub fn approval(&self) -> Option<Approved> {
-        if !self.ledger.mentions(&self.package_name()) {
-            return None;
-        }
-        self.ledger.find(&self.subject().ok()?)
+    fn applicant_if_mentioned(&self) -> Option<Applicant> {
+        let is_mentioned = self.ledger.mentions(&self.package_name());
+        is_mentioned.then(|| self.applicant().ok())?
     }
 
-    pub fn is_approved_for_other_bytes(&self) -> bool {
-        self.ledger.mentions(&self.package_name())
-            && self
-                .subject()
-                .is_ok_and(|subject| self.ledger.has_other_bytes(&subject))
+    pub fn approval(&self) -> Option<Approved> {
+        self.ledger.find(&self.applicant_if_mentioned()?)
+    }
+
+    pub fn stale_approval(&self) -> Option<Staleness> {
+        self.ledger.staleness(&self.applicant_if_mentioned()?)
     }
 
     /// Waits for the findings.
@@ -84,7 +99,8 @@ impl Review {
             return Err(error.with_hint("What was not read cannot be approved"));
         }
         Ok(Proposal::new(
-            self.subject()?,
+            self.applicant()?.subject,
+            &self.entry,
             self.findings(),
             &self.written_notes(&self.load_remarks()?),
         ))
@@ -94,28 +110,53 @@ impl Review {
 impl Proposal {
     pub(super) fn new(
         subject: ApprovalSubject,
+        entry: &EntryCheck,
         findings: &[Finding],
         notes: &[WrittenNote],
     ) -> Self {
+        let field =
+            |clause: &Clause| text::shortened(&text::escape(&clause.to_string()), ENTRY_CHARACTERS);
         Proposal {
             subject,
+            fields: entry.notable().map(field).collect(),
             findings: findings.to_vec(),
             notes: notes.iter().map(WrittenNote::in_approval).collect(),
         }
     }
 }
 
-/// For a bump of which nothing was read.
-pub(super) fn subject_of_entry(bump: &Bump) -> ApprovalSubject {
-    let version = |locked: Option<&Locked>| {
-        Some(without_secrets(&locked?.version)).filter(|version| !version.is_empty())
-    };
-    ApprovalSubject {
-        package: package_name(bump.ecosystem, &without_secrets(&bump.name)),
-        versions: bump.sides().map(version),
-        hashes: Pair::default(),
-        entry: Some(entry(bump)),
+impl Applicant {
+    /// For a bump of which nothing was read.
+    pub(super) fn of_entry(bump: &Bump, check: &EntryCheck) -> Self {
+        let version = |locked: Option<&Locked>| {
+            Some(without_secrets(&locked?.version)).filter(|version| !version.is_empty())
+        };
+        let files = bump
+            .sides()
+            .new
+            .map(Locked::accepted_files)
+            .unwrap_or_default();
+        Applicant {
+            subject: ApprovalSubject {
+                package: package_name(bump.ecosystem, &without_secrets(&bump.name)),
+                versions: bump.sides().map(version),
+                hashes: Pair::default(),
+                entry: Some(entry(bump)),
+                entry_hash: Some(entry_hash(&files, check)),
+            },
+            has_file_set: false,
+            is_plain: check.is_plain(),
+        }
     }
+}
+
+/// Stored, so it must never be computed differently. What the old entry said has no part in it.
+fn entry_hash(files: &BTreeSet<String>, check: &EntryCheck) -> String {
+    let clauses: BTreeSet<(&String, &Option<String>)> = check
+        .clauses()
+        .map(|clause| (&clause.key, &clause.values.new))
+        .collect();
+    Checksum::of_text(&serde_json::json!([files, clauses]).to_string()).to_string()
 }
 
 fn package_name(ecosystem: Ecosystem, name: &str) -> String {

@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use super::Review;
-use super::approving::subject_of_entry;
+use super::ledger::Applicant;
 use super::open::{Opener, Wanted};
 use super::selection::{Choices, Selection};
 use super::summary::{BumpStatus, Summary};
 use super::vetting;
 use crate::analysis::api::Api;
+use crate::analysis::entry::EntryCheck;
 use crate::analysis::findings::lock::{self, Proof};
 use crate::base::side::Side;
 use crate::ecosystem::lockfile::Bump;
@@ -113,8 +114,14 @@ fn review(opener: &Opener, bump: &Bump) -> ReviewedBump {
             summary.reason = Some(error.to_string());
             summary.is_complete = false;
             summary.findings = vetting::findings(&opener.fetcher, bump, &Proof::default());
-            summary.findings.push(lock::failure());
-            summary.subject = Some(subject_of_entry(bump));
+            summary.findings.push(lock::failure(Side::New, error));
+            summary.entry = EntryCheck::of(bump, None);
+            summary.findings.extend(summary.entry.findings.clone());
+            summary
+                .findings
+                .sort_by_key(|finding| Reverse(finding.severity));
+            summary.applicant =
+                (!error.is_failed_hash).then(|| Applicant::of_entry(bump, &summary.entry));
         }
     }
     summary.consult(&opener.ledger);
@@ -133,12 +140,23 @@ fn fill_in(summary: &mut Summary, review: &Review) {
         .filter(|api| api.project_files > Some(0));
     summary.touching = used.and_then(Api::touching);
     summary.take_remarks(review);
-    match review.subject() {
-        Ok(subject) if review.incompleteness().is_none() => summary.subject = Some(subject),
+    summary.entry = review.entry.clone();
+    match review.applicant() {
+        Ok(applicant) if review.incompleteness().is_none() => {
+            let is_one_archive = !applicant.subject.hashes.differs();
+            summary.has_same_bytes = is_one_archive && review.vetting.accepts_the_same;
+            summary.applicant = Some(applicant);
+        }
+        // Its finding says why it cannot be approved.
+        Err(_) if review.vetting.has_failed_hash => {}
         unusable => {
             summary.is_complete = false;
             summary.reason = unusable.err().map(|error| error.message);
         }
+    }
+    if let Some(error) = &review.old_failure {
+        summary.is_complete = false;
+        summary.reason = Some(error.to_string());
     }
     for side in Side::BOTH {
         if let Some(listed) = &mut summary.identities[side]

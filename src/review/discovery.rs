@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::git::{self, BranchBase};
-use super::lock_input::{file_name, read_lock_change};
+use super::base_revision::{self, BranchBase};
+use super::checkout::Checkout;
+use super::lock_input::{self, LockMove, file_name};
+use super::project::{AtRevision, real_place};
 use crate::base::error::{Error, Result};
 use crate::base::folders::folder_of;
 use crate::base::side::Pair;
@@ -15,13 +17,22 @@ const HEAD: &str = "HEAD";
 /// More are counted.
 const MOST_NAMED: usize = 3;
 
-/// `base` is the git revision that has the old side.
 pub enum LockSource {
     Two(Pair<PathBuf>),
-    One { path: PathBuf, base: Option<String> },
-    Project { base: Option<String> },
+    One { path: PathBuf, base: Base },
+    Project { base: Base },
 }
 
+/// The git revision that has the old side.
+pub enum Base {
+    Named(String),
+    /// HEAD. If no lockfile is named and no tracked one has changed since, the merge base.
+    Nearest,
+    /// The merge base, so that no uncommitted change hides the branch's. Not knowing it is an error.
+    ForGate,
+}
+
+#[derive(Default)]
 pub struct LockReading {
     pub change: LockChange,
     /// The project's. `None` for a pipe.
@@ -31,70 +42,143 @@ pub struct LockReading {
     pub description: String,
     /// What the user did not name and must be told, or may have meant instead.
     pub remarks: Vec<String>,
-    /// The lockfiles that changed and cannot be read.
+    /// What changed and cannot be read.
     pub warnings: Vec<String>,
+    /// Whether a file that git tracks is among those that changed.
+    pub has_tracked_change: bool,
+}
+
+/// A revision, and how to call the change since.
+struct Since {
+    revision: String,
+    how: String,
+}
+
+impl Since {
+    fn named(revision: &str) -> Self {
+        Since {
+            revision: revision.to_owned(),
+            how: format!("against {revision}"),
+        }
+    }
+
+    fn uncommitted() -> Self {
+        Since {
+            revision: HEAD.to_owned(),
+            how: "the uncommitted change".to_owned(),
+        }
+    }
+
+    fn branch(BranchBase { commit, branch, .. }: &BranchBase) -> Self {
+        Since {
+            revision: commit.clone(),
+            how: format!("this branch against {commit}, its merge base with {branch}"),
+        }
+    }
 }
 
 impl LockSource {
     pub fn read(&self) -> Result<LockReading> {
         match self {
             LockSource::Two(paths) => Ok(LockReading {
-                change: read_lock_change(Some(&paths.old), &paths.new, HEAD)?,
+                change: lock_input::between(paths.as_ref().map(PathBuf::as_path))?,
                 folder: paths
                     .new
                     .is_file()
                     .then(|| folder_of(&paths.new).to_owned()),
-                base: None,
                 description: format!("{} → {}", paths.old.display(), paths.new.display()),
-                remarks: Vec::new(),
-                warnings: Vec::new(),
+                ..LockReading::default()
             }),
-            LockSource::One { path, base } => {
-                let revision = base.as_deref().unwrap_or(HEAD);
-                let mut reading = against(
-                    std::slice::from_ref(path),
-                    revision,
-                    &format!("against {revision}"),
-                )?;
-                if base.is_none() && reading.change.is_empty() {
-                    reading.remarks.extend(committed_change(path));
-                }
-                Ok(reading)
-            }
-            LockSource::Project { base } => discover(base.as_deref()),
+            LockSource::One { path, base } => read_one(path, base),
+            LockSource::Project { base } => discover(base),
         }
     }
 }
 
-/// The command that shows what this branch did to a lockfile, if it did anything.
-fn committed_change(path: &Path) -> Option<String> {
-    let BranchBase { commit, branch } = BranchBase::find(folder_of(path))?;
-    let is_same = read_lock_change(None, path, &commit).is_ok_and(|change| change.is_empty());
-    (!is_same).then(|| format!("that is against HEAD. For what this branch changed since {branch}, use: bumpdiff --lock {} --base {commit}", path.display()))
+fn read_one(path: &Path, base: &Base) -> Result<LockReading> {
+    let read = |since: &Since| against(&[follow_rename(path, &since.revision)], since);
+    match base {
+        Base::Named(revision) => read(&Since::named(revision)),
+        Base::ForGate => read_for_gate(folder_of(path), read),
+        Base::Nearest => {
+            let mut reading = read(&Since::named(HEAD))?;
+            if reading.change.is_empty()
+                && let Some(base) = BranchBase::find(folder_of(path)).filter(|it| it.ahead > 0)
+                && !read(&Since::branch(&base)).is_ok_and(|it| it.change.is_empty())
+            {
+                reading.remarks.push(format!(
+                    "that is against HEAD. For what this branch changed since {}, use: bumpdiff --lock {} --base {}",
+                    base.branch, path.display(), base.commit
+                ));
+            }
+            Ok(reading)
+        }
+    }
 }
 
-fn against(paths: &[PathBuf], revision: &str, how: &str) -> Result<LockReading> {
-    let mut changes = Vec::new();
-    for path in paths {
-        changes.push((
-            path.display().to_string(),
-            read_lock_change(None, path, revision)?,
-        ));
-    }
-    let names: Vec<&str> = changes.iter().map(|(name, _)| name.as_str()).collect();
-    let description = format!("{}: {how}", listed(&names));
-    let (change, folder) = match paths {
-        [only] => (changes.remove(0).1, folder_of(only)),
-        _ => (LockChange::joined(changes), Path::new(HERE)),
+/// Whatever keeps git from answering here is reported when the file is read.
+fn follow_rename(path: &Path, revision: &str) -> LockMove {
+    let is_new = AtRevision::find(folder_of(path), revision)
+        .and_then(|project| project.file(Path::new(&file_name(path))))
+        .is_ok_and(|file| file.is_none());
+    let renamed = || {
+        let changed = Checkout::around(folder_of(path))
+            .ok()?
+            .changes_since(revision)
+            .ok()?;
+        changed
+            .lockfiles
+            .into_iter()
+            .find(|it| real_place(it.path()) == real_place(path))
     };
-    Ok(LockReading {
+    is_new
+        .then(renamed)
+        .flatten()
+        .unwrap_or_else(|| LockMove::Kept(path.to_owned()))
+}
+
+fn read_for_gate(
+    folder: &Path,
+    read: impl Fn(&Since) -> Result<LockReading>,
+) -> Result<LockReading> {
+    let base = BranchBase::find(folder);
+    if let Some(base) = base.as_ref().filter(|base| base.ahead > 0) {
+        return read(&Since::branch(base));
+    }
+    let reading = read(&Since::uncommitted())?;
+    match base_revision::objection_to_head(folder, base.as_ref(), reading.has_tracked_change) {
+        Some(error) => Err(error),
+        None => Ok(reading),
+    }
+}
+
+fn against(lockfiles: &[LockMove], since: &Since) -> Result<LockReading> {
+    let mut changes = Vec::new();
+    for lockfile in lockfiles {
+        let change = lock_input::since(lockfile, &since.revision)?;
+        changes.push((lockfile.path().display().to_string(), change));
+    }
+    Ok(joined(changes, since))
+}
+
+fn joined(mut changes: Vec<(String, LockChange)>, since: &Since) -> LockReading {
+    let names: Vec<&str> = changes.iter().map(|(name, _)| name.as_str()).collect();
+    let description = format!("{}: {}", listed(&names), since.how);
+    let (change, folder) = match &mut changes[..] {
+        [(path, change)] => (
+            std::mem::take(change),
+            folder_of(Path::new(path)).to_owned(),
+        ),
+        _ => (LockChange::joined(changes), HERE.into()),
+    };
+    LockReading {
+        has_tracked_change: !change.is_empty(),
         change,
-        folder: Some(folder.to_owned()),
-        base: Some(revision.to_owned()),
+        folder: Some(if folder.is_dir() { folder } else { HERE.into() }),
+        base: Some(since.revision.clone()),
         description,
-        remarks: Vec::new(),
-        warnings: Vec::new(),
-    })
+        ..LockReading::default()
+    }
 }
 
 fn listed(names: &[&str]) -> String {
@@ -105,65 +189,70 @@ fn listed(names: &[&str]) -> String {
     }
 }
 
-/// The uncommitted change, else the branch against its merge base.
-fn discover(base: Option<&str>) -> Result<LockReading> {
-    let checkout = Checkout::here()
+fn discover(base: &Base) -> Result<LockReading> {
+    let here = Path::new(HERE);
+    let checkout = Checkout::around(here)
         .map_err(|cause| no_lockfile(&format!("no lockfile change can be found here: {cause}")))?;
-    let all = checkout.lockfiles().map_err(Error::new)?;
-    let names: Vec<String> = all.iter().map(|path| path.display().to_string()).collect();
-    let mut tries = vec![match base {
-        Some(base) => (base.to_owned(), format!("against {base}")),
-        None => (HEAD.to_owned(), "the uncommitted change".to_owned()),
-    }];
-    if base.is_none()
-        && let Some(BranchBase { commit, branch }) = BranchBase::find(&checkout.top)
-    {
-        tries.push((
-            commit.clone(),
-            format!("this branch against {commit}, its merge base with {branch}"),
-        ));
-    }
-
-    let mut warnings = Vec::new();
-    for (revision, how) in &tries {
-        let changed = checkout
-            .changed_since(revision)
-            .map_err(|cause| Error::about(format!("the git revision {revision}"), cause))?;
-        warnings = changed
-            .iter()
-            .filter_map(|path| {
-                Some(format!(
-                    "{} changed and is not reviewed: {}",
-                    path.display(),
-                    lockfile::refusal(&file_name(path))?
-                ))
-            })
-            .collect();
-        let reading = against(
-            &Vec::from_iter(changed.into_iter().filter(|path| is_own_lockfile(path))),
-            revision,
-            how,
-        )?;
-        if !reading.change.is_empty() {
-            let remarks = vec![format!("compared {}", reading.description)];
-            return Ok(LockReading {
-                remarks,
-                warnings,
-                ..reading
-            });
+    let read = |since: &Since| read_checkout(&checkout, since);
+    let mut reading = match base {
+        Base::Named(revision) => read(&Since::named(revision))?,
+        Base::ForGate => read_for_gate(here, read)?,
+        Base::Nearest => {
+            let uncommitted = read(&Since::uncommitted())?;
+            let base = (!uncommitted.has_tracked_change).then(|| BranchBase::find(here));
+            match base.flatten().filter(|base| base.ahead > 0) {
+                Some(base) => read(&Since::branch(&base))?,
+                None => uncommitted,
+            }
         }
+    };
+    if !reading.change.is_empty() {
+        reading
+            .remarks
+            .push(format!("compared {}", reading.description));
+        return Ok(reading);
     }
+    let all = checkout.lockfiles().map_err(Error::new)?;
     if all.is_empty() {
         return Err(no_lockfile(
             "this project has no lockfile of npm, pnpm, yarn, bun, cargo or a Python installer",
         ));
     }
-    let tried: Vec<&str> = tries.iter().map(|(_, how)| how.as_str()).collect();
-    let remarks = vec![format!("looked at {}: {}", listed(&Vec::from_iter(names.iter().map(String::as_str))), tried.join(", then ")), "for an earlier change, add --lock --base REV; for an upgrade that is not made yet, --preview NAME".to_owned()];
+    let names: Vec<String> = all.iter().map(|path| path.display().to_string()).collect();
+    let names = listed(&Vec::from_iter(names.iter().map(String::as_str)));
+    reading.remarks = vec![
+        format!("looked at {names}{}", reading.description),
+        "for an earlier change, add --lock --base REV; for an upgrade that is not made yet, --preview NAME".to_owned(),
+    ];
+    Ok(reading)
+}
+
+fn read_checkout(checkout: &Checkout, since: &Since) -> Result<LockReading> {
+    let mut changed = checkout
+        .changes_since(&since.revision)
+        .map_err(|cause| base_revision::unknown(&since.revision, &cause))?;
+    let mut changes = Vec::new();
+    let mut has_tracked_change = false;
+    for lockfile in &changed.lockfiles {
+        let path = lockfile.path();
+        match lock_input::since(lockfile, &since.revision) {
+            Ok(change) if change.is_empty() => {}
+            Ok(change) => {
+                has_tracked_change |= !changed.untracked.contains(path);
+                changes.push((path.display().to_string(), change));
+            }
+            Err(error) if lock_input::was_never_a_lockfile(path, &since.revision) => {
+                changed
+                    .warnings
+                    .push(format!("{error}; it changed and is not reviewed"));
+            }
+            Err(error) => return Err(error),
+        }
+    }
     Ok(LockReading {
-        remarks,
-        warnings,
-        ..against(&[], HEAD, "")?
+        warnings: changed.warnings,
+        has_tracked_change,
+        ..joined(changes, since)
     })
 }
 
@@ -173,7 +262,7 @@ fn no_lockfile(problem: &str) -> Error {
 
 /// Those of the git checkout, else those in the current folder.
 pub(super) fn project_lockfiles() -> Result<Vec<PathBuf>> {
-    if let Ok(checkout) = Checkout::here() {
+    if let Ok(checkout) = Checkout::around(Path::new(HERE)) {
         return checkout.lockfiles().map_err(Error::new);
     }
     let names = fs::read_dir(HERE).and_then(|children| {
@@ -183,76 +272,7 @@ pub(super) fn project_lockfiles() -> Result<Vec<PathBuf>> {
     });
     let mut names: Vec<PathBuf> =
         names.map_err(|error| Error::about("the current folder", error))?;
-    names.retain(|path| is_own_lockfile(path));
+    names.retain(|path| lockfile::is_lockfile_path(path) && path.is_file());
     names.sort();
     Ok(names)
-}
-
-fn is_own_lockfile(path: &Path) -> bool {
-    let is_installed = path
-        .iter()
-        .any(|part| part == "node_modules" || part == "site-packages");
-    lockfile::is_lockfile_name(&file_name(path)) && !is_installed && path.is_file()
-}
-
-/// Its paths are from the current folder.
-struct Checkout {
-    top: PathBuf,
-}
-
-impl Checkout {
-    fn here() -> Result<Self, String> {
-        Ok(Checkout {
-            top: git::line(Path::new(HERE), &["rev-parse", "--show-cdup"])?.into(),
-        })
-    }
-
-    fn list(&self, arguments: &[&str]) -> Result<Vec<PathBuf>, String> {
-        let prefix = git::line(Path::new(HERE), &["rev-parse", "--show-prefix"])?;
-        let from_here = |path: &String| {
-            path.strip_prefix(&prefix)
-                .map_or_else(|| self.top.join(path), PathBuf::from)
-        };
-        Ok(git::paths(&self.top, arguments)?
-            .iter()
-            .map(from_here)
-            .collect())
-    }
-
-    fn lockfiles(&self) -> Result<Vec<PathBuf>, String> {
-        let mut all = self.list(&[
-            "ls-files",
-            "-z",
-            "--cached",
-            "--others",
-            "--exclude-standard",
-        ])?;
-        all.retain(|path| is_own_lockfile(path));
-        Ok(all)
-    }
-
-    /// A requirements file also changes through what it includes, so each is read once any text file has changed.
-    fn changed_since(&self, revision: &str) -> Result<Vec<PathBuf>, String> {
-        let mut changed = self.list(&[
-            "diff",
-            "-z",
-            "--name-only",
-            "--no-renames",
-            "--end-of-options",
-            revision,
-            "--",
-        ])?;
-        changed.extend(self.list(&["ls-files", "-z", "--others", "--exclude-standard"])?);
-        let is_text = |path: &PathBuf| path.extension().is_some_and(|ending| ending == "txt");
-        if changed.iter().any(is_text) {
-            let has_changed = |path: &PathBuf| {
-                is_text(path)
-                    && read_lock_change(None, path, revision).is_ok_and(|change| !change.is_empty())
-            };
-            changed.extend(self.lockfiles()?.into_iter().filter(has_changed));
-        }
-        changed.sort();
-        changed.dedup();
-        Ok(changed)
-    }
 }

@@ -1,5 +1,6 @@
 //! Asks git about the project. An error is git's own first line.
 
+use std::env;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
@@ -8,43 +9,6 @@ use crate::fetch;
 
 /// git only reads here, but in a partial clone it may wait for the network or for a password.
 const GIT_LIMIT: Duration = Duration::from_secs(30);
-const MAIN_BRANCHES: [&str; 7] = [
-    "origin/HEAD",
-    "origin/main",
-    "origin/master",
-    "upstream/main",
-    "upstream/master",
-    "main",
-    "master",
-];
-
-/// Where the current branch left the main one.
-pub struct BranchBase {
-    pub commit: String,
-    pub branch: String,
-}
-
-impl BranchBase {
-    /// The nearest, if there are several main branches. `None` if the current one has nothing of its own.
-    pub fn find(folder: &Path) -> Option<Self> {
-        let measure = |branch: &str| {
-            let commit = line(folder, &["merge-base", "HEAD", branch]).ok()?;
-            let ahead: usize = line(folder, &["rev-list", "--count", &format!("{commit}..HEAD")])
-                .ok()?
-                .parse()
-                .ok()?;
-            (ahead > 0).then_some((ahead, commit))
-        };
-        let candidates = MAIN_BRANCHES
-            .into_iter()
-            .filter_map(|branch| Some((measure(branch)?, branch)));
-        let ((_, commit), branch) = candidates.min_by_key(|((ahead, _), _)| *ahead)?;
-        Some(BranchBase {
-            commit: line(folder, &["rev-parse", "--short", &commit]).ok()?,
-            branch: line(folder, &["rev-parse", "--abbrev-ref", branch]).ok()?,
-        })
-    }
-}
 
 pub fn line(folder: &Path, arguments: &[&str]) -> Result<String, String> {
     Ok(String::from_utf8_lossy(&git(folder, arguments)?)
@@ -68,6 +32,10 @@ pub fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
         .arg(folder)
         .args(arguments)
         .env("GIT_TERMINAL_PROMPT", "0");
+    // git sets these for a hook, with the top as its folder. From any other, they would make that the top.
+    if env::var_os("GIT_WORK_TREE").is_none() {
+        git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
+    }
     match fetch::run_to_end(&mut git, GIT_LIMIT) {
         Ok(Some(finished)) if finished.succeeded => Ok(finished.stdout),
         Ok(Some(finished)) => Err(finished

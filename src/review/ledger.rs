@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use super::git;
 use super::lock_input::file_name;
 use super::project::AtRevision;
-use crate::analysis::findings::{Finding, Severity};
+use crate::analysis::findings::{Finding, Rule, Severity};
 use crate::base::calendar;
 use crate::base::error::Result;
 use crate::base::folders::folder_of;
@@ -18,7 +18,8 @@ use crate::state::approvals::{self, Approval, ApprovalSubject, ListedFinding};
 pub struct Ledger {
     pub path: PathBuf,
     pub is_read: bool,
-    approved: Mutex<HashMap<ApprovalSubject, Approved>>,
+    /// By package.
+    approved: Mutex<HashMap<String, Vec<Approved>>>,
     unsaved: Mutex<Vec<Approval>>,
     /// Whether the file as it was at the base revision is known.
     has_base: bool,
@@ -30,14 +31,69 @@ pub struct Approved {
     pub approval: Approval,
     /// Whether it came with the change under review. `None` if there is no base to tell by.
     pub is_new: Option<bool>,
+    /// Whether it was made by reading another file of the same release.
+    pub is_of_other_file: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Staleness {
+    /// The lockfile's entry, or the files that it accepts, changed since.
+    Entry,
+    /// It was made without the lockfile's entry, which holds more than the archive.
+    ArchiveOnly,
+    /// The archive changed since.
+    Archive,
+}
+
+/// What asks for an approval.
+#[derive(Clone, Debug)]
+pub struct Applicant {
+    pub subject: ApprovalSubject,
+    /// Whether its entry's hash is of all the release's files, so that it does not matter which was read.
+    pub has_file_set: bool,
+    /// Whether an approval that did not look at the entry covers all that it installs.
+    pub is_plain: bool,
 }
 
 /// What an approval would be made of.
 #[derive(Clone)]
 pub struct Proposal {
     pub subject: ApprovalSubject,
+    pub fields: Vec<String>,
     pub findings: Vec<Finding>,
     pub notes: Vec<String>,
+}
+
+impl Applicant {
+    fn is_covered_by(&self, approved: &ApprovalSubject) -> bool {
+        let own = &self.subject;
+        let has_same_bytes = own.hashes == approved.hashes;
+        let has_same_entry = match (&own.entry_hash, &approved.entry_hash) {
+            (None, _) => has_same_bytes,
+            (Some(_), None) => has_same_bytes && self.is_plain,
+            (Some(own), Some(approved)) => own == approved && (has_same_bytes || self.has_file_set),
+        };
+        has_same_entry && own.versions == approved.versions && own.entry == approved.entry
+    }
+}
+
+impl Approved {
+    /// Marks the findings that it lists. Each platform's wheel has binaries of other names, which nobody can read.
+    /// So in another file those count as accepted too, unless they are the package's first.
+    pub fn accept(&self, findings: &mut [Finding]) {
+        self.approval.accept(findings);
+        let lists = |rule: Rule| {
+            self.approval
+                .findings
+                .iter()
+                .any(|it| it.rule == rule.to_string())
+        };
+        for finding in findings.iter_mut().filter(|_| self.is_of_other_file) {
+            finding.is_accepted |= finding.is_only_about_reading()
+                || (finding.is_about_program
+                    && (finding.rule != Rule::NativeCode || lists(Rule::NativeCode)));
+        }
+    }
 }
 
 fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -57,38 +113,87 @@ impl Ledger {
     pub fn read(path: PathBuf, base: Option<&str>) -> Result<Self> {
         let all = approvals::load(&path)?;
         let earlier = base.and_then(|base| at_revision(&path, base));
-        let approved = |approval: Approval| {
-            let is_new = earlier
-                .as_ref()
-                .map(|earlier| earlier.get(&approval.subject) != Some(&approval));
-            (approval.subject.clone(), Approved { approval, is_new })
-        };
-        Ok(Ledger {
-            approved: Mutex::new(all.into_iter().map(approved).collect()),
+        let ledger = Ledger {
             is_read: true,
             has_base: earlier.is_some(),
             ..Ledger::unread(path)
-        })
+        };
+        for approval in all {
+            let is_new = earlier
+                .as_ref()
+                .map(|it| it.get(&approval.subject) != Some(&approval));
+            ledger.count(approval, is_new);
+        }
+        Ok(ledger)
+    }
+
+    fn count(&self, approval: Approval, is_new: Option<bool>) {
+        self.discount(&approval.subject);
+        let mut approved = locked(&self.approved);
+        let of_package = approved
+            .entry(approval.subject.package.clone())
+            .or_default();
+        of_package.push(Approved {
+            approval,
+            is_new,
+            is_of_other_file: false,
+        });
+    }
+
+    fn discount(&self, subject: &ApprovalSubject) {
+        if let Some(of_package) = locked(&self.approved).get_mut(&subject.package) {
+            of_package.retain(|approved| approved.approval.subject != *subject);
+        }
     }
 
     /// If not, there is no need to hash its archives.
     pub(super) fn mentions(&self, package: &str) -> bool {
-        locked(&self.approved)
-            .keys()
-            .any(|subject| subject.package == package)
+        locked(&self.approved).contains_key(package)
     }
 
-    pub(super) fn find(&self, subject: &ApprovalSubject) -> Option<Approved> {
-        locked(&self.approved).get(subject).cloned()
-    }
-
-    /// Whether these versions are approved, but not as they are now.
-    pub(super) fn has_other_bytes(&self, subject: &ApprovalSubject) -> bool {
+    /// Of several that count, the one that was made of the most alike.
+    pub(super) fn find(&self, applicant: &Applicant) -> Option<Approved> {
+        let own = &applicant.subject;
         let approved = locked(&self.approved);
-        !approved.contains_key(subject)
-            && approved.keys().any(|other| {
-                (&other.package, &other.versions) == (&subject.package, &subject.versions)
-            })
+        let best = approved
+            .get(&own.package)?
+            .iter()
+            .filter(|it| applicant.is_covered_by(&it.approval.subject))
+            .max_by_key(|it| {
+                (
+                    it.approval.subject.hashes == own.hashes,
+                    it.approval.subject == *own,
+                )
+            })?;
+        Some(Approved {
+            is_of_other_file: best.approval.subject.hashes != own.hashes,
+            ..best.clone()
+        })
+    }
+
+    /// Why an approval of these versions does not count. `None` if one does, or there is none.
+    pub(super) fn staleness(&self, applicant: &Applicant) -> Option<Staleness> {
+        let own = &applicant.subject;
+        let approved = locked(&self.approved);
+        let subjects = approved
+            .get(&own.package)?
+            .iter()
+            .map(|it| &it.approval.subject);
+        let judge = |subject: &ApprovalSubject| match &subject.entry_hash {
+            _ if applicant.is_covered_by(subject) => None,
+            None if subject.hashes == own.hashes && !applicant.is_plain => {
+                Some(Staleness::ArchiveOnly)
+            }
+            Some(_) if subject.hashes == own.hashes || applicant.has_file_set => {
+                Some(Staleness::Entry)
+            }
+            _ if subject.hashes == own.hashes => Some(Staleness::Entry),
+            _ => Some(Staleness::Archive),
+        };
+        subjects
+            .filter(|it| it.versions == own.versions)
+            .map(judge)
+            .min()?
     }
 
     /// It counts at once, and is written by `save`.
@@ -106,12 +211,12 @@ impl Ledger {
                 day: today.day() as u8,
             },
             reason: reason.trim().to_owned(),
+            fields: proposal.fields,
             findings: proposal.findings.iter().map(ListedFinding::of).collect(),
             notes: proposal.notes,
         };
         locked(&self.unsaved).push(approval.clone());
-        let is_new = self.has_base.then_some(true);
-        locked(&self.approved).insert(approval.subject.clone(), Approved { approval, is_new });
+        self.count(approval, self.has_base.then_some(true));
     }
 
     /// Whether any was made in this run.
@@ -137,7 +242,7 @@ impl Ledger {
             .map(|()| unsaved.len())
             .inspect_err(|_| {
                 for approval in &unsaved {
-                    locked(&self.approved).remove(&approval.subject);
+                    self.discount(&approval.subject);
                 }
             })
     }

@@ -1,31 +1,110 @@
 //! Reads two lockfiles, or one and its git history.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use super::file_request::FileRequest;
 use super::project::{AtRevision, OnDisk, read_bounded};
 use crate::base::error::{Error, Result};
 use crate::base::folders::folder_of;
 use crate::base::side::Pair;
-use crate::ecosystem::lockfile::{self, Bump, LockChange, Lockfile};
+use crate::ecosystem::lockfile::{self, LockChange, Lockfile};
 use crate::fetch::without_secrets;
 
-/// `base` is the git revision that has the old lockfile, if only the new one is given.
-pub(super) fn read_lock_change(old: Option<&Path>, new: &Path, base: &str) -> Result<LockChange> {
-    let newer = on_disk(new)?;
-    let older = match old {
-        Some(old) => on_disk(old)?,
-        None => at_revision(new, base)?,
+/// A lockfile at a revision, and now.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LockMove {
+    Kept(PathBuf),
+    Renamed { from: PathBuf, to: PathBuf },
+    Deleted(PathBuf),
+}
+
+impl LockMove {
+    pub fn between(old: &Path, new: &Path) -> Self {
+        if old == new {
+            return LockMove::Kept(new.to_owned());
+        }
+        LockMove::Renamed {
+            from: old.to_owned(),
+            to: new.to_owned(),
+        }
+    }
+
+    /// Where it is, or last was.
+    pub fn path(&self) -> &Path {
+        match self {
+            LockMove::Kept(path) | LockMove::Renamed { to: path, .. } | LockMove::Deleted(path) => {
+                path
+            }
+        }
+    }
+}
+
+pub(super) fn between(paths: Pair<&Path>) -> Result<LockChange> {
+    let newer = on_disk(paths.new)?;
+    Ok(LockChange::between(Pair::new(&on_disk(paths.old)?, &newer)))
+}
+
+pub(super) fn since(lockfile: &LockMove, revision: &str) -> Result<LockChange> {
+    let (from, newer) = match lockfile {
+        LockMove::Kept(path) => (path, on_disk(path)?),
+        LockMove::Renamed { from, to } => (from, on_disk(to)?),
+        LockMove::Deleted(path) => (path, Lockfile::default()),
     };
-    Ok(LockChange::between(Pair::new(&older, &newer)))
+    let older = at_revision(from, revision)?;
+    let mut change = LockChange::between(Pair::new(&older, &newer));
+    let is_blank = newer.entries.is_empty() && newer.rest.is_empty();
+    let fate = match lockfile {
+        LockMove::Deleted(_) => Some("was deleted"),
+        LockMove::Kept(_) => (is_blank && !older.is_open).then_some("was emptied"),
+        LockMove::Renamed { .. } => (!older.is_open
+            && has_unlocked_manifest(folder_of(from), &older))
+        .then_some("moved away from its manifest"),
+    };
+    if let Some(fate) = fate {
+        let cause = format!("this lockfile {fate}, so an install there may take any version");
+        change.add_unread(&older, &from.display().to_string(), &cause);
+    }
+    Ok(change)
+}
+
+fn has_unlocked_manifest(folder: &Path, lockfile: &Lockfile) -> bool {
+    let kinds = lockfile
+        .ecosystem()
+        .map_or(&[][..], |it| it.manifest_files());
+    let children = fs::read_dir(folder).into_iter().flatten().flatten();
+    let names: Vec<String> = children.map(|it| file_name(&it.path())).collect();
+    let has_lockfile = names.iter().any(|name| {
+        let formats = lockfile.ecosystem().map_or(&[][..], |it| it.lock_formats());
+        formats
+            .iter()
+            .any(|format| format.names.contains(&name.as_str()))
+    });
+    let is_manifest = |name: &String| kinds.iter().any(|kind| (kind.is_at)(&name.as_str().into()));
+    !has_lockfile && names.iter().any(is_manifest)
+}
+
+/// For a file that only its folder makes a candidate, such as `requirements/README.txt`.
+pub(super) fn was_never_a_lockfile(path: &Path, revision: &str) -> bool {
+    !lockfile::is_lockfile_path(Path::new(&file_name(path)))
+        && !at_revision(path, revision).is_ok_and(|older| !older.entries.is_empty())
 }
 
 pub(super) fn on_disk(path: &Path) -> Result<Lockfile> {
+    read_from(path, &OnDisk::around(folder_of(path)))
+}
+
+fn read_from(path: &Path, project: &OnDisk) -> Result<Lockfile> {
     read_bounded(path)
-        .and_then(|bytes| {
-            lockfile::parse(&file_name(path), bytes, &OnDisk::around(folder_of(path)))
-        })
+        .and_then(|bytes| lockfile::parse(&file_name(path), bytes, project))
         .map_err(|cause| Error::about(path.display(), without_secrets(&cause)))
+}
+
+/// The real places of a lockfile, and of the files that reading it asks for, as far as it can be read.
+pub(super) fn files_read_for(path: &Path) -> Vec<PathBuf> {
+    let project = OnDisk::around(folder_of(path));
+    project.note(path);
+    read_from(path, &project).ok();
+    project.into_asked()
 }
 
 /// Empty if the revision does not have the file.
@@ -36,7 +115,7 @@ fn at_revision(path: &Path, revision: &str) -> Result<Lockfile> {
             path.display()
         ))
         .with_hint(
-            "Name a revision with --base REV, or give both lockfiles: bumpdiff --lock OLD NEW",
+            "Fetch that revision, name another with --base REV, or give both lockfiles: bumpdiff --lock OLD NEW",
         )
     };
     let project = AtRevision::find(folder_of(path), revision).map_err(unread)?;
@@ -54,65 +133,4 @@ pub(super) fn file_name(path: &Path) -> String {
         .unwrap_or_default()
         .to_string_lossy()
         .into_owned()
-}
-
-/// Splits `name/path`, or `name@version/path`, into the bump's position and the path inside it.
-fn locate_bump<'a>(bumps: &[Bump], wanted: &'a str) -> Result<(usize, Option<&'a str>)> {
-    let (name_end, _) = wanted
-        .match_indices('/')
-        .nth(usize::from(wanted.starts_with('@')))
-        .unwrap_or((wanted.len(), ""));
-    let name = &wanted[..name_end];
-    let inside = wanted
-        .get(name_end + 1..)
-        .filter(|inside| !inside.is_empty());
-    let versioned = |bump: &Bump| {
-        format!(
-            "{}@{}",
-            bump.name,
-            bump.locked.new.as_ref().map_or("", |new| &new.version)
-        )
-    };
-    let is_it = |bump: &Bump| {
-        bump.ecosystem.normal_name(&bump.name) == bump.ecosystem.normal_name(name)
-            || versioned(bump) == name
-    };
-    let reviewable = || (0..bumps.len()).filter(|&index| bumps[index].is_reviewable());
-    let found: Vec<usize> = reviewable().filter(|&index| is_it(&bumps[index])).collect();
-    let (problem, candidates) = match found[..] {
-        [index] => return Ok((index, inside)),
-        [] => (
-            format!("no bumped package is called {name}"),
-            reviewable().collect(),
-        ),
-        _ => (format!("{} bumps are of {name}", found.len()), found),
-    };
-    let list: String = candidates
-        .iter()
-        .map(|&index| {
-            format!(
-                "\n  {}",
-                crate::base::text::escape(&versioned(&bumps[index]))
-            )
-        })
-        .collect();
-    Err(Error::new(problem).with_hint(format!("With --lock, --file begins with one of:{list}")))
-}
-
-/// The package of a lockfile change that `--file` names.
-pub struct ChosenBump {
-    pub position: usize,
-    /// The rest of the flag, if it goes on to a file.
-    pub file: Option<FileRequest>,
-}
-
-impl ChosenBump {
-    pub fn find(bumps: &[Bump], typed: &FileRequest) -> Result<Self> {
-        let (position, inside) = locate_bump(bumps, &typed.path)?;
-        let file = inside.map(|path| FileRequest {
-            path: path.to_owned(),
-            line: typed.line,
-        });
-        Ok(ChosenBump { position, file })
-    }
 }

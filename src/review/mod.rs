@@ -1,8 +1,11 @@
 //! Two sides → everything known about one upgrade; a lockfile change → many of those.
 
 mod approving;
+mod base_revision;
 mod batch;
 mod changelog;
+mod checkout;
+mod chosen_bump;
 mod dependencies;
 mod discovery;
 mod file_request;
@@ -13,6 +16,7 @@ mod lock_input;
 mod notes;
 mod open;
 mod overview;
+mod platforms;
 mod preview;
 mod project;
 mod remarks;
@@ -29,14 +33,15 @@ use std::fs::File;
 use std::sync::{Arc, OnceLock};
 
 pub use batch::{ReviewedBump, review_each};
-pub use discovery::{LockReading, LockSource};
+pub use chosen_bump::ChosenBump;
+pub use discovery::{Base, LockReading, LockSource};
 pub use file_request::FileRequest;
 pub use identity::Identity;
-pub use ledger::{Approved, Ledger, Proposal};
-pub use lock_input::ChosenBump;
+pub use ledger::{Approved, Ledger, Proposal, Staleness};
 pub use notes::{NoteSite, WrittenNote};
 pub use open::{OTHERS_FILE, Opener, Source, Wanted};
 pub use overview::{DeclaredChange, Overview};
+pub use platforms::for_each_platform;
 pub use preview::Preview;
 pub use remarks::{Coverage, Remarks};
 pub use selection::{AsideTotals, Choices, Savings, SelectedFile, Selection};
@@ -44,13 +49,16 @@ pub use summary::{BumpStatus, Summary, incompleteness};
 pub use table::{LikeFindings, RowOrder, TableRow, TableSummary};
 pub use verdict::{Requirements, Verdict};
 
+use self::vetting::Vetting;
 use crate::analysis::advisories::{self, Advisory};
 use crate::analysis::api::{self, Api, Project};
 use crate::analysis::aside::SetAside;
 use crate::analysis::capabilities::{self, Capability};
+use crate::analysis::entry::EntryCheck;
 use crate::analysis::findings::{self, Evidence, Finding};
 use crate::analysis::repeats::Repeats;
 use crate::analysis::scope::ByScope;
+use crate::base::checksum::Checksum;
 use crate::base::error::Error;
 use crate::base::side::{Pair, Side};
 use crate::base::text::counted;
@@ -66,8 +74,11 @@ pub struct Review {
     /// The old one is absent for a first release.
     pub identities: Pair<Option<Identity>>,
     pub origins: Pair<Origin>,
-    /// Findings about how the archives were obtained.
-    known: Vec<Finding>,
+    vetting: Vetting,
+    /// Empty unless it is one of a lockfile change.
+    pub entry: EntryCheck,
+    /// Why the old side is missing, of a bump that has one.
+    old_failure: Option<Error>,
     inspection: OnceLock<Inspection>,
     repeats: ByScope<Repeats>,
     set_aside: ByScope<SetAside>,
@@ -80,6 +91,8 @@ pub struct Review {
     pub is_package: bool,
     /// Kept open, so that what is hashed is what was read.
     archives: Pair<Option<File>>,
+    /// Of those that came from the cache.
+    checked_hashes: Pair<Option<Checksum>>,
     hashes: OnceLock<Result<Pair<Option<String>>, Error>>,
 }
 
@@ -105,8 +118,9 @@ impl Review {
             manifests: self.comparison.manifests.as_ref(),
             origins: self.origins.as_ref(),
         };
+        let known = [&self.vetting.findings[..], &self.entry.findings].concat();
         Inspection {
-            findings: findings::find(evidence, self.known.clone()),
+            findings: findings::find(evidence, known),
             woken: survey
                 .live_files()
                 .filter(|code| code.is_woken)

@@ -6,10 +6,13 @@ use std::sync::Arc;
 
 use url::Url;
 
-use super::{Identity, Ledger, Review, vetting};
+use super::vetting::{self, Vetting};
+use super::{Identity, Ledger, Review};
 use crate::analysis::api::Project;
-use crate::analysis::findings::{Finding, Rule, Severity};
+use crate::analysis::entry::EntryCheck;
+use crate::analysis::findings::lock;
 use crate::archive::{Container, Entry, Mode, Package};
+use crate::base::checksum::Checksum;
 use crate::base::error::{Error, Result};
 use crate::base::limits::UnpackLimit;
 use crate::base::progress::Progress;
@@ -17,7 +20,7 @@ use crate::base::side::{Pair, Side};
 use crate::base::text;
 use crate::compare::Comparison;
 use crate::ecosystem;
-use crate::ecosystem::lockfile::{Bump, Difference};
+use crate::ecosystem::lockfile::{Bump, Difference, Locked};
 use crate::ecosystem::manifest::Manifest;
 use crate::ecosystem::registry::{
     Demands, Depth, Fetched, Fetcher, Form, Order, Origin, Publication, Release, Spec,
@@ -65,27 +68,44 @@ struct OpenSide {
 
 impl Opener {
     pub fn open(&self, wanted: &Wanted) -> Result<Review> {
-        let (archives, known) = match wanted {
-            Wanted::Sides(sources) => (self.obtain(sources)?, Vec::new()),
+        let archives = match wanted {
+            Wanted::Sides(sources) => self.obtain(sources)?,
             Wanted::Upgrade(spec) => {
                 let new = self.fetcher.resolve(spec)?;
-                (
-                    self.fetch(Pair::new(self.fetcher.before(&new)?, Some(new)), None)?,
-                    Vec::new(),
-                )
+                self.fetch(Pair::new(self.fetcher.before(&new)?, Some(new)), None)?
             }
-            Wanted::Sources(releases) => (
-                self.fetch(releases.clone(), Some(Form::Source))?,
-                Vec::new(),
-            ),
-            Wanted::Bump(bump) => vetting::fetch(&self.fetcher, bump)?,
+            Wanted::Sources(releases) => self.fetch(releases.clone(), Some(Form::Source))?,
+            Wanted::Bump(bump) => return self.open_bump(bump),
             Wanted::OtherDifferences(others) => return Ok(review_of_others(others)),
         };
-        let mut review = self.compare(archives, known)?;
-        if let Wanted::Bump(bump) = wanted {
-            review.bump = Some(bump.clone());
-        }
-        Ok(review)
+        self.compare(archives)
+    }
+
+    /// The new side is what gets installed, so it is read even if the old one cannot be.
+    fn open_bump(&self, bump: &Bump) -> Result<Review> {
+        let open = |sides: Pair<Option<&Locked>>| {
+            let (archives, vetting) = vetting::fetch(&self.fetcher, bump, sides)?;
+            let review = self.compare(archives)?;
+            Ok(Review {
+                entry: EntryCheck::of(bump, Some(&review.comparison)),
+                bump: Some(Box::new(bump.clone())),
+                vetting,
+                ..review
+            })
+        };
+        let sides = bump.published();
+        open(sides).or_else(|error: Error| {
+            if sides.old.is_none() {
+                return Err(error);
+            }
+            let mut review = open(Pair::new(None, sides.new))?;
+            review
+                .vetting
+                .findings
+                .push(lock::failure(Side::Old, &error));
+            review.old_failure = Some(error);
+            Ok(review)
+        })
     }
 
     fn fetch(&self, releases: Pair<Option<Release>>, form: Option<Form>) -> Result<Archives> {
@@ -98,6 +118,7 @@ impl Opener {
                     form,
                     ..Demands::default()
                 },
+                platform: None,
             })
         });
         self.fetcher.fetch(
@@ -141,24 +162,28 @@ impl Opener {
         ))
     }
 
-    fn compare(&self, archives: Archives, known: Vec<Finding>) -> Result<Review> {
+    fn compare(&self, archives: Archives) -> Result<Review> {
         // Not on the workers: a pipe may be slow, and both must be read at once even on one core.
         let sides = archives
             .as_ref()
             .map_on_threads(|archive| self.read(archive.as_ref()))
             .transpose()?;
         let _activity = self.progress.start("Comparing files".to_owned());
+        let checked_hashes: Pair<Option<Checksum>> = archives
+            .as_ref()
+            .map(|archive| archive.as_ref()?.hash.clone());
         let origins =
             archives.map(|archive| archive.map(|archive| archive.origin).unwrap_or_default());
         Ok(Review {
             project: self.project.clone(),
             ledger: Arc::clone(&self.ledger),
-            ..review(sides, origins, known)
+            checked_hashes,
+            ..review(sides, origins)
         })
     }
 
     fn read(&self, archive: Option<&Fetched>) -> Result<OpenSide> {
-        let Some(Fetched { path, origin }) = archive else {
+        let Some(Fetched { path, origin, .. }) = archive else {
             return Ok(OpenSide {
                 package: Package::nothing(),
                 manifest: Manifest::default(),
@@ -191,11 +216,12 @@ impl Opener {
 fn at_hand(path: &Path) -> Fetched {
     Fetched {
         path: path.to_owned(),
+        hash: None,
         origin: Origin::default(),
     }
 }
 
-fn review(sides: Pair<OpenSide>, origins: Pair<Origin>, known: Vec<Finding>) -> Review {
+fn review(sides: Pair<OpenSide>, origins: Pair<Origin>) -> Review {
     let Pair { old, new } = sides;
     Review {
         comparison: Comparison::new(
@@ -204,7 +230,9 @@ fn review(sides: Pair<OpenSide>, origins: Pair<Origin>, known: Vec<Finding>) -> 
         ),
         identities: Pair::new(old.identity, new.identity),
         origins,
-        known,
+        vetting: Vetting::default(),
+        entry: EntryCheck::default(),
+        old_failure: None,
         inspection: Default::default(),
         repeats: Default::default(),
         set_aside: Default::default(),
@@ -214,6 +242,7 @@ fn review(sides: Pair<OpenSide>, origins: Pair<Origin>, known: Vec<Finding>) -> 
         is_package: true,
         ledger: Arc::default(),
         archives: Pair::new(old.archive, new.archive),
+        checked_hashes: Pair::default(),
         hashes: Default::default(),
     }
 }
@@ -248,14 +277,9 @@ fn review_of_others(others: &[Difference]) -> Review {
             archive: None,
         }
     };
-    let unchecked = Finding::new(
-        Rule::NotInspected,
-        Severity::Low,
-        "No rule checks these differences.",
-    );
     Review {
         is_package: false,
-        ..review(Pair::from_fn(open), Pair::default(), vec![unchecked])
+        ..review(Pair::from_fn(open), Pair::default())
     }
 }
 

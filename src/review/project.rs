@@ -1,10 +1,14 @@
 //! The files around a lockfile, on disk or at a git revision. Nothing outside the project is read.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::git::git;
+use ignore::WalkBuilder;
+
+use super::git::{self, git};
+use crate::base::folders::folder_of;
 use crate::base::limits;
 use crate::ecosystem::lockfile::ProjectFiles;
 
@@ -14,13 +18,26 @@ const OUTSIDE: &str = "it is outside the project";
 
 pub struct OnDisk {
     folder: PathBuf,
+    /// The real places of the files that were asked for.
+    asked: RefCell<Vec<PathBuf>>,
 }
 
 impl OnDisk {
     pub fn around(folder: &Path) -> Self {
         OnDisk {
             folder: folder.to_owned(),
+            asked: RefCell::default(),
         }
+    }
+
+    /// Both a link and what it leads to.
+    pub fn note(&self, path: &Path) {
+        let places = [real_place(path), path.canonicalize().ok()];
+        self.asked.borrow_mut().extend(places.into_iter().flatten());
+    }
+
+    pub fn into_asked(self) -> Vec<PathBuf> {
+        self.asked.into_inner()
     }
 
     /// The git checkout; else the current folder, if the lockfile is in it; else the lockfile's own.
@@ -40,6 +57,7 @@ impl OnDisk {
 
 impl ProjectFiles for OnDisk {
     fn read(&self, path: &Path) -> Result<Vec<u8>, String> {
+        self.note(&self.folder.join(path));
         let real = self
             .folder
             .join(path)
@@ -55,6 +73,40 @@ impl ProjectFiles for OnDisk {
         }
         read_bounded(&real)
     }
+
+    fn folders_with(&self, file_name: &str) -> Result<Vec<String>, String> {
+        let mut walk = WalkBuilder::new(&self.folder);
+        walk.filter_entry(|entry| entry.file_name() != "node_modules");
+        let mut folders = Vec::new();
+        for entry in walk.sort_by_file_name(Ord::cmp).build() {
+            let entry = entry.map_err(|error| error.to_string())?;
+            if entry.file_name() == file_name
+                && let Ok(below) = folder_of(entry.path()).strip_prefix(&self.folder)
+            {
+                folders.push(below.to_string_lossy().replace('\\', "/"));
+            }
+        }
+        Ok(folders)
+    }
+}
+
+/// One spelling for all the paths to a file, which may be a link or be gone.
+pub fn real_place(path: &Path) -> Option<PathBuf> {
+    let (folder, below) = existing_part(folder_of(path));
+    Some(
+        folder
+            .canonicalize()
+            .ok()?
+            .join(below)
+            .join(path.file_name()?),
+    )
+}
+
+/// The nearest folder that exists, and the rest of the path.
+fn existing_part(folder: &Path) -> (&Path, &Path) {
+    let above = folder.ancestors().find(|above| above.is_dir());
+    let below = above.and_then(|above| folder.strip_prefix(above).ok());
+    (above.unwrap_or(Path::new(".")), below.unwrap_or(folder))
 }
 
 pub fn read_bounded(path: &Path) -> Result<Vec<u8>, String> {
@@ -69,12 +121,16 @@ pub fn read_bounded(path: &Path) -> Result<Vec<u8>, String> {
 }
 
 pub struct AtRevision {
+    /// One that still exists, for git to run in.
     folder: PathBuf,
+    /// From there to the lockfile's.
+    below: PathBuf,
     tree: String,
 }
 
 impl AtRevision {
     pub fn find(folder: &Path, revision: &str) -> Result<Self, String> {
+        let (folder, below) = existing_part(folder);
         let tree = git(
             folder,
             &[
@@ -86,13 +142,14 @@ impl AtRevision {
         )?;
         Ok(AtRevision {
             folder: folder.to_owned(),
+            below: below.to_owned(),
             tree: String::from_utf8_lossy(&tree).trim().to_owned(),
         })
     }
 
     /// `None` if the revision does not have it. A link is followed within the revision.
     pub fn file(&self, path: &Path) -> Result<Option<Vec<u8>>, String> {
-        let mut path = path.to_owned();
+        let mut path = self.below.join(path);
         for _ in 0..MOST_LINKS {
             if path.is_absolute() {
                 return Err(OUTSIDE.to_owned());
@@ -119,5 +176,16 @@ impl ProjectFiles for AtRevision {
     fn read(&self, path: &Path) -> Result<Vec<u8>, String> {
         self.file(path)?
             .ok_or_else(|| "that revision does not have it".to_owned())
+    }
+
+    fn folders_with(&self, file_name: &str) -> Result<Vec<String>, String> {
+        let all = git::paths(&self.folder, &["ls-tree", "-rz", "--name-only", &self.tree])?;
+        let folder = |path: &String| {
+            let path = Path::new(path).strip_prefix(&self.below).ok()?;
+            let is_wanted =
+                path.ends_with(file_name) && !path.iter().any(|it| it == "node_modules");
+            is_wanted.then(|| path.parent()?.to_str().map(str::to_owned))?
+        };
+        Ok(all.iter().filter_map(folder).collect())
     }
 }

@@ -106,9 +106,14 @@ impl Review {
             .chain(stop)
             .collect();
         let files = self.files_by_key(&sites);
-        remarks
-            .reviewed
-            .extend(saved.reviewed.iter().filter_map(|key| files.get(key)));
+        for (key, &file) in &files {
+            if saved
+                .reviewed
+                .contains(&key.of_mark(&self.comparison[file]))
+            {
+                remarks.reviewed.insert(file);
+            }
+        }
         if let Some(NoteSite::Lines { first, .. }) = stop.and_then(|stop| site_in(&files, stop)) {
             remarks.stop = Some(first);
         }
@@ -157,7 +162,8 @@ impl Review {
     pub fn save_marks(&self, files: &[FileId], is_reviewed: bool) -> Result<()> {
         let keys: Vec<Result<ChangeKey>> = files
             .iter()
-            .map(|&file| ChangeKey::of(&self.comparison[file]))
+            .map(|&file| &self.comparison[file])
+            .map(|file| Ok(ChangeKey::of(file)?.of_mark(file)))
             .collect();
         self.store().update(Update::Mark {
             changes: keys.iter().flatten().cloned().collect(),

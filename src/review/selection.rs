@@ -122,7 +122,7 @@ impl Selection {
         let approval = review.approval();
         let mut judged = findings.unwrap_or_default().to_vec();
         if let Some(approved) = &approval {
-            approved.approval.accept(&mut judged);
+            approved.accept(&mut judged);
         }
         let describer = Describer {
             review,

@@ -1,19 +1,18 @@
 //! What a lockfile's table knows of one package.
 
-use super::approving::subject_of_entry;
 use super::identity::{self, Identity};
-use super::ledger::{Approved, Ledger, Proposal};
+use super::ledger::{Applicant, Approved, Ledger, Proposal, Staleness};
 use super::notes::WrittenNote;
 use super::totals::Totals;
 use super::verdict::Verdict;
-use crate::analysis::findings::Finding;
+use crate::analysis::entry::EntryCheck;
 use crate::analysis::findings::lock::{self, Proof};
+use crate::analysis::findings::{Finding, Rule};
 use crate::base::error::Error;
 use crate::base::side::Pair;
 use crate::base::text::{self, counted};
 use crate::ecosystem::lockfile::{Bump, Locked, Standing, Succession, Supplier};
 use crate::fetch::without_secrets;
-use crate::state::approvals::ApprovalSubject;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -49,7 +48,12 @@ pub struct Summary {
     pub findings: Vec<Finding>,
     pub succession: Succession,
     pub is_downgrade: bool,
-    pub has_hash: bool,
+    /// `None` if it is not from a lockfile.
+    pub has_hash: Option<bool>,
+    /// Whether both entries are shown to accept the same archives.
+    pub has_same_bytes: bool,
+    pub entry: EntryCheck,
+    pub platform: Option<String>,
     pub is_complete: bool,
     /// How many breaking changes touch the project, and how many there are. `None` if it does not name the package.
     pub touching: Option<[usize; 2]>,
@@ -61,10 +65,10 @@ pub struct Summary {
     pub remarks_error: Option<Error>,
     /// Whether it brings anything from outside the project.
     pub is_foreign: bool,
-    /// `None` while it is being read, and if only a part could be.
-    pub(super) subject: Option<ApprovalSubject>,
+    /// `None` while it is being read, if only a part could be, and if its hash failed.
+    pub(super) applicant: Option<Applicant>,
     pub approval: Option<Approved>,
-    pub is_approved_for_other_bytes: bool,
+    pub stale_approval: Option<Staleness>,
 }
 
 impl Summary {
@@ -75,6 +79,11 @@ impl Summary {
         let versions = locked
             .both()
             .map(|both| both.map(|locked| bump.ecosystem.version(&locked.version)));
+        let unread = (!bump.is_reviewable()).then(|| EntryCheck::of(bump, None));
+        let findings = |check: &EntryCheck| {
+            let of_source = lock::find(bump, &Proof::default(), || Ok(Vec::new()));
+            [check.findings.clone(), of_source].concat()
+        };
         Summary {
             status: match reason {
                 Some(_) => BumpStatus::NotReviewed,
@@ -84,15 +93,14 @@ impl Summary {
             reason: reason.map(without_secrets),
             totals: None,
             excluded_files: 0,
-            findings: if bump.is_reviewable() {
-                Vec::new()
-            } else {
-                lock::find(bump, &Proof::default(), || Ok(Vec::new()))
-            },
+            findings: unread.as_ref().map(findings).unwrap_or_default(),
             succession: bump.succession,
             is_downgrade: !bump.is_other_package()
                 && versions.is_some_and(|versions| versions.new < versions.old),
-            has_hash: locked.new.is_some_and(|new| new.is_hashed()),
+            has_hash: (locked.new.is_none() || !bump.fields.is_empty())
+                .then(|| locked.new.is_some_and(Locked::is_hashed)),
+            has_same_bytes: false,
+            platform: bump.platform.clone(),
             is_complete: true,
             touching: None,
             standing: bump.standing.clone(),
@@ -103,9 +111,12 @@ impl Summary {
             is_foreign: locked.new.is_some_and(|new| {
                 !matches!(new.supplier, Supplier::Workspace | Supplier::Bundled)
             }),
-            subject: (!bump.is_reviewable()).then(|| subject_of_entry(bump)),
+            applicant: unread
+                .as_ref()
+                .map(|check| Applicant::of_entry(bump, check)),
+            entry: unread.unwrap_or_default(),
             approval: None,
-            is_approved_for_other_bytes: false,
+            stale_approval: None,
         }
     }
 
@@ -119,22 +130,21 @@ impl Summary {
 
     /// Takes its approval from the ledger as that now stands.
     pub fn consult(&mut self, ledger: &Ledger) {
-        self.approval = self
-            .subject
-            .as_ref()
-            .and_then(|subject| ledger.find(subject));
-        self.is_approved_for_other_bytes = self
-            .subject
-            .as_ref()
-            .is_some_and(|subject| ledger.has_other_bytes(subject));
+        let applicant = self.applicant.as_ref();
+        self.approval = applicant.and_then(|applicant| ledger.find(applicant));
+        self.stale_approval = applicant
+            .filter(|_| self.needs_approval())
+            .and_then(|applicant| ledger.staleness(applicant));
         if let Some(approved) = &self.approval {
-            approved.approval.accept(&mut self.findings);
+            approved.accept(&mut self.findings);
         }
     }
 
-    /// What only goes away, or is the project's own, needs none unless it has a finding.
+    /// What only goes away, keeps its bytes or is the project's own needs none, unless more is said of it.
     pub fn needs_approval(&self) -> bool {
-        self.is_foreign || !self.findings.is_empty()
+        (self.is_foreign && !self.has_same_bytes)
+            || self.entry.alters_install
+            || !self.findings.is_empty()
     }
 
     pub fn lacks_approval(&self) -> bool {
@@ -149,8 +159,23 @@ impl Summary {
 
     /// The same, also where it would replace an approval, as for a new reason or note.
     pub fn renewal(&self) -> Option<Proposal> {
-        let subject = self.subject.clone().filter(|_| self.needs_approval())?;
-        Some(Proposal::new(subject, &self.findings, &self.notes))
+        let applicant = self.applicant.as_ref().filter(|_| self.needs_approval())?;
+        let subject = applicant.subject.clone();
+        Some(Proposal::new(
+            subject,
+            &self.entry,
+            &self.findings,
+            &self.notes,
+        ))
+    }
+
+    /// For one that is read, lacks an approval and has no proposal.
+    pub fn why_beyond_approval(&self) -> &'static str {
+        if self.findings.iter().any(|it| it.rule == Rule::HashMismatch) {
+            "its hash failed"
+        } else {
+            "not all of it could be read"
+        }
     }
 
     /// One that could not be fetched is settled by an approval of its entry.

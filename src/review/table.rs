@@ -154,10 +154,9 @@ fn joined(all: &[&Summary]) -> Summary {
         .collect();
     row.reviewed_files = all.iter().map(|summary| summary.reviewed_files).sum();
     row.excluded_files = all.iter().map(|summary| summary.excluded_files).sum();
-    row.is_approved_for_other_bytes = all
-        .iter()
-        .any(|summary| summary.is_approved_for_other_bytes);
-    row.has_hash = all.iter().all(|summary| summary.has_hash);
+    row.stale_approval = all.iter().find_map(|summary| summary.stale_approval);
+    row.has_hash = all.iter().map(|summary| summary.has_hash).min().flatten();
+    row.has_same_bytes = all.iter().all(|summary| summary.has_same_bytes);
     row.is_complete = all.iter().all(|summary| summary.is_complete);
     row.standing = all
         .iter()

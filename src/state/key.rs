@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::archive::Privileges;
 use crate::base::error::Result;
 use crate::base::side::{Pair, Side};
 use crate::base::text;
@@ -19,6 +20,19 @@ impl ChangeKey {
             .as_ref()
             .map(|hash| hash.as_deref().unwrap_or_default());
         ChangeKey(text::hex(&Sha256::digest(format!("upgrade {old} {new}"))))
+    }
+
+    /// A mark also goes by a setuid or setgid bit that the change sets or clears. A note stays with the bytes.
+    pub fn of_mark(&self, file: &FileChange) -> Self {
+        let bits = file
+            .entries()
+            .map(|entry| entry.map_or(Privileges::NONE, |entry| entry.privileges.of_identity()));
+        if bits.differs() {
+            let text = format!("{} {} {}", self.0, bits.old, bits.new);
+            ChangeKey(text::hex(&Sha256::digest(text)))
+        } else {
+            self.clone()
+        }
     }
 
     pub fn of(file: &FileChange) -> Result<Self> {

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use super::saved::{Saved, Unusable, Update};
 use crate::base::checksum::file_key;
 use crate::base::error::{Error, Result};
-use crate::base::folders::{Folder, write_atomically};
+use crate::base::folders::Folder;
+use crate::base::saving::{Readers, link_target, write_atomically};
 
 pub struct Store {
     /// `None` for a user without a home.
@@ -112,11 +113,12 @@ fn read(path: &Path) -> io::Result<Result<Saved, Unusable>> {
 }
 
 fn write(path: &Path, saved: Saved, package: &str) -> io::Result<()> {
-    write_atomically(path, &saved.into_json(package)?)
+    write_atomically(path, &saved.into_json(package)?, Readers::Owner)
 }
 
 /// Renames a damaged file to the first free name.
 fn set_aside(path: &Path) -> io::Result<()> {
+    let path = &link_target(path)?;
     let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}")));
     fs::rename(path, names.find(|name| !name.exists()).unwrap_or_default())
 }
@@ -155,12 +157,12 @@ mod tests {
         let store = Store::under(Some(folder.path().into()), "p");
         let path = store.path.clone().unwrap();
 
-        write_atomically(&path, b"{\"version\": 3}").unwrap();
+        write_atomically(&path, b"{\"version\": 3}", Readers::Owner).unwrap();
         assert!(store.load().unwrap_err().message.contains("newer"));
         assert!(store.update(mark("a".into())).is_err());
         assert_eq!(fs::read(&path).unwrap(), b"{\"version\": 3}");
 
-        write_atomically(&path, b"{\"vers").unwrap();
+        fs::write(&path, b"{\"vers").unwrap();
         assert!(store.load().unwrap_err().message.contains("damaged"));
         store.update(mark("a".into())).unwrap();
         assert_eq!(

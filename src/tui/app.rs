@@ -74,12 +74,12 @@ impl App {
         match start {
             Start::Review(opening) => app.open(opening),
             Start::Table { reading, first } => {
-                let table = BumpTable::new(reading, first.as_ref().map(|first| first.position));
+                let table = BumpTable::new(reading, first.as_ref().map(|first| first.positions[0]));
                 let bumps = table.bumps();
                 app.context.jobs.push(Job::ReviewAll(Arc::clone(&bumps)));
                 app.table = Some(table);
-                if let Some(first) = first {
-                    let wanted = Wanted::Bump(Box::new(bumps[first.position].clone()));
+                if let Some(first) = first.filter(|it| bumps[it.positions[0]].is_reviewable()) {
+                    let wanted = Wanted::Bump(Box::new(bumps[first.positions[0]].clone()));
                     app.open(Opening {
                         wanted,
                         start: first.file,
@@ -197,7 +197,9 @@ impl App {
                 }
             }
             Message::Copied(Ok(notice)) => context.tell(&notice),
-            Message::NotSaved(error) | Message::Copied(Err(error)) => context.warn(&error),
+            Message::NotSaved(error)
+            | Message::NotApproved(error)
+            | Message::Copied(Err(error)) => context.warn(&error),
         }
     }
 

@@ -37,7 +37,9 @@ pub enum Message {
     /// How many approvals were written.
     Approved(usize),
     Answer(ScreenId, Answer),
+    /// A mark or a note, which is tried again.
     NotSaved(Error),
+    NotApproved(Error),
     /// Where the text went.
     Copied(Result<String>),
 }
@@ -48,7 +50,7 @@ pub enum Answer {
     /// Findings, views or repeats are now ready in the review.
     Learned,
     Selected(Box<Selected>),
-    Loaded(LoadedFile),
+    Loaded(Box<LoadedFile>),
     Outlined(Outline),
     Found {
         terms: Terms,

@@ -17,6 +17,7 @@ mod output;
 mod reason;
 mod review;
 mod runner;
+mod saves;
 mod scroll;
 mod signals;
 mod start;
@@ -24,6 +25,7 @@ mod table;
 mod terminal;
 mod work;
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
@@ -81,22 +83,32 @@ pub fn run(opener: Arc<Opener>, start: Start, preferences: Preferences, look: Lo
             runner.start(job);
         }
         drop(terminal);
-        runner.finish_saving();
-        warn_of_unsaved(&messages);
+        warn_of_unsaved(runner.finish_saving(), &messages);
         end.obey();
         outcome.map_err(broken)?;
     }
     app.outcome()
 }
 
-/// A save that failed after the last frame.
-fn warn_of_unsaved(messages: &Receiver<Message>) {
-    for message in messages.try_iter() {
-        if let Message::NotSaved(error) = message {
-            // The terminal may be gone.
-            writeln!(io::stderr(), "bumpdiff: {}", text::escape(&error.message)).ok();
-            break;
-        }
+/// Marks and notes that failed to the last, and approvals that failed after the last frame.
+fn warn_of_unsaved(unsaved: Vec<(Error, Option<String>)>, messages: &Receiver<Message>) {
+    let (errors, notes): (Vec<Error>, Vec<Option<String>>) = unsaved.into_iter().unzip();
+    let of_approvals = messages.try_iter().filter_map(|message| match message {
+        Message::NotApproved(error) => Some(error),
+        _ => None,
+    });
+    let causes: BTreeSet<String> = errors
+        .into_iter()
+        .chain(of_approvals)
+        .map(|it| it.message)
+        .collect();
+    let notes = notes.into_iter().flatten().filter(|note| !note.is_empty());
+    for line in causes
+        .into_iter()
+        .chain(notes.map(|note| format!("this note is not saved: {note}")))
+    {
+        // The terminal may be gone.
+        writeln!(io::stderr(), "bumpdiff: {}", text::escape(&line)).ok();
     }
 }
 

@@ -7,9 +7,10 @@ use std::thread::{self, JoinHandle};
 
 use super::jobs::{Job, ReviewJob, ScreenId, SearchOrder};
 use super::messages::{Answer, Message};
+use super::saves::{PendingSaves, Save};
 use super::{clipboard, work};
 use crate::analysis::outline;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::compare::Presentation;
 use crate::review::{Opener, Review};
 
@@ -19,6 +20,7 @@ pub struct Runner {
     loading: Queue,
     colouring: Queue,
     saving: Queue,
+    pending: PendingSaves,
     /// A search that is not this one gives up.
     latest_search: Arc<AtomicU64>,
 }
@@ -31,6 +33,7 @@ impl Runner {
             loading: Queue::new(Backlog::DoNewest),
             colouring: Queue::new(Backlog::DoNewest),
             saving: Queue::new(Backlog::DoAll),
+            pending: PendingSaves::default(),
             latest_search: Arc::default(),
         }
     }
@@ -51,7 +54,7 @@ impl Runner {
                 document.highlights.colour(&lines);
                 send(&messages, Message::Coloured);
             }),
-            Job::Recount(review, bump, mut summary) => self.saving.add(move || {
+            Job::Recount(review, bump, mut summary) => self.after_saves(move || {
                 summary.take_remarks(&review);
                 send(&messages, Message::Summarised { bump, summary });
             }),
@@ -71,10 +74,9 @@ impl Runner {
 
     fn start_on(&self, review: Arc<Review>, job: ReviewJob, asker: Asker) {
         match job {
-            // In line with the saves, so that marks made a moment ago are there.
-            ReviewJob::LoadRemarks => self
-                .saving
-                .add(move || asker.answer(Answer::Remarks(review.load_remarks().map(Box::new)))),
+            ReviewJob::LoadRemarks => self.after_saves(move || {
+                asker.answer(Answer::Remarks(review.load_remarks().map(Box::new)));
+            }),
             ReviewJob::FindFindings => asker.learn(move || _ = review.findings()),
             ReviewJob::FindRepeats(scope) => asker.learn(move || _ = review.repeats(&scope)),
             ReviewJob::SetAside(scope) => asker.learn(move || _ = review.set_aside(&scope)),
@@ -94,9 +96,9 @@ impl Runner {
                     asker.answer(Answer::Learned);
                 }
             }),
-            ReviewJob::Load(file, lens) => self
-                .loading
-                .add(move || asker.answer(Answer::Loaded(work::load(&review, file, lens)))),
+            ReviewJob::Load(file, lens) => self.loading.add(move || {
+                asker.answer(Answer::Loaded(Box::new(work::load(&review, file, lens))));
+            }),
             ReviewJob::Search(order) => self.search(review, order, asker),
             ReviewJob::Excerpts {
                 heading,
@@ -107,16 +109,17 @@ impl Runner {
                 asker.answer(Answer::Excerpts { heading, excerpts });
             }),
             ReviewJob::SaveMarks { files, is_reviewed } => {
-                self.save(asker, move || review.save_marks(&files, is_reviewed));
+                self.save(asker, None, move || review.save_marks(&files, is_reviewed));
             }
             ReviewJob::SaveNote {
                 site,
                 text,
                 replaced,
-            } => self.save(asker, move || review.save_note(site, text, replaced)),
-            ReviewJob::SaveStop(point) => self.save(asker, move || review.save_stop(point)),
-            // After the notes that it takes in.
-            ReviewJob::Approve(reason) => self.saving.add(move || {
+            } => self.save(asker, Some(text.clone()), move || {
+                review.save_note(site, text.clone(), replaced.clone())
+            }),
+            ReviewJob::SaveStop(point) => self.save(asker, None, move || review.save_stop(point)),
+            ReviewJob::Approve(reason) => self.after_saves(move || {
                 let proposals = review.proposal().map(|proposal| vec![proposal]);
                 send(
                     &asker.messages,
@@ -126,11 +129,27 @@ impl Runner {
         }
     }
 
-    fn save(&self, asker: Asker, save: impl FnOnce() -> Result<()> + Send + 'static) {
+    fn save(
+        &self,
+        asker: Asker,
+        note: Option<String>,
+        write: impl Fn() -> Result<()> + Send + 'static,
+    ) {
+        let pending = self.pending.clone();
+        let write = Box::new(write);
         self.saving.add(move || {
-            if let Err(error) = save() {
+            if let Some((error, _)) = pending.flush(Some(Save { write, note })).pop() {
                 send(&asker.messages, Message::NotSaved(error));
             }
+        });
+    }
+
+    /// For what reads the saved marks and notes, so that those made a moment ago are there.
+    fn after_saves(&self, chore: impl FnOnce() + Send + 'static) {
+        let pending = self.pending.clone();
+        self.saving.add(move || {
+            pending.flush(None);
+            chore();
         });
     }
 
@@ -149,10 +168,11 @@ impl Runner {
         });
     }
 
-    /// Other jobs end with the process. A mark that was made must reach the disk.
-    pub fn finish_saving(self) {
+    /// Other jobs end with the process. A mark that was made must reach the disk. Returns what did not.
+    pub fn finish_saving(self) -> Vec<(Error, Option<String>)> {
         drop(self.saving.chores);
         self.saving.thread.join().ok();
+        self.pending.flush(None)
     }
 }
 

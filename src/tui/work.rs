@@ -100,7 +100,7 @@ pub fn approve(ledger: &Ledger, proposals: Result<Vec<Proposal>>, reason: &str) 
         }
         ledger.save()
     });
-    saved.map_or_else(Message::NotSaved, Message::Approved)
+    saved.map_or_else(Message::NotApproved, Message::Approved)
 }
 
 /// In the order given, reading each file once.

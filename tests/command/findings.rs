@@ -248,8 +248,8 @@ fn install_hooks_are_ranked_by_what_is_new() {
     sandbox.write("first.tgz", npm_tarball("x", "1.0.0", &run, &[]));
     sandbox
         .run("/dev/null first.tgz --fail-on high")
-        .ok()
-        .prints(&["medium", "has an install script"]);
+        .exits(1)
+        .prints(&["has an install script"]);
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn an_address_that_no_hash_ties_down_must_be_the_registrys() {
     let either = format!("{hash} {}", integrity(b"other"));
     assert_eq!(
         bump(format!("{own}/other/-/other-1.0.0.tgz"), Some(&either)),
-        ["high unverified-address"]
+        ["high unverified-address", "medium unlisted-file"]
     );
 }
 
@@ -95,8 +95,14 @@ fn each_file_of_a_python_release_is_held_to_the_index() {
         )
     };
     assert_eq!(bump(""), NONE);
-    assert_eq!(bump(&planted("demo-1.10.0")), ["medium unverified-address"]);
-    assert_eq!(bump(&planted("other-1.0")), ["high unverified-address"]);
+    assert_eq!(
+        bump(&planted("demo-1.10.0")),
+        ["medium unverified-address", "medium unlisted-file"]
+    );
+    assert_eq!(
+        bump(&planted("other-1.0")),
+        ["high unverified-address", "medium unlisted-file"]
+    );
 }
 
 #[test]
@@ -170,7 +176,7 @@ fn a_hash_of_no_listed_file_is_named() {
     let pinned = format!("demo==1.0 --hash=sha256:{}", sha256(&archive));
     registry.publish_python("demo", "demo-1.0-py3-none-any.whl", archive, false);
     let sandbox = registry.sandbox();
-    let caveat = ["also accepts 1 file that the index does not list"];
+    let caveat = ["also accepts 1 file that the registry does not list"];
     sandbox.write("old", "");
     sandbox.write("new", &pinned);
     sandbox.run("--lock old new").ok().omits(&caveat);
@@ -227,27 +233,17 @@ fn leaving_the_registry_is_high_and_the_projects_own_packages_are_quiet() {
 }
 
 #[test]
-fn only_what_a_dependency_bundles_is_not_downloaded() {
-    let lock = |holder_is_bundled: bool, version: &str| {
+fn what_the_project_itself_bundles_is_downloaded() {
+    let lock = |version: &str| {
         let packages = json!({
-            "node_modules/holder": { "version": "1.0.0", "inBundle": holder_is_bundled },
+            "node_modules/holder": { "version": "1.0.0", "inBundle": true },
             "node_modules/holder/node_modules/demo": { "version": version, "inBundle": true },
         });
         json!({ "lockfileVersion": 3, "packages": packages }).to_string()
     };
     let sandbox = stocked().sandbox();
-    for (holder_is_bundled, status) in [(false, "not-reviewed"), (true, "changed")] {
-        assert_eq!(
-            found(
-                &sandbox,
-                &lock(holder_is_bundled, "1.2.0"),
-                &lock(holder_is_bundled, "1.10.0"),
-                ""
-            ),
-            NONE
-        );
-        assert_eq!(sandbox.json("--lock old new")["status"], status);
-    }
+    assert_eq!(found(&sandbox, &lock("1.2.0"), &lock("1.10.0"), ""), NONE);
+    assert_eq!(sandbox.json("--lock old new")["status"], "changed");
 }
 
 #[test]

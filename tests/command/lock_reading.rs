@@ -58,9 +58,9 @@ fn one_changed_value_is_never_called_no_difference() {
 #[test]
 fn what_is_no_bump_is_counted_and_shown_but_layout_is_not() {
     let sandbox = Sandbox::new();
-    sandbox.write("old", r#"{"lockfileVersion": 3, "packages": {"node_modules/a": {"version": "1.0.0", "bin": {"a": "a.js"}}}}"#);
-    sandbox.write("same", "{\"packages\": {\"node_modules/a\": {\n\"bin\": {\"a\": \"a.js\"}, \"version\": \"1.0.0\"}},\n\"lockfileVersion\": 3}");
-    sandbox.write("new", r#"{"lockfileVersion": 3, "packages": {"node_modules/a": {"version": "1.0.0", "bin": {"a": "https://me:secret@example.invalid/b.js"}}}}"#);
+    sandbox.write("old", r#"{"lockfileVersion": 3, "packages": {"node_modules/a": {"version": "1.0.0", "funding": {"a": "a.js"}}}}"#);
+    sandbox.write("same", "{\"packages\": {\"node_modules/a\": {\n\"funding\": {\"a\": \"a.js\"}, \"version\": \"1.0.0\"}},\n\"lockfileVersion\": 3}");
+    sandbox.write("new", r#"{"lockfileVersion": 3, "packages": {"node_modules/a": {"version": "1.0.0", "funding": {"a": "https://me:secret@example.invalid/b.js"}}}}"#);
     sandbox
         .run("--lock old same --exit-code")
         .ok()
@@ -70,8 +70,8 @@ fn what_is_no_bump_is_counted_and_shown_but_layout_is_not() {
             .run(&format!("--lock old new --exit-code {flags}"))
             .exits(1)
             .prints(&[
-                "Other differences, not checked (1)",
-                r#"packages › node_modules/a › bin › a: "a.js" → "https://example.invalid/b.js""#,
+                "Other differences, with nothing to approve (1)",
+                r#"packages › node_modules/a › funding › a: "a.js" → "https://example.invalid/b.js""#,
             ])
             .omits(&["No differences", "secret"]);
     }
@@ -173,14 +173,14 @@ fn a_tools_file_name_decides_the_format() {
             .run(&format!("--lock /dev/null {name}"))
             .fails_with(&[cause]);
     }
-    sandbox.write("package-lock.json", r#"{"_meta": {"pipfile-spec": 6}, "packages": {"node_modules/a": {"version": "github:a/b"}}}"#);
+    sandbox.write("package-lock.json", r#"{"_meta": {"pipfile-spec": 6}, "lockfileVersion": 3, "packages": {"node_modules/a": {"version": "github:a/b"}}}"#);
     assert_eq!(
         rows(
             &sandbox
                 .run("--lock /dev/null package-lock.json --format json")
                 .ok()
         ),
-        ["not-reviewed a - github:a/b"]
+        ["not-reviewed _meta - -", "not-reviewed a - github:a/b"]
     );
 }
 

@@ -90,7 +90,13 @@ fn every_format_is_read_however_it_was_saved() {
             .iter()
             .find(|package| package["status"] == "changed")
             .unwrap();
-        assert_eq!(findings_of(demo), [""; 0], "{format}");
+        // Three samples have what the archive or the index lacks: a dependency, a command and a file.
+        let expected = match format {
+            "yarn" | "bun" => &["medium entry-mismatch"][..],
+            "requirements" => &["medium unlisted-file"],
+            _ => &[],
+        };
+        assert_eq!(findings_of(demo), expected, "{format}");
         assert_eq!(demo["has_lockfile_hash"], format != "berry", "{format}");
         sandbox
             .run("--lock new new --exit-code")

@@ -11,6 +11,7 @@ mod comparing;
 mod fetching;
 mod findings;
 mod folding;
+mod gates;
 #[cfg(unix)]
 mod interface;
 mod lock_findings;

@@ -184,3 +184,24 @@ fn api_changes_match_the_reference() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs real packages"]
+fn approving_every_row_of_a_real_upgrade_passes_the_gate() {
+    let sandbox = Sandbox::new();
+    let [old, new] =
+        ["routine", "majors"].map(|state| material(&format!("upgrades/{state}/yarn.lock")));
+    let run = |flags: &str| {
+        let lockfiles = format!("{} {}", old.display(), new.display());
+        sandbox.run(&format!(
+            "--lock {lockfiles} --stat --approvals a.toml {flags}"
+        ))
+    };
+    let unapproved = run("--require-approval --format json").exits(1);
+    assert!(
+        crate::lockfiles::rows(&unapproved)
+            .contains(&"changed jsonwebtoken 8.5.1 9.0.3".to_owned())
+    );
+    run("--approve read").ok();
+    run("--require-approval --fail-on low").ok();
+}

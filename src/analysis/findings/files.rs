@@ -19,7 +19,10 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
     for (_, file) in evidence.comparison.changed() {
         let has_new_bytes = matches!(file.content, Content::Text(_) | Content::Opaque { .. });
         let runnable = match new_program(file).filter(|_| has_new_bytes) {
-            Some(magic) => Some(program(evidence, file, magic, || *had_native)),
+            Some(magic) => Some(Finding {
+                is_about_program: true,
+                ..program(evidence, file, magic, || *had_native)
+            }),
             None => newly_runnable(evidence, file),
         };
         let found = [runnable, newly_privileged(file)].into_iter().flatten();

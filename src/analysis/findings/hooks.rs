@@ -78,7 +78,11 @@ fn self_starter(
     does: &str,
     line: Option<u32>,
 ) -> Option<Finding> {
-    if runs_by_itself(evidence, file, Side::Old).is_some() {
+    let is_disarmed = evidence
+        .manifests
+        .map(|it| it.disarmed_files.contains(file.path()));
+    if runs_by_itself(evidence, file, Side::Old).is_some() && (is_disarmed.new || !is_disarmed.old)
+    {
         return changed_script(evidence, file, &format!("which {does}"));
     }
     let what = if evidence.is_first_release() {
@@ -89,7 +93,7 @@ fn self_starter(
     Some(
         Finding::new(
             Rule::InstallHook,
-            evidence.severity_of_new(),
+            Severity::High,
             format!("This {what} {does}."),
         )
         .at(file.path(), line),
@@ -104,7 +108,7 @@ fn declared(evidence: Evidence<'_>, change: &ManifestChange) -> Option<Finding> 
     let finding = match (change.section, &change.values.old) {
         (Section::Hook, None) if evidence.is_first_release() => Finding::new(
             Rule::InstallHook,
-            Severity::Medium,
+            Severity::High,
             format!("The package has an install script ({key}): {command}"),
         ),
         (Section::Hook, None) => Finding::new(
@@ -153,11 +157,15 @@ fn build_step(evidence: Evidence<'_>, change: &ManifestChange) -> Option<Finding
     } else {
         "new "
     };
-    let message = format!(
-        "The package has a {new}{}, which runs when it is built.",
-        change.key
-    );
-    let finding = Finding::new(Rule::BuildScript, Severity::Medium, message);
+    let key = &change.key;
+    let finding = if evidence.origins.new.is_built_at_install {
+        let message =
+            format!("The package has a {new}{key}, which runs at install, as no wheel is taken.");
+        Finding::new(Rule::InstallHook, Severity::High, message)
+    } else {
+        let message = format!("The package has a {new}{key}, which runs when it is built.");
+        Finding::new(Rule::BuildScript, Severity::Medium, message)
+    };
     Some(match change.values.new.as_ref()?.iter().last()? {
         "" => in_manifest(evidence, finding, "macro"),
         script => finding.at(&manifest::resolved(script), None),

@@ -36,6 +36,8 @@ pub struct Finding {
     pub byte: usize,
     /// One sentence. It may quote the package, and is not yet escaped.
     pub message: String,
+    /// Whether it only says that a compiled program is there. Those differ from platform to platform.
+    pub is_about_program: bool,
     /// By an approval. It is then still shown, and trips no gate.
     pub is_accepted: bool,
 }
@@ -49,6 +51,7 @@ impl Finding {
             line: None,
             byte: 0,
             message: message.into(),
+            is_about_program: false,
             is_accepted: false,
         }
     }
@@ -94,7 +97,7 @@ impl Evidence<'_> {
         self.comparison.packages.old.container == Container::Nothing
     }
 
-    /// Compared with nothing, everything is new, and one package in five has a hook or native code.
+    /// Compared with nothing, everything is new, and many packages have native code, or use the network beside a secret.
     fn severity_of_new(&self) -> Severity {
         if self.is_first_release() {
             Severity::Medium

@@ -1,13 +1,11 @@
 //! `Cargo.lock`
 
-use std::collections::HashMap;
-
 use serde_json::Value;
 
-use super::{CARGO, needs};
-use crate::ecosystem::lockfile::tree::{items, members, take_packages};
+use super::{CARGO, edges};
+use crate::ecosystem::lockfile::tree::{items, members};
 use crate::ecosystem::lockfile::{
-    Claim, Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Supplier,
+    Claim, Fields, Fit, LockFormat, LockText, Locked, Lockfile, Supplier, take_packages,
 };
 
 pub const CARGO_LOCK: LockFormat = LockFormat {
@@ -16,14 +14,9 @@ pub const CARGO_LOCK: LockFormat = LockFormat {
     read,
 };
 
-const PACKAGE_KEYS: [&str; 6] = [
-    "name",
-    "version",
-    "source",
-    "checksum",
-    "dependencies",
-    "replace",
-];
+/// cargo checks `dependencies` against the manifests, so they only choose among the locked versions.
+const PACKAGE_KEYS: [&str; 5] = ["name", "version", "source", "checksum", "dependencies"];
+const INERT_KEYS: [&str; 5] = ["version", "package", "metadata", "root", "patch/unused"];
 
 fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
     let mut root = lockfile.toml()?.clone();
@@ -32,14 +25,17 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
         .iter()
         .flat_map(members)
         .map(|(key, _)| key);
-    if let Some(key) = keys.find(|key| !PACKAGE_KEYS.contains(key)) {
+    if let Some(key) = keys.find(|key| !PACKAGE_KEYS.contains(key) && *key != "replace") {
         return Err(format!(
             "this is no lockfile of a known kind: cargo does not give a package the key \"{key}\""
         ));
     }
     let mut entries = take_packages(&mut root, "package", CARGO, complete)?;
-    add_uses(&mut entries);
-    Ok(Lockfile::new(entries, root).with_needs(|read| needs::find(lockfile, read)))
+    for entry in &mut entries {
+        entry.fields = Fields::of_unknown(entry.table(), &PACKAGE_KEYS);
+    }
+    let read = Lockfile::new(CARGO, entries, root, &INERT_KEYS);
+    Ok(edges::add(lockfile, read))
 }
 
 fn complete(locked: Locked, package: &Value, root: &Value) -> Locked {
@@ -62,29 +58,4 @@ fn complete(locked: Locked, package: &Value, root: &Value) -> Locked {
         digest.map(|digest| format!("sha256:{digest}")).as_deref(),
     );
     locked
-}
-
-/// A dependency is written `name version` wherever the file has several versions of it.
-fn add_uses(entries: &mut [LockEntry]) {
-    let mut users: HashMap<String, Vec<String>> = HashMap::new();
-    for own in entries
-        .iter()
-        .filter(|entry| entry.locked.supplier == Supplier::Workspace)
-    {
-        let dependencies = own
-            .passages
-            .iter()
-            .flat_map(|passage| items(&passage.value["dependencies"]));
-        for dependency in dependencies.filter_map(Value::as_str) {
-            users
-                .entry(dependency.to_owned())
-                .or_default()
-                .push(own.locked.name.clone());
-        }
-    }
-    for entry in entries {
-        entry.uses = users
-            .remove(&format!("{} {}", entry.locked.name, entry.locked.version))
-            .unwrap_or_default();
-    }
 }

@@ -1,8 +1,8 @@
 //! cargo and its crates.
 
+mod edges;
 mod lock;
 mod manifest;
-mod needs;
 mod registry;
 
 use super::lockfile::LockFormat;

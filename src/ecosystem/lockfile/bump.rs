@@ -1,8 +1,15 @@
 //! A package that two lockfiles disagree on.
 
+use std::collections::BTreeSet;
+use std::hash::Hash;
+use std::sync::Arc;
+
 use super::drift::{self, HashDrift};
+use super::fields::{Consequence, FieldChange, Fields};
 use super::locked::{Locked, Supplier};
 use super::needs::Standing;
+use super::tree::nested_key;
+use super::versions::ReleaseId;
 use crate::base::side::Pair;
 use crate::ecosystem::Ecosystem;
 
@@ -15,7 +22,18 @@ pub struct Bump {
     pub standing: Standing,
     /// Those that have it, where several are compared at once.
     pub lockfiles: Vec<String>,
+    /// How its entries differ, besides the archive that they stand for.
+    pub changes: BTreeSet<FieldChange>,
+    /// Those of each new entry. A release may be locked at several places.
+    pub fields: BTreeSet<Fields>,
+    /// Set if the installer also takes what the lockfile does not pin.
+    pub pins: Option<Arc<Pins>>,
+    /// Which of a Python release's wheels to read, where several platforms are asked for.
+    pub platform: Option<String>,
 }
+
+/// The normal names of the packages that each side has a line for.
+pub type Pins = Pair<BTreeSet<String>>;
 
 /// What becomes of the old side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -30,11 +48,7 @@ pub enum Succession {
 
 impl Bump {
     /// `None` if neither side is there.
-    pub(super) fn new(
-        old: Option<&Locked>,
-        new: Option<&Locked>,
-        succession: Succession,
-    ) -> Option<Self> {
+    pub fn new(old: Option<&Locked>, new: Option<&Locked>, succession: Succession) -> Option<Self> {
         let named = new.or(old)?;
         Some(Bump {
             ecosystem: named.ecosystem,
@@ -43,7 +57,65 @@ impl Bump {
             succession,
             standing: Standing::default(),
             lockfiles: Vec::new(),
+            changes: BTreeSet::new(),
+            fields: BTreeSet::new(),
+            pins: None,
+            platform: None,
         })
+    }
+
+    /// `other` is of one more copy of the same releases, or of another lockfile.
+    pub(super) fn take_in(&mut self, other: Bump) {
+        self.changes.extend(other.changes);
+        self.fields.extend(other.fields);
+        // A package is left unpinned if either file leaves it so.
+        self.pins = match (self.pins.take(), other.pins) {
+            (Some(own), Some(other)) => Some(Arc::new(Pair::new(
+                &own.old | &other.old,
+                &own.new & &other.new,
+            ))),
+            (own, other) => own.or(other),
+        };
+    }
+
+    /// Bumps of two lockfiles that agree in this are reviewed and approved as one.
+    pub(super) fn identity(&self) -> impl Hash + Eq + use<> {
+        (
+            self.locked.clone(),
+            self.changes.clone(),
+            self.fields.clone(),
+        )
+    }
+
+    /// Whether both sides are one release.
+    pub fn is_in_place(&self) -> bool {
+        self.sides()
+            .both()
+            .is_some_and(|locked| !locked.map(ReleaseId::of).differs())
+    }
+
+    /// Whether the same bytes are just installed in more cases.
+    pub(super) fn only_widens(&self) -> bool {
+        let is_of_scope = |change: &FieldChange| {
+            matches!(
+                change.consequence,
+                Consequence::Harmless | Consequence::Widens
+            )
+        };
+        self.is_in_place()
+            && self.changes.iter().all(is_of_scope)
+            && self.sides().both().is_some_and(|it| !drift::matters(it))
+    }
+
+    /// For another package's row.
+    pub(super) fn changes_under_its_name(&self) -> Vec<FieldChange> {
+        let version = self.sides().newest().map_or("", |locked| &locked.version);
+        let named = |change: &FieldChange| FieldChange {
+            key: nested_key(&format!("{} {version}", self.name), &change.key),
+            consequence: Consequence::Unknown,
+            ..change.clone()
+        };
+        self.changes.iter().map(named).collect()
     }
 
     pub fn sides(&self) -> Pair<Option<&Locked>> {

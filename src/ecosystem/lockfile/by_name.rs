@@ -2,32 +2,32 @@
 
 use std::collections::HashMap;
 
-use super::locked::Locked;
 use super::reading::LockEntry;
 
-/// A name without a version stands for at most this many entries.
+/// A name without a version stands for at most this many entries. Tools write one only if there is a single entry.
 const MOST_NAMESAKES: usize = 8;
 
 /// For the formats in which a dependency is a name, with a version only where that is in doubt.
-pub struct ByName<'a>(HashMap<(String, Option<&'a str>), Vec<&'a Locked>>);
+pub struct ByName(HashMap<(String, Option<String>), Vec<usize>>);
 
-impl<'a> ByName<'a> {
-    pub fn new(entries: &'a [LockEntry]) -> Self {
-        let mut found: HashMap<_, Vec<&Locked>> = HashMap::new();
-        for LockEntry { locked, .. } in entries {
-            for version in [None, Some(locked.version.as_str())] {
+impl ByName {
+    pub fn new(entries: &[LockEntry]) -> Self {
+        let mut found: HashMap<_, Vec<usize>> = HashMap::new();
+        for (position, LockEntry { locked, .. }) in entries.iter().enumerate() {
+            for version in [None, Some(locked.version.clone())] {
                 let namesakes = found
                     .entry((locked.ecosystem.normal_name(&locked.name), version))
                     .or_default();
-                namesakes.extend((namesakes.len() < MOST_NAMESAKES).then_some(locked));
+                namesakes.extend((namesakes.len() < MOST_NAMESAKES).then_some(position));
             }
         }
         ByName(found)
     }
 
-    pub fn get(&self, normal_name: String, version: Option<&'a str>) -> &[&'a Locked] {
+    /// Their positions among the entries.
+    pub fn get(&self, normal_name: String, version: Option<&str>) -> &[usize] {
         self.0
-            .get(&(normal_name, version))
+            .get(&(normal_name, version.map(str::to_owned)))
             .map_or(&[], Vec::as_slice)
     }
 }

@@ -1,83 +1,63 @@
 //! All that two lockfiles disagree on: the bumps, and whatever else differs.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
-use super::bump::Bump;
+use super::bump::{Bump, Pins, Succession};
 use super::differences::{self, Difference};
+use super::fields::{Consequence, FieldChange};
+use super::graph::LockGraph;
 use super::locked::{Locked, Supplier};
-use super::reading::{LockEntry, Lockfile, Passage, nested_key};
-use super::{pairing, redirects};
-use crate::base::side::{Pair, Side};
+use super::reading::{Lockfile, Passage};
+use super::tree::nested_key;
+use super::versions::ReleaseId;
+use super::{pairing, rows};
+use crate::base::side::Pair;
 
 #[derive(Default)]
 pub struct LockChange {
     /// In order of name.
     pub bumps: Vec<Bump>,
-    /// What differs besides, such as ranges, markers and fields that are not understood.
+    /// What differs besides, and cannot install anything new: ranges, licences, the project's own version.
     pub others: Vec<Difference>,
-}
-
-/// Only entries that agree in all of this can succeed each other.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Lineage {
-    name: String,
-    ecosystem: &'static str,
-    /// Set for what stands beside a package and never in its place.
-    companion: Option<Supplier>,
-}
-
-impl Lineage {
-    fn of(locked: &Locked) -> Self {
-        let is_companion = matches!(
-            locked.supplier,
-            Supplier::Bundled | Supplier::Patch | Supplier::Setting | Supplier::Include
-        );
-        Lineage {
-            name: locked.ecosystem.normal_name(&locked.name),
-            ecosystem: locked.ecosystem.prefix(),
-            companion: is_companion.then_some(locked.supplier),
-        }
-    }
 }
 
 impl LockChange {
     pub fn between(lockfiles: Pair<&Lockfile>) -> Self {
-        let mut lineages: BTreeMap<Lineage, Pair<Vec<&LockEntry>>> = BTreeMap::new();
-        for side in Side::BOTH {
-            for entry in &lockfiles[side].entries {
-                lineages.entry(Lineage::of(&entry.locked)).or_default()[side].push(entry);
-            }
-        }
-        let mut bumps = Vec::new();
-        let mut unexplained: Pair<Vec<&Passage>> =
-            lockfiles.map(|lockfile| lockfile.rest.iter().collect());
-        for entries in lineages.values() {
-            let paired = pairing::pair(entries.as_ref().map(Vec::as_slice));
-            for side in Side::BOTH {
-                let staying = entries[side]
-                    .iter()
-                    .filter(|entry| !paired.one_sided[side].contains(&entry.locked));
-                unexplained[side].extend(staying.flat_map(|entry| &entry.passages));
-            }
-            bumps.extend(paired.bumps);
-        }
-        redirects::add(
-            &mut bumps,
-            lockfiles.map(|lockfile| lockfile.bindings.as_slice()),
-        );
+        let graphs = lockfiles.map(LockGraph::of);
+        let paired = pairing::pair(graphs.as_ref());
+        let mut bumps = rows::bumps(graphs.as_ref(), &paired.replacements);
+        let others = differences::between(unexplained(graphs.as_ref(), &bumps));
+
         let standings = lockfiles.map(|lockfile| lockfile.needs.standings());
         for bump in &mut bumps {
-            let sides = Pair::from_fn(|side| {
-                bump.locked[side]
-                    .as_ref()
-                    .map(|locked| standings[side].of(locked))
-            });
+            let sides = Pair::from_fn(|side| Some(standings[side].of(bump.sides()[side]?)));
             bump.standing = sides.newest().unwrap_or_default();
         }
-        LockChange {
-            bumps,
-            others: differences::between(unexplained),
+        bumps.sort_by_cached_key(|bump| {
+            let version = |locked: &Locked| bump.ecosystem.version(&locked.version);
+            let versions = bump.sides().map(|locked| locked.map(version));
+            let name = bump.ecosystem.normal_name(&bump.name);
+            (name, versions.clone().newest(), versions.old)
+        });
+        move_widenings_to_their_causes(&mut bumps);
+        if lockfiles.new.is_open {
+            note_pins(&mut bumps, lockfiles);
         }
+        let mut change = LockChange { bumps, others };
+        if !paired.is_complete {
+            let cause = "its dependencies are too tangled to tell who gets which version";
+            change.add_unread(lockfiles.new, "the lockfile", cause);
+        }
+        change
+    }
+
+    /// Adds a row that needs an approval, for what cannot be reviewed of a lockfile as a whole.
+    pub fn add_unread(&mut self, lockfile: &Lockfile, name: &str, cause: &str) {
+        let named = lockfile.ecosystem().map(|it| Locked::new(it, name, ""));
+        let unread = named.map(|it| it.supplied_by(Supplier::Include, cause));
+        self.bumps
+            .extend(Bump::new(None, unread.as_ref(), Succession::Replaced));
     }
 
     /// The changes of several lockfiles, each with its path. A bump that they share is there once.
@@ -86,11 +66,11 @@ impl LockChange {
         let mut positions = HashMap::new();
         for (path, change) in changes {
             for bump in change.bumps {
-                let position = *positions
-                    .entry(bump.locked.clone())
-                    .or_insert(all.bumps.len());
+                let position = *positions.entry(bump.identity()).or_insert(all.bumps.len());
                 if position == all.bumps.len() {
                     all.bumps.push(bump);
+                } else {
+                    all.bumps[position].take_in(bump);
                 }
                 all.bumps[position].lockfiles.push(path.clone());
             }
@@ -107,5 +87,96 @@ impl LockChange {
     /// Whether the two files mean the same.
     pub fn is_empty(&self) -> bool {
         self.bumps.is_empty() && self.others.is_empty()
+    }
+}
+
+/// The passages of which no bump tells: all but those of releases that come, go, or change where they stand.
+fn unexplained<'a>(graphs: Pair<&LockGraph<'a>>, bumps: &[Bump]) -> Pair<Vec<&'a Passage>> {
+    let altered: BTreeSet<ReleaseId<'_>> = bumps
+        .iter()
+        .filter(|bump| bump.is_in_place())
+        .filter_map(|bump| Some(ReleaseId::of(bump.sides().new?)))
+        .collect();
+    Pair::from_fn(|side| {
+        let graph = graphs[side];
+        let staying = graph
+            .ids
+            .iter()
+            .zip(&graph.file.entries)
+            .filter(|(id, _)| graphs[side.other()].has(id) && !altered.contains(id));
+        let passages = staying.flat_map(|(_, entry)| &entry.passages);
+        graph.file.rest.iter().chain(passages).collect()
+    })
+}
+
+/// When a bump starts to need a package that only tests needed, that package's entry changes too. This is a part of
+/// the bump, and is shown and approved with it.
+fn move_widenings_to_their_causes(bumps: &mut Vec<Bump>) {
+    let mut causes: HashMap<String, usize> = HashMap::new();
+    for (position, bump) in bumps.iter().enumerate() {
+        if bump.is_reviewable() && !bump.is_in_place() {
+            causes.entry(bump.name.clone()).or_insert(position);
+        }
+    }
+    let mut effects: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (position, bump) in bumps.iter().enumerate() {
+        for user in bump.standing.needed_by.iter().chain([&bump.name]) {
+            if bump.only_widens() {
+                effects.entry(user).or_default().push(position);
+            }
+        }
+    }
+    let mut waiting: Vec<(&str, usize)> = causes.iter().map(|(name, &at)| (&**name, at)).collect();
+    waiting.sort_unstable();
+    let mut moves: HashMap<usize, usize> = HashMap::new();
+    while let Some((user, cause)) = waiting.pop() {
+        for effect in effects.remove(user).unwrap_or_default() {
+            moves.entry(effect).or_insert(cause);
+            waiting.push((&bumps[effect].name, cause));
+        }
+    }
+    for (&effect, &cause) in &moves {
+        let changes = bumps[effect].changes_under_its_name();
+        bumps[cause].changes.extend(changes);
+    }
+    let mut positions = 0..;
+    bumps.retain(|_| positions.next().is_some_and(|at| !moves.contains_key(&at)));
+}
+
+/// In an open file, a package that loses its pin is still installed, in any version, if another requires it. That is
+/// checked against the archives of those that are bumped. Of the others it is not known.
+fn note_pins(bumps: &mut [Bump], lockfiles: Pair<&Lockfile>) {
+    let name = |locked: &Locked| locked.ecosystem.normal_name(&locked.name);
+    let pins: Arc<Pins> = Arc::new(lockfiles.map(|lockfile| {
+        let all = lockfile.entries.iter().map(|entry| &entry.locked);
+        all.filter(|locked| locked.is_package()).map(name).collect()
+    }));
+    let bumped: HashSet<String> = bumps
+        .iter()
+        .filter(|bump| bump.is_reviewable())
+        .map(|bump| bump.ecosystem.normal_name(&bump.name))
+        .collect();
+    let unread: HashSet<&String> = pins
+        .new
+        .iter()
+        .filter(|name| !bumped.contains(*name))
+        .collect();
+    for bump in bumps {
+        bump.pins = Some(Arc::clone(&pins));
+        let (Some(old), None) = (bump.published().old, bump.sides().new) else {
+            continue;
+        };
+        let is_unread = |user: &String| unread.contains(&old.ecosystem.normal_name(user));
+        let may_be_required = if lockfiles.old.needs.has_all_direct {
+            bump.standing.needed_by.iter().any(is_unread)
+        } else {
+            !unread.is_empty()
+        };
+        if may_be_required {
+            let text = "any version is installed if another package requires it";
+            let change =
+                FieldChange::stating("not pinned".into(), text.into(), Consequence::Unknown);
+            bump.changes.insert(change);
+        }
     }
 }

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde_json::Value;
 
-use super::reading::{Passage, nested_key};
+use super::reading::Passage;
+use super::tree::nested_key;
 use crate::base::side::{Pair, Side};
 use crate::fetch::without_secrets;
 
@@ -23,7 +24,10 @@ pub fn between(passages: Pair<Vec<&Passage>>) -> Vec<Difference> {
         }
     }
     let mut differences = Vec::new();
-    for (key, values) in by_key {
+    for (key, mut values) in by_key {
+        // Several entries may be read from one passage.
+        values.old.dedup();
+        values.new.dedup();
         for index in 0..values.old.len().max(values.new.len()) {
             compare(
                 key,

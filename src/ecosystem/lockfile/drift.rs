@@ -24,10 +24,13 @@ pub enum HashDrift {
 
 /// Whether two entries for one release may install different things, or from somewhere else.
 pub fn matters(locked: Pair<&Locked>) -> bool {
+    // A file that was not read is never known to be the same.
+    let is_unread = locked.new.supplier == Supplier::Include || locked.new.unread_file().is_some();
     let is_unchecked = !locked.new.is_hashed()
         && (locked.old.artifacts != locked.new.artifacts
             || locked.old.indexes != locked.new.indexes);
-    is_unchecked
+    is_unread
+        || is_unchecked
         || locked
             .map(|locked| {
                 (
@@ -37,7 +40,7 @@ pub fn matters(locked: Pair<&Locked>) -> bool {
             })
             .differs()
         || locked.old.local_files != locked.new.local_files
-        || locked.map(Locked::hashes).differs()
+        || locked.map(Locked::accepted_files).differs()
         || of_hashes(locked).is_some()
         || of_addresses(locked).is_some()
 }

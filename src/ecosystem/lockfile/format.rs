@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::path::Path;
 
+use globset::{GlobBuilder, GlobSetBuilder};
 use serde_json::Value;
 
 use super::local_files::{self, ProjectFiles};
@@ -11,6 +12,9 @@ use super::reading::Lockfile;
 use super::{foreign, tree};
 use crate::base::text;
 use crate::ecosystem;
+
+/// At a revision, each costs two runs of git.
+const MOST_MEMBERS: usize = 300;
 
 pub struct LockFormat {
     /// The names under which its tool reads it, whatever it holds.
@@ -93,6 +97,31 @@ impl LockText<'_> {
         }
     }
 
+    /// The manifests of a workspace's members, by folder. `None` if they cannot all be read.
+    pub fn members(&self, patterns: &[Value], file_name: &str) -> Option<Vec<(String, Value)>> {
+        let mut wanted = GlobSetBuilder::new();
+        for pattern in patterns.iter().filter_map(Value::as_str) {
+            let pattern = pattern.trim_start_matches("./").trim_end_matches('/');
+            wanted.add(
+                GlobBuilder::new(pattern)
+                    .literal_separator(true)
+                    .build()
+                    .ok()?,
+            );
+        }
+        let wanted = wanted.build().ok()?;
+        if wanted.is_empty() {
+            return Some(Vec::new());
+        }
+        let mut folders = self.project.folders_with(file_name).ok()?;
+        folders.retain(|folder| wanted.is_match(folder));
+        let read = |folder: String| {
+            let manifest = self.manifest(&format!("{folder}/{file_name}"))?;
+            Some((folder, manifest))
+        };
+        (folders.len() <= MOST_MEMBERS).then(|| folders.into_iter().map(read).collect())?
+    }
+
     /// A lockfile, or a file that one includes, however it was saved.
     pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
         if text::looks_binary(&bytes) {
@@ -110,19 +139,20 @@ impl LockText<'_> {
     }
 }
 
-/// One that a supported tool writes, or a variant such as `requirements-dev.txt` or `pylock.dev.toml`.
-pub fn is_lockfile_name(file_name: &str) -> bool {
+/// One that a supported tool writes, or a variant such as `requirements-dev.txt`, `requirements/dev.txt` or `pylock.dev.toml`.
+pub fn is_lockfile_path(path: &Path) -> bool {
+    let file_name = path.file_name().unwrap_or_default().to_string_lossy();
     let formats = ecosystem::ALL
         .iter()
         .flat_map(|ecosystem| ecosystem.lock_formats());
-    formats
-        .flat_map(|format| format.names)
-        .any(|name| match name.rsplit_once('.') {
-            Some((stem, ending @ ("txt" | "toml"))) => {
-                file_name.contains(stem) && file_name.ends_with(ending)
-            }
-            _ => *name == file_name,
-        })
+    let is_variant = |name: &&str| match name.rsplit_once('.') {
+        Some((stem, ending @ ("txt" | "toml"))) => {
+            let is_in_folder = ending == "txt" && path.iter().any(|part| part == stem);
+            file_name.ends_with(ending) && (file_name.contains(stem) || is_in_folder)
+        }
+        _ => *name == file_name,
+    };
+    formats.flat_map(|format| format.names).any(is_variant)
 }
 
 /// An error says what is wrong, without naming the file.

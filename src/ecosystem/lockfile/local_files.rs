@@ -10,6 +10,9 @@ use crate::base::checksum::{Algorithm, Checksum};
 pub trait ProjectFiles {
     /// `path` is relative to the lockfile's folder. An error says why it cannot be read.
     fn read(&self, path: &Path) -> Result<Vec<u8>, String>;
+
+    /// The folders below the lockfile's that hold a file of this name, with slashes.
+    fn folders_with(&self, file_name: &str) -> Result<Vec<String>, String>;
 }
 
 const ARCHIVE_ENDINGS: [&str; 7] = [

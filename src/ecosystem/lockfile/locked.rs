@@ -51,6 +51,8 @@ pub enum Supplier {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Artifact {
     pub address: Option<String>,
+    /// Set where the name decides on which systems it is installed.
+    pub name: Option<String>,
     pub claim: Claim,
     /// Of the strongest kind given, since installers ignore the rest. Any one of them will do.
     pub hashes: Vec<Checksum>,
@@ -126,6 +128,7 @@ impl Locked {
         hashes.retain(|hash| Some(hash.algorithm) == strongest);
         self.artifacts.push(Artifact {
             address: address.map(str::to_owned),
+            name: None,
             claim,
             hashes,
         });
@@ -148,6 +151,24 @@ impl Locked {
             .iter()
             .flat_map(|artifact| &artifact.hashes)
             .collect()
+    }
+
+    /// A line for each hash, with the name of its file where that counts. It is the same on every machine.
+    pub fn accepted_files(&self) -> BTreeSet<String> {
+        let mut files = BTreeSet::new();
+        for Artifact { name, hashes, .. } in &self.artifacts {
+            let name = name.as_deref().unwrap_or_default();
+            files.extend(hashes.iter().map(|hash| format!("{name} {hash}")));
+        }
+        files
+    }
+
+    /// False for an option of the installer, and the like.
+    pub fn is_package(&self) -> bool {
+        !matches!(
+            self.supplier,
+            Supplier::Patch | Supplier::Setting | Supplier::Include
+        )
     }
 
     /// Whether the installer checks whichever archive it takes.

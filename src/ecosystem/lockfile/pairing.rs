@@ -1,279 +1,316 @@
-//! Pairs the old and new entries of one package. It takes about linear time, however many there are.
+//! Finds the old entries whose place each new one takes. Both files are walked in step from the project, so a pair is
+//! what one dependent got before and gets now. Only what no dependent tells of is paired by its version.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::bump::{Bump, Succession};
-use super::drift;
+use super::graph::LockGraph;
 use super::locked::{Locked, Supplier};
-use super::reading::LockEntry;
+use super::reading::{Dependent, Edge, SiteUser};
+use super::versions::{Lineage, Nearest, Numbered, ReleaseId, take_closest};
+use crate::base::limits;
 use crate::base::side::{Pair, Side};
-use crate::ecosystem::Version;
 
-/// Versions count as close by this many of their first numbers at most.
-const MOST_SHARED: usize = 3;
+/// More edges of one name are not compared by their markers, which takes quadratic time.
+const MOST_FORKS: usize = 32;
 
-/// Entries with the same identity are one release, even where their hashes differ.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct ReleaseId<'a> {
-    version: Version,
-    supplier: Supplier,
-    place: Option<&'a str>,
-}
-
-impl<'a> ReleaseId<'a> {
-    fn of(locked: &'a Locked) -> Self {
-        ReleaseId {
-            version: locked.ecosystem.version(&locked.version),
-            supplier: locked.supplier,
-            place: locked.place.as_deref(),
-        }
-    }
-}
-
-/// The different entries of one package, the oldest first, by what the other side has of them.
-#[derive(Default)]
-struct Sorted<'a> {
-    gone: Vec<&'a Locked>,
-    arrived: Vec<&'a Locked>,
-    /// The old entries of the releases that both sides have.
-    staying: Vec<&'a Locked>,
-    /// Releases that both sides have, but describe differently.
-    drifted: Vec<Pair<&'a Locked>>,
-    /// Releases that were only constraints, and are now asked for.
-    required: Vec<&'a Locked>,
+/// Positions among the entries.
+pub struct Replacement<'a> {
+    /// `None` for a new package.
+    pub old: Option<usize>,
+    pub new: usize,
+    /// In the new file, if it is known who gets it.
+    pub user: Option<&'a Dependent>,
 }
 
 pub struct Paired<'a> {
-    pub bumps: Vec<Bump>,
-    /// The entries that are on one side only. Their bumps say all that is to be said of them.
-    pub one_sided: Pair<HashSet<&'a Locked>>,
+    /// At least one for each new entry. Most are of an entry with its own unchanged twin.
+    pub replacements: Vec<Replacement<'a>>,
+    /// False if the walk reached its limit.
+    pub is_complete: bool,
 }
 
-pub fn pair<'a>(entries: Pair<&[&'a LockEntry]>) -> Paired<'a> {
-    let Sorted {
-        mut gone,
-        mut arrived,
-        staying,
-        drifted,
-        required,
-    } = sort(entries);
-    let one_sided: Pair<HashSet<&Locked>> =
-        Pair::new(&gone, &arrived).map(|side| side.iter().copied().collect());
-    let replaceable = Nearest::among(&gone);
+struct PairWalk<'g, 'a> {
+    graphs: Pair<&'g LockGraph<'a>>,
+    found: Paired<'a>,
+    seen: HashSet<Pair<usize>>,
+    /// The pairs whose dependencies are still to be paired.
+    waiting: Vec<Pair<usize>>,
+    is_paired: Pair<Vec<bool>>,
+    steps_left: usize,
+}
 
-    let mut bumps: Vec<Bump> = required
-        .into_iter()
-        .filter_map(|new| Bump::new(None, Some(new), Succession::Replaced))
-        .collect();
-    for Pair { old, new } in drifted
-        .into_iter()
-        .chain(take_closest(&mut gone, &mut arrived))
-    {
-        bumps.extend(Bump::new(Some(old), Some(new), Succession::Replaced));
+pub fn pair<'a>(graphs: Pair<&LockGraph<'a>>) -> Paired<'a> {
+    let size = graphs.map(|graph| graph.ids.len() + graph.file.edges.len());
+    let mut walk = PairWalk {
+        graphs,
+        found: Paired {
+            replacements: Vec::new(),
+            is_complete: true,
+        },
+        seen: HashSet::new(),
+        waiting: Vec::new(),
+        is_paired: graphs.map(|graph| vec![false; graph.ids.len()]),
+        steps_left: size.sum() * limits::PAIRING_STEPS,
+    };
+    for &user in graphs.new.edges.keys() {
+        if matches!(user, Dependent::Project(_)) {
+            walk.pair_dependencies(Pair::new(user, user));
+        }
     }
-    // One more version of a package that is in use is best read against the nearest one.
-    let staying = Nearest::among(&staying);
-    for new in arrived {
-        bumps.extend(match staying.to(new) {
-            Some(old) => Bump::new(Some(old), Some(new), Succession::Beside),
-            None => Bump::new(replaceable.to(new), Some(new), Succession::Replaced),
+    walk.go_on_from(Vec::new());
+    walk.go_on_from(walk.at_unclaimed_sites());
+    walk.go_on_from(walk.of_redirected_names());
+    walk.go_on_from(walk.with_the_same_release());
+    walk.go_on_from(walk.with_the_nearest_version());
+    walk.go_on_from(walk.at_switched_sites());
+    for new in walk.unpaired() {
+        walk.found.replacements.push(Replacement {
+            old: None,
+            new,
+            user: None,
         });
     }
-    bumps.extend(
-        gone.into_iter()
-            .filter_map(|old| Bump::new(Some(old), None, Succession::Replaced)),
-    );
-    for Pair { old, new } in switched(entries, &bumps, &one_sided.old) {
-        bumps.extend(Bump::new(Some(old), Some(new), Succession::Switched));
-    }
-    bumps.sort_by_cached_key(|bump| {
-        bump.sides()
-            .newest()
-            .map(|locked| locked.ecosystem.version(&locked.version))
-    });
-    Paired { bumps, one_sided }
+    walk.found
 }
 
-fn sort<'a>(entries: Pair<&[&'a LockEntry]>) -> Sorted<'a> {
-    let mut releases: BTreeMap<ReleaseId<'_>, Pair<Vec<&Locked>>> = BTreeMap::new();
-    let mut seen: Pair<HashSet<&Locked>> = Pair::default();
-    for side in Side::BOTH {
-        for locked in entries[side].iter().map(|entry| &entry.locked) {
-            if seen[side].insert(locked) {
-                releases.entry(ReleaseId::of(locked)).or_default()[side].push(locked);
-            }
+impl<'a> PairWalk<'_, 'a> {
+    fn add(&mut self, pair: Pair<usize>, user: Option<&'a Dependent>) {
+        let locked = Pair::from_fn(|side| self.graphs[side].locked(pair[side]));
+        let companions = Pair::from_fn(|side| self.graphs[side].ids[pair[side]].lineage.companion);
+        let is_own = |locked: &Locked| locked.supplier == Supplier::Workspace;
+        let are_strangers =
+            locked.into_iter().all(is_own) && !locked.old.is_namesake_of(locked.new);
+        if companions.differs() || are_strangers {
+            return;
+        }
+        self.found.replacements.push(Replacement {
+            old: Some(pair.old),
+            new: pair.new,
+            user,
+        });
+        for side in Side::BOTH {
+            self.is_paired[side][pair[side]] = true;
+        }
+        if self.seen.insert(pair) {
+            self.waiting.push(pair);
         }
     }
-    let mut sorted = Sorted::default();
-    for Pair {
-        old: olds,
-        new: news,
-    } in releases.into_values()
-    {
-        match olds.first() {
-            None => sorted.arrived.extend(news),
-            Some(_) if news.is_empty() => sorted.gone.extend(olds),
-            Some(&old) => {
-                sorted.staying.push(old);
-                if old.is_constraint {
-                    sorted
-                        .required
-                        .extend(news.iter().find(|new| !new.is_constraint));
-                }
-                // A file that was not read is never known to be the same.
-                let is_drifted = |new: &&Locked| {
-                    new.supplier == Supplier::Include
-                        || new.unread_file().is_some()
-                        || (!seen.old.contains(new) && drift::matters(Pair::new(old, new)))
-                };
-                sorted.drifted.extend(
-                    news.into_iter()
-                        .filter(is_drifted)
-                        .map(|new| Pair::new(old, new)),
-                );
-            }
+
+    fn go_on_from(&mut self, pairs: Vec<Pair<usize>>) {
+        for pair in pairs {
+            self.add(pair, None);
+        }
+        while let Some(pair) = self.waiting.pop() {
+            self.pair_dependencies(pair.map(Dependent::Entry).as_ref());
         }
     }
-    sorted
-}
 
-/// The first `count` numbers of its version, if it has as many.
-fn leading(locked: &Locked, count: usize) -> Option<Vec<&str>> {
-    let numbers: Vec<&str> = locked.version.split('.').take(count).collect();
-    (numbers.len() == count).then_some(numbers)
-}
-
-/// Those from the same supplier first, then the closest versions, and among equals the newest with the newest.
-fn take_closest<'a>(
-    gone: &mut Vec<&'a Locked>,
-    arrived: &mut Vec<&'a Locked>,
-) -> Vec<Pair<&'a Locked>> {
-    let mut pairs = Vec::new();
-    for by_supplier in [true, false] {
-        for shared in (0..=MOST_SHARED).rev() {
-            let key = |locked: &'a Locked| {
-                Some((
-                    by_supplier.then_some(locked.supplier),
-                    leading(locked, shared)?,
-                ))
+    fn pair_dependencies(&mut self, users: Pair<&Dependent>) {
+        let graphs = self.graphs;
+        let edges = Pair::from_fn(|side| graphs[side].edges.get(users[side]));
+        let Some(edges) = edges.both() else { return };
+        for (name, news) in edges.new {
+            let olds = edges.old.get(name).map_or(&[][..], Vec::as_slice);
+            let Some(left) = self.steps_left.checked_sub(olds.len() + news.len()) else {
+                self.found.is_complete = false;
+                return;
             };
-            let mut waiting: HashMap<_, Vec<&Locked>> = HashMap::new();
-            for (key, old) in gone.iter().filter_map(|&old| Some((key(old)?, old))) {
-                waiting.entry(key).or_default().push(old);
+            self.steps_left = left;
+            for pair in self.match_edges(Pair::new(olds, news)) {
+                self.add(pair, Some(&news[0].user));
             }
-            let partner =
-                |&new: &&'a Locked| Some(Pair::new(waiting.get_mut(&key(new)?)?.pop()?, new));
-            let found: Vec<Pair<&Locked>> = arrived.iter().rev().filter_map(partner).collect();
-            let taken: HashSet<&Locked> = found.iter().copied().flatten().collect();
-            gone.retain(|old| !taken.contains(old));
-            arrived.retain(|new| !taken.contains(new));
-            pairs.extend(found);
         }
     }
-    pairs
-}
 
-/// The newest registry entry for each start of a version.
-struct Nearest<'a>(HashMap<Vec<&'a str>, &'a Locked>);
-
-impl<'a> Nearest<'a> {
-    fn among(oldest_first: &[&'a Locked]) -> Self {
-        let published = oldest_first
-            .iter()
-            .filter(|locked| locked.supplier == Supplier::Registry);
-        let starts = |&locked: &&'a Locked| {
-            (0..=MOST_SHARED).filter_map(move |count| Some((leading(locked, count)?, locked)))
-        };
-        Nearest(published.flat_map(starts).collect())
-    }
-
-    fn to(&self, new: &'a Locked) -> Option<&'a Locked> {
-        (0..=MOST_SHARED)
-            .rev()
-            .find_map(|count| self.0.get(&leading(new, count)?).copied())
-    }
-}
-
-/// Where a use went from one entry that stays to another that no bump shows yet.
-fn switched<'a>(
-    entries: Pair<&[&'a LockEntry]>,
-    bumps: &[Bump],
-    gone: &HashSet<&Locked>,
-) -> Vec<Pair<&'a Locked>> {
-    let uses = |side: Side| {
-        entries[side]
-            .iter()
-            .flat_map(|entry| entry.uses.iter().map(|used| (used, &entry.locked)))
-    };
-    let before: HashMap<&String, &Locked> = uses(Side::Old).collect();
-    let mut shown: HashSet<&Locked> = bumps
-        .iter()
-        .filter_map(|bump| bump.locked.new.as_ref())
-        .collect();
-    let mut pairs = Vec::new();
-    for (used, new) in uses(Side::New) {
-        let Some(&old) = before.get(used).filter(|old| !gone.contains(**old)) else {
-            continue;
-        };
-        let differs =
-            ReleaseId::of(old) != ReleaseId::of(new) || drift::matters(Pair::new(old, new));
-        if differs && shown.insert(new) {
-            pairs.push(Pair::new(old, new));
+    /// Of one user and one name. There are several where markers fork, or where a crate takes two versions.
+    fn match_edges(&self, edges: Pair<&[&Edge]>) -> Vec<Pair<usize>> {
+        if edges.into_iter().all(are_forks) {
+            let all = edges
+                .old
+                .iter()
+                .flat_map(|old| edges.new.iter().map(move |new| (old, new)));
+            return all
+                .filter(|(old, new)| old.marker.may_overlap(&new.marker))
+                .map(|(old, new)| Pair::new(old.target, new.target))
+                .collect();
         }
+        let mut releases: BTreeMap<&ReleaseId<'_>, Pair<Vec<usize>>> = BTreeMap::new();
+        for side in Side::BOTH {
+            for edge in edges[side] {
+                let id = &self.graphs[side].ids[edge.target];
+                releases.entry(id).or_default()[side].push(edge.target);
+            }
+        }
+        let mut pairs = Vec::new();
+        let mut one_sided: Pair<Vec<Numbered<'_>>> = Pair::default();
+        for copies in releases.values() {
+            pairs.extend(
+                copies
+                    .new
+                    .iter()
+                    .filter_map(|&new| self.with_likest(&copies.old, new)),
+            );
+            for side in Side::BOTH
+                .into_iter()
+                .filter(|side| copies[side.other()].is_empty())
+            {
+                one_sided[side].push(self.graphs[side].numbered(copies[side][0]));
+            }
+        }
+        pairs.extend(take_closest(&mut one_sided.old, &mut one_sided.new));
+        pairs
     }
-    pairs
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::ecosystem::Ecosystem;
+    fn with_likest(&self, olds: &[usize], new: usize) -> Option<Pair<usize>> {
+        let old = self.graphs.old.likest(olds, self.graphs.new.entry(new))?;
+        Some(Pair::new(old, new))
+    }
 
-    fn paired(old: &[&str], new: &[&str]) -> Vec<String> {
-        let npm = Ecosystem::of_prefix("npm").unwrap();
-        let entry = |version: &&str| LockEntry {
-            locked: Locked::new(npm, "x", version),
-            uses: Vec::new(),
-            passages: Vec::new(),
-        };
-        let entries =
-            Pair::new(old, new).map(|versions| versions.iter().map(entry).collect::<Vec<_>>());
-        let entries = entries.as_ref().map(Vec::from_iter);
-        let describe = |bump: &Bump| {
-            let Pair { old, new } = bump
-                .sides()
-                .map(|locked| locked.map_or("none", |locked| &locked.version));
-            format!("{old} {new} {:?}", bump.succession)
-        };
-        pair(entries.as_ref().map(Vec::as_slice))
-            .bumps
+    fn unpaired(&self) -> Vec<usize> {
+        let all = 0..self.graphs.new.ids.len();
+        all.filter(|&new| !self.is_paired.new[new]).collect()
+    }
+
+    /// A copy that nothing declares is still loaded in place of the one above it, when it appears and until it goes.
+    fn at_unclaimed_sites(&self) -> Vec<Pair<usize>> {
+        let mut pairs = Vec::new();
+        for side in Side::BOTH {
+            let other = self.graphs[side.other()];
+            for (own, site) in self.graphs[side].sites() {
+                let SiteUser::Unknown { fallback } = &site.user else {
+                    continue;
+                };
+                let partner = other
+                    .at_site(&site.key)
+                    .or_else(|| other.at_site(fallback.as_deref()?))
+                    .filter(|_| !self.is_paired[side][own]);
+                pairs.extend(partner.map(|partner| match side {
+                    Side::Old => Pair::new(own, partner),
+                    Side::New => Pair::new(partner, own),
+                }));
+            }
+        }
+        pairs
+    }
+
+    /// A name that newly leads to another package, or away from the registry, is held to what it meant elsewhere.
+    fn of_redirected_names(&self) -> Vec<Pair<usize>> {
+        let Pair { old, new } = self.graphs;
+        let meaning = |name: &'a str, locked: &'a Locked| (name, &locked.name, locked.supplier);
+        let before: HashMap<&str, usize> = old.names().collect();
+        let meanings: HashSet<_> = old
+            .names()
+            .map(|(name, entry)| meaning(name, old.locked(entry)))
+            .collect();
+        let mut told: HashSet<(&String, usize)> = self
+            .seen
             .iter()
-            .map(describe)
+            .map(|pair| (&old.locked(pair.old).name, pair.new))
+            .collect();
+        let redirect = |(name, entry): (&'a str, usize)| {
+            let pair = Pair::new(*before.get(name)?, entry);
+            let locked = Pair::from_fn(|side| self.graphs[side].locked(pair[side]));
+            let is_new = !meanings.contains(&meaning(name, locked.new));
+            (is_new && is_redirect(name, locked) && told.insert((&locked.old.name, entry)))
+                .then_some(pair)
+        };
+        new.names().filter_map(redirect).collect()
+    }
+
+    fn with_the_same_release(&self) -> Vec<Pair<usize>> {
+        let Pair { old, new } = self.graphs;
+        let twin = |entry: usize| self.with_likest(old.releases.get(&new.ids[entry])?, entry);
+        self.unpaired().into_iter().filter_map(twin).collect()
+    }
+
+    /// One more copy of a release joins the first. Others take the place of a version that is gone, or else are best
+    /// read against the nearest one.
+    fn with_the_nearest_version(&self) -> Vec<Pair<usize>> {
+        let Pair { old, new } = self.graphs;
+        let mut predecessors: BTreeMap<&ReleaseId<'_>, usize> = BTreeMap::new();
+        for replacement in &self.found.replacements {
+            predecessors.extend(replacement.old.map(|it| (&new.ids[replacement.new], it)));
+        }
+        let mut lineages: BTreeMap<&Lineage, LeftOver<'_>> = BTreeMap::new();
+        for (id, copies) in &old.releases {
+            let left = lineages.entry(&id.lineage).or_default();
+            let first = old.numbered(copies[0]);
+            if new.has(id) {
+                left.staying.push(first);
+            } else {
+                left.gone.push(first);
+                let is_free = copies.iter().all(|&copy| !self.is_paired.old[copy]);
+                left.free.extend(is_free.then_some(first));
+            }
+        }
+        for (id, copies) in &new.releases {
+            if let Some(left) = lineages.get_mut(&id.lineage)
+                && !predecessors.contains_key(id)
+            {
+                left.arrived.push(new.numbered(copies[0]));
+            }
+        }
+        for pair in lineages.into_values().flat_map(LeftOver::pairs) {
+            predecessors.insert(&new.ids[pair.new], pair.old);
+        }
+        let pair = |entry: usize| Some(Pair::new(*predecessors.get(&new.ids[entry])?, entry));
+        self.unpaired().into_iter().filter_map(pair).collect()
+    }
+
+    /// Code may load what it does not declare. So an install path counts, if it gets a release that no row shows.
+    fn at_switched_sites(&self) -> Vec<Pair<usize>> {
+        let Pair { old, new } = self.graphs;
+        let is_move = |pair: &Pair<usize>| old.ids[pair.old] != new.ids[pair.new];
+        let moves = self.seen.iter().filter(|pair| is_move(pair));
+        let mut shown: BTreeSet<&ReleaseId<'_>> = moves.map(|pair| &new.ids[pair.new]).collect();
+        new.sites()
+            .filter_map(|(entry, site)| Some(Pair::new(old.at_site(&site.key)?, entry)))
+            .filter(|pair| is_move(pair) && new.has(&old.ids[pair.old]))
+            .filter(|pair| shown.insert(&new.ids[pair.new]))
             .collect()
     }
+}
 
-    #[test]
-    fn several_versions_pair_with_their_nearest() {
-        assert_eq!(
-            paired(&["1.0.0", "2.0.0"], &["2.1.0", "1.5.0"]),
-            ["1.0.0 1.5.0 Replaced", "2.0.0 2.1.0 Replaced"]
-        );
-        assert_eq!(
-            paired(&["1.0.0", "2.0.0"], &["1.0.0", "3.0.0"]),
-            ["2.0.0 3.0.0 Replaced"]
-        );
-        assert_eq!(
-            paired(&["0.3.1", "0.4.0"], &["0.3.2"]),
-            ["0.3.1 0.3.2 Replaced", "0.4.0 none Replaced"]
-        );
-        assert_eq!(
-            paired(&["1.0.0"], &["1.0.0", "2.0.0"]),
-            ["1.0.0 2.0.0 Beside"]
-        );
-        assert_eq!(
-            paired(&["1.0.0"], &["1.1.0", "2.0.0"]),
-            ["1.0.0 1.1.0 Replaced", "1.0.0 2.0.0 Replaced"]
-        );
-        assert_eq!(paired(&[], &["1.0.0", "1.0.0"]), ["none 1.0.0 Replaced"]);
+/// One entry for each release of a package, the oldest first.
+#[derive(Default)]
+struct LeftOver<'a> {
+    staying: Vec<Numbered<'a>>,
+    gone: Vec<Numbered<'a>>,
+    /// Those of `gone` that are in no pair yet.
+    free: Vec<Numbered<'a>>,
+    arrived: Vec<Numbered<'a>>,
+}
+
+impl LeftOver<'_> {
+    fn pairs(mut self) -> Vec<Pair<usize>> {
+        if self.arrived.is_empty() {
+            return Vec::new();
+        }
+        let mut pairs = take_closest(&mut self.free, &mut self.arrived);
+        let [staying, gone] = [&self.staying, &self.gone].map(|olds| Nearest::among(olds));
+        for (new, locked) in self.arrived {
+            let old = staying.to(locked).or_else(|| gone.to(locked));
+            pairs.extend(old.map(|old| Pair::new(old, new)));
+        }
+        pairs
+    }
+}
+
+/// Whether no environment gets two of them.
+fn are_forks(edges: &[&Edge]) -> bool {
+    let is_apart = |(position, edge): (usize, &&Edge)| {
+        let mut earlier = edges[..position].iter();
+        earlier.all(|other| !other.marker.may_overlap(&edge.marker))
+    };
+    edges.len() <= MOST_FORKS && edges.iter().enumerate().all(is_apart)
+}
+
+fn is_redirect(name: &str, locked: Pair<&Locked>) -> bool {
+    let is_published = |locked: &Locked| locked.supplier == Supplier::Registry;
+    if is_published(locked.new) {
+        locked.new.ecosystem.normal_name(&locked.new.name) != name
+            && !locked.old.is_namesake_of(locked.new)
+    } else {
+        is_published(locked.old) || !locked.old.is_namesake_of(locked.new)
     }
 }

@@ -2,44 +2,63 @@
 
 use serde_json::Value;
 
-use super::locked::Locked;
-use super::needs::Needs;
+use super::fields::Fields;
+use super::locked::{Locked, Supplier};
+use super::marker::Marker;
+use super::needs::{Needs, Purpose};
+use super::tree::{self, nested_key};
+use crate::ecosystem::Ecosystem;
 
 #[derive(Default)]
 pub struct Lockfile {
     pub entries: Vec<LockEntry>,
-    /// All that belongs to no entry.
+    /// All that belongs to no entry, and is known not to alter an install.
     pub rest: Vec<Passage>,
-    /// Empty where a name can only mean the package of that name.
-    pub bindings: Vec<NameBinding>,
+    pub edges: Vec<Edge>,
     pub needs: Needs,
+    /// Whether the installer also takes what the packages require and the file does not pin.
+    pub is_open: bool,
 }
 
-/// The package that a name leads to, which an alias or a link makes another than its namesake.
-pub struct NameBinding {
-    /// Where the name is asked for: an install path, a range, or the package that depends on it.
-    pub site: String,
+/// Who gets which entry under which name.
+pub struct Edge {
+    pub user: Dependent,
+    /// An alias or a link makes this another than the entry's own name.
     pub name: String,
-    pub locked: Locked,
+    /// Its position among the entries.
+    pub target: usize,
+    pub purpose: Purpose,
+    pub marker: Marker,
 }
 
-impl NameBinding {
-    pub fn new(site: &str, name: &str, locked: &Locked) -> Self {
-        NameBinding {
-            site: site.to_owned(),
-            name: name.to_owned(),
-            locked: locked.clone(),
-        }
-    }
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Dependent {
+    /// A part of the project, such as a workspace's folder. Empty for its top.
+    Project(String),
+    Entry(usize),
 }
 
 pub struct LockEntry {
     pub locked: Locked,
-    /// Where it is used: an install path, a range, or one of the project's own packages. With these, a move
-    /// from one version to another is seen even while both stay in the file.
-    pub uses: Vec<String>,
+    pub fields: Fields,
+    pub sites: Vec<EntrySite>,
     /// The parts of the file that it was read from.
     pub passages: Vec<Passage>,
+}
+
+/// Where an installer finds an entry: an install path, or a range that it stands for.
+pub struct EntrySite {
+    pub key: String,
+    /// The name that it goes by there.
+    pub name: String,
+    pub user: SiteUser,
+}
+
+pub enum SiteUser {
+    /// The edges tell who uses it.
+    Known,
+    /// No edge leads there. Whoever uses it would otherwise get what is at the site `fallback`.
+    Unknown { fallback: Option<String> },
 }
 
 /// A part of the file, under a key that stays the same when other parts come or go.
@@ -49,24 +68,63 @@ pub struct Passage {
 }
 
 impl Lockfile {
-    /// `rest` is what is left of the file's tree without its entries.
-    pub fn new(entries: Vec<LockEntry>, rest: Value) -> Self {
-        let rest = match rest {
-            Value::Object(members) => members
-                .into_iter()
-                .map(|(key, value)| Passage { key, value })
-                .collect(),
-            value => vec![Passage {
-                key: String::new(),
-                value,
-            }],
-        };
-        Lockfile {
+    /// `rest` is what is left of the file's tree without its entries. `inert` has the keys in it that cannot alter an
+    /// install, nested ones as `outer/inner`. Every other is taken for an option of the installer.
+    pub fn new(ecosystem: Ecosystem, entries: Vec<LockEntry>, rest: Value, inert: &[&str]) -> Self {
+        let mut read = Lockfile {
             entries,
-            rest,
-            bindings: Vec::new(),
-            needs: Needs::default(),
+            ..Lockfile::default()
+        };
+        read.add_rest(ecosystem, &[], &rest, inert);
+        read
+    }
+
+    fn add_rest(&mut self, ecosystem: Ecosystem, path: &[&str], value: &Value, inert: &[&str]) {
+        let known = || inert.iter().map(|key| Vec::from_iter(key.split('/')));
+        let passage = || Passage {
+            key: path.join(tree::KEY_SEPARATOR),
+            value: value.clone(),
+        };
+        if known().any(|key| key == path) {
+            self.rest.push(passage());
+        } else if value.is_object() && known().any(|key| key.starts_with(path)) {
+            for (key, value) in tree::members(value) {
+                self.add_rest(ecosystem, &[path, &[key]].concat(), value, inert);
+            }
+        } else {
+            let passage = passage();
+            let option = Locked::new(ecosystem, &passage.key, "")
+                .supplied_by(Supplier::Setting, &tree::written(value));
+            self.entries.push(LockEntry::new(option, passage));
         }
+    }
+
+    /// `None` if it is empty.
+    pub fn ecosystem(&self) -> Option<Ecosystem> {
+        Some(self.entries.first()?.locked.ecosystem)
+    }
+
+    pub fn add_edge(&mut self, user: Dependent, name: &str, target: usize, purpose: Purpose) {
+        self.edges.push(Edge {
+            user,
+            name: name.to_owned(),
+            target,
+            purpose,
+            marker: Marker::ALWAYS,
+        });
+    }
+
+    /// Works out the needs from the edges. `has_all_direct` says that all of the project's own are among them.
+    pub fn with_needs_of_edges(mut self, has_all_direct: bool) -> Self {
+        for edge in &self.edges {
+            let wanted = &self.entries[edge.target].locked;
+            match edge.user {
+                Dependent::Project(_) => self.needs.add_direct(wanted, edge.purpose),
+                Dependent::Entry(user) => self.needs.add(&self.entries[user].locked, wanted),
+            }
+        }
+        self.needs.has_all_direct = has_all_direct;
+        self
     }
 
     pub fn with_needs(mut self, find: impl FnOnce(&Self) -> Needs) -> Self {
@@ -78,9 +136,8 @@ impl Lockfile {
 impl LockEntry {
     pub fn new(locked: Locked, passage: Passage) -> Self {
         LockEntry {
-            locked,
-            uses: Vec::new(),
             passages: vec![passage],
+            ..LockEntry::without_passage(locked)
         }
     }
 
@@ -88,7 +145,8 @@ impl LockEntry {
     pub fn without_passage(locked: Locked) -> Self {
         LockEntry {
             locked,
-            uses: Vec::new(),
+            fields: Fields::default(),
+            sites: Vec::new(),
             passages: Vec::new(),
         }
     }
@@ -100,8 +158,13 @@ impl LockEntry {
             .map_or(&Value::Null, |passage| &passage.value)
     }
 
-    pub fn used_as(self, uses: Vec<String>) -> Self {
-        LockEntry { uses, ..self }
+    pub fn at_site(mut self, key: &str, name: &str) -> Self {
+        self.sites.push(EntrySite {
+            key: key.to_owned(),
+            name: name.to_owned(),
+            user: SiteUser::Known,
+        });
+        self
     }
 }
 
@@ -114,10 +177,30 @@ impl Passage {
     }
 }
 
-/// `packages › node_modules/a`
-pub fn nested_key(outer: &str, inner: &str) -> String {
-    format!(
-        "{outer} › {}",
-        if inner.is_empty() { "\"\"" } else { inner }
-    )
+/// Empties a list of tables that each have a name and a version, as the lockfiles in TOML have.
+/// `complete` fills in the rest of an entry from its table and the file's.
+pub fn take_packages(
+    root: &mut Value,
+    key: &str,
+    ecosystem: Ecosystem,
+    complete: impl Fn(Locked, &Value, &Value) -> Locked,
+) -> Result<Vec<LockEntry>, String> {
+    let packages = root
+        .get_mut(key)
+        .and_then(Value::as_array_mut)
+        .map(std::mem::take)
+        .unwrap_or_default();
+    let read = |package: Value| {
+        let name = package["name"]
+            .as_str()
+            .ok_or("a package in it has no name")?;
+        let locked = complete(
+            Locked::new(ecosystem, name, &tree::written(&package["version"])),
+            &package,
+            root,
+        );
+        let passage = Passage::new(key, &tree::joined(&package, &["name", "version"]), package);
+        Ok(LockEntry::new(locked, passage))
+    };
+    packages.into_iter().map(read).collect()
 }

@@ -3,9 +3,7 @@
 use jsonc_parser::ParseOptions;
 use serde_json::{Map, Value};
 
-use super::locked::Locked;
-use super::reading::{LockEntry, Passage};
-use crate::ecosystem::Ecosystem;
+pub const KEY_SEPARATOR: &str = " › ";
 
 /// With the trailing commas that bun writes.
 pub(super) fn of_json(text: &str) -> Result<Value, String> {
@@ -83,30 +81,8 @@ pub fn take_members(root: &mut Value, key: &str) -> Map<String, Value> {
         .unwrap_or_default()
 }
 
-/// Empties a list of tables that each have a name and a version, as the lockfiles in TOML have.
-/// `complete` fills in the rest of an entry from its table.
-pub fn take_packages(
-    root: &mut Value,
-    key: &str,
-    ecosystem: Ecosystem,
-    complete: impl Fn(Locked, &Value, &Value) -> Locked,
-) -> Result<Vec<LockEntry>, String> {
-    let packages = root
-        .get_mut(key)
-        .and_then(Value::as_array_mut)
-        .map(std::mem::take)
-        .unwrap_or_default();
-    let read = |package: Value| {
-        let name = package["name"]
-            .as_str()
-            .ok_or("a package in it has no name")?;
-        let locked = complete(
-            Locked::new(ecosystem, name, &written(&package["version"])),
-            &package,
-            root,
-        );
-        let passage = Passage::new(key, &joined(&package, &["name", "version"]), package);
-        Ok(LockEntry::new(locked, passage))
-    };
-    packages.into_iter().map(read).collect()
+/// `packages › node_modules/a`
+pub fn nested_key(outer: &str, inner: &str) -> String {
+    let inner = if inner.is_empty() { "\"\"" } else { inner };
+    format!("{outer}{KEY_SEPARATOR}{inner}")
 }

@@ -10,6 +10,8 @@ use crate::ecosystem::Ecosystem;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Manifest {
     pub ecosystem: Ecosystem,
+    /// Those of the other manifests that it has taken in.
+    pub other_ecosystems: Vec<Ecosystem>,
     pub path: Option<EntryPath>,
     pub name: Option<String>,
     pub version: Option<String>,
@@ -18,7 +20,7 @@ pub struct Manifest {
     pub entry_files: BTreeSet<EntryPath>,
     /// The files that a hook or a build runs, each with the fields that name it.
     pub run_files: BTreeMap<EntryPath, Vec<(Section, String)>>,
-    /// Files that would run because of their names, if it did not turn that off.
+    /// Files that run because of their names, and that it turns off for the installers that ask it.
     pub disarmed_files: BTreeSet<EntryPath>,
     /// The fields that another file than `path` declares.
     pub homes: BTreeMap<(Section, String), EntryPath>,
@@ -52,6 +54,28 @@ impl Manifest {
         from_start
             .take_while(move |((section, _), _)| *section == wanted)
             .map(|((_, key), values)| (key.as_str(), values))
+    }
+
+    pub fn is_of(&self, ecosystem: Ecosystem) -> bool {
+        self.ecosystem == ecosystem || self.other_ecosystems.contains(&ecosystem)
+    }
+
+    /// Adds what another ecosystem's manifest in the same folder installs and runs.
+    pub fn take_in(&mut self, other: Manifest) {
+        for ((section, key), values) in &other.fields {
+            let home = other
+                .home_of(*section, key)
+                .filter(|_| *section != Section::Licence);
+            for (home, value) in values.iter().filter_map(|value| Some((home?, value))) {
+                self.add_from(home, *section, key, value);
+            }
+        }
+        for (path, runners) in other.run_files {
+            self.run_files.entry(path).or_default().extend(runners);
+        }
+        self.other_ecosystems.push(other.ecosystem);
+        self.entry_files.extend(other.entry_files);
+        self.unread.extend(other.unread);
     }
 
     /// Whether its own file could be read.

@@ -4,11 +4,11 @@ mod lock;
 mod manifest;
 mod registry;
 
-use super::lockfile::LockFormat;
+use super::lockfile::{Fields, LockFormat};
 use super::manifest::{Manifest, ManifestFile, Section, names_a_place};
 use super::registry::Registry;
 use super::{Conventions, Ecosystem, Root, SelfStarter, Version};
-use crate::archive::{Container, Contents};
+use crate::archive::{Container, Contents, Package};
 use crate::base::checksum::Algorithm;
 use crate::base::path::EntryPath;
 use crate::code::Language;
@@ -87,9 +87,9 @@ impl Conventions for Npm {
         ]
     }
 
-    fn self_starter(&self, path: &EntryPath, manifest: &Manifest) -> Option<SelfStarter> {
-        let builds = path.bytes() == manifest::GYP_FILE.as_bytes()
-            && !manifest.disarmed_files.contains(path);
+    /// `npm ci` builds it whatever the manifest says, since the lockfile does not keep `gypfile`.
+    fn self_starter(&self, path: &EntryPath, _: &Manifest) -> Option<SelfStarter> {
+        let builds = path.bytes() == manifest::GYP_FILE.as_bytes();
         builds.then_some(SelfStarter {
             effect: "makes npm run a build at install",
             is_active_line: None,
@@ -106,6 +106,10 @@ impl Conventions for Npm {
 
     fn lock_formats(&self) -> &'static [LockFormat] {
         &lock::FORMATS
+    }
+
+    fn entry_fields(&self, package: &Package, _: &Manifest) -> Option<Fields> {
+        lock::of_archive(package)
     }
 
     fn registry(&self) -> Option<&'static dyn Registry> {

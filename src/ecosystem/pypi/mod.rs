@@ -10,7 +10,7 @@ mod startup;
 
 use bstr::ByteSlice;
 
-use super::lockfile::LockFormat;
+use super::lockfile::{Fields, LockFormat};
 use super::manifest::{Manifest, ManifestFile, Section, names_a_place};
 use super::registry::Registry;
 use super::{Conventions, Ecosystem, Root, SelfStarter, Version, loose_name};
@@ -114,8 +114,7 @@ impl Conventions for Pypi {
     }
 
     fn self_starter(&self, path: &EntryPath, manifest: &Manifest) -> Option<SelfStarter> {
-        let may_be_python =
-            manifest.ecosystem == PYPI || manifest.ecosystem == Ecosystem::default();
+        let may_be_python = manifest.is_of(PYPI) || manifest.is_of(Ecosystem::default());
         startup::self_starter(path).filter(|_| may_be_python)
     }
 
@@ -132,6 +131,12 @@ impl Conventions for Pypi {
 
     fn lock_formats(&self) -> &'static [LockFormat] {
         &lock::FORMATS
+    }
+
+    /// An sdist may work out its dependencies only when it is built.
+    fn entry_fields(&self, package: &Package, manifest: &Manifest) -> Option<Fields> {
+        let is_wheel = package.container == Container::Zip && package.root.is_none();
+        (is_wheel && manifest.is_read()).then(|| lock::of_manifest(manifest))
     }
 
     fn registry(&self) -> Option<&'static dyn Registry> {

@@ -3,6 +3,7 @@
 /// `name[extras] constraint ; marker`
 pub struct Requirement<'a> {
     pub name: &'a str,
+    pub extras: Vec<String>,
     /// Versions, or `@ URL`. No spaces or brackets.
     pub constraint: String,
     pub marker: &'a str,
@@ -24,8 +25,18 @@ impl<'a> Requirement<'a> {
             .strip_prefix('[')
             .and_then(|extras| extras.split_once(']'))
             .map_or(rest, |(_, rest)| rest);
+        // A path has no name before its extras.
+        let extras = wanted
+            .split(['[', ']'])
+            .nth(1)
+            .unwrap_or_default()
+            .split(',');
         Requirement {
             name,
+            extras: extras
+                .map(|it| it.trim().to_owned())
+                .filter(|it| !it.is_empty())
+                .collect(),
             constraint: rest.replace([' ', '\t', '(', ')'], ""),
             marker: marker.trim(),
         }

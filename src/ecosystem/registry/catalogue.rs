@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::publication::Publication;
+use crate::base::checksum::Checksum;
 use crate::base::error::Error;
 use crate::ecosystem::{Ecosystem, Version};
 
@@ -45,6 +46,12 @@ pub struct Offer {
     /// Never stored: it can hold a signature or a token.
     #[serde(skip)]
     pub address: Option<Url>,
+}
+
+impl Offer {
+    pub fn listed_hash(&self) -> Option<Checksum> {
+        Checksum::parse(self.hash.as_deref()?)
+    }
 }
 
 impl Catalogue {

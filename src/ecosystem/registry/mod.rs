@@ -37,6 +37,16 @@ pub trait Registry: Sync {
         false
     }
 
+    /// Whether every installer takes the first of two files of a release.
+    fn always_prefers(&self, _file_name: &str, _other: &str) -> bool {
+        false
+    }
+
+    /// Of the platforms that are asked for, one for each different file of the release.
+    fn distinct_platforms(&self, _fetcher: &Fetcher, _order: &Order) -> Vec<String> {
+        Vec::new()
+    }
+
     /// All the user's settings that say which registry is meant. Each set of them has its own cache.
     fn settings(&self, options: &FetchOptions) -> Vec<String>;
 

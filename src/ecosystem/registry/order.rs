@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::catalogue::Offer;
 use super::publication::Publication;
 use super::spec::Release;
 use crate::base::checksum::Checksum;
@@ -14,6 +15,17 @@ pub struct FetchOptions {
     pub offline: bool,
     pub index_url: Option<String>,
     pub file: FileChoice,
+    /// Whether a release that no hash pins must be looked up anew, since a file may have joined it.
+    pub needs_current_files: bool,
+}
+
+impl FetchOptions {
+    pub fn platforms(&self) -> &[String] {
+        match &self.file {
+            FileChoice::Platforms(tags) => tags,
+            FileChoice::Best | FileChoice::Sdist => &[],
+        }
+    }
 }
 
 /// Which file to take of a release that has several.
@@ -22,7 +34,8 @@ pub enum FileChoice {
     #[default]
     Best,
     Sdist,
-    Platform(String),
+    /// The first counts, unless an order names another.
+    Platforms(Vec<String>),
 }
 
 /// A release to fetch.
@@ -34,6 +47,8 @@ pub struct Order {
     /// The registry that a lockfile names. It only chooses among those that the user has set up.
     pub index: Option<String>,
     pub demands: Demands,
+    /// One of those in `FileChoice::Platforms`.
+    pub platform: Option<String>,
 }
 
 /// What a lockfile asks of the file to install, besides its hash.
@@ -86,6 +101,14 @@ pub struct Origin {
     /// `None` if no registry was asked.
     #[serde(default)]
     pub publication: Option<Publication>,
+    /// Where a release has several files: the one that was taken, and all of them.
+    #[serde(skip)]
+    pub file_name: Option<String>,
+    #[serde(skip)]
+    pub offers: Vec<Offer>,
+    /// Whether an installer takes this archive, and has to build it.
+    #[serde(skip)]
+    pub is_built_at_install: bool,
 }
 
 impl Origin {

@@ -158,6 +158,7 @@ impl<'a> PackagePage<'a> {
 
         let mut lines = vec![labels::statuses(&self.overview.statuses)];
         lines.extend(plain.iter().map(|sentence| Strip::of(sentence, Role::Dim)));
+        lines.extend(labels::entry_lines(&review.entry));
         lines.extend(
             self.report
                 .nothing_to_show()

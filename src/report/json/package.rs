@@ -8,9 +8,11 @@ use super::api::ApiJson;
 use super::file::FileJson;
 use super::writer::{Rendered, Streamed};
 use crate::analysis::capabilities::Capability;
+use crate::analysis::entry::{Clause, ClauseWeight};
 use crate::analysis::findings::{Finding, Rule, Severity};
 use crate::analysis::repeats::Pattern;
 use crate::ecosystem::lockfile::Succession;
+use crate::fetch::without_secrets;
 use crate::report::batches;
 use crate::report::upgrade::Report;
 use crate::review::{
@@ -30,6 +32,9 @@ pub struct PackageJson<'a> {
     via: Option<&'a [String]>,
     needed_by: Option<&'a [String]>,
     lockfiles: &'a [String],
+    platform: Option<&'a str>,
+    entry: Option<Vec<ClauseJson>>,
+    needs_approval: bool,
     approval: Option<ApprovalJson<'a>>,
     other_files: Option<usize>,
     caveats: &'a [String],
@@ -55,12 +60,39 @@ struct ApprovalJson<'a> {
 }
 
 impl<'a> ApprovalJson<'a> {
-    fn of(Approved { approval, is_new }: &'a Approved) -> Self {
+    fn of(
+        Approved {
+            approval, is_new, ..
+        }: &'a Approved,
+    ) -> Self {
         ApprovalJson {
             by: &approval.by,
             date: approval.date.to_string(),
             reason: &approval.reason,
             new: *is_new,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ClauseJson {
+    key: String,
+    old: Option<String>,
+    new: Option<String>,
+    notable: bool,
+}
+
+impl ClauseJson {
+    fn of(clause: &Clause) -> Self {
+        let values = clause
+            .values
+            .as_ref()
+            .map(|it| it.as_deref().map(without_secrets));
+        ClauseJson {
+            key: without_secrets(&clause.key),
+            old: values.old,
+            new: values.new,
+            notable: clause.weight == ClauseWeight::Notable,
         }
     }
 }
@@ -117,6 +149,9 @@ impl<'a> PackageJson<'a> {
             via: None,
             needed_by: None,
             lockfiles: &[],
+            platform: None,
+            entry: None,
+            needs_approval: true,
             approval: report.selection.approval.as_ref().map(ApprovalJson::of),
             other_files: other_files(report),
             caveats: &review.origins.new.caveats,
@@ -149,13 +184,16 @@ impl<'a> PackageJson<'a> {
             reason: summary.reason.as_deref(),
             old: &summary.identities.old,
             new: &summary.identities.new,
-            has_lockfile_hash: Some(summary.has_hash),
+            has_lockfile_hash: summary.has_hash,
             succession: Some(summary.succession),
             direct: standing.is_direct,
             dev: standing.is_dev,
             via: known(&standing.via),
             needed_by: known(&standing.needed_by),
             lockfiles: &summary.lockfiles,
+            platform: summary.platform.as_deref(),
+            entry: Some(summary.entry.clauses().map(ClauseJson::of).collect()),
+            needs_approval: summary.needs_approval(),
             approval: summary.approval.as_ref().map(ApprovalJson::of),
             other_files: report.and_then(other_files),
             caveats: report.map_or(&[], |report| &report.review.origins.new.caveats),

@@ -12,7 +12,10 @@ const MOST_IN_SUMMARY: usize = 5;
 const MARKDOWN_CHARACTERS: usize = 300;
 
 pub fn heading(others: &[Difference]) -> String {
-    format!("Other differences, not checked ({})", grouped(others.len()))
+    format!(
+        "Other differences, with nothing to approve ({})",
+        grouped(others.len())
+    )
 }
 
 pub fn plain(others: &[Difference], detail: Detail) -> Vec<Strip> {

@@ -134,7 +134,7 @@ fn other_findings(row: &TableRow, summaries: &[Summary], urgent: Requirements) -
 fn attention(row: &TableRow, summaries: &[Summary], urgent: Requirements) -> Vec<String> {
     let summary = &row.summary;
     let urgent = Requirements {
-        approval: urgent.approval || summary.is_approved_for_other_bytes,
+        approval: urgent.approval || summary.stale_approval.is_some(),
         ..urgent
     };
     let objections = labels::objections(row, summaries, urgent);

@@ -5,7 +5,7 @@ use super::spans::{banner, code, note};
 use crate::analysis::capabilities;
 use crate::analysis::findings::{self, Finding};
 use crate::analysis::repeats::Pattern;
-use crate::base::text::{counted, grouped};
+use crate::base::text::{counted, grouped, shortened};
 use crate::compare::Fact;
 use crate::ecosystem::manifest::ManifestChange;
 use crate::report::options::Detail;
@@ -17,6 +17,7 @@ use crate::view::labels;
 const MOST_OPEN_ITEMS: usize = 20;
 const MOST_PATTERNS: usize = 20;
 const PATTERN_CHARACTERS: usize = 80;
+const ENTRY_CHARACTERS: usize = 400;
 
 /// `level` is the title's run of `#`.
 pub fn package(report: &Report<'_>, level: &str) -> Comment {
@@ -38,8 +39,13 @@ pub fn package(report: &Report<'_>, level: &str) -> Comment {
     let notes = written.iter().map(|written| note("", written));
     let advisories = review.advisories();
     let numbers = advisories.iter().map(|advisory| code(&advisory.number));
+    let entry = labels::entry_lines(&review.entry);
+    let entry = entry
+        .iter()
+        .map(|line| code(&shortened(line.text(), ENTRY_CHARACTERS)));
     let mut parts = vec![
         CommentPart::open("", "finding", findings.collect()),
+        list("In the lockfile", "field", entry.collect()),
         CommentPart::open(&format!("{level}# Notes"), "note", notes.collect()),
         list("Advisories mentioned", "number", numbers.collect()),
         list("New capabilities", "kind", capability_items(report)),

@@ -11,7 +11,8 @@ pub use record::{Approval, ApprovalSubject, ListedFinding};
 
 use self::record::{FORMAT_VERSION, StoredApprovals};
 use crate::base::error::{Error, Result};
-use crate::base::folders::{folder_of, write_atomically};
+use crate::base::folders::folder_of;
+use crate::base::saving::{Readers, link_target, write_atomically};
 use crate::base::text::{self, Text};
 
 /// There are none where there is no file.
@@ -72,7 +73,7 @@ pub fn add(path: &Path, approvals: &[Approval]) -> Result<()> {
             format!("the approvals are not saved: {error}"),
         )
     };
-    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let real = link_target(path).map_err(unsaved)?;
     let folder = File::open(folder_of(&real)).map_err(unsaved)?;
     folder.lock().map_err(unsaved)?;
 
@@ -84,14 +85,5 @@ pub fn add(path: &Path, approvals: &[Approval]) -> Result<()> {
     if has_crlf {
         written = written.replace('\n', "\r\n");
     }
-    // Made first, so that it gets the permissions of any other file in the project.
-    let permissions = File::options()
-        .create(true)
-        .append(true)
-        .open(&real)
-        .and_then(|file| file.metadata())
-        .map_err(unsaved)?
-        .permissions();
-    write_atomically(&real, written.as_bytes()).map_err(unsaved)?;
-    fs::set_permissions(&real, permissions).map_err(unsaved)
+    write_atomically(&real, written.as_bytes(), Readers::Usual).map_err(unsaved)
 }

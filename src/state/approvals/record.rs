@@ -11,10 +11,10 @@ use crate::analysis::findings::{Finding, Severity};
 use crate::base::side::Pair;
 use crate::base::text::escape;
 
-pub const FORMAT_VERSION: i64 = 1;
+pub const FORMAT_VERSION: i64 = 2;
 const HASH_DIGITS: usize = 64;
 
-/// What an approval is for. It counts only where all of this is the same. Approvals are stored in this order.
+/// What an approval is for. Approvals are stored in this order.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ApprovalSubject {
     /// Such as `npm:express`.
@@ -24,6 +24,9 @@ pub struct ApprovalSubject {
     pub hashes: Pair<Option<String>>,
     /// What the lockfile says, where that may lead to other bytes than were read.
     pub entry: Option<String>,
+    /// Of all that a lockfile's entry installs: its files, and the fields that its archive does not settle.
+    /// `None` if no entry was looked at, as in format 1.
+    pub entry_hash: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +35,8 @@ pub struct Approval {
     pub by: String,
     pub date: Date,
     pub reason: String,
+    /// For people: the notable ones among the fields that the subject's hash covers.
+    pub fields: Vec<String>,
     pub findings: Vec<ListedFinding>,
     pub notes: Vec<String>,
 }
@@ -94,6 +99,10 @@ struct StoredApproval {
     #[serde(default, deserialize_with = "hash")]
     new_hash: Option<String>,
     entry: Option<String>,
+    #[serde(default, deserialize_with = "hash")]
+    entry_hash: Option<String>,
+    #[serde(default)]
+    fields: Vec<String>,
     #[serde(deserialize_with = "words")]
     by: String,
     date: Date,
@@ -126,7 +135,9 @@ impl StoredApprovals {
                 versions: Pair::new(stored.old, stored.new),
                 hashes: Pair::new(stored.old_hash, stored.new_hash),
                 entry: stored.entry,
+                entry_hash: stored.entry_hash,
             },
+            fields: stored.fields,
             by: stored.by,
             date: stored.date,
             reason: stored.reason,

@@ -17,6 +17,9 @@ pub fn with(text: &str, known: &[Approval], added: &[Approval]) -> Result<String
         let comments = if text.trim().is_empty() { HEADER } else { text };
         document = format!("{}\nversion = {FORMAT_VERSION}\n", comments.trim_end()).parse()?;
     }
+    if let Some(version) = document.get_mut("version").and_then(Item::as_value_mut) {
+        replace(version, FORMAT_VERSION.into());
+    }
     let stored = document
         .remove("approval")
         .and_then(|item| item.into_array_of_tables().ok())
@@ -64,22 +67,27 @@ fn fill(table: &mut Table, approval: &Approval) {
         ("old-hash", text(&subject.hashes.old)),
         ("new-hash", text(&subject.hashes.new)),
         ("entry", text(&subject.entry)),
+        ("entry-hash", text(&subject.entry_hash)),
         ("by", Some(Value::from(&approval.by))),
         ("date", Some(Value::from(approval.date))),
     ];
     for (key, value) in fields {
         match (table.get_mut(key).and_then(Item::as_value_mut), value) {
-            (Some(old), Some(mut new)) => {
-                *new.decor_mut() = old.decor().clone();
-                *old = new;
-            }
+            (Some(old), Some(new)) => replace(old, new),
             (None, Some(new)) => table[key] = Item::Value(new),
             (_, None) => {}
         }
     }
+    extend(table, "fields", approval.fields.iter().map(Value::from));
     extend(table, "findings", approval.findings.iter().map(finding));
     extend(table, "notes", approval.notes.iter().map(Value::from));
     label(table, subject);
+}
+
+/// The comments around it stay.
+fn replace(old: &mut Value, mut new: Value) {
+    *new.decor_mut() = old.decor().clone();
+    *old = new;
 }
 
 /// Names it on its first and its last line. Git leaves the lines that two neighbours share outside their

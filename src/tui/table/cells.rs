@@ -53,9 +53,9 @@ pub fn of(line: &TableLine, listing: &TableListing) -> Option<[Strip; HEADINGS.l
     }
     let sign = match summary.status {
         _ if summary.approval.is_some() => Strip::of("✓ ", Role::Added),
-        _ if summary.is_approved_for_other_bytes => Strip::of("≠ ", Role::High),
+        _ if summary.stale_approval.is_some() => Strip::of("≠ ", Role::High),
         BumpStatus::Failed => Strip::of("✗ ", Role::High),
-        BumpStatus::NotReviewed if summary.is_foreign => Strip::of("? ", Role::Medium),
+        BumpStatus::NotReviewed if summary.needs_approval() => Strip::of("? ", Role::Medium),
         _ => Strip::of("  ", Role::Text),
     };
     let lead = match line {
@@ -70,7 +70,7 @@ pub fn of(line: &TableLine, listing: &TableListing) -> Option<[Strip; HEADINGS.l
         .filter(|[used, _]| *used > 0)
         .map(|[used, _]| Strip::of(&format!("uses {used}"), Role::High))
         .unwrap_or_default();
-    if summary.approval.is_none() && !summary.is_approved_for_other_bytes {
+    if summary.approval.is_none() && summary.stale_approval.is_none() {
         cells.approval = progress(summary);
     }
     Some(cells.in_order())
@@ -109,8 +109,8 @@ pub fn details(row: &TableRow, listing: &TableListing) -> Vec<Strip> {
     let mut lines = vec![about];
     lines.extend(
         summary
-            .is_approved_for_other_bytes
-            .then(|| Strip::of(labels::not_approved(true), Role::High)),
+            .stale_approval
+            .map(|stale| Strip::of(labels::not_approved(Some(stale)), Role::High)),
     );
     lines.extend(summary.approval.as_ref().map(labels::approval));
     lines.extend(

@@ -109,10 +109,7 @@ impl TablePicture<'_> {
             is_incomplete.then(|| Strip::of("incomplete", Role::High)),
             (!self.warnings.is_empty()).then(|| {
                 Strip::of(
-                    &format!(
-                        "{} not read",
-                        counted(self.warnings.len(), "other lockfile")
-                    ),
+                    &format!("{} not read", counted(self.warnings.len(), "other change")),
                     Role::High,
                 )
             }),
@@ -175,7 +172,7 @@ impl TablePicture<'_> {
         let mut rows = labels::aligned(cells);
         rows.push(Strip::of(
             &format!(
-                "  ⋯ {}, not checked ⋯",
+                "  ⋯ {}, with nothing to approve ⋯",
                 counted(self.others.len(), "other difference")
             ),
             Role::Dim,

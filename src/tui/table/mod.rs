@@ -209,8 +209,11 @@ impl BumpTable {
             .filter_map(|summary| Some((summary.title(), propose(summary)?)))
             .unzip();
         let what = match &titles[..] {
-            [] if summaries.clone().any(Summary::lacks_approval) => {
-                return context.tell("What could not all be read cannot be approved");
+            [] if let Some(open) = summaries.clone().find(|it| it.lacks_approval()) => {
+                return context.tell(&format!(
+                    "This cannot be approved: {}",
+                    open.why_beyond_approval()
+                ));
             }
             [] => return context.tell("There is nothing left to approve here"),
             [title] => title.clone(),

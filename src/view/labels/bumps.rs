@@ -1,5 +1,6 @@
 //! A package's row in a lockfile's table.
 
+use super::entries::{not_approved, row_clauses};
 use super::files::{counts, finding, findings_tally};
 use crate::analysis::findings::{self, Severity};
 use crate::base::text::{self, counted};
@@ -32,11 +33,14 @@ fn bump_remark(summary: &Summary) -> String {
         BumpStatus::Changed => (summary.is_downgrade && summary.succession != Succession::Beside)
             .then_some("downgrade"),
     };
+    let platform = summary.platform.as_ref().map(|tag| format!("for {tag}"));
     let left_out = format!("{} left out", counted(summary.excluded_files, "file"));
     let remarks = [
         succession,
         remark,
-        (!summary.has_hash).then_some("no hash to check"),
+        platform.as_deref(),
+        summary.has_same_bytes.then_some("same bytes"),
+        (summary.has_hash == Some(false)).then_some("no hash to check"),
         (!summary.is_complete).then_some("incomplete"),
         (summary.excluded_files > 0).then_some(&*left_out),
     ];
@@ -144,9 +148,7 @@ impl BumpCells {
             approval: match summary.approval.as_ref().map(|approved| approved.is_new) {
                 Some(Some(true)) => Strip::of("newly ", Role::Changed).and("approved", Role::Added),
                 Some(_) => Strip::of("approved", Role::Added),
-                None if summary.is_approved_for_other_bytes => {
-                    Strip::of("for other bytes", Role::High)
-                }
+                None if summary.stale_approval.is_some() => Strip::of("outdated", Role::High),
                 None => Strip::default(),
             },
             remarks,
@@ -210,8 +212,19 @@ pub fn needs(standing: &Standing) -> String {
     parts.join("; ")
 }
 
-/// A line for each finding of a row, or for those that are alike, with its severity unless it is accepted.
+/// A line for each finding of a row, with its severity unless it is accepted. What its entries change follows.
 pub fn row_findings(row: &TableRow, summaries: &[Summary]) -> Vec<(Option<Severity>, Strip)> {
+    let mut lines = finding_lines(row, summaries);
+    lines.extend(
+        row_clauses(row, summaries)
+            .into_iter()
+            .map(|line| (None, line)),
+    );
+    lines
+}
+
+/// Findings that are alike in several variants share a line.
+fn finding_lines(row: &TableRow, summaries: &[Summary]) -> Vec<(Option<Severity>, Strip)> {
     if !row.is_group() {
         return findings::groups(&row.summary.findings)
             .map(|group| (Verdict::of(group).worst(), finding(group)))
@@ -253,21 +266,10 @@ pub fn objections(row: &TableRow, summaries: &[Summary], requirements: Requireme
     if requirements.approval && row.lacks_approval(summaries) {
         lines.insert(
             0,
-            Strip::of(
-                not_approved(row.summary.is_approved_for_other_bytes),
-                Role::Text,
-            ),
+            Strip::of(not_approved(row.summary.stale_approval), Role::Text),
         );
     }
     lines
-}
-
-pub fn not_approved(is_approved_for_other_bytes: bool) -> &'static str {
-    if is_approved_for_other_bytes {
-        "not approved: the approval of these versions is for other bytes"
-    } else {
-        "not approved"
-    }
 }
 
 /// `1 high, 3 low · 2 of 9 approved, 1 new since the base`

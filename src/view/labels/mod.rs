@@ -4,6 +4,7 @@ mod api;
 mod bumps;
 mod capabilities;
 mod columns;
+mod entries;
 mod files;
 mod overview;
 mod people;
@@ -11,11 +12,12 @@ mod repeats;
 
 pub use api::{api_change, api_signatures, api_tally, api_touching, project_use};
 pub use bumps::{
-    BUMP_HEADINGS, BumpCells, bump_name_and_versions, difference, needs, not_approved, objections,
-    row_findings, table_totals,
+    BUMP_HEADINGS, BumpCells, bump_name_and_versions, difference, needs, objections, row_findings,
+    table_totals,
 };
 pub use capabilities::{capability, capability_names};
 pub use columns::{aligned, drop_empty_columns, narrow};
+pub use entries::{entry_lines, not_approved};
 pub use files::{counts, finding, findings_tally, identical, place, status_letter, view};
 pub use overview::{coverage, manifest_change, savings, statuses};
 pub use people::{approval, note_site, publications};

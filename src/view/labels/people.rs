@@ -34,12 +34,10 @@ pub fn publications(identities: &Pair<Option<Identity>>, today: Option<Date>) ->
         sentence.extend(publication.has_provenance.then_some(", with provenance"));
         Some(sentence)
     };
-    identities
-        .as_ref()
-        .into_iter()
-        .flatten()
-        .filter_map(sentence)
-        .collect()
+    let sides = identities.as_ref().into_iter().flatten();
+    let mut sentences: Vec<String> = sides.filter_map(sentence).collect();
+    sentences.dedup();
+    sentences
 }
 
 fn age(date: Date, today: Date) -> String {

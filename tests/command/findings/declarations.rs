@@ -120,14 +120,13 @@ fn bundled_packages_have_hooks_too() {
 }
 
 #[test]
-fn gypfile_turns_the_build_off_and_on() {
+fn a_gyp_file_counts_whatever_gypfile_says() {
     let gyp = [("binding.gyp", "{}")];
     let off = || npm(json!({"gypfile": false}), &gyp);
-    assert_eq!(between("tgz", npm("{}", &[]), off()), NOTHING);
-    assert_eq!(
-        between("tgz", off(), npm("{}", &gyp)),
-        ["high install-hook binding.gyp"]
-    );
+    let high = ["high install-hook binding.gyp"];
+    assert_eq!(between("tgz", npm("{}", &[]), off()), high);
+    assert_eq!(between("tgz", off(), npm("{}", &gyp)), high);
+    assert_eq!(between("tgz", off(), off()), NOTHING);
 }
 
 #[test]

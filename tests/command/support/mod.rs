@@ -288,8 +288,13 @@ pub fn crate_file(name: &str, version: &str, files: Files) -> Vec<u8> {
 
 /// With a RECORD that is true.
 pub fn wheel(name: &str, version: &str, files: Files) -> Vec<u8> {
+    wheel_with(name, version, "", files)
+}
+
+/// `fields` are more lines of its metadata.
+pub fn wheel_with(name: &str, version: &str, fields: &str, files: Files) -> Vec<u8> {
     let about = format!("{name}-{version}.dist-info");
-    let metadata = format!("Name: {name}\nVersion: {version}\n");
+    let metadata = format!("Name: {name}\nVersion: {version}\n{fields}");
     let metadata_path = format!("{about}/METADATA");
     let record_path = format!("{about}/RECORD");
     let files = [files, &[(metadata_path.as_str(), metadata.as_str())]].concat();

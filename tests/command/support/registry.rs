@@ -225,9 +225,15 @@ fn serve(mut stream: TcpStream, state: &Mutex<State>) -> Option<()> {
             (200, "Transfer-Encoding: chunked\r\n".to_owned(), chunk)
         }
     };
+    // Installers go by a page's type, and bumpdiff by its content.
+    let kind = if body.starts_with(b"<!DOCTYPE") {
+        "Content-Type: text/html\r\n"
+    } else {
+        ""
+    };
     write!(
         stream,
-        "HTTP/1.1 {status} X\r\n{header}Connection: close\r\n\r\n"
+        "HTTP/1.1 {status} X\r\n{header}{kind}Connection: close\r\n\r\n"
     )
     .ok()?;
     stream.write_all(&body).ok()

@@ -120,7 +120,7 @@ fn format_1_opens_and_a_mistake_names_its_line() {
             "<<<<<<< HEAD",
             "line 9: this is a merge conflict",
         ),
-        ("version = 1", "version = 2", "a newer bumpdiff"),
+        ("version = 1", "version = 3", "a newer bumpdiff"),
     ] {
         let broken = stored.replace(from, to);
         sandbox.write(FILE, &broken);
@@ -260,7 +260,10 @@ fn a_gate_says_why_it_trips_and_knows_an_approval_of_other_bytes() {
             "--approvals {file} --require-approval --fail-on medium --format markdown --stat"
         ))
         .exits(1);
-    let ran = ran.prints(&["**The gate fails**, for 7 packages", "is for other bytes"]);
+    let ran = ran.prints(&[
+        "**The gate fails**, for 7 packages",
+        "the archive has changed",
+    ]);
     let reasons: Vec<&str> = ran
         .err
         .lines()
@@ -271,7 +274,7 @@ fn a_gate_says_why_it_trips_and_knows_an_approval_of_other_bytes() {
         "{reasons:?}"
     );
     assert!(
-        reasons[2].contains("web 1.0.0 → 2.0.0: not approved: the approval"),
+        reasons[2].contains("web 1.0.0 → 2.0.0: not approved: the archive"),
         "{reasons:?}"
     );
 

@@ -27,11 +27,15 @@ struct Project {
 impl Project {
     fn new() -> Self {
         let registry = Registry::start();
+        let variants = Value::from_iter(VARIANTS.map(|name| (name, "*")));
+        let variants = format!(r#", "optionalDependencies": {variants}"#);
         for name in ["web", "deep", "fresh", "tool"].into_iter().chain(VARIANTS) {
             for version in ["1.0.0", "2.0.0"] {
                 let fields = match (name, version) {
                     ("deep", "2.0.0") => HOOK,
-                    ("web", "2.0.0") => r#", "dependencies": {"fresh": "*"}"#,
+                    ("web", "1.0.0") => r#", "dependencies": {"deep": "*"}"#,
+                    ("web", _) => r#", "dependencies": {"deep": "*", "fresh": "*"}"#,
+                    ("tool", _) => &variants,
                     _ => "",
                 };
                 let code = format!("first();\nrun('{version}');\nlast();\n");
@@ -51,6 +55,12 @@ impl Project {
                         &[("a.js", &code)],
                     ),
                 );
+                registry.change_json(&format!("/npm/{name}"), |page| {
+                    let own: Value =
+                        serde_json::from_str(&format!("{{\"name\": \"{name}\"{fields}}}")).unwrap();
+                    let listed = page["versions"][version].as_object_mut().unwrap();
+                    listed.extend(own.as_object().unwrap().clone());
+                });
             }
         }
         let sandbox = registry.sandbox();
@@ -59,12 +69,11 @@ impl Project {
             .sandbox
             .write(".gitignore", "*\n!/*.json\n!/*.toml\n!/*.lock\n");
         project.lock("1.0.0", |packages| {
-            drop(
-                packages
-                    .as_object_mut()
-                    .unwrap()
-                    .remove("node_modules/fresh"),
-            );
+            packages["node_modules/web"]["dependencies"] = json!({ "deep": "*" });
+            packages
+                .as_object_mut()
+                .unwrap()
+                .remove("node_modules/fresh");
         });
         project.sandbox.shell("git init -qb main; git config user.name Ada; git config user.email ada@example.invalid").ok();
         project.commit();

@@ -138,12 +138,7 @@ impl<'a> KnownFiles<'a> {
         let names: Vec<_> = proof
             .offers
             .iter()
-            .map(|offer| {
-                (
-                    offer.name.as_str(),
-                    offer.hash.as_deref().and_then(Checksum::parse),
-                )
-            })
+            .map(|offer| (offer.name.as_str(), offer.listed_hash()))
             .collect();
         let published = names.iter().filter_map(|(_, hash)| hash.clone());
         KnownFiles {

@@ -1,13 +1,17 @@
 //! Whether what is shown of a lockfile's entry is what would be installed.
 
 mod addresses;
+mod files;
 mod hashes;
 mod suppliers;
 
+pub use files::{Accepted, find as of_files};
+pub use hashes::is_mismatched;
+
 use super::{Finding, Rule, Severity};
 use crate::base::checksum::Checksum;
-use crate::base::error::Result;
-use crate::base::side::Pair;
+use crate::base::error::{Error, Result};
+use crate::base::side::{Pair, Side};
 use crate::ecosystem::lockfile::Bump;
 use crate::ecosystem::registry::Offer;
 
@@ -16,7 +20,8 @@ use crate::ecosystem::registry::Offer;
 pub struct Proof {
     /// Of each side's archive, in every kind that either side's entry uses.
     pub digests: Pair<Vec<Checksum>>,
-    /// All the files that the registry has of the new release, where it has several.
+    /// Where a release has several files: the new one that was read, and all that the registry has.
+    pub file_name: String,
     pub offers: Vec<Offer>,
 }
 
@@ -37,11 +42,23 @@ pub fn find(
     findings
 }
 
-/// For a package that could not be fetched or opened. Its row says why.
-pub fn failure() -> Finding {
-    Finding::new(
-        Rule::NotInspected,
-        Severity::Medium,
-        "This package could not be fetched or opened, so no rule checked it.",
-    )
+/// For a side that could not be fetched or opened. Its row says why.
+pub fn failure(side: Side, error: &Error) -> Finding {
+    let message = match (side, error.is_failed_hash) {
+        (Side::New, true) => {
+            "The download does not have its published hash. No approval accepts this."
+        }
+        (Side::Old, true) => {
+            "The download of the old version does not have its published hash, so all of the new one is shown."
+        }
+        (Side::New, false) => "This package could not be fetched or opened, so no rule checked it.",
+        (Side::Old, false) => {
+            "The old version could not be fetched or opened, so all of the new one is shown."
+        }
+    };
+    if error.is_failed_hash {
+        Finding::new(Rule::HashMismatch, Severity::High, message)
+    } else {
+        Finding::new(Rule::NotInspected, Severity::Medium, message)
+    }
 }

@@ -30,7 +30,7 @@ fn of_suppliers(bump: &Bump) -> Option<Finding> {
         |severity, message: String| Some(Finding::new(Rule::SourceChanged, severity, message));
     let Pair { old, new } = sides.map(|locked| locked.map_or("none".to_owned(), whereabouts));
     match (sides.old.map(|old| old.supplier), newest.supplier) {
-        (Some(Supplier::Registry), Supplier::Patch) => changed(
+        (None, Supplier::Patch) => changed(
             Severity::Medium,
             format!("The project now patches this package with {new}."),
         ),

@@ -2,11 +2,12 @@
 
 use serde_json::Value;
 
-use super::entry::{elsewhere, is_version, patch, published, split_name};
-use super::{needs, settings};
+use super::edges::{self, Sites, UnmetRange, declared};
+use super::entry::{elsewhere, is_version, last_name, patch, published, split_name};
+use super::{fields, settings};
 use crate::ecosystem::lockfile::tree::{items, members, take_members, written};
 use crate::ecosystem::lockfile::{
-    LockEntry, LockFormat, LockText, Locked, Lockfile, NameBinding, Passage, Supplier,
+    Fields, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Supplier,
 };
 use crate::ecosystem::npm::NPM;
 
@@ -22,16 +23,37 @@ pub const FORMAT: LockFormat = LockFormat {
     read,
 };
 
+/// `settings` reads the lists of trust and the overrides.
+const INERT_KEYS: [&str; 9] = [
+    "lockfileVersion",
+    "configVersion",
+    "workspaces",
+    "catalog",
+    "catalogs",
+    "packages",
+    "patchedDependencies",
+    "trustedDependencies",
+    "overrides",
+];
+
 fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
     let mut root = lockfile.json()?.clone();
-    let mut entries = settings::read(&root);
-    let mut bindings = Vec::new();
+    let mut entries = Vec::new();
     for (key, entry) in take_members(&mut root, "packages") {
         let locked =
             package(&entry).ok_or_else(|| format!("the package \"{key}\" is not in bun's form"))?;
-        bindings.push(NameBinding::new(&key, last_name(&key), &locked));
-        entries
-            .push(LockEntry::new(locked, Passage::new("packages", &key, entry)).used_as(vec![key]));
+        let own_keys = ["optionalPeers", "bundled"];
+        let fields = match locked.supplier {
+            Supplier::Workspace => Fields::default(),
+            _ => fields::of_entry(
+                details(&entry),
+                &locked.name,
+                &own_keys,
+                &["dependencies", "bin"],
+            ),
+        };
+        let entry = LockEntry::new(locked, Passage::new("packages", &key, entry));
+        entries.push(LockEntry { fields, ..entry }.at_site(&key, last_name(&key)));
     }
     for (key, path) in take_members(&mut root, "patchedDependencies") {
         entries.push(LockEntry::new(
@@ -39,22 +61,42 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
             Passage::new("patchedDependencies", &key, path),
         ));
     }
-    let read = Lockfile {
-        bindings,
-        ..Lockfile::new(entries, root)
-    };
-    Ok(read.with_needs(|read| needs::of_bun(lockfile, read)))
+    entries.extend(settings::read(&root));
+    let read = Lockfile::new(NPM, entries, root, &INERT_KEYS);
+    Ok(link(lockfile.json()?, read))
 }
 
-/// A key is the names that lead to a package, such as `a/@scope/b`.
-fn last_name(key: &str) -> &str {
-    let mut starts = key
-        .rmatch_indices('/')
-        .map(|(slash, _)| slash + 1)
-        .chain([0]);
-    let last = starts.next().unwrap_or(0);
-    let scope = starts.next().filter(|&start| key[start..].starts_with('@'));
-    &key[scope.unwrap_or(last)..]
+fn details(entry: &Value) -> &Value {
+    let table = items(entry).iter().find(|item| item.is_object());
+    table.unwrap_or(&Value::Null)
+}
+
+fn link(root: &Value, mut read: Lockfile) -> Lockfile {
+    let sites = Sites::of(&read);
+    let find = |from: &str, name: &str| sites.nearest(from, |folder| format!("{folder}{name}"));
+    for (user, (key, entry)) in members(&root["packages"]).enumerate() {
+        let dependencies = declared(details(entry));
+        let unmet = UnmetRange::ResolvesAgain;
+        edges::link_entry(&mut read, user, &dependencies, unmet, |it| {
+            find(key, it.name)
+        });
+        // bun installs nothing for a bundled entry.
+        if read.entries[user].locked.supplier == Supplier::Bundled {
+            read.entries[user].fields = Fields::default();
+        }
+    }
+    for (folder, table) in members(&root["workspaces"]) {
+        let key = table["name"].as_str().filter(|_| !folder.is_empty());
+        let find =
+            |dependency: &edges::Dependency<'_>| find(key.unwrap_or_default(), dependency.name);
+        edges::link_project(&mut read, folder, Fields::default(), &declared(table), find);
+    }
+    edges::mark_unclaimed_paths(&mut read, |key, name| {
+        let holder = key.strip_suffix(name)?.strip_suffix('/')?;
+        let above = holder.strip_suffix(last_name(holder))?;
+        find(above.trim_end_matches('/'), name)
+    });
+    read.with_needs_of_edges(true)
 }
 
 /// From a registry it is `["name@version", address, details, integrity]`. Others have no address, and

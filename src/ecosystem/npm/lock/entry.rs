@@ -4,7 +4,7 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use crate::ecosystem::Version;
-use crate::ecosystem::lockfile::{Claim, Locked, NameBinding, Supplier};
+use crate::ecosystem::lockfile::{Claim, Locked, Supplier};
 use crate::ecosystem::npm::NPM;
 
 /// A release that says where its tarball is, if it says so at all. Any web address may be a registry's, so the
@@ -40,19 +40,25 @@ pub fn elsewhere(name: &str, version: &str, location: &str, integrity: Option<&s
     locked
 }
 
-/// `key` is a name, perhaps with a version or a range.
+/// `key` is a name, perhaps with a version or a range. A patch that is carried over to the next version is the same.
 pub fn patch(key: &str, description: &str) -> Locked {
-    let (name, version) = split_name(key).unwrap_or((key, ""));
-    Locked::new(NPM, name, version).supplied_by(Supplier::Patch, description)
+    Locked::new(NPM, name_of_range(key), "").supplied_by(Supplier::Patch, description)
 }
 
-/// `range` is `name@range`, as yarn heads an entry.
-pub fn binding_of_range(range: &str, locked: &Locked) -> NameBinding {
-    NameBinding::new(
-        range,
-        split_name(range).map_or(range, |(name, _)| name),
-        locked,
-    )
+/// `range` is `name@range`, as yarn heads an entry, or a bare name.
+pub fn name_of_range(range: &str) -> &str {
+    split_name(range).map_or(range, |(name, _)| name)
+}
+
+/// `@scope/b` of the names that lead to a package, such as `a/@scope/b`.
+pub fn last_name(key: &str) -> &str {
+    let mut starts = key
+        .rmatch_indices('/')
+        .map(|(slash, _)| slash + 1)
+        .chain([0]);
+    let last = starts.next().unwrap_or(0);
+    let scope = starts.next().filter(|&start| key[start..].starts_with('@'));
+    &key[scope.unwrap_or(last)..]
 }
 
 pub fn is_version(text: &str) -> bool {

@@ -1,14 +1,18 @@
 //! The lockfiles of npm, pnpm, yarn and bun.
 
 mod bun;
+mod edges;
 mod entry;
-mod needs;
+mod fields;
 mod package_lock;
 mod pnpm;
 mod pnpm_edges;
 mod settings;
 mod yarn_berry;
 mod yarn_classic;
+mod yarn_edges;
+
+pub use fields::of_archive;
 
 use crate::ecosystem::lockfile::LockFormat;
 

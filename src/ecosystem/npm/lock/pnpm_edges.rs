@@ -4,122 +4,94 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::edges::{Dependency, Need, declared};
 use crate::ecosystem::lockfile::tree::{members, written};
-use crate::ecosystem::lockfile::{LockEntry, Locked, NameBinding, Needs, Purpose, Supplier};
+use crate::ecosystem::lockfile::{Dependent, FieldEffect, LockEntry, Locked, Lockfile, Supplier};
 use crate::ecosystem::npm::NPM;
 
-const DEPENDENCY_TABLES: [(&str, Purpose); 3] = [
-    ("dependencies", Purpose::Runtime),
-    ("devDependencies", Purpose::Development),
-    ("optionalDependencies", Purpose::Runtime),
-];
-
-pub struct Edge {
-    /// The folder of one of the project's packages, or a package's key.
-    user: String,
-    is_direct: bool,
-    purpose: Purpose,
-    name: String,
-    /// A version, the key of a package under another name, or a link.
-    reference: String,
-}
-
-pub fn edges(document: &Value) -> Vec<Edge> {
-    let importers = members(&document["importers"]).chain([(".", document)]);
-    let packages = members(&document["packages"]).chain(members(&document["snapshots"]));
-    let users = importers
-        .map(|user| (user, true))
-        .chain(packages.map(|user| (user, false)));
-    let mut edges = Vec::new();
-    for ((user, about), is_direct) in users {
-        for ((name, wanted), purpose) in
-            DEPENDENCY_TABLES.into_iter().flat_map(|(table, purpose)| {
-                members(&about[table]).map(move |member| (member, purpose))
-            })
-        {
-            edges.push(Edge {
-                user: user.to_owned(),
-                is_direct,
-                purpose,
-                name: name.to_owned(),
-                reference: written(wanted.get("version").unwrap_or(wanted)),
-            });
+/// `positions` has each entry by its key, and the first of each package by the base of its key.
+pub fn add(read: &mut Lockfile, document: &Value, positions: &HashMap<String, usize>) {
+    for (folder, table) in members(&document["importers"]).chain([(".", document)]) {
+        let user = Dependent::Project(if folder == "." { "" } else { folder }.to_owned());
+        for dependency in declared(&with_bare_references(table)) {
+            add_edge(read, &user, &dependency, positions);
         }
     }
-    edges
-}
-
-/// Notes which of the project's packages use which entry, and adds entries for links to folders.
-/// `positions` has each entry by the base of its key.
-pub fn follow(
-    edges: &[Edge],
-    positions: &HashMap<String, usize>,
-    entries: &mut Vec<LockEntry>,
-) -> Vec<NameBinding> {
-    let mut bindings = Vec::new();
-    for edge in edges {
-        let used = format!("{} {}", edge.user, edge.name);
-        if let Some(link) = edge.link() {
-            bindings.push(NameBinding::new(&edge.user, &edge.name, &link));
-            // A package links to one of the project's own when that is its peer.
-            if edge.is_direct || link.supplier != Supplier::Workspace {
-                entries.push(LockEntry::without_passage(link).used_as(vec![used]));
+    let mut users = Vec::from_iter(positions.values().copied());
+    users.sort_unstable();
+    users.dedup();
+    for user in users {
+        let tables = Vec::from_iter(
+            read.entries[user]
+                .passages
+                .iter()
+                .map(|it| it.value.clone()),
+        );
+        let dependencies = Vec::from_iter(tables.iter().flat_map(declared));
+        let is_peer = |name: &str| {
+            dependencies
+                .iter()
+                .any(|it| it.need == Need::Peer && it.name == name)
+        };
+        for dependency in &dependencies {
+            if dependency.need != Need::Peer {
+                add_edge(read, &Dependent::Entry(user), dependency, positions);
             }
-        } else if let Some(&position) = edge.keys().iter().find_map(|key| positions.get(key)) {
-            let entry = &mut entries[position];
-            bindings.push(NameBinding::new(&edge.user, &edge.name, &entry.locked));
-            if edge.is_direct {
-                entry.uses.push(used);
+            // A peer that is there is listed among the dependencies too.
+            if dependency.need == Need::Peer || !is_peer(dependency.name) {
+                let fields = &mut read.entries[user].fields;
+                fields.add_member(
+                    dependency.kind(),
+                    dependency.name,
+                    base(&dependency.range).to_owned(),
+                    FieldEffect::MetRange,
+                );
             }
         }
     }
-    bindings
 }
 
-pub fn add_needs(
-    edges: &[Edge],
+/// From version 6, the project's dependencies have their range beside their version.
+fn with_bare_references(table: &Value) -> Value {
+    let bare = |wanted: &Value| written(wanted.get("version").unwrap_or(wanted));
+    let tables = ["dependencies", "optionalDependencies", "devDependencies"].map(|key| {
+        let wanted = members(&table[key]).map(|(name, wanted)| (name, bare(wanted)));
+        (key, Value::from_iter(wanted))
+    });
+    Value::from_iter(tables)
+}
+
+/// The dependency's range is a version, the key of a package under another name, or a link, which gets an entry here.
+fn add_edge(
+    read: &mut Lockfile,
+    user: &Dependent,
+    dependency: &Dependency<'_>,
     positions: &HashMap<String, usize>,
-    entries: &[LockEntry],
-    needs: &mut Needs,
 ) {
-    let locked = |key: &str| Some(&entries[*positions.get(key)?].locked);
-    for edge in edges {
-        let Some(wanted) = edge.keys().iter().find_map(|key| locked(key)) else {
-            continue;
+    let Dependency { name, range, .. } = dependency;
+    let target = if let Some(path) = range.strip_prefix("link:") {
+        let from_top = match user {
+            Dependent::Project(folder) if !path.starts_with('/') => format!("./{folder}/{path}"),
+            _ => path.to_owned(),
         };
-        if edge.is_direct {
-            needs.add_direct(wanted, edge.purpose);
-            needs.has_all_direct = true;
-        } else if let Some(user) = locked(base(&edge.user)) {
-            needs.add(user, wanted);
-        }
-    }
-}
-
-impl Edge {
-    fn link(&self) -> Option<Locked> {
-        let path = self.reference.strip_prefix("link:")?;
-        let from_top = if self.is_direct && !path.starts_with('/') {
-            format!("{}/{path}", self.user)
-        } else {
-            path.to_owned()
+        let link = Locked::new(NPM, name, range).supplied_by(Supplier::of_folder(&from_top), range);
+        read.entries.push(LockEntry::without_passage(link));
+        Some(read.entries.len() - 1)
+    } else {
+        // The reference itself, or as versions 9, 6 and 5 join it to the name.
+        let keys = |it: &str| {
+            [
+                it.to_owned(),
+                format!("{name}@{it}"),
+                format!("/{name}@{it}"),
+                format!("/{name}/{it}"),
+            ]
         };
-        Some(
-            Locked::new(NPM, &self.name, &self.reference)
-                .supplied_by(Supplier::of_folder(&from_top), &self.reference),
-        )
-    }
-
-    /// The keys that it may mean: the reference itself, or as versions 9, 6 and 5 join it to the name.
-    fn keys(&self) -> [String; 4] {
-        let name = &self.name;
-        let reference = base(&self.reference);
-        [
-            reference.to_owned(),
-            format!("{name}@{reference}"),
-            format!("/{name}@{reference}"),
-            format!("/{name}/{reference}"),
-        ]
+        let mut keys = keys(range).into_iter().chain(keys(base(range)));
+        keys.find_map(|key| positions.get(&key).copied())
+    };
+    if let Some(target) = target {
+        read.add_edge(user.clone(), name, target, dependency.purpose());
     }
 }
 

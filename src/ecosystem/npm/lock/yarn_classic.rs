@@ -1,11 +1,15 @@
 //! Yarn 1's `yarn.lock`, which only looks like YAML.
 
+use std::collections::HashSet;
+
 use serde_json::{Map, Value};
 
-use super::entry::{binding_of_range, elsewhere, published, split_name};
-use super::needs;
+use super::edges::{self, Dependency, Sites, UnmetRange, declared};
+use super::entry::{elsewhere, name_of_range, published, split_name};
+use super::{fields, yarn_edges};
+use crate::ecosystem::lockfile::tree::items;
 use crate::ecosystem::lockfile::{
-    Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Supplier,
+    Fields, Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Supplier,
 };
 
 pub const FORMAT: LockFormat = LockFormat {
@@ -31,13 +35,13 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
     let mut read = Lockfile::default();
     while let Some((index, heading)) = lines.next() {
         let body = std::iter::from_fn(|| lines.next_if(|(_, line)| line.starts_with([' ', '\t'])));
-        let fields = fields(body.map(|(_, line)| line));
+        let table = table(body.map(|(_, line)| line));
         let patterns = heading
             .trim_end()
             .strip_suffix(':')
             .map(words)
             .unwrap_or_default();
-        if patterns.is_empty() || !fields["version"].is_string() {
+        if patterns.is_empty() || !table["version"].is_string() {
             return Err(format!(
                 "line {} does not begin a yarn entry with a version",
                 index + 1
@@ -47,15 +51,59 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
         for pattern in patterns {
             let passage = Passage {
                 key: pattern.clone(),
-                value: fields.clone(),
+                value: table.clone(),
             };
-            let locked = package(&pattern, &fields);
-            read.bindings.push(binding_of_range(&pattern, &locked));
+            let locked = package(&pattern, &table);
+            let own_keys = ["resolved", "integrity", "uid"];
+            let entry = LockEntry {
+                fields: fields::of_entry(&table, &locked.name, &own_keys, &["dependencies"]),
+                ..LockEntry::new(locked, passage)
+            };
             read.entries
-                .push(LockEntry::new(locked, passage).used_as(vec![pattern]));
+                .push(entry.at_site(&pattern, name_of_range(&pattern)));
         }
     }
-    Ok(read.with_needs(|read| needs::of_yarn_classic(lockfile, read)))
+    Ok(link(lockfile, read))
+}
+
+/// The file does not list the project's own packages, so their manifests tell what they ask for.
+fn link(lockfile: &LockText<'_>, mut read: Lockfile) -> Lockfile {
+    let sites = Sites::of(&read);
+    let find = |dependency: &Dependency<'_>| sites.in_range(dependency.name, &dependency.range);
+    for user in 0..read.entries.len() {
+        let table = read.entries[user].table().clone();
+        edges::link_entry(
+            &mut read,
+            user,
+            &declared(&table),
+            UnmetRange::ResolvesAgain,
+            find,
+        );
+        if read.entries[user].locked.supplier == Supplier::Workspace {
+            read.entries[user].fields = Fields::default();
+        }
+    }
+    let Some(top) = lockfile.manifest("package.json") else {
+        return yarn_edges::finish(read, false);
+    };
+    let workspaces = &top["workspaces"];
+    let patterns = items(workspaces.get("packages").unwrap_or(workspaces));
+    let members = lockfile.members(patterns, "package.json");
+    let has_all_direct = members.is_some();
+    let mut manifests = members.unwrap_or_default();
+    manifests.push((String::new(), top));
+    let own_names: HashSet<&str> = manifests
+        .iter()
+        .filter_map(|(_, manifest)| manifest["name"].as_str())
+        .collect();
+    for (folder, manifest) in &manifests {
+        let mut dependencies = declared(manifest);
+        dependencies.retain(|dependency| {
+            find(dependency).is_some() || !own_names.contains(dependency.name)
+        });
+        edges::link_project(&mut read, folder, Fields::default(), &dependencies, find);
+    }
+    yarn_edges::finish(read, has_all_direct)
 }
 
 /// Bare words and quoted strings, as yarn's own reader parts them: by spaces, commas and colons.
@@ -80,40 +128,40 @@ fn words(mut line: &str) -> Vec<String> {
     }
 }
 
-/// Several names may share one value. The lines of a nested table become keys such as `dependencies a`.
-fn fields<'a>(lines: impl Iterator<Item = &'a str>) -> Value {
-    let mut fields = Map::new();
-    let mut table = String::new();
+/// Several names may share one value.
+fn table<'a>(lines: impl Iterator<Item = &'a str>) -> Value {
+    let mut table = Map::new();
+    let mut outer_keys = Vec::new();
     for line in lines {
         let mut keys = words(line);
-        let value = if keys.len() > 1 { keys.pop() } else { None };
-        let is_nested = line.starts_with("   ");
-        for key in keys {
-            if !is_nested {
-                table.clone_from(&key);
+        let value = Value::from(if keys.len() > 1 { keys.pop() } else { None });
+        if !line.starts_with("   ") {
+            table.extend(keys.iter().map(|key| (key.clone(), value.clone())));
+            outer_keys = keys;
+            continue;
+        }
+        for outer in &outer_keys {
+            let inner = table.entry(outer).or_insert(Value::Null);
+            if !inner.is_object() {
+                *inner = Map::new().into();
             }
-            fields.insert(
-                if is_nested {
-                    format!("{table} {key}")
-                } else {
-                    key
-                },
-                value.clone().into(),
-            );
+            for key in &keys {
+                inner[key] = value.clone();
+            }
         }
     }
-    Value::Object(fields)
+    Value::Object(table)
 }
 
-fn package(pattern: &str, fields: &Value) -> Locked {
+fn package(pattern: &str, table: &Value) -> Locked {
     let (name, range) = split_name(pattern).unwrap_or((pattern, ""));
     let name = range
         .strip_prefix("npm:")
         .map_or(name, |real| split_name(real).map_or(real, |(name, _)| name));
-    let version = fields["version"].as_str().unwrap_or_default();
-    let integrity = fields["integrity"].as_str();
+    let version = table["version"].as_str().unwrap_or_default();
+    let integrity = table["integrity"].as_str();
     let is_range = !range.contains(':') || range.starts_with("npm:");
-    let Some(resolved) = fields["resolved"].as_str() else {
+    let Some(resolved) = table["resolved"].as_str() else {
         return if is_range {
             published(name, version, None, integrity)
         } else {

@@ -44,7 +44,7 @@ pub fn add_hooks(manifest: &mut Manifest, top: &Value, package: &Package) {
 }
 
 /// Those that `top` lists bring their own dependencies, so every package in `node_modules` counts.
-fn bundled_manifests(top: &Value, package: &Package) -> Vec<EntryPath> {
+pub fn bundled_manifests(top: &Value, package: &Package) -> Vec<EntryPath> {
     let lists_any = |key: &str| match &top[key] {
         Value::Null | Value::Bool(false) => false,
         Value::Array(names) => !names.is_empty(),
@@ -96,7 +96,7 @@ fn add_own_hooks(
     }
     owner.add_run_files(manifest, package);
     let gyp_file = resolved(&format!("{}/{GYP_FILE}", owner.folder));
-    if package.entry(&gyp_file).is_some() && owner.json["gypfile"] != false {
+    if package.entry(&gyp_file).is_some() {
         let key = format!("{}install", owner.prefix);
         manifest.add_from(&gyp_file, Section::Hook, &key, "node-gyp rebuild");
         manifest.add_run_file(Section::Hook, &key, gyp_file);

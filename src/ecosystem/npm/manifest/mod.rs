@@ -3,7 +3,7 @@
 mod bundled;
 mod command;
 mod gyp;
-mod json;
+pub mod json;
 mod modules;
 mod scripts;
 mod shrinkwrap;
@@ -12,7 +12,9 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+pub use bundled::bundled_manifests;
 pub use scripts::{GYP_FILE, INSTALL_HOOKS};
+pub use shrinkwrap::SHRINKWRAP_FILE;
 
 use self::scripts::ScriptOwner;
 use super::NPM;

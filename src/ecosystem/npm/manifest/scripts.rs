@@ -65,7 +65,6 @@ impl<'a> ScriptOwner<'a> {
 
     pub fn add_run_files(&self, manifest: &mut Manifest, package: &Package) {
         let gyp_file = resolved(&format!("{}/{GYP_FILE}", self.folder));
-        let mut is_gyp_run = self.json["gypfile"] != false;
         for script in self
             .scripts()
             .iter()
@@ -73,16 +72,13 @@ impl<'a> ScriptOwner<'a> {
         {
             let mut named = named_files(script.command, self.folder, package);
             if script.command.contains("gyp") && package.entry(&gyp_file).is_some() {
-                is_gyp_run = true;
                 named.insert(gyp_file.clone());
             }
             for path in named {
                 manifest.add_run_file(script.section, &script.key, path);
             }
         }
-        if is_gyp_run {
-            gyp::add_run_files(manifest, &gyp_file, package);
-        }
+        gyp::add_run_files(manifest, &gyp_file, package);
     }
 }
 

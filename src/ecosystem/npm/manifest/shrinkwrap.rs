@@ -8,11 +8,12 @@ use super::json;
 use crate::archive::Package;
 use crate::ecosystem::manifest::{Manifest, Section, UnreadManifest};
 
+pub const SHRINKWRAP_FILE: &str = "npm-shrinkwrap.json";
 /// The key under which the registries are listed, so that each is told once and not for every package.
 const REGISTRIES: &str = "locked packages";
 
 pub fn add_dependencies(manifest: &mut Manifest, package: &Package) {
-    let Some(entry) = package.entry(&"npm-shrinkwrap.json".into()) else {
+    let Some(entry) = package.entry(&SHRINKWRAP_FILE.into()) else {
         return;
     };
     match json::read(entry) {

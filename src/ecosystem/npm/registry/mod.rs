@@ -75,7 +75,7 @@ impl Registry for NpmRegistry {
         depth: Depth,
     ) -> Result<Pair<Option<Fetched>>> {
         let releases = orders.map(|order| order.map(|order| &order.release));
-        let is_missing = |release: &Release| cached(fetcher, release).is_none();
+        let is_missing = |release: &Release| !is_cached(fetcher, release);
         if let Some(Pair { old, new }) = releases.both()
             && old.name == new.name
             && is_missing(old)
@@ -97,7 +97,7 @@ impl Registry for NpmRegistry {
         let missing: Vec<&Release> = releases
             .iter()
             .copied()
-            .filter(|release| cached(fetcher, release).is_none())
+            .filter(|release| !is_cached(fetcher, release))
             .collect();
         if !missing.is_empty() && !fetcher.options.offline {
             // An npm that lays out its modules otherwise gets each package by its public commands instead.
@@ -113,17 +113,21 @@ impl Registry for NpmRegistry {
     }
 }
 
-fn cached(fetcher: &Fetcher, release: &Release) -> Option<Fetched> {
-    let fetched: Fetched = fetcher.cache.get(&key(fetcher, release))?;
-    (fetcher.options.offline || fetched.origin.publication.is_some()).then_some(fetched)
+/// Its bytes are checked only when it is used.
+fn is_cached(fetcher: &Fetcher, release: &Release) -> bool {
+    fetcher
+        .cache
+        .origin::<Origin>(&key(fetcher, release))
+        .is_some()
 }
 
 fn fetch_one(fetcher: &Fetcher, order: &Order, depth: Depth) -> Result<Fetched> {
     let release = &order.release;
-    let mut fetched = match cached(fetcher, release) {
+    let cached = || fetcher.cache.get(&key(fetcher, release));
+    let mut fetched: Fetched = match cached() {
         Some(fetched) => fetched,
         None => download(fetcher, &[release])
-            .and_then(|()| cached(fetcher, release).ok_or(Failure::NotFound))
+            .and_then(|()| cached().ok_or(Failure::NotFound))
             .map_err(|failure| fetcher.explain(order, failure))?,
     };
     if depth == Depth::ArchiveOnly {

@@ -1,8 +1,10 @@
 //! The wheels and sdists that these lockfiles list.
 
+use serde_json::Value;
 use url::Url;
 
-use crate::ecosystem::lockfile::{Claim, Locked, Supplier};
+use crate::ecosystem::lockfile::tree::{members, written};
+use crate::ecosystem::lockfile::{Claim, FieldEffect, Fields, Locked, Supplier};
 use crate::ecosystem::name_and_version;
 use crate::ecosystem::pypi::PYPI;
 use crate::fetch;
@@ -10,6 +12,7 @@ use crate::fetch;
 /// A file on this disk makes the whole entry a local one: it is not the registry's namesake.
 pub fn add_file<'a>(
     locked: &mut Locked,
+    name: Option<&str>,
     address: Option<&str>,
     hashes: impl IntoIterator<Item = &'a str>,
 ) {
@@ -21,6 +24,24 @@ pub fn add_file<'a>(
     }
     let claim = address.map_or(Claim::Unknown, |address| claim(address, locked));
     locked.add_artifact(address, claim, hashes);
+    if let Some(file) = locked.artifacts.last_mut() {
+        let in_address = || Some(fetch::file_name(&Url::parse(address?).ok()?));
+        file.name = name.map(str::to_owned).or_else(in_address);
+    }
+}
+
+/// Adds what the tables of an entry's files have besides the keys in `known`.
+pub fn add_unknown<'a>(
+    fields: &mut Fields,
+    files: impl Iterator<Item = &'a Value>,
+    known: &[&str],
+) {
+    for (key, value) in files
+        .flat_map(members)
+        .filter(|(key, _)| !known.contains(key))
+    {
+        fields.add_member("files", key, written(value), FieldEffect::Unknown);
+    }
 }
 
 /// An index may also be a folder of files.

@@ -7,7 +7,11 @@ mod pipenv;
 mod poetry;
 mod pylock;
 mod requirements;
+mod scope;
 mod uv;
+mod uv_scopes;
+
+pub use scope::of_manifest;
 
 use crate::ecosystem::lockfile::LockFormat;
 

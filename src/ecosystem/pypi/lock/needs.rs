@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::ecosystem::lockfile::tree::{items, members};
+use crate::ecosystem::lockfile::tree::{KEY_SEPARATOR, items, members};
 use crate::ecosystem::lockfile::{ByName, LockText, Locked, Lockfile, Needs, Purpose, Supplier};
 use crate::ecosystem::pypi::PYPI;
 use crate::ecosystem::pypi::requirement::Requirement;
@@ -22,7 +22,7 @@ const GROUPS: [(&str, Purpose); 4] = [
 ];
 
 /// The entries that a list asks for: of requirements, of tables with a name, or the keys of one table.
-fn wanted<'a>(list: &'a Value, by_name: &ByName<'a>) -> Vec<&'a Locked> {
+fn wanted<'a>(list: &Value, read: &'a Lockfile, by_name: &ByName) -> Vec<&'a Locked> {
     let listed = items(list).iter().filter_map(|item| {
         let name = item
             .as_str()
@@ -32,7 +32,8 @@ fn wanted<'a>(list: &'a Value, by_name: &ByName<'a>) -> Vec<&'a Locked> {
     });
     let names = listed.chain(members(list).map(|(name, _)| (name, None)));
     names
-        .flat_map(|(name, version)| by_name.get(PYPI.normal_name(name), version).to_vec())
+        .flat_map(|(name, version)| by_name.get(PYPI.normal_name(name), version))
+        .map(|&position| &read.entries[position].locked)
         .collect()
 }
 
@@ -54,7 +55,7 @@ pub fn of_uv(read: &Lockfile) -> Needs {
         for (list, purpose) in runtime
             .chain(groups(&table["dev-dependencies"]).map(|list| (list, Purpose::Development)))
         {
-            for wanted in wanted(list, &by_name) {
+            for wanted in wanted(list, read, &by_name) {
                 if is_own {
                     needs.add_direct(wanted, purpose);
                 } else {
@@ -76,7 +77,7 @@ pub fn with_pyproject(lockfile: &LockText<'_>, read: &Lockfile) -> Needs {
         .into_iter()
         .flat_map(|(pointer, purpose)| groups(at(pointer)).map(move |list| (list, purpose)));
     for (list, purpose) in grouped.chain(LISTS.map(|(pointer, purpose)| (at(pointer), purpose))) {
-        for wanted in wanted(list, &by_name) {
+        for wanted in wanted(list, read, &by_name) {
             needs.add_direct(wanted, purpose);
             needs.has_all_direct = true;
         }
@@ -84,7 +85,7 @@ pub fn with_pyproject(lockfile: &LockText<'_>, read: &Lockfile) -> Needs {
     for entry in &read.entries {
         // So that one which nothing names is still known not to be direct.
         needs.add(&entry.locked, &entry.locked);
-        for wanted in wanted(&entry.table()["dependencies"], &by_name) {
+        for wanted in wanted(&entry.table()["dependencies"], read, &by_name) {
             needs.add(&entry.locked, wanted);
         }
     }
@@ -98,12 +99,16 @@ pub fn of_pipenv(lockfile: &LockText<'_>, read: &Lockfile) -> Needs {
     let mut needs = Needs::default();
     needs.has_all_direct = manifest.is_object();
     for (_, list) in members(&manifest) {
-        for wanted in wanted(list, &by_name) {
+        for wanted in wanted(list, read, &by_name) {
             needs.add_direct(wanted, Purpose::Unknown);
         }
     }
     for entry in &read.entries {
-        let purpose = match entry.uses.first().map(String::as_str) {
+        let purpose = match entry
+            .passages
+            .first()
+            .and_then(|it| it.key.split(KEY_SEPARATOR).next())
+        {
             Some("default") => Purpose::Runtime,
             Some("develop") => Purpose::Development,
             _ => Purpose::Unknown,
@@ -120,7 +125,7 @@ pub fn of_requirements(text: &str, read: &Lockfile) -> Needs {
         by_name
             .get(PYPI.normal_name(Requirement::parse(line).name), None)
             .first()
-            .copied()
+            .map(|&position| &read.entries[position].locked)
     };
     let mut needs = Needs::default();
     let mut current = None;

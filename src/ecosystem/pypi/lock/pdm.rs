@@ -2,11 +2,15 @@
 
 use serde_json::Value;
 
-use super::files::{add_file, local};
+use super::files::{add_file, add_unknown, local};
 use super::needs;
-use crate::ecosystem::lockfile::tree::{items, joined, take_packages};
-use crate::ecosystem::lockfile::{LockFormat, LockText, Locked, Lockfile, Supplier};
+use super::scope::{self, marker_of, names};
+use crate::ecosystem::lockfile::tree::{items, joined, written};
+use crate::ecosystem::lockfile::{
+    FieldEffect, Fields, LockFormat, LockText, Locked, Lockfile, Marker, Supplier, take_packages,
+};
 use crate::ecosystem::pypi::PYPI;
+use crate::ecosystem::pypi::requirement::Requirement;
 
 pub const FORMAT: LockFormat = LockFormat {
     names: &["pdm.lock"],
@@ -14,10 +18,91 @@ pub const FORMAT: LockFormat = LockFormat {
     read,
 };
 
+const INERT_KEYS: [&str; 8] = [
+    "package",
+    "metadata/groups",
+    "metadata/strategy",
+    "metadata/cross_platform",
+    "metadata/targets",
+    "metadata/lock_version",
+    "metadata/content_hash",
+    "metadata/files",
+];
+const PACKAGE_KEYS: [&str; 19] = [
+    "name",
+    "version",
+    "summary",
+    "files",
+    "git",
+    "hg",
+    "svn",
+    "bzr",
+    "ref",
+    "revision",
+    "subdirectory",
+    "path",
+    "url",
+    "editable",
+    "groups",
+    "marker",
+    "requires_python",
+    "extras",
+    "dependencies",
+];
+
 fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
     let mut root = lockfile.toml()?.clone();
     let entries = take_packages(&mut root, "package", PYPI, complete)?;
-    Ok(Lockfile::new(entries, root).with_needs(|read| needs::with_pyproject(lockfile, read)))
+    let count = entries.len();
+    let mut read = Lockfile::new(PYPI, entries, root, &INERT_KEYS);
+    for position in 0..count {
+        let entry = &mut read.entries[position];
+        if entry.locked.supplier != Supplier::Workspace {
+            entry.fields = fields(entry.table());
+        }
+        let table = entry.table();
+        let scopes = scope::in_groups(&names(&table["groups"]), |_| marker_of(&table["marker"]));
+        // A package has one more entry for each set of its extras.
+        let extras = names(&table["extras"]).join(", ");
+        scope::install(&mut read, position, &extras, scopes);
+    }
+    Ok(read.with_needs(|read| needs::with_pyproject(lockfile, read)))
+}
+
+/// pdm goes by the dependencies only if the entries do not say where they are installed.
+fn fields(package: &Value) -> Fields {
+    let mut fields = Fields::of_unknown(package, &PACKAGE_KEYS);
+    add_unknown(
+        &mut fields,
+        items(&package["files"]).iter(),
+        &["file", "url", "hash"],
+    );
+    scope::add_extras(&mut fields, &names(&package["extras"]));
+    if let Some(range) = package.get("requires_python") {
+        fields.add("requires_python", written(range), FieldEffect::Limit);
+    }
+    let own_name = PYPI.normal_name(&written(&package["name"]));
+    for line in names(&package["dependencies"]) {
+        let requirement = Requirement::parse(&line);
+        let name = PYPI.normal_name(requirement.name);
+        if package.get("groups").is_none() {
+            let text = format!(
+                "{:?} {}",
+                requirement.extras,
+                Marker::parse(requirement.marker)
+            );
+            fields.add_member(
+                "dependencies",
+                &name,
+                text.replace("[] ", ""),
+                FieldEffect::Grant,
+            );
+        }
+        fields
+            .named
+            .extend(Some(name).filter(|name| *name != own_name));
+    }
+    fields
 }
 
 fn complete(locked: Locked, package: &Value, root: &Value) -> Locked {
@@ -44,7 +129,8 @@ fn complete(locked: Locked, package: &Value, root: &Value) -> Locked {
         locked
     };
     for file in items(&package["files"]).iter().chain(in_first_format) {
-        add_file(&mut locked, file["url"].as_str(), file["hash"].as_str());
+        let [name, address] = ["file", "url"].map(|key| file[key].as_str());
+        add_file(&mut locked, name, address, file["hash"].as_str());
     }
     locked
 }

@@ -4,9 +4,10 @@ use serde_json::Value;
 
 use super::files::{add_file, in_index, local};
 use super::needs;
-use crate::ecosystem::lockfile::tree::{items, joined, members, take_members, written};
+use super::scope::{self, marker_of, names};
+use crate::ecosystem::lockfile::tree::{items, joined, members, written};
 use crate::ecosystem::lockfile::{
-    LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Supplier,
+    Fields, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Supplier,
 };
 use crate::ecosystem::pypi::PYPI;
 use crate::ecosystem::pypi::requirement::pinned;
@@ -21,25 +22,54 @@ pub const FORMAT: LockFormat = LockFormat {
     read,
 };
 
+/// Each entry takes its index from `sources`.
+const INERT_KEYS: [&str; 4] = [
+    "_meta/hash",
+    "_meta/pipfile-spec",
+    "_meta/requires",
+    "_meta/sources",
+];
+const PACKAGE_KEYS: [&str; 14] = [
+    "version",
+    "hashes",
+    "index",
+    "git",
+    "hg",
+    "svn",
+    "bzr",
+    "ref",
+    "subdirectory",
+    "file",
+    "path",
+    "editable",
+    "markers",
+    "extras",
+];
+
 /// Beside `default` and `develop`, a project may name groups of its own.
 fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
-    let mut root = lockfile.json()?.clone();
-    let groups: Vec<String> = members(&root)
-        .map(|(key, _)| key.to_owned())
-        .filter(|key| key != "_meta")
-        .collect();
-    let mut entries: Vec<LockEntry> = items(&root["_meta"]["sources"])
-        .iter()
-        .filter_map(unverified_source)
-        .collect();
-    for group in groups {
-        for (name, entry) in take_members(&mut root, &group) {
-            let locked = package(&name, &entry, items(&root["_meta"]["sources"]));
-            let passage = Passage::new(&group, &name, entry);
-            entries.push(LockEntry::new(locked, passage).used_as(vec![group.clone()]));
+    let root = lockfile.json()?;
+    let sources = items(&root["_meta"]["sources"]);
+    let is_group = |(key, value): &(&str, &Value)| *key != "_meta" && value.is_object();
+    let rest = members(root).filter(|member| !is_group(member));
+    let rest = Value::from_iter(rest.map(|(key, value)| (key, value.clone())));
+    let options = sources.iter().filter_map(unverified_source).collect();
+    let mut read = Lockfile::new(PYPI, options, rest, &INERT_KEYS);
+    for (group, packages) in members(root).filter(is_group) {
+        for (name, table) in members(packages) {
+            let mut fields = Fields::of_unknown(table, &PACKAGE_KEYS);
+            scope::add_extras(&mut fields, &names(&table["extras"]));
+            let passage = Passage::new(group, name, table.clone());
+            read.entries.push(LockEntry {
+                fields,
+                ..LockEntry::new(package(name, table, sources), passage)
+            });
+            let scopes = scope::in_groups(&[group.to_owned()], |_| marker_of(&table["markers"]));
+            let position = read.entries.len() - 1;
+            scope::install(&mut read, position, group, scopes);
         }
     }
-    Ok(Lockfile::new(entries, root).with_needs(|read| needs::of_pipenv(lockfile, read)))
+    Ok(read.with_needs(|read| needs::of_pipenv(lockfile, read)))
 }
 
 /// The option that makes pipenv accept any certificate from an index.
@@ -84,7 +114,7 @@ fn package(name: &str, entry: &Value, sources: &[Value]) -> Locked {
         }
     };
     for hash in items(&entry["hashes"]) {
-        add_file(&mut locked, None, hash.as_str());
+        add_file(&mut locked, None, None, hash.as_str());
     }
     locked
 }

@@ -51,6 +51,7 @@ fn declared(line: &str, section: Section) -> DeclaredRequirement {
         name,
         constraint,
         marker,
+        ..
     } = Requirement::parse(line);
     // Build tools differ in quotes and in the order of clauses, which is no change.
     let mut clauses: Vec<&str> = constraint.split(',').collect();

@@ -1,13 +1,14 @@
 //! Gets the chosen file of each release, from the cache if it can.
 
+use std::collections::HashSet;
+
 use super::choice::{self, local};
 use super::interpreter::{self, Interpreter};
-use super::shortlist::{FetchReach, Shortlist, Wish, listed_hash};
+use super::shortlist::{FetchReach, Shortlist, Wish};
 use super::{indexes, listing, settings};
 use crate::archive::Expectation;
 use crate::base::error::Result;
 use crate::base::side::{Pair, Side};
-use crate::base::text::counted;
 use crate::ecosystem::registry::{
     Fetched, Fetcher, FileChoice, Form, Offer, Order, Origin, Publication,
 };
@@ -52,9 +53,13 @@ fn fetch_within<'a>(
         shortlist(orders.old, orders.new)?,
         shortlist(orders.new, orders.old)?,
     );
+    let choice = match orders.newest().and_then(|order| order.platform.clone()) {
+        Some(tag) => FileChoice::Platforms(vec![tag]),
+        None => fetcher.options.file.clone(),
+    };
     let mut tries = 0;
     loop {
-        let files = choose(&lists, &fetcher.options.file, python)?;
+        let files = choose(&lists, &choice, python)?;
         let wanted = Pair::from_fn(|side| lists[side].as_ref().zip(files[side].as_ref()));
         let fetched = wanted
             .map_on_threads(|wanted| {
@@ -81,6 +86,32 @@ fn fetch_within<'a>(
             return Ok(fetched);
         }
     }
+}
+
+/// Where the files cannot be listed, every platform keeps its row, which then says why.
+pub fn distinct_platforms(fetcher: &Fetcher, order: &Order) -> Vec<String> {
+    let wish = Wish {
+        order,
+        other_side: None,
+        python: None,
+        form: None,
+    };
+    let list = Shortlist::new(fetcher, wish, FetchReach::Cache)
+        .or_else(|_| Shortlist::new(fetcher, wish, FetchReach::Network));
+    let files = list.map(|list| list.files).unwrap_or_default();
+    let mut taken = HashSet::new();
+    let is_distinct = |tag: &&String| {
+        let wanted = FileChoice::Platforms(vec![String::clone(tag)]);
+        let chosen = choice::choose(Pair::new(&[], &files), &wanted, None).new;
+        chosen.is_none_or(|file| taken.insert(&file.name))
+    };
+    fetcher
+        .options
+        .platforms()
+        .iter()
+        .filter(is_distinct)
+        .cloned()
+        .collect()
 }
 
 /// A requirements file outranks the installer's settings, and a flag outranks both.
@@ -136,16 +167,17 @@ impl Shortlist<'_> {
         };
         let mut origin = self.origin(fetcher, file, python);
         origin.publication = Some(Publication {
-            publisher: fetched.origin.publication.and_then(|kept| kept.publisher),
+            publisher: fetched
+                .origin
+                .publication
+                .as_ref()
+                .and_then(|kept| kept.publisher.clone()),
             ..file.publication.clone()
         });
         if reach == FetchReach::OldCache {
             origin.caveats.push("the index gave no usable answer, so the file was chosen from those that it listed earlier".to_owned());
         }
-        Ok(Fetched {
-            origin,
-            path: fetched.path,
-        })
+        Ok(Fetched { origin, ..fetched })
     }
 
     /// A private index may let a file be replaced under its old name, and two indexes may differ on one name.
@@ -167,7 +199,7 @@ impl Shortlist<'_> {
         let download = Download {
             file: partial,
             name: &file.name,
-            hash: listed_hash(file),
+            hash: file.listed_hash(),
             expectation: Expectation::Archive,
         };
         // Without an answer, the publisher is only not known.
@@ -191,13 +223,6 @@ impl Shortlist<'_> {
     fn origin(&self, fetcher: &Fetcher, file: &Offer, python: Option<&Interpreter>) -> Origin {
         let mut caveats = indexes::caveats(fetcher, &self.lookup, &self.catalogue);
         caveats.extend(self.local_version_caveat());
-        // If no pin matches, there is a finding instead.
-        if (1..self.order.pinned.len()).contains(&self.stray_pins) {
-            caveats.push(format!(
-                "the lockfile also accepts {} that the index does not list, which could not be reviewed",
-                counted(self.stray_pins, "file")
-            ));
-        }
         caveats.extend(
             self.refusal
                 .iter()
@@ -218,6 +243,9 @@ impl Shortlist<'_> {
             is_yanked: file.is_yanked,
             other_files: self.count - 1,
             caveats,
+            file_name: Some(file.name.clone()),
+            offers: self.offers.clone(),
+            is_built_at_install: fetcher.options.file == FileChoice::Best && choice::is_sdist(file),
             ..Origin::of(&self.release)
         }
     }

@@ -37,6 +37,15 @@ impl Registry for PythonIndex {
         true
     }
 
+    fn always_prefers(&self, file_name: &str, other: &str) -> bool {
+        let is_universal = ["-py3-none-any.whl", ".py3-none-any.whl"];
+        is_universal.iter().any(|it| file_name.ends_with(it)) && !other.ends_with(".whl")
+    }
+
+    fn distinct_platforms(&self, fetcher: &Fetcher, order: &Order) -> Vec<String> {
+        download::distinct_platforms(fetcher, order)
+    }
+
     fn settings(&self, options: &FetchOptions) -> Vec<String> {
         Route::new(options.index_url.as_deref(), None).identity()
     }

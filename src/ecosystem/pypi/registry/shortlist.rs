@@ -40,12 +40,12 @@ pub struct Shortlist<'a> {
     pub lookup: Lookup,
     pub catalogue: Arc<Catalogue>,
     pub files: Vec<Offer>,
-    /// Of all the release's files.
+    /// All of the release's.
+    pub offers: Vec<Offer>,
+    /// How many different names they have.
     pub count: usize,
     /// Why an installer would refuse the release.
     pub refusal: Option<String>,
-    /// How many of the lockfile's hashes are known to be of none of the release's files.
-    pub stray_pins: usize,
 }
 
 impl<'a> Shortlist<'a> {
@@ -60,7 +60,7 @@ impl<'a> Shortlist<'a> {
             .met_by(&catalogue)
             .ok_or_else(|| catalogue.lacks(&release.name, &release.version))?;
         let mut files = published.files.clone();
-        let listed: Vec<Checksum> = files.iter().filter_map(listed_hash).collect();
+        let listed: Vec<Checksum> = files.iter().filter_map(Offer::listed_hash).collect();
         // A pin that the last look-up did not list may be of a file that was added since.
         if reach != FetchReach::Network && !pinned.iter().all(|pin| listed.contains(pin)) {
             return Err(Failure::Offline.about(release));
@@ -78,7 +78,7 @@ impl<'a> Shortlist<'a> {
                     *pin == hash || (pin.algorithm != hash.algorithm && !listed.contains(pin))
                 })
             };
-            prefer(&mut files, |file| listed_hash(file).is_none_or(may_match));
+            prefer(&mut files, |file| file.listed_hash().is_none_or(may_match));
         }
         prefer(&mut files, |file| wish.has_form(file));
         let refusal = if order.demands.is_literal && published.version != release.version {
@@ -92,7 +92,7 @@ impl<'a> Shortlist<'a> {
         };
         Ok(Shortlist {
             refusal,
-            stray_pins: stray_pins(pinned, &published.files),
+            offers: published.files.clone(),
             order,
             release: taken,
             lookup,
@@ -105,7 +105,11 @@ impl<'a> Shortlist<'a> {
     /// Whether the lockfile's hashes, if it has any, let this file be installed.
     pub fn is_allowed(&self, file: &Offer, fetched: &Fetched) -> Result<bool> {
         let pinned = &self.order.pinned;
-        if pinned.is_empty() || listed_hash(file).is_some_and(|hash| pinned.contains(&hash)) {
+        if pinned.is_empty()
+            || file
+                .listed_hash()
+                .is_some_and(|hash| pinned.contains(&hash))
+        {
             return Ok(true);
         }
         let algorithms: BTreeSet<_> = pinned.iter().map(|pin| pin.algorithm).collect();
@@ -134,6 +138,7 @@ fn catalogue_within(
     };
     let cached = match reach {
         FetchReach::Network => return fetcher.catalogue(lookup),
+        _ if order.pinned.is_empty() && fetcher.options.needs_current_files => None,
         FetchReach::Cache if order.pinned.is_empty() && !is_recent() => None,
         FetchReach::Cache | FetchReach::OldCache => fetcher.last_catalogue(lookup),
     };
@@ -173,23 +178,11 @@ impl Wish<'_> {
             && self
                 .python
                 .is_none_or(|python| choice::is_installable(file, python))
-            && (pinned.is_empty() || listed_hash(file).is_some_and(|hash| pinned.contains(&hash)))
+            && (pinned.is_empty()
+                || file
+                    .listed_hash()
+                    .is_some_and(|hash| pinned.contains(&hash)))
     }
-}
-
-pub fn listed_hash(file: &Offer) -> Option<Checksum> {
-    Checksum::parse(file.hash.as_deref()?)
-}
-
-fn stray_pins(pinned: &[Checksum], files: &[Offer]) -> usize {
-    let listed: Vec<Option<Checksum>> = files.iter().map(listed_hash).collect();
-    let is_stray = |pin: &&Checksum| {
-        let contradicts = |hash: &Checksum| hash.algorithm == pin.algorithm && hash != *pin;
-        listed
-            .iter()
-            .all(|hash| hash.as_ref().is_some_and(contradicts))
-    };
-    pinned.iter().filter(is_stray).count()
 }
 
 /// Keeps the preferred files, if there are any.

@@ -68,6 +68,9 @@ fn summary(page: &mut PageWriter, known: &Known) {
     {
         page.text(Strip::of(&sentence, Role::Dim));
     }
+    for line in labels::entry_lines(&review.entry) {
+        page.text(line);
+    }
     if let Some(approved) = &known.selection.approval {
         page.text(labels::approval(approved));
     }

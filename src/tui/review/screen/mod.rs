@@ -178,7 +178,7 @@ impl ReviewScreen {
                 self.known.take_selection(*selected, context);
                 self.rebuild();
             }
-            Answer::Loaded(loaded) => self.viewer.receive(loaded, context),
+            Answer::Loaded(loaded) => self.viewer.receive(*loaded, context),
             Answer::Outlined(outline) if outline.definitions.is_empty() => {
                 context.tell_instead_of_list(
                     "No function or class that could be parsed has changed here",

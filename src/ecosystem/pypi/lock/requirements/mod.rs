@@ -4,19 +4,20 @@ mod lines;
 mod options;
 mod package;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use self::options::PipOption;
 use super::files::add_file;
-use super::needs;
+use super::{needs, scope};
 use crate::ecosystem::lockfile::{
-    Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, ProjectFiles, Supplier,
+    Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Marker, Passage, ProjectFiles, Supplier,
 };
 use crate::ecosystem::pypi::PYPI;
 use crate::ecosystem::pypi::forms::FormRules;
+use crate::ecosystem::pypi::requirement::Requirement;
 use crate::ecosystem::registry::Form;
 
 pub const FORMAT: LockFormat = LockFormat {
@@ -32,6 +33,7 @@ const INDEX_OPTIONS: [&str; 3] = ["--index-url", "--extra-index-url", "--find-li
 struct Gathering<'a> {
     project: &'a dyn ProjectFiles,
     lockfile: Lockfile,
+    requirements: Vec<(LockEntry, Marker)>,
     /// The values of each option, in the order given.
     settings: BTreeMap<String, Vec<String>>,
     forms: FormRules,
@@ -49,6 +51,7 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
     let mut gathering = Gathering {
         project: lockfile.project,
         lockfile: Lockfile::default(),
+        requirements: Vec::new(),
         settings: BTreeMap::new(),
         forms: FormRules::default(),
         included: HashSet::new(),
@@ -108,18 +111,14 @@ impl Gathering<'_> {
         }
         hashes.sort();
         for hash in &hashes {
-            add_file(&mut locked, None, [hash.as_str()]);
+            add_file(&mut locked, None, None, [hash.as_str()]);
         }
         let about = json!({ "requirement": written.split_whitespace().collect::<Vec<_>>().join(" "), "hashes": hashes });
         let passage = passage(path, &PYPI.normal_name(&locked.name), about);
-        let uses = vec![format!(
-            "{} {}",
-            path.display(),
-            written.split_once(';').unwrap_or_default().1
-        )];
-        self.lockfile
-            .entries
-            .push(LockEntry::new(locked, passage).used_as(uses));
+        let Requirement { extras, marker, .. } = Requirement::parse(written);
+        let mut entry = LockEntry::new(locked, passage);
+        scope::add_extras(&mut entry.fields, &extras);
+        self.requirements.push((entry, Marker::parse(marker)));
     }
 
     fn add_option(&mut self, option: PipOption, path: &Path) {
@@ -189,45 +188,64 @@ impl Gathering<'_> {
 
     /// A constraint on a package that another line asks for is as good as a requirement.
     fn apply_constraints(&mut self) {
-        let entries = &mut self.lockfile.entries;
-        let required: HashSet<String> = entries
-            .iter()
-            .filter(|entry| !entry.locked.is_constraint)
-            .map(|entry| PYPI.normal_name(&entry.locked.name))
+        let all = self.requirements.iter().map(|(entry, _)| &entry.locked);
+        let required: HashSet<String> = all
+            .filter(|locked| !locked.is_constraint)
+            .map(|locked| PYPI.normal_name(&locked.name))
             .collect();
-        for entry in entries {
+        for (entry, _) in &mut self.requirements {
             entry.locked.is_constraint = !required.contains(&PYPI.normal_name(&entry.locked.name));
+        }
+    }
+
+    /// Where other lines pin a package, a range adds only its extras to them.
+    fn settle_ranges(&mut self) {
+        let name = |entry: &LockEntry| PYPI.normal_name(&entry.locked.name);
+        let is_pin = |entry: &LockEntry| entry.locked.supplier == Supplier::Registry;
+        let mut pinned: HashMap<String, Marker> = HashMap::new();
+        for (entry, marker) in self.requirements.iter().filter(|(entry, _)| is_pin(entry)) {
+            let known = pinned.entry(name(entry)).or_insert(Marker::NEVER);
+            *known = known.or(marker).unwrap_or_else(|| marker.clone());
+        }
+        let is_settled = |(entry, marker): &mut (LockEntry, Marker)| {
+            entry.locked.supplier == Supplier::Unpinned
+                && pinned
+                    .get(&name(entry))
+                    .is_some_and(|it| marker.implies(it))
+        };
+        let mut extras: HashMap<String, Vec<String>> = HashMap::new();
+        for (range, _) in self.requirements.extract_if(.., is_settled) {
+            let line =
+                Requirement::parse(range.table()["requirement"].as_str().unwrap_or_default());
+            extras.entry(name(&range)).or_default().extend(line.extras);
+            self.lockfile.rest.extend(range.passages);
+        }
+        for (pin, _) in &mut self.requirements {
+            let extras = extras.get(&name(pin)).map_or(&[][..], Vec::as_slice);
+            scope::add_extras(&mut pin.fields, extras);
         }
     }
 
     fn finish(mut self) -> Lockfile {
         self.apply_constraints();
+        self.settle_ranges();
         let indexes: Vec<String> = INDEX_OPTIONS
             .iter()
             .filter_map(|name| self.settings.get(*name))
             .flatten()
             .cloned()
             .collect();
-        let mut pinned = HashSet::new();
-        for entry in self
-            .lockfile
-            .entries
-            .iter_mut()
-            .filter(|entry| entry.locked.supplier == Supplier::Registry)
-        {
-            entry.locked.indexes.clone_from(&indexes);
-            entry.locked.demands.form = self.forms.form_of(&entry.locked.name);
-            pinned.insert(PYPI.normal_name(&entry.locked.name));
+        for (mut entry, marker) in std::mem::take(&mut self.requirements) {
+            if entry.locked.supplier == Supplier::Registry {
+                entry.locked.indexes.clone_from(&indexes);
+                entry.locked.demands.form = self.forms.form_of(&entry.locked.name);
+            }
+            let position = self.lockfile.entries.len();
+            self.lockfile.entries.push(entry);
+            scope::install(&mut self.lockfile, position, "", [(None, marker)].into());
         }
-        // A range says nothing more of a package that another line pins.
-        let is_settled = |entry: &mut LockEntry| {
-            entry.locked.supplier == Supplier::Unpinned
-                && pinned.contains(&PYPI.normal_name(&entry.locked.name))
-        };
-        let settled = self.lockfile.entries.extract_if(.., is_settled);
-        self.lockfile
-            .rest
-            .extend(settled.flat_map(|entry| entry.passages));
+        // Any hash makes pip insist on all, but not uv.
+        self.lockfile.is_open = !self.settings.contains_key("--require-hashes");
         for (name, values) in std::mem::take(&mut self.settings) {
             self.add_without_passage(
                 Locked::new(PYPI, &name, "")

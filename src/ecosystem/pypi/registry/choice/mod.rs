@@ -27,7 +27,7 @@ pub fn choose<'a>(
             OfferKind::Any,
         ],
         FileChoice::Sdist => &[OfferKind::Sdist],
-        FileChoice::Platform(tag) => &[OfferKind::Tagged(tag), OfferKind::Pure],
+        FileChoice::Platforms(tags) => &[OfferKind::Tagged(first(tags)), OfferKind::Pure],
     };
     let candidates = files.map(|files| {
         let installed = python
@@ -36,6 +36,10 @@ pub fn choose<'a>(
         installed.map_or_else(|| files.iter().collect(), |file| vec![file])
     });
     comparable::choose(&candidates, kinds)
+}
+
+fn first(tags: &[String]) -> &str {
+    tags.first().map_or("", String::as_str)
 }
 
 /// Of equal files the last listed wins, as in pip.
@@ -78,7 +82,7 @@ pub fn is_sdist(file: &Offer) -> bool {
 
 /// Why `choose` found nothing among these files.
 pub fn lack(release: &str, files: &[Offer], wanted: &FileChoice) -> Error {
-    let FileChoice::Platform(tag) = wanted else {
+    let FileChoice::Platforms(tags) = wanted else {
         return Error::new(format!("{release} has no sdist"))
             .with_hint("Leave out --sdist to compare wheels");
     };
@@ -89,7 +93,7 @@ pub fn lack(release: &str, files: &[Offer], wanted: &FileChoice) -> Error {
         .collect();
     platforms.sort_unstable();
     platforms.dedup();
-    let error = Error::new(format!("{release} has no wheel for {tag}"));
+    let error = Error::new(format!("{release} has no wheel for {}", first(tags)));
     if platforms.is_empty() {
         error.with_hint("Use --sdist")
     } else {

@@ -1,0 +1,89 @@
+//! Who asks for what in a `Cargo.lock`. Only the manifests tell what is for development.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::CARGO;
+use crate::ecosystem::lockfile::tree::{items, members};
+use crate::ecosystem::lockfile::{ByName, Dependent, LockText, Lockfile, Purpose, Supplier};
+
+/// A build dependency makes a part of what is shipped.
+const TABLES: [(&str, Purpose); 3] = [
+    ("dependencies", Purpose::Runtime),
+    ("build-dependencies", Purpose::Runtime),
+    ("dev-dependencies", Purpose::Development),
+];
+
+pub fn add(lockfile: &LockText<'_>, mut read: Lockfile) -> Lockfile {
+    let by_name = ByName::new(&read.entries);
+    let manifests = manifests(lockfile);
+    let mut has_own_package = false;
+    for position in 0..read.entries.len() {
+        let entry = &read.entries[position];
+        let is_own = entry.locked.supplier == Supplier::Workspace;
+        has_own_package |= is_own;
+        let manifest = manifests.get(&entry.locked.name).filter(|_| is_own);
+        let user = if is_own {
+            Dependent::Project(entry.locked.name.clone())
+        } else {
+            Dependent::Entry(position)
+        };
+        let dependencies = items(&entry.table()["dependencies"]).iter();
+        let targets: Vec<usize> = dependencies
+            .filter_map(Value::as_str)
+            .flat_map(|dependency| targets(dependency, &by_name, &read))
+            .collect();
+        for target in targets {
+            let name = CARGO.normal_name(&read.entries[target].locked.name);
+            let purpose =
+                manifest.and_then(|manifest| purpose(manifest, &read.entries[target].locked.name));
+            read.add_edge(
+                user.clone(),
+                &name,
+                target,
+                purpose.unwrap_or(Purpose::Unknown),
+            );
+        }
+    }
+    read.with_needs_of_edges(has_own_package)
+}
+
+/// A dependency is a name, then its version and its `(source)` as far as they are in doubt.
+fn targets(dependency: &str, by_name: &ByName, read: &Lockfile) -> Vec<usize> {
+    let mut words = dependency.split(' ');
+    let name = CARGO.normal_name(words.next().unwrap_or_default());
+    let mut targets = by_name.get(name, words.next()).to_vec();
+    if let Some(source) = words.next() {
+        let source = source.trim_matches(['(', ')']);
+        targets.retain(|&target| {
+            let own = read.entries[target].table()["source"].as_str();
+            own.is_some_and(|own| own == source || own.split('#').next() == Some(source))
+        });
+    }
+    targets
+}
+
+/// By their packages' names.
+fn manifests(lockfile: &LockText<'_>) -> HashMap<String, Value> {
+    let top = lockfile.manifest("Cargo.toml").unwrap_or_default();
+    let members = lockfile.members(items(&top["workspace"]["members"]), "Cargo.toml");
+    let named =
+        |manifest: Value| Some((manifest["package"]["name"].as_str()?.to_owned(), manifest));
+    let members = members.into_iter().flatten().map(|(_, manifest)| manifest);
+    members.chain([top]).filter_map(named).collect()
+}
+
+fn purpose(manifest: &Value, name: &str) -> Option<Purpose> {
+    let targets = members(&manifest["target"])
+        .map(|(_, target)| target)
+        .chain([manifest]);
+    let names_it = |table: &Value| {
+        members(table).any(|(key, wanted)| wanted["package"].as_str().unwrap_or(key) == name)
+    };
+    let tables = targets.flat_map(|target| TABLES.map(|(key, purpose)| (&target[key], purpose)));
+    tables
+        .filter(|(table, _)| names_it(table))
+        .map(|(_, purpose)| purpose)
+        .max()
+}
