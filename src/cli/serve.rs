@@ -64,7 +64,7 @@ fn ledger(request: &Request, folder: Option<&Path>, base: Option<&str>) -> Resul
         (Some(named), _) => {
             if !named.exists() && beside.exists() {
                 tell(&format!(
-                    "--approvals names no file, but there is {}",
+                    "the file that --approvals names does not exist, but there is {}",
                     beside.display()
                 ));
             }

@@ -34,6 +34,9 @@ impl BranchBase {
     }
 
     fn of(folder: &Path, branch: &str) -> Option<Self> {
+        if branch.ends_with("/HEAD") && is_copied_checkout(folder, branch) {
+            return None;
+        }
         let commit = line(folder, &["merge-base", "HEAD", branch]).ok()?;
         let ahead = line(folder, &["rev-list", "--count", &format!("{commit}..HEAD")]).ok()?;
         Some(BranchBase {
@@ -42,6 +45,16 @@ impl BranchBase {
             branch: line(folder, &["rev-parse", "--abbrev-ref", branch]).ok()?,
         })
     }
+}
+
+/// In a clone of a working folder, the remote's HEAD is whatever was checked out there: often the branch under review.
+fn is_copied_checkout(folder: &Path, remote_head: &str) -> bool {
+    let remote = remote_head.trim_end_matches("/HEAD");
+    let address = line(folder, &["remote", "get-url", remote]).unwrap_or_default();
+    let own = line(folder, &["branch", "--show-current"]).unwrap_or_default();
+    folder.join(address.trim_start_matches("file://")).exists()
+        && line(folder, &["rev-parse", "--abbrev-ref", remote_head])
+            == Ok(format!("{remote}/{own}"))
 }
 
 /// Why a gate cannot take HEAD for the base, in a checkout that has no commits of its own beyond `base`.

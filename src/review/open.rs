@@ -119,6 +119,7 @@ impl Opener {
                     ..Demands::default()
                 },
                 platform: None,
+                may_build: false,
             })
         });
         self.fetcher.fetch(

@@ -133,7 +133,8 @@ impl Summary {
         let applicant = self.applicant.as_ref();
         self.approval = applicant.and_then(|applicant| ledger.find(applicant));
         self.stale_approval = applicant
-            .filter(|_| self.needs_approval())
+            // What could not be fetched is not known to differ from what was approved.
+            .filter(|_| self.needs_approval() && self.status != BumpStatus::Failed)
             .and_then(|applicant| ledger.staleness(applicant));
         if let Some(approved) = &self.approval {
             approved.accept(&mut self.findings);

@@ -127,6 +127,7 @@ pub fn order(locked: &Locked, bump: &Bump) -> Result<Order> {
         index: locked.indexes.first().cloned(),
         demands: locked.demands,
         platform: bump.platform.clone(),
+        may_build: true,
     })
 }
 

@@ -8,6 +8,7 @@ use super::differences::{self, Difference};
 use super::fields::{Consequence, FieldChange};
 use super::graph::LockGraph;
 use super::locked::{Locked, Supplier};
+use super::needs::Standings;
 use super::reading::{Lockfile, Passage};
 use super::tree::nested_key;
 use super::versions::ReleaseId;
@@ -42,6 +43,8 @@ impl LockChange {
         });
         move_widenings_to_their_causes(&mut bumps);
         if lockfiles.new.is_open {
+            let disowned = disowned_pins(&bumps, lockfiles, standings.as_ref());
+            bumps.extend(disowned);
             note_pins(&mut bumps, lockfiles);
         }
         let mut change = LockChange { bumps, others };
@@ -141,6 +144,38 @@ fn move_widenings_to_their_causes(bumps: &mut Vec<Bump>) {
     }
     let mut positions = 0..;
     bumps.retain(|_| positions.next().is_some_and(|at| !moves.contains_key(&at)));
+}
+
+/// The `# via` comments decide whether a pin may later go without an approval. So a comment may only stop naming a
+/// package that is bumped or goes.
+fn disowned_pins(
+    bumps: &[Bump],
+    lockfiles: Pair<&Lockfile>,
+    standings: Pair<&Standings<'_>>,
+) -> Vec<Bump> {
+    let moved: HashSet<String> = bumps
+        .iter()
+        .filter(|bump| !bump.is_in_place())
+        .map(|bump| bump.ecosystem.normal_name(&bump.name))
+        .collect();
+    let disowned = |locked: &Locked| {
+        let users = standings.map(|standings| {
+            let users = standings.of(locked).needed_by.into_iter();
+            BTreeSet::from_iter(users.map(|user| locked.ecosystem.normal_name(&user)))
+        });
+        let mut lost = users.old.difference(&users.new);
+        let user = lost.find(|user| !moved.contains(*user))?;
+        let mut bump = Bump::new(Some(locked), Some(locked), Succession::Replaced)?;
+        let text = format!("no longer names {user}, which did not change");
+        let change = FieldChange::stating("# via".into(), text, Consequence::Unknown);
+        bump.changes.insert(change);
+        Some(bump)
+    };
+    let entries = lockfiles.new.entries.iter();
+    entries
+        .filter(|_| lockfiles.new.needs.has_all_direct)
+        .filter_map(|entry| disowned(&entry.locked))
+        .collect()
 }
 
 /// In an open file, a package that loses its pin is still installed, in any version, if another requires it. That is

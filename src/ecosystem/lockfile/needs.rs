@@ -35,7 +35,7 @@ impl Standing {
 
 #[derive(Default)]
 pub struct Needs {
-    positions: HashMap<(String, String), usize>,
+    positions: HashMap<NeedsKey, usize>,
     packages: Vec<NeededPackage>,
     /// Whether all that the project asks for is known, so that everything else is transitive.
     pub has_all_direct: bool,
@@ -58,11 +58,20 @@ pub struct Standings<'a> {
     needed_by: Vec<BTreeSet<&'a str>>,
 }
 
-fn key(locked: &Locked) -> (String, String) {
-    (
-        locked.ecosystem.normal_name(&locked.name),
-        locked.version.clone(),
-    )
+/// A bundled copy is needed by its holder alone, whoever else asks for that version.
+#[derive(PartialEq, Eq, Hash)]
+struct NeedsKey {
+    name: String,
+    version: String,
+    is_bundled: bool,
+}
+
+fn key(locked: &Locked) -> NeedsKey {
+    NeedsKey {
+        name: locked.ecosystem.normal_name(&locked.name),
+        version: locked.version.clone(),
+        is_bundled: locked.supplier == Supplier::Bundled,
+    }
 }
 
 impl Needs {

@@ -49,6 +49,8 @@ pub struct Order {
     pub demands: Demands,
     /// One of those in `FileChoice::Platforms`.
     pub platform: Option<String>,
+    /// Whether a platform without a wheel gets the sdist, as in an install. Otherwise that is an error.
+    pub may_build: bool,
 }
 
 /// What a lockfile asks of the file to install, besides its hash.

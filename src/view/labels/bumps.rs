@@ -40,6 +40,7 @@ fn bump_remark(summary: &Summary) -> String {
         remark,
         platform.as_deref(),
         summary.has_same_bytes.then_some("same bytes"),
+        (summary.has_same_bytes && summary.entry.alters_install).then_some("entry changed"),
         (summary.has_hash == Some(false)).then_some("no hash to check"),
         (!summary.is_complete).then_some("incomplete"),
         (summary.excluded_files > 0).then_some(&*left_out),

@@ -12,7 +12,7 @@ pub fn not_approved(stale_approval: Option<Staleness>) -> &'static str {
         None => "not approved",
         Some(Staleness::Archive) => "not approved: the archive has changed since its approval",
         Some(Staleness::Entry) => {
-            "not approved: the lockfile's entry, or the release's set of files, has changed since its approval"
+            "not approved: what the lockfile's entry installs has changed since its approval"
         }
         Some(Staleness::ArchiveOnly) => {
             "not approved: its approval covers one archive, and the lockfile's entry installs more"

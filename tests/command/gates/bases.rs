@@ -235,3 +235,8 @@ fn a_hook_of_a_linked_worktree_reads_a_lockfile_below_the_top() {
             .contains("It came from git+https://example.invalid/lib#old")
     );
 }
+
+#[test]
+fn a_clone_of_a_working_folder_is_measured_from_its_main() {
+    gate(&bumped(), "git clone -q . ../clone; cd ../clone").exits(1);
+}

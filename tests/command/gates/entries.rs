@@ -336,3 +336,63 @@ fn one_git_dependency_can_be_approved_by_name() {
     gate.run("--file b --approve read").ok();
     gate.run(GATE).ok();
 }
+
+#[test]
+fn a_comment_that_would_let_a_pin_go_needs_an_approval() {
+    let gate = Gate::new("requirements.txt");
+    gate.wheel("1.0", "py3-none-any", "", &[]);
+    let lock = |user: &str| format!("app==1\n  # via -r in\ndemo==1.0\n  # via {user}\n");
+    gate.lock("old", lock("app"));
+    gate.passes(lock("app, -r in"));
+    gate.stops(lock("-r in")).prints(&["no longer names app"]);
+}
+
+#[test]
+fn a_string_that_pipenv_would_paste_as_more_is_an_error() {
+    let gate = Gate::new("Pipfile.lock");
+    let lock = |fields: Value| {
+        let demo = with(&json!({ "version": "==1.0" }), fields);
+        json!({ "_meta": { "pipfile-spec": 6 }, "default": { "demo": demo } })
+    };
+    gate.lock("old", lock(json!({})));
+    for fields in [
+        json!({ "markers": "python_version < '3'\nother==1" }),
+        json!({ "hashes": ["sha256:00 --hash=sha256:11"] }),
+        json!({ "extras": ["a]\u{2028}other["] }),
+    ] {
+        gate.lock("new", lock(fields))
+            .run(GATE)
+            .fails_with(&["pipenv would pass on to pip"]);
+    }
+}
+
+#[test]
+fn the_folder_that_yarn_installs_in_counts() {
+    let gate = Gate::new("yarn.lock");
+    gate.npm("demo", "1.0.0", "", &[]);
+    let lock = |field: &str| format!("demo@1.0.0:\n{field}  version \"1.0.0\"\n");
+    gate.lock("old", lock(""));
+    gate.passes(lock("  name demo\n"));
+    gate.stops(lock("  name \"top/node_modules/leaf\"\n"))
+        .prints(&["name: top/node_modules/leaf"]);
+}
+
+#[test]
+fn buns_claim_to_be_bundled_is_checked_against_the_holder() {
+    let gate = Gate::new("bun.lock");
+    let needs = r#", "dependencies": {"leaf": "^1.0.0"}"#;
+    let [top, leaf] = [("top", needs), ("leaf", "")]
+        .map(|(name, fields)| gate.npm(name, "1.0.0", fields, &[])["integrity"].clone());
+    let lock = |details: Value| {
+        json!({
+            "workspaces": { "": { "dependencies": { "top": "^1.0.0" } } },
+            "packages": {
+                "top": ["top@1.0.0", "", { "dependencies": { "leaf": "^1.0.0" } }, top],
+                "top/leaf": ["leaf@1.0.0", "", details, leaf],
+            },
+        })
+    };
+    gate.lock("old", lock(json!({})));
+    gate.stops(lock(json!({ "bundled": true })))
+        .prints(&["entry-mismatch", "bundleDependencies › leaf"]);
+}

@@ -120,3 +120,37 @@ fn format_1_counts_while_every_installer_takes_the_wheel_that_was_read() {
     gate.passes(pin("1.1", &[&new, &source]));
     gate.stops(pin("1.1", &[&new, &windows]));
 }
+
+#[test]
+fn a_wheel_under_another_name_is_high() {
+    let gate = Gate::new("poetry.lock");
+    let hash = gate.wheel("1.0", PURE, "", &[]);
+    let lock = |tags: &str| {
+        format!(
+            "[[package]]\nname = 'demo'\nversion = '1.0'\nfiles = [{{ file = 'demo-1.0-{tags}.whl', hash = '{hash}' }}]\n\
+             [metadata]\nlock-version = '2.0'\ncontent-hash = '0'\n"
+        )
+    };
+    gate.lock("old", lock(PURE));
+    gate.stops(lock("py2-none-any"))
+        .prints(&["high    unlisted-file", "demo-1.0-py2-none-any.whl"]);
+}
+
+#[test]
+fn a_platform_without_a_wheel_gets_the_sdist() {
+    let gate = Gate::new("requirements.txt");
+    gate.wheel("1.0", WINDOWS, "", &[]);
+    gate.wheel("1.1", MAC, "", &[]);
+    let files = [
+        ("PKG-INFO", "Name: demo\nVersion: 1.1\n"),
+        ("setup.py", "\n"),
+    ];
+    let sdist = rooted_tgz("demo-1.1", &files);
+    gate.registry
+        .publish_python("demo", "demo-1.1.tar.gz", sdist, false);
+    gate.lock("old", pin("1.0", &[]))
+        .lock("new", pin("1.1", &[]));
+    gate.run("--platform win_amd64")
+        .ok()
+        .prints(&["install-hook", "no wheel is taken"]);
+}

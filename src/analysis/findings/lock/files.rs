@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::Proof;
 use crate::analysis::findings::{Finding, Rule, Severity};
 use crate::base::checksum::Checksum;
-use crate::base::side::Side;
+use crate::base::side::{Pair, Side};
 use crate::base::text::counted;
-use crate::ecosystem::lockfile::{Bump, Locked};
+use crate::ecosystem::lockfile::{Artifact, Bump, Locked};
 use crate::ecosystem::registry::Offer;
 
 /// The builds of one release are uploaded within days. Wheels for a new Python come months later, and are new code too.
@@ -79,6 +79,7 @@ pub fn find(bump: &Bump, proof: &Proof) -> Vec<Finding> {
     let findings = [
         // An entry that accepts no listed file has a mismatch instead.
         (unlisted > 0 && !new.names.is_empty()).then(|| unlisted_files(unlisted)),
+        misnamed_file(bump, proof),
         late_files(&proof.offers, proof.offers.iter().filter(is_new)),
     ];
     findings.into_iter().flatten().collect()
@@ -90,6 +91,28 @@ fn unlisted_files(count: usize) -> Finding {
         counted(count, "file")
     );
     Finding::new(Rule::UnlistedFile, Severity::Medium, message)
+}
+
+/// An installer chooses by the lockfile's names, so a wheel with other tags can make it build the sdist.
+fn misnamed_file(bump: &Bump, proof: &Proof) -> Option<Finding> {
+    let Pair { old, new } = bump.published();
+    let is_new = |file: &&Artifact| old.is_none_or(|old| !old.artifacts.contains(file));
+    new?.artifacts.iter().filter(is_new).find_map(|file| {
+        let name = file.name.as_ref()?;
+        let has_hash = |offer: &&Offer| {
+            file.hashes.iter().any(|hash| {
+                offer.listed_hash().as_ref() == Some(hash)
+                    || (offer.name == proof.file_name && proof.digests.new.contains(hash))
+            })
+        };
+        let listed: Vec<&Offer> = proof.offers.iter().filter(has_hash).collect();
+        let is_misnamed = !listed.iter().any(|it| it.name.eq_ignore_ascii_case(name));
+        let message = format!(
+            "The lockfile has {} under the name {name}, so an installer may take another file than the one that was read.",
+            listed.first().filter(|_| is_misnamed)?.name
+        );
+        Some(Finding::new(Rule::UnlistedFile, Severity::High, message))
+    })
 }
 
 fn late_files<'a>(all: &[Offer], accepted: impl Iterator<Item = &'a Offer>) -> Option<Finding> {

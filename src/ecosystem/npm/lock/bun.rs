@@ -40,16 +40,15 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
     let mut root = lockfile.json()?.clone();
     let mut entries = Vec::new();
     for (key, entry) in take_members(&mut root, "packages") {
-        let locked =
-            package(&entry).ok_or_else(|| format!("the package \"{key}\" is not in bun's form"))?;
-        let own_keys = ["optionalPeers", "bundled"];
+        let locked = package(&key, &entry)
+            .ok_or_else(|| format!("the package \"{key}\" is not in bun's form"))?;
         let fields = match locked.supplier {
             Supplier::Workspace => Fields::default(),
             _ => fields::of_entry(
                 details(&entry),
                 &locked.name,
-                &own_keys,
-                &["dependencies", "bin"],
+                &["optionalPeers"],
+                &["dependencies", "bundleDependencies", "bin"],
             ),
         };
         let entry = LockEntry::new(locked, Passage::new("packages", &key, entry));
@@ -80,9 +79,14 @@ fn link(root: &Value, mut read: Lockfile) -> Lockfile {
         edges::link_entry(&mut read, user, &dependencies, unmet, |it| {
             find(key, it.name)
         });
-        // bun installs nothing for a bundled entry.
+        // bun installs nothing for a bundled entry, so it is a claim about its holder's archive.
         if read.entries[user].locked.supplier == Supplier::Bundled {
+            let holder = holder(key).and_then(|holder| sites.get(holder));
             read.entries[user].fields = Fields::default();
+            fields::add_bundled_name(
+                &mut read.entries[holder.unwrap_or(user)].fields,
+                last_name(key),
+            );
         }
     }
     for (folder, table) in members(&root["workspaces"]) {
@@ -99,16 +103,21 @@ fn link(root: &Value, mut read: Lockfile) -> Lockfile {
     read.with_needs_of_edges(true)
 }
 
+/// The key of the entry that this one is nested in.
+fn holder(key: &str) -> Option<&str> {
+    key.strip_suffix(last_name(key))?.strip_suffix('/')
+}
+
 /// From a registry it is `["name@version", address, details, integrity]`. Others have no address, and
 /// their hash, if any, comes last.
-fn package(entry: &Value) -> Option<Locked> {
+fn package(key: &str, entry: &Value) -> Option<Locked> {
     let (name, location) = split_name(entry[0].as_str()?)?;
     if !is_version(location) {
         let last = items(entry)[1..].last().and_then(Value::as_str);
         return Some(elsewhere(name, "", location, last));
     }
     let address = entry[1].as_str().filter(|address| !address.is_empty());
-    if entry[2]["bundled"] == true && address.is_none() {
+    if entry[2]["bundled"] == true && holder(key).is_some() {
         return Some(Locked {
             supplier: Supplier::Bundled,
             ..Locked::new(NPM, name, location)

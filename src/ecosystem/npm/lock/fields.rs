@@ -201,14 +201,14 @@ fn add_shared(fields: &mut Fields, table: &Value, name: &str) {
         };
         let keys = members(named).map(|(name, _)| name.to_owned());
         for name in items(list).iter().map(written).chain(keys) {
-            fields.add_member(
-                "bundleDependencies",
-                &name,
-                "true".into(),
-                FieldEffect::Unknown,
-            );
+            add_bundled_name(fields, &name);
         }
     }
+}
+
+pub fn add_bundled_name(fields: &mut Fields, name: &str) {
+    let text = "true".to_owned();
+    fields.add_member("bundleDependencies", name, text, FieldEffect::Unknown);
 }
 
 fn add_bin(fields: &mut Fields, name: &str, target: &str) {

@@ -55,8 +55,15 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
             };
             let locked = package(&pattern, &table);
             let own_keys = ["resolved", "integrity", "uid"];
+            let mut fields = fields::of_entry(&table, &locked.name, &own_keys, &["dependencies"]);
+            // yarn takes this for the folder to install it in, slashes and all.
+            if let Some(name) = table.get("name")
+                && *name != name_of_range(&pattern)
+            {
+                fields.add_value("name", name);
+            }
             let entry = LockEntry {
-                fields: fields::of_entry(&table, &locked.name, &own_keys, &["dependencies"]),
+                fields,
                 ..LockEntry::new(locked, passage)
             };
             read.entries

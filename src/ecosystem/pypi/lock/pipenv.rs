@@ -57,6 +57,12 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
     let mut read = Lockfile::new(PYPI, options, rest, &INERT_KEYS);
     for (group, packages) in members(root).filter(is_group) {
         for (name, table) in members(packages) {
+            if breaks_out(name) || members(table).any(|(_, value)| any_breaks_out(value)) {
+                return Err(format!(
+                    "the entry of \"{}\" holds a line break or an option, which pipenv would pass on to pip",
+                    name.escape_debug()
+                ));
+            }
             let mut fields = Fields::of_unknown(table, &PACKAGE_KEYS);
             scope::add_extras(&mut fields, &names(&table["extras"]));
             let passage = Passage::new(group, name, table.clone());
@@ -70,6 +76,17 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
         }
     }
     Ok(read.with_needs(|read| needs::of_pipenv(lockfile, read)))
+}
+
+fn any_breaks_out(value: &Value) -> bool {
+    let strings = items(value).iter().chain([value]);
+    strings.filter_map(Value::as_str).any(breaks_out)
+}
+
+/// pipenv pastes an entry's strings into one line of a requirements file.
+fn breaks_out(text: &str) -> bool {
+    let is_break = |letter: char| letter.is_control() || (letter.is_whitespace() && letter != ' ');
+    text.contains(is_break) || text.contains(" -") || text.ends_with('\\')
 }
 
 /// The option that makes pipenv accept any certificate from an index.

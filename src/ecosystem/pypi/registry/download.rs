@@ -102,7 +102,7 @@ pub fn distinct_platforms(fetcher: &Fetcher, order: &Order) -> Vec<String> {
     let mut taken = HashSet::new();
     let is_distinct = |tag: &&String| {
         let wanted = FileChoice::Platforms(vec![String::clone(tag)]);
-        let chosen = choice::choose(Pair::new(&[], &files), &wanted, None).new;
+        let chosen = choice::choose(Pair::new(&[], &files), &wanted, None, order.may_build).new;
         chosen.is_none_or(|file| taken.insert(&file.name))
     };
     fetcher
@@ -133,7 +133,8 @@ fn choose(
     let files = lists
         .as_ref()
         .map(|list| list.as_ref().map_or(&[][..], |list| &list.files));
-    let chosen = choice::choose(files, wanted, python);
+    let may_build = lists.new.as_ref().is_some_and(|list| list.order.may_build);
+    let chosen = choice::choose(files, wanted, python, may_build);
     for side in Side::BOTH {
         if let Some(list) = &lists[side]
             && chosen[side].is_none()
@@ -245,7 +246,8 @@ impl Shortlist<'_> {
             caveats,
             file_name: Some(file.name.clone()),
             offers: self.offers.clone(),
-            is_built_at_install: fetcher.options.file == FileChoice::Best && choice::is_sdist(file),
+            is_built_at_install: fetcher.options.file != FileChoice::Sdist
+                && choice::is_sdist(file),
             ..Origin::of(&self.release)
         }
     }

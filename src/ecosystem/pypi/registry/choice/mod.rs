@@ -18,6 +18,7 @@ pub fn choose<'a>(
     files: Pair<&'a [Offer]>,
     wanted: &FileChoice,
     python: Option<&Interpreter>,
+    may_build: bool,
 ) -> Pair<Option<&'a Offer>> {
     let kinds: &[OfferKind<'_>] = match wanted {
         FileChoice::Best => &[
@@ -27,6 +28,11 @@ pub fn choose<'a>(
             OfferKind::Any,
         ],
         FileChoice::Sdist => &[OfferKind::Sdist],
+        FileChoice::Platforms(tags) if may_build => &[
+            OfferKind::Tagged(first(tags)),
+            OfferKind::Pure,
+            OfferKind::Sdist,
+        ],
         FileChoice::Platforms(tags) => &[OfferKind::Tagged(first(tags)), OfferKind::Pure],
     };
     let candidates = files.map(|files| {
