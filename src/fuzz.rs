@@ -12,9 +12,7 @@ use crate::base::path::EntryPath;
 use crate::base::progress::Progress;
 use crate::base::side::{Pair, Side};
 use crate::base::text::{self, Text};
-use crate::code::program::Frontend;
-use crate::code::syntax::Syntax;
-use crate::code::{Language, Mentions, SourceText, Usage};
+use crate::code::{Language, Mentions, Parser, SourceText, Usage};
 use crate::compare::Presentation;
 use crate::diff::Whitespace;
 use crate::ecosystem::lockfile::{self, LockChange, ProjectFiles};
@@ -125,16 +123,15 @@ fn code(bytes: &[u8]) {
     let (name, language) = CODE_FILES[usize::from(choice) % CODE_FILES.len()];
     let path = EntryPath::from(name);
     let text = SourceText::new(Text::decode(bytes.to_vec()), Some(language));
-    let frontend = Frontend::of(language, &path).unwrap();
     Usage::scanned(
         &text,
         language,
         std::slice::from_ref(&(0..text.line_count())),
     );
     Mentions::scanned(&text);
-    let syntax = Syntax::of(language, &path).unwrap();
-    (syntax.references)(&text, &path).ok();
-    (syntax.outline)(&text, &path).ok();
+    let parser = Parser::of(language, &path).unwrap();
+    parser.references(text.as_str(), &path).ok();
+    parser.outline(text.as_str(), &path).ok();
     let manifest = match language {
         Language::Rust => (
             "Cargo.toml",
@@ -146,13 +143,6 @@ fn code(bytes: &[u8]) {
     let archives = Pair::new(&bytes[..bytes.len() / 2], bytes)
         .map(|content| packed(&[(name, content), manifest]));
     review(archives.as_ref().map(Vec::as_slice), Theme::plain());
-    if let Ok(program) = frontend.parse(text.as_str(), &path) {
-        Usage::parsed(&text, language, &program);
-        Mentions::parsed(&text, &program);
-        for import in &program.imports {
-            (frontend.locate)(&path, import);
-        }
-    }
 }
 
 /// Without the signature, few inputs would get as far as a reader.

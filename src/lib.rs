@@ -3,7 +3,7 @@
 //! The command is the product, so this library offers only its entry point.
 //! `docs/architecture.md` describes the modules and the one direction in which they import.
 
-#![deny(unsafe_code)]
+#![forbid(unsafe_code)]
 
 mod analysis;
 mod archive;
@@ -21,6 +21,10 @@ mod tui;
 mod view;
 
 pub use cli::run;
+
+/// mimalloc takes large pages and reuses them. With the system's allocator, a quarter of the time goes to page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[cfg(fuzzing)]
 pub mod fuzz;

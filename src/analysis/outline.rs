@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use crate::base::side::{Pair, Side};
 use crate::base::text::Text;
-use crate::code::syntax::{Declared, DeclaredKind, Syntax};
+use crate::code::Parser;
+use crate::code::syntax::{Declared, DeclaredKind};
 use crate::compare::{Comparison, FileChange, FileId, Lens, Place, Status};
 use crate::diff::Edit;
 
@@ -56,11 +57,11 @@ pub fn find(comparison: &Comparison, files: &[FileId], lens: Lens) -> Outline {
 
 fn of_file(id: FileId, file: &FileChange, edits: &[Edit]) -> Option<Vec<ChangedDefinition>> {
     let texts = file.read().ok()?;
-    let syntax = Syntax::of(texts.new.language().or(texts.old.language())?, file.path())?;
+    let parser = Parser::of(texts.new.language().or(texts.old.language())?, file.path())?;
     let spans_of = |side: Side| {
         let mut spans = Vec::new();
         flatten(
-            &(syntax.outline)(&texts[side], file.path()).ok()?,
+            &parser.outline(texts[side].as_str(), file.path()).ok()?,
             "",
             &texts[side],
             &mut spans,

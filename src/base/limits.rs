@@ -56,16 +56,15 @@ pub const RENAME_CANDIDATES: usize = 8;
 /// Larger files are only paired when they are identical.
 pub const RENAME_BYTES: u64 = 32 * MIB;
 
-/// What a text may demand of a parser's stack, by an estimate. It is reserved, and ordinary code touches a few pages.
-pub const PARSER_STACK_BYTES: usize = 1500 * MIB as usize;
-/// Far more than the unpaired brackets in the strings and comments of any real file.
-pub const OPEN_BRACKETS: usize = 20_000;
-/// Written code nests a few dozen levels, and generated code a few hundred.
-pub const SYNTAX_LEVELS: usize = 2000;
-/// A JavaScript tree is built in blocks that double. These bound the largest, by its text and outright, and so the tree
-/// to twice that. A tree takes about 7 times its text, and that of a list of digits nearly 50.
-pub const SYNTAX_BLOCK_RATIO: usize = 48;
-pub const SYNTAX_BLOCK_BYTES: usize = 256 * MIB as usize;
+/// The largest real bundles have about 10 MB.
+pub const PARSED_TEXT_BYTES: usize = 24 * MIB as usize;
+/// Room for tens of thousands of levels. Generated code nests a few hundred.
+pub const PARSER_STACK_BYTES: usize = 64 * MIB as usize;
+
+/// What parsing one text may take. A tree takes about 7 times its text, and that of a list of digits nearly 50.
+pub fn parser_bytes(text_bytes: usize) -> usize {
+    2 * PARSER_STACK_BYTES + (150 * text_bytes).min(GIB as usize)
+}
 
 /// A wheel in a wheel in an sdist. An archive can hold itself.
 pub const ARCHIVE_DEPTH: usize = 3;

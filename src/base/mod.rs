@@ -1,6 +1,5 @@
 //! What everything uses.
 
-pub mod allocator;
 pub mod calendar;
 pub mod checksum;
 pub mod error;

@@ -24,11 +24,15 @@ use self::arguments::Arguments;
 use self::exit::Exit;
 use self::request::Request;
 use crate::base::error::Result;
-use crate::code::program::WORKER_STACK_BYTES;
+use crate::code;
 use crate::report::Stop;
 
 /// Runs the command. The first argument is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    if matches!(&arguments[..], [_, flag] if flag == code::WORKER_FLAG) {
+        return serve_as_worker();
+    }
     let exit = match Arguments::try_parse_from(arguments) {
         Ok(arguments) => obey(&arguments).unwrap_or_else(|error| {
             console::complain(&error);
@@ -43,17 +47,23 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
+fn serve_as_worker() -> ExitCode {
+    match code::serve_as_worker() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
 fn obey(arguments: &Arguments) -> Result<Exit> {
     if let Some(text) = about::text(arguments).map_err(Stop::Write)? {
         console::print(|out| Ok(out.write_all(&text)?))?;
         return Ok(Exit::Passed);
     }
     let request = Request::resolve(arguments)?;
-    // This fails only if a caller of the library has started the workers, and those will do.
-    rayon::ThreadPoolBuilder::new()
-        .stack_size(WORKER_STACK_BYTES)
-        .build_global()
-        .ok();
+    code::use_workers();
     serve::serve(&request)
 }
 

@@ -20,7 +20,6 @@ use super::input;
 use super::messages::Message;
 use super::output::Output;
 use super::signals::EndSignal;
-use crate::code::program;
 use crate::view::Theme;
 
 /// Crossterm also asks for every move of the pointer, which would wake the program for nothing.
@@ -50,9 +49,6 @@ impl Terminal {
     ) -> io::Result<Self> {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
-            if program::is_parsing() {
-                return;
-            }
             // Held to the end, so that no frame is drawn after the terminal is restored.
             let mut output = io::stdout().lock();
             leave(&mut output);

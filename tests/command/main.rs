@@ -8,6 +8,7 @@ mod bad_input;
 mod capabilities;
 mod code_only;
 mod comparing;
+mod deep_input;
 mod fetching;
 mod findings;
 mod folding;

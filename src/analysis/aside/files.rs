@@ -3,7 +3,7 @@
 use super::Reason;
 use crate::base::side::Side;
 use crate::base::text::Text;
-use crate::code::syntax::Syntax;
+use crate::code::Parser;
 use crate::code::{Kind, Language, Naming, aside_folder, is_named_as_declarations};
 use crate::compare::{self, Comparison, FileChange};
 
@@ -60,8 +60,9 @@ fn is_what_it_is_named(file: &FileChange, reason: Reason) -> bool {
             holds(&|text| serde_json::from_str::<serde::de::IgnoredAny>(text.as_str()).is_ok())
         }
         (Reason::Declarations, Some(language @ Language::JavaScript)) => {
-            Syntax::of(language, file.path())
-                .is_some_and(|syntax| holds(&|text| (syntax.outline)(text, file.path()).is_ok()))
+            Parser::of(language, file.path()).is_some_and(|parser| {
+                holds(&|text| parser.outline(text.as_str(), file.path()).is_ok())
+            })
         }
         _ => true,
     }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::Reason;
 use crate::base::side::{Pair, Side, SideLine};
-use crate::code::syntax::{Essence, LineFill, Syntax};
+use crate::code::Parser;
+use crate::code::syntax::{Docstrings, LineFill, NormalTokens};
 use crate::compare::FileChange;
 use crate::diff::{self, Edit, sequence_diff};
 
@@ -31,10 +32,13 @@ pub fn idle(file: &FileChange, edits: &[Edit]) -> Option<Found> {
         .filter(|_| !edits.is_empty())?;
     let texts = file.read().ok()?;
     let language = texts.new.language().or(texts.old.language())?;
-    let essence =
-        |side: Side| (Syntax::of(language, paths[side])?.essence)(&texts[side], paths[side]).ok();
+    let tokens = |side: Side| {
+        Parser::of(language, paths[side])?
+            .tokens(texts[side].as_str(), paths[side], Docstrings::Unread)
+            .ok()
+    };
     let sieve = Sieve {
-        essences: Pair::new(essence(Side::Old)?, essence(Side::New)?),
+        normal: Pair::new(tokens(Side::Old)?, tokens(Side::New)?),
         edits,
         ends: texts.plain().map(|text| text.line_count()),
         is_new_code: file.is_new_code(),
@@ -43,7 +47,7 @@ pub fn idle(file: &FileChange, edits: &[Edit]) -> Option<Found> {
 }
 
 struct Sieve<'a> {
-    essences: Pair<Essence>,
+    normal: Pair<NormalTokens>,
     edits: &'a [Edit],
     ends: Pair<u32>,
     /// Its old version vouches for nothing.
@@ -90,10 +94,10 @@ impl Sieve<'_> {
     fn is_same(&self, lines: &Edit) -> bool {
         !self.is_new_code
             && self
-                .essences
+                .normal
                 .old
                 .tokens(lines.old.clone())
-                .eq(self.essences.new.tokens(lines.new.clone()))
+                .eq(self.normal.new.tokens(lines.new.clone()))
     }
 
     /// Whether the unchanged lines before an edit mean what they meant. If not, as when `/*` and `*/` are taken from
@@ -107,7 +111,7 @@ impl Sieve<'_> {
             .get(next)
             .map_or(self.ends, |edit| edit.as_ref().map(|lines| lines.start));
         let Pair { old, new } = Pair::from_fn(|side| {
-            self.essences[side]
+            self.normal[side]
                 .tokens(start[side]..end[side])
                 .filter(|token| *token != ",")
         });
@@ -115,7 +119,7 @@ impl Sieve<'_> {
     }
 
     fn reason(&self, at: SideLine) -> Reason {
-        match self.essences[at.side].fill(at.line) {
+        match self.normal[at.side].fill(at.line) {
             LineFill::Blank => Reason::BlankLines,
             LineFill::Comment => Reason::Comments,
             LineFill::Docstring => Reason::Docstrings,
@@ -140,7 +144,7 @@ impl Sieve<'_> {
         let tokens = Pair::from_fn(|side| {
             statements[side]
                 .iter()
-                .map(move |lines| Vec::from_iter(self.essences[side].tokens(lines.clone())))
+                .map(move |lines| Vec::from_iter(self.normal[side].tokens(lines.clone())))
         });
         for at in diff::kept(&sequence_diff(tokens).edits, statements.old.len() as u32) {
             let same = self.explained(&Pair::from_fn(|side| {
@@ -160,7 +164,7 @@ impl Sieve<'_> {
         for line in lines {
             match statements
                 .last_mut()
-                .filter(|_| !self.essences[side].starts_statement(line))
+                .filter(|_| !self.normal[side].starts_statement(line))
             {
                 Some(last) => last.end = line + 1,
                 None => statements.push(line..line + 1),

@@ -1,42 +1,34 @@
 //! JavaScript and TypeScript.
 
-mod depth;
-mod essence;
 mod interface;
-mod locate;
+pub mod locate;
 mod lower;
 pub mod minified;
 mod outline;
 mod parse;
 mod references;
-mod stack;
 #[cfg(test)]
 mod tests;
+mod tokens;
 
 use std::sync::LazyLock;
 
-use super::program::{Frontend, Names};
+use super::program::{Names, Program};
 use super::syntax::Syntax;
 
-pub static FRONTEND: Frontend = Frontend {
-    names: LazyLock::new(|| Names::load(include_str!("../../../assets/names/javascript.toml"))),
-    // The parser gets a stack of its own, and its tree needs no dropping.
-    stack_bytes: |_| Ok(0),
-    lower: |text, path, graph| parse::with_tree(text, path, |tree| lower::program(tree, graph)),
-    locate: locate::paths,
-};
+static NAMES: LazyLock<Names> =
+    LazyLock::new(|| Names::load(include_str!("../../../assets/names/javascript.toml")));
 
 pub static SYNTAX: Syntax = Syntax {
-    essence: |text, path| {
-        parse::with_shallow_tree(text.as_str(), path, |program, tokens| {
-            essence::of(program, tokens, text)
+    program: |text, path| {
+        Program::of(text, &NAMES, |graph| {
+            parse::with_tree(text, path, |tree| lower::program(tree, graph))
         })
     },
-    interface: |text, path| {
-        parse::with_shallow_tree(text.as_str(), path, |program, _| interface::of(program))
+    tokens: |text, path, _| {
+        parse::with_tokens(text.as_str(), path, |tree, all| tokens::of(tree, all, text))
     },
-    outline: |text, path| {
-        parse::with_shallow_tree(text.as_str(), path, |program, _| outline::of(program))
-    },
-    references: |text, path| parse::with_shallow_tree(text.as_str(), path, references::of),
+    interface: |text, path| parse::with_tree(text, path, interface::of),
+    outline: |text, path| parse::with_tree(text, path, outline::of),
+    references: |text, path| parse::with_tokens(text, path, references::of),
 };

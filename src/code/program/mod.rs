@@ -1,45 +1,36 @@
 //! What a file's code uses and imports, in the same terms for every language. A language lowers its syntax
 //! to a `Graph` of values, and `resolve` follows that graph against the language's table of names.
 
-mod abridged;
 mod graph;
 mod links;
 mod names;
 mod resolve;
-mod stack;
-#[cfg(test)]
-mod testing;
 mod uses;
-mod weights;
 
-pub use abridged::Abridged;
 pub use graph::{Graph, NodeId, ScopeKind, Visibility};
-pub use names::{Names, Sought};
-pub use stack::{WORKER_STACK_BYTES, is_parsing, run as on_own_stack};
+pub use names::Names;
 pub use uses::{Import, Program, Sign, Unparsed, Use};
-pub use weights::Weights;
 
-use std::sync::LazyLock;
+impl Program {
+    /// `lower` adds the values of `text` to the graph.
+    pub fn of(
+        text: &str,
+        names: &Names,
+        lower: impl FnOnce(&mut Graph) -> Result<(), Unparsed>,
+    ) -> Result<Self, Unparsed> {
+        let mut graph = Graph::for_text(text);
+        lower(&mut graph)?;
+        graph.finish();
+        Ok(resolve::program(&graph, names))
+    }
 
-use crate::base::path::EntryPath;
-
-/// All that one language has to supply.
-pub struct Frontend {
-    pub names: LazyLock<Names>,
-    /// The most stack that parsing this text, and dropping its tree, can take. An error if that is too much.
-    pub stack_bytes: fn(&str) -> Result<usize, Unparsed>,
-    pub lower: fn(&str, &EntryPath, &mut Graph) -> Result<(), Unparsed>,
-    /// The paths at which an import may be found. Each that the package has counts.
-    pub locate: fn(&EntryPath, &Import) -> Vec<EntryPath>,
-}
-
-impl Frontend {
-    pub fn parse(&self, text: &str, path: &EntryPath) -> Result<Program, Unparsed> {
-        stack::run((self.stack_bytes)(text)?, || {
-            let mut graph = Graph::for_text(text);
-            (self.lower)(text, path, &mut graph)?;
-            graph.finish()?;
-            Ok(resolve::program(&graph, &self.names))
-        })
+    /// Each use as `Sign name`, and `< name` for what feeds it.
+    #[cfg(test)]
+    pub fn described_uses(&self) -> String {
+        let describe = |found: &Use| match &found.fed_by {
+            Some(source) => format!("{:?} {} < {}", found.sign, found.name, source.name),
+            None => format!("{:?} {}", found.sign, found.name),
+        };
+        Vec::from_iter(self.uses.iter().map(describe)).join(", ")
     }
 }

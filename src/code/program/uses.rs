@@ -2,20 +2,18 @@
 
 use std::ops::Range;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {
     /// In the order of the text.
     pub uses: Vec<Use>,
     pub imports: Vec<Import>,
     /// The bytes of the strings that are run, as code or as a command. In order, and apart.
     pub scripts: Vec<Range<usize>>,
-    /// The insides of the functions that have no part in any use, by their starts. They may nest.
-    pub idle_bodies: Vec<Range<u32>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Sign {
     Network,
@@ -37,7 +35,7 @@ pub enum Sign {
     Unsafe,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Use {
     pub sign: Sign,
     /// What it refers to, however it was spelled: `subprocess.run`.
@@ -58,7 +56,7 @@ impl Use {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Import {
     /// As the language writes it.
     Module(String),
@@ -67,7 +65,7 @@ pub enum Import {
 }
 
 /// Why a file is only scanned as text.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
 pub enum Unparsed {
     #[error("it is nested too deeply to parse")]
     TooDeep,
@@ -75,4 +73,13 @@ pub enum Unparsed {
     TooLarge,
     #[error("it does not parse")]
     Invalid,
+    /// For a cause outside the file, such as a lack of memory.
+    #[error("its parser was stopped ({0})")]
+    Failed(String),
+}
+
+impl Unparsed {
+    pub fn failed(cause: impl ToString) -> Self {
+        Unparsed::Failed(cause.to_string())
+    }
 }

@@ -1,41 +1,36 @@
 //! Python, on ruff's parser.
 
-mod depth;
-mod essence;
 mod interface;
-mod locate;
+pub mod locate;
 mod lower;
 mod references;
 #[cfg(test)]
 mod tests;
+mod tokens;
 
 use std::sync::LazyLock;
 
 use ruff_python_ast::ModModule;
 use ruff_python_parser::Parsed;
 
-use super::program::{Frontend, Names, Unparsed, on_own_stack};
+use super::program::{Names, Program, Unparsed};
 use super::syntax::Syntax;
-use crate::base::text::Text;
 
-pub static FRONTEND: Frontend = Frontend {
-    names: LazyLock::new(|| Names::load(include_str!("../../../assets/names/python.toml"))),
-    stack_bytes: depth::stack_bytes,
-    lower: lower::file,
-    locate: locate::paths,
-};
+static NAMES: LazyLock<Names> =
+    LazyLock::new(|| Names::load(include_str!("../../../assets/names/python.toml")));
 
 pub static SYNTAX: Syntax = Syntax {
-    essence: |text, _| with_module(text, |module| essence::of(module, text)),
-    interface: |text, path| with_module(text, |module| interface::of(module, text.as_str(), path)),
-    outline: |text, path| with_module(text, |module| interface::of(module, text.as_str(), path)),
-    references: |text, _| with_module(text, |module| references::of(module, text.as_str())),
+    program: |text, _| {
+        Program::of(text, &NAMES, |graph| {
+            parse(text).map(|module| lower::file(module.suite(), graph))
+        })
+    },
+    tokens: |text, _, docstrings| tokens::of(&parse(text.as_str())?, text, docstrings),
+    interface: |text, path| Ok(interface::of(&parse(text)?, text, path)),
+    outline: |text, path| Ok(interface::of(&parse(text)?, text, path)),
+    references: |text, _| Ok(references::of(&parse(text)?, text)),
 };
 
-fn with_module<T>(text: &Text, read: impl FnOnce(&Parsed<ModModule>) -> T) -> Result<T, Unparsed> {
-    on_own_stack(depth::stack_bytes(text.as_str())?, || {
-        let module =
-            ruff_python_parser::parse_module(text.as_str()).map_err(|_| Unparsed::Invalid)?;
-        Ok(read(&module))
-    })
+fn parse(text: &str) -> Result<Parsed<ModModule>, Unparsed> {
+    ruff_python_parser::parse_module(text).map_err(|_| Unparsed::Invalid)
 }

@@ -8,7 +8,6 @@ use ruff_text_size::Ranged;
 
 use crate::code::syntax::{NameReader, References};
 
-/// Names are read from the tokens, since a walk of deep expressions could overflow the stack.
 pub fn of(module: &Parsed<ModModule>, text: &str) -> References {
     let mut imports = ImportReader(NameReader::default());
     imports.visit_body(module.suite());

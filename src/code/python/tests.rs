@@ -1,13 +1,13 @@
-use super::FRONTEND;
+use super::SYNTAX;
 use crate::base::path::EntryPath;
 use crate::code::program::{Import, Program, Unparsed};
 
 fn parse(text: &str) -> Result<Program, Unparsed> {
-    FRONTEND.parse(text, &EntryPath::new(b"demo/a.py"))
+    (SYNTAX.program)(text, &EntryPath::new(b"demo/a.py"))
 }
 
 fn uses(text: &str) -> String {
-    FRONTEND.described_uses(text, "demo/a.py")
+    parse(text).unwrap().described_uses()
 }
 
 fn assert_uses(expected: &str, samples: &[&str]) {
@@ -193,46 +193,12 @@ fn imports_lead_to_files() {
         let imports = parse(code).unwrap().imports;
         let mut found = imports
             .iter()
-            .flat_map(|import| (FRONTEND.locate)(&importer, import));
+            .flat_map(|import| super::locate::paths(&importer, import));
         assert!(found.any(|path| path.text() == file), "{code}");
     }
     let outside = Import::Module("...a".to_owned());
     assert_eq!(
-        (FRONTEND.locate)(&EntryPath::new(b"demo/a.py"), &outside).len(),
+        super::locate::paths(&EntryPath::new(b"demo/a.py"), &outside).len(),
         0
     );
-}
-
-#[test]
-fn no_depth_overflows_the_stack() {
-    const LEVELS: usize = 100_000;
-    for (before, after) in [
-        ("(", ")"),
-        ("[')',", "]"),
-        ("f(')',", ")"),
-        ("{')':", "}"),
-        ("f'{", "}'"),
-        ("lambda a=", ""),
-        ("yield ", ""),
-        ("-", ""),
-        ("not ", ""),
-        ("await ", ""),
-        ("lambda:", ""),
-        ("a if a else ", ""),
-        ("1jif 1jelse ", ""),
-        ("f'{')',", "=}'"),
-        ("a**", ""),
-        ("a+a-", ""),
-        ("", ".a"),
-        ("", "()"),
-        ("", "[0]"),
-    ] {
-        let text = format!("{}a{}", before.repeat(LEVELS), after.repeat(LEVELS));
-        assert!(parse(&text).is_err(), "{before}a{after}");
-    }
-    assert_eq!(
-        uses(&format!("exec(a{})", "+a".repeat(LEVELS))),
-        "Eval exec"
-    );
-    assert_eq!(parse("print 'marker'").unwrap_err(), Unparsed::Invalid);
 }

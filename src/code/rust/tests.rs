@@ -1,14 +1,16 @@
-use super::FRONTEND;
+use super::SYNTAX;
 use crate::base::path::EntryPath;
-use crate::code::program::{Program, Sought, Unparsed};
+use crate::code::program::{Program, Unparsed};
 
 fn parse(text: &str) -> Result<Program, Unparsed> {
-    FRONTEND.parse(text, &EntryPath::new(b"src/a.rs"))
+    (SYNTAX.program)(text, &EntryPath::new(b"src/a.rs"))
 }
 
 /// Those in a function's body.
 fn uses(body: &str) -> String {
-    FRONTEND.described_uses(&format!("fn main() {{ {body} }}"), "src/a.rs")
+    parse(&format!("fn main() {{ {body} }}"))
+        .unwrap()
+        .described_uses()
 }
 
 fn assert_uses(expected: &str, samples: &[&str]) {
@@ -108,7 +110,9 @@ fn an_interpreter_runs_what_its_builder_is_given() {
 fn an_included_file_may_be_an_expression() {
     assert_eq!(parse("a b").unwrap_err(), Unparsed::Invalid);
     assert_eq!(
-        FRONTEND.described_uses("// A table.\nunsafe { f() }\n", "src/a.rs"),
+        parse("// A table.\nunsafe { f() }\n")
+            .unwrap()
+            .described_uses(),
         "Unsafe unsafe block"
     );
 }
@@ -167,11 +171,6 @@ fn near_misses_are_no_uses() {
             "type F = unsafe extern \"C\" fn(); m!(unsafe fn(u8));",
         ],
     );
-    assert!(
-        !FRONTEND
-            .names
-            .may_have(Sought::Capabilities, "use std::fmt; use core::mem;")
-    );
 }
 
 #[test]
@@ -205,40 +204,7 @@ fn modules_lead_to_files() {
         let imports = parse(code).unwrap().imports;
         let mut found = imports
             .iter()
-            .flat_map(|import| (FRONTEND.locate)(&importer, import));
+            .flat_map(|import| super::locate::paths(&importer, import));
         assert!(found.any(|path| path.text() == file), "{code}");
     }
-}
-
-#[test]
-fn no_depth_overflows_the_stack() {
-    const LEVELS: usize = 100_000;
-    for (before, after) in [
-        ("(", ")"),
-        ("f(\")\",", ")"),
-        ("{", "}"),
-        ("m![", "]"),
-        ("!", ""),
-        ("&", ""),
-        ("return ", ""),
-        ("|a, b| ", ""),
-        ("a=", ""),
-        ("if a {} else ", ""),
-        ("A::<B,", ">"),
-        ("a::", ""),
-        ("", "+';'"),
-        ("", ".a"),
-        ("", "?"),
-        ("", " as A<B, C>"),
-        ("(a,]", ""),
-    ] {
-        // With a known name in it, all of a file is parsed.
-        let text = format!(
-            "use std::env::vars; fn f() {{ {}a{} }}",
-            before.repeat(LEVELS),
-            after.repeat(LEVELS)
-        );
-        assert!(parse(&text).is_err(), "{before}a{after}");
-    }
-    assert_eq!(parse("fn f( {").unwrap_err(), Unparsed::Invalid);
 }

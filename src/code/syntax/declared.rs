@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 /// Generated code has longer signatures than anyone reads.
 const MOST_TEXT_BYTES: usize = 4000;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Declared {
     pub name: String,
     pub kind: DeclaredKind,
@@ -21,7 +23,7 @@ pub struct Declared {
     pub members: Vec<Declared>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DeclaredKind {
     /// A module or namespace that is written in place.
     #[default]
@@ -40,7 +42,7 @@ pub enum DeclaredKind {
     Implementation,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Visible {
     /// Only other code of the package can name it.
     Inside,
@@ -50,14 +52,14 @@ pub enum Visible {
     Public,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reference {
     /// As the language writes it. `None` for a name of the same file.
     pub module: Option<String>,
     pub path: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Signature {
     /// On one line, from the parameters on.
     pub text: String,
@@ -68,7 +70,7 @@ pub struct Signature {
     pub is_async: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Parameter {
     pub name: String,
     pub passing: Passing,
@@ -78,7 +80,7 @@ pub struct Parameter {
     pub demand: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Passing {
     ByPosition,
     EitherWay,

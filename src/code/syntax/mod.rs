@@ -2,28 +2,27 @@
 
 mod commas;
 mod declared;
-mod essence;
 mod references;
+mod tokens;
 
 pub use commas::{Punctuation, trailing_commas};
 pub use declared::{
     Declared, DeclaredKind, Parameter, Passing, Reference, Signature, Visible, one_line,
 };
-pub use essence::{Essence, EssenceWriter, LineFill, unquoted};
 pub use references::{NameReader, References};
+pub use tokens::{Docstrings, LineFill, NormalTokens, TokenWriter, unquoted};
 
-use super::program::Unparsed;
+use super::program::{Program, Unparsed};
 use crate::base::path::EntryPath;
 use crate::base::text::Text;
 
-type Read<T> = fn(&Text, &EntryPath) -> Result<T, Unparsed>;
+type Read<T> = fn(&str, &EntryPath) -> Result<T, Unparsed>;
 
-/// Each parses the text anew, on a stack that is large enough.
+/// All that one language supplies. Only a worker calls these: see `Parser`.
 pub struct Syntax {
-    pub essence: Read<Essence>,
-    /// The file as a module, with what it offers as its members.
+    pub program: Read<Program>,
+    pub tokens: fn(&Text, &EntryPath, Docstrings) -> Result<NormalTokens, Unparsed>,
     pub interface: Read<Declared>,
-    /// Its functions and classes, at any depth.
     pub outline: Read<Declared>,
     pub references: Read<References>,
 }

@@ -2,7 +2,9 @@
 
 use foldhash::HashMap;
 
-#[derive(Default)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Default, Serialize, Deserialize)]
 pub struct References {
     /// Each from the name of its package on, with its offset.
     pub paths: Vec<(Vec<String>, usize)>,

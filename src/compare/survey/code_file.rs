@@ -7,7 +7,8 @@ use super::programs::Programs;
 use super::{dormant, matching, reach};
 use crate::base::ranges::merged;
 use crate::base::side::{Pair, Side};
-use crate::code::program::{Abridged, Frontend, Sought, Unparsed};
+use crate::code::Parser;
+use crate::code::program::Unparsed;
 use crate::code::{Language, Reach, Site, Usage};
 use crate::compare::{Comparison, FileChange, FileId, Status, Texts};
 use crate::diff::{Edit, Whitespace};
@@ -82,7 +83,7 @@ impl CodeFile {
                 Usage::scanned(&texts.new, self.language, &surroundings(&edits, Side::New))
             }
         };
-        if !self.usage.new.sites.is_empty() && !self.is_known_to_gain_nothing(programs, texts) {
+        if !self.usage.new.sites.is_empty() {
             self.study_old(programs, texts);
         }
     }
@@ -109,23 +110,6 @@ impl CodeFile {
         self.is_old_studied = true;
     }
 
-    /// Whether an abridged old version already has every use.
-    fn is_known_to_gain_nothing(&mut self, programs: &Programs<'_>, texts: &Texts) -> bool {
-        let edits = self.edits(&programs.comparison[self.id], texts);
-        let Some(old) = self.abridged_old_usage(programs, texts, &edits) else {
-            return false;
-        };
-        let new = &self.usage.new;
-        let gains_nothing = old.feeds.len() >= new.feeds.len()
-            && matching::unmatched(Pair::new(&old.sites, &new.sites), &edits)
-                .new
-                .is_empty();
-        if gains_nothing {
-            self.usage.old = old;
-        }
-        gains_nothing
-    }
-
     fn old_usage(&self, programs: &Programs<'_>, texts: &Texts, edits: &[Edit]) -> Usage {
         // A scan is only comparable with a scan of the same lines.
         let parsed = if self.unparsed.is_some() {
@@ -141,37 +125,6 @@ impl CodeFile {
         }
     }
 
-    /// Leaves out the functions that have no part in any use of the new version, which is most of a large file.
-    /// That can only excuse less. `None` if it spares too little to risk parsing twice.
-    fn abridged_old_usage(
-        &self,
-        programs: &Programs<'_>,
-        texts: &Texts,
-        edits: &[Edit],
-    ) -> Option<Usage> {
-        if self.is_new_code || programs.known(self.id, Side::Old).is_some() {
-            return None;
-        }
-        let new = programs.known(self.id, Side::New)?.as_ref().ok()?;
-        // A cut through a comment or a string would bring its content to life.
-        let is_in_code = |offset: usize| texts.old.regions().at(offset).is_none();
-        let cuts = matching::in_old_version(&new.idle_bodies, texts.plain(), edits)
-            .filter(|cut| is_in_code(cut.start.saturating_sub(1)) && is_in_code(cut.end));
-        let old = Abridged::new(texts.old.as_str(), cuts);
-        if 3 * old.text.len() > 2 * texts.old.as_str().len() {
-            return None;
-        }
-        let path = programs.comparison[self.id].paths().old?;
-        let program = Frontend::of(self.language, path)?
-            .parse(&old.text, path)
-            .ok()?;
-        Some(Usage::parsed(
-            &texts.old,
-            self.language,
-            &old.restored(program),
-        ))
-    }
-
     /// `None` if there is no parser for it.
     fn parsed(
         &self,
@@ -179,17 +132,8 @@ impl CodeFile {
         texts: &Texts,
         side: Side,
     ) -> Option<Result<Usage, Unparsed>> {
-        let frontend = Frontend::of(self.language, programs.comparison[self.id].path())?;
+        let frontend = Parser::of_program(self.language, programs.comparison[self.id].path())?;
         let text = &texts[side];
-        // What does not run has no capabilities, and only its alarming pairs are reported.
-        let sought = if self.reach == Reach::Live {
-            Sought::Capabilities
-        } else {
-            Sought::Alarms
-        };
-        if !frontend.names.may_have(sought, text.as_str()) {
-            return Some(Ok(Usage::default()));
-        }
         Some(
             match programs.parse(self.id, side, frontend, text.as_str()) {
                 Ok(program) => Ok(Usage::parsed(text, self.language, program)),

@@ -10,7 +10,8 @@ use serde::de::IgnoredAny;
 use super::programs::Programs;
 use crate::base::path::EntryPath;
 use crate::base::side::Side;
-use crate::code::program::{Frontend, Import};
+use crate::code::Parser;
+use crate::code::program::Import;
 use crate::code::{Language, Mentions};
 use crate::compare::FileId;
 use crate::ecosystem::manifest::{self, Section};
@@ -98,7 +99,7 @@ impl<'a> Imports<'a> {
     ) -> Option<Vec<Loading>> {
         let file = &self.programs.comparison[importer.file];
         let path = file.paths()[self.side]?;
-        let frontend = Frontend::of(importer.language, path);
+        let frontend = Parser::of_program(importer.language, path);
         if frontend.is_none() && importer.language != Language::HashCommented {
             return None;
         }
@@ -144,14 +145,16 @@ impl<'a> Imports<'a> {
 
     fn imported(
         &self,
-        frontend: &Frontend,
+        frontend: Parser,
         importer: &EntryPath,
         import: &Import,
         language: Language,
     ) -> Vec<FileId> {
         let places = match self.by_own_name(import) {
-            Some(from_top) => (frontend.locate)(&EntryPath::new(importer.file_name()), &from_top),
-            None => (frontend.locate)(importer, import),
+            Some(from_top) => {
+                crate::code::locate(frontend, &EntryPath::new(importer.file_name()), &from_top)
+            }
+            None => crate::code::locate(frontend, importer, import),
         };
         let mut files = self.through_manifest(import, &places);
         for place in places {

@@ -1,11 +1,9 @@
 //! Pairs the uses in a file's two versions, and keeps what is left over.
 
 use std::hash::Hash;
-use std::ops::Range;
 
 use crate::base::side::{Pair, Side};
 use crate::base::tally::Tally;
-use crate::base::text::Text;
 use crate::code::Site;
 use crate::diff::Edit;
 
@@ -61,20 +59,4 @@ fn counterpart(edits: &[Edit], side: Side, line: u32) -> Option<u32> {
     Some(before.last().map_or(line, |edit| {
         edit[side.other()].end + (line - edit[side].end)
     }))
-}
-
-/// Where those stretches of the new version stood whose first and last line did not change.
-pub fn in_old_version(
-    stretches: &[Range<u32>],
-    texts: Pair<&Text>,
-    edits: &[Edit],
-) -> impl Iterator<Item = Range<usize>> {
-    let in_old = move |offset: u32| {
-        let line = texts.new.line_at(offset as usize);
-        let column = offset as usize - texts.new.offset_of(line);
-        Some(texts.old.offset_of(counterpart(edits, Side::New, line)?) + column)
-    };
-    stretches
-        .iter()
-        .filter_map(move |stretch| Some(in_old(stretch.start)?..in_old(stretch.end)?))
 }

@@ -9,7 +9,6 @@ mod reach;
 mod waking;
 
 use std::cmp::Reverse;
-use std::sync::LazyLock;
 
 use foldhash::HashSet;
 use rayon::prelude::*;
@@ -23,7 +22,6 @@ use self::waking::Waking;
 use super::{Comparison, FileId, Status, Unread};
 use crate::base::side::Side;
 
-use crate::code::program::Frontend;
 use crate::code::{Reach, Site, wording};
 use crate::diff::Whitespace;
 
@@ -45,10 +43,7 @@ pub struct HookImport {
 impl Survey {
     pub fn of(comparison: &Comparison) -> Self {
         let programs = Programs::new(comparison);
-        let (dormant, ()) = rayon::join(
-            || Dormant::of(comparison, Side::New),
-            || load_names(comparison),
-        );
+        let dormant = Dormant::of(comparison, Side::New);
         // First, because what they import tells whether any other file needs to be read.
         let awake = comparison.changed().filter(|&(id, _)| !dormant.has(id));
         let awake = study_all(
@@ -125,16 +120,6 @@ impl Survey {
                 code.study_old(programs, &texts);
             }
         });
-    }
-}
-
-/// The table of the first code takes a millisecond to load, for which every core would otherwise wait.
-fn load_names(comparison: &Comparison) {
-    let frontend = comparison
-        .changed()
-        .find_map(|(_, file)| Frontend::of(file.types().new?.language?, file.path()));
-    if let Some(frontend) = frontend {
-        LazyLock::force(&frontend.names);
     }
 }
 

@@ -3,7 +3,8 @@
 use std::sync::OnceLock;
 
 use crate::base::side::{Pair, Side};
-use crate::code::program::{Frontend, Program, Unparsed};
+use crate::code::Parser;
+use crate::code::program::{Program, Unparsed};
 use crate::compare::{Comparison, FileId, Status};
 
 type Parsed = Result<Program, Unparsed>;
@@ -22,11 +23,11 @@ impl<'a> Programs<'a> {
     }
 
     /// `text` is that side's.
-    pub fn parse(&self, id: FileId, side: Side, frontend: &Frontend, text: &str) -> &Parsed {
+    pub fn parse(&self, id: FileId, side: Side, frontend: Parser, text: &str) -> &Parsed {
         let file = &self.comparison[id];
         let path = file.paths()[side].unwrap_or(file.path());
         self.cell(id, side)
-            .get_or_init(|| Box::new(frontend.parse(text, path)))
+            .get_or_init(|| Box::new(frontend.program(text, path)))
     }
 
     /// `None` unless it has been parsed.

@@ -8,7 +8,8 @@ use super::dormant::Dormant;
 use super::imports::{Imports, Loading};
 use super::programs::Programs;
 use crate::base::side::Side;
-use crate::code::program::{Frontend, Unparsed};
+use crate::code::Parser;
+use crate::code::program::Unparsed;
 use crate::code::{Language, is_named_as_asset};
 use crate::compare::{Comparison, FileChange, FileId, Status};
 
@@ -58,10 +59,10 @@ fn is_promising(
     side: Side,
     text: &str,
 ) -> bool {
-    let frontend = Frontend::of(importer.language, programs.comparison[importer.file].path());
+    let frontend = Parser::of_program(importer.language, programs.comparison[importer.file].path());
     programs.known(importer.file, side).is_some()
         || dormant.may_be_imported_by(text)
-        || frontend.is_some_and(|frontend| frontend.names.is_importer(text))
+        || frontend == Some(Parser::Rust)
 }
 
 /// Of the hooks that both versions have. A new hook is a finding already.
@@ -138,7 +139,8 @@ fn may_be_code_in_disguise(programs: &Programs<'_>, id: FileId) -> bool {
     if language == Some(Language::Rust) {
         return true;
     }
-    let Some(frontend) = language.and_then(|language| Frontend::of(language, file.path())) else {
+    let Some(frontend) = language.and_then(|language| Parser::of_program(language, file.path()))
+    else {
         return false;
     };
     match file.read() {

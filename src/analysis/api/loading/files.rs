@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use crate::analysis::api::namespaces::Home;
 use crate::base::side::Side;
 use crate::code::Language;
-use crate::code::syntax::{Declared, Syntax};
+use crate::code::Parser;
+use crate::code::syntax::Declared;
 use crate::compare::{Comparison, FileId, Texts};
 
 pub struct SourceFiles<'a> {
@@ -52,8 +53,9 @@ impl<'a> SourceFiles<'a> {
         let id = *self.by_path.get(path)?;
         let texts = self.comparison[id].read_side(self.side).ok()?;
         let path = path.into();
-        let module =
-            (Syntax::of(self.language, &path)?.interface)(&texts[self.side], &path).ok()?;
+        let module = Parser::of(self.language, &path)?
+            .interface(texts[self.side].as_str(), &path)
+            .ok()?;
         Some(ParsedFile {
             id,
             side: self.side,

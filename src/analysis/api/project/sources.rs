@@ -7,7 +7,8 @@ use ignore::{DirEntry, WalkBuilder};
 
 use crate::base::text::Text;
 use crate::code::Language;
-use crate::code::syntax::{References, Syntax};
+use crate::code::Parser;
+use crate::code::syntax::References;
 
 /// A larger one is generated.
 const MOST_FILE_BYTES: u64 = 2 << 20;
@@ -70,7 +71,7 @@ impl ProjectSources {
             .unwrap_or_default()
             .to_string_lossy();
         let Some(language) = Language::of_extension(&extension)
-            .filter(|&language| Syntax::of(language, &path.as_str().into()).is_some())
+            .filter(|&language| Parser::of(language, &path.as_str().into()).is_some())
         else {
             return;
         };
@@ -108,7 +109,11 @@ impl ProjectFile {
     /// `None` if it does not parse.
     pub fn references(&self) -> Option<&References> {
         let path = self.path.as_str().into();
-        let parse = || (Syntax::of(self.language, &path)?.references)(&self.text, &path).ok();
+        let parse = || {
+            Parser::of(self.language, &path)?
+                .references(self.text.as_str(), &path)
+                .ok()
+        };
         self.references.get_or_init(parse).as_ref()
     }
 }

@@ -12,20 +12,12 @@ use super::Lowering;
 use crate::code::program::{Graph, NodeId};
 
 impl<'a> Lowering<'a, '_> {
-    pub(super) fn value(&mut self, expression: &Expression<'a>) -> NodeId {
-        if !self.graph.descend() {
-            return NodeId::UNKNOWN;
-        }
-        let value = self.value_without_types(expression.get_inner_expression());
-        self.graph.ascend();
-        value
-    }
-
     pub(super) fn optional_value(&mut self, expression: Option<&Expression<'a>>) -> NodeId {
         expression.map_or(NodeId::UNKNOWN, |expression| self.value(expression))
     }
 
-    fn value_without_types(&mut self, expression: &Expression<'a>) -> NodeId {
+    pub(super) fn value(&mut self, expression: &Expression<'a>) -> NodeId {
+        let expression = expression.get_inner_expression();
         if let Some(member) = expression.as_member_expression() {
             return self.member(member);
         }

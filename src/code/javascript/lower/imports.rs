@@ -58,16 +58,13 @@ impl<'a> Lowering<'a, '_> {
     }
 
     fn qualified_name(&mut self, name: &TSQualifiedName<'a>) -> NodeId {
-        let mut object = NodeId::UNKNOWN;
-        match &name.left {
+        let object = match &name.left {
             TSTypeName::IdentifierReference(first) => {
-                object = self.graph.name(&first.name, first.span.start);
+                self.graph.name(&first.name, first.span.start)
             }
-            TSTypeName::QualifiedName(outer) => {
-                self.nested(|this| object = this.qualified_name(outer));
-            }
-            TSTypeName::ThisExpression(_) => {}
-        }
+            TSTypeName::QualifiedName(outer) => self.qualified_name(outer),
+            TSTypeName::ThisExpression(_) => NodeId::UNKNOWN,
+        };
         self.graph
             .member(object, &name.right.name, name.right.span.start)
     }

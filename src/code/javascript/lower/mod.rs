@@ -49,14 +49,6 @@ struct Lowering<'a, 'g> {
 }
 
 impl Lowering<'_, '_> {
-    /// Does nothing once the file is too deep.
-    fn nested(&mut self, lower: impl FnOnce(&mut Self)) {
-        if self.graph.descend() {
-            lower(self);
-            self.graph.ascend();
-        }
-    }
-
     /// Makes one node of the operands from `start` on, and takes them off the stack.
     fn gather(
         &mut self,

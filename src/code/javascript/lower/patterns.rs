@@ -21,30 +21,30 @@ impl<'a> Lowering<'a, '_> {
         value: NodeId,
         visibility: Visibility,
     ) {
-        self.nested(|this| match pattern {
+        match pattern {
             BindingPattern::BindingIdentifier(name) => {
-                let variable = this.declared(&name.name, visibility, name.span.start);
-                this.graph.assign(variable, value);
+                let variable = self.declared(&name.name, visibility, name.span.start);
+                self.graph.assign(variable, value);
             }
             BindingPattern::AssignmentPattern(defaulted) => {
-                let value = this.or_default(value, Some(&defaulted.right));
-                this.bind(&defaulted.left, value, visibility);
+                let value = self.or_default(value, Some(&defaulted.right));
+                self.bind(&defaulted.left, value, visibility);
             }
             BindingPattern::ObjectPattern(object) => {
                 for property in &object.properties {
-                    let member = this.property_of(value, &property.key);
-                    this.bind(&property.value, member, visibility);
+                    let member = self.property_of(value, &property.key);
+                    self.bind(&property.value, member, visibility);
                 }
-                this.bind_rest(object.rest.as_deref(), value, visibility);
+                self.bind_rest(object.rest.as_deref(), value, visibility);
             }
             BindingPattern::ArrayPattern(array) => {
-                let item = this.graph.derived(&[value]);
+                let item = self.graph.derived(&[value]);
                 for element in array.elements.iter().flatten() {
-                    this.bind(element, item, visibility);
+                    self.bind(element, item, visibility);
                 }
-                this.bind_rest(array.rest.as_deref(), value, visibility);
+                self.bind_rest(array.rest.as_deref(), value, visibility);
             }
-        });
+        }
     }
 
     /// `[a, b] = [x, y]`, also through `await Promise.all`. `None` for any other form.
@@ -133,23 +133,23 @@ impl<'a> Lowering<'a, '_> {
     }
 
     pub(super) fn store(&mut self, target: &AssignmentTarget<'a>, value: NodeId) {
-        self.nested(|this| match target {
-            AssignmentTarget::AssignmentTargetIdentifier(name) => this.store_in_name(name, value),
+        match target {
+            AssignmentTarget::AssignmentTargetIdentifier(name) => self.store_in_name(name, value),
             AssignmentTarget::ObjectAssignmentTarget(object) => {
-                this.store_properties(object, value);
+                self.store_properties(object, value);
             }
-            AssignmentTarget::ArrayAssignmentTarget(array) => this.store_items(array, value),
+            AssignmentTarget::ArrayAssignmentTarget(array) => self.store_items(array, value),
             _ => match target.as_member_expression() {
-                Some(member) => this.store_in_member(member, value),
+                Some(member) => self.store_in_member(member, value),
                 None => match target
                     .get_expression()
                     .map(Expression::get_inner_expression)
                 {
-                    Some(Expression::Identifier(name)) => this.store_in_name(name, value),
-                    _ => this.visit_assignment_target(target),
+                    Some(Expression::Identifier(name)) => self.store_in_name(name, value),
+                    _ => self.visit_assignment_target(target),
                 },
             },
-        });
+        }
     }
 
     fn store_in_name(&mut self, name: &IdentifierReference<'a>, value: NodeId) {

@@ -4,9 +4,8 @@ use std::cell::Cell;
 
 use oxc_ast::ast::{
     CatchParameter, Class, Expression, ForInStatement, ForOfStatement, ForStatementLeft, Function,
-    FunctionBody, IfStatement, JSXElement, JSXElementName, JSXFragment, MethodDefinition,
-    ModuleDeclaration, PropertyDefinition, ReturnStatement, Statement, TSImportEqualsDeclaration,
-    TSNamespaceDeclaration, VariableDeclaration,
+    FunctionBody, IfStatement, JSXElementName, MethodDefinition, ModuleDeclaration,
+    PropertyDefinition, ReturnStatement, Statement, TSImportEqualsDeclaration, VariableDeclaration,
 };
 use oxc_ast_visit::{VisitJs, walk_js};
 use oxc_syntax::scope::{ScopeFlags, ScopeId};
@@ -39,7 +38,7 @@ impl<'a> VisitJs<'a> for Lowering<'a, '_> {
             .as_declaration()
             .is_some_and(|declaration| declaration.declare())
         {
-            self.nested(|this| walk_js::walk_statement(this, statement));
+            walk_js::walk_statement(self, statement);
         }
     }
 
@@ -95,10 +94,7 @@ impl<'a> VisitJs<'a> for Lowering<'a, '_> {
     }
 
     fn visit_function_body(&mut self, body: &FunctionBody<'a>) {
-        let first = self.graph.next_node();
         self.visit_statements(&body.statements);
-        self.graph
-            .close_body(first, body.span.start + 1..body.span.end - 1);
     }
 
     fn visit_class(&mut self, class: &Class<'a>) {
@@ -140,19 +136,7 @@ impl<'a> VisitJs<'a> for Lowering<'a, '_> {
         self.import_equals(import);
     }
 
-    fn visit_ts_namespace_declaration(&mut self, namespace: &TSNamespaceDeclaration<'a>) {
-        self.nested(|this| walk_js::walk_ts_namespace_declaration(this, namespace));
-    }
-
-    fn visit_jsx_element(&mut self, element: &JSXElement<'a>) {
-        self.nested(|this| walk_js::walk_jsx_element(this, element));
-    }
-
-    fn visit_jsx_fragment(&mut self, fragment: &JSXFragment<'a>) {
-        self.nested(|this| walk_js::walk_jsx_fragment(this, fragment));
-    }
-
-    /// A tag holds no code, and its dots nest without limit.
+    /// A tag holds no code.
     fn visit_jsx_element_name(&mut self, _: &JSXElementName<'a>) {}
 }
 

@@ -3,14 +3,17 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::ranges::widened;
 use crate::base::text::Rendering;
 
 pub type BindingId = u32;
 pub type ScopeIndex = u32;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Bundle<'a> {
+    #[serde(skip)]
     pub text: &'a str,
     pub lexemes: Vec<Lexeme>,
     pub lines: Vec<BundleLine>,
@@ -18,6 +21,7 @@ pub struct Bundle<'a> {
 }
 
 /// A token, or the comments between two.
+#[derive(Serialize, Deserialize)]
 pub struct Lexeme {
     pub bytes: Range<u32>,
     pub has_space_before: bool,
@@ -25,20 +29,21 @@ pub struct Lexeme {
 }
 
 /// A name that the file declares.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Local {
     pub binding: BindingId,
     pub shorthand: Option<Shorthand>,
 }
 
 /// One word that is both a local name and a public one.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shorthand {
     Property,
     Import,
     Export,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct BundleLine {
     pub lexemes: Range<usize>,
     pub indent: usize,
@@ -46,13 +51,14 @@ pub struct BundleLine {
     pub is_complete: bool,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct ScopeTree<'a> {
     pub parents: Vec<Option<ScopeIndex>>,
     pub bindings: Vec<Variable<'a>>,
     pub mentions: Vec<Mention<'a>>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Variable<'a> {
     pub name: Cow<'a, str>,
     pub scope: ScopeIndex,
@@ -61,11 +67,13 @@ pub struct Variable<'a> {
 }
 
 /// A declaration or a use.
+#[derive(Serialize, Deserialize)]
 pub struct Mention<'a> {
     pub scope: ScopeIndex,
     pub target: Referent<'a>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub enum Referent<'a> {
     Bound(BindingId),
     Global(Cow<'a, str>),

@@ -20,18 +20,17 @@ use crate::base::side::Pair;
 use crate::base::text::Rendering;
 use crate::code::program::Unparsed;
 
-/// An absent side is an empty text.
-pub fn format(texts: Pair<&str>, paths: Pair<&EntryPath>) -> Result<Pair<Rendering>, Unparsed> {
-    let bundles = Pair::from_fn(|side| side)
-        .map_on_threads(|side| read(texts[side], paths[side]))
-        .transpose()?;
+/// Each bundle is what `read` gave for that text.
+pub fn format<'a>(texts: Pair<&'a str>, mut bundles: Pair<Bundle<'a>>) -> Pair<Rendering> {
+    bundles.old.text = texts.old;
+    bundles.new.text = texts.new;
     let partners = matching::partners(bundles.as_ref());
     let names = naming::names(bundles.as_ref(), &partners);
-    Ok(Pair::from_fn(|side| bundles[side].print(&names[side])))
+    Pair::from_fn(|side| bundles[side].print(&names[side]))
 }
 
-fn read<'a>(text: &'a str, path: &EntryPath) -> Result<Bundle<'a>, Unparsed> {
-    parse::with_shallow_tree(text, path, |program, tokens| {
+pub fn read<'a>(text: &'a str, path: &EntryPath) -> Result<Bundle<'a>, Unparsed> {
+    parse::with_tokens(text, path, |program, tokens| {
         let (scopes, locals) = bindings::find(program, text);
         let bundle = lines::lay_out(text, tokens, breaks::find(program, tokens), &locals);
         Bundle { scopes, ..bundle }

@@ -7,14 +7,14 @@ use crate::code::program::Unparsed;
 
 fn formatted(old: &str, new: &str) -> Result<Pair<String>, Unparsed> {
     let path = "a.min.js".into();
-    let both = super::format(Pair::new(old, new), Pair::new(&path, &path))?;
+    let both = crate::code::format_minified(Pair::new(old, new), Pair::new(&path, &path))?;
     Ok(both.map(|rendering| rendering.finish().text.as_str().to_owned()))
 }
 
 /// The part of each line that is compared.
 fn compared(old: &str, new: &str) -> Pair<Vec<String>> {
     let path = "a.min.js".into();
-    let both = super::format(Pair::new(old, new), Pair::new(&path, &path)).unwrap();
+    let both = crate::code::format_minified(Pair::new(old, new), Pair::new(&path, &path)).unwrap();
     both.map(Rendering::finish).map(|rendered| {
         let lines = rendered.text.whole_lines().zip(&rendered.margins);
         lines

@@ -1,13 +1,13 @@
-use crate::code::javascript::FRONTEND;
+use crate::code::javascript::SYNTAX;
 use crate::code::program::Import;
 
 /// Where the imports of a file in `lib/` may be found.
 fn located(text: &str) -> Vec<String> {
     let path = "lib/a.ts".into();
-    let imports = FRONTEND.parse(text, &path).unwrap().imports;
+    let imports = (SYNTAX.program)(text, &path).unwrap().imports;
     let paths = imports
         .iter()
-        .flat_map(|import| (FRONTEND.locate)(&path, import));
+        .flat_map(|import| crate::code::javascript::locate::paths(&path, import));
     paths.map(|path| path.to_string()).collect()
 }
 
@@ -57,7 +57,7 @@ fn a_computed_import_keeps_its_start() {
         "import(`./locale/${name}.js`)",
         "require('./locale/'.concat(name))",
     ] {
-        let imports = FRONTEND.parse(text, &"a.js".into()).unwrap().imports;
+        let imports = (SYNTAX.program)(text, &"a.js".into()).unwrap().imports;
         assert_eq!(imports, [Import::Starting("./locale/".into())]);
         assert_eq!(located(text), ["lib/locale"]);
     }

@@ -1,3 +1,2 @@
-mod depth;
 mod imports;
 mod uses;

@@ -1,10 +1,10 @@
 //! Each sample is paired with the names of its uses. `a<b` is a use of `a` that is fed by `b`.
 
-use crate::code::javascript::FRONTEND;
-use crate::code::program::{Sign, Sought, Unparsed, Use};
+use crate::code::javascript::SYNTAX;
+use crate::code::program::{Sign, Unparsed, Use};
 
 fn uses(path: &str, text: &str) -> Vec<Use> {
-    let program = FRONTEND.parse(text, &path.into());
+    let program = (SYNTAX.program)(text, &path.into());
     program
         .unwrap_or_else(|reason| panic!("{reason}: {text}"))
         .uses
@@ -24,11 +24,6 @@ fn check(path: &str, samples: &[(&str, &str)]) {
         let names: Vec<String> = found.iter().map(described).collect();
         if names.join(" ") != expected {
             faults.push(format!("{text}\n  has {names:?}"));
-        }
-        let is_parsed = FRONTEND.names.may_have(Sought::Capabilities, text)
-            && FRONTEND.keeps_alarms(text, &found);
-        if !expected.is_empty() && !is_parsed {
-            faults.push(format!("{text}\n  would not be parsed"));
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -291,7 +286,7 @@ fn a_use_lies_at_its_last_name() {
 fn a_syntax_error_is_not_passed_over() {
     for text in ["fetch(u", "let a: number = 1", "a b"] {
         assert_eq!(
-            FRONTEND.parse(text, &"a.js".into()).err(),
+            (SYNTAX.program)(text, &"a.js".into()).err(),
             Some(Unparsed::Invalid),
             "{text}"
         );

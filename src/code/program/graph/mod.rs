@@ -8,13 +8,12 @@ mod words;
 use std::ops::Range;
 
 pub use self::node::NodeId;
-pub(super) use self::node::{FunctionBody, Literal, Node, NodeList, VariableId, Word};
+pub(super) use self::node::{Literal, Node, NodeList, VariableId, Word};
 pub use self::scopes::{ScopeKind, Visibility};
 
 use self::scopes::Scopes;
 use self::words::Words;
-use super::uses::{Import, Sign, Unparsed, Use};
-use crate::base::limits;
+use super::uses::{Import, Sign, Use};
 
 pub struct Graph {
     pub(super) nodes: Vec<Node>,
@@ -26,12 +25,9 @@ pub struct Graph {
     pub(super) marks: Vec<Use>,
     pub(super) imports: Vec<Import>,
     pub(super) variable_count: u32,
-    pub(super) bodies: Vec<FunctionBody>,
     pub(super) words: Words,
     lists: Vec<NodeId>,
     scopes: Scopes,
-    depth: usize,
-    is_too_deep: bool,
 }
 
 impl Graph {
@@ -50,11 +46,8 @@ impl Graph {
             imports: Vec::new(),
             variable_count: 0,
             lists: Vec::new(),
-            bodies: Vec::new(),
             words: Words::default(),
             scopes: Scopes::default(),
-            depth: 0,
-            is_too_deep: false,
         }
     }
 }
@@ -170,19 +163,6 @@ impl Graph {
         self.scopes.declare(word, visibility, variable);
     }
 
-    /// Where the next node will stand, for `close_body`.
-    pub fn next_node(&self) -> NodeId {
-        NodeId(self.nodes.len() as u32)
-    }
-
-    /// The nodes from `first` on are a function's statements, whose text a `0` could replace.
-    pub fn close_body(&mut self, first: NodeId, written: Range<u32>) {
-        self.bodies.push(FunctionBody {
-            nodes: first.0..self.nodes.len() as u32,
-            written,
-        });
-    }
-
     /// `target` is a name or a temporary. A name that nothing declares, such as `this.client`, is one variable
     /// in the whole file, and also keeps its global meaning.
     pub fn assign(&mut self, target: NodeId, value: NodeId) {
@@ -206,18 +186,6 @@ impl Graph {
         self.marks.push(Use::new(sign, name, at as usize));
     }
 
-    /// Every recursion of a lowering must pass through here. If this is false, it must go no deeper and not call `ascend`.
-    #[must_use]
-    pub fn descend(&mut self) -> bool {
-        self.is_too_deep |= self.depth == limits::SYNTAX_LEVELS;
-        self.depth += usize::from(!self.is_too_deep);
-        !self.is_too_deep
-    }
-
-    pub fn ascend(&mut self) {
-        self.depth = self.depth.saturating_sub(1);
-    }
-
     fn new_variable(&mut self) -> VariableId {
         self.variable_count += 1;
         VariableId(self.variable_count - 1)
@@ -227,12 +195,8 @@ impl Graph {
 /// Reading it back.
 impl Graph {
     /// Once the whole file is lowered.
-    pub(super) fn finish(&mut self) -> Result<(), Unparsed> {
-        if self.is_too_deep {
-            return Err(Unparsed::TooDeep);
-        }
+    pub(super) fn finish(&mut self) {
         std::mem::take(&mut self.scopes).bind(&mut self.nodes, self.words.spellings().len());
-        Ok(())
     }
 
     pub(super) fn node(&self, id: NodeId) -> Node {

@@ -85,9 +85,3 @@ pub struct Literal {
     pub value: Range<u32>,
     pub written: Range<u32>,
 }
-
-/// What stands inside a function.
-pub struct FunctionBody {
-    pub nodes: Range<u32>,
-    pub written: Range<u32>,
-}

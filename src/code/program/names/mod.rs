@@ -1,7 +1,5 @@
 //! One language's table of what names mean, from `assets/names`. `assets/names/README.md` describes its keys.
 
-mod finder;
-mod prefilter;
 mod table;
 
 use std::sync::{Arc, OnceLock};
@@ -10,9 +8,6 @@ use foldhash::HashMap;
 use regex::bytes::Regex;
 use serde::Deserialize;
 
-pub use prefilter::Sought;
-
-use self::finder::WordFinder;
 use self::table::NamesFile;
 use super::uses::Sign;
 use crate::base::text::pattern;
@@ -115,10 +110,6 @@ pub struct Names {
     file: NamesFile,
     native_modules: Option<LazyPattern>,
     words: HashMap<String, WordMeaning>,
-    first_words: WordFinder<NameId>,
-    parse_if: Vec<LazyPattern>,
-    keyword_uses: Vec<LazyPattern>,
-    imports_if: Option<LazyPattern>,
 }
 
 impl Names {
@@ -160,13 +151,6 @@ impl Names {
             .is_some_and(|native| native.is_match(specifier))
     }
 
-    /// For a language in which few files import others: whether this may be one.
-    pub fn is_importer(&self, text: &str) -> bool {
-        self.imports_if
-            .as_ref()
-            .is_some_and(|sign| sign.is_match(text))
-    }
-
     pub fn member(&self, outer: NameId, word: &str) -> Option<NameId> {
         self.child(outer, word)
             .or_else(|| self.child(outer, ANY_MEMBER))
@@ -174,10 +158,6 @@ impl Names {
 
     pub fn word(&self, word: &str) -> WordMeaning {
         self.words.get(word).copied().unwrap_or_default()
-    }
-
-    pub fn is_of_any_object(&self, name: NameId) -> bool {
-        self.written(name).starts_with(SOMETHING)
     }
 
     pub fn result(&self, callee: NameId) -> Option<NameId> {

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use serde::Deserialize;
 
-use super::finder::WordFinder;
 use super::{
     ANY_OBJECT, CALL, Helper, KnownName, LazyPattern, NameId, Names, SOMETHING, TellingCall,
     WordMeaning, WordRole,
@@ -19,11 +18,6 @@ pub struct NamesFile {
     separator: String,
     pub module_prefix: String,
     native_modules: Option<String>,
-    parse_if: Vec<String>,
-    keyword_uses: Vec<String>,
-    imports_if: Option<String>,
-    pub normalises_names: bool,
-    pub common_methods: Vec<String>,
     same_members: Vec<String>,
     same_methods: Vec<String>,
     collectors: Vec<String>,
@@ -52,11 +46,7 @@ impl Names {
         let mut names = Names {
             tree: vec![KnownName::default()],
             native_modules: file.native_modules.take().map(LazyPattern::new),
-            imports_if: file.imports_if.take().map(LazyPattern::new),
             words: HashMap::default(),
-            first_words: WordFinder::default(),
-            parse_if: file.parse_if.drain(..).map(LazyPattern::new).collect(),
-            keyword_uses: file.keyword_uses.drain(..).map(LazyPattern::new).collect(),
             file,
         };
         for (sign, paths) in calls {
@@ -88,7 +78,6 @@ impl Names {
             }
         }
         names.words = names.word_meanings();
-        names.first_words = names.first_words();
         names
     }
 

@@ -3,7 +3,6 @@
 mod calls;
 mod commands;
 mod environment;
-mod idle;
 mod strings;
 mod value;
 
@@ -16,8 +15,6 @@ use super::names::{Helper, NameId, Names, WordMeaning, WordRole};
 use super::uses::{Import, Program, Sign, Use};
 use crate::base::ranges::{merged, widened};
 
-/// Values are mostly defined before they are used, so this is only reached by a long chain that runs backwards.
-const MOST_DEPTH: usize = 2000;
 pub fn program(graph: &Graph, names: &Names) -> Program {
     let words: Vec<WordMeaning> = graph
         .words
@@ -35,8 +32,6 @@ pub fn program(graph: &Graph, names: &Names) -> Program {
         variables: Memo::new(links.variable_count()),
         constants: Vec::new(),
         opened: Vec::new(),
-        depth: 0,
-        telling: Vec::new(),
         program: Program {
             uses: graph.marks.clone(),
             imports: graph.imports.clone(),
@@ -59,9 +54,6 @@ struct Resolver<'a> {
     constants: Vec<Constant<'a>>,
     /// The known modules whose names were all imported.
     opened: Vec<NameId>,
-    depth: usize,
-    /// The nodes that are a module, a known name, or made from a decode or a download.
-    telling: Vec<u32>,
     program: Program,
 }
 
@@ -86,7 +78,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn into_program(mut self) -> Program {
+    fn into_program(self) -> Program {
         let mut program = self.program;
         program.uses.sort_by_key(|found| (found.offset, found.sign));
         program.uses.dedup();
@@ -94,8 +86,6 @@ impl Resolver<'_> {
         program.imports.dedup();
         program.scripts.sort_by_key(|script| script.start);
         program.scripts = merged(program.scripts);
-        self.telling.sort_unstable();
-        program.idle_bodies = idle::bodies(&self.graph.bodies, &self.telling, &program.uses);
         program
     }
 
@@ -105,18 +95,9 @@ impl Resolver<'_> {
     }
 
     fn infer_anew(&mut self, id: NodeId) -> Inferred {
-        if self.depth == MOST_DEPTH {
-            return Inferred::default();
-        }
         self.nodes.set(id.0, Inferred::default());
-        self.depth += 1;
         let value = self.work_out(id);
-        self.depth -= 1;
         self.nodes.set(id.0, value);
-        let is_known = |name| !self.names.is_of_any_object(name);
-        if value.is_module || value.source.is_some() || value.name.is_some_and(is_known) {
-            self.telling.push(id.0);
-        }
         value
     }
 

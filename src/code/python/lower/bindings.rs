@@ -47,9 +47,6 @@ impl<'a> PythonLowering<'a> {
     }
 
     pub(super) fn assign(&mut self, target: &'a Expr, value: NodeId, from: u32) {
-        if !self.graph.descend() {
-            return;
-        }
         match target {
             Expr::Name(name) => {
                 self.bind(&name.id, value, from);
@@ -77,7 +74,6 @@ impl<'a> PythonLowering<'a> {
                 }
             }
         }
-        self.graph.ascend();
     }
 
     /// In `a, b = x, y`, each name gets its own value.
@@ -144,9 +140,6 @@ impl<'a> PythonLowering<'a> {
 
     /// Each name in the pattern stands for the whole subject.
     pub(super) fn capture(&mut self, pattern: &'a Pattern, subject: NodeId) {
-        if !self.graph.descend() {
-            return;
-        }
         let (name, inner) = match pattern {
             Pattern::MatchValue(_) | Pattern::MatchSingleton(_) => {
                 self.visit_pattern(pattern);
@@ -182,6 +175,5 @@ impl<'a> PythonLowering<'a> {
         if let Some(name) = name {
             self.bind(name, subject, end(name));
         }
-        self.graph.ascend();
     }
 }

@@ -23,13 +23,7 @@ impl<'a> PythonLowering<'a> {
             .as_deref()
             .map(|annotation| self.instance(annotation));
         let function = self.callable(Some(&definition.parameters), |lowering| {
-            let first_node = lowering.graph.next_node();
             lowering.visit_body(&definition.body);
-            if let (Some(first), Some(last)) = (definition.body.first(), definition.body.last()) {
-                lowering
-                    .graph
-                    .close_body(first_node, start(first)..end(last));
-            }
             lowering.suite.results.extend(promised);
         });
         self.bind(&definition.name, function, end(definition));
@@ -137,9 +131,6 @@ impl<'a> PythonLowering<'a> {
     }
 
     fn loop_variables(&mut self, target: &'a Expr, value: NodeId) {
-        if !self.graph.descend() {
-            return;
-        }
         match (target, items(target)) {
             (Expr::Name(name), _) => {
                 self.graph.declare(&name.id, Visibility::Block);
@@ -154,16 +145,12 @@ impl<'a> PythonLowering<'a> {
             }
             (_, None) => self.assign(target, value, end(target)),
         }
-        self.graph.ascend();
     }
 
     /// A value of the type that an annotation names.
     pub(super) fn instance(&mut self, annotation: &'a Expr) -> NodeId {
-        if !self.graph.descend() {
-            return NodeId::UNKNOWN;
-        }
         let at = start(annotation);
-        let instance = match annotation {
+        match annotation {
             Expr::BinOp(union) if union.op == Operator::BitOr => {
                 self.instance_of_any([&*union.left, &*union.right])
             }
@@ -183,9 +170,7 @@ impl<'a> PythonLowering<'a> {
                 let class = self.value(annotation);
                 self.graph.member(class, INSTANCE, at)
             }
-        };
-        self.graph.ascend();
-        instance
+        }
     }
 
     fn instance_of_any(&mut self, annotations: impl IntoIterator<Item = &'a Expr>) -> NodeId {

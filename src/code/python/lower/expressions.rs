@@ -7,15 +7,6 @@ use super::{PythonLowering, arguments, end, is_of_self, start};
 use crate::code::program::{Graph, NodeId};
 
 impl<'a> PythonLowering<'a> {
-    pub(super) fn value(&mut self, expression: &'a Expr) -> NodeId {
-        if !self.graph.descend() {
-            return NodeId::UNKNOWN;
-        }
-        let value = self.expression(expression);
-        self.graph.ascend();
-        value
-    }
-
     pub(super) fn optional_value(&mut self, expression: Option<&'a Expr>) -> NodeId {
         expression.map_or(NodeId::UNKNOWN, |expression| self.value(expression))
     }
@@ -33,7 +24,7 @@ impl<'a> PythonLowering<'a> {
         self.gather(first, build)
     }
 
-    fn expression(&mut self, expression: &'a Expr) -> NodeId {
+    pub(super) fn value(&mut self, expression: &'a Expr) -> NodeId {
         match expression {
             Expr::Name(name) => self.graph.name(&name.id, start(name)),
             Expr::Attribute(attribute) if is_of_self(attribute) => {

@@ -13,19 +13,16 @@ use ruff_python_ast::{
 };
 use ruff_text_size::Ranged;
 
-use crate::base::path::EntryPath;
-use crate::code::program::{Graph, NodeId, Unparsed};
+use crate::code::program::{Graph, NodeId};
 
-pub fn file(text: &str, _path: &EntryPath, graph: &mut Graph) -> Result<(), Unparsed> {
-    let parsed = ruff_python_parser::parse_module(text).map_err(|_| Unparsed::Invalid)?;
+pub fn file(statements: &[Stmt], graph: &mut Graph) {
     let mut lowering = PythonLowering {
         graph,
         suite: Suite::of(SuiteKind::Module),
         operands: Vec::new(),
         spelling: String::new(),
     };
-    lowering.visit_body(parsed.suite());
-    Ok(())
+    lowering.visit_body(statements);
 }
 
 struct PythonLowering<'a> {
@@ -68,12 +65,9 @@ impl Suite<'_> {
 
 impl<'a> Visitor<'a> for PythonLowering<'a> {
     fn visit_stmt(&mut self, statement: &'a Stmt) {
-        if self.graph.descend() {
-            self.suite.open_statements += 1;
-            self.statement(statement);
-            self.suite.open_statements -= 1;
-            self.graph.ascend();
-        }
+        self.suite.open_statements += 1;
+        self.statement(statement);
+        self.suite.open_statements -= 1;
     }
 
     fn visit_expr(&mut self, expression: &'a Expr) {

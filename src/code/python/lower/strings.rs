@@ -44,13 +44,10 @@ impl<'a> PythonLowering<'a> {
             InterpolatedStringElement::Literal(plain) => return self.literal(&plain.value, plain),
             InterpolatedStringElement::Interpolation(hole) => hole,
         };
-        if let Some(format) = &hole.format_spec
-            && self.graph.descend()
-        {
+        if let Some(format) = &hole.format_spec {
             for inner in &format.elements {
                 self.visit_interpolated_string_element(inner);
             }
-            self.graph.ascend();
         }
         self.value(&hole.expression)
     }

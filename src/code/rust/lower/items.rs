@@ -75,14 +75,7 @@ impl RustLowering<'_> {
 
     fn function(&mut self, function: &ast::Fn) {
         self.mark_unsafe(function.unsafe_token(), "unsafe fn");
-        let first_node = self.graph.next_node();
         let value = self.callable(function.syntax());
-        if let Some(body) = function.body().map(|body| body.syntax().text_range()) {
-            self.graph.close_body(
-                first_node,
-                u32::from(body.start()) + 1..u32::from(body.end()) - 1,
-            );
-        }
         let Some(name) = token_of(function.name()) else {
             return;
         };
@@ -134,9 +127,6 @@ impl RustLowering<'_> {
 
     /// `Some(a)` and `Ok(a)` hold the value itself, and any other shape a part of it.
     fn pattern(&mut self, pattern: &SyntaxNode, value: NodeId) {
-        if !self.graph.descend() {
-            return;
-        }
         match pattern.kind() {
             SyntaxKind::NAME if let Some(name) = pattern.first_token() => self.bind(&name, value),
             SyntaxKind::PATH | SyntaxKind::MACRO_CALL | SyntaxKind::BLOCK_EXPR => {
@@ -157,7 +147,6 @@ impl RustLowering<'_> {
                 }
             }
         }
-        self.graph.ascend();
     }
 }
 

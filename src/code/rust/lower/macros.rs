@@ -51,9 +51,6 @@ impl RustLowering<'_> {
         tree: &SyntaxNode,
         build: impl FnOnce(&mut Graph, &[NodeId]) -> NodeId,
     ) -> NodeId {
-        if !self.graph.descend() {
-            return NodeId::UNKNOWN;
-        }
         let elements: Vec<SyntaxElement> = tree
             .children_with_tokens()
             .filter(|element| !element.kind().is_trivia())
@@ -70,7 +67,6 @@ impl RustLowering<'_> {
             }
         }
         self.variables.truncate(outer);
-        self.graph.ascend();
         self.gather(first, build)
     }
 

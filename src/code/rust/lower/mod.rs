@@ -36,15 +36,10 @@ struct RustLowering<'a> {
 
 impl RustLowering<'_> {
     fn value(&mut self, node: &SyntaxNode) -> NodeId {
-        if !self.graph.descend() {
-            return NodeId::UNKNOWN;
-        }
-        let value = match ast::Item::cast(node.clone()) {
+        match ast::Item::cast(node.clone()) {
             Some(item) => self.item(&item),
             None => self.expression(node),
-        };
-        self.graph.ascend();
-        value
+        }
     }
 
     /// For what is no value itself, but may hold code.

@@ -9,11 +9,11 @@ use oxc_span::{GetSpan, Span};
 
 use crate::base::ranges::widened;
 use crate::base::text::Text;
-use crate::code::syntax::{Essence, EssenceWriter, Punctuation, trailing_commas, unquoted};
+use crate::code::syntax::{NormalTokens, Punctuation, TokenWriter, trailing_commas, unquoted};
 
-pub fn of(program: &Program<'_>, tokens: &[Token], text: &Text) -> Essence {
+pub fn of(program: &Program<'_>, tokens: &[Token], text: &Text) -> NormalTokens {
     let mut statements = StatementMarker {
-        writer: EssenceWriter::new(text),
+        writer: TokenWriter::new(text),
         tokens,
         idle: trailing_commas(
             tokens
@@ -41,7 +41,7 @@ pub fn of(program: &Program<'_>, tokens: &[Token], text: &Text) -> Essence {
         let bytes = widened(&(token.start()..token.end()));
         let written = &text.as_str()[bytes.clone()];
         match token.kind() {
-            _ if idle.contains(&bytes.start) => writer.idle_token(bytes),
+            _ if idle.contains(&bytes.start) => writer.optional_token(bytes),
             Kind::Str if !attributes.contains(&token.start()) => {
                 writer.token(bytes, &unquoted(written));
             }
@@ -61,7 +61,7 @@ fn punctuation(kind: Kind) -> Punctuation {
 }
 
 struct StatementMarker<'t> {
-    writer: EssenceWriter<'t>,
+    writer: TokenWriter<'t>,
     tokens: &'t [Token],
     idle: HashSet<usize>,
     /// The strings of JSX, in which a backslash escapes nothing.

@@ -5,7 +5,7 @@ use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, SyntaxToken, T};
 
 use super::parse::tokens;
 use crate::base::text::Text;
-use crate::code::syntax::{Essence, EssenceWriter, Punctuation, trailing_commas};
+use crate::code::syntax::{NormalTokens, Punctuation, TokenWriter, trailing_commas};
 
 /// A file that names one of these has macros that turn its documentation into help, messages or schemas.
 const READERS: [&str; 12] = [
@@ -23,8 +23,8 @@ const READERS: [&str; 12] = [
     "async_graphql",
 ];
 
-pub fn of(tree: &SyntaxNode, text: &Text) -> Essence {
-    let mut writer = EssenceWriter::new(text);
+pub fn of(tree: &SyntaxNode, text: &Text) -> NormalTokens {
+    let mut writer = TokenWriter::new(text);
     let is_statement = |node: &SyntaxNode| {
         ast::Stmt::can_cast(node.kind())
             || matches!(
@@ -49,7 +49,9 @@ pub fn of(tree: &SyntaxNode, text: &Text) -> Essence {
             Some(comment) if !comment.is_doc() => writer.comment(bytes),
             Some(_) if !reads_documentation => writer.docstring(bytes),
             None if token.kind() == SyntaxKind::WHITESPACE => {}
-            None if idle.contains(&bytes.start) && !is_in_macro(token) => writer.idle_token(bytes),
+            None if idle.contains(&bytes.start) && !is_in_macro(token) => {
+                writer.optional_token(bytes)
+            }
             // A macro gets `&&` as two signs, and can tell whether they touch.
             None if is_in_macro(token)
                 && is_operator(token)

@@ -10,15 +10,22 @@ use ruff_python_parser::Parsed;
 use ruff_text_size::{Ranged, TextRange};
 
 use crate::base::text::Text;
-use crate::code::syntax::{Essence, EssenceWriter, Punctuation, trailing_commas, unquoted};
+use crate::code::program::Unparsed;
+use crate::code::syntax::{
+    Docstrings, NormalTokens, Punctuation, TokenWriter, trailing_commas, unquoted,
+};
 
 /// A file that names one of these reads its docstrings, as a grammar or as the help of a command.
 const READERS: [&str; 9] = [
     "__doc__", "getdoc", "doctest", "docopt", "ply", "yacc", "click", "typer", "fire",
 ];
 
-pub fn of(module: &Parsed<ModModule>, text: &Text) -> Essence {
-    let mut writer = EssenceWriter::new(text);
+pub fn of(
+    module: &Parsed<ModModule>,
+    text: &Text,
+    readers: Docstrings,
+) -> Result<NormalTokens, Unparsed> {
+    let mut writer = TokenWriter::new(text);
     let is_spacing = |kind| {
         matches!(
             kind,
@@ -37,9 +44,10 @@ pub fn of(module: &Parsed<ModModule>, text: &Text) -> Essence {
     let mut statements = StatementWriter {
         writer: &mut writer,
         tokens: &tokens,
-        reads_docstrings: tokens
-            .iter()
-            .any(|token| READERS.contains(&text.as_str()[token.range()].trim_matches(['"', '\'']))),
+        reads_docstrings: readers == Docstrings::Read
+            || tokens.iter().any(|token| {
+                READERS.contains(&text.as_str()[token.range()].trim_matches(['"', '\'']))
+            }),
         depth: 0,
         idle: trailing_commas(punctuation(&tokens)),
         docstrings: Vec::new(),
@@ -60,14 +68,14 @@ pub fn of(module: &Parsed<ModModule>, text: &Text) -> Essence {
     {
         let written = &text.as_str()[bytes.clone()];
         match kind {
-            _ if idle.contains(&bytes.start) => writer.idle_token(bytes),
+            _ if idle.contains(&bytes.start) => writer.optional_token(bytes),
             TokenKind::String | TokenKind::FStringEnd | TokenKind::TStringEnd => {
                 writer.token(bytes, &unquoted(written));
             }
             _ => writer.token(bytes, written),
         }
     }
-    writer.finish()
+    Ok(writer.finish())
 }
 
 /// An f-string is one token here, since `f"{a = }"` prints its own spaces.
@@ -118,7 +126,7 @@ fn punctuation<'a>(tokens: &'a [&Token]) -> impl Iterator<Item = (usize, Punctua
 }
 
 struct StatementWriter<'a, 't> {
-    writer: &'a mut EssenceWriter<'t>,
+    writer: &'a mut TokenWriter<'t>,
     tokens: &'a [&'a Token],
     reads_docstrings: bool,
     depth: usize,

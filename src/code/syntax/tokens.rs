@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::ranges::widened;
 use crate::base::text::{self, Text};
 
@@ -17,22 +19,31 @@ static DIRECTIVE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Tokens are compared by their spellings and never by a hash, which a package could be written to collide with.
-pub struct Essence {
+#[derive(Serialize, Deserialize)]
+pub struct NormalTokens {
     /// In the order of the text.
-    tokens: Vec<EssentialToken>,
+    tokens: Vec<NormalToken>,
     spellings: String,
     fills: Vec<LineFill>,
 }
 
-struct EssentialToken {
+#[derive(Serialize, Deserialize)]
+struct NormalToken {
     offset: u32,
     line: u32,
     starts_statement: bool,
     spelling: Range<u32>,
 }
 
+/// Whether other code of the package reads a file's docstrings.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Docstrings {
+    Unread,
+    Read,
+}
+
 /// What stands on a line, the most telling last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum LineFill {
     Blank,
     Comment,
@@ -40,8 +51,8 @@ pub enum LineFill {
     Code,
 }
 
-impl Essence {
-    fn within(&self, lines: Range<u32>) -> &[EssentialToken] {
+impl NormalTokens {
+    fn within(&self, lines: Range<u32>) -> &[NormalToken] {
         let [start, end] = [lines.start, lines.end]
             .map(|line| self.tokens.partition_point(|token| token.line < line));
         &self.tokens[start..end]
@@ -68,19 +79,19 @@ impl Essence {
 }
 
 /// Takes a file's parts in any order, but a statement before its first token.
-pub struct EssenceWriter<'a> {
+pub struct TokenWriter<'a> {
     text: &'a Text,
-    essence: Essence,
+    normal: NormalTokens,
 }
 
-impl<'a> EssenceWriter<'a> {
+impl<'a> TokenWriter<'a> {
     pub fn new(text: &'a Text) -> Self {
-        let essence = Essence {
+        let normal = NormalTokens {
             tokens: Vec::new(),
             spellings: String::new(),
             fills: vec![LineFill::Blank; text.line_count() as usize],
         };
-        EssenceWriter { text, essence }
+        TokenWriter { text, normal }
     }
 
     /// `depth` is for a language in which no bracket tells it.
@@ -103,7 +114,7 @@ impl<'a> EssenceWriter<'a> {
     }
 
     /// One that a formatter adds or takes away.
-    pub fn idle_token(&mut self, bytes: Range<usize>) {
+    pub fn optional_token(&mut self, bytes: Range<usize>) {
         self.mark(bytes, LineFill::Code);
     }
 
@@ -123,19 +134,19 @@ impl<'a> EssenceWriter<'a> {
     fn mark(&mut self, bytes: Range<usize>, fill: LineFill) {
         let lines = self.text.line_at(bytes.start)..=self.text.line_at(bytes.end.saturating_sub(1));
         for line in lines {
-            if let Some(known) = self.essence.fills.get_mut(line as usize) {
+            if let Some(known) = self.normal.fills.get_mut(line as usize) {
                 *known = fill.max(*known);
             }
         }
     }
 
     fn add(&mut self, offset: usize, spelling: &str, starts_statement: bool) {
-        let Essence {
+        let NormalTokens {
             tokens, spellings, ..
-        } = &mut self.essence;
+        } = &mut self.normal;
         let start = spellings.len() as u32;
         spellings.push_str(spelling);
-        tokens.push(EssentialToken {
+        tokens.push(NormalToken {
             offset: offset as u32,
             line: self.text.line_at(offset),
             starts_statement,
@@ -143,9 +154,9 @@ impl<'a> EssenceWriter<'a> {
         });
     }
 
-    pub fn finish(mut self) -> Essence {
-        self.essence.tokens.sort_by_key(|token| token.offset);
-        self.essence
+    pub fn finish(mut self) -> NormalTokens {
+        self.normal.tokens.sort_by_key(|token| token.offset);
+        self.normal
     }
 }
 
