@@ -12,7 +12,7 @@ use crate::base::path::EntryPath;
 use crate::base::progress::Progress;
 use crate::base::side::{Pair, Side};
 use crate::base::text::{self, Text};
-use crate::code::{Language, Mentions, Parser, SourceText, Usage};
+use crate::code::{Language, Parser, SourceText, Usage};
 use crate::compare::Presentation;
 use crate::diff::Whitespace;
 use crate::ecosystem::lockfile::{self, LockChange, ProjectFiles};
@@ -128,7 +128,6 @@ fn code(bytes: &[u8]) {
         language,
         std::slice::from_ref(&(0..text.line_count())),
     );
-    Mentions::scanned(&text);
     let parser = Parser::of(language, &path).unwrap();
     parser.references(text.as_str(), &path).ok();
     parser.outline(text.as_str(), &path).ok();

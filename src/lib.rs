@@ -14,6 +14,7 @@ mod compare;
 mod diff;
 mod ecosystem;
 mod fetch;
+mod index;
 mod report;
 mod review;
 mod state;

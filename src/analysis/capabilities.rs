@@ -58,10 +58,12 @@ impl CapabilityKind {
 
 /// By kind, then by place.
 pub fn find(comparison: &Comparison, survey: &Survey) -> Vec<Capability> {
-    let lost = survey.live_files().flat_map(|code| &code.unmatched.old);
+    let lost = survey
+        .losers(comparison)
+        .flat_map(|code| &code.unmatched.old);
     let mut moved: Tally<_> = lost.map(likeness).collect();
     let mut capabilities = Vec::new();
-    for code in survey.live_files() {
+    for code in survey.gainers(comparison) {
         for site in &code.unmatched.new {
             if let Some(kind) = CapabilityKind::of(site.sign)
                 && !moved.try_take(&likeness(site))

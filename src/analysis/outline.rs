@@ -61,7 +61,9 @@ fn of_file(id: FileId, file: &FileChange, edits: &[Edit]) -> Option<Vec<ChangedD
     let spans_of = |side: Side| {
         let mut spans = Vec::new();
         flatten(
-            &parser.outline(texts[side].as_str(), file.path()).ok()?,
+            file.module(side)
+                .outline(parser, texts[side].as_str(), file.path())
+                .ok()?,
             "",
             &texts[side],
             &mut spans,

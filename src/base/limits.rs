@@ -80,6 +80,9 @@ pub const ALL_VIEWS_BYTES: u64 = 192 * MIB;
 /// The names in a binary may overlap, and so be far longer together than the file.
 pub const LISTING_NAME_BYTES: usize = 32 * MIB as usize;
 
+/// The imported names and parameters that one value is traced to, and the members deep that one of those names goes.
+pub const FLOW_INPUTS: usize = 16;
+
 /// Suspicious pairs of calls that are kept of one file. A real one has a few dozen at most.
 pub const PAIRS_PER_FILE: usize = 10_000;
 

@@ -58,7 +58,30 @@ impl EntryPath {
     }
 
     pub fn join(&self, inner: &EntryPath) -> Self {
-        EntryPath::new(&[self.bytes(), b"/", inner.bytes()].concat())
+        EntryPath::new(&[b"./", self.bytes(), b"/", inner.bytes()].concat())
+    }
+
+    /// Where a relative path leads from this folder. `None` if that is outside the package.
+    pub fn followed(&self, relative: &str) -> Option<Self> {
+        let mut steps = Vec::new();
+        for step in self
+            .components()
+            .chain(relative.split(['/', '\\']).map(str::as_bytes))
+        {
+            match step {
+                b"" | b"." => {}
+                b".." => steps.truncate(steps.len().checked_sub(1)?),
+                _ => steps.push(step),
+            }
+        }
+        Some(EntryPath(bstr::join("/", steps).into()))
+    }
+
+    /// Itself, and each folder around it up to the top, whose path is empty.
+    pub fn ancestors(&self) -> impl Iterator<Item = EntryPath> + use<> {
+        let parent =
+            |path: &EntryPath| (!path.0.is_empty()).then(|| EntryPath(path.folder().into()));
+        std::iter::successors(Some(self.clone()), parent)
     }
 
     pub fn bytes(&self) -> &[u8] {

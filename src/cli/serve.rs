@@ -9,11 +9,11 @@ use super::exit::Exit;
 use super::inputs::Subject;
 use super::printing::{print_lock, print_upgrade};
 use super::request::Request;
-use crate::analysis::api::Project;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::base::side::Pair;
 use crate::ecosystem::registry::Fetcher;
+use crate::index::Project;
 use crate::report;
 use crate::review::{
     ChosenBump, Ledger, LockReading, LockSource, Opener, Preview, Source, Wanted, for_each_platform,

@@ -34,7 +34,7 @@ pub struct FileType {
     pub language: Option<Language>,
     pub magic: Option<Magic>,
     pub naming: Naming,
-    pub reach: Reach,
+    pub exposure: Exposure,
     /// Whether a system would hand it to an interpreter, once it is executable.
     pub is_script: bool,
     /// Its first line, if that names an interpreter.
@@ -51,14 +51,14 @@ pub enum Naming {
     Other,
 }
 
-/// How near a file is to running when the package is used.
+/// How near to running a file's name and the manifest put it. What really loads it is for the index to say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reach {
+pub enum Exposure {
     /// It is not code.
     Inert,
     /// Code among tests, docs or examples.
-    Aside,
-    Live,
+    Private,
+    Public,
 }
 
 /// All that a type is decided from.
@@ -101,7 +101,7 @@ impl FileType {
             language,
             magic: Magic::of(start),
             naming,
-            reach: reach(
+            exposure: exposure(
                 specimen,
                 &extension,
                 language.is_some() || naming == Naming::CompiledCode,
@@ -118,7 +118,7 @@ impl FileType {
             .language
             .zip(old.language)
             .is_some_and(|(new, old)| new != old);
-        self.reach > old.reach || is_other_language
+        self.exposure > old.exposure || is_other_language
     }
 
     /// For a view that is coloured as `extension` is, whatever the file is called.
@@ -190,21 +190,21 @@ fn kind(specimen: Specimen<'_>, extension: &str, named: Option<Language>) -> Kin
     }
 }
 
-fn reach(specimen: Specimen<'_>, extension: &str, is_code: bool) -> Reach {
-    let is_aside = || {
+fn exposure(specimen: Specimen<'_>, extension: &str, is_code: bool) -> Exposure {
+    let is_private = || {
         matches!(
             Kind::of_written(&specimen.entry.path, true),
             Kind::Tests | Kind::Docs
         )
     };
     if specimen.is_entry_point && (is_code || !INERT_EXTENSIONS.contains(&extension)) {
-        Reach::Live
+        Exposure::Public
     } else if !is_code {
-        Reach::Inert
-    } else if is_aside() {
-        Reach::Aside
+        Exposure::Inert
+    } else if is_private() {
+        Exposure::Private
     } else {
-        Reach::Live
+        Exposure::Public
     }
 }
 

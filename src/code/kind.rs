@@ -51,17 +51,15 @@ const METADATA_NAMES: [&str; 8] = [
 ];
 impl Kind {
     /// For a text that a person wrote, which its place and name tell.
-    pub(super) fn of_written(path: &EntryPath, is_code: bool) -> Self {
+    pub fn of_written(path: &EntryPath, is_code: bool) -> Self {
         let name = path.file_name().to_str_lossy().to_ascii_lowercase();
-        let folders = || path.folders();
-        let is_in = |known: &[&str]| {
-            folders().any(|folder| known.iter().any(|known| known.as_bytes() == folder))
-        };
         let is_metadata = METADATA_NAMES.contains(&name.as_str())
-            || folders().any(|folder| folder.ends_with(b"-info") || folder == b"META-INF");
+            || path
+                .folders()
+                .any(|folder| folder.ends_with(b"-info") || folder == b"META-INF");
         match path.extension().as_str() {
-            _ if is_in(&TEST_FOLDERS) || (is_code && has_test_name(path)) => Kind::Tests,
-            _ if is_in(&DOC_FOLDERS) => Kind::Docs,
+            _ if Kind::is_in_tests(path) || (is_code && Kind::has_test_name(path)) => Kind::Tests,
+            _ if Kind::is_in_docs(path) => Kind::Docs,
             _ if is_code => Kind::Source,
             "css" | "scss" | "less" | "html" | "htm" => Kind::Source,
             _ if is_metadata => Kind::Metadata,
@@ -80,17 +78,31 @@ impl Kind {
     }
 
     /// Such as a README or a changelog.
-    pub fn is_usual_document(path: &EntryPath) -> bool {
+    fn is_usual_document(path: &EntryPath) -> bool {
         let name = path.file_name().to_ascii_lowercase();
         DOC_NAMES
             .iter()
             .any(|start| name.starts_with(start.as_bytes()))
     }
 
-    pub fn is_for_docs(folder: &EntryPath) -> bool {
-        DOC_FOLDERS
-            .iter()
-            .any(|known| known.as_bytes() == folder.file_name())
+    pub fn is_in_tests(path: &EntryPath) -> bool {
+        is_in(path, &TEST_FOLDERS)
+    }
+
+    pub fn is_in_docs(path: &EntryPath) -> bool {
+        is_in(path, &DOC_FOLDERS)
+    }
+
+    pub fn has_test_name(path: &EntryPath) -> bool {
+        let name = path.file_name().to_ascii_lowercase();
+        let ends_as_test = |dot: usize| {
+            ["_test", ".test", ".spec"]
+                .iter()
+                .any(|part| name[..dot].ends_with_str(part))
+        };
+        name == b"tests.rs"
+            || name.starts_with(b"test_")
+            || memchr::memchr_iter(b'.', &name).any(ends_as_test)
     }
 
     /// As JSON has it.
@@ -116,31 +128,7 @@ impl Kind {
     }
 }
 
-pub fn has_test_name(path: &EntryPath) -> bool {
-    let name = path.file_name().to_ascii_lowercase();
-    let ends_as_test = |dot: usize| {
-        ["_test", ".test", ".spec"]
-            .iter()
-            .any(|part| name[..dot].ends_with_str(part))
-    };
-    name == b"tests.rs"
-        || name.starts_with(b"test_")
-        || memchr::memchr_iter(b'.', &name).any(ends_as_test)
-}
-
-/// The outermost folder on a path that is named for tests, docs or examples.
-pub fn aside_folder(path: &EntryPath) -> Option<EntryPath> {
-    let mut end = 0;
-    for folder in path.folders() {
-        end += folder.len();
-        if TEST_FOLDERS
-            .iter()
-            .chain(&DOC_FOLDERS)
-            .any(|known| known.as_bytes() == folder)
-        {
-            return Some(EntryPath::new(&path.bytes()[..end]));
-        }
-        end += 1;
-    }
-    None
+fn is_in(path: &EntryPath, folders: &[&str]) -> bool {
+    path.folders()
+        .any(|folder| folders.iter().any(|known| known.as_bytes() == folder))
 }

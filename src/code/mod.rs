@@ -8,7 +8,6 @@ mod javascript;
 mod kind;
 mod language;
 mod magic;
-mod mentions;
 mod nesting;
 mod parser;
 pub mod pretty;
@@ -22,28 +21,16 @@ pub mod syntax;
 mod usage;
 
 pub use file_type::{
-    Body, FileType, Naming, Reach, Specimen, is_minified_line, is_named_as_asset,
+    Body, Exposure, FileType, Naming, Specimen, is_minified_line, is_named_as_asset,
     is_named_as_declarations, may_be_native,
 };
-pub use kind::{Kind, aside_folder, has_test_name};
+pub use kind::Kind;
 pub use language::Language;
 pub use magic::{GZIP_SIGNATURE, Magic};
-pub use mentions::Mentions;
 pub use nesting::Nesting;
 pub use parser::{Parser, WORKER_FLAG, format_minified, serve_as_worker, use_workers};
 pub use reading::Reading;
 pub use regions::Regions;
+pub use rust::specifier as rust_specifier;
 pub use source_text::SourceText;
 pub use usage::{Site, Usage, wording};
-
-pub fn locate(
-    parser: Parser,
-    importer: &crate::base::path::EntryPath,
-    import: &program::Import,
-) -> Vec<crate::base::path::EntryPath> {
-    match parser {
-        Parser::JavaScript => javascript::locate::paths(importer, import),
-        Parser::Python => python::locate::paths(importer, import),
-        Parser::Rust => rust::locate::paths(importer, import),
-    }
-}

@@ -13,6 +13,7 @@ mod pairing;
 mod renames;
 mod roots;
 mod select;
+mod sides;
 mod status;
 mod survey;
 mod text_change;
@@ -22,9 +23,11 @@ mod unread;
 mod views;
 
 use std::ops::Index;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
+pub use crate::index::FileId;
 pub use content::Content;
 pub use fact::Fact;
 pub use file::FileChange;
@@ -34,7 +37,7 @@ pub use origins::Origins;
 pub use roots::RootChange;
 pub use select::{FilePoint, Filter, Place};
 pub use status::Status;
-pub use survey::{CodeFile, HookImport, Survey, is_aside};
+pub use survey::{CodeFile, Survey};
 pub use texts::Texts;
 pub use unread::{Opacity, Unread};
 pub use views::Shown;
@@ -43,19 +46,19 @@ use self::budget::Budget;
 use self::inner::Unpacker;
 use self::views::Views;
 use crate::archive::Package;
-use crate::base::side::{Pair, Side};
-use crate::code::{aside_folder, has_test_name};
+use crate::base::side::Pair;
 use crate::ecosystem::manifest::Manifest;
-
-/// A file's position in a comparison. Changed files come first, in the order of their paths.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FileId(usize);
+use crate::index::{IndexCache, Project};
 
 pub struct Comparison {
     pub packages: Pair<Package>,
     pub manifests: Pair<Manifest>,
     pub inner_archives: Vec<InnerArchive>,
+    /// The user's own code. Set it before any index is asked.
+    pub project: Option<Arc<Project>>,
+    /// Changed files come first, in the order of their paths.
     files: Vec<FileChange>,
+    index_caches: Pair<IndexCache>,
     changed_count: usize,
     views: Views,
 }
@@ -72,11 +75,7 @@ impl Comparison {
         let mut files: Vec<FileChange> = matches
             .into_iter()
             .par_bridge()
-            .map(|found| {
-                let mut file = FileChange::new(found, manifests.as_ref(), &budget);
-                file.is_importable = is_importable(&file, &packages, &manifests);
-                file
-            })
+            .map(|found| FileChange::new(found, manifests.as_ref(), &budget))
             .collect();
         let mut unpacker = Unpacker::new(&budget);
         unpacker.open_all(&mut files, 0);
@@ -93,14 +92,18 @@ impl Comparison {
             ))
         });
         let changed_count = files.partition_point(|file| !is_unchanged(file));
-        Comparison {
+        let mut comparison = Comparison {
+            project: None,
+            index_caches: Pair::default(),
             packages,
             manifests,
             inner_archives: unpacker.archives,
             views: Views::plan(&files[..changed_count]),
             files,
             changed_count,
-        }
+        };
+        comparison.mark_public_files();
+        comparison
     }
 
     pub fn all(&self) -> impl Iterator<Item = (FileId, &FileChange)> {
@@ -163,21 +166,6 @@ impl Index<FileId> for Comparison {
     fn index(&self, id: FileId) -> &FileChange {
         &self.files[id.0]
     }
-}
-
-/// Whether its folder is named for tests or docs, and is a part of the package all the same.
-fn is_importable(file: &FileChange, packages: &Pair<Package>, manifests: &Pair<Manifest>) -> bool {
-    let side = if file.status == Status::Deleted {
-        Side::Old
-    } else {
-        Side::New
-    };
-    aside_folder(file.path()).is_some_and(|folder| {
-        manifests[side]
-            .ecosystem
-            .is_importable(&folder, &packages[side])
-            && !has_test_name(file.path())
-    })
 }
 
 #[cfg(test)]

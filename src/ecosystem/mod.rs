@@ -22,6 +22,7 @@ use std::ops::Deref;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use file_name::{is_named_like_archive, name_and_version};
+pub use npm::parse_package_json;
 pub use opening::{open, open_entry};
 pub use platforms::platform_family;
 pub use version::Version;
@@ -94,11 +95,6 @@ pub trait Conventions: Sync {
     /// The language as which its loader runs a file of any name.
     fn loader_language(&self) -> Option<Language> {
         None
-    }
-
-    /// Whether users import from this folder, though it is named for tests or docs.
-    fn is_importable(&self, _folder: &EntryPath, _package: &Package) -> bool {
-        false
     }
 
     fn lock_formats(&self) -> &'static [LockFormat];

@@ -28,7 +28,6 @@ mod totals;
 mod verdict;
 mod vetting;
 
-use std::collections::HashSet;
 use std::fs::File;
 use std::sync::{Arc, OnceLock};
 
@@ -51,7 +50,7 @@ pub use verdict::{Requirements, Verdict};
 
 use self::vetting::Vetting;
 use crate::analysis::advisories::{self, Advisory};
-use crate::analysis::api::{self, Api, Project};
+use crate::analysis::api::{self, Api};
 use crate::analysis::aside::SetAside;
 use crate::analysis::capabilities::{self, Capability};
 use crate::analysis::entry::EntryCheck;
@@ -62,7 +61,7 @@ use crate::base::checksum::Checksum;
 use crate::base::error::Error;
 use crate::base::side::{Pair, Side};
 use crate::base::text::counted;
-use crate::compare::{Comparison, FileId, FilePoint, Place, Survey};
+use crate::compare::{Comparison, FilePoint, Place, Survey};
 
 use crate::ecosystem::lockfile::Bump;
 use crate::ecosystem::manifest::{self, ManifestChange};
@@ -82,7 +81,6 @@ pub struct Review {
     inspection: OnceLock<Inspection>,
     repeats: ByScope<Repeats>,
     set_aside: ByScope<SetAside>,
-    project: Option<Arc<Project>>,
     api: OnceLock<Api>,
     /// Set if it is one of a lockfile change.
     pub bump: Option<Box<Bump>>,
@@ -100,8 +98,6 @@ pub struct Review {
 struct Inspection {
     findings: Vec<Finding>,
     capabilities: Vec<Capability>,
-    /// The tests, documents and data that code imports.
-    woken: HashSet<FileId>,
 }
 
 impl Review {
@@ -121,11 +117,6 @@ impl Review {
         let known = [&self.vetting.findings[..], &self.entry.findings].concat();
         Inspection {
             findings: findings::find(evidence, known),
-            woken: survey
-                .live_files()
-                .filter(|code| code.is_woken)
-                .map(|code| code.id)
-                .collect(),
             capabilities: capabilities::find(&self.comparison, &survey),
         }
     }
@@ -141,8 +132,7 @@ impl Review {
 
     /// Works it out on first use.
     pub fn api(&self) -> &Api {
-        self.api
-            .get_or_init(|| api::find(&self.comparison, self.project.as_deref()))
+        self.api.get_or_init(|| api::find(&self.comparison))
     }
 
     pub fn ready_api(&self) -> Option<&Api> {
@@ -151,7 +141,7 @@ impl Review {
 
     /// `None` unless there is a project whose code names the package.
     pub fn api_if_used(&self) -> Option<&Api> {
-        api::may_be_used(&self.comparison, self.project.as_deref()?).then(|| self.api())
+        api::may_be_used(&self.comparison).then(|| self.api())
     }
 
     pub fn advisories(&self) -> Vec<Advisory> {

@@ -8,7 +8,6 @@ use url::Url;
 
 use super::vetting::{self, Vetting};
 use super::{Identity, Ledger, Review};
-use crate::analysis::api::Project;
 use crate::analysis::entry::EntryCheck;
 use crate::analysis::findings::lock;
 use crate::archive::{Container, Entry, Mode, Package};
@@ -25,6 +24,7 @@ use crate::ecosystem::manifest::Manifest;
 use crate::ecosystem::registry::{
     Demands, Depth, Fetched, Fetcher, Form, Order, Origin, Publication, Release, Spec,
 };
+use crate::index::Project;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -175,11 +175,12 @@ impl Opener {
             .map(|archive| archive.as_ref()?.hash.clone());
         let origins =
             archives.map(|archive| archive.map(|archive| archive.origin).unwrap_or_default());
+        let mut review = review(sides, origins);
+        review.comparison.project.clone_from(&self.project);
         Ok(Review {
-            project: self.project.clone(),
             ledger: Arc::clone(&self.ledger),
             checked_hashes,
-            ..review(sides, origins)
+            ..review
         })
     }
 
@@ -237,7 +238,6 @@ fn review(sides: Pair<OpenSide>, origins: Pair<Origin>) -> Review {
         inspection: Default::default(),
         repeats: Default::default(),
         set_aside: Default::default(),
-        project: None,
         api: Default::default(),
         bump: None,
         is_package: true,

@@ -296,7 +296,7 @@ impl Describer<'_> {
             // A change of mode or encoding is never left out.
             let is_covered = described.folded + described.set_aside == described.lines.sum()
                 && described.facts.iter().all(Fact::is_about_display);
-            (folds.is_some() || aside.is_some()) && severity.is_none() && is_covered
+            (folds.is_some() || aside.is_some()) && !described.is_pinned && is_covered
         };
         described
     }

@@ -31,10 +31,7 @@ impl Review {
             if !scope.is_code_only {
                 return SetAside::default();
             }
-            let woken = &self.inspection.get_or_init(|| self.inspect()).woken;
-            SetAside::find(&self.comparison, &self.hints(scope), |id| {
-                woken.contains(&id)
-            })
+            SetAside::find(&self.comparison, &self.hints(scope))
         })
     }
 

@@ -32,8 +32,6 @@ pub struct Outline {
     /// One for each file.
     pub modules: BTreeSet<ModulePath>,
     pub mentions: Vec<Mention>,
-    /// For each name of a struct, enum, trait or alias, the modules that define it.
-    pub types: BTreeMap<String, Vec<ModulePath>>,
     pub tricks: BTreeSet<String>,
     test_modules: Vec<ModulePath>,
     /// Where each name that a `use` brings into a module comes from, both as paths from the root.
@@ -197,14 +195,6 @@ impl Reader<'_> {
         }
     }
 
-    fn note_type(&mut self, name: &syn::Ident) {
-        self.outline
-            .types
-            .entry(name.to_string())
-            .or_default()
-            .push(self.module.clone());
-    }
-
     fn note_trick(&mut self, trick: &str) {
         let place = self.child(&self.function).join("::");
         self.outline.tricks.insert(format!("{place} has `{trick}`"));
@@ -213,13 +203,8 @@ impl Reader<'_> {
 
 impl Visit<'_> for Reader<'_> {
     fn visit_item(&mut self, item: &Item) {
-        match item {
-            Item::Use(item) => self.note_imports(&[], &item.tree),
-            Item::Struct(item) => self.note_type(&item.ident),
-            Item::Enum(item) => self.note_type(&item.ident),
-            Item::Trait(item) => self.note_type(&item.ident),
-            Item::Type(item) => self.note_type(&item.ident),
-            _ => {}
+        if let Item::Use(item) = item {
+            self.note_imports(&[], &item.tree);
         }
         visit::visit_item(self, item);
     }

@@ -231,5 +231,5 @@ fn a_document_that_code_loads_stays() {
         .filter(|file| file["set_aside"] == 0)
         .map(|file| &file["new_path"])
         .collect();
-    assert_eq!(kept, ["lib/templates/mail.md", "prompt.md"]);
+    assert_eq!(kept, ["README.md", "lib/templates/mail.md", "prompt.md"]);
 }

@@ -160,7 +160,7 @@ fn javascript_and_typescript() {
 
 #[test]
 fn python() {
-    findings_after("eval(a)", "py", nested(PYTHON_NESTINGS));
+    findings_after("eval(a);", "py", nested(PYTHON_NESTINGS));
 }
 
 #[test]

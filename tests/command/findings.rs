@@ -1,5 +1,6 @@
 //! Harmless imitations of real incidents, each beside a near miss that must stay quiet.
 
+mod across_files;
 mod declarations;
 mod permissions;
 mod reach;

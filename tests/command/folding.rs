@@ -39,7 +39,7 @@ fn an_edit_made_five_times_is_read_once() {
     edit(5)
         .prints(&[
             "str → builtins.str  5 times in 1 file",
-            "a.py +5 -5  folded",
+            "10 of 10 lines folded",
         ])
         .omits(&["CHANGED"]);
     edit(4).prints(&["Repeated edits (0)", "+    field_3"]);

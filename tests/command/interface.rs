@@ -399,7 +399,9 @@ fn the_terminal_is_given_back_however_the_program_ends() {
         .press("\x1a")
         .until(Terminal::is_restored);
     // The signal that stops it comes just after the terminal is given back.
-    std::thread::sleep(std::time::Duration::from_millis(200));
+    while !terminal.is_stopped() {
+        std::thread::yield_now();
+    }
     terminal.signal("CONT").sees("Overview").press("q").ends();
     assert_eq!(
         sandbox

@@ -15,6 +15,7 @@ mod folding;
 mod gates;
 #[cfg(unix)]
 mod interface;
+mod loading;
 mod lock_findings;
 mod lock_reading;
 mod lockfiles;
@@ -22,6 +23,7 @@ mod page;
 mod printing;
 #[cfg(unix)]
 mod reading;
+mod reading_aids;
 mod real_packages;
 mod team;
 mod views;

@@ -102,7 +102,7 @@ fn importable_code_is_source_whatever_its_folder_is_called() {
     let package = sandbox.json("1.0.whl 2.0.whl --include *.py");
     let files = package["files"].as_array().unwrap();
     let kinds: Vec<_> = files.iter().map(|file| &file["kind"]).collect();
-    assert_eq!(kinds, ["source", "tests", "tests"]);
+    assert_eq!(kinds, ["source", "tests", "source"]);
 }
 
 #[test]

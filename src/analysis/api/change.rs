@@ -31,6 +31,7 @@ pub struct ApiChange {
     /// As a user would import it. Like the rest, it is the package's text and not yet escaped.
     pub name: String,
     pub is_breaking: bool,
+    pub(super) is_newly_deprecated: bool,
     pub detail: String,
     pub signatures: Pair<Option<String>>,
     /// In a raw file.
@@ -61,6 +62,7 @@ impl ApiChange {
             kind,
             name,
             is_breaking: kind != ChangeKind::Added,
+            is_newly_deprecated: false,
             detail: detail.into(),
             signatures: Pair::default(),
             place: None,

@@ -48,7 +48,7 @@ pub fn changes(comparison: &Comparison, dialect: Dialect) -> Vec<ApiChange> {
         }
     }
     if dialect == Dialect::JavaScript {
-        let entries = Pair::from_fn(|side| EntryPoints::of(comparison, side));
+        let entries = Pair::from_fn(|side| EntryPoints::of(comparison.index(side)));
         if entries.old.can_be_required() && !entries.new.can_be_required() {
             let paths = vec![vec![name.clone(), References::REQUIRED.to_owned()]];
             changes.push(ApiChange {

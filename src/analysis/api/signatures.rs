@@ -24,13 +24,15 @@ pub fn change(items: Pair<&ApiItem>) -> Option<ApiChange> {
         details.compare(signatures);
     }
     let is_told = !details.breaking.is_empty() || !details.harmless.is_empty();
-    if items.new.is_deprecated && !items.old.is_deprecated {
+    let is_newly_deprecated = items.new.is_deprecated && !items.old.is_deprecated;
+    if is_newly_deprecated {
         details.harmless.push("deprecated".to_owned());
     }
     let is_breaking = !details.breaking.is_empty();
     let detail = [details.breaking, details.harmless].concat().join("; ");
     (!detail.is_empty()).then(|| ApiChange {
         is_breaking,
+        is_newly_deprecated,
         signatures: signatures.map(|signature| Some(signature.filter(|_| is_told)?.text.clone())),
         place: items.new.place,
         ..ApiChange::new(ChangeKind::Changed, String::new(), detail)

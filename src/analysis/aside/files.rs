@@ -3,67 +3,51 @@
 use super::Reason;
 use crate::base::side::Side;
 use crate::base::text::Text;
-use crate::code::Parser;
-use crate::code::{Kind, Language, Naming, aside_folder, is_named_as_declarations};
-use crate::compare::{self, Comparison, FileChange};
+use crate::compare::{Comparison, FileChange, FileId};
+use crate::index::Role;
 
-const PROSE_EXTENSIONS: [&str; 8] = ["", "md", "markdown", "mdx", "rst", "adoc", "rdoc", "txt"];
-
-/// Both versions must be such a file: one that becomes a test may have been in use.
-pub fn reason(comparison: &Comparison, file: &FileChange) -> Option<Reason> {
+/// Both versions must be such a file, and nothing may load either.
+pub fn reason(comparison: &Comparison, id: FileId) -> Option<Reason> {
+    let file = &comparison[id];
     let present = Side::BOTH
         .into_iter()
         .filter(|&side| file.paths()[side].is_some());
     let reasons: Option<Vec<Reason>> = present
-        .map(|side| of_version(comparison, file, side))
+        .map(|side| of_role(comparison.index(side).role(id)))
         .collect();
-    reasons?
-        .pop()
-        .filter(|&reason| is_what_it_is_named(file, reason))
+    let reason = reasons?.pop()?;
+    (is_what_it_is_named(file, reason) && !comparison.may_be_loaded(id)).then_some(reason)
 }
 
-fn of_version(comparison: &Comparison, file: &FileChange, side: Side) -> Option<Reason> {
-    let path = file.paths()[side].filter(|path| !comparison.manifests[side].runs(path))?;
-    let file_type = file.types()[side]?;
-    let extension = path.extension();
-    let is_code = file_type.language.is_some()
-        || file_type.naming != Naming::Other
-        || file_type.magic.is_some();
-    match (file_type.kind, extension.as_str()) {
-        _ if is_named_as_declarations(path) => Some(Reason::Declarations),
-        (Kind::SourceMap, _) => Some(Reason::SourceMaps),
-        (Kind::Translations, _) => Some(Reason::Translations),
-        (kind, _) if compare::is_aside(comparison, file, side) => {
-            let is_test = kind == Kind::Tests
-                || aside_folder(path).is_some_and(|folder| !Kind::is_for_docs(&folder));
-            Some(if is_test {
-                Reason::Tests
-            } else {
-                Reason::Documentation
-            })
-        }
-        (Kind::Docs, _) if path.components().any(|folder| folder == b"templates") => None,
-        (Kind::Docs, extension) if !is_code && PROSE_EXTENSIONS.contains(&extension) => {
-            Some(Reason::Documentation)
-        }
-        _ => None,
-    }
+fn of_role(role: Role) -> Option<Reason> {
+    Some(match role {
+        Role::Public | Role::Data => return None,
+        Role::Tests => Reason::Tests,
+        Role::Documentation => Reason::Documentation,
+        Role::Translations => Reason::Translations,
+        Role::Declarations => Reason::Declarations,
+        Role::SourceMap => Reason::SourceMaps,
+    })
 }
 
-/// `require` runs a file of any name, so one that is neither JSON nor declarations stays.
+/// A program is no document, and TypeScript compiles the values of a `const enum` into its users' code.
 fn is_what_it_is_named(file: &FileChange, reason: Reason) -> bool {
-    let holds = |is_valid: &dyn Fn(&Text) -> bool| {
-        file.paths().new.is_none() || file.read().is_ok_and(|texts| is_valid(&texts.new))
+    let is_program = file
+        .types()
+        .into_iter()
+        .flatten()
+        .any(|it| it.magic.is_some());
+    let has_const_enum = |text: &Text| {
+        let words: Vec<&str> = crate::diff::tokens(text.as_str())
+            .filter(|it| crate::diff::is_word(it))
+            .collect();
+        words.contains(&"const") && words.windows(2).any(|pair| pair == ["const", "enum"])
     };
-    match (reason, Language::of_extension(&file.path().extension())) {
-        (Reason::SourceMaps, _) => {
-            holds(&|text| serde_json::from_str::<serde::de::IgnoredAny>(text.as_str()).is_ok())
-        }
-        (Reason::Declarations, Some(language @ Language::JavaScript)) => {
-            Parser::of(language, file.path()).is_some_and(|parser| {
-                holds(&|text| parser.outline(text.as_str(), file.path()).is_ok())
-            })
-        }
-        _ => true,
+    match reason {
+        Reason::Tests => true,
+        Reason::Declarations => file
+            .read()
+            .is_ok_and(|texts| !texts.plain().into_iter().any(has_const_enum)),
+        _ => !is_program,
     }
 }

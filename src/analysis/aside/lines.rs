@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::Reason;
+use super::readers::DocstringReaders;
 use crate::base::side::{Pair, Side, SideLine};
 use crate::code::Parser;
-use crate::code::syntax::{Docstrings, LineFill, NormalTokens};
+use crate::code::syntax::{LineFill, NormalTokens};
 use crate::compare::FileChange;
 use crate::diff::{self, Edit, sequence_diff};
 
@@ -24,7 +25,11 @@ pub fn all_of(edit: &Edit, reason: Reason) -> impl Iterator<Item = (SideLine, Re
 }
 
 /// `None` unless both versions parse.
-pub fn idle(file: &FileChange, edits: &[Edit]) -> Option<Found> {
+pub fn without_effect(
+    file: &FileChange,
+    edits: &[Edit],
+    readers: &DocstringReaders,
+) -> Option<Found> {
     let paths = file.paths().map(|path| path.unwrap_or(file.path()));
     file.types()
         .newest()?
@@ -32,9 +37,10 @@ pub fn idle(file: &FileChange, edits: &[Edit]) -> Option<Found> {
         .filter(|_| !edits.is_empty())?;
     let texts = file.read().ok()?;
     let language = texts.new.language().or(texts.old.language())?;
+    let docstrings = readers.of_file(file.path(), texts.plain());
     let tokens = |side: Side| {
         Parser::of(language, paths[side])?
-            .tokens(texts[side].as_str(), paths[side], Docstrings::Unread)
+            .tokens(texts[side].as_str(), paths[side], docstrings)
             .ok()
     };
     let sieve = Sieve {
@@ -84,7 +90,7 @@ impl Sieve<'_> {
                 continue;
             }
             if is_settled[first] && is_settled[first + 1] {
-                found.extend(self.idle_parts(edit));
+                found.extend(self.unchanged_parts(edit));
             }
             first += 1;
         }
@@ -134,7 +140,7 @@ impl Sieve<'_> {
     }
 
     /// Of a real change: the lines without code, and the statements that are in both versions.
-    fn idle_parts(&self, edit: &Edit) -> Found {
+    fn unchanged_parts(&self, edit: &Edit) -> Found {
         let mut found = self.explained(edit);
         found.retain(|&(_, reason)| reason != Reason::Layout);
         if self.is_new_code {

@@ -2,13 +2,14 @@
 
 mod files;
 mod lines;
-mod named;
+mod readers;
 
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use self::readers::DocstringReaders;
 use super::hints::Hints;
 use crate::base::side::{Pair, Side};
 use crate::compare::{Comparison, FileId, Place, Shown};
@@ -64,40 +65,19 @@ impl Reason {
 }
 
 impl SetAside {
-    /// `is_woken` tells of a test or a document whether other code imports it.
-    pub fn find(
-        comparison: &Comparison,
-        hints: &Hints<'_>,
-        is_woken: impl Fn(FileId) -> bool + Sync,
-    ) -> Self {
+    pub fn find(comparison: &Comparison, hints: &Hints<'_>) -> Self {
         let presentation = hints.scope.lens.presentation;
         let listed = comparison
-            .changed_in_parallel()
+            .changed()
             .filter(|(id, file)| file.is_listed_in(presentation) && hints.shows(*id));
         let open = listed.filter(|(id, _)| !hints.pinned_files.contains(id));
         let wholes: Vec<(FileId, Option<Reason>)> = open
-            .map(|(id, file)| {
-                (
-                    id,
-                    files::reason(comparison, file).filter(|_| !is_woken(id)),
-                )
-            })
+            .map(|(id, _)| (id, files::reason(comparison, id)))
             .collect();
-        let is_prose = |&(id, whole): &(FileId, Option<Reason>)| {
-            (whole == Some(Reason::Documentation)
-                && comparison[id].types().newest()?.language.is_none())
-            .then_some(id)
-        };
-        let loaded = named::named_by_code(
-            comparison,
-            &Vec::from_iter(wholes.iter().filter_map(is_prose)),
-        );
+        let readers = DocstringReaders::of(comparison);
         let of_file = |(id, whole): (FileId, Option<Reason>)| {
-            let whole = whole.filter(|_| !loaded.contains(&id));
-            Some((
-                id,
-                AsideLines::find(id, comparison.shown(id, presentation), whole, hints)?,
-            ))
+            let file = comparison.shown(id, presentation);
+            Some((id, AsideLines::find(id, file, whole, hints, &readers)?))
         };
         SetAside(
             wholes
@@ -115,14 +95,20 @@ impl SetAside {
 
 impl AsideLines {
     /// `None` if nothing of it is set aside.
-    fn find(id: FileId, file: Shown<'_>, whole: Option<Reason>, hints: &Hints<'_>) -> Option<Self> {
+    fn find(
+        id: FileId,
+        file: Shown<'_>,
+        whole: Option<Reason>,
+        hints: &Hints<'_>,
+        readers: &DocstringReaders,
+    ) -> Option<Self> {
         let edits = file.edits(hints.scope.lens.whitespace);
         let found = match whole {
             Some(reason) => edits
                 .iter()
                 .flat_map(|edit| lines::all_of(edit, reason))
                 .collect(),
-            None => lines::idle(file.file(), edits)?,
+            None => lines::without_effect(file.file(), edits, readers)?,
         };
         let mut aside = AsideLines {
             whole,

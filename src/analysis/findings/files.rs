@@ -7,7 +7,7 @@ use super::{Evidence, Finding, Rule, Severity};
 use crate::archive::{Mode, Privileges};
 use crate::base::text;
 use crate::code::{self, Kind, Magic, Naming};
-use crate::compare::{Content, FileChange};
+use crate::compare::{Content, FileChange, FileId};
 
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
     let had_native = LazyCell::new(|| had_native_code(evidence));
@@ -16,14 +16,14 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
         root_change
             .map(|change| Finding::new(Rule::NameChange, Severity::Low, format!("{change}."))),
     );
-    for (_, file) in evidence.comparison.changed() {
+    for (id, file) in evidence.comparison.changed() {
         let has_new_bytes = matches!(file.content, Content::Text(_) | Content::Opaque { .. });
         let runnable = match new_program(file).filter(|_| has_new_bytes) {
             Some(magic) => Some(Finding {
                 is_about_program: true,
                 ..program(evidence, file, magic, || *had_native)
             }),
-            None => newly_runnable(evidence, file),
+            None => newly_runnable(evidence, id),
         };
         let found = [runnable, newly_privileged(file)].into_iter().flatten();
         findings.extend(found.map(|finding| finding.at(file.path(), None)));
@@ -73,7 +73,8 @@ fn newly_privileged(file: &FileChange) -> Option<Finding> {
 }
 
 /// Packages built on some systems mark every file executable, so the mark alone says nothing.
-fn newly_runnable(evidence: Evidence<'_>, file: &FileChange) -> Option<Finding> {
+fn newly_runnable(evidence: Evidence<'_>, id: FileId) -> Option<Finding> {
+    let file = &evidence.comparison[id];
     let new = file.types().new?;
     let entries = file.entries();
     let is_executable =
@@ -87,7 +88,7 @@ fn newly_runnable(evidence: Evidence<'_>, file: &FileChange) -> Option<Finding> 
     if !is_runnable || is_executable.old || evidence.is_first_release() {
         return None;
     }
-    let severity = if new.kind == Kind::Tests {
+    let severity = if new.kind == Kind::Tests && !evidence.comparison.may_be_loaded(id) {
         Severity::Low
     } else {
         Severity::Medium

@@ -1,11 +1,13 @@
 //! Code that runs by itself: at install, at build, or whenever Python starts.
 
+use std::collections::HashSet;
+
 use super::manifest::{in_file, in_manifest};
 use super::{Evidence, Finding, Rule, Severity};
 use crate::base::path::EntryPath;
 use crate::base::side::{Pair, Side};
 use crate::base::text::{self, Text};
-use crate::compare::{Content, FileChange, HookImport, Status};
+use crate::compare::{Content, FileChange, Status};
 use crate::diff::Whitespace;
 use crate::ecosystem;
 use crate::ecosystem::manifest::{self, ManifestChange, Section};
@@ -28,13 +30,7 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
             ));
         }
     }
-    findings.extend(
-        evidence
-            .survey
-            .hook_imports
-            .iter()
-            .filter_map(|import| changed_import(evidence, import)),
-    );
+    findings.extend(changed_imports(evidence));
     findings
 }
 
@@ -46,16 +42,57 @@ fn moment(evidence: Evidence<'_>, path: &EntryPath) -> Option<&'static str> {
     })
 }
 
-fn changed_import(evidence: Evidence<'_>, import: &HookImport) -> Option<Finding> {
-    let file = &evidence.comparison[import.file];
+/// Of the hooks that both versions have. A new hook is a finding already.
+fn changed_imports(evidence: Evidence<'_>) -> Vec<Finding> {
+    let comparison = evidence.comparison;
+    let index = comparison.index(Side::New);
     // A hook's own file has been reported as that, and a manifest changes in every release.
-    let is_hook = moment(evidence, file.path()).is_some()
-        || runs_by_itself(evidence, file, Side::New).is_some();
-    if is_hook || evidence.manifests.new.path.as_ref() == Some(file.path()) {
-        return None;
+    let is_told = |file: &FileChange| {
+        file.status == Status::Unchanged
+            || moment(evidence, file.path()).is_some()
+            || runs_by_itself(evidence, file, Side::New).is_some()
+            || evidence.manifests.new.path.as_ref() == Some(file.path())
+    };
+    let mut findings = Vec::new();
+    let mut reported = HashSet::new();
+    for (id, hook) in comparison
+        .all()
+        .filter(|(_, file)| is_lasting_hook(evidence, file))
+    {
+        let Some(language) = index.files.language(id) else {
+            continue;
+        };
+        let reach = index.reach_of_hook(id, language);
+        let which = format!("which the hook {} imports", hook.path());
+        for &file in reach
+            .runs
+            .iter()
+            .filter(|&&file| !is_told(&comparison[file]))
+        {
+            if reported.insert(file) {
+                findings.extend(changed_script(evidence, &comparison[file], &which));
+            }
+        }
+        let doubtful = reach.may_run.iter().map(|&file| &comparison[file]);
+        let doubtful: Vec<&FileChange> = doubtful.filter(|file| !is_told(file)).collect();
+        findings.extend(doubtful.first().map(|first| {
+            let message = format!(
+                "Could not tell whether the hook {} runs {}, such as this: only a computed import, or a function that it is not seen to call, leads there.",
+                hook.path(),
+                text::counted(doubtful.len(), "changed file"),
+            );
+            Finding::new(Rule::ChangedHook, Severity::Medium, message).at(first.path(), None)
+        }));
     }
-    let hook = evidence.comparison[import.hook].path();
-    changed_script(evidence, file, &format!("which the hook {hook} imports"))
+    findings
+}
+
+fn is_lasting_hook(evidence: Evidence<'_>, file: &FileChange) -> bool {
+    let starts_itself = |side: Side| {
+        file.paths()[side]
+            .is_some_and(|path| ecosystem::self_starter(path, evidence.manifests[side]).is_some())
+    };
+    moment(evidence, file.path()).is_some() || Side::BOTH.into_iter().all(starts_itself)
 }
 
 /// The changed ones, and those that only the old manifest may have kept from running.

@@ -3,8 +3,8 @@
 use super::{Evidence, Finding, Rule, Severity};
 use crate::base::text;
 use crate::code::program::Unparsed;
-use crate::code::{FileType, Magic, Naming, Reach};
-use crate::compare::{CodeFile, FileChange, Opacity, Unread};
+use crate::code::{Exposure, FileType, Magic, Naming};
+use crate::compare::{CodeFile, Comparison, FileChange, Opacity, Unread};
 use crate::ecosystem::manifest::UnreadManifest;
 
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
@@ -23,7 +23,7 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
         findings.extend(of_import(&evidence.comparison[*id], reason));
     }
     for code in &evidence.survey.files {
-        findings.extend(of_unparsed(code, &evidence.comparison[code.id]));
+        findings.extend(of_unparsed(code, evidence.comparison));
     }
     findings
 }
@@ -36,10 +36,11 @@ fn of_import(file: &FileChange, reason: &Unread) -> Option<Finding> {
     Some(Finding::new(Rule::NotInspected, Severity::Medium, message).at(file.path(), None))
 }
 
-fn of_unparsed(code: &CodeFile, file: &FileChange) -> Option<Finding> {
+fn of_unparsed(code: &CodeFile, comparison: &Comparison) -> Option<Finding> {
+    let file = &comparison[code.id];
     let reason = code.unparsed.as_ref()?;
     // Templates and dialects are common, and mostly cannot run as they are.
-    let is_ordinary = *reason == Unparsed::Invalid || code.reach != Reach::Live;
+    let is_ordinary = *reason == Unparsed::Invalid || !comparison.may_be_loaded(code.id);
     let severity = if is_ordinary {
         Severity::Low
     } else {
@@ -97,7 +98,7 @@ fn binary(file: &FileChange, new: &FileType) -> Option<(Severity, String)> {
         (_, Naming::SourceCode) => {
             medium("This file is named like code but holds binary data, so no rule checked it.")
         }
-        _ if new.reach == Reach::Live => {
+        _ if new.exposure == Exposure::Public => {
             medium("The manifest runs this file, but it holds binary data, so no rule checked it.")
         }
         (Some(_), _) => (

@@ -50,6 +50,7 @@ impl FoldCandidate {
     fn read(
         id: FileId,
         file: &FileChange,
+        effects: Pair<Effect>,
         whitespace: Whitespace,
         aside: Option<&AsideLines>,
     ) -> Result<Option<Self>> {
@@ -79,7 +80,7 @@ impl FoldCandidate {
                 .any(|slot| slot.changed_line(Side::Old).is_some()),
             texts,
             slots,
-            effects: Pair::from_fn(|side| Effect::of(file, side)),
+            effects,
         }))
     }
 
@@ -154,15 +155,21 @@ impl Gathered {
     /// Stops at the first file that there is no room for. What a text takes is known only once it is read.
     fn read(&mut self, files: &[FileId], comparison: &Comparison, lens: Lens, aside: &SetAside) {
         let read_batch = |batch: &[FileId]| -> Vec<_> {
-            let read = |&id| {
+            let effects =
+                |&id: &FileId| (id, Pair::from_fn(|side| Effect::of(comparison, id, side)));
+            let read = |(id, effects)| {
                 FoldCandidate::read(
                     id,
                     &comparison.shown(id, lens.presentation),
+                    effects,
                     lens.whitespace,
                     aside.of(id),
                 )
             };
-            batch.par_iter().map(read).collect()
+            Vec::from_iter(batch.iter().map(effects))
+                .into_par_iter()
+                .map(read)
+                .collect()
         };
         let outcomes = files
             .chunks(2 * rayon::current_num_threads())

@@ -18,7 +18,7 @@ use super::aside::SetAside;
 use super::hints::Hints;
 use crate::base::error::Error;
 use crate::base::side::Pair;
-use crate::compare::{Comparison, Content, FileChange, FileId};
+use crate::compare::{Comparison, Content, FileId};
 
 pub struct Repeats {
     /// Those that explain the most code come first.
@@ -85,16 +85,16 @@ fn without_lines(comparison: &Comparison) -> HashMap<FileId, Folds> {
     comparison
         .changed()
         .filter_map(|(id, file)| match file.content {
-            Content::Recompressed if keeps_effect(file) => {
+            Content::Recompressed if keeps_effect(comparison, id) => {
                 Some((id, Folds::settled_as(Settled::Recompressed)))
             }
-            Content::Same if keeps_effect(file) => Some((id, Folds::default())),
+            Content::Same if keeps_effect(comparison, id) => Some((id, Folds::default())),
             _ => None,
         })
         .collect()
 }
 
 /// A new name can make code of a text, or take code out of use.
-fn keeps_effect(file: &FileChange) -> bool {
-    !Pair::from_fn(|side| Effect::of(file, side)).differs()
+fn keeps_effect(comparison: &Comparison, id: FileId) -> bool {
+    !Pair::from_fn(|side| Effect::of(comparison, id, side)).differs()
 }

@@ -1,16 +1,18 @@
 //! Where a line stands. The same text means one thing in a README, and another in code that runs.
 
 use crate::base::side::Side;
-use crate::code::{Kind, Language, SourceText, is_named_as_declarations};
-use crate::compare::FileChange;
+use crate::code::{Kind, Language, SourceText};
+use crate::compare::{Comparison, FileId};
+use crate::index::{Loading, Role};
 
 /// What one version of a file can do, the least first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effect {
+    /// Any text that nothing loads.
     Prose,
     Data,
-    /// Code that does not run when the package is used: tests, examples and declarations.
-    Aside,
+    /// Code that nothing loads, and declarations.
+    NotLoaded,
     Runs,
 }
 
@@ -23,19 +25,23 @@ pub struct Setting {
 }
 
 impl Effect {
-    pub fn of(file: &FileChange, side: Side) -> Self {
-        let (Some(file_type), Some(path)) = (file.types()[side], file.paths()[side]) else {
+    /// This may read the whole package, so it is not for a parallel pass.
+    pub fn of(comparison: &Comparison, id: FileId, side: Side) -> Self {
+        let Some(file_type) = comparison[id].types()[side] else {
             return Effect::Prose;
         };
-        let is_code = file_type.language.is_some();
-        match file_type.kind {
-            _ if is_named_as_declarations(path) => Effect::Aside,
-            _ if is_code && file.is_entry_point() => Effect::Runs,
-            Kind::Tests | Kind::Docs if is_code => Effect::Aside,
-            Kind::Source | Kind::Minified => Effect::Runs,
-            _ if is_code => Effect::Runs,
-            Kind::Docs | Kind::Tests => Effect::Prose,
-            _ => Effect::Data,
+        let index = comparison.index(side);
+        let is_code =
+            file_type.language.is_some() || matches!(file_type.kind, Kind::Source | Kind::Minified);
+        let is_loaded = || index.loading(id) != Loading::NotLoaded;
+        match (index.role(id), is_code) {
+            (Role::Declarations, _) => Effect::NotLoaded,
+            (Role::Public | Role::Data, true) => Effect::Runs,
+            (Role::Public | Role::Data, false) => Effect::Data,
+            (_, true) if is_loaded() => Effect::Runs,
+            (_, true) => Effect::NotLoaded,
+            (_, false) if is_loaded() => Effect::Data,
+            (_, false) => Effect::Prose,
         }
     }
 }
@@ -53,10 +59,12 @@ impl Setting {
         self.effect == Effect::Runs && self.enclosure.is_none()
     }
 
-    /// Whether whoever has read some text here knows what a copy of it does there.
+    /// Whether whoever has read some text here knows what a copy of it does there. In data, place is meaning.
     pub fn vouches_for(self, copy: Setting) -> bool {
         let reads_alike = self.language == copy.language && self.enclosure == copy.enclosure;
-        self.effect >= copy.effect && (copy.effect < Effect::Aside || reads_alike)
+        self.effect >= copy.effect
+            && copy.effect != Effect::Data
+            && (copy.effect < Effect::NotLoaded || reads_alike)
     }
 }
 

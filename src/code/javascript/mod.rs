@@ -1,7 +1,6 @@
 //! JavaScript and TypeScript.
 
 mod interface;
-pub mod locate;
 mod lower;
 pub mod minified;
 mod outline;

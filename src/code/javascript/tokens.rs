@@ -15,7 +15,7 @@ pub fn of(program: &Program<'_>, tokens: &[Token], text: &Text) -> NormalTokens 
     let mut statements = StatementMarker {
         writer: TokenWriter::new(text),
         tokens,
-        idle: trailing_commas(
+        optional: trailing_commas(
             tokens
                 .iter()
                 .map(|token| (token.start() as usize, punctuation(token.kind()))),
@@ -25,7 +25,7 @@ pub fn of(program: &Program<'_>, tokens: &[Token], text: &Text) -> NormalTokens 
     statements.visit_program(program);
     let StatementMarker {
         mut writer,
-        idle,
+        optional,
         attributes,
         ..
     } = statements;
@@ -41,7 +41,7 @@ pub fn of(program: &Program<'_>, tokens: &[Token], text: &Text) -> NormalTokens 
         let bytes = widened(&(token.start()..token.end()));
         let written = &text.as_str()[bytes.clone()];
         match token.kind() {
-            _ if idle.contains(&bytes.start) => writer.optional_token(bytes),
+            _ if optional.contains(&bytes.start) => writer.optional_token(bytes),
             Kind::Str if !attributes.contains(&token.start()) => {
                 writer.token(bytes, &unquoted(written));
             }
@@ -63,7 +63,7 @@ fn punctuation(kind: Kind) -> Punctuation {
 struct StatementMarker<'t> {
     writer: TokenWriter<'t>,
     tokens: &'t [Token],
-    idle: HashSet<usize>,
+    optional: HashSet<usize>,
     /// The strings of JSX, in which a backslash escapes nothing.
     attributes: HashSet<u32>,
 }
@@ -72,7 +72,7 @@ impl<'a> Visit<'a> for StatementMarker<'_> {
     fn visit_statement(&mut self, statement: &Statement<'a>) {
         self.mark(statement.span());
         if matches!(statement, Statement::EmptyStatement(_)) {
-            self.idle.remove(&(statement.span().start as usize));
+            self.optional.remove(&(statement.span().start as usize));
         }
         walk::walk_statement(self, statement);
     }
@@ -100,9 +100,9 @@ impl<'a> Visit<'a> for StatementMarker<'_> {
             AstKind::VariableDeclarator(variable) => variable
                 .init
                 .as_ref()
-                .filter(|value| !is_sequence(value))
+                .filter(|value| can_be_unwrapped(value))
                 .map(GetSpan::span),
-            AstKind::AssignmentExpression(assignment) if !is_sequence(&assignment.right) => {
+            AstKind::AssignmentExpression(assignment) if can_be_unwrapped(&assignment.right) => {
                 Some(assignment.right.span())
             }
             _ => None,
@@ -113,8 +113,13 @@ impl<'a> Visit<'a> for StatementMarker<'_> {
     }
 }
 
-fn is_sequence(value: &Expression<'_>) -> bool {
-    matches!(value, Expression::SequenceExpression(_))
+/// Node finds what CommonJS exports by its spelling, and misses an object or a `require` in parentheses.
+fn can_be_unwrapped(value: &Expression<'_>) -> bool {
+    match value {
+        Expression::SequenceExpression(_) | Expression::ObjectExpression(_) => false,
+        Expression::CallExpression(call) => !call.callee.is_identifier_reference(),
+        _ => true,
+    }
 }
 
 impl StatementMarker<'_> {
@@ -126,7 +131,7 @@ impl StatementMarker<'_> {
     fn mark(&mut self, statement: Span) {
         self.writer.statement(statement.start as usize, 0);
         let last = self.tokens[..self.position(statement.end)].last();
-        self.idle.extend(
+        self.optional.extend(
             last.filter(|last| last.kind() == Kind::Semicolon)
                 .map(|last| last.start() as usize),
         );
@@ -138,7 +143,7 @@ impl StatementMarker<'_> {
             self.tokens.get(self.position(inside.end)),
         ) && (before.kind(), after.kind()) == (Kind::LParen, Kind::RParen)
         {
-            self.idle
+            self.optional
                 .extend([before.start() as usize, after.start() as usize]);
         }
     }

@@ -19,6 +19,7 @@ pub struct Links {
     inflows: Vec<SmallVec<[Inflow; 2]>>,
     /// By word, for the names that are assigned to, but declared nowhere.
     undeclared: Vec<Option<VariableId>>,
+    parameters: HashSet<u32>,
 }
 
 /// A call of a function that is written in this file.
@@ -33,7 +34,13 @@ impl Links {
         let mut links = Links {
             inflows: vec![SmallVec::new(); graph.variable_count as usize],
             undeclared: vec![None; meanings.len()],
+            parameters: HashSet::default(),
         };
+        let functions = (0..graph.nodes.len() as u32).map(NodeId);
+        for &parameter in functions.flat_map(|id| parameters(graph, id)) {
+            let variable = links.variable(graph.node(parameter));
+            links.parameters.extend(variable.map(|it| it.0));
+        }
         for &(target, value) in &graph.assignments {
             links.add(graph, target, Inflow::Value(value));
         }
@@ -77,7 +84,20 @@ impl Links {
         self.undeclared[word.0 as usize]
     }
 
-    fn variable(&self, node: Node) -> Option<VariableId> {
+    /// Whether it only ever holds the one value that is assigned to it.
+    pub fn is_fixed(&self, variable: VariableId) -> bool {
+        self.inflows(variable).len() == 1 && !self.parameters.contains(&variable.0)
+    }
+
+    /// Those of the function that a node is, or names.
+    pub fn parameters_of(&self, graph: &Graph, value: NodeId) -> Vec<VariableId> {
+        let function = self.only_function(graph, value).unwrap_or(value);
+        let all = parameters(graph, function).iter();
+        all.filter_map(|&it| self.variable(graph.node(it)))
+            .collect()
+    }
+
+    pub fn variable(&self, node: Node) -> Option<VariableId> {
         match node {
             Node::Temporary(variable) | Node::Declared { variable, .. } => Some(variable),
             Node::Name { word, .. } => self.undeclared(word),

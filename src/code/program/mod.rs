@@ -1,15 +1,19 @@
 //! What a file's code uses and imports, in the same terms for every language. A language lowers its syntax
 //! to a `Graph` of values, and `resolve` follows that graph against the language's table of names.
 
+mod flow;
 mod graph;
 mod links;
 mod names;
 mod resolve;
+mod sign;
 mod uses;
 
+pub use flow::{Flow, FlowEnd, FlowStart, Imported};
 pub use graph::{Graph, NodeId, ScopeKind, Visibility};
 pub use names::Names;
-pub use uses::{Import, Program, Sign, Unparsed, Use};
+pub use sign::{Sign, Use};
+pub use uses::{HOLE, Program, Unparsed};
 
 impl Program {
     /// `lower` adds the values of `text` to the graph.

@@ -4,6 +4,12 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::flow::Flow;
+use super::sign::Use;
+
+/// Stands for an unknown part of a string. No path can hold it.
+pub const HOLE: char = '\0';
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Program {
     /// In the order of the text.
@@ -11,57 +17,18 @@ pub struct Program {
     pub imports: Vec<Import>,
     /// The bytes of the strings that are run, as code or as a command. In order, and apart.
     pub scripts: Vec<Range<usize>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Sign {
-    Network,
-    Process,
-    Eval,
-    /// Also decrypting and decompressing.
-    Decode,
-    /// Writing, moving or deleting a file.
-    Files,
-    /// One variable of the environment.
-    Variable,
-    /// A variable with a secret's name.
-    Secret,
-    /// The path of a file of credentials.
-    Credentials,
-    /// The whole environment.
-    Environment,
-    Native,
-    Unsafe,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Use {
-    pub sign: Sign,
-    /// What it refers to, however it was spelled: `subprocess.run`.
-    pub name: String,
-    pub offset: usize,
-    /// For an eval or a process: the decode or download whose result it is given.
-    pub fed_by: Option<Box<Use>>,
-}
-
-impl Use {
-    pub fn new(sign: Sign, name: impl Into<String>, offset: usize) -> Self {
-        Use {
-            sign,
-            name: name.into(),
-            offset,
-            fed_by: None,
-        }
-    }
+    /// The paths that it makes from its own location, as from `__dirname`. They start in its folder, and may have holes.
+    pub own_paths: Vec<String>,
+    /// Its other strings, a line for each. Those that are put together may have holes.
+    pub strings: String,
+    pub flows: Vec<Flow>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Import {
-    /// As the language writes it.
-    Module(String),
-    /// A computed path, of which only this start is known.
-    Starting(String),
+pub struct Import {
+    /// As the language writes it. A computed one has holes.
+    pub specifier: String,
+    pub offset: usize,
 }
 
 /// Why a file is only scanned as text.

@@ -1,7 +1,7 @@
 //! Python, on ruff's parser.
 
+mod docstrings;
 mod interface;
-pub mod locate;
 mod lower;
 mod references;
 #[cfg(test)]

@@ -1,6 +1,6 @@
 use super::SYNTAX;
 use crate::base::path::EntryPath;
-use crate::code::program::{Import, Program, Unparsed};
+use crate::code::program::{Program, Unparsed};
 
 fn parse(text: &str) -> Result<Program, Unparsed> {
     (SYNTAX.program)(text, &EntryPath::new(b"demo/a.py"))
@@ -168,37 +168,4 @@ fn near_misses_are_no_uses() {
 fn a_call_is_placed_at_its_last_name() {
     let text = "(requests\n  .post(u))";
     assert_eq!(Some(parse(text).unwrap().uses[0].offset), text.find("post"));
-}
-
-#[test]
-fn imports_lead_to_files() {
-    for (importer, code, file) in [
-        ("setup.py", "import demo.a.b", "src/demo/__init__.py"),
-        ("setup.py", "from demo import a", "demo/a.py"),
-        ("tools/run.py", "import helper", "tools/helper.py"),
-        ("demo/a/b.py", "from .. import c", "demo/c/__init__.py"),
-        ("demo/a/b.py", "from . import *", "demo/a/__init__.py"),
-        (
-            "demo-1.data/purelib/demo/a.py",
-            "import demo.b",
-            "demo-1.data/purelib/demo/b.py",
-        ),
-        (
-            "demo/a.py",
-            "importlib.import_module(f'demo.plugins.{name}')",
-            "demo/plugins",
-        ),
-    ] {
-        let importer = EntryPath::new(importer.as_bytes());
-        let imports = parse(code).unwrap().imports;
-        let mut found = imports
-            .iter()
-            .flat_map(|import| super::locate::paths(&importer, import));
-        assert!(found.any(|path| path.text() == file), "{code}");
-    }
-    let outside = Import::Module("...a".to_owned());
-    assert_eq!(
-        super::locate::paths(&EntryPath::new(b"demo/a.py"), &outside).len(),
-        0
-    );
 }

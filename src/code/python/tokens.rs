@@ -1,30 +1,31 @@
 //! Python's tokens, without comments, docstrings, and what a formatter changes.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use foldhash::HashSet;
-use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
+use regex::bytes::Regex;
 use ruff_python_ast::token::{Token, TokenKind};
-use ruff_python_ast::{Expr, ModModule, Stmt};
+use ruff_python_ast::visitor::{self, Visitor};
+use ruff_python_ast::{Expr, ModModule, Pattern, Stmt};
 use ruff_python_parser::Parsed;
 use ruff_text_size::{Ranged, TextRange};
 
-use crate::base::text::Text;
+use super::docstrings;
+use crate::base::text::{Text, pattern};
 use crate::code::program::Unparsed;
 use crate::code::syntax::{
     Docstrings, NormalTokens, Punctuation, TokenWriter, trailing_commas, unquoted,
 };
-
-/// A file that names one of these reads its docstrings, as a grammar or as the help of a command.
-const READERS: [&str; 9] = [
-    "__doc__", "getdoc", "doctest", "docopt", "ply", "yacc", "click", "typer", "fire",
-];
 
 pub fn of(
     module: &Parsed<ModModule>,
     text: &Text,
     readers: Docstrings,
 ) -> Result<NormalTokens, Unparsed> {
+    if has_odd_coding(text) {
+        return Err(Unparsed::Invalid);
+    }
     let mut writer = TokenWriter::new(text);
     let is_spacing = |kind| {
         matches!(
@@ -41,20 +42,27 @@ pub fn of(
         .iter()
         .filter(|token| !is_spacing(token.kind()))
         .partition(|token| token.kind() == TokenKind::Comment);
+    let unread = match readers {
+        Docstrings::Unread => docstrings::unread(module.suite(), &tokens, text.as_str()),
+        Docstrings::Read => HashSet::default(),
+    };
     let mut statements = StatementWriter {
         writer: &mut writer,
         tokens: &tokens,
-        reads_docstrings: readers == Docstrings::Read
-            || tokens.iter().any(|token| {
-                READERS.contains(&text.as_str()[token.range()].trim_matches(['"', '\'']))
-            }),
+        unread: &unread,
         depth: 0,
-        idle: trailing_commas(punctuation(&tokens)),
+        optional: trailing_commas(
+            tokens
+                .iter()
+                .map(|it| (it.start().into(), punctuation(it.kind()))),
+        ),
         docstrings: Vec::new(),
     };
     statements.visit_body(module.suite());
     let StatementWriter {
-        idle, docstrings, ..
+        optional,
+        docstrings,
+        ..
     } = statements;
     for comment in comments {
         writer.comment(comment.range().into());
@@ -68,7 +76,7 @@ pub fn of(
     {
         let written = &text.as_str()[bytes.clone()];
         match kind {
-            _ if idle.contains(&bytes.start) => writer.optional_token(bytes),
+            _ if optional.contains(&bytes.start) => writer.optional_token(bytes),
             TokenKind::String | TokenKind::FStringEnd | TokenKind::TStringEnd => {
                 writer.token(bytes, &unquoted(written));
             }
@@ -76,6 +84,17 @@ pub fn of(
         }
     }
     Ok(writer.finish())
+}
+
+/// Under such a coding, Python may read other characters than these, and so code in what seems a comment.
+fn has_odd_coding(text: &Text) -> bool {
+    static CODING: LazyLock<Regex> = LazyLock::new(|| pattern(r"#.*?coding[:=][ \t]*([-\w.]+)"));
+    static PLAIN: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i)^(utf[-_]?8|(us-)?ascii|latin[-_]?1|iso[-_]8859[-_]\d+)$"));
+    let first_lines = &text.as_str().as_bytes()[..text.offset_of(text.line_count().min(2))];
+    CODING
+        .captures_iter(first_lines)
+        .any(|found| !PLAIN.is_match(&found[1]))
 }
 
 /// An f-string is one token here, since `f"{a = }"` prints its own spaces.
@@ -93,68 +112,72 @@ fn whole_strings<'a>(tokens: &'a [&Token]) -> impl Iterator<Item = (TokenKind, R
     })
 }
 
-/// A round bracket after a value is a call, and a square one a subscript.
-fn punctuation<'a>(tokens: &'a [&Token]) -> impl Iterator<Item = (usize, Punctuation)> + 'a {
-    tokens.iter().enumerate().map(|(position, token)| {
-        let previous = position.checked_sub(1).map(|before| tokens[before].kind());
-        let is_after_name = previous == Some(TokenKind::Name);
-        let is_after_sign = previous.is_some_and(|kind| {
-            matches!(
-                kind,
-                TokenKind::Equal
-                    | TokenKind::Lpar
-                    | TokenKind::Lsqb
-                    | TokenKind::Comma
-                    | TokenKind::Colon
-                    | TokenKind::Return
-                    | TokenKind::In
-            )
-        });
-        let role = match token.kind() {
-            TokenKind::Lpar if is_after_name || previous == Some(TokenKind::Import) => {
-                Punctuation::Opener
-            }
-            TokenKind::Lsqb if is_after_sign => Punctuation::Opener,
-            TokenKind::Lbrace => Punctuation::Opener,
-            TokenKind::Lpar | TokenKind::Lsqb => Punctuation::TupleOpener,
-            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => Punctuation::Closer,
-            TokenKind::Comma => Punctuation::Comma,
-            _ => Punctuation::Other,
-        };
-        (token.start().into(), role)
-    })
+fn punctuation(kind: TokenKind) -> Punctuation {
+    match kind {
+        TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => Punctuation::Opener,
+        TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => Punctuation::Closer,
+        TokenKind::Comma => Punctuation::Comma,
+        _ => Punctuation::Other,
+    }
 }
 
 struct StatementWriter<'a, 't> {
     writer: &'a mut TokenWriter<'t>,
     tokens: &'a [&'a Token],
-    reads_docstrings: bool,
+    /// The docstrings that nothing reads, by their starts.
+    unread: &'a HashSet<usize>,
     depth: usize,
-    idle: HashSet<usize>,
+    optional: HashSet<usize>,
     docstrings: Vec<Range<usize>>,
 }
 
-impl<'s> StatementVisitor<'s> for StatementWriter<'_, '_> {
-    fn visit_stmt(&mut self, statement: &'s Stmt) {
-        if matches!(statement, Stmt::Expr(alone) if alone.value.is_string_literal_expr())
-            && !self.reads_docstrings
+impl<'s> Visitor<'s> for StatementWriter<'_, '_> {
+    fn visit_expr(&mut self, expression: &'s Expr) {
+        if let Expr::Tuple(tuple) = expression
+            && let [only] = &tuple.elts[..]
         {
+            self.keep_comma_after(only.range());
+        }
+        visitor::walk_expr(self, expression);
+    }
+
+    fn visit_pattern(&mut self, pattern: &'s Pattern) {
+        if let Pattern::MatchSequence(sequence) = pattern
+            && let [only] = &sequence.patterns[..]
+        {
+            self.keep_comma_after(only.range());
+        }
+        visitor::walk_pattern(self, pattern);
+    }
+
+    fn visit_stmt(&mut self, statement: &'s Stmt) {
+        if self.unread.contains(&statement.start().into()) {
             self.writer.docstring(statement.range().into());
             self.docstrings.push(statement.range().into());
             return;
         }
         self.writer.statement(statement.start().into(), self.depth);
         self.mark_clauses(statement);
+        self.depth += 1;
+        visitor::walk_stmt(self, statement);
+        self.depth -= 1;
         if let Some(wrapped) = wrappable(statement) {
             self.unwrap(wrapped);
         }
-        self.depth += 1;
-        walk_stmt(self, statement);
-        self.depth -= 1;
     }
 }
 
 impl StatementWriter<'_, '_> {
+    /// That comma alone makes a tuple of one.
+    fn keep_comma_after(&mut self, item: TextRange) {
+        let rest = &self.tokens[self
+            .tokens
+            .partition_point(|token| token.start() < item.end())..];
+        if let Some(comma) = rest.iter().find(|token| token.kind() != TokenKind::Rpar) {
+            self.optional.remove(&comma.start().into());
+        }
+    }
+
     /// Which `if` or `try` a clause belongs to is told by its indentation alone.
     fn mark_clauses(&mut self, statement: &Stmt) {
         let starts: Vec<_> = match statement {
@@ -174,12 +197,12 @@ impl StatementWriter<'_, '_> {
         next += usize::from(
             self.tokens
                 .get(next)
-                .is_some_and(|token| self.idle.contains(&token.start().into())),
+                .is_some_and(|token| self.optional.contains(&token.start().into())),
         );
         if let (Some(before), Some(after)) = (self.tokens[..first].last(), self.tokens.get(next))
             && (before.kind(), after.kind()) == (TokenKind::Lpar, TokenKind::Rpar)
         {
-            self.idle
+            self.optional
                 .extend([before.start(), after.start()].map(usize::from));
         }
     }

@@ -1,10 +1,10 @@
 //! Rust, on rust-analyzer's parser.
 
 mod interface;
-pub mod locate;
 mod lower;
 mod parse;
 mod references;
+pub mod specifier;
 #[cfg(test)]
 mod tests;
 mod tokens;

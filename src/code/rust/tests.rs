@@ -172,39 +172,3 @@ fn near_misses_are_no_uses() {
         ],
     );
 }
-
-#[test]
-fn modules_lead_to_files() {
-    for (importer, code, file) in [
-        ("build.rs", "mod a;", "a.rs"),
-        ("src/lib.rs", "include! { \"../tests/a.rs\" }", "tests/a.rs"),
-        (
-            "src/a/b.rs",
-            "include!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/tests/a.rs\"));",
-            "tests/a.rs",
-        ),
-        ("src/a.rs", "mod b { mod c; }", "src/a/b/c/mod.rs"),
-        (
-            "src/lib.rs",
-            "#[cfg_attr(unix, path = \"../tests/a.rs\")] mod b;",
-            "tests/a.rs",
-        ),
-        (
-            "src/lib.rs",
-            "cfg_if! { if #[cfg(unix)] { pub mod a; } }",
-            "src/a.rs",
-        ),
-        (
-            "src/lib.rs",
-            "include!(concat!(\"../docs/\", \"a.txt\"));",
-            "docs/a.txt",
-        ),
-    ] {
-        let importer = EntryPath::new(importer.as_bytes());
-        let imports = parse(code).unwrap().imports;
-        let mut found = imports
-            .iter()
-            .flat_map(|import| super::locate::paths(&importer, import));
-        assert!(found.any(|path| path.text() == file), "{code}");
-    }
-}

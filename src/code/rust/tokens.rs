@@ -1,5 +1,6 @@
 //! Rust's tokens, without comments and what a formatter changes.
 
+use foldhash::HashSet;
 use ra_ap_syntax::ast::{self, AstToken};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, SyntaxToken, T};
 
@@ -7,21 +8,13 @@ use super::parse::tokens;
 use crate::base::text::Text;
 use crate::code::syntax::{NormalTokens, Punctuation, TokenWriter, trailing_commas};
 
-/// A file that names one of these has macros that turn its documentation into help, messages or schemas.
-const READERS: [&str; 12] = [
-    "clap",
-    "structopt",
-    "argh",
-    "displaydoc",
-    "schemars",
-    "JsonSchema",
-    "utoipa",
-    "pyo3",
-    "pyclass",
-    "pyfunction",
-    "EnumMessage",
-    "async_graphql",
-];
+/// The attributes and derives that are known to run no macro which reads documentation. Others turn it into help,
+/// messages or schemas.
+const PLAIN_ATTRIBUTES: &str = "allow automatically_derived cfg cfg_attr clippy cold deny deprecated derive doc error expect \
+    export_name feature forbid ignore inline link link_name macro_export macro_use must_use no_mangle no_std non_exhaustive path \
+    recursion_limit repr rustfmt serde should_panic target_feature test track_caller unsafe warn";
+const PLAIN_DERIVES: &str =
+    "Clone Copy Debug Default Deserialize Eq Error Hash Ord PartialEq PartialOrd Serialize";
 
 pub fn of(tree: &SyntaxNode, text: &Text) -> NormalTokens {
     let mut writer = TokenWriter::new(text);
@@ -38,18 +31,31 @@ pub fn of(tree: &SyntaxNode, text: &Text) -> NormalTokens {
         }
     }
     let all: Vec<SyntaxToken> = tokens(tree).collect();
-    let reads_documentation = all.iter().any(|token| READERS.contains(&token.text()))
-        || text.as_str().contains("#[doc = $");
+    let is_expanded = |node: &SyntaxNode| {
+        node.children()
+            .filter_map(ast::Attr::cast)
+            .any(|it| may_run_macro(&it))
+    };
+    let expanded: HashSet<SyntaxNode> = tree
+        .descendants()
+        .filter(|it| ast::Item::can_cast(it.kind()) && is_expanded(it))
+        .collect();
+    let is_read = |comment: &SyntaxToken| {
+        is_in_macro(comment)
+            || comment
+                .parent_ancestors()
+                .any(|outer| expanded.contains(&outer))
+    };
     let code = all.iter().filter(|token| !token.kind().is_trivia());
-    let idle =
+    let optional =
         trailing_commas(code.map(|token| (token.text_range().start().into(), punctuation(token))));
     for (position, token) in all.iter().enumerate() {
         let bytes: std::ops::Range<usize> = token.text_range().into();
         match ast::Comment::cast(token.clone()) {
             Some(comment) if !comment.is_doc() => writer.comment(bytes),
-            Some(_) if !reads_documentation => writer.docstring(bytes),
+            Some(_) if !is_read(token) => writer.docstring(bytes),
             None if token.kind() == SyntaxKind::WHITESPACE => {}
-            None if idle.contains(&bytes.start) && !is_in_macro(token) => {
+            None if optional.contains(&bytes.start) && !is_in_macro(token) => {
                 writer.optional_token(bytes)
             }
             // A macro gets `&&` as two signs, and can tell whether they touch.
@@ -63,6 +69,30 @@ pub fn of(tree: &SyntaxNode, text: &Text) -> NormalTokens {
         }
     }
     writer.finish()
+}
+
+/// The attribute is named first, and in `cfg_attr` after each comma. A derive is named last in its path.
+fn may_run_macro(attribute: &ast::Attr) -> bool {
+    let is_listed = |list: &str, name: &str| list.split(' ').any(|it| it == name);
+    let all: Vec<SyntaxToken> = tokens(attribute.syntax())
+        .filter(|it| !it.kind().is_trivia())
+        .collect();
+    let mut open: Vec<&str> = Vec::new();
+    all.windows(3).any(|around| {
+        let [before, name, after] = [0, 1, 2].map(|at| around[at].text());
+        match name {
+            "(" => open.push(before),
+            ")" => open.truncate(open.len().saturating_sub(1)),
+            _ => {}
+        }
+        around[1].kind() == SyntaxKind::IDENT
+            && match open.last().copied() {
+                Some("derive") => matches!(after, "," | ")") && !is_listed(PLAIN_DERIVES, name),
+                Some("cfg_attr") => before == "," && !is_listed(PLAIN_ATTRIBUTES, name),
+                None => before == "[" && !is_listed(PLAIN_ATTRIBUTES, name),
+                Some(_) => false,
+            }
+    })
 }
 
 fn is_in_macro(token: &SyntaxToken) -> bool {

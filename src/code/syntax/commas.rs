@@ -15,8 +15,8 @@ pub enum Punctuation {
 
 /// The offsets of those that mean nothing. Comments are not among the tokens.
 pub fn trailing_commas(tokens: impl Iterator<Item = (usize, Punctuation)>) -> HashSet<usize> {
-    let mut idle = HashSet::default();
-    // For each open bracket, how many more commas it needs before a last one is idle.
+    let mut optional = HashSet::default();
+    // For each open bracket, how many more commas it needs before a last one is optional.
     let mut needed: Vec<usize> = Vec::new();
     let mut last_comma = None;
     let mut previous = Punctuation::Opener;
@@ -27,7 +27,7 @@ pub fn trailing_commas(tokens: impl Iterator<Item = (usize, Punctuation)>) -> Ha
             (Punctuation::Opener, _) => needed.push(0),
             (Punctuation::Closer, _) => {
                 needed.pop();
-                idle.extend(before);
+                optional.extend(before);
             }
             (Punctuation::Comma, Some(count @ 1..)) => *count -= 1,
             // After an opener or another comma, it is a hole in an array.
@@ -40,5 +40,5 @@ pub fn trailing_commas(tokens: impl Iterator<Item = (usize, Punctuation)>) -> Ha
         }
         previous = token;
     }
-    idle
+    optional
 }

@@ -121,7 +121,15 @@ impl<'a> TokenWriter<'a> {
     pub fn comment(&mut self, bytes: Range<usize>) {
         let written = &self.text.as_str()[bytes.clone()];
         if DIRECTIVE.is_match(written.as_bytes()) {
-            self.token(bytes, written);
+            // `#!` counts only on the first line, and Python's coding only on the first two.
+            let line = self.text.line_at(bytes.start).min(2);
+            let is_placed = written.starts_with("#!") || written.contains("coding");
+            let place = if is_placed {
+                line.to_string()
+            } else {
+                String::new()
+            };
+            self.token(bytes, &format!("{written}{place}"));
         } else {
             self.mark(bytes, LineFill::Comment);
         }

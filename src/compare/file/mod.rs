@@ -19,6 +19,7 @@ use crate::base::side::{Pair, Side};
 use crate::code::{FileType, Kind};
 use crate::diff::{Edit, LineDiff, Precision, Whitespace};
 use crate::ecosystem::manifest::Manifest;
+use crate::index::Module;
 
 const PAST_UNPACK_LIMIT: &str =
     "the package's gzipped members unpack to more than the limit, which --max-unpacked SIZE raises";
@@ -31,10 +32,10 @@ pub struct FileChange {
     /// The old entry of a file that is on both sides.
     earlier: Option<Arc<Entry>>,
     /// Whether the manifest runs it, as an entry point or from a hook.
-    is_run: Pair<bool>,
+    pub(super) is_run: Pair<bool>,
     is_entry_point: bool,
-    /// Whether users import it, though its folder is named for tests or docs.
-    pub(super) is_importable: bool,
+    /// Whether users import it, though it is named for tests or docs.
+    pub(super) is_public: bool,
     is_gzipped: Pair<bool>,
     has_same_bytes: bool,
     /// Whether it is a member of an inner archive.
@@ -42,6 +43,7 @@ pub struct FileChange {
     pub(super) content_facts: Vec<Fact>,
     /// A file that needed no diff is only typed when that is asked for.
     types: OnceLock<Box<Pair<Option<FileType>>>>,
+    modules: OnceLock<Box<Pair<Module>>>,
     /// Why a later read failed. Whoever asked, the comparison is incomplete from then on.
     late_failure: OnceLock<String>,
 }
@@ -65,12 +67,13 @@ impl FileChange {
             earlier,
             is_run: Pair::default(),
             is_entry_point: false,
-            is_importable: false,
+            is_public: false,
             is_gzipped: Pair::default(),
             has_same_bytes,
             is_inner: false,
             content_facts: Vec::new(),
             types: OnceLock::new(),
+            modules: OnceLock::new(),
             late_failure: OnceLock::new(),
         };
         file.is_entry_point = file
@@ -220,12 +223,20 @@ impl FileChange {
         Pair::new(types.old.as_ref(), types.new.as_ref())
     }
 
+    /// What the parsers have said of one version.
+    pub fn module(&self, side: Side) -> &Module {
+        let modules = self.modules.get_or_init(Box::default);
+        &modules[if self.status == Status::Unchanged {
+            Side::New
+        } else {
+            side
+        }]
+    }
+
     /// The newest version's.
     pub fn kind(&self) -> Kind {
         match self.types().newest() {
-            Some(code) if self.is_importable && code.kind.can_wait() && code.language.is_some() => {
-                Kind::Source
-            }
+            Some(code) if self.is_public && code.language.is_some() => Kind::Source,
             Some(file_type) => file_type.kind,
             None => Kind::Data,
         }

@@ -54,6 +54,7 @@ impl FileChange {
             earlier: self.earlier.clone(),
             content_facts: self.content_facts.clone(),
             types: OnceLock::from(Box::new(types)),
+            modules: OnceLock::new(),
             late_failure: OnceLock::new(),
             ..*self
         }

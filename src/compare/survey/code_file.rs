@@ -3,22 +3,18 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::programs::Programs;
-use super::{dormant, matching, reach};
+use super::matching;
 use crate::base::ranges::merged;
 use crate::base::side::{Pair, Side};
 use crate::code::Parser;
 use crate::code::program::Unparsed;
-use crate::code::{Language, Reach, Site, Usage};
+use crate::code::{Language, Site, Usage};
 use crate::compare::{Comparison, FileChange, FileId, Status, Texts};
 use crate::diff::{Edit, Whitespace};
 
 pub struct CodeFile {
     pub id: FileId,
     pub language: Language,
-    pub reach: Reach,
-    /// Whether it only runs because another file imports it.
-    pub is_woken: bool,
     /// Whether the old version never ran as this one does, so that all of it is new.
     pub is_new_code: bool,
     /// The old one is only filled where it can excuse something.
@@ -31,13 +27,11 @@ pub struct CodeFile {
 }
 
 impl CodeFile {
-    pub(super) fn new(id: FileId, language: Language) -> Self {
+    pub(super) fn new(id: FileId, language: Language, is_new_code: bool) -> Self {
         CodeFile {
             id,
             language,
-            reach: Reach::Live,
-            is_woken: false,
-            is_new_code: false,
+            is_new_code,
             usage: Pair::default(),
             unmatched: Pair::default(),
             unparsed: None,
@@ -56,12 +50,8 @@ impl CodeFile {
         } else {
             Side::New
         };
-        let mut code = CodeFile::new(id, reach::own_language(comparison, file, side)?);
-        code.is_new_code = file.is_new_code();
-        if dormant::is_aside(comparison, file, side) {
-            code.reach = Reach::Aside;
-        }
-        Some(code)
+        let language = comparison.index(side).files.language(id)?;
+        Some(CodeFile::new(id, language, file.is_new_code()))
     }
 
     /// The changed lines, or all lines of new code.
@@ -74,9 +64,9 @@ impl CodeFile {
     }
 
     /// Finds what the new version uses, and if that is anything, what the old one did.
-    pub(super) fn study(&mut self, programs: &Programs<'_>, texts: &Texts) {
-        let edits = self.edits(&programs.comparison[self.id], texts);
-        self.usage.new = match self.parsed(programs, texts, Side::New) {
+    pub(super) fn study(&mut self, file: &FileChange, texts: &Texts) {
+        let edits = self.edits(file, texts);
+        self.usage.new = match self.parsed(file, texts, Side::New) {
             Some(Ok(usage)) => usage,
             outcome => {
                 self.unparsed = outcome.and_then(Result::err);
@@ -84,7 +74,7 @@ impl CodeFile {
             }
         };
         if !self.usage.new.sites.is_empty() {
-            self.study_old(programs, texts);
+            self.study_old(file, texts);
         }
     }
 
@@ -97,25 +87,25 @@ impl CodeFile {
     }
 
     pub(super) fn lacks_old_usage(&self) -> bool {
-        !self.is_old_studied && !self.is_new_code && self.reach == Reach::Live
+        !self.is_old_studied && !self.is_new_code
     }
 
-    pub(super) fn study_old(&mut self, programs: &Programs<'_>, texts: &Texts) {
-        let edits = self.edits(&programs.comparison[self.id], texts);
+    pub(super) fn study_old(&mut self, file: &FileChange, texts: &Texts) {
+        let edits = self.edits(file, texts);
         if !self.is_new_code {
-            self.usage.old = self.old_usage(programs, texts, &edits);
+            self.usage.old = self.old_usage(file, texts, &edits);
         }
         self.unmatched =
             matching::unmatched(self.usage.as_ref().map(|usage| &usage.sites[..]), &edits);
         self.is_old_studied = true;
     }
 
-    fn old_usage(&self, programs: &Programs<'_>, texts: &Texts, edits: &[Edit]) -> Usage {
+    fn old_usage(&self, file: &FileChange, texts: &Texts, edits: &[Edit]) -> Usage {
         // A scan is only comparable with a scan of the same lines.
         let parsed = if self.unparsed.is_some() {
             None
         } else {
-            self.parsed(programs, texts, Side::Old)
+            self.parsed(file, texts, Side::Old)
         };
         let whole = 0..texts.old.line_count();
         match parsed {
@@ -128,18 +118,17 @@ impl CodeFile {
     /// `None` if there is no parser for it.
     fn parsed(
         &self,
-        programs: &Programs<'_>,
+        file: &FileChange,
         texts: &Texts,
         side: Side,
     ) -> Option<Result<Usage, Unparsed>> {
-        let frontend = Parser::of_program(self.language, programs.comparison[self.id].path())?;
-        let text = &texts[side];
-        Some(
-            match programs.parse(self.id, side, frontend, text.as_str()) {
-                Ok(program) => Ok(Usage::parsed(text, self.language, program)),
-                Err(reason) => Err(reason.clone()),
-            },
-        )
+        let parser = Parser::of_program(self.language, file.path())?;
+        let path = file.paths()[side].unwrap_or(file.path());
+        let program = file
+            .module(side)
+            .program(parser, texts[side].as_str(), path);
+        let usage = program.map(|program| Usage::parsed(&texts[side], self.language, program));
+        Some(usage.map_err(Unparsed::clone))
     }
 }
 

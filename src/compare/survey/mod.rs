@@ -1,12 +1,8 @@
-//! The code that a release changes or wakes: whether it can run, and what it uses that it did not use before.
+//! The code that a release changes or newly loads, and what it uses that it did not use before.
 
 mod code_file;
-mod dormant;
-mod imports;
 mod matching;
-mod programs;
-mod reach;
-mod waking;
+mod newly_loaded;
 
 use std::cmp::Reverse;
 
@@ -14,84 +10,81 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 pub use code_file::CodeFile;
-pub use dormant::is_aside;
 
-use self::dormant::Dormant;
-use self::programs::Programs;
-use self::waking::Waking;
 use super::{Comparison, FileId, Status, Unread};
 use crate::base::side::Side;
-
-use crate::code::{Reach, Site, wording};
+use crate::code::program::Unparsed;
+use crate::code::{Site, is_named_as_asset, wording};
 use crate::diff::Whitespace;
+use crate::index::Loading;
 
 pub struct Survey {
-    /// In order of id. Each is changed, or newly imported.
+    /// In order of id. Each is changed, or newly loaded.
     pub files: Vec<CodeFile>,
-    /// The changed files that a lasting hook imports.
-    pub hook_imports: Vec<HookImport>,
     /// The files that code imports and that cannot be read, though their names promise no binary.
     pub unread_imports: Vec<(FileId, Unread)>,
 }
 
-pub struct HookImport {
-    pub file: FileId,
-    /// The file that the manifest runs.
-    pub hook: FileId,
-}
-
 impl Survey {
     pub fn of(comparison: &Comparison) -> Self {
-        let programs = Programs::new(comparison);
-        let dormant = Dormant::of(comparison, Side::New);
-        // First, because what they import tells whether any other file needs to be read.
-        let awake = comparison.changed().filter(|&(id, _)| !dormant.has(id));
-        let awake = study_all(
-            &programs,
-            awake.filter_map(|(id, _)| CodeFile::changed(comparison, id)),
-        );
+        let changed = comparison
+            .changed()
+            .filter_map(|(id, _)| CodeFile::changed(comparison, id));
         let mut survey = Survey {
             // One that cannot be read has its own finding.
-            files: awake.into_iter().flatten().collect(),
-            hook_imports: hook_imports(&programs),
+            files: study_all(comparison, changed)
+                .into_iter()
+                .flatten()
+                .collect(),
             unread_imports: Vec::new(),
         };
-        survey.add_dormant(&programs, &dormant);
+        survey.add_loaded(comparison, newly_loaded::find(comparison));
         survey.files.sort_by_key(|code| code.id);
-        survey.find_losses(&programs);
+        survey.find_losses(comparison);
         survey
     }
 
-    fn add_dormant(&mut self, programs: &Programs<'_>, dormant: &Dormant) {
-        let comparison = programs.comparison;
-        let waking = Waking::of(programs, dormant);
-        let files = comparison.all().filter(|&(id, _)| dormant.has(id));
-        for outcome in study_all(
-            programs,
-            files.filter_map(|(id, _)| waking.code_file(comparison, id)),
-        ) {
+    /// They take the place of what was studied of the same files.
+    fn add_loaded(&mut self, comparison: &Comparison, loaded: Vec<CodeFile>) {
+        let ids: HashSet<FileId> = loaded.iter().map(|code| code.id).collect();
+        self.files.retain(|code| !ids.contains(&code.id));
+        let is_named_as_code = |id| comparison.index(Side::New).files.language(id).is_some();
+        for outcome in study_all(comparison, loaded.into_iter()) {
             match outcome {
-                Ok(mut code) if !waking.is_only_data(comparison, &code) => {
-                    code.is_woken = code.reach == Reach::Live;
-                    self.files.push(code);
-                }
-                Err((id, reason)) if waking.imports_as_code(comparison, id) => {
-                    self.unread_imports.push((id, reason));
-                }
-                _ => {}
+                // Bundlers import style sheets and templates too.
+                Ok(code)
+                    if code.unparsed == Some(Unparsed::Invalid) && !is_named_as_code(code.id) => {}
+                Ok(code) => self.files.push(code),
+                Err((id, _)) if is_named_as_asset(comparison[id].path()) => {}
+                Err(unread) => self.unread_imports.push(unread),
             }
         }
         self.unread_imports.sort_by_key(|&(id, _)| id);
     }
 
-    pub fn live_files(&self) -> impl Iterator<Item = &CodeFile> {
-        self.files.iter().filter(|code| code.reach == Reach::Live)
+    /// The files that gained a use, and can be loaded.
+    pub fn gainers<'a>(&'a self, comparison: &'a Comparison) -> impl Iterator<Item = &'a CodeFile> {
+        let gainers = self
+            .files
+            .iter()
+            .filter(|code| !code.unmatched.new.is_empty());
+        gainers.filter(|code| comparison.may_be_loaded(code.id))
+    }
+
+    /// The files that lost a use, and were surely loaded. What one of them had is not new in another file.
+    pub fn losers<'a>(&'a self, comparison: &'a Comparison) -> impl Iterator<Item = &'a CodeFile> {
+        let losers = self
+            .files
+            .iter()
+            .filter(|code| !code.unmatched.old.is_empty());
+        losers.filter(|code| comparison.index(Side::Old).loading(code.id) == Loading::Loaded)
     }
 
     /// What one file gained may have moved there from any other.
-    fn find_losses(&mut self, programs: &Programs<'_>) {
+    fn find_losses(&mut self, comparison: &Comparison) {
         let gained: Vec<&Site> = self
-            .live_files()
+            .files
+            .iter()
             .flat_map(|code| &code.unmatched.new)
             .collect();
         if gained.is_empty() {
@@ -99,7 +92,8 @@ impl Survey {
         }
         // An alarming pair is known by its names alone. Any other use has only moved if its line has.
         let may_have_pair = self
-            .live_files()
+            .files
+            .iter()
             .any(|code| !code.unmatched.new.is_empty() && code.usage.new.has_pair());
         let wordings: HashSet<Option<u64>> = gained.iter().map(|site| site.wording).collect();
         let unstudied = self
@@ -107,7 +101,7 @@ impl Survey {
             .par_iter_mut()
             .filter(|code| code.lacks_old_usage());
         unstudied.for_each(|code| {
-            let file = &programs.comparison[code.id];
+            let file = &comparison[code.id];
             // What cannot be read excuses nothing, and has its own finding.
             let Ok(texts) = file.read() else { return };
             let mut removed = file
@@ -117,7 +111,7 @@ impl Survey {
             if removed
                 .any(|line| may_have_pair || wordings.contains(&wording(texts.old.line(line))))
             {
-                code.study_old(programs, &texts);
+                code.study_old(file, &texts);
             }
         });
     }
@@ -125,36 +119,25 @@ impl Survey {
 
 /// The largest go first, so that no core is left alone with one at the end.
 fn study_all(
-    programs: &Programs<'_>,
+    comparison: &Comparison,
     files: impl Iterator<Item = CodeFile>,
 ) -> Vec<Result<CodeFile, (FileId, Unread)>> {
     let mut files: Vec<CodeFile> = files.collect();
-    files.sort_by_key(|code| Reverse(programs.comparison[code.id].weight()));
+    files.sort_by_key(|code| Reverse(comparison[code.id].weight()));
     files
         .into_iter()
         .par_bridge()
-        .map(|code| studied(programs, code))
+        .map(|code| studied(comparison, code))
         .collect()
 }
 
-fn studied(programs: &Programs<'_>, mut code: CodeFile) -> Result<CodeFile, (FileId, Unread)> {
-    let file = &programs.comparison[code.id];
+fn studied(comparison: &Comparison, mut code: CodeFile) -> Result<CodeFile, (FileId, Unread)> {
+    let file = &comparison[code.id];
     if file.status != Status::Deleted {
         let texts = file
             .read_side(Side::New)
             .map_err(|reason| (code.id, reason))?;
-        code.study(programs, &texts);
+        code.study(file, &texts);
     }
     Ok(code)
-}
-
-fn hook_imports(programs: &Programs<'_>) -> Vec<HookImport> {
-    let imported = reach::imported_by_hooks(programs).into_values();
-    imported
-        .filter(|loading| programs.comparison[loading.file].status != Status::Unchanged)
-        .map(|loading| HookImport {
-            file: loading.file,
-            hook: loading.root,
-        })
-        .collect()
 }

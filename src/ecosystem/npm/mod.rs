@@ -4,6 +4,8 @@ mod lock;
 mod manifest;
 mod registry;
 
+pub use manifest::json::parse as parse_package_json;
+
 use super::lockfile::{Fields, LockFormat};
 use super::manifest::{Manifest, ManifestFile, Section, names_a_place};
 use super::registry::Registry;

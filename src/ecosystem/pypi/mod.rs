@@ -118,13 +118,6 @@ impl Conventions for Pypi {
         startup::self_starter(path).filter(|_| may_be_python)
     }
 
-    fn is_importable(&self, folder: &EntryPath, package: &Package) -> bool {
-        // All of a wheel is installed, but of an sdist only its packages.
-        let marker = EntryPath::new(&[folder.folder(), b"/__init__.py"].concat());
-        folder.depth() > 1
-            && (package.container == Container::Zip || package.entry(&marker).is_some())
-    }
-
     fn language(&self) -> Option<Language> {
         Some(Language::Python)
     }

@@ -184,7 +184,7 @@ fn a_python_package_s_own_test_folder_is_importable() {
     for (path, severity) in [
         ("x/test/client.py", "high"),
         ("x/tests/test_client.py", "low"),
-        ("tests/client.py", "low"),
+        ("tests/client.py", "high"),
     ] {
         assert_eq!(
             wheel_upgrade(&[(path, "\n")], &[(path, POSTS)]),

@@ -31,6 +31,8 @@ pub struct Ran {
     pub bytes: Vec<u8>,
     pub out: String,
     pub err: String,
+    /// Unless a test says otherwise, it expects success.
+    expected_code: i32,
 }
 
 impl Sandbox {
@@ -142,6 +144,7 @@ fn finish(command: &mut Command) -> Ran {
     assert!(!err.contains("panicked"), "{err}");
     Ran {
         code: output.status.code().expect("it was killed"),
+        expected_code: 0,
         bytes: output.stdout,
         out,
         err,
@@ -152,7 +155,16 @@ impl Ran {
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, code, "\n{}\n{}", self.out, self.err);
-        self
+        Ran {
+            expected_code: code,
+            ..self
+        }
+    }
+
+    #[track_caller]
+    fn exits_as_expected(self) -> Self {
+        let code = self.expected_code;
+        self.exits(code)
     }
 
     #[track_caller]
@@ -170,7 +182,7 @@ impl Ran {
                 self.err
             );
         }
-        self
+        self.exits_as_expected()
     }
 
     #[track_caller]
@@ -183,7 +195,7 @@ impl Ran {
                 self.err
             );
         }
-        self
+        self.exits_as_expected()
     }
 
     #[track_caller]

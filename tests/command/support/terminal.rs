@@ -154,6 +154,14 @@ impl Terminal {
         self
     }
 
+    pub fn is_stopped(&self) -> bool {
+        let id = self.child.process_id().unwrap().to_string();
+        let state = std::process::Command::new("ps")
+            .args(["-o", "stat=", "-p", &id])
+            .output();
+        state.unwrap().stdout.trim_ascii().starts_with(b"T")
+    }
+
     pub fn signal(&mut self, name: &str) -> &mut Self {
         let id = self.child.process_id().unwrap().to_string();
         assert!(

@@ -2,16 +2,19 @@
 
 use std::collections::HashMap;
 
-use super::entry_points::{EntryPoints, code_file, types_file};
-use super::files::SourceFiles;
+use super::entry_points::{EntryPoints, script};
+use super::parsed::ParsedFile;
 use crate::analysis::api::namespaces::{ApiItem, Home, ItemId, NameRoute, Namespaces};
-use crate::code::is_named_as_declarations;
+use crate::base::side::Side;
+use crate::code::Language;
 use crate::code::syntax::{Declared, DeclaredKind, Reference};
+use crate::compare::Comparison;
+use crate::index::{FileId, Index};
 
-pub fn load(files: &SourceFiles<'_>) -> Namespaces {
-    let comparison = files.comparison;
-    let own = EntryPoints::of(comparison, files.side);
-    let others = EntryPoints::of(comparison, files.side.other()).all();
+pub fn load(comparison: &Comparison, side: Side) -> Namespaces {
+    let index = comparison.index(side);
+    let own = EntryPoints::of(index);
+    let others = EntryPoints::of(comparison.index(side.other())).all();
     let name = comparison
         .manifests
         .as_ref()
@@ -19,7 +22,7 @@ pub fn load(files: &SourceFiles<'_>) -> Namespaces {
         .newest()
         .unwrap_or_default();
     let mut loader = ScriptLoader {
-        files,
+        index,
         all: Namespaces::default(),
         modules: HashMap::new(),
         waiting: Vec::new(),
@@ -28,22 +31,21 @@ pub fn load(files: &SourceFiles<'_>) -> Namespaces {
         let has_types_too = others
             .get(&subpath)
             .is_none_or(|other| other.types.is_some());
-        let path = entry
+        let file = entry
             .types
-            .clone()
             .filter(|_| has_types_too)
             .or(entry.code)
             .or(entry.types);
-        if let Some(path) = path {
-            let module = loader.module(path);
+        if let Some(file) = file {
+            let module = loader.module(file);
             loader
                 .all
                 .roots
                 .insert(vec![format!("{name}{subpath}")], module);
         }
     }
-    while let Some((id, path)) = loader.waiting.pop() {
-        loader.fill_module(id, &path);
+    while let Some((id, file)) = loader.waiting.pop() {
+        loader.fill_module(id, file);
     }
     let is_dark = |id: &ItemId| loader.all[*id].is_open && loader.all.public_names(*id).len() <= 1;
     loader.all.caveat = if loader.all.roots.is_empty() || loader.all.roots.values().all(is_dark) {
@@ -61,39 +63,37 @@ pub fn load(files: &SourceFiles<'_>) -> Namespaces {
 }
 
 struct ScriptLoader<'a> {
-    files: &'a SourceFiles<'a>,
+    index: Index<'a>,
     all: Namespaces,
-    modules: HashMap<String, ItemId>,
-    waiting: Vec<(ItemId, String)>,
+    modules: HashMap<FileId, ItemId>,
+    waiting: Vec<(ItemId, FileId)>,
 }
 
 /// The file that is being read.
 struct ScriptContext<'a> {
-    path: &'a str,
     home: Home<'a>,
     /// Where a name is sought, the outermost first.
     scopes: Vec<ItemId>,
 }
 
 impl ScriptLoader<'_> {
-    fn module(&mut self, path: String) -> ItemId {
-        *self.modules.entry(path).or_insert_with_key(|path| {
+    fn module(&mut self, file: FileId) -> ItemId {
+        *self.modules.entry(file).or_insert_with(|| {
             let id = self.all.add(ApiItem::opaque());
-            self.waiting.push((id, path.clone()));
+            self.waiting.push((id, file));
             id
         })
     }
 
-    fn fill_module(&mut self, id: ItemId, path: &str) {
-        let Some(parsed) = self.files.parse(path) else {
-            return self.all.unread.push(path.to_owned());
+    fn fill_module(&mut self, id: ItemId, file: FileId) {
+        let Some(parsed) = ParsedFile::of(self.index, file, Language::JavaScript) else {
+            return self.all.unread.push(self.index.path(file).to_string());
         };
-        self.all[id] = ApiItem::of(&parsed.module, parsed.home());
+        self.all[id] = ApiItem::of(parsed.module, parsed.home());
         self.fill(
             id,
-            &parsed.module,
+            parsed.module,
             &mut ScriptContext {
-                path,
                 home: parsed.home(),
                 scopes: Vec::new(),
             },
@@ -148,21 +148,8 @@ impl ScriptLoader<'_> {
                 names: target.path.clone(),
             };
         };
-        let folder = context
-            .path
-            .rsplit_once('/')
-            .map_or("", |(folder, _)| folder);
-        let locate = if is_named_as_declarations(&context.path.into()) {
-            types_file
-        } else {
-            code_file
-        };
-        let path = specifier
-            .starts_with('.')
-            .then(|| locate(self.files, &format!("{folder}/{specifier}")))
-            .flatten();
-        match path {
-            Some(path) => NameRoute::from(Some(self.module(path)), &target.path),
+        match script(self.index, self.index.path(context.home.file), specifier) {
+            Some(file) => NameRoute::from(Some(self.module(file)), &target.path),
             // What another package offers is exported on purpose here, so it starts somewhere that nothing is known of.
             None => NameRoute {
                 starts: vec![self.all.add(ApiItem::opaque())],

@@ -1,14 +1,13 @@
 //! Reads the files of one version into its namespaces. Each language has its own way from a manifest to modules.
 
 mod entry_points;
-mod files;
 mod javascript;
+mod parsed;
 mod python;
 mod rust;
 
 pub use entry_points::EntryPoints;
 
-use self::files::SourceFiles;
 use super::namespaces::Namespaces;
 use crate::base::side::Side;
 use crate::code::Language;
@@ -56,21 +55,20 @@ impl Dialect {
     }
 
     pub fn load(self, comparison: &Comparison, side: Side) -> Namespaces {
-        let files = SourceFiles::new(comparison, side, self.language());
         match self {
-            Dialect::Python => python::load(&files),
-            Dialect::JavaScript => javascript::load(&files),
-            Dialect::Rust => rust::load(&files),
+            Dialect::Python => python::load(comparison, side),
+            Dialect::JavaScript => javascript::load(comparison, side),
+            Dialect::Rust => rust::load(comparison.index(side)),
         }
     }
 
     /// The words by which code imports the old version.
     pub fn import_names(self, comparison: &Comparison) -> Vec<String> {
-        let files = SourceFiles::new(comparison, Side::Old, self.language());
+        let index = comparison.index(Side::Old);
         match self {
-            Dialect::Python => python::top_names(&files),
+            Dialect::Python => python::top_names(index),
             Dialect::JavaScript => Vec::from_iter(comparison.manifests.old.name.clone()),
-            Dialect::Rust => Vec::from_iter(rust::library(&files).map(|(name, _)| name)),
+            Dialect::Rust => Vec::from_iter(rust::library(index).map(|(name, _)| name)),
         }
     }
 }

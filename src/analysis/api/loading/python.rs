@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::files::{ParsedFile, SourceFiles};
+use super::parsed::ParsedFile;
 use crate::analysis::api::namespaces::{ApiItem, Home, ItemId, NameRoute, Namespaces};
+use crate::base::side::Side;
 use crate::base::text;
+use crate::code::Language;
 use crate::code::syntax::{Declared, DeclaredKind, Reference, Visible};
-use crate::compare::Status;
+use crate::compare::{Comparison, Status};
+use crate::index::{FileId, Index, python_module_name};
 
 /// Of more source than this, only the files that changed are read.
 const MOST_SOURCE_BYTES: u64 = 32 << 20;
@@ -44,57 +47,31 @@ const EMPTY_BASES: [&str; 12] = [
 
 type Dotted = Vec<String>;
 
-/// Each with the path of its file.
-fn modules<'a>(files: &'a SourceFiles<'_>) -> BTreeMap<Dotted, &'a str> {
-    let has_layout = files
-        .by_path
-        .keys()
-        .any(|path| path.starts_with("src/") && path.ends_with(".py"))
-        && !files.has("src/__init__.py");
-    let top = if has_layout { "src/" } else { "" };
+/// Where an sdist has its packages in `src`, the rest of it is not shipped.
+fn modules(index: Index<'_>) -> BTreeMap<Dotted, FileId> {
+    let sources = index.inside(&"src".into());
+    let has_layout = sources
+        .iter()
+        .any(|&file| index.path(file).extension() == "py")
+        && index.find(&"src/__init__.py".into()).is_none();
+    let files = if has_layout { sources } else { index.all() };
     let mut modules = BTreeMap::new();
     for extension in EXTENSIONS {
-        for path in files
-            .by_path
-            .keys()
-            .filter(|path| path.rsplit('.').next() == Some(extension))
-        {
-            let installed = path
-                .split_once(".data/purelib/")
-                .or(path.split_once(".data/platlib/"))
-                .map(|(_, rest)| rest);
-            modules.extend(
-                installed
-                    .or(path.strip_prefix(top))
-                    .and_then(dotted)
-                    .map(|name| (name, path.as_str())),
-            );
+        for &file in files {
+            let path = index.path(file).text();
+            if path.rsplit('.').next() == Some(extension)
+                && let Some(name) = python_module_name(index, &path)
+                && !NOT_SHIPPED.contains(&name[0].as_str())
+            {
+                modules.insert(name, file);
+            }
         }
     }
     modules
 }
 
-fn dotted(path: &str) -> Option<Dotted> {
-    let mut words: Dotted = path.split('/').map(str::to_owned).collect();
-    let file_name = words.pop()?;
-    words.extend(
-        file_name
-            .split('.')
-            .next()
-            .filter(|stem| *stem != "__init__")
-            .map(str::to_owned),
-    );
-    let is_word = |word: &String| {
-        !word.starts_with(|first: char| first.is_ascii_digit())
-            && word
-                .chars()
-                .all(|letter| letter.is_alphanumeric() || letter == '_')
-    };
-    (words.iter().all(is_word) && !NOT_SHIPPED.contains(&words.first()?.as_str())).then_some(words)
-}
-
-pub fn top_names(files: &SourceFiles<'_>) -> Vec<String> {
-    let mut names: Vec<String> = modules(files)
+pub fn top_names(index: Index<'_>) -> Vec<String> {
+    let mut names: Vec<String> = modules(index)
         .into_keys()
         .filter(|name| is_public(name))
         .filter_map(|name| name.into_iter().next())
@@ -111,38 +88,41 @@ fn is_public(module: &[String]) -> bool {
     })
 }
 
-pub fn load(files: &SourceFiles<'_>) -> Namespaces {
-    let mut paths = modules(files);
+pub fn load(comparison: &Comparison, side: Side) -> Namespaces {
+    let index = comparison.index(side);
+    let mut paths = modules(index);
     paths.retain(|name, _| !name.iter().any(|word| word == "tests"));
-    let file_at = |path: &str| &files.comparison[files.by_path[path]];
-    let bytes: u64 = files
-        .comparison
+    let bytes: u64 = comparison
         .all()
         .filter(|(_, file)| file.path().bytes().ends_with(b".py"))
         .map(|(_, file)| file.weight() / 2)
         .sum();
     let is_huge = bytes > MOST_SOURCE_BYTES;
-    let is_wanted = |path: &str| {
-        (path.ends_with(".py") || path.ends_with(".pyi"))
-            && !(is_huge && file_at(path).status == Status::Unchanged)
+    let is_wanted = |file: FileId| {
+        matches!(index.path(file).extension().as_str(), "py" | "pyi")
+            && !(is_huge && comparison[file].status == Status::Unchanged)
     };
 
-    let mut loader = PythonLoader::default();
+    let mut loader = PythonLoader {
+        index,
+        all: Namespaces::default(),
+        modules: BTreeMap::new(),
+    };
     for name in paths.keys() {
         loader.add_module(name);
     }
     let (wanted, skipped): (Vec<_>, Vec<_>) =
-        paths.into_iter().partition(|(_, path)| is_wanted(path));
+        paths.into_iter().partition(|&(_, file)| is_wanted(file));
     for (name, _) in skipped {
         loader.all[loader.modules[&name]].is_open = true;
     }
     for batch in wanted.chunks(256) {
-        let parsed: Vec<Option<ParsedFile>> = batch
+        let parsed: Vec<Option<ParsedFile<'_>>> = batch
             .par_iter()
-            .map(|(_, path)| files.parse(path))
+            .map(|&(_, file)| ParsedFile::of(index, file, Language::Python))
             .collect();
-        for ((name, path), parsed) in batch.iter().zip(parsed) {
-            loader.fill_module(name, path, parsed.as_ref());
+        for ((name, file), parsed) in batch.iter().zip(parsed) {
+            loader.fill_module(name, *file, parsed.as_ref());
         }
     }
     loader.all.caveat = is_huge.then(|| {
@@ -154,8 +134,8 @@ pub fn load(files: &SourceFiles<'_>) -> Namespaces {
     loader.all
 }
 
-#[derive(Default)]
-struct PythonLoader {
+struct PythonLoader<'a> {
+    index: Index<'a>,
     all: Namespaces,
     modules: BTreeMap<Dotted, ItemId>,
 }
@@ -164,12 +144,10 @@ struct PythonLoader {
 #[derive(Clone, Copy)]
 struct ModuleContext<'a> {
     id: ItemId,
-    /// What a relative import starts from.
-    package: &'a [String],
     home: Home<'a>,
 }
 
-impl PythonLoader {
+impl PythonLoader<'_> {
     /// With the packages around it, which need no file.
     fn add_module(&mut self, name: &[String]) {
         for end in 1..=name.len() {
@@ -190,26 +168,20 @@ impl PythonLoader {
         }
     }
 
-    fn fill_module(&mut self, name: &[String], path: &str, parsed: Option<&ParsedFile>) {
+    fn fill_module(&mut self, name: &[String], file: FileId, parsed: Option<&ParsedFile<'_>>) {
         let id = self.modules[name];
         let Some(parsed) = parsed else {
             self.all[id].is_open = true;
-            self.all.unread.push(path.to_owned());
+            self.all.unread.push(self.index.path(file).to_string());
             return;
         };
         self.all[id].is_open = parsed.module.is_open;
-        self.all[id].place = ApiItem::of(&parsed.module, parsed.home()).place;
-        let package = if path.contains("/__init__.") {
-            name
-        } else {
-            &name[..name.len() - 1]
-        };
+        self.all[id].place = ApiItem::of(parsed.module, parsed.home()).place;
         self.fill(
             id,
-            &parsed.module,
+            parsed.module,
             ModuleContext {
                 id,
-                package,
                 home: parsed.home(),
             },
         );
@@ -254,16 +226,15 @@ impl PythonLoader {
                 names: target.path.clone(),
             };
         };
-        let absolute = module.trim_start_matches('.');
-        let base = match module.len() - absolute.len() {
-            0 => &[][..],
-            level => &context.package[..context.package.len().saturating_sub(level - 1)],
-        };
-        let words = absolute
-            .split('.')
-            .filter(|word| !word.is_empty())
-            .map(str::to_owned);
-        let name: Dotted = base.iter().cloned().chain(words).collect();
-        NameRoute::from(self.modules.get(&name).copied(), &target.path)
+        let locations = self
+            .index
+            .python_locations(self.index.path(context.home.file), module);
+        let names = locations
+            .iter()
+            .filter_map(|it| python_module_name(self.index, &it.text()));
+        let found = names
+            .filter_map(|name| self.modules.get(&name).copied())
+            .next();
+        NameRoute::from(found, &target.path)
     }
 }

@@ -2,25 +2,29 @@
 
 use foldhash::HashSet;
 
-use super::files::SourceFiles;
+use super::parsed::ParsedFile;
 use crate::analysis::api::namespaces::{ApiItem, Home, ItemId, NameRoute, Namespaces};
+use crate::code::Language;
+use crate::code::rust_specifier::IN_MODULE;
 use crate::code::syntax::{Declared, DeclaredKind, Reference, Visible};
 use crate::ecosystem::manifest::resolved;
+use crate::index::{FileId, Index};
 
 /// The name and the root file of its library, if it has one.
-pub fn library(files: &SourceFiles<'_>) -> Option<(String, String)> {
-    let manifest: toml::Table = files.text("Cargo.toml")?.parse().ok()?;
+pub fn library(index: Index<'_>) -> Option<(String, FileId)> {
+    let text = index.files.text(index.find(&"Cargo.toml".into())?).ok()?;
+    let manifest: toml::Table = text.as_str().parse().ok()?;
     let field = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
     let name = field("lib", "name")
         .or(field("package", "name"))?
         .replace('-', "_");
-    let path = resolved(field("lib", "path").unwrap_or("src/lib.rs")).to_string();
-    files.has(&path).then_some((name, path))
+    let path = resolved(field("lib", "path").unwrap_or("src/lib.rs"));
+    Some((name, index.find(&path)?))
 }
 
-pub fn load(files: &SourceFiles<'_>) -> Namespaces {
+pub fn load(index: Index<'_>) -> Namespaces {
     let mut all = Namespaces::default();
-    let Some((name, path)) = library(files) else {
+    let Some((name, file)) = library(index) else {
         return all;
     };
     let root = all.add(ApiItem::opaque());
@@ -29,22 +33,20 @@ pub fn load(files: &SourceFiles<'_>) -> Namespaces {
         "Names that macros make, and the traits that a type implements, were not compared"
             .to_owned(),
     );
-    let folder = parent(&path).to_owned();
     let mut loader = CrateLoader {
-        files,
+        index,
         all,
         waiting: vec![ModuleFile {
             modules: vec![root],
-            path,
-            path_base: folder.clone(),
-            folder,
+            file,
+            inline: String::new(),
         }],
         implementations: Vec::new(),
         generated: Vec::new(),
     };
     let mut seen = HashSet::default();
     while let Some(file) = loader.waiting.pop() {
-        if seen.insert(file.path.clone()) {
+        if seen.insert(file.file) {
             loader.fill_file(file);
         }
     }
@@ -55,12 +57,8 @@ pub fn load(files: &SourceFiles<'_>) -> Namespaces {
     loader.all
 }
 
-fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
 struct CrateLoader<'a> {
-    files: &'a SourceFiles<'a>,
+    index: Index<'a>,
     all: Namespaces,
     waiting: Vec<ModuleFile>,
     /// Each with the type that it is of.
@@ -73,11 +71,9 @@ struct CrateLoader<'a> {
 struct ModuleFile {
     /// From the crate's root to the module itself.
     modules: Vec<ItemId>,
-    path: String,
-    /// Where the files of its own modules lie.
-    folder: String,
-    /// What a `#[path]` starts from.
-    path_base: String,
+    file: FileId,
+    /// The modules around this place in the file, each with a slash.
+    inline: String,
 }
 
 impl ModuleFile {
@@ -109,11 +105,11 @@ impl ModuleFile {
 
 impl CrateLoader<'_> {
     fn fill_file(&mut self, file: ModuleFile) {
-        let Some(parsed) = self.files.parse(&file.path) else {
-            return self.all.unread.push(file.path);
+        let Some(parsed) = ParsedFile::of(self.index, file.file, Language::Rust) else {
+            return self.all.unread.push(self.index.path(file.file).to_string());
         };
         self.all[file.own()].is_open = false;
-        self.fill(file.own(), &parsed.module, &file, parsed.home());
+        self.fill(file.own(), parsed.module, &file, parsed.home());
     }
 
     fn fill(&mut self, owner: ItemId, declared: &Declared, file: &ModuleFile, home: Home<'_>) {
@@ -160,18 +156,25 @@ impl CrateLoader<'_> {
     /// What a build script writes is not in the package, so the module may then have any name.
     fn include(&mut self, target: &Reference, outer: &ModuleFile) {
         let written = target.module.as_deref().unwrap_or_default();
-        let path = resolved(&format!("{}/{written}", parent(&outer.path))).to_string();
-        if self.files.has(&path) {
-            let folder = parent(&path).to_owned();
-            self.waiting.push(ModuleFile {
-                modules: outer.modules.clone(),
-                path,
-                path_base: folder.clone(),
-                folder,
-            });
-        } else {
+        if !self.queue(written, outer, outer.modules.clone()) {
             self.generated.push(outer.own());
         }
+    }
+
+    /// False if the package lacks the file.
+    fn queue(&mut self, specifier: &str, outer: &ModuleFile, modules: Vec<ItemId>) -> bool {
+        let importer = self.index.path(outer.file);
+        let file = self
+            .index
+            .resolve(importer, Language::Rust, specifier)
+            .module();
+        let inline = String::new();
+        self.waiting.extend(file.map(|file| ModuleFile {
+            modules,
+            file,
+            inline,
+        }));
+        file.is_some()
     }
 
     /// One that is declared again for another platform takes in both.
@@ -189,29 +192,23 @@ impl CrateLoader<'_> {
             .insert(declared.name.clone(), id);
         let mut inner = outer.clone();
         inner.modules.push(id);
-        inner.folder = resolved(&format!("{}/{}", outer.folder, declared.name)).to_string();
         if declared.kind == DeclaredKind::Module {
-            inner.path_base.clone_from(&inner.folder);
+            inner.inline.extend([&declared.name, "/"]);
             return self.fill(id, declared, &inner, home);
         }
-        if let Some(written) = declared
-            .target
-            .as_ref()
-            .and_then(|target| target.module.as_ref())
-        {
-            inner.path = resolved(&format!("{}/{written}", outer.path_base)).to_string();
-            inner.folder = parent(&inner.path).to_owned();
-        } else {
-            let beside = format!("{}.rs", inner.folder);
-            inner.path = if self.files.has(&beside) {
-                beside
-            } else {
-                format!("{}/mod.rs", inner.folder)
-            };
-        }
-        inner.path_base = parent(&inner.path).to_owned();
+        let stated = declared.target.as_ref().and_then(|it| it.module.as_ref());
+        let name = stated.unwrap_or(&declared.name);
         self.all[id].is_open |= known.is_none();
-        self.waiting.push(inner);
+        if !self.queue(
+            &[IN_MODULE, &outer.inline, name].concat(),
+            outer,
+            inner.modules,
+        ) {
+            let importer = self.index.path(outer.file);
+            self.all
+                .unread
+                .push(format!("the module {name} of {importer}"));
+        }
     }
 
     fn attach_implementations(&mut self) {

@@ -1,5 +1,6 @@
 //! Rules that read code.
 
+mod across_files;
 mod hidden;
 mod obfuscation;
 mod pairs;
@@ -12,19 +13,34 @@ use rayon::prelude::*;
 use super::{Evidence, Finding, Rule, Severity, unread};
 use crate::base::ranges::merged;
 use crate::base::side::Side;
-use crate::code::{Language, Reach, Regions};
-use crate::compare::{CodeFile, FileChange, Status, Texts};
+use crate::code::{Language, Regions};
+use crate::compare::{CodeFile, FileChange, FileId, Status, Texts};
 use crate::diff::Edit;
 
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = evidence
+    let comparison = evidence.comparison;
+    let in_file = |surveyed: &CodeFile| {
+        let found = in_text(surveyed, &comparison[surveyed.id]).into_iter();
+        Vec::from_iter(found.map(|finding| (surveyed.id, finding)))
+    };
+    let mut findings: Vec<(FileId, Finding)> = evidence
         .survey
         .files
         .par_iter()
-        .flat_map_iter(|surveyed| in_text(surveyed, &evidence.comparison[surveyed.id]))
+        .flat_map_iter(in_file)
         .collect();
     findings.extend(pairs::find(evidence));
-    findings
+    findings.extend(across_files::find(evidence));
+    // Tests and examples hold odd things on purpose.
+    for (file, finding) in &mut findings {
+        if finding.severity > Severity::Low
+            && finding.rule != Rule::NotInspected
+            && !comparison.may_be_loaded(*file)
+        {
+            finding.severity = Severity::Low;
+        }
+    }
+    findings.into_iter().map(|(_, finding)| finding).collect()
 }
 
 /// What the changed lines look like, whatever they use.
@@ -46,15 +62,6 @@ fn in_text(surveyed: &CodeFile, file: &FileChange) -> Vec<Finding> {
     let mut findings = hidden::find(&code);
     findings.extend(obfuscation::find(&code));
     findings
-}
-
-/// Tests and examples hold odd things on purpose, and do not run when a package is used.
-fn severity_in(surveyed: &CodeFile, severity: Severity) -> Severity {
-    if surveyed.reach == Reach::Live {
-        severity
-    } else {
-        Severity::Low
-    }
 }
 
 /// A file of code, with its texts.
@@ -83,7 +90,7 @@ impl Code<'_> {
 
     fn finding(&self, rule: Rule, severity: Severity, offset: usize, message: &str) -> Finding {
         let line = self.texts.new.line_at(offset);
-        Finding::new(rule, severity_in(self.surveyed, severity), message)
+        Finding::new(rule, severity, message)
             .at(self.file.path(), Some(line))
             .at_byte(offset - self.texts.new.offset_of(line))
     }

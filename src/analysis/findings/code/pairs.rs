@@ -2,14 +2,13 @@
 
 use foldhash::HashSet;
 
-use super::severity_in;
 use crate::analysis::findings::{Evidence, Finding, Rule, Severity};
 use crate::base::limits;
 use crate::base::side::{Pair, Side};
 use crate::base::tally::Tally;
 use crate::code::program::Sign;
 use crate::code::{Site, Usage};
-use crate::compare::{CodeFile, FileChange};
+use crate::compare::{CodeFile, FileChange, FileId};
 
 /// The most telling comes first.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -35,15 +34,21 @@ struct PairShape<'a> {
     danger: &'a str,
 }
 
-pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
+pub fn find(evidence: Evidence<'_>) -> Vec<(FileId, Finding)> {
     let finder_for = |code| PairFinder {
         code,
         file: &evidence.comparison[code.id],
     };
     // Code that only moved to another file, as it does between the chunks of a bundle, is not new.
-    let lost = evidence
+    let had_pair = evidence
         .survey
-        .live_files()
+        .files
+        .iter()
+        .any(|code| code.usage.old.has_pair());
+    let losers = had_pair.then(|| evidence.survey.losers(evidence.comparison));
+    let lost = losers
+        .into_iter()
+        .flatten()
         .flat_map(|code| finder_for(code).surplus(Side::Old));
     let mut moved: Tally<PairShape<'_>> = lost.map(Joined::shape).collect();
     let mut findings = Vec::new();
@@ -54,20 +59,23 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
             let &Site { line, byte, .. } = finder.site_of(pair);
             let rule = pair.rule();
             if !moved.try_take(&pair.shape()) && reported.insert((rule, line)) {
-                let severity = if rule == Rule::EncodedPayload {
-                    Severity::High
-                } else {
-                    evidence.severity_of_new()
-                };
-                findings.push(
-                    Finding::new(rule, severity_in(code, severity), pair.message())
-                        .at(finder.file.path(), Some(line))
-                        .at_byte(byte),
-                );
+                let finding = Finding::new(rule, severity(evidence, rule), pair.message());
+                findings.push((
+                    code.id,
+                    finding.at(finder.file.path(), Some(line)).at_byte(byte),
+                ));
             }
         }
     }
     findings
+}
+
+pub(super) fn severity(evidence: Evidence<'_>, rule: Rule) -> Severity {
+    if rule == Rule::EncodedPayload {
+        Severity::High
+    } else {
+        evidence.severity_of_new()
+    }
 }
 
 #[derive(Clone, Copy)]

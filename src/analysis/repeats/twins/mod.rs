@@ -3,6 +3,7 @@
 
 mod blocks;
 mod definitions;
+mod meanings;
 mod moves;
 
 use std::cmp::Reverse;
@@ -70,6 +71,7 @@ pub fn fold(
         std::mem::take(&mut finder.moves),
         candidates,
         &finder.definitions,
+        comparison,
     ) {
         finder.join(echo);
     }
@@ -225,7 +227,7 @@ impl TwinFinder<'_> {
 
     fn has_free_order(&self, echo: Echo) -> bool {
         let is_free = |at: CandidateLine| {
-            self.candidates[at.candidate].effects[at.side] < Effect::Aside
+            self.candidates[at.candidate].effects[at.side] < Effect::NotLoaded
                 || self.definitions[at.candidate][at.side].fill(at.line..at.line + echo.length)
         };
         is_free(echo.source) && is_free(echo.added)

@@ -4,10 +4,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::blocks::{CandidateLine, Echo};
 use super::definitions::Definitions;
+use super::meanings::Meanings;
 use crate::analysis::repeats::candidates::FoldCandidate;
 use crate::analysis::repeats::setting::Effect;
 use crate::base::side::{Pair, Side};
 use crate::code::Nesting;
+use crate::compare::Comparison;
 
 /// It is called without being named.
 const MAIN: &str = "main";
@@ -16,6 +18,7 @@ pub fn harmless(
     mut moves: Vec<Echo>,
     candidates: &[FoldCandidate],
     definitions: &[Pair<Definitions<'_>>],
+    comparison: &Comparison,
 ) -> Vec<Echo> {
     let ends = |echo: &Echo| ends_in_code(*echo, candidates);
     let nestings = nestings(
@@ -42,6 +45,13 @@ pub fn harmless(
                     )
             })
     });
+    let mut meanings = Meanings::new(comparison);
+    moves.retain(|echo| {
+        let taker = &candidates[echo.added.candidate];
+        let files = Pair::new(candidates[echo.source.candidate].id, taker.id);
+        let lines = echo.added.line..echo.added.line + echo.length;
+        taker.effects.new != Effect::Runs || meanings.are_kept(files, &taker.texts.new, lines)
+    });
     moves
 }
 
@@ -64,7 +74,7 @@ fn displaces_nothing(
 /// Where the block's first line that is not blank was, and where it is. `None` outside code.
 fn ends_in_code(echo: Echo, candidates: &[FoldCandidate]) -> Option<[CandidateLine; 2]> {
     let file = &candidates[echo.added.candidate];
-    if file.effects.new < Effect::Aside {
+    if file.effects.new < Effect::NotLoaded {
         return None;
     }
     let is_written = |further: &u32| {

@@ -2,8 +2,8 @@
 
 use oxc_ast::ast::{
     ArrayExpression, ArrayExpressionElement, BinaryExpression, ChainElement, ConditionalExpression,
-    Expression, LogicalExpression, ObjectExpression, ObjectPropertyKind, SequenceExpression,
-    SpreadElement, StringLiteral, TemplateLiteral,
+    Expression, LogicalExpression, ObjectExpression, ObjectPropertyKind, PropertyKey,
+    SequenceExpression, SpreadElement, StringLiteral, TemplateLiteral,
 };
 use oxc_ast_visit::{VisitJs, walk_js};
 use oxc_syntax::operator::{BinaryOperator, LogicalOperator};
@@ -115,12 +115,17 @@ impl<'a> Lowering<'a, '_> {
 
     fn object(&mut self, object: &ObjectExpression<'a>) -> NodeId {
         let start = self.operands.len();
+        let mut members = Vec::new();
         for property in &object.properties {
             match property {
                 ObjectPropertyKind::SpreadProperty(spread) => self.push_value(&spread.argument),
                 ObjectPropertyKind::ObjectProperty(property) => {
                     self.visit_property_key(&property.key);
-                    self.push_value(&property.value);
+                    let value = self.value(&property.value);
+                    self.operands.push(value);
+                    if let PropertyKey::StaticIdentifier(name) = &property.key {
+                        members.push((name.name.as_str(), value));
+                    }
                     if property.value.is_function()
                         && let Some(key) = property.key.static_name()
                     {
@@ -129,7 +134,9 @@ impl<'a> Lowering<'a, '_> {
                 }
             }
         }
-        self.gather(start, Graph::derived)
+        let value = self.gather(start, Graph::derived);
+        self.last_object = (value, members);
+        value
     }
 
     /// A chain nests at its start, so it is walked from its end, in a loop. Only `+` hands its operands on.

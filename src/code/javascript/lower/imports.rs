@@ -1,8 +1,8 @@
 //! The declarations that load a module. Those that only name types load nothing.
 
 use oxc_ast::ast::{
-    ImportDeclaration, ImportDeclarationSpecifier, ImportOrExportKind, StringLiteral,
-    TSImportEqualsDeclaration, TSModuleReference, TSQualifiedName, TSTypeName,
+    ImportDeclaration, ImportDeclarationSpecifier, StringLiteral, TSImportEqualsDeclaration,
+    TSModuleReference, TSQualifiedName, TSTypeName,
 };
 
 use super::Lowering;
@@ -30,12 +30,6 @@ impl<'a> Lowering<'a, '_> {
             };
             let variable = self.declared(&local.name, Visibility::Block, local.span.start);
             self.graph.assign(variable, value);
-        }
-    }
-
-    pub(super) fn re_export(&mut self, source: &StringLiteral<'a>, kind: ImportOrExportKind) {
-        if kind.is_value() {
-            self.module(source);
         }
     }
 
@@ -69,7 +63,7 @@ impl<'a> Lowering<'a, '_> {
             .member(object, &name.right.name, name.right.span.start)
     }
 
-    fn module(&mut self, source: &StringLiteral<'a>) -> NodeId {
+    pub(super) fn module(&mut self, source: &StringLiteral<'a>) -> NodeId {
         let specifier = self.string(source);
         self.graph.module(specifier, source.span.start)
     }

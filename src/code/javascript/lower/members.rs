@@ -58,8 +58,13 @@ impl<'a> Lowering<'a, '_> {
         let name = member_name(member);
         let object = self.value(member.object());
         self.optional_value(computed_key(member));
-        if name == Some("exports") {
-            self.last_export = value;
+        match name {
+            Some("exports") => {
+                self.last_export = value;
+                self.export_whole(value);
+            }
+            Some(name) if is_exports(member.object()) => self.export(name, value),
+            _ => {}
         }
         let Some((holder, name)) = Holder::of(member.object()).zip(name) else {
             let filled = self.graph.derived(&[value]);
@@ -99,10 +104,16 @@ impl<'a> Lowering<'a, '_> {
     }
 }
 
+/// `exports` or `module.exports`
+fn is_exports(object: &Expression<'_>) -> bool {
+    object.is_specific_id("exports") || object.is_specific_member_access("module", "exports")
+}
+
 /// The global that a member is another way to write.
 fn global_behind(object: &Expression<'_>, name: &str) -> Option<&'static str> {
     match (object, name) {
         (Expression::ImportMeta(_), "dirname" | "dir") => Some("__dirname"),
+        (Expression::ImportMeta(_), "url" | "filename") => Some("__filename"),
         (Expression::ImportMeta(_), "require") => Some("require"),
         (_, "constructor") if is_surely_function(object) => Some("Function"),
         _ => None,

@@ -3,6 +3,7 @@
 
 mod bundles;
 mod calls;
+mod exports;
 mod expressions;
 mod functions;
 mod imports;
@@ -18,7 +19,7 @@ use oxc_ast_visit::VisitJs;
 use crate::code::program::{Graph, NodeId, Visibility};
 
 /// Wrappers and shims declare these only to supply what Node does.
-const SUPPLIED_NAMES: [&str; 2] = ["require", "__dirname"];
+const SUPPLIED_NAMES: [&str; 3] = ["require", "__dirname", "__filename"];
 
 pub fn program(program: &Program<'_>, graph: &mut Graph) {
     let mut lowering = Lowering {
@@ -27,6 +28,7 @@ pub fn program(program: &Program<'_>, graph: &mut Graph) {
         returned: Vec::new(),
         promises: Vec::new(),
         last_export: NodeId::UNKNOWN,
+        last_object: (NodeId::UNKNOWN, Vec::new()),
         this_depth: 0,
         spelling: String::new(),
     };
@@ -43,6 +45,8 @@ struct Lowering<'a, 'g> {
     promises: Vec<(&'a str, NodeId)>,
     /// What was last assigned to a member named `exports`.
     last_export: NodeId,
+    /// The object that was last written out, with its named members.
+    last_object: (NodeId, Vec<(&'a str, NodeId)>),
     /// The enclosing functions and classes that have a `this` of their own.
     this_depth: usize,
     spelling: String,

@@ -121,13 +121,14 @@ impl<'a> VisitJs<'a> for Lowering<'a, '_> {
     fn visit_module_declaration(&mut self, declaration: &ModuleDeclaration<'a>) {
         match declaration {
             ModuleDeclaration::ImportDeclaration(import) => self.import(import),
-            ModuleDeclaration::ExportAllDeclaration(export) => {
-                self.re_export(&export.source, export.export_kind);
-            }
-            ModuleDeclaration::ExportFromDeclaration(export) => {
-                self.re_export(&export.source, export.export_kind);
-            }
+            ModuleDeclaration::ExportAllDeclaration(export) => self.export_all(export),
+            ModuleDeclaration::ExportFromDeclaration(export) => self.export_from(export),
+            ModuleDeclaration::ExportNamedDeclaration(export) => self.export_named(export),
+            ModuleDeclaration::ExportDefaultDeclaration(export) => self.export_default(export),
             ModuleDeclaration::ExportDeclaration(export) if export.declaration.declare() => {}
+            ModuleDeclaration::ExportDeclaration(export) => {
+                self.export_declared(&export.declaration)
+            }
             _ => walk_js::walk_module_declaration(self, declaration),
         }
     }

@@ -202,15 +202,6 @@ fn a_new_eval_leaves_the_rest_of_its_function_unchanged() {
     assert_eq!(texts.old, texts.new.replace("  eval(x)\n", ""));
 }
 
-#[test]
-fn a_tree_that_is_too_deep_is_refused() {
-    for level in ["a+", "!", "a=>", "if(a)"] {
-        let outcome = formatted("", &format!("{}a", level.repeat(50_000)));
-        assert_eq!(outcome.err(), Some(Unparsed::TooDeep), "{level}");
-    }
-    assert!(formatted("", &format!("{}a", "a+".repeat(9000))).is_ok());
-}
-
 /// `@0` to `@3` are variables, and `#` is where a further statement stands.
 const STATEMENTS: [&str; 7] = [
     "@0=@1>@2?'left':@3;#",

@@ -1,2 +1,1 @@
-mod imports;
 mod uses;

@@ -13,7 +13,8 @@ pub use self::scopes::{ScopeKind, Visibility};
 
 use self::scopes::Scopes;
 use self::words::Words;
-use super::uses::{Import, Sign, Use};
+use super::sign::{Sign, Use};
+use super::uses::Import;
 
 pub struct Graph {
     pub(super) nodes: Vec<Node>,
@@ -22,6 +23,8 @@ pub struct Graph {
     pub(super) assignments: Vec<(NodeId, NodeId)>,
     /// The modules whose names were all imported.
     pub(super) opened: Vec<NodeId>,
+    /// Each name that other files can import, with its value.
+    pub(super) exports: Vec<(Word, NodeId)>,
     pub(super) marks: Vec<Use>,
     pub(super) imports: Vec<Import>,
     pub(super) variable_count: u32,
@@ -42,6 +45,7 @@ impl Graph {
             characters: String::new(),
             assignments: Vec::new(),
             opened: Vec::new(),
+            exports: Vec::new(),
             marks: Vec::new(),
             imports: Vec::new(),
             variable_count: 0,
@@ -107,6 +111,11 @@ impl Graph {
     /// Strings that are joined.
     pub fn concat(&mut self, parts: &[NodeId]) -> NodeId {
         self.combine(parts, Node::Concat)
+    }
+
+    /// A path with steps added, as by Python's `/`.
+    pub fn path(&mut self, steps: &[NodeId]) -> NodeId {
+        self.combine(steps, Node::Path)
     }
 
     /// Any one of several values, as of a conditional.
@@ -177,8 +186,15 @@ impl Graph {
     }
 
     /// A file that runs with this one but gives no value, as Rust's `mod` does.
-    pub fn import(&mut self, specifier: String) {
-        self.imports.push(Import::Module(specifier));
+    pub fn import(&mut self, specifier: String, at: u32) {
+        let offset = at as usize;
+        self.imports.push(Import { specifier, offset });
+    }
+
+    /// An empty name stands for the module as a whole.
+    pub fn export(&mut self, name: &str, value: NodeId) {
+        let name = self.words.number(name);
+        self.exports.push((name, value));
     }
 
     /// A use that is syntax and no name, such as `unsafe`.
@@ -201,6 +217,14 @@ impl Graph {
 
     pub(super) fn node(&self, id: NodeId) -> Node {
         self.nodes[id.0 as usize]
+    }
+
+    /// Without the choices of one around it.
+    pub(super) fn unwrapped(&self, id: NodeId) -> NodeId {
+        match self.node(id) {
+            Node::Either(choices) if let [only] = self.items(choices) => self.unwrapped(*only),
+            _ => id,
+        }
     }
 
     pub(super) fn items(&self, list: NodeList) -> &[NodeId] {

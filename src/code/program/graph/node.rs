@@ -58,6 +58,7 @@ pub enum Node {
         at: u32,
     },
     Concat(NodeList),
+    Path(NodeList),
     Either(NodeList),
     Derived(NodeList),
     Function {
@@ -71,11 +72,7 @@ impl Node {
     pub fn may_be_use(self) -> bool {
         !matches!(
             self,
-            Node::Name { .. }
-                | Node::Declared { .. }
-                | Node::Temporary(_)
-                | Node::Literal(_)
-                | Node::Function { .. }
+            Node::Name { .. } | Node::Declared { .. } | Node::Temporary(_) | Node::Literal(_)
         )
     }
 }

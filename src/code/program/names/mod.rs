@@ -9,7 +9,7 @@ use regex::bytes::Regex;
 use serde::Deserialize;
 
 use self::table::NamesFile;
-use super::uses::Sign;
+use super::sign::Sign;
 use crate::base::text::pattern;
 
 const CALL: &str = "()";
@@ -26,6 +26,8 @@ pub enum Helper {
     Environment,
     /// Returns the module that its first argument names.
     Loader,
+    /// Holds the modules that are loaded already, by name.
+    Modules,
     /// Runs that module on another thread.
     Worker,
     /// Returns the member of its first argument that its second names.
@@ -40,8 +42,24 @@ pub enum Helper {
     Argument,
     /// Joins its arguments with slashes.
     PathJoin,
+    /// Returns the folder of its argument.
+    Parent,
+    /// Returns its first argument as an address, from the folder of its second.
+    Address,
+    /// Returns the content of a file, which goes by the file's name. So what is read and run counts as imported.
+    Reader,
+    /// Takes in a file, from the folder of this one.
+    Includer,
     /// The file's own folder, as a string.
     OwnFolder,
+    /// The file's own path.
+    OwnFile,
+    /// Is, or returns, some path in a package.
+    Resource,
+    /// A network call that writes to the path in its second argument.
+    Download,
+    /// A method that writes to the path which is its object.
+    PathMethod,
 }
 
 /// Calling it is a use, if any constant argument fits the pattern or there is no pattern.
@@ -149,6 +167,11 @@ impl Names {
         self.native_modules
             .as_ref()
             .is_some_and(|native| native.is_match(specifier))
+    }
+
+    /// What a member of a path adds to it, as `parent` adds `..`. A method then adds its arguments.
+    pub fn path_step(&self, member: &str) -> Option<&str> {
+        self.file.path_members.get(member).map(String::as_str)
     }
 
     pub fn member(&self, outer: NameId, word: &str) -> Option<NameId> {

@@ -10,7 +10,7 @@ use super::{
     ANY_OBJECT, CALL, Helper, KnownName, LazyPattern, NameId, Names, SOMETHING, TellingCall,
     WordMeaning, WordRole,
 };
-use crate::code::program::uses::Sign;
+use crate::code::program::sign::Sign;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -21,6 +21,7 @@ pub struct NamesFile {
     same_members: Vec<String>,
     same_methods: Vec<String>,
     collectors: Vec<String>,
+    pub path_members: BTreeMap<String, String>,
     calls: BTreeMap<Sign, Vec<String>>,
     calls_with: Vec<CallsWith>,
     helpers: BTreeMap<Helper, Vec<String>>,

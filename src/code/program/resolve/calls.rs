@@ -1,10 +1,13 @@
 //! What a call does, and what it returns.
 
 use super::Resolver;
+use super::strings::ANY_OWN_PATH;
 use super::value::Inferred;
+use super::written::FileRun;
+use crate::code::program::flow::FlowEnd;
 use crate::code::program::graph::{Node, NodeId};
 use crate::code::program::names::{Helper, LazyPattern, NameId, TellingCall, WordRole};
-use crate::code::program::uses::{Sign, Use};
+use crate::code::program::sign::{Sign, Use};
 
 impl Resolver<'_> {
     pub(super) fn call(&mut self, callee_id: NodeId, arguments: &[NodeId], at: u32) -> Inferred {
@@ -15,19 +18,39 @@ impl Resolver<'_> {
             if let Some(call) = names.call(name)
                 && self.has_argument(arguments, call.argument.as_deref())
             {
-                return self.use_of(call.sign, name, callee, arguments, at);
+                return self.use_of(call.sign, name, callee_id, arguments, at);
             }
             if let Some(helper) = names.helper(name) {
-                return self.help(helper, callee_id, arguments, at);
+                let value = self.help(helper, callee_id, arguments, at);
+                return value.or(Inferred::named(names.result(name)));
             }
         }
-        let derived = callee.derived().or(self.consume_all(arguments));
         let result = callee.name.and_then(|name| names.result(name));
-        let mut value = Inferred::named(result).or(derived);
-        if result.is_none() {
-            value = value.or(self.passed_through(callee_id, callee, arguments));
+        if self.own_path(callee).is_some() {
+            let steps = [&[callee_id], arguments].concat();
+            return self.concat(&steps, "/").or(Inferred::named(result));
         }
-        value
+        // `createRequire` takes the file's own path, and reads nothing there.
+        if result.and_then(|name| names.helper(name)) == Some(Helper::Loader) {
+            return Inferred::named(result);
+        }
+        let given = self.consume_all(arguments);
+        let derived = self.merge(callee.derived(), given);
+        self.note_arguments(callee, arguments, at);
+        self.note_writes(callee, arguments, derived);
+        let value = Inferred::named(result).or(derived);
+        if result.is_some() {
+            return value;
+        }
+        let passed = self.passed_through(callee_id, callee, arguments);
+        // A function's other results may be other strings.
+        self.merge(
+            value,
+            Inferred {
+                is_certain: false,
+                ..passed
+            },
+        )
     }
 
     /// What a function gives back that was there before the call.
@@ -68,8 +91,9 @@ impl Resolver<'_> {
         };
         let first = argument(0);
         let second = argument(1);
+        let first_id = arguments.first().copied().unwrap_or(NodeId::UNKNOWN);
         match helper {
-            Helper::Loader => self.load(first, at),
+            Helper::Loader => self.load(first_id, first, at),
             Helper::Worker => self.start_worker(first, arguments, at),
             Helper::Getter => self.index(first, second, at),
             Helper::Wrapper => first,
@@ -77,8 +101,42 @@ impl Resolver<'_> {
             Helper::Builder => self.object_of(callee).or(self.consume_all(arguments)),
             Helper::Argument => self.extend_command(callee, arguments, at),
             Helper::PathJoin => self.concat(arguments, "/"),
-            Helper::Environment | Helper::OwnFolder => Inferred::default(),
+            Helper::Parent => self.step_from(first, ".."),
+            Helper::Address if self.own_path(second).is_some() => {
+                let folder = self.step_from(second, "..");
+                self.join(&[folder, first], "/").or(first.derived())
+            }
+            Helper::Address => first,
+            Helper::Reader => {
+                self.hand_on(first);
+                Inferred {
+                    is_certain: false,
+                    ..first
+                }
+            }
+            Helper::Includer => {
+                let folder = self.own_location(".", at);
+                let path = self.join(&[folder, first], "/");
+                self.hand_on(path);
+                Inferred::default()
+            }
+            Helper::Resource => self.resource(arguments, at),
+            Helper::Environment | Helper::Modules | Helper::OwnFolder | Helper::OwnFile => {
+                Inferred::default()
+            }
+            Helper::Download | Helper::PathMethod => self.consume_all(arguments),
         }
+    }
+
+    /// The first argument names a package, and the others a file in it.
+    fn resource(&mut self, arguments: &[NodeId], at: u32) -> Inferred {
+        let mut steps = vec![self.own_location(ANY_OWN_PATH, at)];
+        steps.extend(arguments.iter().skip(1).map(|&id| self.infer(id)));
+        let path = self.join(&steps, "/");
+        if steps.len() > 1 {
+            self.hand_on(path);
+        }
+        path
     }
 
     pub(super) fn object_of(&mut self, method: NodeId) -> Inferred {
@@ -105,6 +163,7 @@ impl Resolver<'_> {
             return Inferred::default();
         }
         self.load(
+            arguments.first().copied().unwrap_or(NodeId::UNKNOWN),
             Inferred {
                 source: script.source.filter(|_| is_direct),
                 ..script
@@ -144,11 +203,13 @@ impl Resolver<'_> {
         &mut self,
         sign: Sign,
         name: NameId,
-        callee: Inferred,
+        callee_id: NodeId,
         arguments: &[NodeId],
         at: u32,
     ) -> Inferred {
-        let derived = self.consume_all(arguments).or(callee.derived());
+        let callee = self.infer(callee_id);
+        let given = self.consume_all(arguments);
+        let derived = self.merge(given, callee.derived());
         let result = Inferred::named(self.names.result(name)).or(derived);
         let found = Use::new(sign, self.names.written(name), at as usize);
         match sign {
@@ -163,15 +224,35 @@ impl Resolver<'_> {
             Sign::Eval => match self.looked_up_global(arguments) {
                 Some(global) => global,
                 None => {
+                    self.note_file_run(&found, arguments);
                     self.note_run(found, arguments);
                     result
                 }
             },
             Sign::Process => self.start_command(found, arguments, result),
-            Sign::Network | Sign::Decode => Inferred {
-                source: Some(self.note(found)),
-                ..result
-            },
+            Sign::Network | Sign::Decode => {
+                let value = Inferred {
+                    source: Some(self.note(found)),
+                    ..result
+                };
+                if let (Some(Helper::Download), [_, path, ..]) =
+                    (self.names.helper(name), arguments)
+                {
+                    self.open_file(*path, value.derived());
+                }
+                value
+            }
+            Sign::Files => {
+                self.note(found);
+                let (path, content) = match (self.names.helper(name), self.graph.node(callee_id)) {
+                    (Some(Helper::PathMethod), Node::Member { object, .. }) => (object, arguments),
+                    _ => arguments
+                        .split_first()
+                        .map_or((NodeId::UNKNOWN, arguments), |(path, rest)| (*path, rest)),
+                };
+                let content = self.consume_all(content);
+                result.or(self.open_file(path, content))
+            }
             _ => {
                 self.note(found);
                 result
@@ -195,16 +276,24 @@ impl Resolver<'_> {
     }
 
     pub(super) fn note_run(&mut self, found: Use, code: &[NodeId]) {
-        let source = self.consume_all(code).source;
-        let fed_by = source
-            .and_then(|source| self.program.uses.get(source as usize))
-            .cloned();
+        let given = self.consume_all(code);
+        let fed_by = self.source_of(given);
+        if fed_by.is_none() {
+            self.note_flows(given, &FlowEnd::Run(found.clone()));
+        }
         let fed_by = fed_by.or_else(|| code.iter().find_map(|&id| self.unpacker(id)));
         self.note(Use {
             fed_by: fed_by.map(Box::new),
             ..found
         });
         self.note_scripts(code);
+    }
+
+    pub(super) fn note_file_run(&mut self, found: &Use, paths: &[NodeId]) {
+        self.file_runs.push(FileRun {
+            run: found.clone(),
+            paths: paths.to_vec(),
+        });
     }
 
     /// A function that is written in place and turns a string into the code that is run.
@@ -246,7 +335,9 @@ impl Resolver<'_> {
 
     /// `download().then(eval)` runs what was downloaded, without calling anything by name.
     fn note_handed_over(&mut self, callee: Inferred, arguments: &[NodeId]) {
-        let Some(source) = callee.source else { return };
+        if callee.source.is_none() {
+            return;
+        }
         for &id in arguments {
             if let Some(name) = self.infer(id).name
                 && let Some(TellingCall {
@@ -255,12 +346,7 @@ impl Resolver<'_> {
                 }) = self.names.call(name)
                 && let Some(at) = self.offset(id)
             {
-                let fed_by = self
-                    .program
-                    .uses
-                    .get(source as usize)
-                    .cloned()
-                    .map(Box::new);
+                let fed_by = self.source_of(callee).map(Box::new);
                 self.note(Use {
                     fed_by,
                     ..Use::new(*sign, self.names.written(name), at as usize)

@@ -7,8 +7,9 @@ use regex::bytes::Regex;
 use super::Resolver;
 use super::value::Inferred;
 use crate::base::text::pattern;
+use crate::code::program::flow::FlowEnd;
 use crate::code::program::graph::{Node, NodeId};
-use crate::code::program::uses::{Sign, Use};
+use crate::code::program::sign::{Sign, Use};
 
 impl Resolver<'_> {
     /// A command that is still being built is known by the name of its program, which `result` then carries.
@@ -19,6 +20,8 @@ impl Resolver<'_> {
         result: Inferred,
     ) -> Inferred {
         let (code, data) = arguments.split_at(self.arguments_that_run(arguments));
+        let started = self.words_that_start(arguments);
+        self.note_file_run(&found, &started);
         self.note_run(found, code);
         self.note_scripts(data);
         let program = arguments.first().filter(|_| result.name.is_some());
@@ -37,18 +40,40 @@ impl Resolver<'_> {
     ) -> Inferred {
         let command = self.object_of(method);
         let given = self.consume_all(arguments);
-        let is_run = given.source.is_some()
-            && self
-                .whole_text(command)
-                .is_some_and(|program| is_interpreter(&program));
-        match self.infer(method).name.filter(|_| is_run) {
-            Some(name) => {
-                let found = Use::new(Sign::Process, self.names.written(name), at as usize);
-                self.note_run(found, arguments);
+        let is_run = self
+            .whole_text(command)
+            .is_some_and(|program| is_interpreter(&program));
+        self.note_scripts(arguments);
+        if let Some(name) = self.infer(method).name.filter(|_| is_run) {
+            let found = Use::new(Sign::Process, self.names.written(name), at as usize);
+            self.note_file_run(&found, arguments);
+            match given.source {
+                Some(_) => self.note_run(found, arguments),
+                None => self.note_flows(given, &FlowEnd::Run(found)),
             }
-            None => self.note_scripts(arguments),
         }
         command.or(given)
+    }
+
+    /// The words of a command that may name the file which it starts: the program, and an interpreter's arguments.
+    /// A program that is not known may be an interpreter with its script.
+    fn words_that_start(&mut self, arguments: &[NodeId]) -> Vec<NodeId> {
+        let graph = self.graph;
+        let in_list = |id: &NodeId| match graph.node(*id) {
+            Node::Derived(items) => graph.items(items).to_vec(),
+            _ => vec![*id],
+        };
+        let mut words: Vec<NodeId> = arguments.iter().take(2).flat_map(in_list).collect();
+        let program = words.first().map(|&first| self.infer(first));
+        let known = program.and_then(|program| self.constant_of(program));
+        match known.map(|program| program.start.trim_start()) {
+            Some(command) if is_interpreter(command) => {}
+            // A line such as `tar xf FILE` only hands its file to a program.
+            Some(line) if line.contains(' ') && !line.contains("./") => words.clear(),
+            Some(program) if !program.is_empty() => words.truncate(1),
+            _ => words.truncate(2),
+        }
+        words
     }
 
     /// An interpreter runs what follows its name. Any other program that is named outright is only given data.

@@ -8,7 +8,7 @@ use super::Resolver;
 use super::value::Inferred;
 use crate::base::text::pattern;
 use crate::code::program::names::Helper;
-use crate::code::program::uses::{Sign, Use};
+use crate::code::program::sign::{Sign, Use};
 
 impl Resolver<'_> {
     pub(super) fn is_environment(&self, value: Inferred) -> bool {

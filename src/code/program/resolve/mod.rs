@@ -3,16 +3,23 @@
 mod calls;
 mod commands;
 mod environment;
+mod flows;
+mod imports;
 mod strings;
 mod value;
+mod written;
 
-use std::borrow::Cow;
+use foldhash::{HashMap, HashSet};
 
+use self::flows::{ImportStep, Inputs};
+use self::strings::{ANY_OWN_PATH, OWN_FILE};
 use self::value::{Constant, Inferred, Memo};
+use self::written::{FileRun, WrittenFile};
 use super::graph::{Graph, Node, NodeId, VariableId, Word};
 use super::links::{Inflow, Links};
 use super::names::{Helper, NameId, Names, WordMeaning, WordRole};
-use super::uses::{Import, Program, Sign, Use};
+use super::sign::{Sign, Use};
+use super::uses::Program;
 use crate::base::ranges::{merged, widened};
 
 pub fn program(graph: &Graph, names: &Names) -> Program {
@@ -32,13 +39,22 @@ pub fn program(graph: &Graph, names: &Names) -> Program {
         variables: Memo::new(links.variable_count()),
         constants: Vec::new(),
         opened: Vec::new(),
+        imported: Vec::new(),
+        inputs: Vec::new(),
+        seeds: HashMap::default(),
+        written: Vec::new(),
+        file_runs: Vec::new(),
+        specifiers: HashSet::default(),
         program: Program {
             uses: graph.marks.clone(),
             imports: graph.imports.clone(),
             ..Program::default()
         },
     };
+    resolver.seed_parameters();
     resolver.infer_all();
+    resolver.note_exports();
+    resolver.note_runs_of_written_files();
     resolver.into_program()
 }
 
@@ -54,6 +70,14 @@ struct Resolver<'a> {
     constants: Vec<Constant<'a>>,
     /// The known modules whose names were all imported.
     opened: Vec<NameId>,
+    imported: Vec<ImportStep>,
+    inputs: Vec<Inputs<'a>>,
+    /// By variable, what a parameter gets from other files.
+    seeds: HashMap<u32, Inferred>,
+    written: Vec<WrittenFile>,
+    file_runs: Vec<FileRun>,
+    /// The literals that only name a module.
+    specifiers: HashSet<u32>,
     program: Program,
 }
 
@@ -72,16 +96,37 @@ impl Resolver<'_> {
             self.infer(target);
         }
         for (id, node) in (0..).zip(&graph.nodes) {
-            if node.may_be_use() {
-                self.infer(NodeId(id));
+            match *node {
+                // Its callers may be in other files.
+                Node::Function { result, .. } => {
+                    let result = self.infer(result);
+                    self.hand_on(result);
+                }
+                node if node.may_be_use() => {
+                    self.infer(NodeId(id));
+                }
+                _ => {}
             }
         }
     }
 
     fn into_program(self) -> Program {
         let mut program = self.program;
-        program.uses.sort_by_key(|found| (found.offset, found.sign));
-        program.uses.dedup();
+        // Of one use that was noted twice, the one that is fed stays.
+        program
+            .uses
+            .sort_by_key(|found| (found.offset, found.sign, found.fed_by.is_none()));
+        program.uses.dedup_by(|one, other| {
+            (one.offset, one.sign, &one.name) == (other.offset, other.sign, &other.name)
+        });
+        program.own_paths.sort();
+        program.own_paths.dedup();
+        for (number, literal) in (0..).zip(&self.graph.literals) {
+            if !self.specifiers.contains(&number) {
+                let text = &self.graph.characters[widened(&literal.value)];
+                program.strings.extend([text, "\n"]);
+            }
+        }
         program.imports.sort();
         program.imports.dedup();
         program.scripts.sort_by_key(|script| script.start);
@@ -115,15 +160,12 @@ impl Resolver<'_> {
             }
             Node::Literal(number) => {
                 let literal = &graph.literals[number as usize];
-                self.constant(Constant {
-                    start: Cow::Borrowed(&graph.characters[widened(&literal.value)]),
-                    is_whole: true,
-                    written: widened(&literal.written),
-                })
+                let text = &graph.characters[widened(&literal.value)];
+                self.constant(Constant::whole(text, widened(&literal.written)))
             }
             Node::Module { specifier, at } => {
-                let specifier = self.infer(specifier);
-                self.load(specifier, at)
+                let known = self.infer(specifier);
+                self.load(specifier, known, at)
             }
             Node::Member { object, word, at } => {
                 let object = self.infer(object);
@@ -145,12 +187,11 @@ impl Resolver<'_> {
                 at,
             } => self.call(callee, graph.items(arguments), at),
             Node::Concat(parts) => self.concat(graph.items(parts), ""),
-            Node::Either(choices) => graph
-                .items(choices)
-                .iter()
-                .fold(Inferred::default(), |either, &choice| {
-                    either.or(self.infer(choice))
-                }),
+            Node::Path(steps) => {
+                let path = self.concat(graph.items(steps), "/");
+                path.or(Inferred::named(self.infer(graph.items(steps)[0]).name))
+            }
+            Node::Either(choices) => self.either(graph.items(choices)),
             Node::Derived(sources) => self.consume_all(graph.items(sources)),
             Node::Function { .. } => Inferred {
                 function: Some(id),
@@ -159,22 +200,49 @@ impl Resolver<'_> {
         }
     }
 
+    fn either(&mut self, choices: &[NodeId]) -> Inferred {
+        if let [only] = choices {
+            return self.infer(*only);
+        }
+        let mut either = Inferred::default();
+        for &choice in choices {
+            let value = self.infer(choice);
+            either = self.one_of(either, value);
+        }
+        either
+    }
+
+    /// Only one constant is kept for a value, so a path is not followed further.
+    fn one_of(&mut self, known: Inferred, other: Inferred) -> Inferred {
+        self.hand_on(other);
+        Inferred {
+            is_certain: false,
+            ..self.merge(known, other)
+        }
+    }
+
     fn variable(&mut self, variable: VariableId) -> Inferred {
         if let Some(known) = self.variables.get(variable.0) {
             return known;
         }
-        let mut value = Inferred::default();
+        let is_fixed = self.links.is_fixed(variable);
+        let mut value = self.seeds.get(&variable.0).copied().unwrap_or_default();
         for &inflow in self.links.inflows(variable) {
             // In `x = f(x)`, the second `x` is all that was assigned before.
             self.variables.set(variable.0, value);
-            value = value.or(match inflow {
+            let given = match inflow {
                 Inflow::Value(id) => self.infer(id),
                 Inflow::Item(id) => self.infer(id).derived(),
                 Inflow::Callback(call) => match self.infer(call) {
                     promised if promised.is_module => promised,
                     other => other.derived(),
                 },
-            });
+            };
+            value = if is_fixed {
+                given
+            } else {
+                self.one_of(value, given)
+            };
         }
         self.variables.set(variable.0, value);
         value
@@ -189,71 +257,16 @@ impl Resolver<'_> {
             return Inferred::named(Some(name));
         }
         let name = self.words[word.0 as usize].global;
-        if name.and_then(|name| self.names.helper(name)) == Some(Helper::OwnFolder) {
-            let at = at as usize;
-            return self.constant(Constant {
-                start: Cow::Borrowed("."),
-                is_whole: true,
-                written: at..at,
-            });
-        }
-        Inferred::named(name)
-    }
-
-    fn load(&mut self, specifier: Inferred, at: u32) -> Inferred {
-        let mut module = Inferred {
-            is_module: true,
-            ..Inferred::default()
-        };
-        self.note_inline_module(specifier, at);
-        let Some(Constant {
-            start, is_whole, ..
-        }) = self.constant_of(specifier).cloned()
-        else {
-            return module;
-        };
-        if is_whole {
-            if self.names.is_native_module(&start) {
-                self.note(Use::new(Sign::Native, &*start, at as usize));
-            }
-            module.name = self.names.module(&start);
-            self.program
-                .imports
-                .push(Import::Module(start.into_owned()));
-        } else {
-            self.program
-                .imports
-                .push(Import::Starting(start.into_owned()));
-        }
-        module
-    }
-
-    /// A `data:` address, or a worker's source, is code and not the name of a file.
-    fn note_inline_module(&mut self, specifier: Inferred, at: u32) {
-        let address = self
-            .constant_of(specifier)
-            .map(|constant| &*constant.start)
-            .filter(|start| start.starts_with("data:"));
-        let source = specifier
-            .source
-            .and_then(|source| self.program.uses.get(source as usize));
-        let decode = source
-            .filter(|source| source.sign == Sign::Decode)
-            .cloned()
-            .or_else(|| {
-                let is_encoded = address?.contains(";base64");
-                is_encoded.then(|| Use::new(Sign::Decode, "a base64 address", at as usize))
-            });
-        if address.is_some() || decode.is_some() {
-            self.note(Use {
-                fed_by: decode.map(Box::new),
-                ..Use::new(Sign::Eval, "a module made from a string", at as usize)
-            });
+        match name.and_then(|name| self.names.helper(name)) {
+            Some(Helper::OwnFolder) => self.own_location(".", at),
+            Some(Helper::OwnFile) => self.own_location(OWN_FILE, at),
+            _ => Inferred::named(name),
         }
     }
 
     fn member(&mut self, object: Inferred, word: &str, meaning: WordMeaning, at: u32) -> Inferred {
-        let own = object.name.and_then(|outer| self.names.member(outer, word));
+        let names = self.names;
+        let own = object.name.and_then(|outer| names.member(outer, word));
         if own.is_none() && self.is_environment(object) {
             self.note_variable(object, Some(word), at);
             return Inferred::default();
@@ -261,39 +274,67 @@ impl Resolver<'_> {
         if own.is_none() && meaning.role == WordRole::SameMember {
             return object;
         }
+        let of_any_object = meaning.method_of_any_object;
+        if of_any_object.and_then(|name| names.helper(name)) == Some(Helper::Resource) {
+            return self.own_location(ANY_OWN_PATH, at);
+        }
+        let value = match (
+            self.own_path(object).and(names.path_step(word)),
+            object.imported,
+        ) {
+            (Some(step), _) => self.step_from(object, step),
+            (None, Some(outer)) => self.imported(Some(outer), word).or(object.derived()),
+            (None, None) => {
+                self.hand_on(object);
+                object.derived()
+            }
+        };
         Inferred {
-            name: own.or(meaning.method_of_any_object),
-            ..object.derived()
+            name: own.or(of_any_object),
+            file: object.file,
+            ..value
         }
     }
 
     fn index(&mut self, object: Inferred, key: Inferred, at: u32) -> Inferred {
+        if object.name.and_then(|name| self.names.helper(name)) == Some(Helper::Modules) {
+            return Inferred::named(self.whole_text(key).and_then(|it| self.names.module(&it)));
+        }
         if let Some(word) = self.whole_text(key) {
             return self.member(object, &word, self.names.word(&word), at);
         }
         if self.is_environment(object) {
             self.note_variable(object, None, at);
         }
+        self.hand_on(object);
         object.derived()
     }
 
-    /// For values that are handed on whole, as arguments or items. The environment is then read whole.
+    /// For values that are handed on whole, as arguments or items.
     fn consume_all(&mut self, ids: &[NodeId]) -> Inferred {
         let mut derived = Inferred::default();
         for &id in ids {
-            let value = self.infer(id);
-            if self.is_environment(value)
-                && let (Some(name), Some(at)) = (value.name, self.offset(id))
-            {
-                self.note(Use::new(
-                    Sign::Environment,
-                    self.names.written(name),
-                    at as usize,
-                ));
-            }
-            derived = derived.or(value.derived());
+            let value = self.read_whole(id);
+            self.hand_on(value);
+            derived = self.merge(derived, value.derived());
         }
         derived
+    }
+
+    /// If the value is the environment, that is a use.
+    fn read_whole(&mut self, id: NodeId) -> Inferred {
+        let value = self.infer(id);
+        if self.is_environment(value)
+            && let (Some(name), Some(at)) = (value.name, self.offset(id))
+        {
+            let name = self.names.written(name);
+            self.note(Use::new(Sign::Environment, name, at as usize));
+        }
+        value
+    }
+
+    fn source_of(&self, value: Inferred) -> Option<Use> {
+        self.program.uses.get(value.source? as usize).cloned()
     }
 
     fn offset(&self, id: NodeId) -> Option<u32> {

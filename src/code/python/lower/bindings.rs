@@ -26,6 +26,9 @@ impl<'a> PythonLowering<'a> {
         }
         let variable = self.graph.name(name, from);
         self.graph.assign(variable, value);
+        if self.suite.kind == SuiteKind::Module && self.suite.open_comprehensions == 0 {
+            self.graph.export(name, variable);
+        }
         if self.suite.open_statements > 1 {
             self.uncover_builtin(name, from);
         }
@@ -99,7 +102,7 @@ impl<'a> PythonLowering<'a> {
     pub(super) fn import(&mut self, alias: &Alias) {
         let mut specifier = alias.name.as_str();
         if let (None, Some((package, _))) = (&alias.asname, specifier.split_once('.')) {
-            self.graph.import(specifier.to_owned());
+            self.graph.import(specifier.to_owned(), start(alias));
             specifier = package;
         }
         let module = self.module(specifier, start(alias));
@@ -118,11 +121,13 @@ impl<'a> PythonLowering<'a> {
         for alias in &import.names {
             if alias.name.as_str() == "*" {
                 self.graph.open_module(module);
+                self.graph.export("", module);
                 continue;
             }
             // The name may be a submodule.
             if specifier.len() <= LONGEST_PACKAGE {
-                self.graph.import(format!("{specifier}{dot}{}", alias.name));
+                self.graph
+                    .import(format!("{specifier}{dot}{}", alias.name), start(alias));
             }
             let member = self.graph.member(module, &alias.name, start(alias));
             self.bind(

@@ -3,6 +3,7 @@
 use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{Expr, ExprBinOp, ExprCall, ExprSubscript, Operator};
 
+use super::strings::PERCENT_HOLE;
 use super::{PythonLowering, arguments, end, is_of_self, start};
 use crate::code::program::{Graph, NodeId};
 
@@ -89,11 +90,7 @@ impl<'a> PythonLowering<'a> {
         let object = self.value(&subscript.value);
         let key = self.value(&subscript.slice);
         let at = last_name_offset(&subscript.value);
-        if is_table_of_modules(&subscript.value) {
-            self.graph.module(key, at)
-        } else {
-            self.graph.index(object, key, at)
-        }
+        self.graph.index(object, key, at)
     }
 
     /// Keyword arguments follow the others, in the order in which they are written.
@@ -113,7 +110,7 @@ impl<'a> PythonLowering<'a> {
         if operation.op == Operator::Mod
             && let Expr::StringLiteral(template) = &*operation.left
         {
-            return self.filled(template, '%', [&*operation.right]);
+            return self.filled(template, &PERCENT_HOLE, [&*operation.right]);
         }
         let mut operands = vec![&*operation.right];
         let mut head = &*operation.left;
@@ -127,8 +124,7 @@ impl<'a> PythonLowering<'a> {
         operands.reverse();
         match operation.op {
             Operator::Add => self.combine(operands, Graph::concat),
-            // A path that is extended is still a path.
-            Operator::Div => self.combine(operands, Graph::either),
+            Operator::Div => self.combine(operands, Graph::path),
             _ => self.combine(operands, Graph::derived),
         }
     }
@@ -140,10 +136,4 @@ fn last_name_offset(expression: &Expr) -> u32 {
         Expr::Name(name) => start(name),
         _ => end(expression).saturating_sub(1),
     }
-}
-
-/// `sys.modules`
-fn is_table_of_modules(expression: &Expr) -> bool {
-    matches!(expression, Expr::Attribute(table)
-        if table.attr.as_str() == "modules" && matches!(&*table.value, Expr::Name(name) if name.id == "sys"))
 }

@@ -1,5 +1,8 @@
 //! Strings, and the ways to put them together.
 
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 use ruff_python_ast::visitor::Visitor;
 use ruff_python_ast::{
     Expr, ExprBytesLiteral, ExprCall, ExprFString, ExprStringLiteral, FStringPart,
@@ -8,7 +11,11 @@ use ruff_python_ast::{
 use ruff_text_size::Ranged;
 
 use super::{PythonLowering, arguments, end, items, start};
+use crate::base::text::pattern;
 use crate::code::program::{Graph, NodeId};
+
+static FORMAT_HOLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\{[^}]*\}"));
+pub static PERCENT_HOLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"%(\([^)]*\))?[^a-z%]*[a-z]"));
 
 impl<'a> PythonLowering<'a> {
     pub(super) fn literal(&mut self, value: &str, written: &impl Ranged) -> NodeId {
@@ -57,7 +64,7 @@ impl<'a> PythonLowering<'a> {
         let method = call.func.as_attribute_expr()?;
         let string = method.value.as_string_literal_expr()?;
         match (method.attr.as_str(), &*call.arguments.args) {
-            ("format", _) => Some(self.filled(string, '{', arguments(call))),
+            ("format", _) => Some(self.filled(string, &FORMAT_HOLE, arguments(call))),
             ("join", [list]) if string.value.is_empty() && call.arguments.keywords.is_empty() => {
                 Some(self.combine(items(list)?, Graph::concat))
             }
@@ -65,21 +72,22 @@ impl<'a> PythonLowering<'a> {
         }
     }
 
-    /// A template is known up to its first hole.
+    /// The values are not matched to the template's holes.
     pub(super) fn filled(
         &mut self,
         template: &ExprStringLiteral,
-        hole: char,
+        hole: &Regex,
         values: impl IntoIterator<Item = &'a Expr>,
     ) -> NodeId {
-        let known = template
-            .value
-            .to_str()
-            .split(hole)
-            .next()
-            .unwrap_or_default();
-        let known = self.literal(known, template);
-        let rest = self.combine(values, Graph::derived);
-        self.graph.concat(&[known, rest])
+        let given = self.combine(values, Graph::derived);
+        let first = self.operands.len();
+        for piece in hole.split(template.value.to_str().as_bytes()) {
+            let piece = self.literal(&String::from_utf8_lossy(piece), template);
+            self.operands.extend([piece, given]);
+        }
+        if self.operands.len() > first + 2 {
+            self.operands.pop();
+        }
+        self.gather(first, Graph::concat)
     }
 }

@@ -5,7 +5,7 @@ use ra_ap_syntax::{AstNode, NodeOrToken, SyntaxElement, SyntaxKind, SyntaxToken,
 
 use super::{RustLowering, is_name, spelling, start, string, token_of};
 use crate::code::program::{NodeId, Visibility};
-use crate::code::rust::locate::IN_MODULE;
+use crate::code::rust::specifier::{CRATE_ROOT, IN_MODULE};
 
 /// As much of a path as has been read.
 #[derive(Clone, Default)]
@@ -53,7 +53,7 @@ impl RustLowering<'_> {
     fn extend_used(&mut self, path: &mut UsedPath, step: SyntaxToken) {
         path.value = Some(match path.value {
             Some(outer) => self.graph.member(outer, spelling(&step), start(&step)),
-            None => self.graph.name(spelling(&step), start(&step)),
+            None => self.path_root(&step),
         });
         path.root.get_or_insert_with(|| step.clone());
         path.last = Some(step);
@@ -72,6 +72,7 @@ impl RustLowering<'_> {
         self.graph.declare(spelling(name), Visibility::Block);
         let item = self.graph.name(spelling(name), start(name));
         self.graph.assign(item, value);
+        self.graph.export(spelling(name), item);
     }
 
     pub(super) fn module(&mut self, module: &ast::Module) {
@@ -85,7 +86,7 @@ impl RustLowering<'_> {
         if module.item_list().is_none() {
             self.module_file(&name);
             for path in paths {
-                self.import_in_module(&path);
+                self.import_in_module(&path, start(&name));
             }
             return;
         }
@@ -96,19 +97,35 @@ impl RustLowering<'_> {
         self.module_folder.truncate(outer);
     }
 
+    /// The name is not declared, so that it keeps any meaning which the table of names gives it.
     pub(super) fn module_file(&mut self, name: &SyntaxToken) {
-        for ending in [".rs", "/mod.rs"] {
-            self.import_in_module(&[spelling(name), ending].concat());
-        }
+        let module = self.import_in_module(spelling(name), start(name));
+        let item = self.graph.name(spelling(name), start(name));
+        self.graph.assign(item, module);
+        self.graph.export(spelling(name), module);
     }
 
-    pub(super) fn import_in_module(&mut self, path: &str) {
+    pub(super) fn import_in_module(&mut self, path: &str, at: u32) -> NodeId {
         /// Not every system takes a longer path, and each import would copy it.
         const LONGEST_FOLDER: usize = 1024;
-        if self.module_folder.len() <= LONGEST_FOLDER {
-            self.graph
-                .import([IN_MODULE, &self.module_folder, path].concat());
+        if self.module_folder.len() > LONGEST_FOLDER {
+            return self.graph.module(NodeId::UNKNOWN, at);
         }
+        let specifier = [IN_MODULE, &self.module_folder, path].concat();
+        let specifier = self.graph.literal(&specifier, at..at);
+        self.graph.module(specifier, at)
+    }
+
+    /// The first step of a path.
+    pub(super) fn path_root(&mut self, step: &SyntaxToken) -> NodeId {
+        let at = start(step);
+        if step.kind() != T![crate] {
+            return self.graph.name(spelling(step), at);
+        }
+        *self.crate_root.get_or_insert_with(|| {
+            let specifier = self.graph.literal(CRATE_ROOT, at..at);
+            self.graph.module(specifier, at)
+        })
     }
 }
 

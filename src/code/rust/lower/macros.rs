@@ -7,8 +7,8 @@ use ra_ap_syntax::{
 
 use super::{OWN_FIELD, RustLowering, is_name, spelling, start, string, token_of};
 use crate::code::program::{Graph, NodeId, Sign};
-use crate::code::rust::locate::MANIFEST_FOLDER;
 use crate::code::rust::parse;
+use crate::code::rust::specifier::{IN_MODULE, MANIFEST_FOLDER};
 
 /// What is left to read between two separators.
 type UnreadTokens<'a> = &'a [SyntaxElement];
@@ -16,8 +16,27 @@ type UnreadTokens<'a> = &'a [SyntaxElement];
 impl RustLowering<'_> {
     pub(super) fn macro_call(&mut self, call: &ast::MacroCall) -> NodeId {
         match (token_of(call.path()), call.token_tree()) {
-            (Some(name), Some(input)) => self.expand(&name, input.syntax()),
+            (Some(name), Some(input)) => {
+                let parent = call.syntax().parent().map(|parent| parent.kind());
+                if matches!(
+                    parent,
+                    Some(SyntaxKind::SOURCE_FILE | SyntaxKind::ITEM_LIST)
+                ) {
+                    self.mention_modules(input.syntax());
+                }
+                self.expand(&name, input.syntax())
+            }
             _ => NodeId::UNKNOWN,
+        }
+    }
+
+    /// A macro that stands among items can declare a module of any name that it is given.
+    fn mention_modules(&mut self, input: &SyntaxNode) {
+        let names = parse::tokens(input).filter(|token| token.kind() == SyntaxKind::IDENT);
+        for name in names {
+            let at = start(&name);
+            let path = [IN_MODULE, spelling(&name)].concat();
+            self.graph.literal(&path, at..at);
         }
     }
 
@@ -154,7 +173,7 @@ impl RustLowering<'_> {
                 if first.text() == "path" && equals.kind() == T![=] =>
             {
                 if let Some(path) = string(path) {
-                    self.import_in_module(&path);
+                    self.import_in_module(&path, start(first));
                 }
                 NodeId::UNKNOWN
             }

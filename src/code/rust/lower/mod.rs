@@ -19,6 +19,7 @@ pub fn file(root: &SyntaxNode, graph: &mut Graph) {
         operands: Vec::new(),
         results: Vec::new(),
         module_folder: String::new(),
+        crate_root: None,
     };
     lowering.value(root);
 }
@@ -32,6 +33,7 @@ struct RustLowering<'a> {
     results: Vec<NodeId>,
     /// The inline modules around this place, each with a slash.
     module_folder: String,
+    crate_root: Option<NodeId>,
 }
 
 impl RustLowering<'_> {
@@ -115,7 +117,7 @@ impl RustLowering<'_> {
         let Some(root) = steps.next() else {
             return NodeId::UNKNOWN;
         };
-        let root = self.graph.name(spelling(root), start(root));
+        let root = self.path_root(root);
         steps.fold(root, |outer, step| {
             self.graph.member(outer, spelling(step), start(step))
         })

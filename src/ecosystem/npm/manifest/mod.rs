@@ -77,7 +77,7 @@ fn add_entry_files(manifest: &mut Manifest, json: &Value, package: &Package) {
     let mut files = BTreeSet::new();
     for target in targets.chain(default_main) {
         files.extend(modules::find(target, package));
-        files.extend(modules::asides_matching(target, package));
+        files.extend(modules::tests_matching(target, package));
     }
     manifest.entry_files = files;
     if let Some(folder) = json["directories"]["bin"].as_str().map(resolved)

@@ -2,7 +2,7 @@
 
 use crate::archive::Package;
 use crate::base::path::EntryPath;
-use crate::code::aside_folder;
+use crate::code::Kind;
 use crate::ecosystem::manifest::resolved;
 
 /// `target` is relative to the top of the package.
@@ -14,11 +14,12 @@ pub fn find(target: &str, package: &Package) -> Option<EntryPath> {
 }
 
 /// What a pattern such as `test/*.js` offers on purpose. One that offers everything says nothing of its tests.
-pub fn asides_matching(target: &str, package: &Package) -> Vec<EntryPath> {
+pub fn tests_matching(target: &str, package: &Package) -> Vec<EntryPath> {
     let Some((start, end)) = target.split_once('*') else {
         return Vec::new();
     };
-    if aside_folder(&resolved(target)).is_none() {
+    let offered = resolved(target);
+    if !Kind::is_in_tests(&offered) && !Kind::is_in_docs(&offered) {
         return Vec::new();
     }
     let fits = |path: &&EntryPath| {

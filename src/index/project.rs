@@ -1,14 +1,16 @@
 //! A project's own source files: not those that it ignores, and not its installed dependencies.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use ignore::{DirEntry, WalkBuilder};
+use rayon::prelude::*;
 
+use super::module::Module;
 use crate::base::text::Text;
-use crate::code::Language;
-use crate::code::Parser;
 use crate::code::syntax::References;
+use crate::code::{Language, Parser};
 
 /// A larger one is generated.
 const MOST_FILE_BYTES: u64 = 2 << 20;
@@ -23,10 +25,16 @@ const DEPENDENCY_FOLDERS: [&str; 4] = [
 /// These mark a virtual environment, cargo's build folder, and a vendored crate.
 const DEPENDENCY_MARKS: [&str; 3] = ["pyvenv.cfg", "CACHEDIR.TAG", ".cargo-checksum.json"];
 
+/// It is read on first use, and each file is parsed at most once, for however many packages.
+pub struct Project {
+    folder: PathBuf,
+    sources: OnceLock<ProjectSources>,
+}
+
 #[derive(Default)]
-pub struct ProjectSources {
-    pub files: Vec<ProjectFile>,
-    pub unread: Vec<String>,
+struct ProjectSources {
+    files: Vec<ProjectFile>,
+    unread: Vec<String>,
     bytes: usize,
 }
 
@@ -34,11 +42,58 @@ pub struct ProjectFile {
     pub path: String,
     pub language: Language,
     pub text: Text,
-    references: OnceLock<Option<References>>,
+    module: Module,
+}
+
+impl Project {
+    pub fn at(folder: &Path) -> Self {
+        Project {
+            folder: folder.to_owned(),
+            sources: OnceLock::new(),
+        }
+    }
+
+    fn sources(&self) -> &ProjectSources {
+        self.sources
+            .get_or_init(|| ProjectSources::read(&self.folder))
+    }
+
+    pub fn unread(&self) -> &[String] {
+        &self.sources().unread
+    }
+
+    /// The files that hold one of these words, without which they cannot import the package.
+    pub fn files_naming(&self, language: Language, names: &[String]) -> Vec<&ProjectFile> {
+        let has_name = |file: &ProjectFile| {
+            names
+                .iter()
+                .any(|it| file.text.as_str().contains(it.as_str()))
+        };
+        let files = self.sources().files.iter();
+        files
+            .filter(|file| file.language == language && has_name(file))
+            .collect()
+    }
+
+    /// All that those files import. In Python, each start of a dotted name may be a module.
+    pub(super) fn specifiers(&self, language: Language, names: &[String]) -> BTreeSet<String> {
+        let files = self.files_naming(language, names).into_par_iter();
+        let all: Vec<&References> = files.filter_map(ProjectFile::references).collect();
+        let mut specifiers = BTreeSet::new();
+        for (path, _) in all.iter().flat_map(|references| &references.paths) {
+            let longest = if language == Language::Python {
+                path.len()
+            } else {
+                path.len().min(1)
+            };
+            specifiers.extend((1..=longest).map(|end| path[..end].join(".")));
+        }
+        specifiers
+    }
 }
 
 impl ProjectSources {
-    pub fn read(folder: &Path) -> Self {
+    fn read(folder: &Path) -> Self {
         let mut sources = ProjectSources::default();
         let walk = WalkBuilder::new(folder)
             .require_git(false)
@@ -86,7 +141,7 @@ impl ProjectSources {
                     path,
                     language,
                     text: Text::decode(bytes),
-                    references: OnceLock::new(),
+                    module: Module::default(),
                 });
             }
             Some(Err(_)) | None => self.unread.push(path),
@@ -109,11 +164,9 @@ impl ProjectFile {
     /// `None` if it does not parse.
     pub fn references(&self) -> Option<&References> {
         let path = self.path.as_str().into();
-        let parse = || {
-            Parser::of(self.language, &path)?
-                .references(self.text.as_str(), &path)
-                .ok()
-        };
-        self.references.get_or_init(parse).as_ref()
+        let parser = Parser::of(self.language, &path)?;
+        self.module
+            .references(parser, self.text.as_str(), &path)
+            .ok()
     }
 }

@@ -1,28 +1,18 @@
 //! Where the user's own code uses what was removed or changed.
 
-mod sources;
-
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use self::sources::{ProjectFile, ProjectSources};
 use super::change::{Api, ApiChange, ChangeKind, ProjectUse};
 use super::loading::Dialect;
 use crate::base::text::{counted, shortened};
 use crate::code::syntax::References;
+use crate::index::{Project, ProjectFile};
 
 const LINE_CHARACTERS: usize = 200;
 /// A member with a plain name this short, such as `get`, is only likely where its class is named too.
 const COMMON_NAME_BYTES: usize = 10;
-
-/// It is read on first use, and each file is parsed at most once, for however many packages.
-pub struct Project {
-    folder: PathBuf,
-    sources: OnceLock<ProjectSources>,
-}
 
 /// The changes that a use can touch, by their positions.
 #[derive(Default)]
@@ -31,88 +21,49 @@ struct Targets<'a> {
     by_member: HashMap<&'a str, Vec<(&'a str, usize)>>,
 }
 
-impl Project {
-    pub fn at(folder: &Path) -> Self {
-        Project {
-            folder: folder.to_owned(),
-            sources: OnceLock::new(),
-        }
-    }
-
-    fn sources(&self) -> &ProjectSources {
-        self.sources
-            .get_or_init(|| ProjectSources::read(&self.folder))
-    }
-
-    fn files_naming(
-        &self,
-        dialect: Dialect,
-        names: &[String],
-    ) -> impl Iterator<Item = &ProjectFile> {
-        let files = self
-            .sources()
-            .files
-            .iter()
-            .filter(move |file| file.language == dialect.language());
-        files.filter(move |file| {
-            names
-                .iter()
-                .any(|name| file.text.as_str().contains(name.as_str()))
-        })
-    }
-
-    pub(super) fn mentions(&self, dialect: Dialect, names: &[String]) -> bool {
-        self.files_naming(dialect, names).next().is_some()
-    }
-
-    pub(super) fn find_uses(&self, api: &mut Api, dialect: Dialect, names: &[String]) {
-        let files: Vec<&ProjectFile> = self.files_naming(dialect, names).collect();
-        let targets = Targets::of(&api.changes);
-        let is_own = |path: &[String]| {
-            path.first().is_some_and(|first| {
-                names.iter().any(|name| {
-                    first
-                        .strip_prefix(name.as_str())
-                        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-                })
+pub fn find(project: &Project, api: &mut Api, dialect: Dialect, names: &[String]) {
+    let files = project.files_naming(dialect.language(), names);
+    let targets = Targets::of(&api.changes);
+    let is_own = |path: &[String]| {
+        path.first().is_some_and(|first| {
+            names.iter().any(|name| {
+                first
+                    .strip_prefix(name.as_str())
+                    .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
             })
-        };
-        let importing = files
-            .par_iter()
-            .filter_map(|file| Some((*file, file.references()?)))
-            .filter(|(_, references)| references.paths.iter().any(|(path, _)| is_own(path)));
-        let found: Vec<Vec<(usize, ProjectUse)>> = importing
-            .map(|(file, references)| targets.touched(file, references))
-            .collect();
-        api.project_files = Some(found.len());
-        for (change, found) in found.into_iter().flatten() {
-            api.changes[change].uses.push(found);
-        }
-        for change in &mut api.changes {
-            change.uses.sort_by(|one, other| {
-                (&one.path, one.line, other.is_certain).cmp(&(
-                    &other.path,
-                    other.line,
-                    one.is_certain,
-                ))
-            });
-            change.uses.dedup_by(|later, earlier| {
-                (&later.path, later.line) == (&earlier.path, earlier.line)
-            });
-            change.uses.sort_by_key(|found| !found.is_certain);
-        }
-        let unparsed = files
-            .iter()
-            .filter(|file| file.references().is_none())
-            .map(|file| &file.path);
-        let missed: Vec<&String> = self.sources().unread.iter().chain(unparsed).collect();
-        api.unseen.extend(missed.first().map(|first| {
-            format!(
-                "{} of the project could not be searched, such as {first}",
-                counted(missed.len(), "file")
-            )
-        }));
+        })
+    };
+    let importing = files
+        .par_iter()
+        .filter_map(|file| Some((*file, file.references()?)))
+        .filter(|(_, references)| references.paths.iter().any(|(path, _)| is_own(path)));
+    let found: Vec<Vec<(usize, ProjectUse)>> = importing
+        .map(|(file, references)| targets.touched(file, references))
+        .collect();
+    api.project_files = Some(found.len());
+    for (change, found) in found.into_iter().flatten() {
+        api.changes[change].uses.push(found);
     }
+    for change in &mut api.changes {
+        change.uses.sort_by(|one, other| {
+            (&one.path, one.line, other.is_certain).cmp(&(&other.path, other.line, one.is_certain))
+        });
+        change
+            .uses
+            .dedup_by(|later, earlier| (&later.path, later.line) == (&earlier.path, earlier.line));
+        change.uses.sort_by_key(|found| !found.is_certain);
+    }
+    let unparsed = files
+        .iter()
+        .filter(|file| file.references().is_none())
+        .map(|file| &file.path);
+    let missed: Vec<&String> = project.unread().iter().chain(unparsed).collect();
+    api.unseen.extend(missed.first().map(|first| {
+        format!(
+            "{} of the project could not be searched, such as {first}",
+            counted(missed.len(), "file")
+        )
+    }));
 }
 
 impl<'a> Targets<'a> {
@@ -121,7 +72,7 @@ impl<'a> Targets<'a> {
         for (position, change) in changes.iter().enumerate() {
             // A new option is of no concern to those who do without it.
             if change.kind == ChangeKind::Added
-                || !(change.is_breaking || change.detail.ends_with("deprecated"))
+                || !(change.is_breaking || change.is_newly_deprecated)
             {
                 continue;
             }

@@ -1,0 +1,150 @@
+//! The values that come from other files or go to them.
+
+use smallvec::SmallVec;
+
+use super::Resolver;
+use super::value::Inferred;
+use crate::base::limits;
+use crate::code::program::flow::{Flow, FlowEnd, FlowStart, Imported};
+use crate::code::program::graph::{Node, NodeId};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Input<'a> {
+    /// By its position among the imported.
+    Import(u32),
+    /// Of the function that is exported under this name.
+    Parameter(&'a str, usize),
+}
+
+pub type Inputs<'a> = SmallVec<[Input<'a>; 2]>;
+
+/// One step of an imported name: the module's specifier, or a member of `outer`.
+pub struct ImportStep {
+    word: String,
+    outer: Option<u32>,
+    depth: usize,
+}
+
+impl<'a> Resolver<'a> {
+    /// The module `word` if there is no `outer`, else that member of it.
+    pub(super) fn imported(&mut self, outer: Option<u32>, word: &str) -> Inferred {
+        let depth = outer.map_or(0, |outer| self.imported[outer as usize].depth + 1);
+        let own = match outer {
+            Some(outer) if depth > limits::FLOW_INPUTS => outer,
+            _ => {
+                let word = word.to_owned();
+                self.imported.push(ImportStep { word, outer, depth });
+                self.imported.len() as u32 - 1
+            }
+        };
+        Inferred {
+            imported: Some(own),
+            ..self.made_from(Inputs::from_iter([Input::Import(own)]))
+        }
+    }
+
+    fn made_from(&mut self, inputs: Inputs<'a>) -> Inferred {
+        self.inputs.push(inputs);
+        Inferred {
+            inputs: Some(self.inputs.len() as u32 - 1),
+            ..Inferred::default()
+        }
+    }
+
+    /// A value that is, or is made from, either of two.
+    pub(super) fn merge(&mut self, one: Inferred, other: Inferred) -> Inferred {
+        let merged = one.or(other);
+        let Some((own, more)) = one.inputs.zip(other.inputs).filter(|(a, b)| a != b) else {
+            return merged;
+        };
+        let mut all = self.inputs[own as usize].clone();
+        for input in &self.inputs[more as usize] {
+            if all.len() < limits::FLOW_INPUTS && !all.contains(input) {
+                all.push(*input);
+            }
+        }
+        self.made_from(all).or(merged)
+    }
+
+    /// Before anything is inferred: the parameters of exported functions get their values from other files.
+    pub(super) fn seed_parameters(&mut self) {
+        let graph = self.graph;
+        for &(name, value) in &graph.exports {
+            let parameters = self.links.parameters_of(graph, value);
+            for (position, variable) in parameters.into_iter().enumerate() {
+                let input = Input::Parameter(graph.spelling(name), position);
+                let own = self.made_from(Inputs::from_iter([input]));
+                let known = self.seeds.get(&variable.0).copied().unwrap_or_default();
+                let all = self.merge(known, own);
+                self.seeds.insert(variable.0, all);
+            }
+        }
+    }
+
+    /// A function is exported with what it returns.
+    pub(super) fn note_exports(&mut self) {
+        let graph = self.graph;
+        for &(name, id) in &graph.exports {
+            let name = graph.spelling(name).to_owned();
+            let value = self.infer(id);
+            self.hand_on(value);
+            let result = match value.function.map(|function| graph.node(function)) {
+                Some(Node::Function { result, .. }) => self.infer(result),
+                _ => value,
+            };
+            match value.imported {
+                Some(imported) => self.program.flows.push(Flow {
+                    from: FlowStart::Import(self.spelled(imported)),
+                    to: FlowEnd::Alias(name),
+                }),
+                None => self.note_flows(result, &FlowEnd::Export(name)),
+            }
+        }
+    }
+
+    pub(super) fn note_arguments(&mut self, callee: Inferred, arguments: &[NodeId], at: u32) {
+        let Some(callee) = callee.imported else {
+            return;
+        };
+        for (position, &id) in arguments.iter().enumerate() {
+            let value = self.infer(id);
+            if value.source.is_some() || value.inputs.is_some() {
+                let argument = FlowEnd::Argument {
+                    callee: self.spelled(callee),
+                    position,
+                    offset: at as usize,
+                };
+                self.note_flows(value, &argument);
+            }
+        }
+    }
+
+    pub(super) fn note_flows(&mut self, value: Inferred, to: &FlowEnd) {
+        let source = self.source_of(value).map(FlowStart::Source);
+        let inputs = value
+            .inputs
+            .iter()
+            .flat_map(|&at| &self.inputs[at as usize]);
+        let inputs = inputs.map(|input| match *input {
+            Input::Import(imported) => FlowStart::Import(self.spelled(imported)),
+            Input::Parameter(function, position) => FlowStart::Parameter {
+                function: function.to_owned(),
+                position,
+            },
+        });
+        let starts: Vec<FlowStart> = source.into_iter().chain(inputs).collect();
+        for from in starts {
+            let to = to.clone();
+            self.program.flows.push(Flow { from, to });
+        }
+    }
+
+    fn spelled(&self, imported: u32) -> Imported {
+        let step = |at: u32| &self.imported[at as usize];
+        let steps = std::iter::successors(Some(step(imported)), |it| it.outer.map(step));
+        let mut names: Vec<String> = steps.map(|it| it.word.clone()).collect();
+        let specifier = names.pop().unwrap_or_default();
+        names.reverse();
+        Imported { specifier, names }
+    }
+}

@@ -1,0 +1,22 @@
+//! One side of a package → its modules: what each imports, exports and defines, where an import leads, and which
+//! files can be loaded. Each answer is worked out on first demand, so a file that nobody asks about is never parsed.
+
+mod bindings;
+mod files;
+mod flows;
+mod hooks;
+mod links;
+mod loading;
+mod mentions;
+mod module;
+mod project;
+mod resolve;
+mod roles;
+
+pub use bindings::Binding;
+pub use files::{FileId, FileText, Files, Index, IndexCache, Loading, NoText, Reach, SideFiles};
+pub use flows::CrossFileRun;
+pub use module::Module;
+pub use project::{Project, ProjectFile};
+pub use resolve::{Resolution, exports, python_module_name};
+pub use roles::Role;

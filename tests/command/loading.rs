@@ -1,0 +1,161 @@
+//! Where imports and paths lead, as seen in what `--code-only` keeps.
+
+use crate::support::*;
+
+/// Whether a change to `file` stays in view, beside these unchanged files.
+fn stays(file: &str, others: Files) -> bool {
+    let side = |text| [others, &[(file, text)]].concat();
+    let package = Sandbox::with(&side("a\n"), &side("b\n")).json("old new --code-only");
+    package["totals"]["set_aside"] == 0
+}
+
+const NPM: (&str, &str) = (
+    "package.json",
+    r#"{"name": "x", "files": ["test", "README.md"]}"#,
+);
+
+#[test]
+fn javascript() {
+    for (code, file) in [
+        ("import '../test/b'", "test/b.js"),
+        ("export * from './b.spec.js'", "lib/b.spec.ts"),
+        ("export { b } from './spec'", "lib/spec/index.js"),
+        ("import('../test/b%20c.mjs?v=1')", "test/b c.mjs"),
+        ("require('x/test/b')", "test/b.js"),
+        (
+            "require(path.join(__dirname, '..', 'te' + 'st', name))",
+            "test/b.js",
+        ),
+        ("require(name)", "test/b.js"),
+        (
+            "read(new URL(`../${name}.md`, import.meta.url))",
+            "README.md",
+        ),
+        (
+            "let at = __dirname + '/a'; at = __dirname + '/..'; read(at + name)",
+            "README.md",
+        ),
+        (
+            "exports.top = path.dirname(path.dirname(__filename))",
+            "README.md",
+        ),
+    ] {
+        assert!(stays(file, &[NPM, ("lib/a.ts", code)]), "{code}");
+    }
+    for (code, file) in [
+        (
+            "require('b'); require('./b'); import type B from '../test/b'",
+            "test/b.js",
+        ),
+        (
+            "if (process.env.MODE === 'test') require('../package.json')",
+            "test/b.js",
+        ),
+        ("require(name); require('../package.json')", "README.md"),
+        (
+            "read(path.join(__dirname, name)); createRequire(import.meta.url)",
+            "README.md",
+        ),
+        (
+            "read(path.join(__dirname, '..', `${name}.json`))",
+            "README.md",
+        ),
+    ] {
+        assert!(!stays(file, &[NPM, ("lib/a.ts", code)]), "{code}");
+    }
+}
+
+#[test]
+fn python() {
+    for (importer, code, file) in [
+        ("setup.py", "import demo.tests.b", "src/demo/tests/b.py"),
+        ("tools/run.py", "import test_helper", "tools/test_helper.py"),
+        ("demo/a/b.py", "from ..tests import c", "demo/tests/c.py"),
+        (
+            "demo/a.py",
+            "importlib.import_module(f'demo.examples.{name}')",
+            "demo/examples/b.py",
+        ),
+        (
+            "demo/a.py",
+            "load('demo.examples.b:main')",
+            "demo/examples/b.py",
+        ),
+        (
+            "demo/a.py",
+            "pkgutil.walk_packages(__path__)",
+            "demo/examples/b.py",
+        ),
+        (
+            "demo/a.py",
+            "importlib.resources.files('demo').joinpath(name).read_text()",
+            "demo/a.md",
+        ),
+        (
+            "demo/a/b.py",
+            "(pathlib.Path(__file__).parents[2] / name).read_text()",
+            "docs/a.md",
+        ),
+    ] {
+        assert!(stays(file, &[(importer, code)]), "{code}");
+    }
+    for code in [
+        "sys.modules[name]",
+        "open(os.path.join(os.path.dirname(__file__), 'a.txt')); 0",
+        "open(name)",
+    ] {
+        assert!(
+            !stays("demo/examples/b.py", &[("demo/a.py", code)]),
+            "{code}"
+        );
+    }
+}
+
+#[test]
+fn rust() {
+    for (importer, code, file) in [
+        ("build.rs", "mod tests;", "tests.rs"),
+        (
+            "src/a/b.rs",
+            "include!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/tests/a.rs\"));",
+            "tests/a.rs",
+        ),
+        ("src/a.rs", "mod b { mod spec; }", "src/a/b/spec/mod.rs"),
+        (
+            "src/lib.rs",
+            "#[cfg_attr(unix, path = \"../tests/a.rs\")] mod b;",
+            "tests/a.rs",
+        ),
+        (
+            "src/lib.rs",
+            "cfg_if! { if #[cfg(unix)] { pub mod tests; } }",
+            "src/tests.rs",
+        ),
+        (
+            "src/lib.rs",
+            "#![doc = include_str!(\"../README.md\")]",
+            "README.md",
+        ),
+        (
+            "src/lib.rs",
+            "#[derive(Template)] #[template(path = \"a.md\")] struct A;",
+            "docs/a.md",
+        ),
+    ] {
+        assert!(stays(file, &[(importer, code)]), "{code}");
+    }
+    assert!(!stays(
+        "src/tests.rs",
+        &[("src/lib.rs", "#[cfg(test)] mod tests;")]
+    ));
+}
+
+#[test]
+fn what_the_project_imports_stays() {
+    let sandbox = Sandbox::with(&[NPM, ("test/a.js", "a\n")], &[NPM, ("test/a.js", "b\n")]);
+    sandbox.write("app/main.js", "require('x/test/a')\n");
+    sandbox.run("old new --code-only").omits(&["+b"]);
+    sandbox
+        .run("old new --code-only --project app")
+        .prints(&["+b"]);
+}
