@@ -58,7 +58,10 @@ impl EntryPath {
     }
 
     pub fn join(&self, inner: &EntryPath) -> Self {
-        EntryPath::new(&[b"./", self.bytes(), b"/", inner.bytes()].concat())
+        match (self.bytes(), inner.bytes()) {
+            (only, b"") | (b"", only) => EntryPath(only.into()),
+            (outer, inner) => EntryPath::new(&[outer, b"/", inner].concat()),
+        }
     }
 
     /// Where a relative path leads from this folder. `None` if that is outside the package.

@@ -3,6 +3,7 @@
 use std::ops::Deref;
 use std::sync::OnceLock;
 
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::module::{Module, Parsed};
@@ -82,14 +83,16 @@ pub struct Index<'a> {
 /// What has been worked out for a side as a whole.
 #[derive(Default)]
 pub struct IndexCache {
-    by_path: OnceLock<Vec<FileId>>,
+    sorted: OnceLock<Vec<FileId>>,
+    by_path: OnceLock<HashMap<EntryPath, FileId>>,
+    folders: OnceLock<HashSet<Box<[u8]>>>,
     pub(super) private: OnceLock<Vec<FileId>>,
     pub(super) names: OnceLock<NameTable>,
     pub(super) loadings: OnceLock<Vec<Reach>>,
 }
 
-/// Each name of a file or a folder, with the files that have it in their paths and where it ends there.
-pub(super) type NameTable = std::collections::BTreeMap<Box<[u8]>, Vec<(FileId, usize)>>;
+/// Each name of a private file, or of a folder with any, with the paths that end in it.
+pub(super) type NameTable = std::collections::BTreeMap<Box<[u8]>, Vec<EntryPath>>;
 
 /// Whether using, installing or building the package can load a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -119,7 +122,7 @@ pub(super) fn cached<T>(cell: &OnceLock<T>, work_out: impl FnOnce() -> T) -> &T 
 impl<'a> Index<'a> {
     /// In the order of their paths.
     pub fn all(self) -> &'a [FileId] {
-        self.cache.by_path.get_or_init(|| {
+        self.cache.sorted.get_or_init(|| {
             let mut all: Vec<FileId> = (0..self.files.both.count()).map(FileId).collect();
             all.retain(|&file| self.files.path(file).is_some());
             all.sort_by_key(|&file| self.files.path(file));
@@ -135,9 +138,27 @@ impl<'a> Index<'a> {
     }
 
     pub fn find(self, path: &EntryPath) -> Option<FileId> {
-        let all = self.all();
-        let position = all.binary_search_by_key(&path, |&file| self.path(file));
-        Some(all[position.ok()?])
+        let by_path = self.cache.by_path.get_or_init(|| {
+            let all = (0..self.files.both.count()).map(FileId);
+            all.filter_map(|file| Some((self.files.path(file)?.clone(), file)))
+                .collect()
+        });
+        by_path.get(path).copied()
+    }
+
+    pub fn has_folder(self, folder: &EntryPath) -> bool {
+        let folders = self.cache.folders.get_or_init(|| {
+            let mut folders: HashSet<Box<[u8]>> = HashSet::default();
+            for file in (0..self.files.both.count()).map(FileId) {
+                let mut folder = self.path(file).folder();
+                while !folders.contains(folder) {
+                    folders.insert(folder.into());
+                    folder = &folder[..memchr::memrchr(b'/', folder).unwrap_or(0)];
+                }
+            }
+            folders
+        });
+        folders.contains(folder.bytes())
     }
 
     /// The files at any depth in a folder. An empty path is the top.

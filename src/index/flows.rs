@@ -1,6 +1,7 @@
 //! Follows decoded and downloaded values from one file to the eval or the process in another.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use super::files::{FileId, Index};
 use crate::code::Language;
@@ -26,6 +27,8 @@ type Export = (FileId, String);
 struct FlowSearch<'a> {
     index: Index<'a>,
     language: Language,
+    modules: HashMap<(FileId, String), Option<FileId>>,
+    runs: HashMap<(FileId, &'a Imported, usize), Option<FileUse<'a>>>,
     without_source: HashSet<Export>,
     without_run: HashSet<(Export, usize)>,
 }
@@ -33,22 +36,23 @@ struct FlowSearch<'a> {
 impl<'a> Index<'a> {
     /// Those whose source and run meet in one of `files`.
     pub fn cross_file_runs(self, files: &[FileId], language: Language) -> Vec<CrossFileRun<'a>> {
-        let mut search = FlowSearch {
+        let start = || FlowSearch {
             index: self,
             language,
+            modules: HashMap::default(),
+            runs: HashMap::default(),
             without_source: HashSet::default(),
             without_run: HashSet::default(),
         };
-        let mut runs = Vec::new();
-        for &file in files {
-            runs.extend(
-                search
-                    .flows(file)
-                    .iter()
-                    .filter_map(|it| search.meeting(file, it)),
-            );
-        }
-        runs
+        let in_file = |search: &mut FlowSearch<'a>, &file: &FileId| {
+            let flows = search.flows(file).iter();
+            Vec::from_iter(flows.filter_map(|it| search.meeting(file, it)))
+        };
+        files
+            .par_iter()
+            .map_init(start, in_file)
+            .flatten_iter()
+            .collect()
     }
 }
 
@@ -73,7 +77,7 @@ impl<'a> FlowSearch<'a> {
                     position,
                     offset,
                 },
-            ) => (self.run_of(file, callee, *position)?, *offset),
+            ) => (self.known_run_of(file, callee, *position)?, *offset),
         };
         let source = match &flow.from {
             FlowStart::Source(found) => FileUse { file, found },
@@ -109,6 +113,20 @@ impl<'a> FlowSearch<'a> {
         None
     }
 
+    fn known_run_of(
+        &mut self,
+        file: FileId,
+        callee: &'a Imported,
+        position: usize,
+    ) -> Option<FileUse<'a>> {
+        if let Some(&known) = self.runs.get(&(file, callee, position)) {
+            return known;
+        }
+        let run = self.run_of(file, callee, position);
+        self.runs.insert((file, callee, position), run);
+        run
+    }
+
     /// The eval or process to which an imported function hands one of its arguments.
     fn run_of(&mut self, file: FileId, callee: &Imported, position: usize) -> Option<FileUse<'a>> {
         let at = |exports: Vec<Export>, position: usize| {
@@ -139,7 +157,7 @@ impl<'a> FlowSearch<'a> {
     }
 
     /// The exports that an imported name may stand for, through re-exports and submodules.
-    fn definitions(&self, importer: FileId, imported: &Imported) -> Vec<Export> {
+    fn definitions(&mut self, importer: FileId, imported: &Imported) -> Vec<Export> {
         let mut waiting = vec![(importer, imported.clone())];
         let mut found = Vec::new();
         let mut tried = HashSet::default();
@@ -158,13 +176,15 @@ impl<'a> FlowSearch<'a> {
                     },
                 ));
             }
-            let resolution =
-                self.index
-                    .resolve(self.index.path(importer), self.language, &specifier);
-            let Some(file) = resolution
-                .module()
-                .filter(|&it| tried.insert((it, name.to_owned())))
-            else {
+            let module = self
+                .modules
+                .entry((importer, specifier))
+                .or_insert_with_key(|(_, specifier)| {
+                    self.index
+                        .resolve(self.index.path(importer), self.language, specifier)
+                        .module()
+                });
+            let Some(file) = module.filter(|&it| tried.insert((it, name.to_owned()))) else {
                 continue;
             };
             found.extend([(file, String::new()), (file, name.to_owned())]);

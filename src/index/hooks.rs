@@ -99,7 +99,9 @@ impl Index<'_> {
         };
         let mut offset = 0;
         for word in diff::tokens(text.as_str()) {
-            if diff::is_word(word) && !text.regions().is_comment(offset) {
+            let rest = text.as_str()[offset + word.len()..].trim_start_matches(' ');
+            let is_assigned = rest.starts_with('=') && !rest.starts_with("==");
+            if diff::is_word(word) && !is_assigned && !text.regions().is_comment(offset) {
                 blocks
                     .entry(owner(offset))
                     .or_default()

@@ -1,5 +1,6 @@
 //! The other files that one file leads to.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -13,8 +14,8 @@ use super::roles::Role;
 use crate::base::path::EntryPath;
 use crate::base::text::pattern;
 use crate::code::program::{Program, Unparsed};
-use crate::code::rust_specifier::MANIFEST_FOLDER;
-use crate::code::{Language, SourceText};
+use crate::code::rust_specifier::{IN_MODULE, MANIFEST_FOLDER};
+use crate::code::{Kind, Language, SourceText};
 
 /// The keys of a `package.json` whose paths are for npm, or for the package's own developers.
 const PUBLISHING_KEYS: [&str; 11] = [
@@ -163,7 +164,18 @@ impl Index<'_> {
     }
 
     fn mentioned_by(self, file: FileId, program: &Program) -> Vec<FileId> {
-        let mut found = self.mentioned_in(&program.strings, Wording::Strings);
+        let (modules, strings): (Vec<&str>, Vec<&str>) = program
+            .strings
+            .lines()
+            .partition(|it| it.starts_with(IN_MODULE));
+        let mut found = self.mentioned_in(&strings.join("\n"), Wording::Strings);
+        for module in BTreeSet::from_iter(modules) {
+            if let Resolution::Modules(files) =
+                self.resolve(self.path(file), Language::Rust, module)
+            {
+                found.extend(files);
+            }
+        }
         for path in &program.own_paths {
             // In a command, the path ends where the next word starts.
             let path = path.split([' ', '"', '\'']).next().unwrap_or_default();
@@ -189,6 +201,8 @@ impl Index<'_> {
                 own.flat_map(|(_, it)| self.mentioned_in(&it.to_string(), Wording::Prose))
                     .collect()
             }
+            // A wheel's `RECORD` and the like list every file.
+            _ if Kind::of_written(self.path(file), false) == Kind::Metadata => Vec::new(),
             _ => self.mentioned_in(text, Wording::Strings),
         }
     }

@@ -95,9 +95,16 @@ impl<'a> Index<'a> {
             if waiting.is_empty() {
                 return reaches;
             }
+            // A mention can add nothing once every file may be loaded.
+            let is_reached = |file: &FileId| reaches[file.0].loading != Loading::NotLoaded;
+            let is_all_reached = self.private_files().iter().all(is_reached);
             let follow = |&file: &FileId| {
                 let own = reaches[file.0];
-                let mut next = self.leads_to(file, own.runs_as);
+                let mut next = match own.runs_as {
+                    _ if !is_all_reached => self.leads_to(file, own.runs_as),
+                    Some(language) => self.runs_directly(file, language),
+                    None => Vec::new(),
+                };
                 for (_, reach) in &mut next {
                     reach.loading = reach.loading.min(own.loading);
                 }

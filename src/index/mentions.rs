@@ -1,10 +1,16 @@
 //! The files that a text names. A word is matched to the ends of paths, since the folder that it starts in is not known.
 
-use bstr::ByteSlice;
+use std::ops::Bound;
+
+use foldhash::HashSet;
 
 use super::files::{FileId, Index, NameTable, cached};
-use crate::code::Language;
+use crate::base::path::EntryPath;
 use crate::code::program::HOLE;
+use crate::code::{Kind, Language};
+
+/// No real module lies deeper.
+const MOST_STEPS: usize = 16;
 
 /// How much a word must say to count.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,108 +23,63 @@ pub enum Wording {
     Commands,
 }
 
+/// What a word can stand for, besides a file with just that name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Breadth {
+    File,
+    /// A folder, unless that holds modules which users import: the name of a package is no path.
+    Name,
+    /// That, or a module without its extension.
+    Module,
+    /// Any folder or module.
+    Path,
+}
+
+struct Search<'a> {
+    index: Index<'a>,
+    found: HashSet<&'a EntryPath>,
+}
+
 impl<'a> Index<'a> {
-    /// Of the private files.
     pub(super) fn mentioned_in(self, text: &str, wording: Wording) -> Vec<FileId> {
         let is_in_path = |it: char| it.is_alphanumeric() || "_-./\\@+*:\0".contains(it);
-        let mut seen = foldhash::HashSet::default();
-        let mut found = Vec::new();
+        let mut search = Search {
+            index: self,
+            found: HashSet::default(),
+        };
+        let mut seen = HashSet::default();
         for string in text.split(['\n', '"', '\'', '`']) {
             for word in string.split(|it| !is_in_path(it)) {
-                let may_be_folder = match wording {
-                    Wording::Prose => false,
-                    Wording::Strings => word.len() == string.len() || word.contains('/'),
-                    Wording::Commands => true,
+                let breadth = match wording {
+                    Wording::Prose => Breadth::File,
+                    _ if word.contains(['/', '\\']) => Breadth::Path,
+                    Wording::Strings if word.len() < string.len() => Breadth::File,
+                    Wording::Strings | Wording::Commands => Breadth::Name,
                 };
-                let is_telling = (may_be_folder || word.contains('.')) && !word.contains("://");
-                if is_telling && seen.insert((word, may_be_folder)) {
-                    self.add_mentioned(word, may_be_folder, &mut found);
+                let is_telling = breadth != Breadth::File || word.contains('.');
+                if is_telling && !word.contains("://") && seen.insert((word, breadth)) {
+                    search.word(word, breadth);
                 }
             }
         }
-        found
-    }
-
-    fn add_mentioned(self, word: &str, may_be_folder: bool, found: &mut Vec<FileId>) {
-        // Rust's own specifiers start so, and an entry point is `module:function`.
-        let is_module = word.contains("::");
-        let word = word.rsplit("::").next().unwrap_or(word);
-        for part in word.split(':') {
-            let path = part.replace('\\', "/").replace('*', "\0");
-            self.add_at_path(&path, may_be_folder, is_module || path.contains('/'), found);
-            if may_be_folder
-                && part.contains('.')
-                && self.manifest.ecosystem.language() != Some(Language::JavaScript)
-            {
-                // A dotted name may go on past its module.
-                let dotted = part.replace('.', "/");
-                let ends = dotted.match_indices('/').skip(1).map(|(end, _)| end);
-                for end in ends.chain([dotted.len()]).take(MOST_STEPS) {
-                    self.add_at_path(&dotted[..end], true, true, found);
-                }
-            }
+        let mut files = Vec::new();
+        for path in search.found {
+            files.extend(self.find(path).iter().chain(self.inside(path)));
         }
-    }
-
-    fn add_at_path(
-        self,
-        path: &str,
-        may_be_folder: bool,
-        may_lack_ending: bool,
-        found: &mut Vec<FileId>,
-    ) {
-        let (known, rest) = path.split_once(HOLE).unwrap_or((path, ""));
-        let is_cut = known.len() < path.len() && !known.ends_with('/');
-        if known.is_empty()
-            && let Some((_, inner)) = rest.split_once('/')
-        {
-            return self.add_at_path(inner, may_be_folder, true, found);
-        }
-        let steps = known
-            .split('/')
-            .filter(|step| !matches!(*step, "" | "." | ".."));
-        let steps: Vec<&str> = steps.collect();
-        let Some(last) = steps.last().map(|last| last.as_bytes()) else {
-            return;
-        };
-        // `prefix_*` says little unless it is in a folder, or has an extension.
-        if is_cut && steps.len() == 1 && !rest.contains('.') {
-            return;
-        }
-        let folders = steps[..steps.len() - 1].join("/");
-        let names = self
-            .names()
-            .range::<[u8], _>((std::ops::Bound::Included(last), std::ops::Bound::Unbounded));
-        for (name, places) in names.take_while(|(name, _)| name.starts_with(last)) {
-            let ending = &name[last.len()..];
-            let is_stem = may_lack_ending && ending.rfind_byte(b'.') == Some(0);
-            if !(is_cut || ending.is_empty() || is_stem) {
-                continue;
-            }
-            for &(file, end) in places {
-                let whole = self.path(file).bytes();
-                let fits = match (end == whole.len(), is_stem && !is_cut) {
-                    (true, true) => self.code_language(file).is_some() || ending == b".json",
-                    (true, false) => true,
-                    (false, true) => false,
-                    (false, false) => may_be_folder,
-                };
-                if fits && ends_alike(&whole[..end - name.len()], folders.as_bytes()) {
-                    found.push(file);
-                }
-            }
-        }
+        files
     }
 
     fn names(self) -> &'a NameTable {
         cached(&self.cache.names, || {
             let mut names = NameTable::new();
+            let mut seen = HashSet::default();
             for &file in self.private_files() {
-                let mut end = 0;
-                for name in self.path(file).components() {
-                    end += name.len();
-                    names.entry(name.into()).or_default().push((file, end));
-                    end += 1;
+                let paths = self
+                    .path(file)
+                    .ancestors()
+                    .filter(|it| !it.bytes().is_empty());
+                for path in paths.take_while(|it| seen.insert(it.clone())) {
+                    names.entry(path.file_name().into()).or_default().push(path);
                 }
             }
             names
@@ -126,11 +87,80 @@ impl<'a> Index<'a> {
     }
 }
 
-/// No real module lies deeper.
-const MOST_STEPS: usize = 16;
+impl Search<'_> {
+    /// An entry point is written as `module:function`, and a dotted name may go on past its module.
+    fn word(&mut self, word: &str, breadth: Breadth) {
+        let has_dotted_names =
+            self.index.manifest.ecosystem.language() != Some(Language::JavaScript);
+        for part in word.split(':') {
+            self.path(&part.replace('\\', "/").replace('*', "\0"), breadth);
+            if breadth == Breadth::Name && has_dotted_names && part.contains('.') {
+                let dotted = part.replace('.', "/");
+                let ends = dotted.match_indices('/').skip(1).map(|(end, _)| end);
+                for end in ends.chain([dotted.len()]).take(MOST_STEPS) {
+                    self.path(&dotted[..end], Breadth::Module);
+                }
+            }
+        }
+    }
 
-/// Whether the shorter list of folders is the end of the longer. A word may start inside the package or above it.
-fn ends_alike(one: &[u8], other: &[u8]) -> bool {
-    let [one, other] = [one, other].map(|path| path.rsplit_str("/").filter(|it| !it.is_empty()));
-    one.zip(other).all(|(one, other)| one == other)
+    /// It is known up to its first hole, or from its first step without one.
+    fn path(&mut self, path: &str, breadth: Breadth) {
+        let steps = path
+            .split('/')
+            .filter(|step| !matches!(*step, "" | "." | ".."));
+        let mut steps: Vec<&str> = steps.skip_while(|step| step.starts_with(HOLE)).collect();
+        let with_hole = steps.iter().position(|step| step.contains(HOLE));
+        steps.truncate(with_hole.map_or(steps.len(), |at| {
+            at + usize::from(!steps[at].starts_with(HOLE))
+        }));
+        let Some(last) = steps.pop() else {
+            return;
+        };
+        let (start, rest) = last.split_once(HOLE).unwrap_or((last, ""));
+        let is_cut = start.len() < last.len();
+        // `prefix_*` says little unless it is in a folder, or has an extension.
+        if is_cut && steps.is_empty() && !rest.contains('.') {
+            return;
+        }
+        let start = start.as_bytes();
+        let names = self
+            .index
+            .names()
+            .range::<[u8], _>((Bound::Included(start), Bound::Unbounded));
+        for (name, paths) in names.take_while(|(name, _)| name.starts_with(start)) {
+            let ending = &name[start.len()..];
+            let is_whole = is_cut || ending.is_empty();
+            let is_stem = matches!(breadth, Breadth::Module | Breadth::Path)
+                && memchr::memrchr(b'.', ending) == Some(0);
+            if !is_whole && !is_stem {
+                continue;
+            }
+            for path in paths {
+                // The word may start inside the package or above it.
+                let mut around = path.components().rev().skip(1).zip(steps.iter().rev());
+                if around.all(|(own, step)| own == step.as_bytes())
+                    && self.fits(path, is_whole, breadth)
+                {
+                    self.found.insert(path);
+                }
+            }
+        }
+    }
+
+    fn fits(&self, path: &EntryPath, is_whole_name: bool, breadth: Breadth) -> bool {
+        let index = self.index;
+        if let Some(file) = index.find(path) {
+            return is_whole_name
+                || index.code_language(file).is_some()
+                || path.extension() == "json";
+        }
+        let is_package = || {
+            let marker = path.join(&"__init__.py".into());
+            index.find(&marker).is_some()
+                && !Kind::is_in_tests(&marker)
+                && !Kind::is_in_docs(&marker)
+        };
+        is_whole_name && breadth != Breadth::File && (breadth == Breadth::Path || !is_package())
+    }
 }

@@ -44,11 +44,10 @@ fn one_unreadable_entry_leaves_the_rest_shown() {
     let mut archive = zip(&[("bad.txt", "will break"), ("good.txt", "still here\n")]);
     overwrite(&mut archive, "will", "WILL", 1);
     sandbox.write("new.zip", archive);
-    let ran = sandbox.run("/dev/null new.zip --exit-code").prints(&[
-        "bad.txt ADDED\nunreadable",
-        "+still here",
-        "not-inspected",
-    ]);
+    let ran = sandbox
+        .run("/dev/null new.zip --exit-code")
+        .exits(2)
+        .prints(&["bad.txt ADDED\nunreadable", "+still here", "not-inspected"]);
     ran.fails_with(&["new.zip", "bad.txt", "checksum"]);
 }
 

@@ -194,8 +194,13 @@ fn a_block_that_comes_into_use_or_goes_out_of_it_stays() {
     ] {
         moved(idle, "b.js").prints(&["+wipe_first"]);
         moved("b.js", idle).prints(&["-wipe_first"]);
-        folded_with_own_lines(&[(idle, ["", &block]), ("dist/b.js", ["", &block])], "")
-            .prints(&["dist/b.js CHANGED", "copied from dist/b.js"]);
+        let copied =
+            folded_with_own_lines(&[(idle, ["", &block]), ("dist/b.js", ["", &block])], "");
+        let is_folded = copied
+            .prints(&["dist/b.js CHANGED"])
+            .out
+            .contains("copied from dist/b.js");
+        assert_eq!(is_folded, idle != "rows.csv");
     }
     for (open, close) in [("/*\n", "*/\n"), ("text = `\n", "`;\n")] {
         let [full, empty] = [&*block, ""].map(|inside| format!("{open}{inside}{close}"));

@@ -510,6 +510,7 @@ fn a_row_says_only_what_changed() {
         &uv(""),
         &uv(", { url = 'https://b.example.invalid/a.whl' }"),
     )
+    .exits(2)
     .prints(&[
         "now include https://b.example.invalid.",
         "a file with no hash",

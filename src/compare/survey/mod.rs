@@ -68,7 +68,7 @@ impl Survey {
             .files
             .iter()
             .filter(|code| !code.unmatched.new.is_empty());
-        gainers.filter(|code| comparison.may_be_loaded(code.id))
+        gainers.filter(|code| comparison.index(Side::New).loading(code.id) != Loading::NotLoaded)
     }
 
     /// The files that lost a use, and were surely loaded. What one of them had is not new in another file.

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::code_file::CodeFile;
 use crate::base::side::Side;
-use crate::code::is_named_as_asset;
 use crate::code::program::Unparsed;
+use crate::code::{Language, is_named_as_asset};
 use crate::compare::{Comparison, FileId, Status};
 use crate::index::{Loading, Reach, Role};
 
@@ -42,8 +42,11 @@ fn may_have_any(comparison: &Comparison) -> bool {
         let language = new.files.language(id);
         let links = |side: Side| match language {
             _ if has_private_code => comparison.index(side).leads_to(id, language),
-            Some(language) => comparison.index(side).runs_directly(id, language),
-            None => Vec::new(),
+            // Only these import a file that is not named as code.
+            Some(language @ (Language::JavaScript | Language::Rust)) => {
+                comparison.index(side).runs_directly(id, language)
+            }
+            _ => Vec::new(),
         };
         let was_there = comparison[id].paths().old.is_some() && old.role(id) == new.role(id);
         runs_more(comparison, &links(Side::New), || {

@@ -102,7 +102,7 @@ impl Search<'_> {
             let name_steps = if specifier.starts_with('@') { 2 } else { 1 };
             let name = Vec::from_iter(specifier.split('/').take(name_steps)).join("/");
             if let Some(bundled) = outer.followed(&format!("node_modules/{name}"))
-                && !self.index.inside(&bundled).is_empty()
+                && self.index.has_folder(&bundled)
             {
                 paths.extend(self.in_package(&bundled, &specifier[name.len()..]));
             }
@@ -132,6 +132,9 @@ impl Search<'_> {
         } else {
             self.spellings(&path)
         };
+        if !self.index.has_folder(&path) {
+            return paths;
+        }
         let fields: &[&str] = if self.wants_types {
             &["types", "typings", "main"]
         } else {

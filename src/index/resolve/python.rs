@@ -17,7 +17,7 @@ pub fn paths(index: Index<'_>, importer: &EntryPath, specifier: &str) -> Vec<Ent
     for location in locations(index, importer, specifier) {
         let as_file = EntryPath::new(&[location.bytes(), b".py"].concat());
         // `from a import b` asks for `a.b` too, which is mostly a name and no module.
-        if index.find(&as_file).is_some() || !index.inside(&location).is_empty() {
+        if index.find(&as_file).is_some() || index.has_folder(&location) {
             let packages = location.ancestors().take(steps.min(MOST_STEPS));
             let mut on_the_way = packages.map(|package| package.join(&"__init__.py".into()));
             paths.extend(

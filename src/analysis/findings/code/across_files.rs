@@ -1,7 +1,7 @@
 //! A value that is decoded or downloaded in one file and run in another, where the old version did not do that.
 
 use super::pairs::severity;
-use crate::analysis::findings::{Evidence, Finding, Rule};
+use crate::analysis::findings::{Evidence, Finding, Rule, Severity};
 use crate::base::side::Side;
 use crate::base::tally::Tally;
 use crate::code::Language;
@@ -100,7 +100,13 @@ fn finding(evidence: Evidence<'_>, found: &CrossFileRun<'_>) -> (FileId, Finding
     let start = text
         .zip(line)
         .map_or(offset, |(text, line)| text.offset_of(line));
-    let finding = Finding::new(rule, severity(evidence, rule), message);
+    // Installers and plugin loaders hand what they download from helper to helper.
+    let is_direct = run.file == joint.0 || (source.file == joint.0 && run.found.sign == Sign::Eval);
+    let severity = match rule {
+        Rule::SuspiciousNetwork if !is_direct => Severity::Medium,
+        _ => severity(evidence, rule),
+    };
+    let finding = Finding::new(rule, severity, message);
     (
         file,
         finding

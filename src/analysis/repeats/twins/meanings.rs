@@ -97,7 +97,7 @@ fn means_the_same(comparison: &Comparison, files: Pair<FileId>, name: &str) -> b
     !bindings.differs() || Side::BOTH.into_iter().all(is_only_on)
 }
 
-/// For a file that cannot be parsed: whether a line that is not indented, and did not change, has the name.
+/// For a file that cannot be parsed: whether a line that is not indented, and did not change, may bind the name.
 fn may_bind(comparison: &Comparison, file: FileId, side: Side, name: &str) -> bool {
     let Ok(texts) = comparison[file].read() else {
         return true;
@@ -107,8 +107,14 @@ fn may_bind(comparison: &Comparison, file: FileId, side: Side, name: &str) -> bo
     text.as_str().match_indices(name).any(|(offset, _)| {
         let line = text.line_at(offset);
         let edit = edits.get(edits.partition_point(|edit| edit[side].end <= line));
+        let words = Vec::from_iter(diff::tokens(text.line(line)));
+        // As `def` or `int` is.
+        let is_keyword =
+            matches!(words[..], [first, " ", next, ..] if first == name && diff::is_word(next));
         !edit.is_some_and(|edit| edit[side].contains(&line))
             && !text.line(line).starts_with([' ', '\t'])
-            && diff::tokens(text.line(line)).any(|word| word == name)
+            && text.regions().at(offset).is_none()
+            && words.contains(&name)
+            && !is_keyword
     })
 }

@@ -1,5 +1,6 @@
 //! The values that come from other files or go to them.
 
+use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::Resolver;
@@ -8,7 +9,7 @@ use crate::base::limits;
 use crate::code::program::flow::{Flow, FlowEnd, FlowStart, Imported};
 use crate::code::program::graph::{Node, NodeId};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Input<'a> {
     /// By its position among the imported.
     Import(u32),
@@ -23,20 +24,37 @@ pub struct ImportStep {
     word: String,
     outer: Option<u32>,
     depth: usize,
+    members: HashMap<String, Inferred>,
 }
 
 impl<'a> Resolver<'a> {
-    /// The module `word` if there is no `outer`, else that member of it.
-    pub(super) fn imported(&mut self, outer: Option<u32>, word: &str) -> Inferred {
-        let depth = outer.map_or(0, |outer| self.imported[outer as usize].depth + 1);
-        let own = match outer {
-            Some(outer) if depth > limits::FLOW_INPUTS => outer,
-            _ => {
-                let word = word.to_owned();
-                self.imported.push(ImportStep { word, outer, depth });
-                self.imported.len() as u32 - 1
-            }
-        };
+    pub(super) fn imported_module(&mut self, specifier: &str) -> Inferred {
+        self.add_step(None, specifier, 0)
+    }
+
+    pub(super) fn imported_member(&mut self, outer: u32, word: &str) -> Inferred {
+        let step = &self.imported[outer as usize];
+        if let Some(&known) = step.members.get(word) {
+            return known;
+        }
+        if step.depth == limits::FLOW_INPUTS {
+            return Inferred::default();
+        }
+        let member = self.add_step(Some(outer), word, step.depth + 1);
+        self.imported[outer as usize]
+            .members
+            .insert(word.to_owned(), member);
+        member
+    }
+
+    fn add_step(&mut self, outer: Option<u32>, word: &str, depth: usize) -> Inferred {
+        let own = self.imported.len() as u32;
+        self.imported.push(ImportStep {
+            word: word.to_owned(),
+            outer,
+            depth,
+            members: HashMap::default(),
+        });
         Inferred {
             imported: Some(own),
             ..self.made_from(Inputs::from_iter([Input::Import(own)]))
@@ -108,7 +126,16 @@ impl<'a> Resolver<'a> {
         };
         for (position, &id) in arguments.iter().enumerate() {
             let value = self.infer(id);
-            if value.source.is_some() || value.inputs.is_some() {
+            // A function that is given the same import again is told of once.
+            let mut is_new = false;
+            for &input in value
+                .inputs
+                .iter()
+                .flat_map(|&at| &self.inputs[at as usize])
+            {
+                is_new |= self.passed.insert((input, callee, position));
+            }
+            if is_new || value.source.is_some() {
                 let argument = FlowEnd::Argument {
                     callee: self.spelled(callee),
                     position,

@@ -31,7 +31,7 @@ impl Resolver<'_> {
             }
             module.name = self.names.module(&name);
             if module.name.is_none() {
-                module = module.or(self.imported(None, &name));
+                module = module.or(self.imported_module(&name));
             }
             self.note_import(name.into_owned(), at);
         }

@@ -11,7 +11,7 @@ mod written;
 
 use foldhash::{HashMap, HashSet};
 
-use self::flows::{ImportStep, Inputs};
+use self::flows::{ImportStep, Input, Inputs};
 use self::strings::{ANY_OWN_PATH, OWN_FILE};
 use self::value::{Constant, Inferred, Memo};
 use self::written::{FileRun, WrittenFile};
@@ -41,6 +41,7 @@ pub fn program(graph: &Graph, names: &Names) -> Program {
         opened: Vec::new(),
         imported: Vec::new(),
         inputs: Vec::new(),
+        passed: HashSet::default(),
         seeds: HashMap::default(),
         written: Vec::new(),
         file_runs: Vec::new(),
@@ -72,6 +73,8 @@ struct Resolver<'a> {
     opened: Vec<NameId>,
     imported: Vec<ImportStep>,
     inputs: Vec<Inputs<'a>>,
+    /// Each input with the imported function, and the position, that it is passed to.
+    passed: HashSet<(Input<'a>, u32, usize)>,
     /// By variable, what a parameter gets from other files.
     seeds: HashMap<u32, Inferred>,
     written: Vec<WrittenFile>,
@@ -283,7 +286,7 @@ impl Resolver<'_> {
             object.imported,
         ) {
             (Some(step), _) => self.step_from(object, step),
-            (None, Some(outer)) => self.imported(Some(outer), word).or(object.derived()),
+            (None, Some(outer)) => self.imported_member(outer, word).or(object.derived()),
             (None, None) => {
                 self.hand_on(object);
                 object.derived()
