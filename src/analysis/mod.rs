@@ -6,7 +6,6 @@ pub mod aside;
 pub mod capabilities;
 pub mod entry;
 pub mod findings;
-pub mod hints;
 pub mod outline;
 pub mod repeats;
 pub mod scope;

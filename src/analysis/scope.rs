@@ -1,9 +1,10 @@
 //! What a search for lines that need no reading depends on, and the searches that a review has made.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::{Arc, OnceLock};
 
-use crate::compare::{FileId, Lens};
+use crate::base::side::Pair;
+use crate::compare::{FileId, Lens, Place};
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Scope {
@@ -11,6 +12,28 @@ pub struct Scope {
     pub is_code_only: bool,
     /// The changed files that a filter leaves out. Shared, so that a clone compares equal at once.
     pub hidden: Arc<BTreeSet<FileId>>,
+}
+
+/// What the rest of the review knows.
+pub struct Hints<'a> {
+    pub scope: &'a Scope,
+    pub versions: Option<Pair<&'a str>>,
+    /// Those that have a finding.
+    pub pinned_lines: HashSet<Place>,
+    /// Those that have a finding about the file as a whole.
+    pub pinned_files: HashSet<FileId>,
+    pub agreeing_record: Option<FileId>,
+}
+
+impl Hints<'_> {
+    /// Whether a line must stay in view.
+    pub fn pins(&self, place: Place) -> bool {
+        self.pinned_files.contains(&place.file) || self.pinned_lines.contains(&place)
+    }
+
+    pub fn shows(&self, file: FileId) -> bool {
+        !self.scope.hidden.contains(&file)
+    }
 }
 
 /// One value for each scope. It is a list that only grows, so it can lend a value while it gains another.

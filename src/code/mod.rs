@@ -2,7 +2,6 @@
 
 pub mod binary;
 mod definitions;
-mod disguises;
 mod file_type;
 mod javascript;
 mod kind;

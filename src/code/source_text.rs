@@ -3,8 +3,10 @@
 use std::ops::Deref;
 use std::sync::OnceLock;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::nesting::{Nesting, Nestings};
-use super::{Language, Regions, definitions, disguises};
+use super::{Language, Regions, definitions};
 use crate::base::text::Text;
 
 /// Its syntax is read at most once, whoever asks.
@@ -37,12 +39,14 @@ impl SourceText {
 
     /// Python normalises names by NFKC, so that `ｅｘｅｃ` is `exec`.
     pub fn has_disguised_names(&self) -> bool {
-        self.language == Some(Language::Python) && disguises::any(self.text.as_str())
+        self.language == Some(Language::Python)
+            && !self.as_str().is_ascii()
+            && self.as_str().chars().any(stands_for_ascii)
     }
 
     /// With such names in ASCII. Lines keep their numbers.
     pub fn with_plain_names(&self) -> SourceText {
-        let plain = disguises::removed(self.text.as_str());
+        let plain = without_disguises(self.text.as_str());
         SourceText::new(Text::decode_bytewise(plain.into()), self.language)
     }
 
@@ -63,4 +67,25 @@ impl Deref for SourceText {
     fn deref(&self) -> &Text {
         &self.text
     }
+}
+
+fn without_disguises(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for character in text.chars() {
+        if stands_for_ascii(character) {
+            plain.extend(character.nfkc());
+        } else {
+            plain.push(character);
+        }
+    }
+    plain
+}
+
+/// Only for what a name can hold: a wide `#` or quote opens nothing.
+/// NFKC turns some characters into ASCII letters.
+fn stands_for_ascii(character: char) -> bool {
+    !character.is_ascii()
+        && character
+            .nfkc()
+            .all(|plain| plain.is_ascii_alphanumeric() || plain == '_')
 }

@@ -88,6 +88,7 @@ pub struct IndexCache {
     folders: OnceLock<HashSet<Box<[u8]>>>,
     pub(super) private: OnceLock<Vec<FileId>>,
     pub(super) names: OnceLock<NameTable>,
+    pub(super) importers: OnceLock<Vec<Vec<FileId>>>,
     pub(super) loadings: OnceLock<Vec<Reach>>,
 }
 

@@ -132,7 +132,7 @@ fn add_plain_functions(
         let head = text.as_str()[line..].trim_start();
         match member.kind {
             DeclaredKind::Class if member.bases.is_empty() => {
-                add_plain_functions(member, text, functions)
+                add_plain_functions(member, text, functions);
             }
             DeclaredKind::Function
                 if !member.name.starts_with("__")

@@ -7,6 +7,7 @@ use super::links::{Link, LinkKind};
 use super::mentions::Wording;
 use super::resolve::{Resolution, python_module_name};
 use super::roles::Role;
+use crate::archive::Mode;
 use crate::base::path::EntryPath;
 use crate::code::Language;
 use crate::ecosystem::manifest::Section;
@@ -52,10 +53,6 @@ impl<'a> Index<'a> {
             .filter(|link| self.is_private(link.file))
             .map(reached)
             .collect()
-    }
-
-    fn is_private(self, file: FileId) -> bool {
-        self.private_files().binary_search(&file).is_ok()
     }
 
     fn of_public(self, file: FileId) -> Reach {
@@ -115,12 +112,15 @@ impl<'a> Index<'a> {
         }
     }
 
-    /// What a hook's command names, and what the user's project imports.
+    /// What a hook's command names, what a symbolic link gives a second name, and what the user's project imports.
     pub fn reached_from_outside(self) -> Vec<(FileId, Reach)> {
         let hooks = [Section::Hook, Section::HookStep].map(|it| self.manifest.section(it));
         let commands = hooks.into_iter().flatten().flat_map(|(_, it)| it.iter());
         let named = commands.flat_map(|command| self.mentioned_in(command, Wording::Commands));
-        let mut found: Vec<(FileId, Reach)> = named.map(|it| self.as_mentioned(it)).collect();
+        let mut found: Vec<(FileId, Reach)> = named
+            .chain(self.link_targets())
+            .map(|it| self.as_mentioned(it))
+            .collect();
         let (Some(project), Some(language)) = (self.project, self.manifest.ecosystem.language())
         else {
             return found;
@@ -137,6 +137,45 @@ impl<'a> Index<'a> {
             }
         }
         found
+    }
+
+    fn link_targets(self) -> Vec<FileId> {
+        let links = self
+            .package
+            .entries
+            .iter()
+            .filter(|entry| entry.mode == Mode::Symlink);
+        let targets = links.filter_map(|link| {
+            let target = self.files.text(self.find(&link.path)?).ok()?;
+            Some(self.at_path(link.path.folder(), target.as_str().trim_end()))
+        });
+        targets
+            .flatten()
+            .filter(|&file| self.is_private(file))
+            .collect()
+    }
+
+    /// The files whose written imports lead to this one. This parses all of the package.
+    pub fn importers(self, file: FileId) -> &'a [FileId] {
+        let all = cached(&self.cache.importers, || {
+            let of_file = |&importer: &FileId| {
+                let links = self
+                    .code_language(importer)
+                    .map(|it| self.links(importer, it));
+                let written = links
+                    .into_iter()
+                    .flatten()
+                    .filter(move |it| it.kind == LinkKind::Written && it.file != importer);
+                written.map(move |link| (link.file, importer))
+            };
+            let mut importers = vec![Vec::new(); self.files.both.count()];
+            for (file, importer) in Vec::from_par_iter(self.all().par_iter().flat_map_iter(of_file))
+            {
+                importers[file.0].push(importer);
+            }
+            importers
+        });
+        &all[file.0]
     }
 
     /// The words by which a project can import one of the files by its path.

@@ -9,9 +9,6 @@ use crate::base::path::EntryPath;
 use crate::code::program::HOLE;
 use crate::code::{Kind, Language};
 
-/// No real module lies deeper.
-const MOST_STEPS: usize = 16;
-
 /// How much a word must say to count.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wording {
@@ -37,6 +34,7 @@ enum Breadth {
 
 struct Search<'a> {
     index: Index<'a>,
+    has_dotted_names: bool,
     found: HashSet<&'a EntryPath>,
 }
 
@@ -45,6 +43,11 @@ impl<'a> Index<'a> {
         let is_in_path = |it: char| it.is_alphanumeric() || "_-./\\@+*:\0".contains(it);
         let mut search = Search {
             index: self,
+            has_dotted_names: wording != Wording::Prose
+                && matches!(
+                    self.manifest.ecosystem.language(),
+                    Some(Language::Python) | None
+                ),
             found: HashSet::default(),
         };
         let mut seen = HashSet::default();
@@ -88,18 +91,19 @@ impl<'a> Index<'a> {
 }
 
 impl Search<'_> {
-    /// An entry point is written as `module:function`, and a dotted name may go on past its module.
+    /// An entry point is written as `module:function`. A dotted name may go on past its module, and start before it.
     fn word(&mut self, word: &str, breadth: Breadth) {
-        let has_dotted_names =
-            self.index.manifest.ecosystem.language() != Some(Language::JavaScript);
         for part in word.split(':') {
             self.path(&part.replace('\\', "/").replace('*', "\0"), breadth);
-            if breadth == Breadth::Name && has_dotted_names && part.contains('.') {
-                let dotted = part.replace('.', "/");
-                let ends = dotted.match_indices('/').skip(1).map(|(end, _)| end);
-                for end in ends.chain([dotted.len()]).take(MOST_STEPS) {
-                    self.path(&dotted[..end], Breadth::Module);
-                }
+            if !self.has_dotted_names || breadth == Breadth::Path {
+                continue;
+            }
+            if breadth == Breadth::Name {
+                self.path(part, Breadth::Module);
+            }
+            let steps: Vec<&str> = part.split('.').collect();
+            for pair in steps.windows(2) {
+                self.path(&pair.join("/"), Breadth::Module);
             }
         }
     }
@@ -156,10 +160,13 @@ impl Search<'_> {
                 || path.extension() == "json";
         }
         let is_package = || {
-            let marker = path.join(&"__init__.py".into());
-            index.find(&marker).is_some()
-                && !Kind::is_in_tests(&marker)
-                && !Kind::is_in_docs(&marker)
+            let inside = path.join(&"a".into());
+            !Kind::is_in_tests(&inside)
+                && !Kind::is_in_docs(&inside)
+                && index
+                    .inside(path)
+                    .iter()
+                    .any(|&file| !index.is_private(file))
         };
         is_whole_name && breadth != Breadth::File && (breadth == Breadth::Path || !is_package())
     }

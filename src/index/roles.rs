@@ -77,6 +77,10 @@ impl<'a> Index<'a> {
         .as_slice()
     }
 
+    pub(super) fn is_private(self, file: FileId) -> bool {
+        self.private_files().binary_search(&file).is_ok()
+    }
+
     /// The same as `Files::language`, but `None` for type declarations.
     pub fn code_language(self, file: FileId) -> Option<Language> {
         let language = self.files.language(file);

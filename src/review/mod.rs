@@ -6,7 +6,6 @@ mod batch;
 mod changelog;
 mod checkout;
 mod chosen_bump;
-mod dependencies;
 mod discovery;
 mod file_request;
 mod git;
@@ -64,8 +63,8 @@ use crate::base::text::counted;
 use crate::compare::{Comparison, FilePoint, Place, Survey};
 
 use crate::ecosystem::lockfile::Bump;
-use crate::ecosystem::manifest::{self, ManifestChange};
-use crate::ecosystem::registry::Origin;
+use crate::ecosystem::manifest::{self, ManifestChange, Values};
+use crate::ecosystem::registry::{Origin, Release};
 
 /// One upgrade. Front ends show it through a `Selection` and an `Overview`.
 pub struct Review {
@@ -151,6 +150,26 @@ impl Review {
     /// What matters most comes first.
     pub fn manifest_changes(&self) -> Vec<ManifestChange> {
         manifest::changes(self.comparison.manifests.as_ref())
+    }
+
+    /// The dependency's own upgrade, if both manifests pin it to one version.
+    pub fn pinned_upgrade(&self, change: &ManifestChange) -> Option<Wanted> {
+        if !change.section.is_dependency() {
+            return None;
+        }
+        let ecosystem = self.comparison.manifests.new.ecosystem;
+        let pinned = |values: &Option<Values>| {
+            let version = ecosystem.pinned_version(values.as_ref()?.only()?)?;
+            let release = Release::new(ecosystem, &change.key, version.trim()).ok()?;
+            Some(Source::Spec(release.into()))
+        };
+        change
+            .values
+            .as_ref()
+            .map(pinned)
+            .both()
+            .filter(Pair::differs)
+            .map(Wanted::Sides)
     }
 
     /// The finding's line, or the start of its file.

@@ -28,6 +28,10 @@ fn javascript() {
         ),
         ("require(name)", "test/b.js"),
         (
+            "list(path.dirname(require.resolve('../package.json')))",
+            "README.md",
+        ),
+        (
             "read(new URL(`../${name}.md`, import.meta.url))",
             "README.md",
         ),
@@ -68,6 +72,21 @@ fn javascript() {
 #[test]
 fn python() {
     for (importer, code, file) in [
+        (
+            "demo/a.py",
+            "__import__('demo.tests', fromlist=['test_b'])",
+            "demo/tests/test_b.py",
+        ),
+        (
+            "demo/a.py",
+            "exec('import demo.tests.b')",
+            "demo/tests/b.py",
+        ),
+        (
+            "demo/a.py",
+            "unittest.defaultTestLoader.discover(__name__)",
+            "demo/tests/b.py",
+        ),
         ("setup.py", "import demo.tests.b", "src/demo/tests/b.py"),
         ("tools/run.py", "import test_helper", "tools/test_helper.py"),
         ("demo/a/b.py", "from ..tests import c", "demo/tests/c.py"),
@@ -158,4 +177,52 @@ fn what_the_project_imports_stays() {
     sandbox
         .run("old new --code-only --project app")
         .prints(&["+b"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn what_a_link_leads_to_stays() {
+    let sandbox = Sandbox::with(&[NPM, ("test/a.js", "a\n")], &[NPM, ("test/a.js", "b\n")]);
+    sandbox.shell("ln -s test old/lib; ln -s test new/lib").ok();
+    sandbox.run("old new --code-only").prints(&["+b"]);
+}
+
+#[test]
+fn a_docstring_stays_in_a_package_that_reads_any() {
+    let side = |reader, text| [("a.py", reader), ("b.py", text)];
+    for (reader, is_read) in [
+        ("print(it.__doc__)", true),
+        ("a.__doc__ = b.__doc__", false),
+    ] {
+        let sandbox = Sandbox::with(
+            &side(reader, "def f():\n  'a'\n"),
+            &side(reader, "def f():\n  'b'\n"),
+        );
+        assert_eq!(
+            sandbox.json("old new --code-only")["totals"]["set_aside"] == 0,
+            is_read
+        );
+    }
+}
+
+#[test]
+fn a_move_that_changes_what_an_import_runs_does_not_fold() {
+    let index = ("index.js", "require('./a')\n");
+    let block = "console.log('the first of two lines')\nconsole.log('the second of two lines')\n";
+    let own = ("a/index.js", "// a\n");
+    Sandbox::with(
+        &[index, own, ("b.js", block)],
+        &[index, own, ("a.js", block)],
+    )
+    .run("old new --fold")
+    .omits(&["a.js} folded"])
+    .prints(&["RENAMED"]);
+    let [a, b] = ["a", "b"].map(|name| format!("// {name}\n").repeat(30));
+    let [with_a, with_b] = [&a, &b].map(|own| format!("{own}{block}"));
+    Sandbox::with(
+        &[index, ("a.js", &a), ("b.js", &with_b)],
+        &[index, ("a.js", &with_a), ("b.js", &b)],
+    )
+    .run("old new --fold")
+    .prints(&["+console.log"]);
 }

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::Reason;
-use super::readers::DocstringReaders;
 use crate::base::side::{Pair, Side, SideLine};
+use crate::base::text::pattern;
 use crate::code::Parser;
-use crate::code::syntax::{LineFill, NormalTokens};
-use crate::compare::FileChange;
+use crate::code::syntax::{Docstrings, LineFill, NormalTokens};
+use crate::compare::{Comparison, FileChange, FileId};
 use crate::diff::{self, Edit, sequence_diff};
 
 /// A formatter's one change can come out as this many edits, with equal lines between them by chance.
@@ -24,12 +26,38 @@ pub fn all_of(edit: &Edit, reason: Reason) -> impl Iterator<Item = (SideLine, Re
     lines(Side::Old).chain(lines(Side::New))
 }
 
+/// Which object's docstring a line reads cannot be told, so any such line counts for the whole package. One that only
+/// copies a docstring does not, and a class that reads its own has it kept anyway.
+pub fn docstrings(comparison: &Comparison) -> Docstrings {
+    let [read, copied] = [
+        r"(\w*)[\])]?\s*\.\s*__doc__|getdoc\(",
+        r"__doc__\s*\+?=[^=]",
+    ]
+    .map(pattern);
+    let is_reader = |line: &str| {
+        let mut objects = read.captures_iter(line.as_bytes()).map(|it| it.get(1));
+        objects.any(|it| !it.is_some_and(|it| matches!(it.as_bytes(), b"self" | b"cls")))
+            && !copied.is_match(line.as_bytes())
+    };
+    let index = comparison.index(Side::New);
+    let is_python = |file: FileId| comparison[file].path().extension() == "py";
+    let has_reader = |&file: &FileId| {
+        let text = is_python(file)
+            .then(|| index.files.text(file).ok())
+            .flatten();
+        text.is_some_and(|it| {
+            read.is_match(it.as_str().as_bytes()) && it.as_str().lines().any(is_reader)
+        })
+    };
+    if comparison.changed().any(|(id, _)| is_python(id)) && index.all().par_iter().any(has_reader) {
+        Docstrings::Read
+    } else {
+        Docstrings::Unread
+    }
+}
+
 /// `None` unless both versions parse.
-pub fn without_effect(
-    file: &FileChange,
-    edits: &[Edit],
-    readers: &DocstringReaders,
-) -> Option<Found> {
+pub fn without_effect(file: &FileChange, edits: &[Edit], docstrings: Docstrings) -> Option<Found> {
     let paths = file.paths().map(|path| path.unwrap_or(file.path()));
     file.types()
         .newest()?
@@ -37,7 +65,6 @@ pub fn without_effect(
         .filter(|_| !edits.is_empty())?;
     let texts = file.read().ok()?;
     let language = texts.new.language().or(texts.old.language())?;
-    let docstrings = readers.of_file(file.path(), texts.plain());
     let tokens = |side: Side| {
         Parser::of(language, paths[side])?
             .tokens(texts[side].as_str(), paths[side], docstrings)

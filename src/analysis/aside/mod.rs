@@ -2,16 +2,15 @@
 
 mod files;
 mod lines;
-mod readers;
 
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use self::readers::DocstringReaders;
-use super::hints::Hints;
+use super::scope::Hints;
 use crate::base::side::{Pair, Side};
+use crate::code::syntax::Docstrings;
 use crate::compare::{Comparison, FileId, Place, Shown};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,10 +73,10 @@ impl SetAside {
         let wholes: Vec<(FileId, Option<Reason>)> = open
             .map(|(id, _)| (id, files::reason(comparison, id)))
             .collect();
-        let readers = DocstringReaders::of(comparison);
+        let docstrings = lines::docstrings(comparison);
         let of_file = |(id, whole): (FileId, Option<Reason>)| {
             let file = comparison.shown(id, presentation);
-            Some((id, AsideLines::find(id, file, whole, hints, &readers)?))
+            Some((id, AsideLines::find(id, file, whole, hints, docstrings)?))
         };
         SetAside(
             wholes
@@ -100,7 +99,7 @@ impl AsideLines {
         file: Shown<'_>,
         whole: Option<Reason>,
         hints: &Hints<'_>,
-        readers: &DocstringReaders,
+        docstrings: Docstrings,
     ) -> Option<Self> {
         let edits = file.edits(hints.scope.lens.whitespace);
         let found = match whole {
@@ -108,7 +107,7 @@ impl AsideLines {
                 .iter()
                 .flat_map(|edit| lines::all_of(edit, reason))
                 .collect(),
-            None => lines::without_effect(file.file(), edits, readers)?,
+            None => lines::without_effect(file.file(), edits, docstrings)?,
         };
         let mut aside = AsideLines {
             whole,

@@ -15,9 +15,9 @@ pub use patterns::{Occurrence, Pattern, PatternKind};
 use self::candidates::Gathered;
 use self::setting::Effect;
 use super::aside::SetAside;
-use super::hints::Hints;
+use super::scope::Hints;
 use crate::base::error::Error;
-use crate::base::side::Pair;
+use crate::base::side::{Pair, Side};
 use crate::compare::{Comparison, Content, FileId};
 
 pub struct Repeats {
@@ -94,7 +94,18 @@ fn without_lines(comparison: &Comparison) -> HashMap<FileId, Folds> {
         .collect()
 }
 
-/// A new name can make code of a text, or take code out of use.
+/// A new name can make code of a text, take code out of use, or take another module's place.
 fn keeps_effect(comparison: &Comparison, id: FileId) -> bool {
-    !Pair::from_fn(|side| Effect::of(comparison, id, side)).differs()
+    let file = &comparison[id];
+    let displaces = |side: Side| {
+        let other = comparison.index(side.other());
+        let (Some(path), Some(language)) = (file.paths()[side], other.code_language(id)) else {
+            return false;
+        };
+        other
+            .module_at(path, language)
+            .is_some_and(|module| module != id)
+    };
+    let takes_a_place = file.paths().differs() && Side::BOTH.into_iter().any(displaces);
+    !takes_a_place && !Pair::from_fn(|side| Effect::of(comparison, id, side)).differs()
 }

@@ -27,16 +27,6 @@ pub fn of(
         return Err(Unparsed::Invalid);
     }
     let mut writer = TokenWriter::new(text);
-    let is_spacing = |kind| {
-        matches!(
-            kind,
-            TokenKind::NonLogicalNewline
-                | TokenKind::Newline
-                | TokenKind::Indent
-                | TokenKind::Dedent
-                | TokenKind::Semi
-        )
-    };
     let (comments, tokens): (Vec<&Token>, Vec<&Token>) = module
         .tokens()
         .iter()
@@ -110,6 +100,17 @@ fn whole_strings<'a>(tokens: &'a [&Token]) -> impl Iterator<Item = (TokenKind, R
         open.is_empty()
             .then(|| (token.kind(), start.into()..token.end().into()))
     })
+}
+
+fn is_spacing(kind: TokenKind) -> bool {
+    matches!(
+        kind,
+        TokenKind::NonLogicalNewline
+            | TokenKind::Newline
+            | TokenKind::Indent
+            | TokenKind::Dedent
+            | TokenKind::Semi
+    )
 }
 
 fn punctuation(kind: TokenKind) -> Punctuation {

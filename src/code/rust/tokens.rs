@@ -56,7 +56,7 @@ pub fn of(tree: &SyntaxNode, text: &Text) -> NormalTokens {
             Some(_) if !is_read(token) => writer.docstring(bytes),
             None if token.kind() == SyntaxKind::WHITESPACE => {}
             None if optional.contains(&bytes.start) && !is_in_macro(token) => {
-                writer.optional_token(bytes)
+                writer.optional_token(bytes);
             }
             // A macro gets `&&` as two signs, and can tell whether they touch.
             None if is_in_macro(token)

@@ -1,7 +1,7 @@
 //! Chooses a file's view, and makes it. Nothing here may use the pool of workers, which may be waiting for the view.
 
+use super::source_map::FilesBySize;
 use super::{hex, source_map};
-use crate::archive::Package;
 use crate::base::limits;
 use crate::base::side::{Pair, Side};
 use crate::base::text::{self, Rendering, Text};
@@ -44,7 +44,11 @@ pub fn choose(file: &FileChange) -> Option<View> {
 }
 
 /// An error completes "because …".
-pub fn make(file: &FileChange, view: View, packages: Pair<&Package>) -> Result<Viewed, String> {
+pub fn make<'a>(
+    file: &FileChange,
+    view: View,
+    files_by_size: impl FnOnce() -> Pair<&'a FilesBySize>,
+) -> Result<Viewed, String> {
     let limit = match view {
         View::Script | View::StyleSheet | View::Json => limits::VIEW_TEXT_BYTES,
         View::SourceMap | View::Listing | View::Hex => limits::VIEW_FILE_BYTES,
@@ -79,7 +83,7 @@ pub fn make(file: &FileChange, view: View, packages: Pair<&Package>) -> Result<V
             .map(pretty::json)
             .transpose()
             .map_err(|error| format!("it is not valid JSON: {error}"))?,
-        _ => source_map::render(texts, packages)
+        _ => source_map::render(texts, files_by_size())
             .map_err(|error| format!("it is not a source map: {error}"))?,
     };
     Ok(viewed(file, view, renderings, raw.plain()))

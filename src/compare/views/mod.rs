@@ -11,15 +11,20 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use self::making::Viewed;
+use self::source_map::FilesBySize;
 use super::lens::{Presentation, View};
 use super::origins::Origins;
 use super::{Comparison, Fact, FileChange, FileId, Status};
+use crate::base::side::Pair;
 use crate::base::{limits, text};
 use crate::diff::Whitespace;
 
 /// Those of the changed files. Each is made on first use, and kept.
 #[derive(Default)]
-pub struct Views(Vec<Option<Box<PlannedView>>>);
+pub struct Views {
+    planned: Vec<Option<Box<PlannedView>>>,
+    files_by_size: OnceLock<Pair<FilesBySize>>,
+}
 
 struct PlannedView {
     view: View,
@@ -71,11 +76,14 @@ impl Views {
                 made,
             }))
         };
-        Views(changed.iter().map(&mut plan).collect())
+        Views {
+            planned: changed.iter().map(&mut plan).collect(),
+            files_by_size: OnceLock::new(),
+        }
     }
 
     fn of(&self, id: FileId, presentation: Presentation) -> Option<&PlannedView> {
-        self.0
+        self.planned
             .get(id.0)?
             .as_deref()
             .filter(|_| presentation == Presentation::Readable)
@@ -95,11 +103,10 @@ impl Comparison {
 
     fn make_view(&self, raw: &FileChange, planned: &PlannedView) -> Result<Viewed, String> {
         let joined = planned.predecessor.map(|old| raw.succeeding(&self[old]));
-        making::make(
-            joined.as_ref().unwrap_or(raw),
-            planned.view,
-            self.packages.as_ref(),
-        )
+        making::make(joined.as_ref().unwrap_or(raw), planned.view, || {
+            let gather = || self.packages.as_ref().map(FilesBySize::of);
+            self.views.files_by_size.get_or_init(gather).as_ref()
+        })
     }
 
     /// Raw until its view is made.

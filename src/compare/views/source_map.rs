@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
+use std::sync::Arc;
 
 use serde::de::{Deserializer, Error, MapAccess, Visitor};
 use serde_json::value::RawValue;
@@ -31,8 +32,11 @@ struct Embedded<'a> {
     twin: Option<&'a Entry>,
 }
 
-pub fn render(texts: Pair<&str>, packages: Pair<&Package>) -> serde_json::Result<Pair<Rendering>> {
-    let maps = Pair::from_fn(|side| parse(texts[side], packages[side])).transpose()?;
+/// One side's files, among which an embedded source is sought. It is made once for all maps.
+pub struct FilesBySize(HashMap<u64, Vec<Arc<Entry>>>);
+
+pub fn render(texts: Pair<&str>, files: Pair<&FilesBySize>) -> serde_json::Result<Pair<Rendering>> {
+    let maps = Pair::from_fn(|side| parse(texts[side], files[side])).transpose()?;
     // A source is only left out if the other version's is too, or that one would seem to be all new or all gone.
     let spelled_out = maps.as_ref().map(|map| {
         let lone = map
@@ -75,7 +79,7 @@ impl Embedded<'_> {
     }
 }
 
-fn parse<'a>(text: &str, package: &'a Package) -> serde_json::Result<SourceMap<'a>> {
+fn parse<'a>(text: &str, files: &'a FilesBySize) -> serde_json::Result<SourceMap<'a>> {
     let mut map = SourceMap::default();
     if text.is_empty() {
         return Ok(map);
@@ -98,7 +102,6 @@ fn parse<'a>(text: &str, package: &'a Package) -> serde_json::Result<SourceMap<'
     }
     let names = names.ok_or_else(|| Error::missing_field("sources"))?;
     let contents = contents.unwrap_or_default();
-    let by_size = files_by_size(package);
     for position in 0..names.len().max(contents.len()) {
         let written = contents.get(position).map(|value| value.get());
         let content: Option<String> = serde_json::from_str(written.unwrap_or("null"))?;
@@ -109,9 +112,7 @@ fn parse<'a>(text: &str, package: &'a Package) -> serde_json::Result<SourceMap<'
                 .flatten()
                 .unwrap_or_else(|| "unnamed".to_owned()),
             offset: written.map_or(0, |written| written.as_ptr().addr() - text.as_ptr().addr()),
-            twin: content
-                .as_ref()
-                .and_then(|content| twin_of(content, &by_size)),
+            twin: content.as_ref().and_then(|content| files.holding(content)),
             content,
         });
     }
@@ -129,23 +130,29 @@ fn count(key: &str, written: &str) -> String {
     format!("{}, digest {digest}", counted(parts.count(), noun))
 }
 
-fn files_by_size(package: &Package) -> HashMap<u64, Vec<&Entry>> {
-    let mut by_size: HashMap<u64, Vec<&Entry>> = HashMap::new();
-    for entry in package.entries.iter().filter(|entry| entry.size > 0) {
-        by_size.entry(entry.size).or_default().push(entry);
+impl FilesBySize {
+    pub fn of(package: &Package) -> Self {
+        let mut by_size: HashMap<u64, Vec<Arc<Entry>>> = HashMap::new();
+        for entry in package.entries.iter().filter(|entry| entry.size > 0) {
+            by_size
+                .entry(entry.size)
+                .or_default()
+                .push(Arc::clone(entry));
+        }
+        FilesBySize(by_size)
     }
-    by_size
-}
 
-/// A file that cannot be read is no twin, and the source is then shown whole.
-fn twin_of<'a>(content: &str, by_size: &HashMap<u64, Vec<&'a Entry>>) -> Option<&'a Entry> {
-    let alike = by_size
-        .get(&(content.len() as u64))?
-        .iter()
-        .take(MOST_OF_ONE_SIZE);
-    alike
-        .copied()
-        .find(|entry| entry.read().is_ok_and(|bytes| bytes == content.as_bytes()))
+    /// A file that cannot be read is no twin, and the source is then shown whole.
+    fn holding(&self, content: &str) -> Option<&Entry> {
+        let alike = self
+            .0
+            .get(&(content.len() as u64))?
+            .iter()
+            .take(MOST_OF_ONE_SIZE);
+        alike
+            .map(Arc::as_ref)
+            .find(|entry| entry.read().is_ok_and(|bytes| bytes == content.as_bytes()))
+    }
 }
 
 /// Reads an object with its order and its duplicates.

@@ -13,6 +13,7 @@ use super::files::{FileId, Index};
 use crate::base::path::EntryPath;
 use crate::code::Language;
 use crate::code::program::HOLE;
+use crate::code::rust_specifier::IN_MODULE;
 
 pub enum Resolution {
     /// What the language's own rules take comes first. The others are what another tool, condition or search path
@@ -52,6 +53,30 @@ impl Index<'_> {
         } else {
             Resolution::Modules(files)
         }
+    }
+
+    /// The file that an import of the module at `path` leads to. That may be another, as `a.js` comes before `a/index.js`.
+    pub fn module_at(self, path: &EntryPath, language: Language) -> Option<FileId> {
+        let stem = path.file_name().split(|&byte| byte == b'.').next()?;
+        let (importer, name) = match stem {
+            b"index" | b"__init__" | b"mod" => {
+                (EntryPath::new(path.folder()), path.folders().last()?)
+            }
+            _ => (path.clone(), stem),
+        };
+        let start = if language == Language::Python {
+            "."
+        } else if language == Language::Rust {
+            IN_MODULE
+        } else {
+            "./"
+        };
+        self.resolve(
+            &importer,
+            language,
+            &format!("{start}{}", String::from_utf8_lossy(name)),
+        )
+        .module()
     }
 
     /// The module that a Python import names, even if that is a folder with no file of its own.

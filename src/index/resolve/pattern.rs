@@ -24,7 +24,7 @@ impl PathPattern {
                 b"" | b"." => {}
                 // From there it may be anywhere.
                 b".." if steps.pop().is_none_or(|last| last.contains(&hole[0])) => {
-                    steps = vec![&hole]
+                    steps = vec![&hole];
                 }
                 b".." => {}
                 _ => steps.push(step),

@@ -25,7 +25,19 @@ const RUNS: (&str, &str) = (
 
 #[test]
 fn a_value_is_followed_out_of_a_module_and_into_one() {
-    let packages: [Files; 7] = [
+    let packages: [Files; 9] = [
+        &[
+            ("p/a.py", "from .d import *; exec(text)\n"),
+            ("p/d.py", "text = base64.b64decode(data)\n"),
+        ],
+        &[
+            ("a.js", "eval(require('./m').text())\n"),
+            (
+                "m.js",
+                "var d = require('./d'); Object.defineProperty(exports, 'text', { get: function () { return d.text } })\n",
+            ),
+            DECODES,
+        ],
         &[("a.js", "eval(require('./d').text())\n"), DECODES],
         &[
             (
@@ -103,7 +115,7 @@ fn a_file_that_is_written_and_started_is_run() {
         ),
         (
             "a.js",
-            "fs.writeFileSync(__dirname + '/p.js', atob(data));\nrequire('./p.js')",
+            "fs.writeFileSync(__dirname + '/p.js', atob(data));\nrequire('./p')",
         ),
         (
             "a.js",

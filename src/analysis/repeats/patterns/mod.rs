@@ -13,7 +13,7 @@ use self::choice::PatternChoice;
 use self::units::FoldUnit;
 use super::candidates::FoldCandidate;
 use super::folds::Folds;
-use crate::analysis::hints::Hints;
+use crate::analysis::scope::Hints;
 use crate::base::side::Pair;
 use crate::base::text;
 use crate::compare::{Comparison, FileId, Place};

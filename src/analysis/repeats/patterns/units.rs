@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use super::PatternKind;
 use super::edits::{self, AnchoredEdit};
-use crate::analysis::hints::Hints;
 use crate::analysis::repeats::candidates::FoldCandidate;
 use crate::analysis::repeats::setting::Effect;
+use crate::analysis::scope::Hints;
 use crate::base::side::{Pair, Side, SideLine};
 use crate::base::text::Text;
 use crate::compare::{Comparison, FileId, Place, Status};

@@ -82,7 +82,7 @@ impl<'a> Definitions<'a> {
         !is_cut
             && self.are_definitions(lines.clone())
             && lines.into_iter().all(|line| match self.classify(line) {
-                TopLine::Head { name } => self.can_move(name),
+                TopLine::Head { name } => self.can_move(name) && !self.has_base(line),
                 _ => true,
             })
     }
@@ -127,6 +127,14 @@ impl<'a> Definitions<'a> {
             previous = line;
         }
         matches!(previous, TopLine::Inner | TopLine::Closer)
+    }
+
+    /// A Python class tells its bases of itself, in the order of definition.
+    fn has_base(&self, line: u32) -> bool {
+        let head = self.text.line(line);
+        self.text.language() == Some(Language::Python)
+            && head.starts_with("class ")
+            && head.contains('(')
     }
 
     /// Where the top level runs in order, it must not use the name or define it again.

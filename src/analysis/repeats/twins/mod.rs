@@ -15,7 +15,7 @@ use self::definitions::Definitions;
 use super::candidates::FoldCandidate;
 use super::folds::{Folds, Twin};
 use super::setting::Effect;
-use crate::analysis::hints::Hints;
+use crate::analysis::scope::Hints;
 use crate::base::path::EntryPath;
 use crate::base::side::{Pair, Side, SideLine};
 use crate::compare::{Comparison, Place};

@@ -1,5 +1,7 @@
 //! Which moves between files change nothing. Neither end of such a move is read.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
 
 use super::blocks::{CandidateLine, Echo};
@@ -9,9 +11,9 @@ use crate::analysis::repeats::candidates::FoldCandidate;
 use crate::analysis::repeats::setting::Effect;
 use crate::base::side::{Pair, Side};
 use crate::code::Nesting;
-use crate::compare::Comparison;
+use crate::compare::{Comparison, FileId};
 
-/// It is called without being named.
+/// It is called without being named, as Python's special functions are.
 const MAIN: &str = "main";
 
 pub fn harmless(
@@ -50,9 +52,21 @@ pub fn harmless(
         let taker = &candidates[echo.added.candidate];
         let files = Pair::new(candidates[echo.source.candidate].id, taker.id);
         let lines = echo.added.line..echo.added.line + echo.length;
-        taker.effects.new != Effect::Runs || meanings.are_kept(files, &taker.texts.new, lines)
+        let contents = definitions[echo.added.candidate]
+            .new
+            .contents(lines.clone());
+        taker.effects.new != Effect::Runs
+            || (meanings.are_kept(files, &taker.texts.new, lines)
+                && (!contents.has_statements || are_imported_alike(comparison, files)))
     });
     moves
+}
+
+/// Statements run when their file is imported. So the one file must import the other, or both have the same importers.
+fn are_imported_alike(comparison: &Comparison, files: Pair<FileId>) -> bool {
+    let importers =
+        Pair::from_fn(|side| BTreeSet::from_iter(comparison.index(side).importers(files[side])));
+    !importers.differs() || importers.new == BTreeSet::from([&files.old])
 }
 
 /// Whether the file that takes the block still does what it did. A definition must be new to it. Statements run where
@@ -66,7 +80,8 @@ fn displaces_nothing(
     let lines = echo.added.line..echo.added.line + echo.length;
     let enclosing = nesting.outermost.filter(|&line| line < lines.start);
     let contents = definitions.new.contents(enclosing.into_iter().chain(lines));
-    let is_fresh = |name: &&str| *name != MAIN && !definitions.old.has_word(name);
+    let is_fresh =
+        |name: &&str| *name != MAIN && !name.starts_with("__") && !definitions.old.has_word(name);
     contents.names.iter().all(is_fresh)
         && !(contents.has_statements && (file.starts_by_itself || file.loses_lines))
 }

@@ -8,7 +8,7 @@ use oxc_span::GetSpan;
 use oxc_syntax::operator::BinaryOperator;
 
 use super::Lowering;
-use super::members::{member_name, name_offset};
+use super::members::{is_exports, member_name, name_offset};
 use crate::code::program::{Graph, NodeId};
 
 /// Fewer are a line end or a surrogate pair.
@@ -40,6 +40,13 @@ impl<'a> Lowering<'a, '_> {
             ("apply", [this, list]) if !is_borrowed_bind() => {
                 let value = self.applied(object, list);
                 self.with_this(value, this)
+            }
+            ("defineProperty", [target, Argument::StringLiteral(name), _])
+                if target.as_expression().is_some_and(is_exports) =>
+            {
+                let value = self.plain_call(&call.callee, arguments);
+                self.export_property(&name.value, name.span.start);
+                value
             }
             ("concat", _) => {
                 let start = self.operands.len();

@@ -26,6 +26,18 @@ impl<'a> Lowering<'a, '_> {
         }
     }
 
+    /// Right after a property's descriptor was lowered. Compilers re-export through a getter.
+    pub(super) fn export_property(&mut self, name: &str, at: u32) {
+        for (key, member) in std::mem::take(&mut self.last_object.1) {
+            let value = match key {
+                "get" => self.graph.call(member, &[], at),
+                "value" => member,
+                _ => continue,
+            };
+            self.export(name, value);
+        }
+    }
+
     pub(super) fn export_declared(&mut self, declaration: &Declaration<'a>) {
         self.visit_declaration(declaration);
         let names = match declaration {

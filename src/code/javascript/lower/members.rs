@@ -105,7 +105,7 @@ impl<'a> Lowering<'a, '_> {
 }
 
 /// `exports` or `module.exports`
-fn is_exports(object: &Expression<'_>) -> bool {
+pub(super) fn is_exports(object: &Expression<'_>) -> bool {
     object.is_specific_id("exports") || object.is_specific_member_access("module", "exports")
 }
 

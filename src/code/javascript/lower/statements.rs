@@ -127,7 +127,7 @@ impl<'a> VisitJs<'a> for Lowering<'a, '_> {
             ModuleDeclaration::ExportDefaultDeclaration(export) => self.export_default(export),
             ModuleDeclaration::ExportDeclaration(export) if export.declaration.declare() => {}
             ModuleDeclaration::ExportDeclaration(export) => {
-                self.export_declared(&export.declaration)
+                self.export_declared(&export.declaration);
             }
             _ => walk_js::walk_module_declaration(self, declaration),
         }

@@ -56,6 +56,12 @@ pub enum Helper {
     OwnFile,
     /// Is, or returns, some path in a package.
     Resource,
+    /// Returns the path of the module that its argument names.
+    Locator,
+    /// Finds modules by itself, and imports them.
+    Scanner,
+    /// The path of the running interpreter.
+    Interpreter,
     /// A network call that writes to the path in its second argument.
     Download,
     /// A method that writes to the path which is its object.

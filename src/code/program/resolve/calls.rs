@@ -120,10 +120,22 @@ impl Resolver<'_> {
                 self.hand_on(path);
                 Inferred::default()
             }
-            Helper::Resource => self.resource(arguments, at),
-            Helper::Environment | Helper::Modules | Helper::OwnFolder | Helper::OwnFile => {
-                Inferred::default()
+            Helper::Locator
+                if self
+                    .constant_of(first)
+                    .is_some_and(|it| it.start.starts_with('.')) =>
+            {
+                let folder = self.own_location(".", at);
+                self.join(&[folder, first], "/")
             }
+            Helper::Locator => first,
+            Helper::Scanner => self.load(NodeId::UNKNOWN, Inferred::default(), at),
+            Helper::Resource => self.resource(arguments, at),
+            Helper::Environment
+            | Helper::Interpreter
+            | Helper::Modules
+            | Helper::OwnFolder
+            | Helper::OwnFile => Inferred::default(),
             Helper::Download | Helper::PathMethod => self.consume_all(arguments),
         }
     }

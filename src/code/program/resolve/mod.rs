@@ -20,6 +20,7 @@ use super::links::{Inflow, Links};
 use super::names::{Helper, NameId, Names, WordMeaning, WordRole};
 use super::sign::{Sign, Use};
 use super::uses::Program;
+use crate::base::limits;
 use crate::base::ranges::{merged, widened};
 
 pub fn program(graph: &Graph, names: &Names) -> Program {
@@ -39,6 +40,7 @@ pub fn program(graph: &Graph, names: &Names) -> Program {
         variables: Memo::new(links.variable_count()),
         constants: Vec::new(),
         opened: Vec::new(),
+        opened_imports: Vec::new(),
         imported: Vec::new(),
         inputs: Vec::new(),
         passed: HashSet::default(),
@@ -71,6 +73,8 @@ struct Resolver<'a> {
     constants: Vec<Constant<'a>>,
     /// The known modules whose names were all imported.
     opened: Vec<NameId>,
+    /// And the others, by their positions among the imported.
+    opened_imports: Vec<u32>,
     imported: Vec<ImportStep>,
     inputs: Vec<Inputs<'a>>,
     /// Each input with the imported function, and the position, that it is passed to.
@@ -88,6 +92,10 @@ impl Resolver<'_> {
     fn infer_all(&mut self) {
         let graph = self.graph;
         for &module in &graph.opened {
+            let imported = self.infer(module).imported;
+            if self.opened_imports.len() < limits::FLOW_INPUTS {
+                self.opened_imports.extend(imported);
+            }
             if let Some(name) = self.infer(module).name
                 && !self.opened.contains(&name)
             {
@@ -260,11 +268,23 @@ impl Resolver<'_> {
             return Inferred::named(Some(name));
         }
         let name = self.words[word.0 as usize].global;
-        match name.and_then(|name| self.names.helper(name)) {
-            Some(Helper::OwnFolder) => self.own_location(".", at),
-            Some(Helper::OwnFile) => self.own_location(OWN_FILE, at),
-            _ => Inferred::named(name),
+        let mut value = self.known_string(name, at).unwrap_or(Inferred::named(name));
+        for position in 0..self.opened_imports.len() {
+            let member =
+                self.imported_member(self.opened_imports[position], self.graph.spelling(word));
+            value = self.merge(value, member);
         }
+        value
+    }
+
+    /// For a name whose value is a path, as `__dirname` or `sys.executable`.
+    fn known_string(&mut self, name: Option<NameId>, at: u32) -> Option<Inferred> {
+        Some(match self.names.helper(name?)? {
+            Helper::OwnFolder => self.own_location(".", at),
+            Helper::OwnFile => self.own_location(OWN_FILE, at),
+            Helper::Interpreter => self.constant(Constant::whole("node", at as usize..at as usize)),
+            _ => return None,
+        })
     }
 
     fn member(&mut self, object: Inferred, word: &str, meaning: WordMeaning, at: u32) -> Inferred {
@@ -276,6 +296,9 @@ impl Resolver<'_> {
         }
         if own.is_none() && meaning.role == WordRole::SameMember {
             return object;
+        }
+        if let Some(path) = self.known_string(own, at) {
+            return path;
         }
         let of_any_object = meaning.method_of_any_object;
         if of_any_object.and_then(|name| names.helper(name)) == Some(Helper::Resource) {

@@ -133,6 +133,8 @@ impl Resolver<'_> {
         for word in words.split([' ', '"', '\'', ';', '&']) {
             let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
             if !name.contains(HOLE) && name.contains(char::is_alphanumeric) {
+                // An import leaves these out.
+                let name = name.trim_end_matches(".js").trim_end_matches(".py");
                 keys.insert(PathKey::FileName(name.to_owned()));
             }
         }
