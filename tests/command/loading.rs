@@ -192,6 +192,7 @@ fn a_docstring_stays_in_a_package_that_reads_any() {
     let side = |reader, text| [("a.py", reader), ("b.py", text)];
     for (reader, is_read) in [
         ("print(it.__doc__)", true),
+        ("print(it.__code__.co_consts)", true),
         ("a.__doc__ = b.__doc__", false),
     ] {
         let sandbox = Sandbox::with(

@@ -30,7 +30,7 @@ pub fn all_of(edit: &Edit, reason: Reason) -> impl Iterator<Item = (SideLine, Re
 /// copies a docstring does not, and a class that reads its own has it kept anyway.
 pub fn docstrings(comparison: &Comparison) -> Docstrings {
     let [read, copied] = [
-        r"(\w*)[\])]?\s*\.\s*__doc__|getdoc\(",
+        r"(\w*)[\])]?\s*\.\s*__doc__|getdoc\(|\.co_consts\b",
         r"__doc__\s*\+?=[^=]",
     ]
     .map(pattern);
