@@ -194,7 +194,11 @@ impl<'a> Index<'a> {
         })
     }
 
-    pub fn json(self, file: FileId) -> Option<&'a Value> {
+    pub fn package_json(self, folder: &EntryPath) -> Option<&'a Value> {
+        self.json(self.find(&folder.join(&"package.json".into()))?)
+    }
+
+    pub(super) fn json(self, file: FileId) -> Option<&'a Value> {
         let text = || Some(self.files.text(file).ok()?.as_str().to_owned());
         self.files.module(file).json(text)
     }

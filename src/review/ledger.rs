@@ -184,9 +184,7 @@ impl Ledger {
             None if subject.hashes == own.hashes && !applicant.is_plain => {
                 Some(Staleness::ArchiveOnly)
             }
-            Some(_) if subject.hashes == own.hashes || applicant.has_file_set => {
-                Some(Staleness::Entry)
-            }
+            Some(_) if applicant.has_file_set => Some(Staleness::Entry),
             _ if subject.hashes == own.hashes => Some(Staleness::Entry),
             _ => Some(Staleness::Archive),
         };

@@ -41,7 +41,7 @@ fn is_what_it_is_named(file: &FileChange, reason: Reason) -> bool {
         let words: Vec<&str> = crate::diff::tokens(text.as_str())
             .filter(|it| crate::diff::is_word(it))
             .collect();
-        words.contains(&"const") && words.windows(2).any(|pair| pair == ["const", "enum"])
+        words.windows(2).any(|pair| pair == ["const", "enum"])
     };
     match reason {
         Reason::Tests => true,

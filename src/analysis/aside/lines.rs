@@ -29,6 +29,10 @@ pub fn all_of(edit: &Edit, reason: Reason) -> impl Iterator<Item = (SideLine, Re
 /// Which object's docstring a line reads cannot be told, so any such line counts for the whole package. One that only
 /// copies a docstring does not, and a class that reads its own has it kept anyway.
 pub fn docstrings(comparison: &Comparison) -> Docstrings {
+    let is_python = |file: FileId| comparison[file].path().extension() == "py";
+    if !comparison.changed().any(|(id, _)| is_python(id)) {
+        return Docstrings::Unread;
+    }
     let [read, copied] = [
         r"(\w*)[\])]?\s*\.\s*__doc__|getdoc\(|\.co_consts\b",
         r"__doc__\s*\+?=[^=]",
@@ -40,7 +44,6 @@ pub fn docstrings(comparison: &Comparison) -> Docstrings {
             && !copied.is_match(line.as_bytes())
     };
     let index = comparison.index(Side::New);
-    let is_python = |file: FileId| comparison[file].path().extension() == "py";
     let has_reader = |&file: &FileId| {
         let text = is_python(file)
             .then(|| index.files.text(file).ok())
@@ -49,7 +52,7 @@ pub fn docstrings(comparison: &Comparison) -> Docstrings {
             read.is_match(it.as_str().as_bytes()) && it.as_str().lines().any(is_reader)
         })
     };
-    if comparison.changed().any(|(id, _)| is_python(id)) && index.all().par_iter().any(has_reader) {
+    if index.all().par_iter().any(has_reader) {
         Docstrings::Read
     } else {
         Docstrings::Unread

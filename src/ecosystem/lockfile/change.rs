@@ -123,8 +123,8 @@ fn move_widenings_to_their_causes(bumps: &mut Vec<Bump>) {
     }
     let mut effects: HashMap<&str, Vec<usize>> = HashMap::new();
     for (position, bump) in bumps.iter().enumerate() {
-        for user in bump.standing.needed_by.iter().chain([&bump.name]) {
-            if bump.only_widens() {
+        if bump.only_widens() {
+            for user in bump.standing.needed_by.iter().chain([&bump.name]) {
                 effects.entry(user).or_default().push(position);
             }
         }

@@ -29,10 +29,7 @@ pub struct ReleaseId<'a> {
 
 impl<'a> ReleaseId<'a> {
     pub fn of(locked: &'a Locked) -> Self {
-        let is_companion = matches!(
-            locked.supplier,
-            Supplier::Bundled | Supplier::Patch | Supplier::Setting | Supplier::Include
-        );
+        let is_companion = locked.supplier == Supplier::Bundled || !locked.is_package();
         ReleaseId {
             lineage: Lineage {
                 name: locked.ecosystem.normal_name(&locked.name),

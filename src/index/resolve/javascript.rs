@@ -166,9 +166,7 @@ impl Search<'_> {
     }
 
     fn package_json(&self, folder: &EntryPath) -> &Value {
-        let file = self.index.find(&folder.join(&"package.json".into()));
-        file.and_then(|file| self.index.json(file))
-            .unwrap_or(&Value::Null)
+        self.index.package_json(folder).unwrap_or(&Value::Null)
     }
 }
 

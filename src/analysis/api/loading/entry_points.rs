@@ -24,7 +24,9 @@ pub struct EntryFiles {
 impl<'a> EntryPoints<'a> {
     /// A manifest that cannot be read has a finding, and offers `index.js` here.
     pub fn of(index: Index<'a>) -> Self {
-        let json = manifest_in(index, &EntryPath::default()).unwrap_or(&Value::Null);
+        let json = index
+            .package_json(&EntryPath::default())
+            .unwrap_or(&Value::Null);
         EntryPoints { index, json }
     }
 
@@ -84,7 +86,7 @@ impl<'a> EntryPoints<'a> {
     /// The nearest `package.json` decides.
     fn is_in_module_folder(&self, file: &str) -> bool {
         let mut folders = EntryPath::from(file).ancestors().skip(1);
-        let nearest = folders.find_map(|folder| manifest_in(self.index, &folder));
+        let nearest = folders.find_map(|folder| self.index.package_json(&folder));
         nearest.is_some_and(|json| json["type"] == "module")
     }
 
@@ -125,10 +127,6 @@ impl<'a> EntryPoints<'a> {
     fn types_file(&self, target: &str) -> Option<FileId> {
         script(self.index, &"index.d.ts".into(), &format!("./{target}"))
     }
-}
-
-fn manifest_in<'a>(index: Index<'a>, folder: &EntryPath) -> Option<&'a Value> {
-    index.json(index.find(&folder.join(&"package.json".into()))?)
 }
 
 /// The first that these conditions lead to, in the order of the map.

@@ -96,7 +96,7 @@ fn link(root: &Value, mut read: Lockfile) -> Lockfile {
         edges::link_project(&mut read, folder, Fields::default(), &declared(table), find);
     }
     edges::mark_unclaimed_paths(&mut read, |key, name| {
-        let holder = key.strip_suffix(name)?.strip_suffix('/')?;
+        let holder = holder(key)?;
         let above = holder.strip_suffix(last_name(holder))?;
         find(above.trim_end_matches('/'), name)
     });

@@ -97,6 +97,11 @@ fn flatten(tree: Map<String, Value>, folder: &str, flat: &mut Map<String, Value>
     }
 }
 
+/// `@scope/b` of `node_modules/a/node_modules/@scope/b`.
+fn installed_name(path: &str) -> &str {
+    path.rsplit(MODULES).next().unwrap_or(path)
+}
+
 /// The project and its workspaces, which have a link in `node_modules`.
 fn is_own(path: &str, table: &Value) -> bool {
     !path.contains(MODULES) && table.get("resolved").is_none()
@@ -112,7 +117,7 @@ fn add_list(
     let first = read.entries.len();
     let installed = Vec::from_iter(list.iter().filter(|(path, table)| !is_own(path, table)));
     for (path, table) in &installed {
-        let name = path.rsplit(MODULES).next().unwrap_or(path);
+        let name = installed_name(path);
         let entry = entry(path, table, list, listed).at_site(path, name);
         let purpose = if is_truthy(&table["dev"]) {
             Purpose::Development
@@ -173,7 +178,7 @@ fn add_list(
 }
 
 fn entry(path: &str, table: &Value, list: &Map<String, Value>, listed: EntryList) -> LockEntry {
-    let folder = path.rsplit(MODULES).next().unwrap_or(path);
+    let folder = installed_name(path);
     let name = table["name"].as_str().unwrap_or(folder);
     let locked = if is_truthy(&table["link"]) {
         let target = written(&table["resolved"]);
@@ -252,7 +257,7 @@ fn add_twins(read: &mut Lockfile, tree: &Map<String, Value>) {
     }
     for (path, twin) in own {
         let key = twin.passages[0].key.clone();
-        let name = path.rsplit(MODULES).next().unwrap_or(path);
+        let name = installed_name(path);
         read.entries.push(twin.at_site(&key, name));
     }
 }
