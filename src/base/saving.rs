@@ -1,4 +1,4 @@
-//! Replaces a file so that a reader sees the old content or the new, and a kill leaves nothing else behind.
+//! Replaces a file so that a reader sees the old content or the new. A kill just before the rename can leave a copy.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
