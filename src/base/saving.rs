@@ -1,12 +1,14 @@
-//! Replaces a file so that a reader sees the old content or the new. A kill just before the rename can leave a copy.
+//! Replaces a file so that a reader sees the old content or the new, wherever the process is killed.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use super::folders::folder_of;
+use super::checksum::file_key;
+use super::folders::{Folder, folder_of};
 
 /// Linux follows no more in one path.
 const MOST_LINKS: usize = 40;
@@ -19,30 +21,35 @@ pub enum Readers {
     Usual = 0o666,
 }
 
-/// Through symbolic links, and making the folders on the way.
-pub fn write_atomically(path: &Path, content: &[u8], readers: Readers) -> io::Result<()> {
-    let path = link_target(path)?;
-    let folder = folder_of(&path);
-    fs::create_dir_all(folder)?;
-    let fill = |mut file: &File| {
-        if let Ok(replaced) = fs::metadata(&path) {
-            file.set_permissions(replaced.permissions())?;
-        }
-        file.write_all(content)?;
-        file.sync_data()
-    };
-    #[cfg(target_os = "linux")]
-    if let Ok(file) = unnamed::create(folder, readers) {
-        fill(&file)?;
-        // Without /proc it cannot get a name.
-        if unnamed::persist(&file, &path).is_ok() {
-            return Ok(());
-        }
-    }
-    let file = named(folder, readers)?;
-    fill(file.as_file())?;
-    file.persist(&path)?;
+/// For the cache and scratch folders, where several processes may write at once. Only the user can read the file.
+pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(folder_of(path))?;
+    let mut file = NamedTempFile::new_in(folder_of(path))?;
+    file.write_all(content)?;
+    file.as_file().sync_data()?;
+    file.persist(path)?;
     Ok(())
+}
+
+/// For the user's own files, through symbolic links. The caller must hold a lock on the file.
+///
+/// Only a rename replaces a file at once, so the new content needs another name first. That is in the cache, where a
+/// kill leaves nothing in the user's way, or else beside the file. The next save removes what a kill left in either.
+pub fn save(path: &Path, content: &[u8], readers: Readers) -> io::Result<()> {
+    let path = path::absolute(link_target(path)?)?;
+    fs::create_dir_all(folder_of(&path))?;
+    let new = NewFile {
+        path: &path,
+        content,
+        readers,
+    };
+    let beside = draft_beside(&path);
+    remove_draft(&beside)?;
+    // A rename fails if the cache is on another file system.
+    if draft_in_cache(&path).is_some_and(|draft| new.put_through(&draft).is_ok()) {
+        return Ok(());
+    }
+    new.put_through(&beside)
 }
 
 /// The file that a path leads to, which need not exist.
@@ -57,43 +64,72 @@ pub fn link_target(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("it is a ring of links"))
 }
 
-#[cfg(unix)]
-fn named(folder: &Path, readers: Readers) -> io::Result<NamedTempFile> {
-    use std::os::unix::fs::PermissionsExt;
-    tempfile::Builder::new()
-        .permissions(fs::Permissions::from_mode(readers as u32))
-        .tempfile_in(folder)
+fn draft_in_cache(path: &Path) -> Option<PathBuf> {
+    let key = file_key(&path.to_string_lossy());
+    Some(Folder::Cache.own()?.join("drafts").join(key))
 }
 
-#[cfg(not(unix))]
-fn named(folder: &Path, _: Readers) -> io::Result<NamedTempFile> {
-    NamedTempFile::new_in(folder)
+fn draft_beside(path: &Path) -> PathBuf {
+    let mut name = OsString::from(path);
+    name.push(".draft~");
+    name.into()
 }
 
-/// A file that has no name until it is whole, and so goes with a process that is killed.
-#[cfg(target_os = "linux")]
-mod unnamed {
-    use std::fs::File;
-    use std::io;
-    use std::os::fd::AsRawFd;
-    use std::path::Path;
+fn remove_draft(draft: &Path) -> io::Result<()> {
+    match fs::remove_file(draft) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
+}
 
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+struct NewFile<'a> {
+    path: &'a Path,
+    content: &'a [u8],
+    readers: Readers,
+}
 
-    use super::{Readers, folder_of};
-
-    pub fn create(folder: &Path, readers: Readers) -> io::Result<File> {
-        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-        Ok(open(folder, flags, Mode::from(readers as u32))?.into())
+impl NewFile<'_> {
+    fn put_through(&self, draft: &Path) -> io::Result<()> {
+        fs::create_dir_all(folder_of(draft))?;
+        remove_draft(draft)?;
+        let put = self
+            .write_then_name(draft)
+            .or_else(|_| self.name_then_write(draft))
+            .and_then(|()| fs::rename(draft, self.path));
+        put.and(remove_draft(draft))
     }
 
-    /// A link cannot replace a file, so that takes a second name for the moment between two system calls.
-    pub fn persist(file: &File, path: &Path) -> io::Result<()> {
+    /// A file without a name goes with a process that is killed. Not every file system has them.
+    #[cfg(target_os = "linux")]
+    fn write_then_name(&self, draft: &Path) -> io::Result<()> {
+        use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+        use std::os::fd::AsRawFd;
+
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let mode = Mode::from(self.readers as u32);
+        let file = File::from(open(folder_of(self.path), flags, mode)?);
+        self.fill(&file)?;
         let own = format!("/proc/self/fd/{}", file.as_raw_fd());
-        let link = |to: &Path| Ok(linkat(CWD, &own, CWD, to, AtFlags::SYMLINK_FOLLOW)?);
-        link(path).or_else(|_: io::Error| {
-            let linked = tempfile::Builder::new().make_in(folder_of(path), link)?;
-            Ok(linked.persist(path)?)
-        })
+        Ok(linkat(CWD, &own, CWD, draft, AtFlags::SYMLINK_FOLLOW)?)
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    fn write_then_name(&self, _: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    fn name_then_write(&self, draft: &Path) -> io::Result<()> {
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, self.readers as u32);
+        self.fill(&options.write(true).create_new(true).open(draft)?)
+    }
+
+    fn fill(&self, mut file: &File) -> io::Result<()> {
+        if let Ok(replaced) = fs::metadata(self.path) {
+            file.set_permissions(replaced.permissions())?;
+        }
+        file.write_all(self.content)?;
+        file.sync_data()
     }
 }

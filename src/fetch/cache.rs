@@ -17,7 +17,7 @@ use crate::archive::{Contents, Expectation, Fault};
 use crate::base::checksum::{Algorithm, Checksum, file_key};
 use crate::base::folders::Folder;
 use crate::base::limits::UnpackLimit;
-use crate::base::saving::{Readers, write_atomically};
+use crate::base::saving::write_atomically;
 
 const RECEIPT_NAME: &str = ".origin.json";
 /// A release can gain files at any time, and an installer would see them.
@@ -230,5 +230,5 @@ fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
 }
 
 fn write_json(path: &Path, value: &impl Serialize) -> io::Result<()> {
-    write_atomically(path, &serde_json::to_vec(value)?, Readers::Owner)
+    write_atomically(path, &serde_json::to_vec(value)?)
 }

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
 use super::failure::{Failure, in_temporary_folder};
-use crate::base::saving::{Readers, write_atomically};
+use crate::base::saving::write_atomically;
 
 /// Long enough for a large download. The programs have shorter limits of their own on a silent server.
 const TIME_LIMIT: Duration = Duration::from_secs(10 * 60);
@@ -37,8 +37,7 @@ impl Scratch {
     /// Only the user can read the file.
     pub fn write(&self, name: &str, content: &str) -> Result<PathBuf, Failure> {
         let path = self.path().join(name);
-        write_atomically(&path, content.as_bytes(), Readers::Owner)
-            .map_err(Failure::of_temporary_folder)?;
+        write_atomically(&path, content.as_bytes()).map_err(Failure::of_temporary_folder)?;
         Ok(path)
     }
 

@@ -8,7 +8,7 @@ use super::saved::{Saved, Unusable, Update};
 use crate::base::checksum::file_key;
 use crate::base::error::{Error, Result};
 use crate::base::folders::Folder;
-use crate::base::saving::{Readers, link_target, write_atomically};
+use crate::base::saving::{Readers, link_target, save};
 
 pub struct Store {
     /// `None` for a user without a home.
@@ -113,7 +113,7 @@ fn read(path: &Path) -> io::Result<Result<Saved, Unusable>> {
 }
 
 fn write(path: &Path, saved: Saved, package: &str) -> io::Result<()> {
-    write_atomically(path, &saved.into_json(package)?, Readers::Owner)
+    save(path, &saved.into_json(package)?, Readers::Owner)
 }
 
 /// Renames a damaged file to the first free name.
@@ -157,7 +157,7 @@ mod tests {
         let store = Store::under(Some(folder.path().into()), "p");
         let path = store.path.clone().unwrap();
 
-        write_atomically(&path, b"{\"version\": 3}", Readers::Owner).unwrap();
+        crate::base::saving::write_atomically(&path, b"{\"version\": 3}").unwrap();
         assert!(store.load().unwrap_err().message.contains("newer"));
         assert!(store.update(mark("a".into())).is_err());
         assert_eq!(fs::read(&path).unwrap(), b"{\"version\": 3}");

@@ -12,7 +12,7 @@ pub use record::{Approval, ApprovalSubject, ListedFinding};
 use self::record::{FORMAT_VERSION, StoredApprovals};
 use crate::base::error::{Error, Result};
 use crate::base::folders::folder_of;
-use crate::base::saving::{Readers, link_target, write_atomically};
+use crate::base::saving::{Readers, link_target, save};
 use crate::base::text::{self, Text};
 
 /// There are none where there is no file.
@@ -85,5 +85,5 @@ pub fn add(path: &Path, approvals: &[Approval]) -> Result<()> {
     if has_crlf {
         written = written.replace('\n', "\r\n");
     }
-    write_atomically(&real, written.as_bytes(), Readers::Usual).map_err(unsaved)
+    save(&real, written.as_bytes(), Readers::Usual).map_err(unsaved)
 }

@@ -108,3 +108,40 @@ fn a_mark_notices_a_setuid_bit() {
     .unwrap();
     assert_eq!(is_reviewed(), false);
 }
+
+/// Kills `--approve` as it enters a system call. Gives the files that are then beside the approvals.
+#[cfg(target_os = "linux")]
+fn approve_and_kill(sandbox: &Sandbox, call: &str) -> Vec<std::path::PathBuf> {
+    let ran = sandbox.shell(&format!(
+        "strace -f -o /dev/null -e inject={call}:signal=KILL '{PROGRAM}' new old --approve second --approvals team/all.toml || echo killed"
+    ));
+    assert!(ran.ok().out.contains("killed"), "{call}");
+    files_under(&sandbox.path("team"))
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs strace"]
+fn a_kill_at_any_step_of_a_save_leaves_the_old_file_alone() {
+    let mut sandbox = changed();
+    fs::create_dir(sandbox.path("team")).unwrap();
+    let file = sandbox.path("team/all.toml");
+    let approve = "old new --approve first --approvals team/all.toml";
+    sandbox.run(approve).ok();
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o660)).unwrap();
+    let before = fs::read(&file).unwrap();
+
+    for call in ["fchmod", "fdatasync", "linkat", "/^rename"] {
+        assert_eq!(approve_and_kill(&sandbox, call), [file.as_path()], "{call}");
+        assert_eq!(fs::read(&file).unwrap(), before, "{call}");
+        assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o660);
+    }
+    sandbox.run(approve).ok();
+    assert!(files_under(&sandbox.path("cache/bumpdiff/drafts")).is_empty());
+
+    // Without a cache on the same file system, the draft is beside the file until the next save.
+    sandbox.set("XDG_CACHE_HOME", "/dev/null");
+    assert_eq!(approve_and_kill(&sandbox, "/^rename").len(), 2);
+    sandbox.run(approve).ok();
+    assert_eq!(files_under(&sandbox.path("team")), [file]);
+}
