@@ -13,8 +13,15 @@ pub struct FileUse<'a> {
     pub found: &'a Use,
 }
 
+#[derive(Clone, Copy)]
+pub enum FlowSource<'a> {
+    Found(FileUse<'a>),
+    /// The value has more inputs than are followed, and any of the rest may be one.
+    Unfollowed,
+}
+
 pub struct CrossFileRun<'a> {
-    pub source: FileUse<'a>,
+    pub source: FlowSource<'a>,
     pub run: FileUse<'a>,
     /// The file, and the offset in it, at which the two meet.
     pub joint: (FileId, usize),
@@ -80,7 +87,8 @@ impl<'a> FlowSearch<'a> {
             ) => (self.known_run_of(file, callee, *position)?, *offset),
         };
         let source = match &flow.from {
-            FlowStart::Source(found) => FileUse { file, found },
+            FlowStart::Source(found) => FlowSource::Found(FileUse { file, found }),
+            FlowStart::Unfollowed => FlowSource::Unfollowed,
             FlowStart::Import(imported) => self.source_of(file, imported)?,
             FlowStart::Parameter { .. } => return None,
         };
@@ -92,7 +100,8 @@ impl<'a> FlowSearch<'a> {
     }
 
     /// The decode or download that an imported name holds or returns.
-    fn source_of(&mut self, file: FileId, imported: &Imported) -> Option<FileUse<'a>> {
+    fn source_of(&mut self, file: FileId, imported: &Imported) -> Option<FlowSource<'a>> {
+        let mut unfollowed = None;
         let mut waiting = self.definitions(file, imported);
         let mut tried = HashSet::default();
         while let Some(export) = waiting.pop() {
@@ -103,14 +112,19 @@ impl<'a> FlowSearch<'a> {
             let flows = self.flows(file).iter();
             for flow in flows.filter(|it| matches!(&it.to, FlowEnd::Export(own) if *own == name)) {
                 match &flow.from {
-                    FlowStart::Source(found) => return Some(FileUse { file, found }),
+                    FlowStart::Source(found) => {
+                        return Some(FlowSource::Found(FileUse { file, found }));
+                    }
+                    FlowStart::Unfollowed => unfollowed = Some(FlowSource::Unfollowed),
                     FlowStart::Import(inner) => waiting.extend(self.definitions(file, inner)),
                     FlowStart::Parameter { .. } => {}
                 }
             }
         }
-        self.without_source.extend(tried);
-        None
+        if unfollowed.is_none() {
+            self.without_source.extend(tried);
+        }
+        unfollowed
     }
 
     fn known_run_of(

@@ -15,7 +15,7 @@ mod roles;
 
 pub use bindings::Binding;
 pub use files::{FileId, FileText, Files, Index, IndexCache, Loading, NoText, Reach, SideFiles};
-pub use flows::CrossFileRun;
+pub use flows::{CrossFileRun, FileUse, FlowSource};
 pub use module::Module;
 pub use project::{Project, ProjectFile};
 pub use resolve::{Resolution, exports, python_module_name};

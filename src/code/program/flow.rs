@@ -18,6 +18,8 @@ pub enum FlowStart {
     Import(Imported),
     /// Of the function that is exported under this name.
     Parameter { function: String, position: usize },
+    /// More imports and parameters than are followed.
+    Unfollowed,
 }
 
 /// An empty name stands for the module as a whole.

@@ -179,3 +179,14 @@ fn a_hook_runs_the_imports_of_the_functions_that_it_calls() {
         "whether the hook x.pth runs 2 changed files",
     ]);
 }
+
+#[test]
+fn a_value_with_more_inputs_than_are_followed_is_said_to_be_so() {
+    let findings = |others: usize| {
+        let before: String = (0..others).map(|it| format!("m.part{it}, ")).collect();
+        let code = format!("const m = require('./d')\neval([{before}m.text()].join(''))\n");
+        Sandbox::with(&[("a.js", "\n"), DECODES], &[("a.js", &code), DECODES]).findings("old new")
+    };
+    assert_eq!(findings(15), ["high encoded-payload a.js:2"]);
+    assert_eq!(findings(16), ["low not-inspected a.js:2"]);
+}

@@ -2,12 +2,13 @@
 
 use super::pairs::severity;
 use crate::analysis::findings::{Evidence, Finding, Rule, Severity};
+use crate::base::limits;
 use crate::base::side::Side;
 use crate::base::tally::Tally;
 use crate::code::Language;
 use crate::code::program::{Flow, FlowEnd, FlowStart, Sign};
 use crate::compare::{CodeFile, FileId, Status};
-use crate::index::{CrossFileRun, Index};
+use crate::index::{CrossFileRun, FileUse, FlowSource, Index};
 
 pub fn find(evidence: Evidence<'_>) -> Vec<(FileId, Finding)> {
     let languages = [Language::JavaScript, Language::Python, Language::Rust];
@@ -68,23 +69,46 @@ fn offers_new_use(index: Index<'_>, code: &CodeFile) -> bool {
         && matches!(index.program(code.id, code.language), Some(Ok(program)) if program.flows.iter().any(is_offered))
 }
 
-fn names<'a>(run: &CrossFileRun<'a>) -> [&'a str; 2] {
-    [&run.source.found.name, &run.run.found.name]
+fn names<'a>(run: &CrossFileRun<'a>) -> (Option<&'a str>, &'a str) {
+    let source = match run.source {
+        FlowSource::Found(source) => Some(source.found.name.as_str()),
+        FlowSource::Unfollowed => None,
+    };
+    (source, &run.run.found.name)
 }
 
 /// It stands in a changed file, if any of the three is one.
 fn finding(evidence: Evidence<'_>, found: &CrossFileRun<'_>) -> (FileId, Finding) {
     let comparison = evidence.comparison;
-    let CrossFileRun { source, run, joint } = found;
-    let places = [
-        *joint,
-        (run.file, run.found.offset),
-        (source.file, source.found.offset),
-    ];
+    let mut places = vec![found.joint, (found.run.file, found.run.found.offset)];
+    let finding = match found.source {
+        FlowSource::Found(source) => {
+            places.push((source.file, source.found.offset));
+            of_source(evidence, found, source)
+        }
+        FlowSource::Unfollowed => {
+            let message = format!(
+                "What is run ({}) is made from more than {} imported names. The rest were not followed.",
+                described(evidence, found.run),
+                limits::FLOW_INPUTS
+            );
+            Finding::new(Rule::NotInspected, Severity::Low, message)
+        }
+    };
     let is_changed = |(file, _): &(FileId, usize)| comparison[*file].status != Status::Unchanged;
-    let (file, offset) = places.into_iter().find(is_changed).unwrap_or(*joint);
-    let [from, to] =
-        [source, run].map(|it| format!("{} in {}", it.found.name, comparison[it.file].path()));
+    let (file, offset) = places.into_iter().find(is_changed).unwrap_or(found.joint);
+    let text = comparison.index(Side::New).files.text(file).ok();
+    let line = text.as_ref().map(|text| text.line_at(offset));
+    let start = text
+        .zip(line)
+        .map_or(offset, |(text, line)| text.offset_of(line));
+    let placed = finding.at(comparison[file].path(), line);
+    (file, placed.at_byte(offset - start))
+}
+
+fn of_source(evidence: Evidence<'_>, found: &CrossFileRun<'_>, source: FileUse<'_>) -> Finding {
+    let CrossFileRun { run, joint, .. } = *found;
+    let [from, to] = [source, run].map(|it| described(evidence, it));
     let (rule, message) = match source.found.sign {
         Sign::Decode => (
             Rule::EncodedPayload,
@@ -95,22 +119,16 @@ fn finding(evidence: Evidence<'_>, found: &CrossFileRun<'_>) -> (FileId, Finding
             format!("What a network call ({from}) returns is run ({to})."),
         ),
     };
-    let text = comparison.index(Side::New).files.text(file).ok();
-    let line = text.as_ref().map(|text| text.line_at(offset));
-    let start = text
-        .zip(line)
-        .map_or(offset, |(text, line)| text.offset_of(line));
     // Installers and plugin loaders hand what they download from helper to helper.
     let is_direct = run.file == joint.0 || (source.file == joint.0 && run.found.sign == Sign::Eval);
     let severity = match rule {
         Rule::SuspiciousNetwork if !is_direct => Severity::Medium,
         _ => severity(evidence, rule),
     };
-    let finding = Finding::new(rule, severity, message);
-    (
-        file,
-        finding
-            .at(comparison[file].path(), line)
-            .at_byte(offset - start),
-    )
+    Finding::new(rule, severity, message)
+}
+
+fn described(evidence: Evidence<'_>, it: FileUse<'_>) -> String {
+    let path = evidence.comparison[it.file].path();
+    format!("{} in {path}", it.found.name)
 }

@@ -15,6 +15,8 @@ pub enum Input<'a> {
     Import(u32),
     /// Of the function that is exported under this name.
     Parameter(&'a str, usize),
+    /// Stands for those past the bound.
+    Unfollowed,
 }
 
 pub type Inputs<'a> = SmallVec<[Input<'a>; 2]>;
@@ -38,7 +40,7 @@ impl<'a> Resolver<'a> {
             return known;
         }
         if step.depth == limits::FLOW_INPUTS {
-            return Inferred::default();
+            return self.unfollowed();
         }
         let member = self.add_step(Some(outer), word, step.depth + 1);
         self.imported[outer as usize]
@@ -61,6 +63,10 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    pub(super) fn unfollowed(&mut self) -> Inferred {
+        self.made_from(Inputs::from_iter([Input::Unfollowed]))
+    }
+
     fn made_from(&mut self, inputs: Inputs<'a>) -> Inferred {
         self.inputs.push(inputs);
         Inferred {
@@ -77,8 +83,10 @@ impl<'a> Resolver<'a> {
         };
         let mut all = self.inputs[own as usize].clone();
         for input in &self.inputs[more as usize] {
-            if all.len() < limits::FLOW_INPUTS && !all.contains(input) {
-                all.push(*input);
+            let has_room = all.len() < limits::FLOW_INPUTS || all.contains(input);
+            let input = if has_room { *input } else { Input::Unfollowed };
+            if !all.contains(&input) {
+                all.push(input);
             }
         }
         self.made_from(all).or(merged)
@@ -158,6 +166,7 @@ impl<'a> Resolver<'a> {
                 function: function.to_owned(),
                 position,
             },
+            Input::Unfollowed => FlowStart::Unfollowed,
         });
         let starts: Vec<FlowStart> = source.into_iter().chain(inputs).collect();
         for from in starts {

@@ -93,9 +93,7 @@ impl Resolver<'_> {
         let graph = self.graph;
         for &module in &graph.opened {
             let imported = self.infer(module).imported;
-            if self.opened_imports.len() < limits::FLOW_INPUTS {
-                self.opened_imports.extend(imported);
-            }
+            self.opened_imports.extend(imported);
             if let Some(name) = self.infer(module).name
                 && !self.opened.contains(&name)
             {
@@ -269,9 +267,11 @@ impl Resolver<'_> {
         }
         let name = self.words[word.0 as usize].global;
         let mut value = self.known_string(name, at).unwrap_or(Inferred::named(name));
-        for position in 0..self.opened_imports.len() {
-            let member =
-                self.imported_member(self.opened_imports[position], self.graph.spelling(word));
+        for position in 0..self.opened_imports.len().min(limits::FLOW_INPUTS + 1) {
+            let member = match position {
+                limits::FLOW_INPUTS => self.unfollowed(),
+                _ => self.imported_member(self.opened_imports[position], self.graph.spelling(word)),
+            };
             value = self.merge(value, member);
         }
         value
