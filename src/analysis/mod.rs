@@ -1,4 +1,4 @@
-//! Each module reads a `Comparison` and adds one kind of knowledge to it. None knows the others.
+//! Each module reads a `Comparison` and adds one kind of knowledge to it.
 
 pub mod advisories;
 pub mod api;
@@ -10,3 +10,4 @@ pub mod outline;
 pub mod repeats;
 pub mod scope;
 pub mod search;
+pub mod used;

@@ -117,7 +117,9 @@ fn flatten(outer: &Declared, prefix: &str, text: &Text, spans: &mut Vec<Span>) {
         .filter(|member| !member.bytes.is_empty())
     {
         let name = format!("{prefix}{}", member.name);
-        if matches!(member.kind, DeclaredKind::Function | DeclaredKind::Class) {
+        if member.kind.is_type()
+            || matches!(member.kind, DeclaredKind::Function | DeclaredKind::Property)
+        {
             let lines = text.line_at(member.bytes.start)..text.line_at(member.bytes.end - 1) + 1;
             spans.push(Span {
                 name: name.clone(),

@@ -10,6 +10,7 @@ use crate::compare::{FileId, Lens, Place};
 pub struct Scope {
     pub lens: Lens,
     pub is_code_only: bool,
+    pub is_used_only: bool,
     /// The changed files that a filter leaves out. Shared, so that a clone compares equal at once.
     pub hidden: Arc<BTreeSet<FileId>>,
 }
@@ -23,6 +24,12 @@ pub struct Hints<'a> {
     /// Those that have a finding about the file as a whole.
     pub pinned_files: HashSet<FileId>,
     pub agreeing_record: Option<FileId>,
+}
+
+impl Scope {
+    pub fn sets_aside(&self) -> bool {
+        self.is_code_only || self.is_used_only
+    }
 }
 
 impl Hints<'_> {

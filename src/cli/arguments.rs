@@ -71,7 +71,7 @@ pub struct Arguments {
     #[arg(long, value_name = "GLOB", help_heading = "What to compare")]
     pub exclude: Vec<String>,
 
-    /// Look here for uses of what was removed or changed [default with --lock: the lockfile's folder]
+    /// Judge whether the upgrade breaks the code here [default with --lock: the lockfile's folder]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "What to compare")]
     pub project: Option<PathBuf>,
 
@@ -85,7 +85,7 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "name_only", help_heading = "Printing")]
     pub api: bool,
     /// Print only the paths of the changed files
-    #[arg(long, conflicts_with_all = ["stat", "fold", "code_only", "side_by_side", "line_numbers"], help_heading = "Printing")]
+    #[arg(long, conflicts_with_all = ["stat", "fold", "code_only", "used", "side_by_side", "line_numbers"], help_heading = "Printing")]
     pub name_only: bool,
 
     /// Exit with 1 if there is a finding this severe or worse that is not accepted
@@ -110,6 +110,9 @@ pub struct Arguments {
     /// Set aside comments, layout, tests, documents and whatever else cannot alter what runs
     #[arg(long, help_heading = "Layout")]
     pub code_only: bool,
+    /// Set aside what your project does not reach; needs --project or --lock
+    #[arg(long, help_heading = "Layout")]
+    pub used: bool,
     /// Format minified files, and open source maps, inner archives and binaries [default in the interface and HTML]
     #[arg(long, help_heading = "Layout")]
     pub readable: bool,

@@ -97,6 +97,7 @@ fn choices(arguments: &Arguments, usual: Presentation) -> Result<Choices> {
         },
         is_folding: arguments.fold,
         is_code_only: arguments.code_only,
+        is_used_only: arguments.used,
         // `--file` can only be looked up once the packages are open.
         only: None,
     })
@@ -121,6 +122,7 @@ fn preferences(arguments: &Arguments, config: &Config, choices: Choices) -> Pref
         lens: choices.lens,
         is_folding: choices.is_folding || config.fold,
         is_code_only: choices.is_code_only,
+        is_used_only: choices.is_used_only,
         is_wrapping: config.wrap,
         shows_tree: config.tree,
         tree_width: config.tree_width,
@@ -143,7 +145,8 @@ fn print_options(arguments: &Arguments, config: &Config, choices: Choices) -> Pr
         format,
         detail: detail(arguments),
         requirements: requirements(arguments),
-        has_api: arguments.api || (arguments.project.is_some() && !arguments.lock),
+        has_api: arguments.api
+            || (arguments.project.is_some() && !arguments.lock && !arguments.used),
         choices,
         layout: if arguments.side_by_side {
             Layout::Split

@@ -33,8 +33,6 @@ pub fn print_upgrade(
         opener.ledger.approve(review.proposal()?, reason);
         save(&opener.ledger)?;
     }
-    // So that the uses which a preview's project has are printed.
-    review.api_if_used();
 
     let report = Report::new(review, &printer.options, only)?;
     print(|out| report::write(&report, out))?;

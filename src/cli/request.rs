@@ -55,6 +55,9 @@ fn project(arguments: &Arguments) -> Result<Option<PathBuf>> {
             format!("--project {}", folder.display()),
             "no such folder",
         )),
+        None if arguments.used && !arguments.lock && arguments.preview.is_none() => {
+            Err(Error::new("--used needs a project").with_hint("Add --project DIR, or use --lock"))
+        }
         given => Ok(given.clone()),
     }
 }
@@ -76,6 +79,7 @@ fn refuse_conflicts(arguments: &Arguments) -> Result<()> {
             ("--fold", arguments.fold),
             ("--readable", arguments.readable),
             ("--code-only", arguments.code_only),
+            ("--used", arguments.used),
             ("--api", arguments.api),
             ("--project", arguments.project.is_some()),
             ("--stat", arguments.stat),

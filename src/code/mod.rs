@@ -23,6 +23,7 @@ pub use file_type::{
     Body, Exposure, FileType, Naming, Specimen, is_minified_line, is_named_as_asset,
     is_named_as_declarations, may_be_native,
 };
+pub use javascript::components::EXTENSIONS as COMPONENT_EXTENSIONS;
 pub use kind::Kind;
 pub use language::Language;
 pub use magic::{GZIP_SIGNATURE, Magic};

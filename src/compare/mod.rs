@@ -40,7 +40,6 @@ pub use status::Status;
 pub use survey::{CodeFile, Survey};
 pub use texts::Texts;
 pub use unread::{Opacity, Unread};
-pub use views::Shown;
 
 use self::budget::Budget;
 use self::inner::Unpacker;

@@ -25,7 +25,7 @@ pub use file_name::{is_named_like_archive, name_and_version};
 pub use npm::parse_package_json;
 pub use opening::{open, open_entry};
 pub use platforms::platform_family;
-pub use version::Version;
+pub use version::{Version, lowest_version};
 
 use self::lockfile::{Fields, LockFormat};
 use self::manifest::{Manifest, ManifestFile, Section};

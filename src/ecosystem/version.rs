@@ -37,3 +37,45 @@ impl Version {
         }
     }
 }
+
+/// The lowest version that a range allows, in any ecosystem's spelling, as numbers without the last zeros.
+pub fn lowest_version(range: &str) -> Vec<u64> {
+    let bounds = |choice: &str| {
+        let parts = choice
+            .split(" - ")
+            .next()
+            .unwrap_or(choice)
+            .replace("< ", "<")
+            .replace("<= ", "<=")
+            .replace("!= ", "!=");
+        let lower = parts
+            .split([',', ' '])
+            .filter(|part| !part.starts_with(['<', '!']));
+        let numbers = |part: &str| {
+            let words = part
+                .trim_start_matches(['>', '=', '^', '~', 'v'])
+                .split('.');
+            Vec::from_iter(words.map_while(|number| number.parse().ok()))
+        };
+        lower.map(numbers).max().unwrap_or_default()
+    };
+    let mut lowest = range.split("||").map(bounds).min().unwrap_or_default();
+    while lowest.pop_if(|last| *last == 0).is_some() {}
+    lowest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lowest_version_is_the_lowest_choice_of_the_highest_bounds() {
+        assert_eq!(lowest_version(">=2.7, !=3.0.*, <4"), [2, 7]);
+        assert_eq!(lowest_version("^18.18.0 || >= 20"), [18, 18]);
+        assert_eq!(lowest_version("14 - 18"), [14]);
+        assert_eq!(lowest_version("1.60.0"), lowest_version("1.60"));
+        assert!(
+            lowest_version("< 9").is_empty() && lowest_version(">=3.10") > lowest_version(">=3.8")
+        );
+    }
+}

@@ -86,10 +86,18 @@ impl<'a> Index<'a> {
     }
 }
 
-/// A JavaScript module's own names are its locals.
+/// With a JavaScript module's locals, and without the exports that only name one of those.
 fn top_level(module: &Declared) -> impl Iterator<Item = &Declared> {
-    let locals = module.members.iter().find(|it| it.name == Declared::LOCALS);
-    locals.unwrap_or(module).members.iter()
+    let locals = module
+        .members
+        .iter()
+        .find(|it| it.name == Declared::LOCALS && it.kind == DeclaredKind::Module);
+    let names_local = move |it: &Declared| {
+        locals.is_some() && it.target.as_ref().is_some_and(|it| it.module.is_none())
+    };
+    let own = module.members.iter().filter(move |it| !names_local(it));
+    let locals = locals.into_iter().flat_map(|it| &it.members);
+    own.chain(locals.filter(|it| it.kind != DeclaredKind::Implementation))
 }
 
 fn is_import(declared: &Declared, language: Language) -> bool {

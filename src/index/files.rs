@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
+pub use super::module::FileId;
 use super::module::{Module, Parsed};
 use super::project::Project;
 use crate::archive::Package;
@@ -15,10 +16,6 @@ use crate::code::program::Program;
 use crate::code::syntax::Declared;
 use crate::code::{Language, Parser, SourceText};
 use crate::ecosystem::manifest::Manifest;
-
-/// A file's position in a comparison, which is the same in the indexes of both sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct FileId(pub usize);
 
 pub type FileText = Box<dyn Deref<Target = SourceText> + Send + Sync>;
 
@@ -192,6 +189,17 @@ impl<'a> Index<'a> {
             let text = self.files.text(file).ok()?;
             Some(module.interface(parser, text.as_str(), path))
         })
+    }
+
+    /// `None` as for `program`.
+    pub fn outline(self, file: FileId, language: Language) -> Option<Parsed<'a, Declared>> {
+        let path = self.files.path(file)?;
+        let text = self.files.text(file).ok()?;
+        Some(
+            self.files
+                .module(file)
+                .outline(Parser::of(language, path)?, text.as_str(), path),
+        )
     }
 
     pub fn package_json(self, folder: &EntryPath) -> Option<&'a Value> {

@@ -9,7 +9,9 @@ mod links;
 mod loading;
 mod mentions;
 mod module;
+pub mod namespaces;
 mod project;
+mod project_index;
 mod resolve;
 mod roles;
 
@@ -17,6 +19,6 @@ pub use bindings::Binding;
 pub use files::{FileId, FileText, Files, Index, IndexCache, Loading, NoText, Reach, SideFiles};
 pub use flows::{CrossFileRun, FileUse, FlowSource};
 pub use module::Module;
-pub use project::{Project, ProjectFile};
-pub use resolve::{Resolution, exports, python_module_name};
+pub use project::{Declaration, Dependency, Project, ProjectFile};
+pub use project_index::ProjectIndex;
 pub use roles::Role;

@@ -10,6 +10,10 @@ use crate::code::program::{Program, Unparsed};
 use crate::code::syntax::{Declared, References};
 use crate::ecosystem;
 
+/// A file's position in a comparison, which is the same in the indexes of both sides, or in the project.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub usize);
+
 pub type Parsed<'a, T> = Result<&'a T, &'a Unparsed>;
 type Cell<T> = OnceLock<Box<Result<T, Unparsed>>>;
 

@@ -75,6 +75,7 @@ fn summary(report: &Report<'_>) -> Vec<Strip> {
     if report.options.detail == Detail::Api {
         return lines;
     }
+    lines.extend(used_part(report));
     lines.extend(capabilities_part(report));
     if let Some(reason) = report.nothing_to_show() {
         lines.push(Strip::of(&reason, Role::Text));
@@ -160,7 +161,7 @@ fn api_part<'a>(report: &Report<'a>, api: &'a Api) -> Vec<Strip> {
         Strip::of("API changes", Role::Heading)
             .and(&format!("  {}", labels::api_tally(api)), Role::Text),
     ];
-    lines.extend(labels::api_touching(api).map(|sentence| indented(2, &sentence)));
+    lines.extend(labels::api_impact(api).iter().map(|line| indented(2, line)));
     for change in report.api_changes(api) {
         let place = change
             .place
@@ -171,7 +172,7 @@ fn api_part<'a>(report: &Report<'a>, api: &'a Api) -> Vec<Strip> {
         ));
         let below = labels::api_signatures(change)
             .into_iter()
-            .chain(change.uses.iter().map(labels::project_use));
+            .chain(labels::api_uses(change, usize::MAX));
         lines.extend(below.map(|line| indented(11, &line)));
     }
     let undeclared = api.undeclared.iter().filter(|_| report.options.has_api);
@@ -184,6 +185,29 @@ fn api_part<'a>(report: &Report<'a>, api: &'a Api) -> Vec<Strip> {
             .iter()
             .map(|sentence| indented(2, &Strip::of(sentence, Role::Dim))),
     );
+    lines.push(Strip::default());
+    lines
+}
+
+fn used_part(report: &Report<'_>) -> Vec<Strip> {
+    let heading = Strip::of(labels::USED_HEADING, Role::Heading);
+    let Some(used) = report.used() else {
+        let remark = "  could not tell, since no use of its code was found";
+        let lines = [heading.and(remark, Role::Text), Strip::default()];
+        return if report.selection.scope.is_used_only {
+            lines.to_vec()
+        } else {
+            Vec::new()
+        };
+    };
+    let mut lines = vec![heading.and(&format!("  {}", labels::used_tally(used)), Role::Text)];
+    let row = |it| {
+        indented(
+            2,
+            &labels::used_definition(&report.review.comparison, it, '-'),
+        )
+    };
+    lines.extend(used.definitions.iter().map(row));
     lines.push(Strip::default());
     lines
 }

@@ -107,6 +107,7 @@ fn hunks(report: &Report<'_>, file: &SelectedFile) -> Result<Option<PrintedHunks
     let shows_pairs = options.layout == Layout::Split
         || options.choices.is_folding
         || options.choices.is_code_only
+        || options.choices.is_used_only
         || !options.theme.is_plain();
     let pairing = if shows_pairs {
         Pairing::Lines

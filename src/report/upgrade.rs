@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
 use super::options::{Detail, Format, PrintOptions};
-use crate::analysis::api::{Api, ApiChange};
+use crate::analysis::api::{Api, ApiChange, Impact};
 use crate::analysis::aside::AsideLines;
 use crate::analysis::findings;
 use crate::analysis::repeats::{Folds, Pattern};
+use crate::analysis::used::Used;
 use crate::base::error::Result;
 use crate::base::text::counted;
 use crate::compare::{FileChange, Status};
@@ -150,19 +151,29 @@ impl<'a> Report<'a> {
         self.selection.aside_lines(self.review, file.id)
     }
 
-    /// All of it if it was asked for. Else only if it is at hand and touches the project, as under `--lock`.
+    /// All of it if it was asked for. Else only if it breaks the project or may, as under `--lock`.
     pub(super) fn api(&self) -> Option<&'a Api> {
-        let is_touching = |api: &&Api| api.changes.iter().any(|change| !change.uses.is_empty());
+        let is_notable = |api: &&Api| {
+            api.impact >= Some(Impact::Unknown)
+                || api.changes.iter().any(ApiChange::touches_project)
+        };
         self.options
             .has_api
             .then(|| self.review.api())
-            .or(self.review.ready_api().filter(is_touching))
+            .or_else(|| self.review.impact().filter(is_notable))
     }
 
     pub(super) fn api_changes(&self, api: &'a Api) -> impl Iterator<Item = &'a ApiChange> {
-        api.changes
-            .iter()
-            .filter(|change| self.options.has_api || !change.uses.is_empty())
+        let all = api.changes.iter();
+        all.filter(|change| self.options.has_api || change.touches_project())
+    }
+
+    /// Only if it was asked for.
+    pub(super) fn used(&self) -> Option<&'a Used> {
+        self.selection
+            .scope
+            .is_used_only
+            .then(|| self.review.used())?
     }
 
     /// Those that fold something in the files that are printed.

@@ -25,6 +25,8 @@ pub struct Changelog {
     pub file: FileId,
     /// The added lines that are not blank, with their numbers.
     pub lines: Vec<(u32, String)>,
+    /// Those of them that name something which the project uses, then those that warn of a break.
+    pub notable: Vec<(u32, String)>,
 }
 
 impl Review {
@@ -55,6 +57,7 @@ impl Review {
                 return Some(Changelog {
                     file: id,
                     lines: vec![(0, format!("Not shown, because {reason}."))],
+                    notable: Vec::new(),
                 });
             }
         };
@@ -70,7 +73,37 @@ impl Review {
             .map(|line| (line, words(line)))
             .filter(|(_, words)| !words.is_empty())
             .collect();
-        (!lines.is_empty()).then_some(Changelog { file: id, lines })
+        let notable = self.notable(&lines);
+        (!lines.is_empty()).then_some(Changelog {
+            file: id,
+            lines,
+            notable,
+        })
+    }
+
+    /// A name that is an ordinary word only counts where it is written as code.
+    fn notable(&self, lines: &[(u32, String)]) -> Vec<(u32, String)> {
+        let names = self.ready_api().map(|api| &api.usage.names);
+        let word = text::pattern(r"[`.]?\b[\w$]+\(?");
+        let is_used = |written: &str| {
+            let name = written.trim_matches(['`', '.', '(']);
+            let is_code = name != written
+                || name.contains('_')
+                || name.chars().skip(1).any(char::is_uppercase);
+            is_code && names.is_some_and(|it| it.contains(name))
+        };
+        let names_used = |line: &str| {
+            word.find_iter(line.as_bytes())
+                .any(|it| is_used(&line[it.range()]))
+        };
+        let warning = text::pattern(r"(?i)\b(breaking|remov(e[ds]?|al)|deprecat)");
+        let is_heading = |line: &str| line.starts_with('#') || !line.trim().contains(' ');
+        let mut notable = lines.to_vec();
+        notable.retain(|(_, line)| {
+            !is_heading(line) && (names_used(line) || warning.is_match(line.as_bytes()))
+        });
+        notable.sort_by_cached_key(|(_, line)| !names_used(line));
+        notable
     }
 }
 

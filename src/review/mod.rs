@@ -49,13 +49,14 @@ pub use verdict::{Requirements, Verdict};
 
 use self::vetting::Vetting;
 use crate::analysis::advisories::{self, Advisory};
-use crate::analysis::api::{self, Api};
+use crate::analysis::api::{self, Api, Needed};
 use crate::analysis::aside::SetAside;
 use crate::analysis::capabilities::{self, Capability};
 use crate::analysis::entry::EntryCheck;
 use crate::analysis::findings::{self, Evidence, Finding};
 use crate::analysis::repeats::Repeats;
 use crate::analysis::scope::ByScope;
+use crate::analysis::used::Used;
 use crate::base::checksum::Checksum;
 use crate::base::error::Error;
 use crate::base::side::{Pair, Side};
@@ -81,6 +82,9 @@ pub struct Review {
     repeats: ByScope<Repeats>,
     set_aside: ByScope<SetAside>,
     api: OnceLock<Api>,
+    /// What its manifest demands, if the project does not import it.
+    demands: OnceLock<Option<Api>>,
+    used: OnceLock<Option<Used>>,
     /// Set if it is one of a lockfile change.
     pub bump: Option<Box<Bump>>,
     pub ledger: Arc<Ledger>,
@@ -131,16 +135,46 @@ impl Review {
 
     /// Works it out on first use.
     pub fn api(&self) -> &Api {
-        self.api.get_or_init(|| api::find(&self.comparison))
+        self.api
+            .get_or_init(|| api::find(&self.comparison, self.needed()))
     }
 
     pub fn ready_api(&self) -> Option<&Api> {
         self.api.get()
     }
 
-    /// `None` unless there is a project whose code names the package.
-    pub fn api_if_used(&self) -> Option<&Api> {
-        api::may_be_used(&self.comparison).then(|| self.api())
+    /// As much of the API as the project's fate depends on. `None` without a project.
+    pub fn impact(&self) -> Option<&Api> {
+        self.comparison
+            .project
+            .as_ref()
+            .filter(|_| self.is_package)?;
+        let demands = self
+            .demands
+            .get_or_init(|| api::find_if_not_imported(&self.comparison, self.needed()));
+        Some(demands.as_ref().unwrap_or_else(|| self.api()))
+    }
+
+    /// Works it out on first use. `None` unless the project is known to import the package, since only then does
+    /// its code say what is reached.
+    pub fn used(&self) -> Option<&Used> {
+        let find = || {
+            let usage = &self.impact()?.usage;
+            (!usage.definitions.is_empty()).then(|| Used::find(&self.comparison, usage))
+        };
+        self.used.get_or_init(find).as_ref()
+    }
+
+    /// `None` while it has not been worked out.
+    pub fn ready_used(&self) -> Option<Option<&Used>> {
+        Some(self.used.get()?.as_ref())
+    }
+
+    fn needed(&self) -> Needed {
+        match self.bump.as_ref().and_then(|it| it.standing.is_direct) {
+            Some(false) => Needed::Indirectly,
+            Some(true) | None => Needed::ByProject,
+        }
     }
 
     pub fn advisories(&self) -> Vec<Advisory> {

@@ -239,6 +239,8 @@ fn review(sides: Pair<OpenSide>, origins: Pair<Origin>) -> Review {
         repeats: Default::default(),
         set_aside: Default::default(),
         api: Default::default(),
+        demands: Default::default(),
+        used: Default::default(),
         bump: None,
         is_package: true,
         ledger: Arc::default(),

@@ -26,6 +26,8 @@ pub struct Choices {
     pub lens: Lens,
     pub is_folding: bool,
     pub is_code_only: bool,
+    /// Whether to set aside what the project does not reach.
+    pub is_used_only: bool,
     /// The one file to show, if not all.
     pub only: Option<FileId>,
 }
@@ -50,7 +52,7 @@ pub struct Selection {
     pub capabilities: Vec<Capability>,
     /// What folding saves, or would if it were on. `None` if the repeats were not ready.
     pub savings: Option<Savings>,
-    /// `None` unless code only is on, and ready.
+    /// `None` unless something is to be set aside, and that is ready.
     pub set_aside: Option<AsideTotals>,
     /// What its repeats are sought in.
     pub scope: Scope,
@@ -353,6 +355,7 @@ fn scope(review: &Review, choices: &Choices) -> Scope {
     Scope {
         lens: choices.lens,
         is_code_only: choices.is_code_only,
+        is_used_only: choices.is_used_only && review.comparison.project.is_some(),
         hidden: Arc::new(
             changed
                 .filter(|id| admitted.binary_search(id).is_err())

@@ -24,13 +24,14 @@ impl Review {
         self.repeats.cell(scope).get()
     }
 
-    /// Works it out on first use. It is empty unless the scope is code only.
+    /// Works it out on first use. It is empty unless the scope sets something aside.
     pub fn set_aside(&self, scope: &Scope) -> &SetAside {
         self.set_aside.cell(scope).get_or_init(|| {
-            if !scope.is_code_only {
+            if !scope.sets_aside() {
                 return SetAside::default();
             }
-            SetAside::find(&self.comparison, &self.hints(scope))
+            let used = scope.is_used_only.then(|| self.used()).flatten();
+            SetAside::find(&self.comparison, &self.hints(scope), used)
         })
     }
 
@@ -38,7 +39,7 @@ impl Review {
         self.set_aside
             .cell(scope)
             .get()
-            .filter(|_| scope.is_code_only)
+            .filter(|_| scope.sets_aside())
     }
 
     fn hints<'a>(&'a self, scope: &'a Scope) -> Hints<'a> {

@@ -5,6 +5,7 @@ use super::ledger::{Applicant, Approved, Ledger, Proposal, Staleness};
 use super::notes::WrittenNote;
 use super::totals::Totals;
 use super::verdict::Verdict;
+use crate::analysis::api::Impact;
 use crate::analysis::entry::EntryCheck;
 use crate::analysis::findings::lock::{self, Proof};
 use crate::analysis::findings::{Finding, Rule};
@@ -55,8 +56,8 @@ pub struct Summary {
     pub entry: EntryCheck,
     pub platform: Option<String>,
     pub is_complete: bool,
-    /// How many breaking changes touch the project, and how many there are. `None` if it does not name the package.
-    pub touching: Option<[usize; 2]>,
+    /// `None` unless it was compared.
+    pub impact: Option<Impact>,
     pub standing: Standing,
     pub lockfiles: Vec<String>,
     pub reviewed_files: usize,
@@ -102,7 +103,7 @@ impl Summary {
             has_same_bytes: false,
             platform: bump.platform.clone(),
             is_complete: true,
-            touching: None,
+            impact: None,
             standing: bump.standing.clone(),
             lockfiles: bump.lockfiles.clone(),
             reviewed_files: 0,

@@ -24,6 +24,7 @@ pub struct Preferences {
     pub lens: Lens,
     pub is_folding: bool,
     pub is_code_only: bool,
+    pub is_used_only: bool,
     pub is_wrapping: bool,
     pub shows_tree: bool,
     /// `None` goes by its names.
@@ -41,6 +42,7 @@ impl Preferences {
             lens: self.lens,
             is_folding: self.is_folding,
             is_code_only: self.is_code_only,
+            is_used_only: self.is_used_only,
             only: None,
         }
     }

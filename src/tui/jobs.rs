@@ -34,6 +34,7 @@ pub enum ReviewJob {
     FindRepeats(Scope),
     SetAside(Scope),
     FindApi,
+    FindUsed,
     Outline(Vec<FileId>, Lens),
     Select(SelectionOrder),
     MakeViews(Vec<FileId>),

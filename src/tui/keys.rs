@@ -48,6 +48,7 @@ pub enum Command {
     ToggleWholeFile,
     ToggleFolding,
     ToggleCodeOnly,
+    ToggleUsedOnly,
     Outline,
     Changelog,
     TogglePresentation,
@@ -174,6 +175,7 @@ pub const REVIEW_KEYS: [KeyGroup; 4] = [
     ("View", &[
         bind("z", "fold repeated edits", &[(letter('z'), Command::ToggleFolding)]),
         bind("Z", "code only", &[(letter('Z'), Command::ToggleCodeOnly)]),
+        bind("u", "only what you use", &[(letter('u'), Command::ToggleUsedOnly)]),
         bind("r", "readable or raw", &[(letter('r'), Command::TogglePresentation)]),
         bind("s", "split or unified", &[(letter('s'), Command::ToggleLayout)]),
         bind("w", "wrap long lines", &[(letter('w'), Command::ToggleWrap)]),

@@ -81,6 +81,7 @@ impl Runner {
             ReviewJob::FindRepeats(scope) => asker.learn(move || _ = review.repeats(&scope)),
             ReviewJob::SetAside(scope) => asker.learn(move || _ = review.set_aside(&scope)),
             ReviewJob::FindApi => asker.learn(move || _ = review.api()),
+            ReviewJob::FindUsed => asker.learn(move || _ = review.used()),
             ReviewJob::Outline(files, lens) => spawn(move || {
                 asker.answer(Answer::Outlined(outline::find(
                     &review.comparison,

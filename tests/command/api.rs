@@ -111,8 +111,8 @@ fn an_npm_package_is_read_through_its_exports_map() {
         changes(packed([old, new], "tgz")),
         [
             "!removed x/sub.gone: function",
-            "!changed x: needs node >=18, where it was not stated",
             "!changed x: now only an ES module, which older versions of Node cannot require",
+            "!changed x: needs node >=18, where it was not stated",
         ]
     );
 }
@@ -124,7 +124,7 @@ fn declarations_at_the_top_count_wherever_main_leads() {
         let files = [("lib/a.js", "exports.kept = 1;\n"), ("index.d.ts", &types)];
         npm_tarball("x", version, r#", "main": "lib/a.js""#, &files)
     });
-    assert_eq!(changes(packed(sides, "tgz")), ["!removed x.Gone: name"]);
+    assert_eq!(changes(packed(sides, "tgz")), ["!removed x.Gone: type"]);
 }
 
 #[test]
@@ -194,9 +194,9 @@ fn uses_in_the_project_come_first_and_a_doubtful_one_says_so() {
     let ran = sandbox
         .run(&format!("{sides} --api --project app"))
         .prints(&[
-            "2 of 3 breaking changes touch your code",
-            "main.py:2  y.used()",
-            "main.py:3 (likely)",
+            "Breaks your project in 1 place; 1 more place to check",
+            "breaks main.py:2  y.used()",
+            "could not tell main.py:3",
         ])
         .omits(&["built.py", "z.py"]);
     assert!(ran.out.find("x.used") < ran.out.find("x.aaa"));

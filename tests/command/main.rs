@@ -14,6 +14,7 @@ mod findings;
 mod folding;
 mod gates;
 #[cfg(unix)]
+mod impact;
 mod interface;
 mod loading;
 mod lock_findings;

@@ -20,5 +20,5 @@ export default [
     },
   },
   { files: ['src/**/*.js'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },
-  { files: ['benches/*.mjs', 'tests/page/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ['benches/**/*.mjs', 'tests/page/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

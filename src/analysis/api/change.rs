@@ -1,23 +1,61 @@
-//! The changes to a public interface, as plain data.
+//! The changes to a public interface and their impact on the project, as plain data.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
-use crate::base::side::Pair;
-use crate::compare::Place;
+use serde::Serialize;
+
+use crate::base::side::{Pair, Side};
+use crate::base::text::shortened;
+use crate::compare::{FileId, Place};
+use crate::index::ProjectFile;
+
+const LINE_CHARACTERS: usize = 200;
 
 #[derive(Default)]
 pub struct Api {
-    /// Those that touch the project come first, then the other breaking ones.
+    /// Those that break the project come first, then those that may, then the other breaking ones.
     pub changes: Vec<ApiChange>,
     /// One sentence for each thing that could not be seen.
     pub unseen: Vec<String>,
     /// The names that are no longer declared, but may still be there. `unseen` has the first few.
     pub undeclared: Vec<String>,
-    /// How many of the project's files name the package. `None` without a project.
-    pub project_files: Option<usize>,
+    /// `None` without a project.
+    pub impact: Option<Impact>,
+    /// Why the project's fate is not known, besides the uses that could not be judged.
+    pub doubts: Vec<Doubt>,
+    pub usage: Usage,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+/// What the project uses of the package, whether or not it changed.
+#[derive(Default)]
+pub struct Usage {
+    pub definitions: Vec<UsedName>,
+    /// The members that it reads of anything, in the files that lead to the package.
+    pub members: BTreeSet<String>,
+    /// The last words of the package's names that it uses.
+    pub names: BTreeSet<String>,
+}
+
+pub struct UsedName {
+    pub side: Side,
+    pub file: FileId,
+    /// Where its definition starts. `None` for the module as a whole.
+    pub offset: Option<usize>,
+    pub at: ProjectLine,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Impact {
+    NotImported,
+    /// Every name that the project uses was seen in the new version, and fits. Behaviour may still differ.
+    NoneFound,
+    Unknown,
+    Breaks,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ChangeKind {
     Removed,
@@ -31,29 +69,58 @@ pub struct ApiChange {
     /// As a user would import it. Like the rest, it is the package's text and not yet escaped.
     pub name: String,
     pub is_breaking: bool,
-    pub(super) is_newly_deprecated: bool,
+    pub is_newly_deprecated: bool,
     pub detail: String,
     pub signatures: Pair<Option<String>>,
     /// In a raw file.
     pub place: Option<Place>,
+    /// The worst first.
     pub uses: Vec<ProjectUse>,
-    /// Whether the name may still be there. It is then only listed if the project uses it.
-    pub(super) is_doubtful: bool,
-    /// Every path by which a use reaches it.
-    pub(super) paths: Vec<Vec<String>>,
-    /// For a member of a class, which is mostly reached through an object: the class's name and its own.
-    pub(super) member: Option<[String; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    Fits,
+    CannotTell,
+    Breaks,
+}
+
+#[derive(Clone, Debug)]
+pub struct ProjectUse {
+    pub outcome: Outcome,
+    /// Empty if the change itself says it all.
+    pub why: String,
+    /// False for a member of that name on an object that is not known.
+    pub is_certain: bool,
+    pub at: ProjectLine,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ProjectUse {
-    /// False for a member of that name on an object that is not known.
-    pub is_certain: bool,
+pub struct ProjectLine {
     /// From the project's folder.
     pub path: String,
     /// From 0.
     pub line: u32,
     pub text: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Doubt {
+    pub message: String,
+    pub at: Option<ProjectLine>,
+}
+
+impl ProjectLine {
+    pub(super) fn at(file: &ProjectFile, offset: usize) -> Self {
+        let line = file
+            .text
+            .line_at(offset.min(file.text.as_str().len().saturating_sub(1)));
+        ProjectLine {
+            path: file.path.text().into_owned(),
+            line,
+            text: shortened(file.text.line(line).trim(), LINE_CHARACTERS),
+        }
+    }
 }
 
 impl ApiChange {
@@ -67,22 +134,52 @@ impl ApiChange {
             signatures: Pair::default(),
             place: None,
             uses: Vec::new(),
-            is_doubtful: false,
-            paths: Vec::new(),
-            member: None,
         }
+    }
+
+    /// The others are only counted.
+    pub fn notable_uses(&self) -> impl Iterator<Item = &ProjectUse> {
+        let is_notable = |it: &&ProjectUse| it.outcome != Outcome::Fits || self.is_newly_deprecated;
+        self.uses.iter().filter(is_notable)
+    }
+
+    pub fn touches_project(&self) -> bool {
+        self.notable_uses().next().is_some()
     }
 }
 
 impl Api {
-    pub(super) fn sort(&mut self) {
+    /// Puts all in order, and draws the conclusion. `is_imported` is `None` without a project.
+    pub(super) fn conclude(&mut self, is_imported: Option<bool>) {
+        for change in &mut self.changes {
+            change
+                .uses
+                .sort_by_key(|it| (it.at.clone(), Reverse(it.outcome)));
+            change
+                .uses
+                .dedup_by(|later, earlier| later.at == earlier.at);
+            change
+                .uses
+                .sort_by_key(|it| Reverse((it.outcome, it.is_certain)));
+        }
         self.changes.sort_by_cached_key(|change| {
-            let certainty = change.uses.iter().map(|found| found.is_certain).max();
+            let worst = change
+                .notable_uses()
+                .next()
+                .map(|it| (it.outcome, it.is_certain));
             (
-                Reverse((certainty.is_some(), change.is_breaking, certainty)),
+                Reverse((worst, change.is_breaking)),
                 change.kind,
                 change.name.clone(),
             )
+        });
+        self.doubts.sort();
+        self.doubts.dedup();
+        self.impact = is_imported.map(|is_imported| match is_imported {
+            _ if self.count(Outcome::Breaks) > 0 => Impact::Breaks,
+            _ if self.count(Outcome::CannotTell) + self.doubts.len() > 0 => Impact::Unknown,
+            true => Impact::NoneFound,
+            false => Impact::NotImported,
         });
     }
 
@@ -90,14 +187,10 @@ impl Api {
         self.changes.iter().filter(|change| change.is_breaking)
     }
 
-    /// How many breaking changes touch the project, and how many there are. `None` without a project.
-    pub fn touching(&self) -> Option<[usize; 2]> {
-        self.project_files?;
-        Some([
-            self.breaking()
-                .filter(|change| !change.uses.is_empty())
-                .count(),
-            self.breaking().count(),
-        ])
+    /// The lines of the project with such a use.
+    pub fn count(&self, outcome: Outcome) -> usize {
+        let uses = self.changes.iter().flat_map(|it| &it.uses);
+        let lines = uses.filter(|it| it.outcome == outcome).map(|it| &it.at);
+        BTreeSet::from_iter(lines).len()
     }
 }

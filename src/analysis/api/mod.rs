@@ -1,50 +1,102 @@
-//! What a release removes from, changes in or adds to the names that users can import. Nothing is built or imported,
-//! so no list of changes means that an upgrade is compatible.
+//! What a release removes from, changes in or adds to the names that users can import, and what that does to the
+//! user's project. Nothing is built or imported.
 
 mod change;
-mod comparing;
-mod loading;
-mod lookup;
-mod namespaces;
-mod runtime;
-mod signatures;
+mod differences;
+mod requirements;
 mod uses;
+mod versions;
+mod walk;
 
-pub use change::{Api, ApiChange, ChangeKind, ProjectUse};
+use std::collections::BTreeSet;
 
-use self::loading::Dialect;
+pub use change::{
+    Api, ApiChange, ChangeKind, Doubt, Impact, Outcome, ProjectLine, ProjectUse, Usage,
+};
+
+use self::uses::Importers;
+use self::versions::Versions;
 use crate::base::side::{Pair, Side};
-use crate::compare::Comparison;
+use crate::base::text;
+use crate::compare::{Comparison, FileId, Status};
+use crate::index::namespaces::{Dialect, Namespaces, Wanted};
 
-pub fn find(comparison: &Comparison) -> Api {
-    let Some(dialect) = Dialect::of(comparison) else {
+/// Of more Python than this, only the files that changed, or that the project imports, are read.
+const MOST_SOURCE_BYTES: u64 = 32 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Needed {
+    ByProject,
+    /// The lockfile has it only for another package.
+    Indirectly,
+}
+
+/// With every change, whether or not the project meets it.
+pub fn find(comparison: &Comparison, needed: Needed) -> Api {
+    let Some(dialect) = dialect(comparison) else {
         return Api {
             unseen: vec!["The public names of this kind of package are not known".to_owned()],
+            impact: comparison.project.as_ref().map(|_| Impact::Unknown),
             ..Api::default()
         };
     };
-    let offers = Pair::new(Side::Old, Side::New).map_both(|side| dialect.load(comparison, side));
-    let mut api = comparing::compare(offers.as_ref(), dialect.separator());
-    api.changes.extend(runtime::changes(comparison, dialect));
-    if let Some(project) = &comparison.project {
-        uses::find(
-            project,
-            &mut api,
-            dialect,
-            &dialect.import_names(comparison),
-        );
+    let importers = Importers::find(comparison, dialect, needed);
+    let specifiers = importers
+        .as_ref()
+        .map(Importers::specifiers)
+        .unwrap_or_default();
+    let namespaces = load(comparison, dialect, &specifiers);
+    let versions = Versions::new(namespaces.as_ref());
+    let mut listing = walk::compare(&versions);
+    if let Some(importers) = &importers {
+        uses::judge(importers, &versions, &mut listing);
     }
+    let mut api = listing.api;
     api.changes
-        .retain(|change| !change.is_doubtful || !change.uses.is_empty());
-    api.sort();
+        .extend(requirements::of_features(comparison, &versions));
+    requirements::add(comparison, importers.as_ref(), &mut api);
     api
 }
 
-/// False only if no file of the project names the package, which spares reading its interface.
-pub fn may_be_used(comparison: &Comparison) -> bool {
-    let (Some(project), Some(dialect)) = (&comparison.project, Dialect::of(comparison)) else {
-        return false;
+/// Where the project does not import the package, only what the manifests demand is compared. `None` if it may.
+pub fn find_if_not_imported(comparison: &Comparison, needed: Needed) -> Option<Api> {
+    let importers = Importers::find(comparison, dialect(comparison)?, needed)?;
+    if importers.has_any() || importers.asks_for_features() {
+        return None;
+    }
+    let mut api = Api::default();
+    requirements::add(comparison, Some(&importers), &mut api);
+    Some(api)
+}
+
+fn dialect(comparison: &Comparison) -> Option<Dialect> {
+    Dialect::of(comparison.index(Side::New)).or_else(|| Dialect::of(comparison.index(Side::Old)))
+}
+
+fn load<'a>(
+    comparison: &'a Comparison,
+    dialect: Dialect,
+    specifiers: &BTreeSet<String>,
+) -> Pair<Namespaces<'a>> {
+    let python = comparison
+        .all()
+        .filter(|(_, file)| file.path().bytes().ends_with(b".py"));
+    let bytes: u64 = python.map(|(_, file)| file.weight() / 2).sum();
+    let is_huge = dialect == Dialect::Python && bytes > MOST_SOURCE_BYTES;
+    let is_changed = |file: FileId| comparison[file].status != Status::Unchanged;
+    let names = comparison.manifests.as_ref().map(|it| it.name.as_deref());
+    let wanted = Wanted {
+        name: names.newest().unwrap_or_default(),
+        specifiers,
+        only: is_huge.then_some(&is_changed),
     };
-    let names = dialect.import_names(comparison);
-    !project.files_naming(dialect.language(), &names).is_empty()
+    let mut namespaces =
+        Pair::from_fn(|side| comparison.index(side)).map_both(|index| dialect.load(index, &wanted));
+    if is_huge {
+        let size = text::size(MOST_SOURCE_BYTES);
+        namespaces.new.caveat = Some(format!(
+            "The package has more than {size} of source, so only the files that changed were read"
+        ));
+    }
+    namespaces
 }

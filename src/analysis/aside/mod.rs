@@ -1,4 +1,4 @@
-//! Sets aside the changes that cannot alter what runs, and counts them by their reasons.
+//! Sets aside the changes that cannot alter what runs, or that the project does not reach, and counts them by their reasons.
 
 mod files;
 mod lines;
@@ -9,9 +9,10 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::scope::Hints;
-use crate::base::side::{Pair, Side};
-use crate::code::syntax::Docstrings;
-use crate::compare::{Comparison, FileId, Place, Shown};
+use super::used::Used;
+use crate::base::side::{Pair, Side, SideLine};
+use crate::code::Kind;
+use crate::compare::{Comparison, FileId, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reason {
@@ -24,6 +25,7 @@ pub enum Reason {
     Declarations,
     SourceMaps,
     Tests,
+    Unreached,
 }
 
 /// Only of the files that are shown.
@@ -51,6 +53,7 @@ impl Reason {
             Reason::Declarations => "type declarations",
             Reason::SourceMaps => "source maps",
             Reason::Tests => "tests",
+            Reason::Unreached => "not reached from your code",
         }
     }
 
@@ -64,19 +67,49 @@ impl Reason {
 }
 
 impl SetAside {
-    pub fn find(comparison: &Comparison, hints: &Hints<'_>) -> Self {
+    /// `used` is set if the scope is what the project uses.
+    pub fn find(comparison: &Comparison, hints: &Hints<'_>, used: Option<&Used>) -> Self {
         let presentation = hints.scope.lens.presentation;
         let listed = comparison
             .changed()
             .filter(|(id, file)| file.is_listed_in(presentation) && hints.shows(*id));
         let open = listed.filter(|(id, _)| !hints.pinned_files.contains(id));
-        let wholes: Vec<(FileId, Option<Reason>)> = open
-            .map(|(id, _)| (id, files::reason(comparison, id)))
-            .collect();
-        let docstrings = lines::docstrings(comparison);
+        let is_unreached = |id: FileId| {
+            used.is_some_and(|it| {
+                it.is_all_unreached(comparison, id) || comparison[id].kind() == Kind::Metadata
+            })
+        };
+        let whole = |id: FileId| {
+            files::reason(comparison, id).or(is_unreached(id).then_some(Reason::Unreached))
+        };
+        let wholes: Vec<(FileId, Option<Reason>)> = open.map(|(id, _)| (id, whole(id))).collect();
+        let docstrings = hints
+            .scope
+            .is_code_only
+            .then(|| lines::docstrings(comparison));
         let of_file = |(id, whole): (FileId, Option<Reason>)| {
             let file = comparison.shown(id, presentation);
-            Some((id, AsideLines::find(id, file, whole, hints, docstrings)?))
+            let edits = file.edits(hints.scope.lens.whitespace);
+            let all_of = |reason| {
+                edits
+                    .iter()
+                    .flat_map(move |edit| lines::all_of(edit, reason))
+            };
+            let found = match whole {
+                Some(reason) => all_of(reason).collect(),
+                None => {
+                    let inert =
+                        docstrings.and_then(|it| lines::without_effect(file.file(), edits, it));
+                    // The lines of a view are not those that were searched.
+                    let used = used.filter(|_| file.view().is_none());
+                    let unreached = all_of(Reason::Unreached).filter(|(at, _)| {
+                        used.is_some_and(|it| it.is_unreached(id, at.side, at.line))
+                    });
+                    Some(Vec::from_iter(inert.into_iter().flatten().chain(unreached)))
+                        .filter(|it| !it.is_empty())?
+                }
+            };
+            Some((id, AsideLines::new(id, whole, found, hints)))
         };
         SetAside(
             wholes
@@ -93,39 +126,28 @@ impl SetAside {
 }
 
 impl AsideLines {
-    /// `None` if nothing of it is set aside.
-    fn find(
-        id: FileId,
-        file: Shown<'_>,
+    /// The first reason for a line counts.
+    fn new(
+        file: FileId,
         whole: Option<Reason>,
+        found: Vec<(SideLine, Reason)>,
         hints: &Hints<'_>,
-        docstrings: Docstrings,
-    ) -> Option<Self> {
-        let edits = file.edits(hints.scope.lens.whitespace);
-        let found = match whole {
-            Some(reason) => edits
-                .iter()
-                .flat_map(|edit| lines::all_of(edit, reason))
-                .collect(),
-            None => lines::without_effect(file.file(), edits, docstrings)?,
-        };
+    ) -> Self {
         let mut aside = AsideLines {
             whole,
             ..AsideLines::default()
         };
-        for (at, reason) in found {
-            if !hints.pinned_lines.contains(&Place {
-                file: id,
-                side: at.side,
-                line: at.line,
-            }) {
-                let reasons = &mut aside.reasons[at.side];
-                reasons.resize(reasons.len().max(at.line as usize + 1), None);
-                reasons[at.line as usize] = Some(reason);
+        for (SideLine { side, line }, reason) in found {
+            if aside.reason(side, line).is_none()
+                && !hints.pinned_lines.contains(&Place { file, side, line })
+            {
+                let reasons = &mut aside.reasons[side];
+                reasons.resize(reasons.len().max(line as usize + 1), None);
+                reasons[line as usize] = Some(reason);
                 *aside.counts.entry(reason).or_default() += 1;
             }
         }
-        Some(aside)
+        aside
     }
 
     pub fn reason(&self, side: Side, line: u32) -> Option<Reason> {

@@ -1,5 +1,6 @@
 //! JavaScript and TypeScript.
 
+pub mod components;
 mod interface;
 mod lower;
 pub mod minified;
@@ -29,5 +30,14 @@ pub static SYNTAX: Syntax = Syntax {
     },
     interface: |text, path| parse::with_tree(text, path, interface::of),
     outline: |text, path| parse::with_tree(text, path, outline::of),
-    references: |text, path| parse::with_tokens(text, path, references::of),
+    references: |text, path| {
+        if components::EXTENSIONS.contains(&path.extension().as_str()) {
+            return parse::with_tree(
+                &components::script(text),
+                &"script.ts".into(),
+                references::of,
+            );
+        }
+        parse::with_tree(text, path, references::of)
+    },
 };

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-/// Generated code has longer signatures than anyone reads.
-const MOST_TEXT_BYTES: usize = 4000;
+use super::signature::{Signature, Type};
+use super::term::Term;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Declared {
@@ -16,7 +16,13 @@ pub struct Declared {
     pub is_deprecated: bool,
     /// Whether it may have members that are made at run time, or that were not understood.
     pub is_open: bool,
-    pub signature: Option<Signature>,
+    /// Whether an import of all of its module's names leaves it out.
+    pub is_kept_from_globs: bool,
+    /// The ways to call it. There are several for overloads, and none if that is not known.
+    pub signatures: Vec<Signature>,
+    /// Of a value. For a type alias, what it stands for.
+    pub value_type: Type,
+    pub terms: Vec<Term>,
     /// What an alias or a glob stands for; the type that an implementation is of.
     pub target: Option<Reference>,
     pub bases: Vec<Reference>,
@@ -30,19 +36,31 @@ pub enum DeclaredKind {
     Module,
     /// One whose members are in the file that its target names.
     OuterModule,
+    /// TypeScript's `declare module`: its members join those of the module that its target names.
+    Augmentation,
+    /// Also a Rust struct.
     Class,
+    /// Also a Rust trait, and a TypeScript type alias.
+    Interface,
+    Enum,
+    Union,
+    Variant,
     Function,
+    /// It is written as a function, and read as a value.
+    Property,
     Value,
     Alias,
     /// All the public members of its target.
     Glob,
     /// The items of the file that its target names stand in its place.
     Inclusion,
-    /// Its members belong to its target.
+    /// Its members belong to its target, or without one to the local of its name.
     Implementation,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub enum Visible {
     /// Only other code of the package can name it.
     Inside,
@@ -59,39 +77,18 @@ pub struct Reference {
     pub path: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Signature {
-    /// On one line, from the parameters on.
-    pub text: String,
-    /// `None` if they are not known, as for overloads.
-    pub parameters: Option<Vec<Parameter>>,
-    /// Set where a caller must agree with it.
-    pub result: Option<String>,
-    pub is_async: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Parameter {
-    pub name: String,
-    pub passing: Passing,
-    pub is_required: bool,
-    pub default: Option<String>,
-    /// Its type, where a caller must agree with it.
-    pub demand: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Passing {
-    ByPosition,
-    EitherWay,
-    ByName,
-    MorePositions,
-    MoreNames,
+impl DeclaredKind {
+    pub fn is_type(self) -> bool {
+        use DeclaredKind::{Class, Enum, Interface, Union};
+        matches!(self, Class | Interface | Enum | Union)
+    }
 }
 
 impl Declared {
     /// The member of a JavaScript module that holds the names which are not exported.
     pub const LOCALS: &str = "";
+    /// The local that holds what `module.exports =` or `export =` is given.
+    pub const WHOLE: &str = "module.exports";
 
     pub fn new(name: &str, kind: DeclaredKind, bytes: Range<usize>) -> Self {
         Declared {
@@ -119,6 +116,11 @@ impl Declared {
     pub fn seen(self, visible: Visible) -> Self {
         Declared { visible, ..self }
     }
+
+    /// A word that may be the name of something, which a macro or run-time code would make.
+    pub fn hint(name: &str) -> Self {
+        Declared::new(name, DeclaredKind::Value, 0..0).seen(Visible::Unlisted)
+    }
 }
 
 impl Reference {
@@ -135,22 +137,4 @@ impl Reference {
             ..Reference::local(name)
         }
     }
-}
-
-/// Without the line breaks and the last commas that a formatter adds.
-pub fn one_line(written: &str) -> String {
-    let written = &written[..written.floor_char_boundary(MOST_TEXT_BYTES)];
-    let spaced = written.split_whitespace().collect::<Vec<_>>().join(" ");
-    let tidy = [
-        ("( ", "("),
-        ("[ ", "["),
-        ("< ", "<"),
-        (", )", ")"),
-        (", ]", "]"),
-        (", >", ">"),
-        (" )", ")"),
-        (" ]", "]"),
-    ];
-    tidy.iter()
-        .fold(spaced, |text, (loose, tight)| text.replace(loose, tight))
 }

@@ -3,13 +3,15 @@
 mod commas;
 mod declared;
 mod references;
+mod signature;
+mod term;
 mod tokens;
 
 pub use commas::{Punctuation, trailing_commas};
-pub use declared::{
-    Declared, DeclaredKind, Parameter, Passing, Reference, Signature, Visible, one_line,
-};
-pub use references::{NameReader, References};
+pub use declared::{Declared, DeclaredKind, Reference, Visible};
+pub use references::{Arguments, Literal, Loader, Members, Mention, MentionId, References, Step};
+pub use signature::{Checking, Parameter, Passing, Signature, Type, one_line};
+pub use term::{FieldStyle, Generic, GenericKind, Shape, Term};
 pub use tokens::{Docstrings, LineFill, NormalTokens, TokenWriter, unquoted};
 
 use super::program::{Program, Unparsed};

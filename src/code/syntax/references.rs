@@ -1,85 +1,220 @@
-//! The names of other packages that a file mentions. Scopes are not followed: a file seldom reuses a name that it imports.
+//! What a file does with the names that it imports: a list of steps, each of which starts from earlier ones.
 
-use foldhash::HashMap;
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Default, Serialize, Deserialize)]
+use super::signature::Signature;
+use crate::code::Language;
+
+/// No file system has a module with a longer name.
+const MOST_PATH_BYTES: usize = 4096;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct MentionId(u32);
+
+#[derive(Serialize, Deserialize)]
 pub struct References {
-    /// Each from the name of its package on, with its offset.
-    pub paths: Vec<(Vec<String>, usize)>,
-    /// The members that are read of anything else.
-    pub members: Vec<(String, usize)>,
-    /// The offsets of those that are read of an imported name, in order.
-    pub imported_members: Vec<usize>,
-    /// The modules whose names are all imported.
-    pub opened: Vec<Vec<String>>,
-    /// The names that nothing is known to bind, if any module is opened.
-    pub bare: Vec<(String, usize)>,
+    mentions: Vec<Mention>,
+    /// What other files can import from it.
+    pub exports: Vec<(String, MentionId)>,
+    /// The modules whose names it all imports, or exports.
+    pub opened: Vec<MentionId>,
+    /// Whether some of the file was not read.
+    pub is_partial: bool,
+    /// Set by the reader while it is in such code.
+    #[serde(skip)]
+    pub is_guarded: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Mention {
+    pub step: Step,
+    pub offset: usize,
+    /// Whether it is in code that allows for several versions, as under `except ImportError`.
+    pub is_guarded: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Step {
+    Unknown,
+    Literal(Literal),
+    Module {
+        specifier: String,
+        loader: Loader,
+    },
+    /// An import whose specifier is made at run time.
+    ComputedModule,
+    /// A name that the file does not bind. It may come from an opened module, or be that of a crate.
+    Name(String),
+    Member {
+        object: MentionId,
+        name: String,
+    },
+    ComputedMember(MentionId),
+    Call {
+        callee: MentionId,
+        arguments: Arguments,
+    },
+    Awaited(MentionId),
+    /// What Rust's `?` or `unwrap()` takes out of it.
+    Unwrapped(MentionId),
+    /// A value that is declared to have this type.
+    Instance(MentionId),
+    /// An object of this class, with only the members that it inherits.
+    Super(MentionId),
+    /// All that is assigned to it.
+    Variable(Vec<MentionId>),
+    Function {
+        /// Where it may have to agree with what it overrides.
+        signature: Option<Box<Signature>>,
+        result: MentionId,
+    },
+    Object(Members),
+    /// Also a Rust `impl`, whose base is its trait.
+    Class {
+        bases: Vec<MentionId>,
+        members: Members,
+    },
+    /// A Rust struct literal or pattern. Without `..` it must name every field.
+    Fields {
+        of: MentionId,
+        names: Vec<String>,
+        is_complete: bool,
+    },
+    /// The variants in a Rust `match` that has no arm for all the rest.
+    Match(Vec<MentionId>),
+}
+
+/// An empty name stands for those that a spread or a macro brings.
+pub type Members = Vec<(String, MentionId)>;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Literal {
+    Number,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Loader {
+    Import,
+    Require,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Arguments {
+    /// Those before any spread.
+    pub positional: Vec<MentionId>,
+    pub named: Vec<String>,
+    pub has_spread: bool,
+    pub has_named_spread: bool,
+    pub has_new: bool,
+    /// Whether nothing is done with the result. Only Rust's reader tells.
+    pub is_statement: bool,
+}
+
+impl MentionId {
+    pub const UNKNOWN: MentionId = MentionId(0);
+}
+
+impl Default for References {
+    fn default() -> Self {
+        let mut references = References {
+            mentions: Vec::new(),
+            exports: Vec::new(),
+            opened: Vec::new(),
+            is_partial: false,
+            is_guarded: false,
+        };
+        references.add(Step::Unknown, 0);
+        references
+    }
 }
 
 impl References {
-    /// Follows a module in a path, where that is loaded with `require`.
-    pub const REQUIRED: &str = "(require)";
+    pub fn all(&self) -> impl Iterator<Item = (MentionId, &Mention)> {
+        (0..).map(MentionId).zip(&self.mentions)
+    }
+
+    /// Their specifiers. In Python, each chain of members that starts at one may be a module too.
+    pub fn imports(&self, language: Language) -> BTreeSet<String> {
+        let mut paths: Vec<Option<String>> = Vec::new();
+        for mention in &self.mentions {
+            paths.push(match &mention.step {
+                Step::Module { specifier, .. } => Some(specifier.clone()),
+                Step::Member { object, name } if language == Language::Python => {
+                    let outer = paths[object.0 as usize]
+                        .as_ref()
+                        .filter(|it| it.len() < MOST_PATH_BYTES);
+                    outer.map(|it| {
+                        if it.ends_with('.') {
+                            format!("{it}{name}")
+                        } else {
+                            format!("{it}.{name}")
+                        }
+                    })
+                }
+                _ => None,
+            });
+        }
+        paths.into_iter().flatten().collect()
+    }
+
+    pub fn add(&mut self, step: Step, offset: usize) -> MentionId {
+        self.mentions.push(Mention {
+            step,
+            offset,
+            is_guarded: self.is_guarded,
+        });
+        MentionId(self.mentions.len() as u32 - 1)
+    }
+
+    pub fn module(&mut self, specifier: &str, loader: Loader, offset: usize) -> MentionId {
+        let specifier = specifier.to_owned();
+        self.add(Step::Module { specifier, loader }, offset)
+    }
+
+    pub fn member(&mut self, object: MentionId, name: &str, offset: usize) -> MentionId {
+        let name = name.to_owned();
+        self.add(Step::Member { object, name }, offset)
+    }
+
+    pub fn instance(&mut self, class: MentionId) -> MentionId {
+        match class {
+            MentionId::UNKNOWN => class,
+            _ => self.add(Step::Instance(class), self[class].offset),
+        }
+    }
+
+    pub fn variable(&mut self) -> MentionId {
+        self.add(Step::Variable(Vec::new()), 0)
+    }
+
+    pub fn assign(&mut self, variable: MentionId, value: MentionId) {
+        if let Step::Variable(values) = &mut self.mentions[variable.0 as usize].step {
+            values.push(value);
+        }
+    }
+
+    /// Without members yet, since its methods refer to it.
+    pub fn class(&mut self, bases: Vec<MentionId>, offset: usize) -> MentionId {
+        let members = Vec::new();
+        self.add(Step::Class { bases, members }, offset)
+    }
+
+    pub fn define(&mut self, owner: MentionId, name: &str, value: MentionId) {
+        if let Step::Class { members, .. } | Step::Object(members) =
+            &mut self.mentions[owner.0 as usize].step
+        {
+            members.push((name.to_owned(), value));
+        }
+    }
 }
 
-/// Is told of the imports first.
-#[derive(Default)]
-pub struct NameReader {
-    imported: HashMap<String, Vec<String>>,
-    references: References,
-}
+impl std::ops::Index<MentionId> for References {
+    type Output = Mention;
 
-impl NameReader {
-    /// `local` is `None` if the import binds no name.
-    pub fn import(&mut self, local: Option<&str>, path: Vec<String>, offset: usize) {
-        if let Some(local) = local {
-            self.imported.insert(local.to_owned(), path.clone());
-        }
-        self.references.paths.push((path, offset));
-    }
-
-    pub fn open(&mut self, module: Vec<String>, offset: usize) {
-        self.references.opened.push(module.clone());
-        self.import(None, module, offset);
-    }
-
-    /// `a.b.c`. `is_rooted` says whether a name that is not imported may be a package's own.
-    pub fn chain(&mut self, words: &[(&str, usize)], is_rooted: bool) {
-        let Some((&(first, offset), rest)) = words.split_first() else {
-            return;
-        };
-        let own = || (is_rooted && !rest.is_empty()).then(|| vec![first.to_owned()]);
-        if let Some(mut path) = self.imported.get(first).cloned().or_else(own) {
-            path.extend(rest.iter().map(|&(word, _)| word.to_owned()));
-            self.references.paths.push((path, offset));
-            self.references
-                .imported_members
-                .extend(rest.iter().map(|&(_, offset)| offset));
-        } else if !self.references.opened.is_empty() {
-            self.references.bare.push((first.to_owned(), offset));
-        }
-        self.members(rest);
-    }
-
-    /// A module that is called stands for its member of that name.
-    pub fn call(&mut self, (name, offset): (&str, usize), member: &str) {
-        if let Some([module]) = self.imported.get(name).map(Vec::as_slice) {
-            self.references
-                .paths
-                .push((vec![module.clone(), member.to_owned()], offset));
-        }
-    }
-
-    pub fn members(&mut self, words: &[(&str, usize)]) {
-        self.references.members.extend(
-            words
-                .iter()
-                .map(|&(word, offset)| (word.to_owned(), offset)),
-        );
-    }
-
-    pub fn finish(self) -> References {
-        self.references
+    fn index(&self, id: MentionId) -> &Mention {
+        &self.mentions[id.0 as usize]
     }
 }

@@ -16,6 +16,8 @@ pub struct Manifest {
     pub name: Option<String>,
     pub version: Option<String>,
     pub fields: BTreeMap<(Section, String), Values>,
+    /// Where an sdist says that its packages lie.
+    pub source_folder: Option<EntryPath>,
     /// The files that it names as what runs.
     pub entry_files: BTreeSet<EntryPath>,
     /// The files that a hook or a build runs, each with the fields that name it.

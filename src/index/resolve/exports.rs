@@ -28,19 +28,38 @@ pub fn targets<'v>(value: &'v Value, holds: &dyn Fn(&str) -> bool) -> Vec<&'v st
     }
 }
 
-/// What `subpath` leads to, with each `*` filled in.
+/// All that `subpath` may lead to under any key, with each `*` filled in.
 pub fn matching(map: &Value, subpath: &str, holds: &dyn Fn(&str) -> bool) -> Vec<String> {
     let mut found = Vec::new();
     for (key, value) in subpaths(map) {
-        let star = match key.split_once('*') {
-            Some((start, end)) => subpath
-                .strip_prefix(start)
-                .and_then(|it| it.strip_suffix(end)),
-            None => (key == subpath).then_some(""),
-        };
-        if let Some(star) = star {
+        if let Some(star) = star(key, subpath) {
             found.extend(targets(value, holds).iter().map(|it| it.replace('*', star)));
         }
     }
     found
+}
+
+/// The one that Node takes.
+pub fn taken(map: &Value, subpath: &str, holds: &dyn Fn(&str) -> bool) -> Option<String> {
+    best(subpaths(map).into_iter(), subpath, holds)
+}
+
+/// An exact key comes first, then the pattern with the longest start. Its value may be `null`, which excludes the path.
+pub fn best<'v>(
+    keys: impl Iterator<Item = (&'v str, &'v Value)>,
+    subpath: &str,
+    holds: &dyn Fn(&str) -> bool,
+) -> Option<String> {
+    let fitting = keys.filter_map(|(key, value)| Some((key, value, star(key, subpath)?)));
+    let (_, value, star) =
+        fitting.max_by_key(|(key, ..)| (key.find('*').unwrap_or(usize::MAX), key.len()))?;
+    Some(targets(value, holds).first()?.replace('*', star))
+}
+
+/// What the `*` of a key stands for in a path that fits it.
+fn star<'s>(key: &str, subpath: &'s str) -> Option<&'s str> {
+    match key.split_once('*') {
+        Some((start, end)) => subpath.strip_prefix(start)?.strip_suffix(end),
+        None => (key == subpath).then_some(""),
+    }
 }

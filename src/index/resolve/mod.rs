@@ -6,7 +6,7 @@ mod pattern;
 mod python;
 mod rust;
 
-pub use python::module_name as python_module_name;
+pub use python::{module_name as python_module_name, source_folder as python_source_folder};
 
 use self::pattern::PathPattern;
 use super::files::{FileId, Index};

@@ -61,6 +61,7 @@ pub fn patterns(index: Index<'_>, importer: &EntryPath, specifier: &str) -> Vec<
 fn search_path(index: Index<'_>, importer: &EntryPath, dotted: &str) -> Vec<EntryPath> {
     let mut roots = vec![EntryPath::default()];
     roots.extend(SOURCE_FOLDERS.map(EntryPath::from));
+    roots.extend(index.manifest.source_folder.clone());
     // A package finds itself wherever it lies, as under a wheel's `purelib`.
     let package = dotted.split('.').next().unwrap_or_default().as_bytes();
     let namesakes = importer
@@ -77,15 +78,21 @@ fn search_path(index: Index<'_>, importer: &EntryPath, dotted: &str) -> Vec<Entr
     roots
 }
 
+/// The folder that an sdist's packages lie in, if that may be another than its top.
+pub fn source_folder(index: Index<'_>) -> Option<EntryPath> {
+    let is_plain_folder = || index.find(&"src/__init__.py".into()).is_none();
+    let stated = index.manifest.source_folder.clone();
+    stated.or_else(|| is_plain_folder().then(|| "src".into()))
+}
+
 /// The steps by which users import the module at a path or a location. `None` if one of them is no name.
 pub fn module_name(index: Index<'_>, path: &str) -> Option<Vec<String>> {
     let installed = path
         .split_once(".data/purelib/")
         .or(path.split_once(".data/platlib/"))
         .map(|(_, rest)| rest);
-    let in_sources = path
-        .strip_prefix("src/")
-        .filter(|_| index.find(&"src/__init__.py".into()).is_none());
+    let in_sources =
+        source_folder(index).and_then(|it| path.strip_prefix(&*it.text())?.strip_prefix('/'));
     let steps = installed.or(in_sources).unwrap_or(path).split('/');
     let mut words: Vec<String> = steps.map(str::to_owned).collect();
     let file_name = words.pop()?;

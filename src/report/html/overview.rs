@@ -10,6 +10,7 @@ use crate::analysis::api::{ApiChange, ChangeKind};
 use crate::analysis::capabilities;
 use crate::analysis::findings::{self, Finding};
 use crate::analysis::repeats::Pattern;
+use crate::analysis::used::UsedDefinition;
 use crate::base::side::Side;
 use crate::base::text::counted;
 use crate::compare::{FilePoint, Place};
@@ -38,6 +39,7 @@ impl PanelWriter<'_> {
             Some(self.advisories()),
             Some(self.capabilities()),
             Some(self.api()),
+            self.used(),
             Some(self.manifest()),
             self.repeats(),
             self.set_aside(),
@@ -152,14 +154,31 @@ impl PanelWriter<'_> {
             let signatures = labels::api_signatures(change)
                 .into_iter()
                 .filter(|_| change.kind == ChangeKind::Changed);
-            let below = signatures.chain(change.uses.iter().map(labels::project_use));
+            let below = signatures.chain(labels::api_uses(change, usize::MAX));
             let address = change.place.and_then(|place| self.address_of_line(place));
             PanelItem::led(&labels::api_change(change), address).above(below.map(Linked::unlinked))
         };
         Panel::new("API changes", api.changes.iter().map(item).collect())
             .remarking([labels::api_tally(api)])
-            .remarking(labels::api_touching(api).map(|sentence| sentence.text().to_owned()))
+            .remarking(
+                labels::api_impact(api)
+                    .iter()
+                    .map(|line| line.text().to_owned()),
+            )
             .remarking(api.unseen.iter().cloned())
+    }
+
+    fn used(&self) -> Option<Panel> {
+        let review = self.report.review;
+        let used = review.used()?;
+        let item = |it: &UsedDefinition| {
+            PanelItem::led(
+                &labels::used_definition(&review.comparison, it, '−'),
+                self.address_of_line(it.place),
+            )
+        };
+        let items = used.definitions.iter().map(item).collect();
+        Some(Panel::new(labels::USED_HEADING, items).remarking([labels::used_tally(used)]))
     }
 
     fn manifest(&self) -> Panel {
@@ -278,9 +297,17 @@ impl PanelWriter<'_> {
         let changelog = self.overview.changelog.as_ref()?;
         let file = changelog.file;
         let is_underline = |text: &str| text.bytes().all(|byte| b"=-~^".contains(&byte));
-        let items = changelog
-            .lines
+        let notable = changelog
+            .notable
             .iter()
+            .map(|(line, text)| (line, format!("! {}", text.trim_start())));
+        let items = notable
+            .chain(
+                changelog
+                    .lines
+                    .iter()
+                    .map(|(line, text)| (line, text.clone())),
+            )
             .filter(|(_, text)| !is_underline(text))
             .map(|(line, text)| {
                 let address = self.address_of_line(Place {
@@ -288,7 +315,7 @@ impl PanelWriter<'_> {
                     side: Side::New,
                     line: *line,
                 });
-                PanelItem::new(Linked::new(changelog_line(text), address))
+                PanelItem::new(Linked::new(changelog_line(&text), address))
             });
         let heading = format!(
             "Changelog: new in {}",

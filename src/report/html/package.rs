@@ -72,6 +72,8 @@ impl<'a> PackagePage<'a> {
         let Report {
             review, selection, ..
         } = report;
+        // The changelog is put in order by what the project uses.
+        review.api();
         PackagePage {
             report,
             among,

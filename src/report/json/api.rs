@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use crate::analysis::api::{ApiChange, ChangeKind, ProjectUse};
+use crate::analysis::api::{ApiChange, ChangeKind, Doubt, Outcome, ProjectUse};
 use crate::compare::Comparison;
 
 #[derive(Serialize)]
@@ -26,15 +26,37 @@ struct UseJson<'a> {
     line: u32,
     text: &'a str,
     certain: bool,
+    breaks: Option<bool>,
+    why: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+pub struct DoubtJson<'a> {
+    message: &'a str,
+    path: Option<&'a str>,
+    line: Option<u32>,
+}
+
+impl<'a> DoubtJson<'a> {
+    pub fn of(doubt: &'a Doubt) -> Self {
+        DoubtJson {
+            message: &doubt.message,
+            path: doubt.at.as_ref().map(|it| it.path.as_str()),
+            line: doubt.at.as_ref().map(|it| it.line + 1),
+        }
+    }
 }
 
 impl<'a> ApiJson<'a> {
     pub fn of(change: &'a ApiChange, comparison: &'a Comparison) -> Self {
         let describe = |found: &'a ProjectUse| UseJson {
-            path: &found.path,
-            line: found.line + 1,
-            text: &found.text,
+            path: &found.at.path,
+            line: found.at.line + 1,
+            text: &found.at.text,
             certain: found.is_certain,
+            breaks: (found.outcome != Outcome::CannotTell)
+                .then_some(found.outcome == Outcome::Breaks),
+            why: Some(found.why.as_str()).filter(|it| !it.is_empty()),
         };
         ApiJson {
             change: change.kind,

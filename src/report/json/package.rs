@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::api::ApiJson;
+use super::api::{ApiJson, DoubtJson};
 use super::file::FileJson;
 use super::writer::{Rendered, Streamed};
+use crate::analysis::api::Impact;
 use crate::analysis::capabilities::Capability;
 use crate::analysis::entry::{Clause, ClauseWeight};
 use crate::analysis::findings::{Finding, Rule, Severity};
@@ -42,6 +43,8 @@ pub struct PackageJson<'a> {
     findings: Vec<FindingJson<'a>>,
     capabilities: Vec<CapabilityJson<'a>>,
     advisories: Vec<String>,
+    impact: Option<Impact>,
+    impact_doubts: Vec<DoubtJson<'a>>,
     api: Option<Vec<ApiJson<'a>>>,
     api_unseen: &'a [String],
     api_undeclared: &'a [String],
@@ -164,6 +167,8 @@ impl<'a> PackageJson<'a> {
                 .collect(),
             capabilities: capabilities(report),
             advisories: advisories(report),
+            impact: review.impact().and_then(|api| api.impact),
+            impact_doubts: doubts(report),
             api: api(report),
             api_unseen: api_unseen(report),
             api_undeclared: api_undeclared(report),
@@ -201,6 +206,8 @@ impl<'a> PackageJson<'a> {
             findings: summary.findings.iter().map(FindingJson::of).collect(),
             capabilities: report.map(capabilities).unwrap_or_default(),
             advisories: report.map(advisories).unwrap_or_default(),
+            impact: summary.impact,
+            impact_doubts: report.map(doubts).unwrap_or_default(),
             api: report.and_then(api),
             api_unseen: report.map(api_unseen).unwrap_or_default(),
             api_undeclared: report.map(api_undeclared).unwrap_or_default(),
@@ -274,6 +281,15 @@ fn api<'a>(report: &Report<'a>) -> Option<Vec<ApiJson<'a>>> {
             .map(|change| ApiJson::of(change, &report.review.comparison))
             .collect(),
     )
+}
+
+fn doubts<'a>(report: &Report<'a>) -> Vec<DoubtJson<'a>> {
+    let all = report
+        .review
+        .impact()
+        .into_iter()
+        .flat_map(|api| &api.doubts);
+    all.map(DoubtJson::of).collect()
 }
 
 fn api_undeclared<'a>(report: &Report<'a>) -> &'a [String] {

@@ -1,6 +1,7 @@
 //! A lockfile change as one comment: what needs attention, the direct dependencies and the notes, then the rest, collapsed.
 
 use super::{others, table};
+use crate::analysis::api::Impact;
 use crate::analysis::findings::Severity;
 use crate::base::text::counted;
 use crate::ecosystem::lockfile::Difference;
@@ -148,12 +149,8 @@ fn attention(row: &TableRow, summaries: &[Summary], urgent: Requirements) -> Vec
     {
         items.push(format!("- {}: {}", title(row), code(cells.remarks.text())));
     }
-    if summary.touching.is_some_and(|[used, _]| used > 0) {
-        items.push(format!(
-            "- {}: your code {} changes",
-            title(row),
-            cells.touching.text()
-        ));
+    if summary.impact == Some(Impact::Breaks) {
+        items.push(format!("- {}: breaks your project", title(row)));
     }
     items
 }

@@ -51,6 +51,7 @@ pub fn package(report: &Report<'_>, level: &str) -> Comment {
         list("New capabilities", "kind", capability_items(report)),
         list("Manifest changes", "change", manifest_items(report)),
         list("API changes", "change", api_items(report)),
+        list(labels::USED_HEADING, "definition", used_items(report)),
         list("Set aside", "reason", aside_items(report)),
         list("Repeated edits", "pattern", repeat_items(report)),
     ];
@@ -132,12 +133,18 @@ fn api_items(report: &Report<'_>) -> Vec<String> {
         return Vec::new();
     };
     let mut items = vec![labels::api_tally(api)];
-    items.extend(labels::api_touching(api).map(|sentence| format!("**{}**", sentence.text())));
+    let impact = labels::api_impact(api);
+    items.extend(
+        impact
+            .first()
+            .map(|answer| format!("**{}**", answer.text())),
+    );
+    items.extend(impact.iter().skip(1).map(|doubt| code(doubt.text())));
     for change in report.api_changes(api) {
         let mut item = code(labels::api_change(change).text());
         for line in labels::api_signatures(change)
             .into_iter()
-            .chain(change.uses.iter().map(labels::project_use))
+            .chain(labels::api_uses(change, usize::MAX))
         {
             item += &format!("\n  - {}", code(line.text()));
         }
@@ -145,6 +152,12 @@ fn api_items(report: &Report<'_>) -> Vec<String> {
     }
     items.extend(api.unseen.iter().map(|sentence| code(sentence)));
     items
+}
+
+fn used_items(report: &Report<'_>) -> Vec<String> {
+    let all = report.used().into_iter().flat_map(|it| &it.definitions);
+    let item = |it| code(labels::used_definition(&report.review.comparison, it, '-').text());
+    all.map(item).collect()
 }
 
 fn aside_items(report: &Report<'_>) -> Vec<String> {

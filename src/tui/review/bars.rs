@@ -157,9 +157,11 @@ fn modes(known: &Known, viewer: &Viewer, context: &Context) -> Strip {
     } else if context.preferences.is_folding {
         modes.push("folding…");
     }
+    let scope = &known.selection.scope;
     if known.selection.set_aside.is_some() {
-        modes.push("code only");
-    } else if context.preferences.is_code_only {
+        modes.extend(scope.is_code_only.then_some("code only"));
+        modes.extend(scope.is_used_only.then_some("only what you use"));
+    } else if context.preferences.is_code_only || scope.is_used_only {
         modes.push("setting aside…");
     }
     match context.preferences.lens.whitespace {

@@ -213,11 +213,12 @@ impl Known {
         let scope = selection.scope.clone();
         let job = match selection.verdict {
             None => return,
-            Some(_) if scope.is_code_only && selection.set_aside.is_none() => {
+            Some(_) if scope.sets_aside() && selection.set_aside.is_none() => {
                 ReviewJob::SetAside(scope)
             }
             Some(_) if selection.savings.is_none() => ReviewJob::FindRepeats(scope),
             Some(_) if self.review.ready_api().is_none() => ReviewJob::FindApi,
+            Some(_) if self.review.ready_used().is_none() => ReviewJob::FindUsed,
             Some(_) => return,
         };
         self.ask(job, context);

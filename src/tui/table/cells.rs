@@ -65,11 +65,6 @@ pub fn of(line: &TableLine, listing: &TableListing) -> Option<[Strip; HEADINGS.l
         _ => "",
     };
     cells.name = sign.and(lead, Role::Dim).then(&cells.name);
-    cells.touching = summary
-        .touching
-        .filter(|[used, _]| *used > 0)
-        .map(|[used, _]| Strip::of(&format!("uses {used}"), Role::High))
-        .unwrap_or_default();
     if summary.approval.is_none() && summary.stale_approval.is_none() {
         cells.approval = progress(summary);
     }
@@ -97,7 +92,7 @@ pub fn details(row: &TableRow, listing: &TableListing) -> Vec<Strip> {
         cells.versions,
         cells.files,
         cells.lines,
-        cells.touching,
+        cells.impact,
         cells.remarks,
         needs,
     ]

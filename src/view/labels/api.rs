@@ -1,6 +1,8 @@
 //! How the changes to a public interface are worded.
 
-use crate::analysis::api::{Api, ApiChange, ChangeKind, ProjectUse};
+use crate::analysis::api::{
+    Api, ApiChange, ChangeKind, Doubt, Impact, Outcome, ProjectLine, ProjectUse,
+};
 use crate::base::sequence::shared_start;
 use crate::base::text::{counted, grouped, shortened};
 use crate::view::role::Role;
@@ -9,6 +11,7 @@ use crate::view::strip::Strip;
 const NAME_CHARACTERS: usize = 160;
 const TEXT_CHARACTERS: usize = 300;
 const LEAD_CHARACTERS: usize = 40;
+const MOST_DOUBTS: usize = 5;
 
 /// `41 breaking, 3 other changes, 12 new names`. It never says that there is nothing to fear.
 pub fn api_tally(api: &Api) -> String {
@@ -37,43 +40,70 @@ pub fn api_tally(api: &Api) -> String {
     }
 }
 
-/// `2 of 41 breaking changes touch your code`
-pub fn api_touching(api: &Api) -> Option<Strip> {
-    let [touching, breaking] = api.touching().filter(|[_, breaking]| *breaking > 0)?;
-    Some(match (touching, api.project_files) {
-        (_, Some(0)) => Strip::of("No file of your project imports this package", Role::Dim),
-        (0, _) => Strip::of(
-            &format!(
-                "No use of the {} was found in your code",
-                counted(breaking, "breaking change")
-            ),
+/// For a table.
+pub fn impact(impact: Impact) -> Strip {
+    match impact {
+        Impact::Breaks => Strip::of("breaks you", Role::High),
+        Impact::Unknown => Strip::of("could not tell", Role::Medium),
+        Impact::NoneFound => Strip::of("no break found", Role::Text),
+        Impact::NotImported => Strip::of("not imported", Role::Dim),
+    }
+}
+
+/// The answer for the project, then what could not be seen. There is none without a project.
+pub fn api_impact(api: &Api) -> Vec<Strip> {
+    let [broken, doubted] = [Outcome::Breaks, Outcome::CannotTell].map(|it| api.count(it));
+    let mut answer = match api.impact {
+        None => return Vec::new(),
+        Some(Impact::Breaks) => Strip::of(
+            &format!("Breaks your project in {}", counted(broken, "place")),
+            Role::High,
+        ),
+        Some(Impact::Unknown) => Strip::of(
+            "Could not tell whether it breaks your project",
+            Role::Medium,
+        ),
+        Some(Impact::NoneFound) => Strip::of(
+            "No break found: each name that your code uses is in the new version, and fits. Its behaviour may still differ.",
             Role::Text,
         ),
-        _ => {
-            let certain = api
-                .breaking()
-                .filter(|change| change.uses.iter().any(|found| found.is_certain))
-                .count();
-            let verb = match (certain, touching) {
-                (0, _) => "may touch",
-                (_, 1) => "touches",
-                _ => "touch",
-            };
-            let doubt = if (1..touching).contains(&certain) {
-                format!(" ({} only likely)", touching - certain)
-            } else {
-                String::new()
-            };
-            Strip::of(
-                &format!(
-                    "{} of {} {verb} your code{doubt}",
-                    grouped(touching),
-                    counted(breaking, "breaking change")
-                ),
-                Role::High,
-            )
-        }
-    })
+        Some(Impact::NotImported) => Strip::of("Your code does not import this package", Role::Dim),
+    };
+    if doubted > 0 {
+        let places = if broken > 0 { "more place" } else { "place" };
+        answer.push(
+            &format!("; {} to check", counted(doubted, places)),
+            Role::Text,
+        );
+    }
+    let mut lines = vec![answer];
+    let distinct = Vec::from_iter(
+        api.doubts
+            .chunk_by(|one, other| one.message == other.message),
+    );
+    lines.extend(
+        distinct
+            .iter()
+            .take(MOST_DOUBTS)
+            .map(|same| doubt(&same[0])),
+    );
+    if distinct.len() > MOST_DOUBTS {
+        let more = grouped(distinct.len() - MOST_DOUBTS);
+        lines.push(Strip::of(
+            &format!("and {more} more that could not be seen"),
+            Role::Dim,
+        ));
+    }
+    lines
+}
+
+fn doubt(doubt: &Doubt) -> Strip {
+    let line = Strip::of("not seen  ", Role::Dim)
+        .and(&shortened(&doubt.message, TEXT_CHARACTERS), Role::Text);
+    match &doubt.at {
+        Some(at) => line.and(&format!("  {}", project_place(at)), Role::Accent),
+        None => line,
+    }
 }
 
 pub fn api_change(change: &ApiChange) -> Strip {
@@ -123,10 +153,46 @@ pub fn api_signatures(change: &ApiChange) -> Vec<Strip> {
     signed.into_iter().filter_map(row).collect()
 }
 
-/// `app/main.py:4  the line`
-pub fn project_use(found: &ProjectUse) -> Strip {
-    let doubt = if found.is_certain { "" } else { " (likely)" };
-    Strip::of(&format!("{}:{}", found.path, found.line + 1), Role::Accent)
-        .and(doubt, Role::Dim)
-        .and(&format!("  {}", found.text), Role::Text)
+/// The first of those that break or may, and the number of the rest.
+pub fn api_uses(change: &ApiChange, most: usize) -> Vec<Strip> {
+    let mut lines: Vec<Strip> = change.notable_uses().take(most).map(project_use).collect();
+    let notable = change.notable_uses().count();
+    if notable > most {
+        lines.push(Strip::of(
+            &format!("and {} more", grouped(notable - most)),
+            Role::Dim,
+        ));
+    }
+    let fitting = change.uses.len() - notable;
+    if fitting > 0 {
+        let verb = if fitting == 1 { "fits" } else { "fit" };
+        lines.push(Strip::of(
+            &format!("{} still {verb}", counted(fitting, "use")),
+            Role::Dim,
+        ));
+    }
+    lines
+}
+
+/// `breaks app/main.py:4  the line  (why)`
+fn project_use(found: &ProjectUse) -> Strip {
+    let (word, role) = match found.outcome {
+        Outcome::Breaks => ("breaks ", Role::High),
+        Outcome::CannotTell => ("could not tell ", Role::Medium),
+        Outcome::Fits => ("used at ", Role::Dim),
+    };
+    let line = Strip::of(word, role)
+        .and(&project_place(&found.at), Role::Accent)
+        .and(&format!("  {}", found.at.text), Role::Text);
+    match found.why.as_str() {
+        "" => line,
+        why => line.and(
+            &format!("  ({})", shortened(why, TEXT_CHARACTERS)),
+            Role::Dim,
+        ),
+    }
+}
+
+pub fn project_place(at: &ProjectLine) -> String {
+    format!("{}:{}", at.path, at.line + 1)
 }

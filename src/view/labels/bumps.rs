@@ -98,8 +98,7 @@ pub struct BumpCells {
     pub files: Strip,
     pub lines: Strip,
     pub findings: Strip,
-    /// What touches the project.
-    pub touching: Strip,
+    pub impact: Strip,
     pub approval: Strip,
     pub remarks: Strip,
 }
@@ -145,7 +144,7 @@ impl BumpCells {
             } else {
                 Strip::default()
             },
-            touching: touching(summary),
+            impact: summary.impact.map(super::api::impact).unwrap_or_default(),
             approval: match summary.approval.as_ref().map(|approved| approved.is_new) {
                 Some(Some(true)) => Strip::of("newly ", Role::Changed).and("approved", Role::Added),
                 Some(_) => Strip::of("approved", Role::Added),
@@ -164,7 +163,7 @@ impl BumpCells {
             self.files,
             self.lines,
             self.findings,
-            self.touching,
+            self.impact,
             self.approval,
             self.remarks,
         ]
@@ -294,16 +293,6 @@ pub fn table_totals(all: &TableSummary) -> Strip {
         );
     }
     line
-}
-
-fn touching(summary: &Summary) -> Strip {
-    match summary.touching {
-        None | Some([_, 0]) => Strip::default(),
-        Some([used, all]) => Strip::of(
-            &format!("uses {used} of {all} breaking"),
-            if used == 0 { Role::Dim } else { Role::High },
-        ),
-    }
 }
 
 /// `key: old → new`, or with a sign if one side has nothing there.

@@ -9,8 +9,9 @@ mod files;
 mod overview;
 mod people;
 mod repeats;
+mod used;
 
-pub use api::{api_change, api_signatures, api_tally, api_touching, project_use};
+pub use api::{api_change, api_impact, api_signatures, api_tally, api_uses};
 pub use bumps::{
     BUMP_HEADINGS, BumpCells, bump_name_and_versions, difference, needs, objections, row_findings,
     table_totals,
@@ -25,3 +26,4 @@ pub use repeats::{
     aside_rows, gap, is_pattern_cut, pattern, pattern_counts, pattern_lines, twin, twins,
     unsearched,
 };
+pub use used::{USED_HEADING, used_definition, used_tally};

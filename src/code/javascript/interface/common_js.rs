@@ -1,10 +1,17 @@
 //! Exports, and the members of local objects, that are made by assignments and by compilers' helpers.
 
-use oxc_ast::ast::{AssignmentExpression, CallExpression, Declaration, Expression};
-use oxc_span::GetSpan;
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use oxc_ast::ast::{
+    AssignmentExpression, CallExpression, Declaration, Expression, ObjectPropertyKind, Statement,
+};
+use oxc_span::{GetSpan, Span};
+use regex::bytes::Regex;
 
 use super::values::{dotted, required};
 use super::{ExportReader, bytes};
+use crate::base::text::pattern;
 use crate::code::syntax::{Declared, DeclaredKind, Reference};
 
 impl<'a> ExportReader<'_, 'a> {
@@ -21,9 +28,35 @@ impl<'a> ExportReader<'_, 'a> {
                     self.follow_common_js(step, module, locals);
                 }
             }
+            // esbuild lists the exports for Node in code that never runs. The list lacks the default.
+            Expression::LogicalExpression(never) if never.left.is_number_0() => {
+                locals.members.retain(|it| it.name != Declared::WHOLE);
+                module.is_open = false;
+                let start = module.members.len();
+                self.follow_common_js(&never.right, module, locals);
+                module.members.insert(start, Declared::hint("default"));
+            }
             Expression::CallExpression(call) if self.follow_helper(call, module).is_some() => {}
-            _ => module.is_open |= self.mentions_exports(action.span()),
+            _ => self.note_unfollowed(action.span(), module, locals),
         }
+    }
+
+    /// Code that was not followed may give members to the exports, and to any local that it indexes or passes on.
+    pub(super) fn note_unfollowed(self, span: Span, module: &mut Declared, locals: &mut Declared) {
+        static CHANGED: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(
+                r"(?-u)([\w$]+)(?:\.prototype)?(?:\[[^\]]*\]|\.[\w$]+) *=[^=]|\( *([\w$]+)(?:\.prototype)? *,",
+            )
+        });
+        let code = span.source_text(self.program.source_text);
+        module.is_open |= code.contains("exports");
+        let found = CHANGED.captures_iter(code.as_bytes());
+        let names: BTreeSet<&str> = found
+            .filter_map(|it| Some(&code[it.get(1).or(it.get(2))?.range()]))
+            .collect();
+        locals
+            .members
+            .extend(names.into_iter().map(|name| opened(name, span)));
     }
 
     /// `var app = exports = module.exports = {}`
@@ -77,11 +110,16 @@ impl<'a> ExportReader<'_, 'a> {
         {
             let mut target = dotted(member.object()).unwrap_or_default();
             let Some(name) = member.static_property_name() else {
-                module.is_open |= target.contains(&"exports");
+                match target[..] {
+                    _ if target.contains(&"exports") => module.is_open = true,
+                    [owner, ..] => locals.members.push(opened(owner, first.span)),
+                    [] => {}
+                }
                 continue;
             };
             target.retain(|word| *word != "prototype");
             match (&target[..], name) {
+                (["module"], "exports") if is_call_of(value, "__toCommonJS") => {}
                 (["module"], "exports") => self.export_whole(value, first.span, module, locals),
                 (["exports"] | ["module", "exports"], "__esModule") => {}
                 (["exports"] | ["module", "exports"], _) => {
@@ -91,7 +129,7 @@ impl<'a> ExportReader<'_, 'a> {
                 }
                 ([owner], _) if name != "prototype" => locals.members.push(Declared {
                     members: vec![self.value(name, Some(value), first.span)],
-                    ..Declared::new(owner, DeclaredKind::Module, bytes(first.span))
+                    ..Declared::new(owner, DeclaredKind::Implementation, bytes(first.span))
                 }),
                 _ => {}
             }
@@ -107,23 +145,30 @@ impl<'a> ExportReader<'_, 'a> {
             .is_some_and(|name| name.ends_with("exports"));
         match (helper, argument(1)) {
             ("defineProperty", Some(Expression::StringLiteral(name))) if is_on_exports => {
-                module.members.extend(
-                    (name.value != "__esModule").then(|| self.value(&name.value, None, call.span)),
-                );
+                let getter = argument(2).and_then(getter_of);
+                let declared = self.value(&name.value, getter, call.span);
+                module
+                    .members
+                    .extend((name.value != "__esModule").then_some(declared));
             }
-            ("export" | "assign", Some(object @ Expression::ObjectExpression(_)))
-                if is_on_exports =>
-            {
-                let members = self.value("", Some(object), call.span).members;
-                // esbuild gives each as a function that returns it.
-                let plain = |member: Declared| {
-                    if helper == "export" {
-                        Declared::new(&member.name, DeclaredKind::Value, member.bytes)
-                    } else {
-                        member
-                    }
-                };
-                module.members.extend(members.into_iter().map(plain));
+            ("assign", Some(object @ Expression::ObjectExpression(_))) if is_on_exports => {
+                module
+                    .members
+                    .extend(self.value("", Some(object), call.span).members);
+            }
+            // esbuild gives each as a function that returns it.
+            ("export", Some(Expression::ObjectExpression(object))) if is_on_exports => {
+                for property in object
+                    .properties
+                    .iter()
+                    .filter_map(ObjectPropertyKind::as_property)
+                {
+                    let declare =
+                        |name: &str| self.value(name, returned_by(&property.value), property.span);
+                    module
+                        .members
+                        .extend(property.key.static_name().as_deref().map(declare));
+                }
             }
             ("exportStar" | "export", _) => module.members.push(Declared::glob(
                 Reference::imported(required(argument(0)?)?, None),
@@ -133,4 +178,43 @@ impl<'a> ExportReader<'_, 'a> {
         }
         Some(())
     }
+}
+
+/// It joins the local of that name, if there is one, and says that it may have more members.
+fn opened(name: &str, span: Span) -> Declared {
+    Declared {
+        is_open: true,
+        ..Declared::new(name, DeclaredKind::Implementation, bytes(span))
+    }
+}
+
+/// What `{ get() { return a } }` or `{ value: a }` gives.
+fn getter_of<'p, 'a>(descriptor: &'p Expression<'a>) -> Option<&'p Expression<'a>> {
+    let Expression::ObjectExpression(object) = descriptor else {
+        return None;
+    };
+    let mut properties = object
+        .properties
+        .iter()
+        .filter_map(ObjectPropertyKind::as_property);
+    properties.find_map(|it| match it.key.static_name().as_deref() {
+        Some("get") => returned_by(&it.value),
+        Some("value") => Some(&it.value),
+        _ => None,
+    })
+}
+
+fn returned_by<'p, 'a>(function: &'p Expression<'a>) -> Option<&'p Expression<'a>> {
+    match function {
+        Expression::ArrowFunctionExpression(arrow) => arrow.body.as_expression(),
+        Expression::FunctionExpression(it) => match it.body.as_ref()?.statements.first()? {
+            Statement::ReturnStatement(end) => end.argument.as_ref(),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn is_call_of(value: &Expression<'_>, name: &str) -> bool {
+    matches!(value, Expression::CallExpression(call) if call.callee.is_specific_id(name))
 }

@@ -1,14 +1,16 @@
 //! The statements that declare a name, TypeScript's among them.
 
 use oxc_ast::ast::{
-    BindingPattern, Declaration, TSInterfaceDeclaration, TSNamespaceDeclaration,
-    TSNamespaceDeclarationBody, TSSignature, TSType, TSTypeName, VariableDeclarator,
+    BindingPattern, Declaration, TSExternalModuleDeclaration, TSImportEqualsDeclaration,
+    TSInterfaceDeclaration, TSModuleReference, TSNamespaceDeclaration, TSNamespaceDeclarationBody,
+    VariableDeclarator,
 };
-use oxc_span::{GetSpan, Span};
+use oxc_span::Span;
 
-use super::ExportReader;
+use super::types::{self, add_type, words};
 use super::values::reference;
-use crate::code::syntax::{Declared, DeclaredKind, Reference};
+use super::{ExportReader, bytes};
+use crate::code::syntax::{Declared, DeclaredKind, Reference, Type};
 
 impl<'a> ExportReader<'_, 'a> {
     /// `span` takes in the word `export`, before which its comment stands.
@@ -35,10 +37,16 @@ impl<'a> ExportReader<'_, 'a> {
                         self.named(&member.id.static_name(), DeclaredKind::Value, member.span)
                     })
                     .collect(),
-                ..self.named(name, DeclaredKind::Class, span)
+                ..self.named(name, DeclaredKind::Enum, span)
             },
-            _ if name.is_empty() => return Vec::new(),
-            _ => self.named(name, DeclaredKind::Value, span),
+            Declaration::TSTypeAliasDeclaration(alias) => {
+                let mut declared = self.named(name, DeclaredKind::Interface, span);
+                self.describe(&mut declared, &alias.type_annotation);
+                declared
+            }
+            Declaration::TSImportEqualsDeclaration(import) => import_equals(import),
+            Declaration::TSExternalModuleDeclaration(module) => self.augmentation(module),
+            Declaration::TSGlobalDeclaration(_) => return Vec::new(),
         }]
     }
 
@@ -46,28 +54,10 @@ impl<'a> ExportReader<'_, 'a> {
         let BindingPattern::BindingIdentifier(name) = &variable.id else {
             return self.destructured(variable, span);
         };
-        let mut declared = self.value(&name.name, variable.init.as_ref(), span);
-        match variable
-            .type_annotation
-            .as_ref()
-            .map(|written| &written.type_annotation)
-        {
-            Some(TSType::TSFunctionType(function)) => {
-                declared = self.callable(
-                    &name.name,
-                    &function.params,
-                    Some(&function.return_type),
-                    span,
-                );
-            }
-            Some(TSType::TSTypeReference(named))
-                if let TSTypeName::IdentifierReference(own) = &named.type_name =>
-            {
-                declared.bases.push(Reference::local([own.name.as_str()]));
-            }
-            _ => {}
-        }
-        vec![declared]
+        vec![match &variable.type_annotation {
+            Some(written) => self.typed(&name.name, Some(written), span),
+            None => self.value(&name.name, variable.init.as_ref(), span),
+        }]
     }
 
     fn destructured(self, variable: &VariableDeclarator<'a>, span: Span) -> Vec<Declared> {
@@ -87,45 +77,41 @@ impl<'a> ExportReader<'_, 'a> {
             Some(Declared::alias(
                 &property.value.get_identifier_name()?,
                 target,
-                super::bytes(property.span),
+                bytes(property.span),
             ))
         };
         object.properties.iter().filter_map(declare).collect()
     }
 
     fn interface(self, interface: &TSInterfaceDeclaration<'a>, span: Span) -> Declared {
-        let member = |written: &TSSignature<'a>| match written {
-            TSSignature::TSMethodSignature(method) => Some(self.callable(
-                &method.key.static_name()?,
-                &method.params,
-                method.return_type.as_deref(),
-                method.span,
-            )),
-            TSSignature::TSPropertySignature(property) => Some(self.named(
-                &property.key.static_name()?,
-                DeclaredKind::Value,
-                property.span,
-            )),
-            _ => None,
-        };
-        let base = |written: Span| {
-            Reference::local(
-                written
-                    .source_text(self.program.source_text)
-                    .split('<')
-                    .take(1)
-                    .flat_map(|name| name.trim().split('.')),
+        let mut declared = self.named(&interface.id.name, DeclaredKind::Interface, span);
+        for base in &interface.extends {
+            let base = types::reference(
+                &base.type_name,
+                base.type_arguments.as_deref(),
+                &[],
+                Type::MOST_LEVELS,
+            );
+            add_type(&mut declared, base);
+        }
+        self.add_members(&mut declared, &interface.body.body);
+        declared
+    }
+
+    fn augmentation(self, module: &TSExternalModuleDeclaration<'a>) -> Declared {
+        let mut declared = Declared {
+            target: Some(Reference::imported(&module.id.value, None)),
+            ..Declared::new(
+                &module.id.value,
+                DeclaredKind::Augmentation,
+                bytes(module.span),
             )
         };
-        Declared {
-            bases: interface
-                .extends
-                .iter()
-                .map(|written| base(written.span()))
-                .collect(),
-            members: interface.body.body.iter().filter_map(member).collect(),
-            ..self.named(&interface.id.name, DeclaredKind::Class, span)
+        match (&module.body, self.inner()) {
+            (Some(block), Some(inner)) => inner.read(&block.body, true, &mut declared),
+            _ => declared.is_open = true,
         }
+        declared
     }
 
     fn namespace(self, namespace: &TSNamespaceDeclaration<'a>, span: Span) -> Declared {
@@ -145,4 +131,18 @@ impl<'a> ExportReader<'_, 'a> {
         }
         declared
     }
+}
+
+/// `import a = require("b")`, `import a = b.c`
+fn import_equals(import: &TSImportEqualsDeclaration<'_>) -> Declared {
+    let target = match &import.module_reference {
+        TSModuleReference::ExternalModuleReference(it) => {
+            Reference::imported(&it.expression.value, None)
+        }
+        TSModuleReference::IdentifierReference(it) => Reference::local([it.name.as_str()]),
+        TSModuleReference::QualifiedName(it) => {
+            Reference::local(words(&it.left).into_iter().chain([it.right.name.as_str()]))
+        }
+    };
+    Declared::alias(&import.id.name, target, bytes(import.span))
 }

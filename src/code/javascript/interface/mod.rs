@@ -1,19 +1,18 @@
-//! What a JavaScript module, or a file of declarations, exports. Its own names are the members of `Declared::LOCALS`.
+//! What a JavaScript module, or a file of declarations, exports. Its other names are the members of `Declared::LOCALS`.
 
 mod common_js;
 mod declarations;
+mod types;
 mod values;
 
 use oxc_ast::ast::{
-    Declaration, ExportDefaultDeclarationKind, Expression, ImportDeclaration,
-    ImportDeclarationSpecifier, Program, Statement, TSModuleReference,
+    Declaration, ExportDefaultDeclaration, ExportDefaultDeclarationKind, Expression,
+    ImportDeclaration, ImportDeclarationSpecifier, Program, Statement,
 };
 use oxc_span::{GetSpan, Span};
 
-pub use values::required;
-
 use crate::base::ranges::widened;
-use crate::code::syntax::{Declared, DeclaredKind, Reference, Visible};
+use crate::code::syntax::{Declared, DeclaredKind, Reference, Term, Visible};
 
 /// Of namespaces and objects. What lies deeper counts as not seen.
 const MOST_LEVELS: usize = 8;
@@ -27,7 +26,29 @@ pub fn of(program: &Program<'_>) -> Declared {
         program.source_type.is_typescript_definition(),
         &mut module,
     );
+    for member in &mut module.members {
+        member.is_kept_from_globs = member.name == DEFAULT;
+    }
+    module.members.extend(referenced_files(program));
     module
+}
+
+/// `/// <reference path="…" />`
+fn referenced_files(program: &Program<'_>) -> Vec<Declared> {
+    let file = |span: Span| {
+        let text = span.source_text(program.source_text).strip_prefix("///")?;
+        let rest = text.trim_start().strip_prefix("<reference path")?;
+        let path = rest.split(['"', '\'']).nth(1)?;
+        Some(Declared {
+            target: Some(Reference::imported(&format!("./{path}"), None)),
+            ..Declared::new("", DeclaredKind::Inclusion, 0..0)
+        })
+    };
+    program
+        .comments
+        .iter()
+        .filter_map(|it| file(it.span))
+        .collect()
 }
 
 fn bytes(span: Span) -> std::ops::Range<usize> {
@@ -53,10 +74,8 @@ impl<'a> ExportReader<'_, 'a> {
         let is_explicit = |statement: &Statement<'_>| {
             matches!(
                 statement,
-                Statement::ExportNamedDeclaration(_)
-                    | Statement::TSExportAssignment(_)
-                    | Statement::ExportDefaultDeclaration(_)
-            )
+                Statement::ExportNamedDeclaration(_) | Statement::TSExportAssignment(_)
+            ) || matches!(statement, Statement::ExportDefaultDeclaration(it) if it.declaration.is_expression())
         };
         let exports_all = is_ambient && !body.iter().any(is_explicit);
         let mut locals =
@@ -64,51 +83,34 @@ impl<'a> ExportReader<'_, 'a> {
         for statement in body {
             match statement {
                 Statement::ImportDeclaration(import) => locals.members.extend(imported(import)),
-                Statement::TSImportEqualsDeclaration(import)
-                    if let TSModuleReference::ExternalModuleReference(other) =
-                        &import.module_reference =>
+                Statement::TSImportEqualsDeclaration(_)
+                    if let Some(import) = statement.as_declaration() =>
                 {
-                    locals.members.push(Declared::alias(
-                        &import.id.name,
-                        Reference::imported(&other.expression.value, None),
-                        bytes(import.span),
-                    ));
+                    locals
+                        .members
+                        .extend(self.declarations(import, statement.span()));
                 }
                 Statement::ExportDeclaration(export) => {
-                    self.declare(&export.declaration, export.span, Some(module), &mut locals);
+                    module
+                        .members
+                        .extend(self.declarations(&export.declaration, export.span));
                 }
                 Statement::ExpressionStatement(alone) => {
                     self.follow_common_js(&alone.expression, module, &mut locals);
                 }
                 _ if let Some(declaration) = statement.as_declaration() => {
                     self.follow_initial_values(declaration, module, &mut locals);
-                    self.declare(
-                        declaration,
-                        statement.span(),
-                        exports_all.then_some(module),
-                        &mut locals,
-                    );
+                    let is_shared = exports_all
+                        || matches!(declaration, Declaration::TSExternalModuleDeclaration(_));
+                    let owner = if is_shared { &mut *module } else { &mut locals };
+                    owner
+                        .members
+                        .extend(self.declarations(declaration, statement.span()));
                 }
                 _ => self.export(statement, module, &mut locals),
             }
         }
         module.members.push(locals);
-    }
-
-    fn declare(
-        self,
-        declaration: &Declaration<'a>,
-        span: Span,
-        exporter: Option<&mut Declared>,
-        locals: &mut Declared,
-    ) {
-        let declared = self.declarations(declaration, span);
-        if let Some(module) = exporter {
-            module.members.extend(declared.iter().map(|local| {
-                Declared::alias(&local.name, Reference::local([&local.name]), bytes(span))
-            }));
-        }
-        locals.members.extend(declared);
     }
 
     fn export(self, statement: &Statement<'a>, module: &mut Declared, locals: &mut Declared) {
@@ -117,7 +119,7 @@ impl<'a> ExportReader<'_, 'a> {
             Statement::ExportNamedDeclaration(export) => {
                 let named = export.specifiers.iter();
                 module.members.extend(named.map(|name| {
-                    Declared::alias(
+                    exported(
                         &name.exported.name(),
                         Reference::local([name.local.name().as_str()]),
                         bytes(name.span),
@@ -127,7 +129,7 @@ impl<'a> ExportReader<'_, 'a> {
             Statement::ExportFromDeclaration(export) => {
                 let target = |name: &str| Reference::imported(&export.source.value, Some(name));
                 module.members.extend(export.specifiers.iter().map(|name| {
-                    Declared::alias(
+                    exported(
                         &name.exported.name(),
                         target(&name.local.name()),
                         bytes(name.span),
@@ -142,22 +144,14 @@ impl<'a> ExportReader<'_, 'a> {
                 });
             }
             Statement::ExportDefaultDeclaration(export) => {
-                module.members.push(match &export.declaration {
-                    ExportDefaultDeclarationKind::FunctionDeclaration(function) => {
-                        self.function(DEFAULT, function, export.span)
-                    }
-                    ExportDefaultDeclarationKind::ClassDeclaration(class) => {
-                        self.class(DEFAULT, class, export.span)
-                    }
-                    other => self.value(DEFAULT, other.as_expression(), export.span),
-                });
+                self.export_default(export, module, locals);
             }
             Statement::TSExportAssignment(export) => {
                 self.export_whole(&export.expression, export.span, module, locals);
             }
             // It may be the wrapper that exports everything.
             Statement::IfStatement(branch) => {
-                module.is_open |= self.mentions_exports(branch.span);
+                self.note_unfollowed(branch.span, module, locals);
                 // Builds for development and for production are chosen so.
                 for block in [Some(&branch.consequent), branch.alternate.as_ref()]
                     .into_iter()
@@ -170,8 +164,38 @@ impl<'a> ExportReader<'_, 'a> {
                     }
                 }
             }
-            _ => {}
+            _ => self.note_unfollowed(statement.span(), module, locals),
         }
+    }
+
+    /// One with a name of its own is a local too.
+    fn export_default(
+        self,
+        export: &ExportDefaultDeclaration<'a>,
+        module: &mut Declared,
+        locals: &mut Declared,
+    ) {
+        let (own_name, declared) = match &export.declaration {
+            ExportDefaultDeclarationKind::FunctionDeclaration(it) => {
+                (it.id.as_ref(), self.function(DEFAULT, it, export.span))
+            }
+            ExportDefaultDeclarationKind::ClassDeclaration(it) => {
+                (it.id.as_ref(), self.class(DEFAULT, it, export.span))
+            }
+            other => (
+                None,
+                self.value(DEFAULT, other.as_expression(), export.span),
+            ),
+        };
+        let Some(name) = own_name.map(|it| it.name.to_string()) else {
+            return module.members.push(declared);
+        };
+        module.members.push(Declared::alias(
+            DEFAULT,
+            Reference::local([&name]),
+            bytes(export.span),
+        ));
+        locals.members.push(Declared { name, ..declared });
     }
 
     /// `module.exports = value`, `export = value`
@@ -182,21 +206,10 @@ impl<'a> ExportReader<'_, 'a> {
         module: &mut Declared,
         locals: &mut Declared,
     ) {
-        let whole = self.value("module.exports", Some(value), span);
+        let whole = self.value(Declared::WHOLE, Some(value), span);
         let target = Reference::local([&whole.name]);
-        module.is_open |= whole.kind == DeclaredKind::Value;
-        if !matches!(value, Expression::ObjectExpression(_)) && required(value).is_none() {
-            module
-                .members
-                .push(Declared::alias(DEFAULT, target.clone(), bytes(span)));
-        }
         module.members.push(Declared::glob(target, bytes(span)));
         locals.members.push(whole);
-    }
-
-    fn mentions_exports(self, span: Span) -> bool {
-        span.source_text(self.program.source_text)
-            .contains("exports")
     }
 }
 
@@ -216,4 +229,11 @@ fn imported(import: &ImportDeclaration<'_>) -> Vec<Declared> {
         )
     };
     import.specifiers.iter().flatten().map(declare).collect()
+}
+
+fn exported(name: &str, target: Reference, bytes: std::ops::Range<usize>) -> Declared {
+    Declared {
+        terms: vec![Term::ExportOnly],
+        ..Declared::alias(name, target, bytes)
+    }
 }

@@ -1,16 +1,18 @@
 //! Functions, classes and objects, with their members and signatures.
 
+use std::sync::LazyLock;
+
 use oxc_ast::ast::{
-    Class, ClassElement, Expression, FormalParameter, FormalParameters, Function,
-    MethodDefinitionKind, ObjectPropertyKind, PropertyKey, PropertyKind, TSAccessibility,
-    TSTypeAnnotation,
+    Class, ClassElement, Expression, Function, MethodDefinitionKind, ObjectPropertyKind,
+    PropertyKey, PropertyKind, TSAccessibility,
 };
 use oxc_span::{GetSpan, Span};
+use regex::bytes::Regex;
 
+use super::types::Callable;
 use super::{ExportReader, bytes};
-use crate::code::syntax::{
-    Declared, DeclaredKind, Parameter, Passing, Reference, Signature, Visible, one_line,
-};
+use crate::base::text::pattern;
+use crate::code::syntax::{Declared, DeclaredKind, Reference, Term, Type, Visible};
 
 /// The module in `require("module")`.
 pub fn required<'a>(value: &'a Expression<'_>) -> Option<&'a str> {
@@ -73,7 +75,12 @@ impl<'a> ExportReader<'_, 'a> {
             }
             (Some(Expression::ClassExpression(class)), _) => return self.class(name, class, span),
             (Some(Expression::ArrowFunctionExpression(arrow)), _) => {
-                return self.callable(name, &arrow.params, arrow.return_type.as_deref(), span);
+                let callable = Callable {
+                    generics: arrow.type_parameters.as_deref(),
+                    parameters: &arrow.params,
+                    result: arrow.return_type.as_deref(),
+                };
+                return self.callable(name, callable, span);
             }
             (Some(Expression::ObjectExpression(object)), Some(inner)) => {
                 declared.kind = DeclaredKind::Module;
@@ -84,6 +91,15 @@ impl<'a> ExportReader<'_, 'a> {
             (Some(other), _) if let Some(target) = reference(other) => {
                 declared.kind = DeclaredKind::Alias;
                 declared.target = Some(target);
+            }
+            (Some(Expression::NewExpression(new)), _) if let Some(path) = dotted(&new.callee) => {
+                declared.value_type = Type::Named {
+                    path: path.into_iter().map(str::to_owned).collect(),
+                    arguments: Vec::new(),
+                };
+            }
+            (Some(other), _) if other.is_literal() && !other.is_null() => {
+                declared.value_type = Type::named("string", Vec::new());
             }
             _ => {}
         }
@@ -108,63 +124,33 @@ impl<'a> ExportReader<'_, 'a> {
     }
 
     pub(super) fn function(self, name: &str, function: &Function<'a>, span: Span) -> Declared {
-        let mut declared = self.callable(
-            name,
-            &function.params,
-            function.return_type.as_deref(),
-            span,
-        );
+        let callable = Callable {
+            generics: function.type_parameters.as_deref(),
+            parameters: &function.params,
+            result: function.return_type.as_deref(),
+        };
+        let mut declared = self.callable(name, callable, span);
         let reads_any = function.body.as_ref().is_some_and(|body| {
             body.span
                 .source_text(self.program.source_text)
                 .contains("arguments")
         });
-        if let Some(signature) = declared.signature.as_mut().filter(|_| reads_any) {
-            signature.parameters = None;
+        if reads_any {
+            declared.signatures.clear();
         }
         declared
     }
 
-    pub(super) fn callable(
-        self,
-        name: &str,
-        list: &FormalParameters<'a>,
-        result: Option<&TSTypeAnnotation<'a>>,
-        span: Span,
-    ) -> Declared {
-        let text = |span: Span| one_line(span.source_text(self.program.source_text));
-        // Without types, nothing says whether a parameter may be left out.
-        let parameter = |written: &FormalParameter<'a>| Parameter {
-            name: written
-                .pattern
-                .get_identifier_name()
-                .map_or_else(|| "{…}".to_owned(), |name| name.to_string()),
-            passing: Passing::ByPosition,
-            is_required: written.type_annotation.is_some()
-                && !written.optional
-                && written.initializer.is_none(),
-            default: written
-                .initializer
-                .as_ref()
-                .map(|default| text(default.span()).replace('\'', "\"")),
-            demand: None,
-        };
-        let rest = list.rest.as_ref().map(|_| Parameter {
-            name: "…".to_owned(),
-            passing: Passing::MorePositions,
-            is_required: false,
-            default: None,
-            demand: None,
-        });
-        let signature = Signature {
-            text: text(result.map_or(list.span, |result| list.span.merge(result.span))),
-            parameters: Some(list.items.iter().map(parameter).chain(rest).collect()),
-            ..Signature::default()
-        };
-        Declared {
-            signature: Some(signature),
-            ..self.named(name, DeclaredKind::Function, span)
-        }
+    /// Any `this.name =` in a class keeps that name alive.
+    fn own_attributes(self, class: Span) -> Vec<Declared> {
+        static SET: LazyLock<Regex> = LazyLock::new(|| pattern(r"this\.([\w$]+) *=[^=]"));
+        let code = class.source_text(self.program.source_text);
+        let names = SET
+            .captures_iter(code.as_bytes())
+            .filter_map(|it| it.get(1));
+        names
+            .map(|name| Declared::hint(&code[name.range()]))
+            .collect()
     }
 
     pub(super) fn class(self, name: &str, class: &Class<'a>, span: Span) -> Declared {
@@ -184,18 +170,26 @@ impl<'a> ExportReader<'_, 'a> {
             let Some(name) = element.property_key().and_then(PropertyKey::static_name) else {
                 continue;
             };
-            declared.members.push(match element {
-                ClassElement::MethodDefinition(method)
-                    if matches!(
-                        method.kind,
-                        MethodDefinitionKind::Method | MethodDefinitionKind::Constructor
-                    ) =>
-                {
-                    self.function(&name, &method.value, method.span)
+            let mut member = match element {
+                ClassElement::MethodDefinition(method) => match method.kind {
+                    MethodDefinitionKind::Method | MethodDefinitionKind::Constructor => {
+                        self.function(&name, &method.value, method.span)
+                    }
+                    MethodDefinitionKind::Get | MethodDefinitionKind::Set => {
+                        self.typed(&name, method.value.return_type.as_deref(), method.span)
+                    }
+                },
+                ClassElement::PropertyDefinition(it) => {
+                    self.typed(&name, it.type_annotation.as_deref(), it.span)
                 }
                 _ => self.named(&name, DeclaredKind::Value, element.span()),
-            });
+            };
+            member
+                .terms
+                .extend(element.is_abstract().then_some(Term::Abstract));
+            declared.members.push(member);
         }
+        declared.members.extend(self.own_attributes(class.span));
         declared
     }
 }
@@ -206,6 +200,19 @@ pub fn reference(value: &Expression<'_>) -> Option<Reference> {
             if let Some(module) = required(&member.object) =>
         {
             Some(Reference::imported(module, Some(&member.property.name)))
+        }
+        // Compilers wrap a `require` for the sake of its default export.
+        Expression::CallExpression(call)
+            if let Some(helper) = dotted(&call.callee).and_then(|mut it| it.pop())
+                && matches!(
+                    helper.trim_start_matches('_'),
+                    "importDefault"
+                        | "importStar"
+                        | "interopRequireDefault"
+                        | "interopRequireWildcard"
+                ) =>
+        {
+            reference(call.arguments.first()?.as_expression()?)
         }
         _ if let Some(module) = required(value) => Some(Reference::imported(module, None)),
         _ => dotted(value).map(Reference::local),

@@ -4,9 +4,9 @@ use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
 use ruff_python_ast::{Decorator, Expr, ParameterWithDefault, Parameters, Stmt, StmtFunctionDef};
 use ruff_text_size::Ranged;
 
-use super::{dotted, named};
+use super::annotations::{dotted, last_word, type_of, type_of_value};
 use crate::code::syntax::{
-    Declared, DeclaredKind, Parameter, Passing, Signature, Visible, one_line,
+    Declared, DeclaredKind, Parameter, Passing, Signature, Term, Type, Visible, one_line,
 };
 
 /// The special methods whose loss a user would notice.
@@ -23,36 +23,70 @@ const PROTOCOLS: [&str; 10] = [
     "__aiter__",
 ];
 
+pub fn named(name: &str, kind: DeclaredKind, bytes: std::ops::Range<usize>) -> Declared {
+    Declared::new(name, kind, bytes).seen(if name.starts_with('_') {
+        Visible::Unlisted
+    } else {
+        Visible::Public
+    })
+}
+
 pub fn declare(function: &StmtFunctionDef, text: &str, owner: &mut Declared) {
-    let is_decorated = |ending: &str| {
-        function
-            .decorator_list
-            .iter()
-            .any(|decorator| text[decorator.range()].ends_with(ending))
-    };
+    let bytes = function.range().into();
+    let mut declared = named(&function.name, DeclaredKind::Function, bytes);
     let is_method = owner.kind == DeclaredKind::Class;
-    let mut declared = named(
-        &function.name,
-        DeclaredKind::Function,
-        function.range().into(),
-    );
     if is_method && PROTOCOLS.contains(&declared.name.as_str()) {
         declared.visible = Visible::Public;
     }
     declared.is_deprecated = has_deprecating(&function.decorator_list, text)
         || function.body.iter().any(|statement| warns(statement, text));
-    if !["property", ".setter", ".deleter", ".getter"]
-        .into_iter()
-        .any(is_decorated)
-    {
-        let receivers = usize::from(is_method && !is_decorated("staticmethod"));
-        declared.signature = Some(signature(function, receivers, text));
+    let decorators = decorators(function);
+    for &decorator in &decorators {
+        match decorator {
+            "staticmethod" | "classmethod" | "overload" | "override" | "final" => {}
+            "abstractmethod" => declared.terms.push(Term::Abstract),
+            "setter" | "deleter" | "getter" => declared.kind = DeclaredKind::Property,
+            _ if decorator.to_lowercase().ends_with("property") => {
+                declared.kind = DeclaredKind::Property;
+            }
+            _ => declared.terms.push(Term::Decorator(decorator.to_owned())),
+        }
     }
-    owner.is_open |= declared.name == "__getattr__";
-    owner.members.push(declared);
+    let has_receiver = is_method && !decorators.contains(&"staticmethod");
+    if has_receiver && !decorators.contains(&"classmethod") {
+        declared.terms.push(Term::Receiver("self".to_owned()));
+    }
+    let signature = signature(function, has_receiver, text);
+    let earlier = owner.members.last().filter(|it| it.name == declared.name);
+    if declared.kind == DeclaredKind::Property {
+        declared.value_type = earlier.map_or(signature.result, |it| it.value_type.clone());
+    } else {
+        // The implementation takes the place of its overloads. A stub has only those.
+        let overloads = earlier.filter(|_| decorators.contains(&"overload"));
+        declared.signatures = overloads.map_or(Vec::new(), |it| it.signatures.clone());
+        declared.signatures.push(signature);
+    }
+    if decorators.contains(&"overload") {
+        owner.members.pop_if(|it| it.name == declared.name);
+    }
     if is_method {
-        OwnAttributes(owner).visit_body(&function.body);
+        owner.is_open |=
+            declared.name == "__getattr__" || text[function.range()].contains("setattr(self");
     }
+    owner.members.push(declared);
+}
+
+pub fn own_attributes(function: &StmtFunctionDef) -> Vec<Declared> {
+    let found = Vec::new();
+    let mut attributes = OwnAttributes { found, function };
+    attributes.visit_body(&function.body);
+    attributes.found
+}
+
+/// The last word of each.
+pub fn decorators(function: &StmtFunctionDef) -> Vec<&str> {
+    let all = function.decorator_list.iter();
+    all.filter_map(|it| last_word(&it.expression)).collect()
 }
 
 pub fn has_deprecating(decorators: &[Decorator], text: &str) -> bool {
@@ -78,7 +112,7 @@ fn warns(statement: &Stmt, text: &str) -> bool {
             .any(|sign| text[statement.range()].contains(sign))
 }
 
-fn signature(function: &StmtFunctionDef, receivers: usize, text: &str) -> Signature {
+pub fn signature(function: &StmtFunctionDef, has_receiver: bool, text: &str) -> Signature {
     let Parameters {
         posonlyargs,
         args,
@@ -88,44 +122,61 @@ fn signature(function: &StmtFunctionDef, receivers: usize, text: &str) -> Signat
         ..
     } = &*function.parameters;
     let one = |written: &ParameterWithDefault, passing| Parameter {
-        name: written.name().to_string(),
-        passing,
         is_required: written.default.is_none(),
-        default: written
-            .default()
-            .map(|default| one_line(&text[default.range()]).replace('\'', "\"")),
-        demand: None,
+        default: written.default().map(|it| default_text(it, text)),
+        ..Parameter::new(written.name(), passing)
     };
-    let by_position = posonlyargs
-        .iter()
-        .map(|written| one(written, Passing::ByPosition));
+    let by_position = posonlyargs.iter().map(|it| one(it, Passing::ByPosition));
     let mut parameters: Vec<Parameter> = by_position
-        .chain(args.iter().map(|written| one(written, Passing::EitherWay)))
-        .skip(receivers)
+        .chain(args.iter().map(|it| one(it, Passing::EitherWay)))
+        .skip(usize::from(has_receiver))
         .collect();
-    parameters.extend(
-        kwonlyargs
-            .iter()
-            .map(|written| one(written, Passing::ByName)),
-    );
+    parameters.extend(kwonlyargs.iter().map(|it| one(it, Passing::ByName)));
     for (rest, passing, stars) in [
         (vararg, Passing::MorePositions, "*"),
         (kwarg, Passing::MoreNames, "**"),
     ] {
-        parameters.extend(rest.iter().map(|rest| Parameter {
-            name: format!("{stars}{}", rest.name),
-            passing,
-            is_required: false,
-            default: None,
-            demand: None,
-        }));
+        let named = rest.iter().map(|it| format!("{stars}{}", it.name));
+        parameters.extend(named.map(|name| Parameter::new(&name, passing)));
     }
     Signature {
         text: one_line(&without_comments(&text[function.parameters.range()])),
-        parameters: Some(parameters),
-        result: None,
+        parameters,
+        result: function
+            .returns
+            .as_deref()
+            .map_or_else(|| returned(function), type_of),
         is_async: function.is_async,
+        ..Signature::default()
     }
+}
+
+pub fn default_text(default: &Expr, text: &str) -> String {
+    one_line(&text[default.range()]).replace('\'', "\"")
+}
+
+/// Without an annotation, the type that all its `return`s agree on.
+fn returned(function: &StmtFunctionDef) -> Type {
+    struct Returns(Vec<Type>);
+
+    impl StatementVisitor<'_> for Returns {
+        fn visit_stmt(&mut self, statement: &Stmt) {
+            match statement {
+                Stmt::Return(result) => self.0.extend(result.value.as_deref().map(type_of_value)),
+                Stmt::FunctionDef(_) | Stmt::ClassDef(_) => {}
+                _ => walk_stmt(self, statement),
+            }
+        }
+    }
+
+    let mut returns = Returns(Vec::new());
+    returns.visit_body(&function.body);
+    returns.0.dedup();
+    returns
+        .0
+        .pop()
+        .filter(|_| returns.0.is_empty())
+        .unwrap_or_default()
 }
 
 /// Only for showing, so a `#` after an odd number of quotes is taken to be in a string.
@@ -137,27 +188,50 @@ fn without_comments(written: &str) -> String {
     Vec::from_iter(code).join(" ")
 }
 
-/// `self.a = …` keeps the name of a property that became an attribute.
-struct OwnAttributes<'a>(&'a mut Declared);
+/// What `__init__` sets on `self` is offered to users. What another method sets only keeps its name alive.
+struct OwnAttributes<'a> {
+    found: Vec<Declared>,
+    function: &'a StmtFunctionDef,
+}
 
-impl<'s> StatementVisitor<'s> for OwnAttributes<'_> {
-    fn visit_stmt(&mut self, statement: &'s Stmt) {
-        let targets = match statement {
-            Stmt::Assign(assignment) => &assignment.targets[..],
-            Stmt::AnnAssign(assignment) => std::slice::from_ref(&*assignment.target),
-            _ => return walk_stmt(self, statement),
-        };
-        for attribute in targets.iter().filter_map(Expr::as_attribute_expr) {
-            if attribute
-                .value
-                .as_name_expr()
-                .is_some_and(|name| name.id == "self")
-            {
-                self.0.members.push(
-                    Declared::new(&attribute.attr, DeclaredKind::Value, 0..0)
-                        .seen(Visible::Unlisted),
-                );
+impl OwnAttributes<'_> {
+    fn add(&mut self, target: &Expr, value_type: &Type) {
+        if let Expr::Tuple(tuple) = target {
+            for part in tuple {
+                self.add(part, &Type::Unknown);
             }
+        }
+        let Some(&["self", name]) = dotted(target).as_deref() else {
+            return;
+        };
+        let mut attribute = Declared::hint(name);
+        if self.function.name.as_str() == "__init__" {
+            attribute = named(name, DeclaredKind::Value, target.range().into());
+            attribute.value_type = value_type.clone();
+        }
+        self.found.push(attribute);
+    }
+
+    /// A parameter that is kept has the type of its annotation.
+    fn type_of(&self, value: &Expr) -> Type {
+        let name = value.as_name_expr();
+        let parameter = name.and_then(|it| self.function.parameters.find(&it.id));
+        let annotation = parameter.and_then(|it| it.annotation());
+        annotation.map_or_else(|| type_of_value(value), type_of)
+    }
+}
+
+impl StatementVisitor<'_> for OwnAttributes<'_> {
+    fn visit_stmt(&mut self, statement: &Stmt) {
+        match statement {
+            Stmt::Assign(assignment) => {
+                for target in &assignment.targets {
+                    self.add(target, &self.type_of(&assignment.value));
+                }
+            }
+            Stmt::AnnAssign(it) => self.add(&it.target, &type_of(&it.annotation)),
+            Stmt::ClassDef(_) => {}
+            _ => walk_stmt(self, statement),
         }
     }
 }

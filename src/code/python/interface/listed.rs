@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
 use ruff_python_ast::{Expr, Stmt};
 
-use super::dotted;
+use super::annotations::dotted;
 use crate::code::syntax::{Declared, DeclaredKind, Visible};
 
 #[derive(Default)]
@@ -23,11 +23,14 @@ impl<'a> Listed<'a> {
     }
 
     pub fn apply(mut self, module: &mut Declared) {
+        let is_whole = self.is_given && !self.is_partial;
         for member in &mut module.members {
-            if self.names.contains(member.name.as_str()) {
+            let is_listed = self.names.contains(member.name.as_str());
+            member.is_kept_from_globs = !is_listed && (is_whole || member.name.starts_with('_'));
+            if is_listed && member.visible != Visible::Inside {
                 member.visible = Visible::Public;
-            } else if self.is_given && !self.is_partial {
-                member.visible = Visible::Unlisted;
+            } else if is_whole {
+                member.visible = member.visible.min(Visible::Unlisted);
             }
         }
         // What is listed and not defined comes from a `*`, is a submodule, or is made at run time.

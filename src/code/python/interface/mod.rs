@@ -1,19 +1,29 @@
 //! What a Python module offers to those who import it.
 
+mod annotations;
+mod fields;
 mod functions;
+mod lazy;
 mod listed;
 
 use std::ops::Range;
 
-use ruff_python_ast::{Expr, ModModule, Stmt, StmtClassDef, StmtImportFrom};
+use ruff_python_ast::{
+    Alias, Expr, ModModule, Stmt, StmtClassDef, StmtFunctionDef, StmtIf, StmtImportFrom,
+};
 use ruff_python_parser::Parsed;
 use ruff_text_size::Ranged;
 
+pub use self::annotations::{dotted, last_word};
+pub use self::functions::{decorators, signature};
+
+use self::annotations::{type_of, type_of_value};
+use self::functions::named;
 use self::listed::Listed;
 use crate::base::path::EntryPath;
-use crate::code::syntax::{Declared, DeclaredKind, Reference, Visible};
+use crate::code::syntax::{Declared, DeclaredKind, Reference, Type, Visible};
 
-/// Of blocks and classes, or of the parts of a name. No written module has more.
+/// Of blocks and classes. No written module has more.
 const MOST_LEVELS: usize = 40;
 /// What these return is a tool of the module, and no part of what it offers.
 const TOOLS: [&str; 4] = ["TypeVar", "ParamSpec", "TypeVarTuple", "getLogger"];
@@ -22,10 +32,26 @@ pub fn of(module: &Parsed<ModModule>, text: &str, path: &EntryPath) -> Declared 
     let mut reader = BodyReader {
         text,
         is_package: path.file_name().starts_with(b"__init__."),
+        module: module.suite(),
+        attributes: Vec::new(),
         depth: 0,
     };
     let mut declared = Declared::new("", DeclaredKind::Module, 0..text.len());
     reader.read(module.suite(), &mut declared);
+    // A module that makes names on demand, like a stub, declares them for type checkers.
+    if declared.is_open || path.extension() == "pyi" {
+        for member in declared
+            .members
+            .iter_mut()
+            .filter(|it| it.visible == Visible::Inside)
+        {
+            member.visible = if reader.is_package && !member.name.starts_with('_') {
+                Visible::Public
+            } else {
+                Visible::Unlisted
+            };
+        }
+    }
     Listed::find(module.suite()).apply(&mut declared);
     declared
 }
@@ -34,6 +60,9 @@ struct BodyReader<'a> {
     text: &'a str,
     /// Whether what it imports is there to be exported.
     is_package: bool,
+    module: &'a [Stmt],
+    /// Those that the methods of the current class set.
+    attributes: Vec<Declared>,
     depth: usize,
 }
 
@@ -53,34 +82,34 @@ impl BodyReader<'_> {
     fn statement(&mut self, statement: &Stmt, owner: &mut Declared) {
         let bytes: Range<usize> = statement.range().into();
         match statement {
-            Stmt::FunctionDef(function) => functions::declare(function, self.text, owner),
+            Stmt::FunctionDef(function) => self.function(function, owner),
             Stmt::ClassDef(class) => owner.members.push(self.class(class)),
-            Stmt::Import(import) => {
-                for name in &import.names {
-                    let top = name.name.split('.').next().unwrap_or_default();
-                    let (local, module) = name
-                        .asname
-                        .as_ref()
-                        .map_or((top, top), |local| (local, &name.name));
-                    owner.members.push(
-                        Declared::alias(local, Reference::imported(module, None), bytes.clone())
-                            .seen(Visible::Unlisted),
-                    );
-                }
-            }
+            Stmt::Import(import) => owner
+                .members
+                .extend(import.names.iter().map(|it| imported(it, bytes.clone()))),
             Stmt::ImportFrom(import) => self.import_from(import, owner),
             Stmt::Assign(assignment) => {
                 for target in &assignment.targets {
-                    assign(target, Some(&assignment.value), bytes.clone(), owner);
+                    let value = &*assignment.value;
+                    assign(
+                        target,
+                        Some(value),
+                        &type_of_value(value),
+                        bytes.clone(),
+                        owner,
+                    );
                 }
             }
             Stmt::AnnAssign(assignment) => assign(
                 &assignment.target,
                 assignment.value.as_deref(),
+                &type_of(&assignment.annotation),
                 bytes,
                 owner,
             ),
-            Stmt::TypeAlias(alias) => assign(&alias.name, None, bytes, owner),
+            Stmt::TypeAlias(alias) => {
+                assign(&alias.name, None, &type_of(&alias.value), bytes, owner);
+            }
             Stmt::Delete(deletion) => {
                 let is_deleted = |name: &str| {
                     deletion
@@ -91,6 +120,9 @@ impl BodyReader<'_> {
                 owner.members.retain(|member| !is_deleted(&member.name));
             }
             Stmt::If(branch) if self.text[branch.test.range()].contains("__main__") => {}
+            Stmt::If(branch) if last_word(&branch.test) == Some("TYPE_CHECKING") => {
+                self.for_type_checkers(branch, owner);
+            }
             _ => {
                 // `globals()[name] = …`, `setattr(module, …)`
                 let written = &self.text[statement.range()];
@@ -99,10 +131,54 @@ impl BodyReader<'_> {
                     && ["globals()", "locals()", "setattr("]
                         .iter()
                         .any(|sign| written.contains(sign));
-                for block in blocks(statement) {
-                    self.read(block, owner);
-                }
+                self.read_branches(statement, owner);
             }
+        }
+    }
+
+    /// A name that a branch assigns is a fallback, or a faster twin, for a function or class that is written before it.
+    fn read_branches(&mut self, statement: &Stmt, owner: &mut Declared) {
+        let start = owner.members.len();
+        for block in blocks(statement) {
+            self.read(block, owner);
+        }
+        let is_written =
+            |it: &Declared| matches!(it.kind, DeclaredKind::Function | DeclaredKind::Class);
+        for added in owner.members.split_off(start.min(owner.members.len())) {
+            let is_fallback = !is_written(&added)
+                && owner
+                    .members
+                    .iter()
+                    .take(start)
+                    .any(|it| it.name == added.name && is_written(it));
+            owner.members.extend((!is_fallback).then_some(added));
+        }
+    }
+
+    fn function(&mut self, function: &StmtFunctionDef, owner: &mut Declared) {
+        functions::declare(function, self.text, owner);
+        if owner.kind == DeclaredKind::Class {
+            self.attributes.extend(functions::own_attributes(function));
+        } else if function.name.as_str() == "__getattr__" {
+            match lazy::names(function, self.module) {
+                Some(names) => owner.members.extend(names.into_iter().map(Declared::hint)),
+                None => owner.is_open = true,
+            }
+        }
+    }
+
+    /// What a module imports there is not there at run time. What it or a class declares there is made in some other way.
+    fn for_type_checkers(&mut self, branch: &StmtIf, owner: &mut Declared) {
+        let start = owner.members.len();
+        self.read(&branch.body, owner);
+        let has_other_branch = !branch.elif_else_clauses.is_empty();
+        for member in owner.members.iter_mut().skip(start) {
+            if member.target.as_ref().is_some_and(|it| it.module.is_some()) && !has_other_branch {
+                member.visible = Visible::Inside;
+            }
+        }
+        for clause in &branch.elif_else_clauses {
+            self.read(&clause.body, owner);
         }
     }
 
@@ -112,7 +188,12 @@ impl BodyReader<'_> {
         for base in class.bases() {
             declared.bases.extend(bases(base));
         }
+        let outer = std::mem::take(&mut self.attributes);
         self.read(&class.body, &mut declared);
+        // The last of a name counts, and a method, a property or a field says more than an attribute.
+        let attributes = std::mem::replace(&mut self.attributes, outer);
+        declared.members.splice(0..0, attributes);
+        fields::add(class, self.text, &mut declared);
         declared
     }
 
@@ -131,7 +212,9 @@ impl BodyReader<'_> {
                 .asname
                 .as_ref()
                 .is_some_and(|local| local.id == name.name.id);
-            let is_exported = (self.is_package || is_repeated) && !local.starts_with('_');
+            let is_own_glob = member.kind == DeclaredKind::Glob && import.level > 0;
+            let is_exported =
+                (self.is_package || is_repeated || is_own_glob) && !local.starts_with('_');
             owner.members.push(member.seen(if is_exported {
                 Visible::Public
             } else {
@@ -141,15 +224,23 @@ impl BodyReader<'_> {
     }
 }
 
-fn named(name: &str, kind: DeclaredKind, bytes: Range<usize>) -> Declared {
-    Declared::new(name, kind, bytes).seen(if name.starts_with('_') {
-        Visible::Unlisted
-    } else {
-        Visible::Public
-    })
+/// `import a.b` binds `a`, and `import a.b as c` binds `a.b`.
+fn imported(name: &Alias, bytes: Range<usize>) -> Declared {
+    let top = name.name.split('.').next().unwrap_or_default();
+    let (local, module) = name
+        .asname
+        .as_ref()
+        .map_or((top, top), |local| (local, &name.name));
+    Declared::alias(local, Reference::imported(module, None), bytes).seen(Visible::Unlisted)
 }
 
-fn assign(target: &Expr, value: Option<&Expr>, bytes: Range<usize>, owner: &mut Declared) {
+fn assign(
+    target: &Expr,
+    value: Option<&Expr>,
+    value_type: &Type,
+    bytes: Range<usize>,
+    owner: &mut Declared,
+) {
     let targets = match target {
         Expr::Tuple(tuple) => &tuple.elts[..],
         Expr::List(list) => &list.elts[..],
@@ -161,6 +252,9 @@ fn assign(target: &Expr, value: Option<&Expr>, bytes: Range<usize>, owner: &mut 
         .and_then(|mut path| path.pop());
     for name in targets.iter().filter_map(Expr::as_name_expr) {
         let mut declared = named(&name.id, DeclaredKind::Value, bytes.clone());
+        if target.is_name_expr() {
+            declared.value_type = value_type.clone();
+        }
         if called.is_some_and(|called| TOOLS.contains(&called)) {
             declared.visible = Visible::Unlisted;
         }
@@ -216,16 +310,4 @@ fn bases(base: &Expr) -> Vec<Reference> {
             .collect(),
         _ => vec![reference(base)],
     }
-}
-
-/// The words of `a.b.c`.
-fn dotted(mut value: &Expr) -> Option<Vec<&str>> {
-    let mut words = Vec::new();
-    while let Expr::Attribute(attribute) = value {
-        words.push(attribute.attr.as_str());
-        value = &attribute.value;
-    }
-    words.push(&value.as_name_expr()?.id);
-    words.reverse();
-    (words.len() <= MOST_LEVELS).then_some(words)
 }

@@ -1,20 +1,22 @@
-//! What a Rust file declares. Macros are not expanded, but the items that are written in their arguments are read.
+//! What a Rust file declares.
 
 mod attributes;
+mod condition;
+mod macros;
 mod signatures;
+mod types;
 
 use std::ops::Range;
 
 use ra_ap_syntax::ast::{self, HasName, HasVisibility, Item};
-use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode};
+use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, T};
+
+pub use self::signatures::TypeReader;
 
 use self::attributes::Attributes;
-use super::parse::{self, tokens};
-use super::uses::{leaves, words};
-use crate::code::syntax::{Declared, DeclaredKind, Reference, Visible};
+use super::uses::leaves;
+use crate::code::syntax::{Declared, DeclaredKind, Reference, Term, Type, Visible};
 
-/// Each level parses its text again.
-const MOST_MACRO_LEVELS: usize = 3;
 const MOST_MODULE_LEVELS: usize = 40;
 
 pub fn of(tree: &SyntaxNode) -> Declared {
@@ -25,6 +27,8 @@ pub fn of(tree: &SyntaxNode) -> Declared {
     };
     let mut module = Declared::new("", DeclaredKind::Module, tree.text_range().into());
     module.members = reader.items(tree);
+    module.terms = Attributes::of(tree).conditions();
+    module.visible = Attributes::of(tree).visible();
     module
 }
 
@@ -45,7 +49,7 @@ impl ItemReader {
     fn item(self, item: &Item) -> Vec<Declared> {
         let node = item.syntax();
         let attributes = Attributes::of(node);
-        match item {
+        let declared = match item {
             _ if attributes.is_for_tests() => Vec::new(),
             Item::Use(import) => self.imports(import),
             Item::ExternCrate(import) => {
@@ -59,41 +63,41 @@ impl ItemReader {
                         .seen(visibility(node))
                 }))
             }
-            Item::ExternBlock(block) => block
-                .extern_item_list()
-                .map(|list| self.items(list.syntax()))
-                .unwrap_or_default(),
-            Item::MacroCall(call) if let Some(file) = included_file(call) => vec![Declared {
-                target: Some(Reference::imported(&file, None)),
-                ..Declared::new("", DeclaredKind::Inclusion, 0..0)
-            }],
-            Item::MacroCall(call) => call
-                .token_tree()
-                .map(|arguments| self.in_macro(arguments.syntax()))
-                .unwrap_or_default(),
-            Item::MacroRules(rules) => {
-                let visible = if attributes.has("macro_export") {
-                    attributes.visible()
-                } else {
-                    Visible::Inside
-                };
-                let mut declared = Vec::from_iter(rules.name().map(|name| {
-                    Declared::new(
-                        &format!("{name}!"),
-                        DeclaredKind::Function,
-                        self.bytes(node),
-                    )
-                    .seen(visible)
-                }));
-                declared.extend(mentioned(node));
-                declared
+            Item::ExternBlock(block) => self.foreign_items(block),
+            Item::MacroCall(call) if let Some(file) = macros::included_file(call) => {
+                vec![Declared {
+                    target: Some(Reference::imported(&file, None)),
+                    ..Declared::new("", DeclaredKind::Inclusion, 0..0)
+                }]
             }
+            Item::MacroCall(call) => self.macro_call(call),
+            Item::MacroRules(rules) => self.macro_rules(rules, &attributes),
             Item::Impl(block) => Vec::from_iter(self.implementation(block)),
             _ => Vec::from_iter(
                 self.named(node)
                     .map(|declared| self.completed(declared, item)),
             ),
-        }
+        };
+        under(&attributes.conditions(), declared)
+    }
+
+    /// They are unsafe to use, unless they are marked as safe.
+    fn foreign_items(self, block: &ast::ExternBlock) -> Vec<Declared> {
+        let items = block
+            .extern_item_list()
+            .into_iter()
+            .flat_map(|it| it.syntax().children());
+        let declare = |item: Item| {
+            let is_safe = item
+                .syntax()
+                .children_with_tokens()
+                .any(|it| it.kind() == T![safe]);
+            under(
+                Vec::from_iter((!is_safe).then_some(Term::Unsafe)).as_slice(),
+                self.item(&item),
+            )
+        };
+        items.filter_map(Item::cast).flat_map(declare).collect()
     }
 
     fn bytes(self, node: &SyntaxNode) -> Range<usize> {
@@ -103,66 +107,63 @@ impl ItemReader {
 
     fn named(self, node: &SyntaxNode) -> Option<Declared> {
         let name = node.children().find_map(ast::Name::cast)?;
-        Some(Declared {
+        Some(self.called(name.text().trim_start_matches("r#"), node))
+    }
+
+    fn called(self, name: &str, node: &SyntaxNode) -> Declared {
+        let attributes = Attributes::of(node);
+        let mut terms = attributes.terms();
+        let symbol = attributes
+            .value("export_name")
+            .or(attributes.has("no_mangle").then_some(name));
+        terms.extend(symbol.map(|it| Term::Symbol(it.to_owned())));
+        terms.extend(signatures::generic_terms(node));
+        Declared {
             visible: visibility(node),
-            is_deprecated: Attributes::of(node).has("deprecated"),
-            ..Declared::new(
-                name.text().trim_start_matches("r#"),
-                DeclaredKind::Value,
-                self.bytes(node),
-            )
-        })
+            is_deprecated: attributes.has("deprecated"),
+            terms,
+            ..Declared::new(name, DeclaredKind::Value, self.bytes(node))
+        }
     }
 
     fn completed(self, mut declared: Declared, item: &Item) -> Declared {
-        let public = |member: Declared| {
-            if member.bytes.is_empty() {
-                member
-            } else {
-                member.seen(Visible::Public)
-            }
+        let node = item.syntax();
+        let types = TypeReader::at(node);
+        declared.kind = match item {
+            Item::Fn(_) => DeclaredKind::Function,
+            Item::Struct(_) => DeclaredKind::Class,
+            Item::Union(_) => DeclaredKind::Union,
+            Item::Enum(_) => DeclaredKind::Enum,
+            Item::Trait(_) => DeclaredKind::Interface,
+            _ => DeclaredKind::Value,
         };
         match item {
-            Item::Fn(function) => signatures::complete(&mut declared, function),
+            Item::Fn(function) => complete_function(&mut declared, function),
             Item::Module(module) => self.module(&mut declared, module),
-            Item::Struct(record) => {
-                declared.kind = DeclaredKind::Class;
-                let fields = record
-                    .field_list()
-                    .into_iter()
-                    .flat_map(|list| list.syntax().children());
-                declared.members = fields.filter_map(|field| self.named(&field)).collect();
+            Item::Struct(_) | Item::Union(_) => self.add_fields(&mut declared, node),
+            Item::Enum(choices) => self.add_variants(&mut declared, choices),
+            Item::Trait(contract) => self.add_trait_items(&mut declared, contract),
+            Item::Const(constant) => {
+                declared.value_type = types.read(constant.ty());
+                declared.terms.push(Term::Const);
             }
-            Item::Enum(choices) => {
-                declared.kind = DeclaredKind::Class;
-                for variant in choices
-                    .variant_list()
-                    .into_iter()
-                    .flat_map(|list| list.variants())
-                {
-                    declared.members.extend(
-                        self.named(variant.syntax())
-                            .map(|member| member.seen(Attributes::of(variant.syntax()).visible())),
-                    );
+            Item::Static(variable) => {
+                declared.value_type = types.read(variable.ty());
+                declared
+                    .terms
+                    .extend(variable.mut_token().map(|_| Term::Mutable));
+            }
+            Item::TypeAlias(alias) => {
+                declared.value_type = types.read(alias.ty());
+                if let Type::Named { path, .. } = &declared.value_type {
+                    declared.kind = DeclaredKind::Alias;
+                    declared.target = Some(Reference::local(path));
                 }
-            }
-            Item::Trait(contract) => {
-                declared.kind = DeclaredKind::Class;
-                let members = contract
-                    .assoc_item_list()
-                    .map(|list| self.items(list.syntax()));
-                declared.members = members.into_iter().flatten().map(public).collect();
-            }
-            Item::TypeAlias(alias)
-                if let Some(target) = alias.ty().and_then(|written| type_name(&written)) =>
-            {
-                declared.kind = DeclaredKind::Alias;
-                declared.target = Some(target);
             }
             _ => {}
         }
         // A variant or a field that the parser could not make out may still be there.
-        declared.is_open |= declared.kind == DeclaredKind::Class
+        declared.is_open |= declared.kind.is_type()
             && item
                 .syntax()
                 .descendants()
@@ -184,8 +185,8 @@ impl ItemReader {
             None => {
                 declared.kind = DeclaredKind::OuterModule;
                 declared.target = Attributes::of(module.syntax())
-                    .path()
-                    .map(|path| Reference::imported(&path, None));
+                    .value("path")
+                    .map(|path| Reference::imported(path, None));
             }
         }
     }
@@ -198,7 +199,10 @@ impl ItemReader {
                 Some(local) => Declared::alias(&local, target, bytes),
                 None => Declared::glob(target, bytes),
             };
-            declared.seen(visibility(import.syntax()))
+            Declared {
+                terms: Attributes::of(import.syntax()).terms(),
+                ..declared.seen(visibility(import.syntax()))
+            }
         };
         leaves(import)
             .into_iter()
@@ -206,85 +210,34 @@ impl ItemReader {
             .filter(|declared| declared.name != "_")
             .collect()
     }
+}
 
-    /// A trait's methods can be called on the type, but are the trait's to change.
-    fn implementation(self, block: &ast::Impl) -> Option<Declared> {
-        let target = type_name(&block.self_ty()?)?;
-        let mut declared = Declared::new(
-            target.path.last()?,
-            DeclaredKind::Implementation,
-            self.bytes(block.syntax()),
+fn complete_function(declared: &mut Declared, function: &ast::Fn) {
+    let attributes = Attributes::of(function.syntax());
+    if let Some(derived) = attributes.derived() {
+        derived.clone_into(&mut declared.name);
+    } else if attributes.has("proc_macro") {
+        declared.name.push('!');
+    } else if !attributes.has("proc_macro_attribute") {
+        declared
+            .signatures
+            .extend(TypeReader::at(function.syntax()).signature(function));
+        declared.terms.extend(signatures::function_terms(function));
+    }
+}
+
+/// Gives each what the code around it says.
+fn under(terms: &[Term], mut all: Vec<Declared>) -> Vec<Declared> {
+    for declared in &mut all {
+        let new = Vec::from_iter(
+            terms
+                .iter()
+                .filter(|it| !declared.terms.contains(it))
+                .cloned(),
         );
-        declared.target = Some(target);
-        declared.members = self.items(block.assoc_item_list()?.syntax());
-        if let Some(contract) = block.trait_() {
-            declared.is_open = type_name(&contract)
-                .is_some_and(|name| name.path.last().is_some_and(|last| last == "Deref"));
-            for member in &mut declared.members {
-                member.visible = Visible::Unlisted;
-            }
-        }
-        Some(declared)
+        declared.terms.extend(new);
     }
-
-    /// The items in a macro's arguments, or in their braces. Any other word there may name something that it makes.
-    fn in_macro(self, arguments: &SyntaxNode) -> Vec<Declared> {
-        let text = arguments.to_string();
-        let inner = ItemReader {
-            shift: self.bytes(arguments).start + 1,
-            macro_levels: self.macro_levels + 1,
-            ..self
-        };
-        let inside = text
-            .get(1..text.len().saturating_sub(1))
-            .filter(|_| self.macro_levels < MOST_MACRO_LEVELS);
-        let mut declared = inside
-            .and_then(|inside| parse::loose_tree(inside).ok())
-            .map(|tree| inner.items(&tree))
-            .unwrap_or_default();
-        if inside.is_some_and(|inside| inside.trim_start().starts_with("if ")) {
-            let branches = ItemReader {
-                macro_levels: inner.macro_levels,
-                ..self
-            };
-            declared.extend(
-                arguments
-                    .children()
-                    .flat_map(|branch| branches.in_macro(&branch)),
-            );
-        }
-        if declared.is_empty() {
-            mentioned(arguments)
-        } else {
-            declared
-        }
-    }
-}
-
-/// For `include!("a.rs")`. A path that is put together names no file that can be found.
-fn included_file(call: &ast::MacroCall) -> Option<String> {
-    let arguments = call
-        .token_tree()
-        .filter(|_| {
-            call.path()
-                .is_some_and(|path| words(&path).last().is_some_and(|name| name == "include"))
-        })?
-        .to_string();
-    Some(
-        arguments
-            .get(1..arguments.len() - 1)?
-            .trim()
-            .trim_matches('"')
-            .to_owned(),
-    )
-}
-
-/// The words of a macro that may be the names of what it makes.
-fn mentioned(node: &SyntaxNode) -> Vec<Declared> {
-    let names = tokens(node).filter(|token| token.kind() == SyntaxKind::IDENT);
-    names
-        .map(|name| Declared::new(name.text(), DeclaredKind::Value, 0..0).seen(Visible::Unlisted))
-        .collect()
+    all
 }
 
 fn visibility(node: &SyntaxNode) -> Visible {
@@ -293,12 +246,5 @@ fn visibility(node: &SyntaxNode) -> Visible {
         Attributes::of(node).visible()
     } else {
         Visible::Inside
-    }
-}
-
-fn type_name(written: &ast::Type) -> Option<Reference> {
-    match written {
-        ast::Type::PathType(named) => Some(Reference::local(words(&named.path()?))),
-        _ => None,
     }
 }

@@ -8,8 +8,16 @@ mod metadata;
 mod project;
 mod setup_config;
 
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
 use crate::archive::{Container, Package};
-use crate::ecosystem::manifest::{Manifest, ManifestFile, ManifestRank, Wrapping};
+use crate::base::path::EntryPath;
+use crate::base::text::pattern;
+use crate::ecosystem::manifest::{
+    Manifest, ManifestFile, ManifestRank, Wrapping, read_text, resolved,
+};
 
 pub const WHEEL: ManifestFile = ManifestFile {
     is_at: |path| path.bytes().ends_with(b".dist-info/METADATA"),
@@ -43,5 +51,21 @@ fn sdist(text: &str, package: &Package) -> Manifest {
     let mut manifest = metadata::parse(text, package);
     metadata::add_requires_file(&mut manifest, package);
     project::add_to_sdist(&mut manifest, package);
+    manifest.source_folder = source_folder(package);
     manifest
+}
+
+/// setuptools takes `package_dir` from any of three files, each with its own punctuation.
+fn source_folder(package: &Package) -> Option<EntryPath> {
+    static STATED: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r#"package[_-]dir\s*[=\]]\s*\{?\s*(?:""|'')?\s*[:=]\s*["']?([\w./-]+)"#)
+    });
+    let stated = |name: &str| {
+        let text = read_text(package.entry(&name.into())?).ok()?;
+        let folder = STATED.captures(text.as_str().as_bytes())?.get(1)?.range();
+        Some(resolved(&text.as_str()[folder])).filter(|it| package.has_folder(it))
+    };
+    [project::PROJECT_FILE, "setup.cfg", "setup.py"]
+        .into_iter()
+        .find_map(stated)
 }

@@ -1,8 +1,9 @@
-//! The overview's part on the public interface: what touches the project, then what breaks.
+//! The overview's parts on the public interface, and on what the project uses of the package.
 
 use super::lines::PageWriter;
 use crate::analysis::api::{ApiChange, ChangeKind};
-use crate::tui::review::action::Link;
+use crate::tui::keys::Command;
+use crate::tui::review::action::{FileGoal, Link};
 use crate::tui::review::known::Known;
 use crate::view::{Role, Strip, labels};
 
@@ -22,13 +23,13 @@ pub fn api(page: &mut PageWriter, known: &Known) {
         }
         None => page.remark(&labels::api_tally(api)),
     }
-    if let Some(sentence) = labels::api_touching(api) {
-        page.row(&sentence, all.clone());
+    for line in labels::api_impact(api) {
+        page.text(Strip::of("  ", Role::Text).then(&line));
     }
     let touching = api
         .changes
         .iter()
-        .take_while(|change| !change.uses.is_empty())
+        .take_while(|change| change.touches_project())
         .count();
     let shown = touching.clamp(MOST_CHANGES, MOST_TOUCHING);
     for change in api.changes.iter().take(shown) {
@@ -43,18 +44,30 @@ pub fn api(page: &mut PageWriter, known: &Known) {
     }
 }
 
+pub fn used(page: &mut PageWriter, known: &Known) {
+    let Some(Some(used)) = known.review.ready_used() else {
+        return;
+    };
+    page.heading(labels::USED_HEADING);
+    let offer = Strip::of("u", Role::Heading).and(
+        &format!(" shows only these: {}", labels::used_tally(used)),
+        Role::Text,
+    );
+    let toggle = Some(Link::Run(Command::ToggleUsedOnly));
+    page.row(&offer, toggle.clone());
+    for definition in used.definitions.iter().take(MOST_CHANGES) {
+        let row = labels::used_definition(&known.review.comparison, definition, '−');
+        page.row(&row, Some(Link::To(FileGoal::line(definition.place))));
+    }
+    page.more(used.definitions.len(), MOST_CHANGES, "definition", toggle);
+}
+
 fn below(change: &ApiChange) -> Vec<Strip> {
     let mut lines = if change.kind == ChangeKind::Changed {
         labels::api_signatures(change)
     } else {
         Vec::new()
     };
-    lines.extend(change.uses.iter().take(MOST_USES).map(labels::project_use));
-    if change.uses.len() > MOST_USES {
-        lines.push(Strip::of(
-            &format!("and {} more", change.uses.len() - MOST_USES),
-            Role::Dim,
-        ));
-    }
+    lines.extend(labels::api_uses(change, MOST_USES));
     lines
 }

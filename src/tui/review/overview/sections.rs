@@ -1,6 +1,6 @@
 //! What the overview says: what is risky, what was declared, what repeats, and where the changes are.
 
-use super::api::api;
+use super::api::{api, used};
 use super::kinds::kinds;
 use super::lines::{LinkedCells, OverviewLine, PageWriter};
 use super::notes::notes;
@@ -24,6 +24,7 @@ const SECTIONS: &[fn(&mut PageWriter, &Known)] = &[
     advisories,
     capabilities,
     api,
+    used,
     manifest,
     set_aside,
     repeats,
@@ -161,14 +162,23 @@ fn set_aside(page: &mut PageWriter, known: &Known) {
     };
     page.heading("Set aside");
     let all = known.selection.totals.lines.sum();
+    let (key, command, why) = if known.selection.scope.is_used_only {
+        ("u", Command::ToggleUsedOnly, "")
+    } else {
+        (
+            "Z",
+            Command::ToggleCodeOnly,
+            ", which cannot alter what runs",
+        )
+    };
     let sentence = format!(
-        " has set aside {} of {}, which cannot alter what runs",
+        " has set aside {} of {}{why}",
         grouped(totals.count()),
         counted(all, "line")
     );
     page.row(
-        &Strip::of("Z", Role::Heading).and(&sentence, Role::Text),
-        Some(Link::Run(Command::ToggleCodeOnly)),
+        &Strip::of(key, Role::Heading).and(&sentence, Role::Text),
+        Some(Link::Run(command)),
     );
     page.table(
         labels::aside_rows(totals)
@@ -354,6 +364,18 @@ fn changelog(page: &mut PageWriter, known: &Known) {
             line,
         }))
     };
+    for (line, text) in changelog.notable.iter().take(MOST_CHANGELOG_LINES) {
+        let row = Strip::of("! ", Role::Medium).and(text.trim_start(), Role::Text);
+        page.wrapping_row(&row, link(*line));
+    }
+    let next = changelog
+        .notable
+        .get(MOST_CHANGELOG_LINES)
+        .map(|(line, _)| link(*line));
+    page.more(changelog.notable.len(), MOST_CHANGELOG_LINES, "line", next);
+    if !changelog.notable.is_empty() {
+        page.text(Strip::default());
+    }
     for (line, text) in changelog.lines.iter().take(MOST_CHANGELOG_LINES) {
         let row = Strip::of(&text.replace('\t', "  "), Role::Text);
         page.wrapping_row(&row, link(*line));

@@ -78,7 +78,7 @@ pub fn api_changes(known: &Known) -> Box<dyn Dialog> {
             .into_iter()
             .filter(|_| change.kind == ChangeKind::Changed);
         let below = signatures
-            .chain(change.uses.iter().map(labels::project_use))
+            .chain(labels::api_uses(change, usize::MAX))
             .map(|line| Strip::of("    ", Role::Text).then(&line));
         rows.extend(
             [labels::api_change(change)]

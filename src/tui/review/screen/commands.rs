@@ -156,6 +156,13 @@ impl ReviewScreen {
                 preferences.is_code_only = !preferences.is_code_only;
                 self.known.select_again(context);
             }
+            Command::ToggleUsedOnly if self.known.review.comparison.project.is_none() => {
+                context.tell("There is no project: start with --project DIR");
+            }
+            Command::ToggleUsedOnly => {
+                preferences.is_used_only = !preferences.is_used_only;
+                self.known.select_again(context);
+            }
             Command::ToggleUnchanged => self.tree.toggle_unchanged(&self.known),
             _ => {}
         }

@@ -1,0 +1,304 @@
+//! Holds one call against the old and the new signatures.
+
+use super::binding::{Binding, bind};
+use crate::analysis::api::change::Outcome;
+use crate::analysis::api::differences::{has_other_default, has_other_result};
+use crate::analysis::api::versions::{Versions, Written};
+use crate::base::side::{Pair, Side};
+use crate::code::syntax::{
+    Arguments, Checking, DeclaredKind, Parameter, Passing, Signature, Term, Type,
+};
+use crate::index::namespaces::{ItemId, Target};
+
+const WRAPPERS: [&str; 3] = ["Result", "Option", "Promise"];
+const NUMBERS: [&str; 14] = [
+    "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128", "isize", "f32",
+    "f64",
+];
+
+pub struct Call<'c> {
+    pub versions: &'c Versions<'c>,
+    /// Where the signatures are written.
+    pub definitions: Pair<ItemId>,
+    pub arguments: Arguments,
+    /// For each positional argument.
+    pub given: Vec<Given<'c>>,
+    /// Whether a type checker reads the calling file.
+    pub is_checked: bool,
+}
+
+#[derive(Clone)]
+pub enum Given<'c> {
+    Number,
+    /// An object of the project, with its keys.
+    Object(Vec<&'c str>),
+    Other,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fit {
+    pub outcome: Outcome,
+    pub why: String,
+}
+
+pub const FITS: Fit = Fit {
+    outcome: Outcome::Fits,
+    why: String::new(),
+};
+
+pub fn breaks(why: String) -> Fit {
+    Fit {
+        outcome: Outcome::Breaks,
+        why,
+    }
+}
+
+pub fn doubt(why: String) -> Fit {
+    Fit {
+        outcome: Outcome::CannotTell,
+        why,
+    }
+}
+
+impl Call<'_> {
+    /// Of overloads, the pair that fits best counts.
+    pub fn judge(&self, signatures: Pair<&[Signature]>) -> Fit {
+        let olds: Vec<Binding<'_>> = signatures
+            .old
+            .iter()
+            .filter_map(|it| bind(&self.arguments, it).ok())
+            .collect();
+        let against = |new: &Signature| match (bind(&self.arguments, new), olds.is_empty()) {
+            (Ok(_), true) => FITS,
+            (Err(_), true) if signatures.old == signatures.new => FITS,
+            (Err(why), true) => doubt(format!("{why}; it did not seem to fit before either")),
+            (Err(why), false) if new.checking == Checking::Shapes && !self.is_checked => {
+                doubt(format!("by its types, {why}"))
+            }
+            (Err(why), false) => breaks(why),
+            (Ok(new), false) => olds
+                .iter()
+                .map(|old| self.compare(Pair::new(old, &new)))
+                .min()
+                .unwrap_or(FITS),
+        };
+        let fit = signatures.new.iter().map(against).min().unwrap_or(FITS);
+        self.unless_wrapped(fit)
+            .max(self.of_options(&olds, signatures.new))
+    }
+
+    /// A decorator that comes with the change is often there to take the old calls.
+    fn unless_wrapped(&self, fit: Fit) -> Fit {
+        let items = self.versions.items(self.definitions);
+        let fresh = items
+            .new
+            .terms
+            .iter()
+            .find(|it| matches!(it, Term::Decorator(_)) && !items.old.has(it));
+        match fresh {
+            Some(Term::Decorator(name)) if fit.outcome == Outcome::Breaks => {
+                doubt(format!("{}, unless @{name} takes it", fit.why))
+            }
+            _ => fit,
+        }
+    }
+
+    /// Both take the arguments. They may still mean something else.
+    fn compare(&self, bindings: Pair<&Binding<'_>>) -> Fit {
+        let signatures = bindings.map(|it| it.signature);
+        let mut fits = vec![self.of_result(signatures), self.of_spread(signatures)];
+        for (position, parameters) in bindings
+            .old
+            .positional
+            .iter()
+            .zip(&bindings.new.positional)
+            .enumerate()
+        {
+            fits.push(match parameters {
+                (Some(old), Some(new)) => {
+                    self.of_argument(position, Pair::new(old, new), signatures)
+                }
+                (Some(old), None) => doubt(format!("no parameter is left for {}", old.name)),
+                (None, _) => FITS,
+            });
+        }
+        for parameters in bindings.old.named.iter().zip(&bindings.new.named) {
+            if let (Some(old), None) = parameters {
+                fits.push(doubt(format!("only ** takes {}= now", old.name)));
+            }
+        }
+        for new in bindings.new.omitted() {
+            if bindings
+                .old
+                .omitted()
+                .any(|old| old.name == new.name && has_other_default(Pair::new(old, new)))
+            {
+                fits.push(doubt(format!("it relies on the default of {}", new.name)));
+            }
+        }
+        fits.into_iter().max().unwrap_or(FITS)
+    }
+
+    fn of_result(&self, signatures: Pair<&Signature>) -> Fit {
+        if signatures.map(|it| it.is_async).differs() {
+            return self.of_async(signatures);
+        }
+        let wrappers = Pair::from_fn(|side| {
+            let (_, plain) = self.versions.plain(
+                side,
+                Written {
+                    scope: self.definitions[side],
+                    of: &signatures[side].result,
+                },
+            );
+            (plain != Type::Unknown)
+                .then(|| WRAPPERS.into_iter().find(|it| plain.name() == Some(it)))
+        });
+        let is_other_wrapper = wrappers.both().is_some_and(|it| it.differs());
+        match signatures.new.checking {
+            Checking::Shapes if is_other_wrapper => {
+                doubt("it returns a promise in only one version".to_owned())
+            }
+            _ if self.arguments.is_statement
+                || !has_other_result(self.versions, self.definitions, signatures) =>
+            {
+                FITS
+            }
+            _ if is_other_wrapper => breaks("its result must be taken in another way".to_owned()),
+            _ => doubt("its result has another type".to_owned()),
+        }
+    }
+
+    /// A plain function can give something to await too, through a decorator or by its result.
+    fn of_async(&self, signatures: Pair<&Signature>) -> Fit {
+        let (plain, why) = if signatures.new.is_async {
+            (Side::Old, "it must now be awaited")
+        } else {
+            (Side::New, "it can no longer be awaited")
+        };
+        let is_decorated = self.versions.items(self.definitions)[plain]
+            .terms
+            .iter()
+            .any(|it| matches!(it, Term::Decorator(_)));
+        let result = signatures[plain].result.name().unwrap_or_default();
+        if is_decorated
+            || ["Await", "Future", "Coroutine", "Pin"]
+                .iter()
+                .any(|it| result.contains(it))
+        {
+            return doubt("it is async in only one version".to_owned());
+        }
+        breaks(why.to_owned())
+    }
+
+    /// What a spread brings is not known, so it only fits if all that could be passed before still can.
+    fn of_spread(&self, signatures: Pair<&Signature>) -> Fit {
+        let Pair { old, new } = signatures;
+        let is_kept = |it: &Parameter| {
+            new.parameters
+                .iter()
+                .any(|own| own.name == it.name && own.has_keyword())
+        };
+        let was_required = |it: &Parameter| {
+            old.parameters
+                .iter()
+                .any(|own| own.name == it.name && own.is_required)
+        };
+        let loses_rest = |passing| old.takes(passing) && !new.takes(passing);
+        let needs_more = new
+            .parameters
+            .iter()
+            .any(|it| it.is_required && !was_required(it));
+        let mut positions = new.positional();
+        let moves = old
+            .positional()
+            .any(|it| positions.next().is_none_or(|own| own.name != it.name))
+            || loses_rest(Passing::MorePositions);
+        let renames = old
+            .parameters
+            .iter()
+            .any(|it| it.has_keyword() && !is_kept(it))
+            || loses_rest(Passing::MoreNames);
+        if (self.arguments.has_spread && (moves || needs_more))
+            || (self.arguments.has_named_spread && (renames || needs_more))
+        {
+            return doubt("its arguments are spread".to_owned());
+        }
+        FITS
+    }
+
+    fn of_argument(
+        &self,
+        position: usize,
+        parameters: Pair<&Parameter>,
+        signatures: Pair<&Signature>,
+    ) -> Fit {
+        let Pair { old, new } = parameters;
+        let has = |signature: &Signature, name: &str| {
+            signature.parameters.iter().any(|it| it.name == name)
+        };
+        let has_moved = old.name != new.name
+            && (has(signatures.new, &old.name) || has(signatures.old, &new.name));
+        let moved = || format!("what was passed as {} now goes to {}", old.name, new.name);
+        let demands = Pair::from_fn(|side| Written {
+            scope: self.definitions[side],
+            of: &parameters[side].demand,
+        });
+        let plain = || Pair::from_fn(|side| self.versions.plain(side, demands[side]).1);
+        let retyped = || format!("{} has another type", new.name);
+        match (signatures.new.checking, &self.given[position]) {
+            (Checking::Arguments, _) if has_moved => breaks(moved()),
+            (Checking::Shapes, Given::Object(_)) if !has_moved => FITS,
+            (Checking::Shapes, _) if !self.versions.may_be_same(demands) => doubt(retyped()),
+            (Checking::Names, given) if !self.versions.may_be_same(demands) => {
+                let plain = plain();
+                let are_all = |names: &[&str]| {
+                    plain
+                        .as_ref()
+                        .into_iter()
+                        .all(|it| it.name().is_some_and(|it| names.contains(&it)))
+                };
+                match given {
+                    Given::Number
+                        if are_all(&NUMBERS)
+                            && !plain
+                                .as_ref()
+                                .map(|it| it.name().is_some_and(|it| it.starts_with('f')))
+                                .differs() =>
+                    {
+                        FITS
+                    }
+                    // One reference may turn into the other by itself.
+                    _ if are_all(&["&", "&mut"]) && self.may_coerce(plain.as_ref()) => {
+                        doubt(retyped())
+                    }
+                    _ => breaks(retyped()),
+                }
+            }
+            _ if has_moved => doubt(moved()),
+            _ => FITS,
+        }
+    }
+
+    /// Only a reference to a smart pointer or a container does, or one that differs in `mut` alone.
+    fn may_coerce(&self, references: Pair<&Type>) -> bool {
+        let referents = references.map(|it| match it {
+            Type::Named { arguments, .. } => arguments.first().unwrap_or(it),
+            _ => it,
+        });
+        let derefs = |side: Side| match self
+            .versions
+            .side(side)
+            .class_of(self.definitions[side], referents[side])
+        {
+            Target::Inside(it) => {
+                self.versions.side(side)[it].kind == DeclaredKind::Interface
+                    || !self.versions.side(side).direct_sources(it).is_empty()
+            }
+            _ => referents[side]
+                .name()
+                .is_none_or(|it| it.starts_with(char::is_uppercase) || it == "[;]"),
+        };
+        !referents.map(Type::name).differs() || Side::BOTH.into_iter().any(derefs)
+    }
+}

@@ -1,0 +1,144 @@
+//! Weighs what a package's code says of a use against what its declarations say.
+
+use super::judge::Judge;
+use super::meaning::{Meaning, Site};
+use super::verdict::{Subject, Verdict};
+use crate::analysis::api::change::{Outcome, ProjectLine, Usage, UsedName};
+use crate::base::side::Side;
+use crate::code::syntax::{DeclaredKind, Mention, Step};
+
+/// A JavaScript package may have declarations beside its code, and the two can disagree.
+pub struct Judges<'a> {
+    pub code: Judge<'a>,
+    pub declarations: Option<Judge<'a>>,
+}
+
+impl<'a> Judges<'a> {
+    pub fn verdicts(&mut self, site: Site, mention: &'a Mention) -> Vec<Verdict> {
+        let of_code = self.code.verdicts(site, &mention.step);
+        let of_types = self
+            .declarations
+            .as_mut()
+            .map(|it| it.verdicts(site, &mention.step))
+            .unwrap_or_default();
+        let worst = |all: &[Verdict]| {
+            all.iter()
+                .filter(|it| it.is_certain && it.subject != Subject::Unseen)
+                .map(|it| it.outcome)
+                .max()
+        };
+        let is_checked = self
+            .code
+            .sides
+            .old
+            .index
+            .path(site.file)
+            .extension()
+            .contains("ts");
+        let is_name = of_types
+            .iter()
+            .all(|it| matches!(it.subject, Subject::Removed(_) | Subject::Undeclared(_)));
+        let is_import = matches!(mention.step, Step::Module { .. });
+        let chosen = match (worst(&of_types), worst(&of_code)) {
+            (_, Some(Outcome::Breaks | Outcome::CannotTell)) if is_import => of_code,
+            // What the code still has, only a type checker misses.
+            (Some(Outcome::Breaks | Outcome::CannotTell), Some(Outcome::Fits))
+                if is_name && !is_checked =>
+            {
+                of_code
+            }
+            (Some(Outcome::Breaks), _) => of_types,
+            (Some(_), Some(Outcome::Breaks)) if is_checked && self.is_type_only(site) => of_code
+                .into_iter()
+                .map(|it| it.doubted("it is still a type"))
+                .collect(),
+            (Some(_), Some(Outcome::Breaks)) if self.is_export(site, &mention.step) => of_code,
+            (Some(_), Some(Outcome::Breaks)) => of_code
+                .into_iter()
+                .map(|it| it.doubted("its types still have it"))
+                .collect(),
+            (Some(_), _) => of_types,
+            (None, Some(_)) => of_code,
+            (None, None) if self.is_settled_by_types(site) => of_types,
+            (None, None) if of_code.is_empty() => of_types,
+            (None, None) => of_code,
+        };
+        let guarded = |it: Verdict| {
+            if mention.is_guarded {
+                it.doubted("the code allows for several versions")
+            } else {
+                it
+            }
+        };
+        chosen.into_iter().map(guarded).collect()
+    }
+
+    /// Whether it is a member of a module, which the code shows better than that of a class.
+    fn is_export(&mut self, site: Site, step: &Step) -> bool {
+        let (Step::Member { object, .. } | Step::Call { callee: object, .. }) = step else {
+            return false;
+        };
+        let all = self.code.sides.new.all;
+        match self.code.sides.new.meaning(site.beside(*object)) {
+            Meaning::Item(it) => all[it.named.item].kind == DeclaredKind::Module,
+            Meaning::Absent { owner, .. } => {
+                owner.is_some_and(|it| all[it].kind == DeclaredKind::Module)
+            }
+            _ => false,
+        }
+    }
+
+    fn is_type_only(&mut self, site: Site) -> bool {
+        self.declarations.as_mut().is_some_and(|judge| {
+            matches!(judge.sides.new.meaning(site), Meaning::Item(it) if judge.sides.new.all[it.named.item].kind == DeclaredKind::Interface)
+        })
+    }
+
+    /// Whether the declarations show that a member is the language's own, such as a string's `length`.
+    fn is_settled_by_types(&mut self, site: Site) -> bool {
+        let Some(judge) = &mut self.declarations else {
+            return false;
+        };
+        let Some(Step::Member { object, .. }) = judge.sides.old.mention(site).map(|it| &it.step)
+        else {
+            return false;
+        };
+        !judge.sides.old.meaning(site.beside(*object)).is_unknown()
+            && judge.sides.old.meaning(site) == Meaning::Foreign
+    }
+
+    /// Notes where the code that a step names is written, in each version.
+    pub fn note_usage(&mut self, site: Site, mention: &Mention, usage: &mut Usage) {
+        let name = match &mention.step {
+            Step::Member { name, .. } | Step::Name(name) => Some(name),
+            Step::Module { .. } => None,
+            _ => return,
+        };
+        usage.members.extend(name.cloned());
+        let declared = self
+            .declarations
+            .as_mut()
+            .map(|it| it.sides.old.meaning(site));
+        usage.names.extend(
+            name.filter(|_| matches!(declared, Some(Meaning::Item(_))))
+                .cloned(),
+        );
+        for side in Side::BOTH {
+            let Meaning::Item(reached) = self.code.sides[side].meaning(site) else {
+                continue;
+            };
+            usage.names.extend(name.cloned());
+            let all = self.code.versions.side(side);
+            let item = &all[all.called(reached.named.item)];
+            usage.definitions.extend(item.place.map(|place| UsedName {
+                side,
+                file: place.file,
+                offset: item.parent.map(|_| place.offset),
+                at: ProjectLine::at(
+                    self.code.sides.old.importers.project.file(site.file),
+                    mention.offset,
+                ),
+            }));
+        }
+    }
+}

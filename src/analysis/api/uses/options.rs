@@ -1,0 +1,105 @@
+//! Holds the keys of an object that is passed to a function against the type of its parameter.
+
+use super::binding::{Binding, bind};
+use super::calls::{Call, FITS, Fit, Given, breaks, doubt};
+use crate::base::side::Side;
+use crate::code::syntax::{Signature, Term, Type};
+use crate::index::namespaces::{NameLookup, Target};
+
+impl Call<'_> {
+    /// `olds` are the old overloads that take the arguments.
+    pub(super) fn of_options(&self, olds: &[Binding<'_>], news: &[Signature]) -> Fit {
+        let news: Vec<Binding<'_>> = news
+            .iter()
+            .filter_map(|it| bind(&self.arguments, it).ok())
+            .collect();
+        let mut fits = Vec::new();
+        for (position, given) in self.given.iter().enumerate() {
+            let Given::Object(keys) = given else { continue };
+            let [olds, news] = [olds, &news].map(|all| {
+                Vec::from_iter(
+                    all.iter()
+                        .filter_map(|it| Some(&it.positional[position]?.demand)),
+                )
+            });
+            for key in keys.iter().filter(|_| !news.is_empty()) {
+                fits.push(
+                    match (
+                        self.takes_key(Side::Old, &olds, key),
+                        self.takes_key(Side::New, &news, key),
+                    ) {
+                        (Some(true), Some(false)) => breaks(format!("the option {key} is gone")),
+                        (Some(true), None) if !news.contains(&&Type::Unknown) => {
+                            doubt(format!("the option {key} is no longer declared"))
+                        }
+                        _ => FITS,
+                    },
+                );
+            }
+            if let ([old], [new]) = (&olds[..], &news[..]) {
+                fits.push(self.of_required_keys(keys, old, new));
+            }
+        }
+        fits.into_iter().max().unwrap_or(FITS)
+    }
+
+    fn of_required_keys(&self, keys: &[&str], old: &Type, new: &Type) -> Fit {
+        let before = self.required_keys(Side::Old, old);
+        let mut now = self.required_keys(Side::New, new).into_iter();
+        let has_spread = keys.contains(&"");
+        match now.find(|it| !before.contains(it) && !keys.contains(it)) {
+            Some(key) if self.is_checked && !has_spread => {
+                breaks(format!("the option {key} is now required"))
+            }
+            Some(key) => doubt(format!("by its types, the option {key} is now required")),
+            None => FITS,
+        }
+    }
+
+    /// A union has none that all of its objects need.
+    fn required_keys(&self, side: Side, demand: &Type) -> Vec<&str> {
+        let all = self.versions.side(side);
+        let Target::Inside(options) = all.class_of(self.definitions[side], demand) else {
+            return Vec::new();
+        };
+        let is_required = |name: &&str| {
+            all.find(options, name)
+                .meant()
+                .is_some_and(|it| all[it].has(&Term::Required))
+        };
+        let is_union = all[options].has(&Term::Union);
+        all.public_names(options)
+            .into_iter()
+            .filter(is_required)
+            .filter(|_| !is_union)
+            .collect()
+    }
+
+    /// Whether any of these types has it. `None` if that cannot be told.
+    fn takes_key(&self, side: Side, demands: &[&Type], key: &str) -> Option<bool> {
+        let all = self.versions.side(side);
+        let of_choice = |choice: &Type| match (choice, all.class_of(self.definitions[side], choice))
+        {
+            (Type::Picked { of, .. }, _) if choice.picks(key) => self.takes_key(side, &[of], key),
+            (Type::Picked { .. }, _) => Some(false),
+            (Type::Keys(keys), _) => Some(keys.iter().any(|it| it == key)),
+            (_, Target::Inside(options)) => match all.find(options, key) {
+                NameLookup::Found { .. } => Some(true),
+                NameLookup::Missing => Some(false),
+                NameLookup::Uncertain | NameLookup::Builtin => None,
+            },
+            // A primitive has no keys, and neither has a function.
+            (_, Target::Builtin) => {
+                let is_plain =
+                    |name: &str| name.starts_with(char::is_lowercase) || name == "Function";
+                choice.name().is_some_and(is_plain).then_some(false)
+            }
+            (_, Target::Outside) => None,
+        };
+        let answers = Vec::from_iter(demands.iter().flat_map(|it| it.choices()).map(of_choice));
+        [Some(true), None]
+            .into_iter()
+            .find(|it| answers.contains(it))
+            .unwrap_or(Some(false))
+    }
+}

@@ -1,0 +1,89 @@
+//! What a declaration promises its users, or asks of them, besides its members and signatures.
+
+use serde::{Deserialize, Serialize};
+
+use super::signature::Type;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Term {
+    /// A subclass, or an implementation of the trait, must define it.
+    Abstract,
+    /// It is a method, which takes its object in this way.
+    Receiver(String),
+
+    /// JavaScript: Node loads the file as an ES module.
+    EsModule,
+    /// JavaScript: it is the name of an export, by which the file itself does not know it.
+    ExportOnly,
+    /// TypeScript: an object of its type must have it.
+    Required,
+    /// TypeScript: its members are those of several types, of which an object need only fit one.
+    Union,
+
+    /// Python: a decorator that may change how it is called.
+    Decorator(String),
+    /// Python: the class's only signature lists its fields, from which its constructor is made.
+    Fields(FieldStyle),
+
+    // The rest are Rust's.
+    Const,
+    Unsafe,
+    Mutable,
+    NonExhaustive,
+    Hidden,
+    NotDynCompatible,
+    /// It is not compiled for Linux on x86-64 with every feature on.
+    OtherPlatform,
+    /// One of these must be on.
+    Feature(Vec<String>),
+    /// It is written in the arguments of this macro.
+    InMacro(String),
+    /// A feature behind which this macro puts the items that it is given.
+    Gate(Vec<String>),
+    TargetFeature(String),
+    Repr(String),
+    Abi(String),
+    /// The name by which the linker knows it.
+    Symbol(String),
+    /// An attribute that a derive takes.
+    Helper(String),
+    Implements(Type),
+    Supertrait(String),
+    /// On the generic type at this position.
+    Bound(usize, String),
+    Generics(Vec<Generic>),
+    Shape(Shape),
+    /// Of a variant whose enum can be cast to a number. `None` if that number is computed.
+    Discriminant(Option<i128>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FieldStyle {
+    /// As for a dataclass, attrs and a named tuple.
+    Positional,
+    /// As for pydantic. Its subclasses are models too.
+    Model,
+    /// They only count if a base is a model.
+    Inherited,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Generic {
+    pub name: String,
+    pub kind: GenericKind,
+    pub has_default: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum GenericKind {
+    Lifetime,
+    Type,
+    Const,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shape {
+    Unit,
+    Tuple,
+    Record,
+}

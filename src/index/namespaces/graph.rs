@@ -1,0 +1,322 @@
+//! The items of the graph, and how declarations become them.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::code::Language;
+use crate::code::syntax::{Declared, DeclaredKind, Loader, Signature, Term, Type, Visible};
+use crate::index::files::{FileId, FileText};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ItemId(usize);
+
+pub struct Namespaces<'a> {
+    pub language: Language,
+    items: Vec<Item<'a>>,
+    /// What users can import, by its specifier.
+    pub entries: BTreeMap<String, Entry>,
+    /// Of a crate, each with those that it turns on.
+    pub features: BTreeMap<String, Vec<String>>,
+    /// The words in the arguments of a crate's macros.
+    pub(super) macro_words: HashSet<&'a str>,
+    /// The files that could not be read or parsed.
+    pub unread: Vec<String>,
+    /// Any other limit on what was seen, as a sentence.
+    pub caveat: Option<String>,
+    pub(super) memo: Memo,
+}
+
+/// The modules that one specifier leads to. Only in JavaScript can they differ.
+#[derive(Clone, Default)]
+pub struct Entry {
+    pub modules: BTreeMap<(Layer, Loader), ItemId>,
+    /// False for one that can be imported, but is not meant for users.
+    pub is_public: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Layer {
+    Declarations,
+    Code,
+}
+
+#[derive(Default)]
+pub struct Item<'a> {
+    pub name: String,
+    pub kind: DeclaredKind,
+    pub visible: Visible,
+    pub is_deprecated: bool,
+    pub is_open: bool,
+    pub signatures: Vec<&'a Signature>,
+    /// One for each of its declarations that has one.
+    pub value_types: Vec<&'a Type>,
+    pub terms: Vec<Term>,
+    pub place: Option<ItemPlace>,
+    /// What it is written in, which is where the names in it are sought.
+    pub parent: Option<ItemId>,
+    pub members: BTreeMap<String, ItemId>,
+    /// Apart from the members, since a function may have the name of the module that defines it.
+    pub(super) modules: BTreeMap<String, ItemId>,
+    /// The scopes that hold what a JavaScript module does not export.
+    pub(super) locals: Vec<ItemId>,
+    /// For an alias or a glob, what it stands for.
+    pub(super) route: Option<Route>,
+    pub(super) globs: Vec<ItemId>,
+    pub(super) bases: Vec<Route>,
+    pub(super) is_kept_from_globs: bool,
+    /// Whether it has a base that offers no members, but may take arguments.
+    pub(super) has_plain_base: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct ItemPlace {
+    pub file: FileId,
+    pub line: u32,
+    pub offset: usize,
+}
+
+/// Names to look up in turn.
+pub(super) struct Route {
+    pub start: Start,
+    pub path: Vec<String>,
+    pub progress: Cell<Progress>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Start {
+    /// The first name is sought there, and in what lies around it.
+    Scope(ItemId),
+    Module(ItemId),
+    Outside,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Progress {
+    Waiting,
+    Following,
+    Done(Target),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    Inside(ItemId),
+    /// In another package, or nowhere that was seen.
+    Outside,
+    /// Nothing declares or imports it, so it is the language's own.
+    Builtin,
+}
+
+/// What an item has through its globs, bases and types.
+#[derive(Default)]
+pub(super) struct Inheritance {
+    /// Each before those that it inherits from.
+    pub sources: Vec<ItemId>,
+    pub names: HashMap<String, ItemId>,
+    pub is_uncertain: bool,
+    pub has_builtin: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Memo {
+    pub inheritances: RefCell<HashMap<(ItemId, Visible), Arc<Inheritance>>>,
+    /// The items whose types are being resolved.
+    pub typed: RefCell<HashSet<ItemId>>,
+    /// How many routes and types are being followed.
+    pub depth: Cell<usize>,
+    /// How often a lookup has met a ring or its bound. What it found then is not kept.
+    pub cuts: Cell<usize>,
+}
+
+/// The file that declarations come from.
+#[derive(Clone, Copy)]
+pub(super) struct Home<'t> {
+    pub file: FileId,
+    pub text: &'t FileText,
+}
+
+impl<'a> Namespaces<'a> {
+    pub(super) fn new(language: Language) -> Self {
+        Namespaces {
+            language,
+            items: Vec::new(),
+            entries: BTreeMap::new(),
+            features: BTreeMap::new(),
+            macro_words: HashSet::default(),
+            unread: Vec::new(),
+            caveat: None,
+            memo: Memo::default(),
+        }
+    }
+
+    pub(super) fn add(&mut self, item: Item<'a>) -> ItemId {
+        self.items.push(item);
+        ItemId(self.items.len() - 1)
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.items.len()
+    }
+
+    pub(super) fn items_mut(&mut self) -> &mut [Item<'a>] {
+        &mut self.items
+    }
+
+    /// With those of what lies around it.
+    pub fn full_name(&self, id: ItemId) -> String {
+        let names = self.ancestors(id).map(|it| self[it].name.as_str());
+        let mut names: Vec<&str> = names
+            .filter(|it| ![Declared::LOCALS, Declared::WHOLE].contains(it))
+            .collect();
+        names.reverse();
+        names.join(self.separator())
+    }
+
+    pub fn separator(&self) -> &'static str {
+        if self.language == Language::Rust {
+            "::"
+        } else {
+            "."
+        }
+    }
+
+    /// The item first.
+    pub fn ancestors(&self, id: ItemId) -> impl Iterator<Item = ItemId> {
+        std::iter::successors(Some(id), |&it| self[it].parent)
+    }
+
+    /// Whether it is only an import from another package.
+    pub fn is_borrowed(&self, id: ItemId) -> bool {
+        self[id]
+            .route
+            .as_ref()
+            .is_some_and(|it| it.start == Start::Outside)
+    }
+
+    pub fn is_given_to_macro(&self, name: &str) -> bool {
+        self.macro_words.contains(name)
+    }
+
+    /// Those that are on when these are asked for.
+    pub fn enabled_features<'f>(&'f self, mut waiting: Vec<&'f str>) -> Vec<&'f str> {
+        let mut enabled = Vec::new();
+        while let Some(feature) = waiting.pop() {
+            if !enabled.contains(&feature) {
+                enabled.push(feature);
+                waiting.extend(
+                    self.features
+                        .get(feature)
+                        .into_iter()
+                        .flatten()
+                        .map(String::as_str),
+                );
+            }
+        }
+        enabled
+    }
+}
+
+impl Entry {
+    pub(super) fn of(module: ItemId, is_public: bool) -> Self {
+        let modules = BTreeMap::from([((Layer::Code, Loader::Import), module)]);
+        Entry { modules, is_public }
+    }
+}
+
+impl<'a> Item<'a> {
+    /// Without its members and routes.
+    pub(super) fn of(declared: &'a Declared, parent: Option<ItemId>, home: Home<'_>) -> Self {
+        let offset = declared.bytes.start;
+        Item {
+            name: declared.name.clone(),
+            kind: declared.kind,
+            visible: declared.visible,
+            is_deprecated: declared.is_deprecated,
+            is_open: declared.is_open,
+            is_kept_from_globs: declared.is_kept_from_globs,
+            signatures: declared.signatures.iter().collect(),
+            value_types: Vec::from_iter(
+                Some(&declared.value_type).filter(|it| **it != Type::Unknown),
+            ),
+            terms: declared.terms.clone(),
+            place: (!declared.bytes.is_empty()).then(|| ItemPlace {
+                file: home.file,
+                line: home.text.line_at(offset),
+                offset,
+            }),
+            parent,
+            ..Item::default()
+        }
+    }
+
+    /// Of which nothing is known yet.
+    pub(super) fn module(name: &str) -> Self {
+        Item {
+            name: name.to_owned(),
+            is_open: true,
+            ..Item::default()
+        }
+    }
+
+    /// False for a word that only may be the name of something.
+    pub fn is_declared(&self) -> bool {
+        self.place.is_some() || self.kind == DeclaredKind::Module
+    }
+
+    /// Nothing is known of what lies in another package, or of a value without a type.
+    pub fn is_opaque(&self) -> bool {
+        let is_value = matches!(self.kind, DeclaredKind::Value | DeclaredKind::Property);
+        let is_bare =
+            self.bases.is_empty() && self.value_types.is_empty() && self.members.is_empty();
+        self.kind == DeclaredKind::Alias || (is_value && is_bare && self.signatures.is_empty())
+    }
+
+    /// A value that may be anything.
+    pub fn is_untyped(&self) -> bool {
+        let is_value = matches!(self.kind, DeclaredKind::Value | DeclaredKind::Property);
+        is_value && (self.is_opaque() || (self.is_open && self.members.is_empty()))
+    }
+
+    pub fn has(&self, term: &Term) -> bool {
+        self.terms.contains(term)
+    }
+
+    pub fn has_receiver(&self) -> bool {
+        self.terms.iter().any(|it| matches!(it, Term::Receiver(_)))
+    }
+
+    /// Of several declarations of one name, the greatest counts.
+    pub(super) fn rank(&self) -> (bool, Visible, bool) {
+        (
+            self.is_declared(),
+            self.visible,
+            !self.has(&Term::OtherPlatform),
+        )
+    }
+}
+
+impl Route {
+    pub fn new(start: Start, path: &[String]) -> Self {
+        Route {
+            start,
+            path: path.to_vec(),
+            progress: Cell::new(Progress::Waiting),
+        }
+    }
+}
+
+impl<'a> std::ops::Index<ItemId> for Namespaces<'a> {
+    type Output = Item<'a>;
+
+    fn index(&self, id: ItemId) -> &Item<'a> {
+        &self.items[id.0]
+    }
+}
+
+impl std::ops::IndexMut<ItemId> for Namespaces<'_> {
+    fn index_mut(&mut self, id: ItemId) -> &mut Self::Output {
+        &mut self.items[id.0]
+    }
+}

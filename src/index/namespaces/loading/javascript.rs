@@ -1,0 +1,272 @@
+//! An npm package offers what its entry points export, in its code and in its declarations.
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::entry_points::{EntryPoints, script};
+use super::{ParsedFile, Wanted};
+use crate::code::Language;
+use crate::code::syntax::{Declared, DeclaredKind, Loader, Reference, Term};
+use crate::index::files::{FileId, Index};
+use crate::index::namespaces::graph::{Entry, Home, Item, ItemId, Layer, Namespaces, Route, Start};
+
+pub fn load<'a>(index: Index<'a>, wanted: &Wanted<'_>) -> Namespaces<'a> {
+    let points = EntryPoints::of(index);
+    let mut loader = ScriptLoader {
+        index,
+        points,
+        name: wanted.name,
+        all: Namespaces::new(Language::JavaScript),
+        modules: HashMap::default(),
+        waiting: Vec::new(),
+    };
+    for specifier in wanted.specifiers {
+        loader.add_entry(
+            specifier.strip_prefix(wanted.name).unwrap_or(specifier),
+            false,
+        );
+    }
+    for subpath in points.subpaths() {
+        loader.add_entry(&subpath, true);
+    }
+    while !loader.waiting.is_empty() {
+        let files = std::mem::take(&mut loader.waiting).into_par_iter();
+        let parsed: Vec<_> = files
+            .map(|it| (it, ParsedFile::of(index, it, Language::JavaScript)))
+            .collect();
+        for (file, parsed) in parsed {
+            loader.fill_module(file, parsed.as_ref());
+        }
+    }
+    let all = &loader.all;
+    let is_dark = |&id: &ItemId| all[id].is_open && all.public_names(id).len() <= 1;
+    let caveat = if all
+        .entries
+        .values()
+        .flat_map(|it| it.modules.values())
+        .all(is_dark)
+    {
+        Some("What the package exports is only made at run time, or it has no entry point")
+    } else {
+        (!points.has_map()).then_some(
+            "Files that are imported by their paths were only compared if the project imports them",
+        )
+    };
+    loader.all.caveat = caveat.map(str::to_owned);
+    loader.all
+}
+
+struct ScriptLoader<'a, 'w> {
+    index: Index<'a>,
+    points: EntryPoints<'a>,
+    name: &'w str,
+    all: Namespaces<'a>,
+    modules: HashMap<FileId, ItemId>,
+    waiting: Vec<FileId>,
+}
+
+impl<'a> ScriptLoader<'a, '_> {
+    fn add_entry(&mut self, subpath: &str, is_public: bool) {
+        let mut entry = Entry {
+            is_public,
+            ..Entry::default()
+        };
+        for layer in [Layer::Declarations, Layer::Code] {
+            for loader in [Loader::Import, Loader::Require] {
+                let module = self
+                    .points
+                    .file(subpath, layer, loader)
+                    .map(|it| self.module(it));
+                entry.modules.extend(module.map(|it| ((layer, loader), it)));
+            }
+        }
+        if !entry.modules.is_empty() {
+            self.all
+                .entries
+                .insert(format!("{}{subpath}", self.name), entry);
+        }
+    }
+
+    /// A style sheet or data stays a module of which nothing is known.
+    fn module(&mut self, file: FileId) -> ItemId {
+        *self.modules.entry(file).or_insert_with(|| {
+            let mut item = Item::module(self.name);
+            item.terms
+                .extend(self.points.is_es_module(file).then_some(Term::EsModule));
+            if self.index.files.language(file) == Some(Language::JavaScript) {
+                item.is_open = false;
+                self.waiting.push(file);
+            }
+            self.all.add(item)
+        })
+    }
+
+    fn fill_module(&mut self, file: FileId, parsed: Option<&ParsedFile<'a>>) {
+        let id = self.modules[&file];
+        let Some(parsed) = parsed else {
+            self.all[id].is_open = true;
+            return self.all.unread.push(self.index.path(file).to_string());
+        };
+        self.all[id].is_open |= parsed.module.is_open;
+        self.all[id].place = Item::of(parsed.module, None, parsed.home()).place;
+        self.fill(id, parsed.module, parsed.home());
+    }
+
+    fn fill(&mut self, owner: ItemId, declared: &'a Declared, home: Home<'_>) {
+        for base in &declared.bases {
+            let route = self.route(base, self.all[owner].parent.unwrap_or(owner), home);
+            self.all[owner].bases.push(route);
+        }
+        let is_locals = |it: &&Declared| {
+            it.name == Declared::LOCALS && it.kind == DeclaredKind::Module && it.bytes.is_empty()
+        };
+        let (locals, members): (Vec<&Declared>, Vec<&Declared>) =
+            declared.members.iter().partition(is_locals);
+        let mut scopes = Vec::new();
+        for locals in locals {
+            let scope = self.all.add(Item::of(locals, Some(owner), home));
+            self.all[owner].locals.push(scope);
+            scopes.push((scope, locals));
+        }
+        for member in members {
+            self.add_member(owner, member, home);
+        }
+        for (scope, locals) in scopes {
+            let (additions, own): (Vec<&Declared>, Vec<&Declared>) = locals
+                .members
+                .iter()
+                .partition(|it| it.kind == DeclaredKind::Implementation);
+            for local in own {
+                self.add_member(scope, local, home);
+            }
+            for addition in additions {
+                self.extend([scope, owner], addition, home);
+            }
+        }
+    }
+
+    fn add_member(&mut self, owner: ItemId, member: &'a Declared, home: Home<'_>) {
+        let mut item = Item::of(member, Some(owner), home);
+        item.route = member.target.as_ref().map(|it| self.route(it, owner, home));
+        match member.kind {
+            // Its route has queued the file, whose `declare module` blocks find their own places.
+            DeclaredKind::Inclusion => {}
+            DeclaredKind::Augmentation => {
+                self.augment(owner, member, item.route.map(|it| it.start), home);
+            }
+            DeclaredKind::Glob => {
+                let glob = self.all.add(item);
+                self.all[owner].globs.push(glob);
+            }
+            _ => {
+                let id = self.declare(owner, item);
+                self.fill(id, member, home);
+            }
+        }
+    }
+
+    /// TypeScript merges the declarations of one name. An assignment takes the place of one that says nothing.
+    fn declare(&mut self, owner: ItemId, item: Item<'a>) -> ItemId {
+        let known = self.all[owner].members.get(&item.name).copied();
+        let is_replaced =
+            |it: &Item<'_>| !it.is_declared() || (it.is_opaque() && it.route.is_none());
+        let Some(known) = known.filter(|&it| !is_replaced(&self.all[it]) || !item.is_declared())
+        else {
+            let name = item.name.clone();
+            let id = self.all.add(item);
+            self.all[owner].members.insert(name, id);
+            return id;
+        };
+        let own = &mut self.all[known];
+        if !item.is_declared() || own.route.is_some() {
+            return self.all.add(item);
+        }
+        // One of two values, as a condition chooses, or a type beside a value that is imported.
+        own.bases.extend(item.route);
+        own.is_open |= item.is_open;
+        own.is_deprecated &= item.is_deprecated;
+        own.visible = own.visible.max(item.visible);
+        own.signatures.extend(item.signatures);
+        own.value_types.extend(item.value_types);
+        let order = [
+            DeclaredKind::Class,
+            DeclaredKind::Enum,
+            DeclaredKind::Function,
+            DeclaredKind::Value,
+            DeclaredKind::Interface,
+        ];
+        own.kind = order
+            .into_iter()
+            .find(|it| [own.kind, item.kind].contains(it))
+            .unwrap_or(own.kind);
+        known
+    }
+
+    /// `a.b = c` gives a member to whatever `a` is.
+    fn extend(&mut self, scopes: [ItemId; 2], addition: &'a Declared, home: Home<'_>) {
+        let Some(&id) = scopes
+            .iter()
+            .find_map(|&it| self.all[it].members.get(&addition.name))
+        else {
+            return;
+        };
+        let item = &mut self.all[id];
+        item.is_open |= addition.is_open || (item.is_opaque() && item.route.is_none());
+        if !addition.members.is_empty()
+            && let Some(route) = item.route.take()
+        {
+            item.kind = DeclaredKind::Value;
+            item.bases.push(route);
+        }
+        self.fill(id, addition, home);
+    }
+
+    /// A block for a path of this package that has no file is an entry of its own.
+    fn augment(&mut self, file: ItemId, block: &'a Declared, start: Option<Start>, home: Home<'_>) {
+        let module = match start {
+            Some(Start::Module(module)) => module,
+            _ if block
+                .name
+                .strip_prefix(self.name)
+                .is_some_and(|it| it.starts_with('/')) =>
+            {
+                let fresh = self.all.add(Item {
+                    is_open: false,
+                    ..Item::module(&block.name)
+                });
+                let entry = self.all.entries.entry(block.name.clone()).or_default();
+                entry.is_public = true;
+                entry
+                    .modules
+                    .entry((Layer::Declarations, Loader::Require))
+                    .or_insert(fresh);
+                *entry
+                    .modules
+                    .entry((Layer::Declarations, Loader::Import))
+                    .or_insert(fresh)
+            }
+            _ => return,
+        };
+        self.all[module].is_open |= block.is_open;
+        if module != file {
+            let imports = self.all[file].locals.clone();
+            self.all[module].locals.extend(imports);
+        }
+        self.fill(module, block, home);
+    }
+
+    fn route(&mut self, target: &Reference, scope: ItemId, home: Home<'_>) -> Route {
+        if let (None, [first, rest @ ..]) = (&target.module, &target.path[..])
+            && first == "exports"
+            && !rest.is_empty()
+        {
+            return Route::new(Start::Module(self.modules[&home.file]), rest);
+        }
+        let start = match &target.module {
+            None => Start::Scope(scope),
+            Some(specifier) => script(self.index, self.index.path(home.file), specifier)
+                .map_or(Start::Outside, |it| Start::Module(self.module(it))),
+        };
+        Route::new(start, &target.path)
+    }
+}

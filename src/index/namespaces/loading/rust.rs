@@ -1,0 +1,319 @@
+//! A crate offers what can be reached from its library's root, with every feature on.
+
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+use toml::{Table, Value};
+
+use super::ParsedFile;
+use crate::code::Language;
+use crate::code::rust_specifier::IN_MODULE;
+use crate::code::syntax::{Declared, DeclaredKind, Reference, Term, Type, Visible};
+use crate::ecosystem::manifest::{Section, resolved};
+use crate::index::files::{FileId, Index};
+use crate::index::namespaces::graph::{
+    Entry, Home, Item, ItemId, Namespaces, Route, Start, Target,
+};
+
+pub struct Library {
+    pub name: String,
+    root: FileId,
+    manifest: Table,
+}
+
+pub fn library(index: Index<'_>) -> Option<Library> {
+    let text = index.files.text(index.find(&"Cargo.toml".into())?).ok()?;
+    let manifest: Table = text.as_str().parse().ok()?;
+    let field = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
+    let name = field("lib", "name")
+        .or(field("package", "name"))?
+        .replace('-', "_");
+    let root = index.find(&resolved(field("lib", "path").unwrap_or("src/lib.rs")))?;
+    Some(Library {
+        name,
+        root,
+        manifest,
+    })
+}
+
+pub fn load(index: Index<'_>) -> Namespaces<'_> {
+    let mut all = Namespaces::new(Language::Rust);
+    let Some(library) = library(index) else {
+        return all;
+    };
+    let module = all.add(Item::module(&library.name));
+    all.features = features(index, &library.manifest);
+    all.entries.insert(library.name, Entry::of(module, true));
+    all.caveat = Some("Names that macros make, and traits such as Send that the compiler gives a type, were not compared".to_owned());
+    let mut loader = CrateLoader {
+        index,
+        all,
+        waiting: vec![ModuleFile {
+            module,
+            file: library.root,
+            inline: String::new(),
+        }],
+        implementations: Vec::new(),
+        generated: Vec::new(),
+    };
+    let mut seen = HashSet::default();
+    while !loader.waiting.is_empty() {
+        let mut files = std::mem::take(&mut loader.waiting);
+        // A file that several platforms share is read as this one's.
+        files.sort_by_key(|it| loader.all[it.module].has(&Term::OtherPlatform));
+        files.retain(|it| seen.insert(it.file));
+        let parse = |it: &ModuleFile| ParsedFile::of(index, it.file, Language::Rust);
+        for (file, parsed) in files
+            .iter()
+            .zip(Vec::from_par_iter(files.par_iter().map(parse)))
+        {
+            loader.fill_file(file, parsed.as_ref());
+        }
+    }
+    for module in std::mem::take(&mut loader.generated) {
+        loader.all[module].is_open = true;
+    }
+    apply_gates(&mut loader.all);
+    loader.attach_implementations();
+    loader.all
+}
+
+/// Gives the items in a macro's arguments the features that the macro puts them behind.
+fn apply_gates(all: &mut Namespaces<'_>) {
+    let mut gates: HashMap<String, Vec<Term>> = HashMap::default();
+    for item in all.items_mut() {
+        for term in &item.terms {
+            if let Term::Gate(feature) = term {
+                let name = item.name.trim_end_matches('!').to_owned();
+                gates
+                    .entry(name)
+                    .or_default()
+                    .push(Term::Feature(feature.clone()));
+            }
+        }
+    }
+    for item in all.items_mut() {
+        let macros = item.terms.iter().filter_map(|it| {
+            if let Term::InMacro(name) = it {
+                gates.get(name)
+            } else {
+                None
+            }
+        });
+        let features = Vec::from_iter(macros.flatten().cloned());
+        item.terms.extend(features);
+    }
+}
+
+/// An optional dependency is a feature too, unless one names it with `dep:`.
+fn features(index: Index<'_>, manifest: &Table) -> BTreeMap<String, Vec<String>> {
+    let declared = manifest
+        .get("features")
+        .and_then(Value::as_table)
+        .into_iter()
+        .flatten();
+    let enabled = |list: &Value| {
+        let all = list
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str);
+        // `a/b` turns the dependency `a` on, and `a?/b` does not.
+        Vec::from_iter(all.filter_map(|it| it.split('/').next()).map(str::to_owned))
+    };
+    let mut features: BTreeMap<_, _> = declared
+        .map(|(name, list)| (name.clone(), enabled(list)))
+        .collect();
+    for (name, _) in index.manifest.section(Section::OptionalDependency) {
+        if !features
+            .values()
+            .flatten()
+            .any(|it| it.strip_prefix("dep:") == Some(name))
+        {
+            features.entry(name.to_owned()).or_default();
+        }
+    }
+    features
+}
+
+struct CrateLoader<'a> {
+    index: Index<'a>,
+    all: Namespaces<'a>,
+    waiting: Vec<ModuleFile>,
+    implementations: Vec<ItemId>,
+    /// The modules that include a file which the package lacks.
+    generated: Vec<ItemId>,
+}
+
+struct ModuleFile {
+    module: ItemId,
+    file: FileId,
+    /// The modules around this place in the file, each with a slash.
+    inline: String,
+}
+
+impl<'a> CrateLoader<'a> {
+    fn fill_file(&mut self, file: &ModuleFile, parsed: Option<&ParsedFile<'a>>) {
+        let Some(parsed) = parsed else {
+            self.generated.push(file.module);
+            return self.all.unread.push(self.index.path(file.file).to_string());
+        };
+        let module = &mut self.all[file.module];
+        module.is_open = false;
+        if module.parent.is_some() {
+            module.visible = module.visible.min(parsed.module.visible);
+        }
+        module.terms.extend(parsed.module.terms.iter().cloned());
+        self.fill(file.module, parsed.module, file, parsed.home());
+    }
+
+    fn fill(&mut self, owner: ItemId, declared: &'a Declared, file: &ModuleFile, home: Home<'_>) {
+        let route = |target: &Reference| Route::new(Start::Scope(file.module), &target.path);
+        self.all[owner]
+            .bases
+            .extend(declared.bases.iter().map(route));
+        for member in &declared.members {
+            let mut item = Item::of(member, Some(owner), home);
+            if self.all[owner].has(&Term::OtherPlatform) && !item.has(&Term::OtherPlatform) {
+                item.terms.push(Term::OtherPlatform);
+            }
+            self.all
+                .macro_words
+                .extend(member.bytes.is_empty().then_some(member.name.as_str()));
+            match member.kind {
+                DeclaredKind::Inclusion => self.include(member, file),
+                DeclaredKind::Module | DeclaredKind::OuterModule => {
+                    self.add_module(member, item, file, home);
+                }
+                kind => {
+                    item.route = member.target.as_ref().map(route);
+                    let id = self.all.add(item);
+                    match kind {
+                        DeclaredKind::Glob => self.all[owner].globs.push(id),
+                        DeclaredKind::Implementation => self.implementations.push(id),
+                        _ => self.declare(owner, id),
+                    }
+                    self.fill(id, member, file, home);
+                }
+            }
+        }
+    }
+
+    /// An exported macro stands at the root, wherever it is written.
+    fn declare(&mut self, owner: ItemId, id: ItemId) {
+        let item = &self.all[id];
+        let is_exported_macro = item.name.ends_with('!') && item.visible != Visible::Inside;
+        let owner = self
+            .all
+            .ancestors(owner)
+            .last()
+            .filter(|_| is_exported_macro)
+            .unwrap_or(owner);
+        let known = self.all[owner].members.get(&item.name);
+        // A trait comes before the derive of its name.
+        let rank = |it: &Item<'_>| (it.rank(), it.kind.is_type());
+        if known.is_none_or(|&it| rank(&self.all[it]) < rank(item)) {
+            let name = item.name.clone();
+            self.all[owner].members.insert(name, id);
+        }
+    }
+
+    /// What a build script writes is not in the package, so the module may then have any name.
+    fn include(&mut self, inclusion: &Declared, outer: &ModuleFile) {
+        let written = inclusion
+            .target
+            .as_ref()
+            .and_then(|it| it.module.as_deref());
+        if !self.queue(written.unwrap_or_default(), outer, outer.module) {
+            self.generated.push(outer.module);
+        }
+    }
+
+    /// False if the package lacks the file.
+    fn queue(&mut self, specifier: &str, outer: &ModuleFile, module: ItemId) -> bool {
+        let importer = self.index.path(outer.file);
+        let file = self
+            .index
+            .resolve(importer, Language::Rust, specifier)
+            .module();
+        let inline = String::new();
+        self.waiting.extend(file.map(|file| ModuleFile {
+            module,
+            file,
+            inline,
+        }));
+        file.is_some()
+    }
+
+    fn add_module(
+        &mut self,
+        declared: &'a Declared,
+        mut item: Item<'a>,
+        outer: &ModuleFile,
+        home: Home<'_>,
+    ) {
+        item.kind = DeclaredKind::Module;
+        let known = self.all[outer.module].modules.get(&declared.name);
+        let is_first = known.is_none_or(|&it| self.all[it].rank() < item.rank());
+        let module = self.all.add(item);
+        if is_first {
+            self.all[outer.module]
+                .modules
+                .insert(declared.name.clone(), module);
+        }
+        if declared.kind == DeclaredKind::Module {
+            let inline = format!("{}{}/", outer.inline, declared.name);
+            return self.fill(
+                module,
+                declared,
+                &ModuleFile {
+                    module,
+                    file: outer.file,
+                    inline,
+                },
+                home,
+            );
+        }
+        let stated = declared.target.as_ref().and_then(|it| it.module.as_ref());
+        let name = stated.unwrap_or(&declared.name);
+        self.all[module].is_open = true;
+        if !self.queue(&[IN_MODULE, &outer.inline, name].concat(), outer, module) {
+            let importer = self.index.path(outer.file);
+            self.all
+                .unread
+                .push(format!("the module {name} of {importer}"));
+        }
+    }
+
+    fn attach_implementations(&mut self) {
+        let blocks = std::mem::take(&mut self.implementations).into_iter();
+        let owned: Vec<(ItemId, Target)> = blocks.map(|it| (it, self.all.own_type(it))).collect();
+        for (block, owner) in owned {
+            if let Target::Inside(owner) = owner {
+                self.attach(block, owner);
+            }
+        }
+        self.all.memo.inheritances.take();
+    }
+
+    fn attach(&mut self, block: ItemId, owner: ItemId) {
+        let (traits, conditions): (Vec<Term>, Vec<Term>) = self.all[block]
+            .terms
+            .iter()
+            .cloned()
+            .partition(|it| matches!(it, Term::Implements(_)));
+        self.all[owner].terms.extend(traits);
+        self.all[owner].is_open |= self.all[block].is_open;
+        // What it dereferences to.
+        if let Some(Type::Named { path, .. }) = self.all[block].value_types.pop() {
+            self.all[owner]
+                .bases
+                .push(Route::new(Start::Scope(block), path));
+        }
+        for id in std::mem::take(&mut self.all[block].members).into_values() {
+            self.all[id].terms.extend(conditions.iter().cloned());
+            self.declare(owner, id);
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! What a name means as a member of an item.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
+
+use super::graph::{ItemId, Namespaces, Target};
+use crate::code::Language;
+use crate::code::syntax::{Declared, DeclaredKind, Term, Visible};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NameLookup {
+    /// The name's own item, and what that stands for. They are the same where it leads out of the package.
+    Found {
+        named: ItemId,
+        meant: ItemId,
+    },
+    /// It may come from something that was not seen.
+    Uncertain,
+    /// It may be a member of one of the language's own types.
+    Builtin,
+    Missing,
+}
+
+impl NameLookup {
+    pub fn meant(self) -> Option<ItemId> {
+        match self {
+            NameLookup::Found { meant, .. } => Some(meant),
+            _ => None,
+        }
+    }
+}
+
+impl Namespaces<'_> {
+    /// As a user would look for it.
+    pub fn find(&self, owner: ItemId, name: &str) -> NameLookup {
+        self.find_among(owner, name, Visible::Unlisted)
+    }
+
+    pub(super) fn find_among(&self, owner: ItemId, name: &str, visible: Visible) -> NameLookup {
+        let owner = self.first_base(owner, |it| it.members.contains_key(name));
+        let item = &self[owner];
+        let own = [item.members.get(name), item.modules.get(name)]
+            .into_iter()
+            .flatten()
+            .copied();
+        let own = own
+            .filter(|&it| self[it].visible >= visible)
+            .min_by_key(|&it| !self[it].is_declared());
+        if let Some(named) =
+            own.filter(|&it| self[it].is_declared() && !self[it].has(&Term::OtherPlatform))
+        {
+            return self.found(named);
+        }
+        let inheritance = self.inheritance(owner, visible);
+        let candidates = inheritance.names.get(name).copied().into_iter().chain(own);
+        match candidates.max_by_key(|&it| self[it].rank()) {
+            Some(named) if self[named].is_declared() => self.found(named),
+            Some(hint) => self.hinted(hint),
+            None if self.language == Language::Rust
+                && item.kind == DeclaredKind::Module
+                && !name.ends_with('!') =>
+            {
+                self.find_among(owner, &format!("{name}!"), visible)
+            }
+            None if item.is_open || item.is_opaque() || inheritance.is_uncertain => {
+                NameLookup::Uncertain
+            }
+            None if inheritance.has_builtin => NameLookup::Builtin,
+            None => NameLookup::Missing,
+        }
+    }
+
+    fn found(&self, named: ItemId) -> NameLookup {
+        let meant = match self[named].route.as_ref().map(|it| self.follow(it)) {
+            Some(Target::Inside(meant)) => meant,
+            _ => named,
+        };
+        NameLookup::Found { named, meant }
+    }
+
+    /// An attribute that a method sets is there. A name that a module only lists may come from one of its globs.
+    fn hinted(&self, mut hint: ItemId) -> NameLookup {
+        let mut seen = HashSet::default();
+        while let Some(holder) = self[hint].parent.filter(|&it| seen.insert(it)) {
+            let is_attribute =
+                self[holder].kind == DeclaredKind::Class && self.language != Language::Rust;
+            if is_attribute || self[hint].is_declared() {
+                return self.found(hint);
+            }
+            match self
+                .inheritance(holder, Visible::Unlisted)
+                .names
+                .get(&self[hint].name)
+            {
+                Some(&next) => hint = next,
+                None => break,
+            }
+        }
+        NameLookup::Uncertain
+    }
+
+    /// Those that it declares itself, or takes in by a glob.
+    pub fn own_names(&self, owner: ItemId) -> BTreeSet<&str> {
+        let is_glob_only = self[owner].kind == DeclaredKind::Module && self[owner].bases.is_empty();
+        self.names(owner, is_glob_only)
+    }
+
+    /// With those that it inherits.
+    pub fn public_names(&self, owner: ItemId) -> BTreeSet<&str> {
+        self.names(owner, true)
+    }
+
+    fn names(&self, owner: ItemId, has_inherited: bool) -> BTreeSet<&str> {
+        let item = &self[owner];
+        let mut all = Vec::from_iter(item.members.values().chain(item.modules.values()).copied());
+        if has_inherited {
+            all.extend(self.inheritance(owner, Visible::Public).names.values());
+        }
+        all.retain(|&it| self[it].visible == Visible::Public);
+        all.into_iter().map(|it| self[it].name.as_str()).collect()
+    }
+
+    /// What `module.exports =` or `export =` is given.
+    pub fn whole(&self, module: ItemId) -> Option<ItemId> {
+        let mut scopes = self[module].locals.iter();
+        let whole = scopes.find_map(|&it| self[it].members.get(Declared::WHOLE))?;
+        self.found(*whole).meant()
+    }
+}

@@ -1,0 +1,14 @@
+//! All that one version of a package declares, as one graph in the same terms for every language, and what a name
+//! means in it. Each answer is kept, so chains, rings and diamonds are walked once.
+
+mod calling;
+mod graph;
+mod inheritance;
+mod loading;
+mod lookup;
+mod paths;
+
+pub use calling::Calling;
+pub use graph::{Entry, Item, ItemId, Layer, Namespaces, Target};
+pub use loading::{Dialect, Wanted};
+pub use lookup::NameLookup;

@@ -1,0 +1,142 @@
+use super::Upgrade;
+
+#[test]
+fn each_condition_of_the_exports_map_stands_alone() {
+    let upgrade = Upgrade::npm(
+        r#", "exports": {".": {"import": "./m.mjs", "require": "./c.js"}, "./*": "./lib/*.js"«¦, "./inner/*": null»}"#,
+        &[
+            ("m.mjs", "export const a = 1, b = 1\n"),
+            ("c.js", "exports.a = 1\n«exports.b = 1\n¦»"),
+            ("lib/inner/d.js", "exports.d = 1\n"),
+        ],
+    );
+    upgrade.judges(&[
+        (
+            "a.js",
+            "require('x').a\nrequire('x').b // BREAKS\nrequire('x/inner/d') // BREAKS\n",
+        ),
+        ("b.mjs", "import { a, b } from 'x'\n"),
+    ]);
+}
+
+#[test]
+fn require_gives_what_the_module_exports_as_a_whole() {
+    let upgrade = Upgrade::npm(
+        r#"«¦, "type": "module"»"#,
+        &[(
+            "index.js",
+            "function f() {}\nf.red = 1\n«module.exports = f¦export default f»\n",
+        )],
+    );
+    let on = |node: &str| format!(r#"{{"engines": {{"node": "{node}"}}}}"#);
+    upgrade.judges(&[
+        (
+            "a.js",
+            "const f = require('x') // UNSURE\nf() // BREAKS\nf.red // BREAKS\n",
+        ),
+        ("b.mjs", "import f from 'x'\nf()\nf.red\n"),
+    ]);
+    upgrade.judges(&[
+        ("package.json", &on(">=18")),
+        ("a.js", "require('x') // BREAKS\n"),
+    ]);
+    assert_eq!(
+        upgrade.judges(&[("package.json", &on("^24")), ("a.js", "require('x')\n")]),
+        "none-found"
+    );
+}
+
+#[test]
+fn declarations_are_read_as_typescript_merges_them() {
+    let upgrade = Upgrade::npm(
+        r#", "types": "index.d.ts""#,
+        &[
+            ("index.js", "module.exports = make()\n"),
+            (
+                "index.d.ts",
+                "/// <reference path=\"more.d.ts\" />\ndeclare module 'x' {\n interface Options { a?: 1; «b?: 1; c?: 1¦c: 1» }\n function open(options: Omit<Options, 'c'>): Promise<Doc>\n function need(options: Options): void\n}\n",
+            ),
+            (
+                "more.d.ts",
+                "declare module 'x' {\n class Doc { keep(): this; «drop(): void¦» }\n «function Id(): Doc¦class Id {}»\n function over(a: string): void\n «function over(a: string, done: () => void): void¦»\n}\n",
+            ),
+        ],
+    );
+    upgrade.judges(&[
+        ("settings.ts", "export const settings = { b: 1 }\n"),
+        (
+            "a.ts",
+            "import { open, need, Id, over } from 'x'
+import { settings } from './settings'
+const doc = await open({ a: 1 })
+open(settings) // BREAKS
+need({ a: 1 }) // BREAKS
+doc.keep().drop() // BREAKS
+Id() // BREAKS
+over('a')
+over('a', () => {}) // BREAKS
+",
+        ),
+        ("b.js", "require('x').over('a', done) // UNSURE\n"),
+    ]);
+}
+
+#[test]
+fn the_code_has_the_last_word_on_what_runs() {
+    let upgrade = Upgrade::npm(
+        "",
+        &[
+            ("index.js", "exports.untyped = 1\n«exports.lost = 1\n¦»"),
+            (
+                "index.d.ts",
+                "export const lost: 1\n«export const untyped: 1\n¦»",
+            ),
+        ],
+    );
+    assert_eq!(upgrade.breaking(), ["x.lost: name", "x.untyped: name"]);
+    upgrade.judges(&[
+        (
+            "a.js",
+            "require('x').lost // BREAKS\nrequire('x').untyped\n",
+        ),
+        ("b.ts", "import { untyped } from 'x' // BREAKS\n"),
+    ]);
+}
+
+#[test]
+fn names_that_are_made_at_run_time_are_not_seen() {
+    let code = "function app() {}\nnames.forEach((it) => { app[it] = 1 })\nmodule.exports = app\n«¦// new\n»";
+    let upgrade = Upgrade::npm("", &[("index.js", code)]);
+    let project = "const x = require('x')\nx.get // UNSURE\nx().listen() // UNSURE\n";
+    assert_eq!(upgrade.judges(&[("a.js", project)]), "unknown");
+}
+
+#[test]
+fn components_and_aliases_are_searched() {
+    let upgrade = Upgrade::npm(
+        r#", "type": "module""#,
+        &[("index.js", "export const a = 1«, b = 1¦»\n")],
+    );
+    upgrade.judges(&[
+        ("A.vue", "<template>\n<p class=\"é\">{{ x.b }} BREAKS</p>\n</template>\n<script setup lang=\"ts\">\nimport * as x from 'x'\nx.a\n</script>\n"),
+        ("B.svelte", "<script>\nimport { b } from 'x' // BREAKS\n</script>\n"),
+        ("C.astro", "---\nimport { b } from 'other' // BREAKS\n---\n<p/>\n"),
+        ("package.json", r#"{"dependencies": {"other": "npm:x@^1"}}"#),
+    ]);
+}
+
+#[test]
+fn floors_and_peers_are_held_against_the_project() {
+    let upgrade = Upgrade::npm(
+        r#", "engines": {"node": ">=«12¦20»"}, "peerDependencies": {"p": "«^1 || ¦»^2"}"#,
+        &[("index.js", "exports.a = 1\n")],
+    );
+    let manifest = |node: &str, peer: &str| {
+        format!("{{\n\"engines\": {{\"node\": {node}}},\n\"dependencies\": {{\"p\": {peer}}}\n}}")
+    };
+    let impact = |node, peer| upgrade.judges(&[("package.json", &manifest(node, peer))]);
+    assert_eq!(impact(r#"">=22""#, r#""^2.1""#), "not-imported");
+    assert_eq!(impact(r#"">=18", "BREAKS": "1""#, r#""^2.1""#), "breaks");
+    assert_eq!(impact(r#"">=22""#, r#""^1.4", "BREAKS": "1""#), "breaks");
+    assert_eq!(upgrade.judges(&[("a.js", "require('x').a\n")]), "unknown");
+}

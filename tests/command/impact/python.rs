@@ -1,0 +1,159 @@
+use super::Upgrade;
+
+#[test]
+fn each_call_is_bound_to_both_signatures() {
+    let upgrade = Upgrade::python(&[(
+        "x.py",
+        "def f(a, «proxy=None, ¦»size=0, mode=«1¦2»): pass\ndef g(«old¦new», /): pass\n«¦@takes_old_names\n»def h(«a¦b»): pass\n«¦async »def i(): pass\n",
+    )]);
+    upgrade.judges(&[(
+        "a.py",
+        "from x import f, g, h, i
+f(1, size=2, mode=0)
+f(1, 2, mode=0)  # BREAKS
+f(1, proxy=2)  # BREAKS
+f(1)  # UNSURE
+f(1, mode=0, **more)  # UNSURE
+f(*more, mode=0)  # UNSURE
+g(1)
+h(a=1)  # UNSURE
+i()  # BREAKS
+def shadowed(f):
+    f(1, proxy=2)
+",
+    )]);
+}
+
+#[test]
+fn a_value_is_followed_through_types_and_the_projects_modules() {
+    let upgrade = Upgrade::python(&[(
+        "x.py",
+        "class Reply:\n    def __init__(self):\n        self.«body¦text» = ''\n«    def close(self): pass\n¦»class Client:\n    def get(self) -> 'Reply | None': pass\n",
+    )]);
+    upgrade.judges(&[
+        ("app/__init__.py", ""),
+        (
+            "app/net.py",
+            "import x\nclient = x.Client()\ndef fetch():\n    return client.get()\n",
+        ),
+        (
+            "app/main.py",
+            "import os
+from . import net
+net.fetch().close()  # BREAKS
+class Holder:
+    def __init__(self):
+        self.reply = net.client.get()
+    def read(self, other):
+        os.close(1)
+        other.close()  # UNSURE
+        return self.reply.body  # BREAKS
+",
+        ),
+        ("apart.py", "def f(file):\n    file.close()\n"),
+    ]);
+}
+
+#[test]
+fn a_subclass_inherits_forwards_and_overrides() {
+    let upgrade = Upgrade::python(&[(
+        "x.py",
+        "from abc import abstractmethod
+class Base:
+    def __init__(self, a«, b=0¦»): pass
+    def send(self, data«¦, retry=0»): pass
+«    def hook(self): pass
+¦»class Plugin:
+    «¦@abstractmethod
+    »def stop(self): pass
+",
+    )]);
+    upgrade.judges(&[(
+        "a.py",
+        "import x
+class Plain(x.Base): pass
+Plain(1, b=2)  # BREAKS
+class Own(x.Base):
+    def __init__(self):
+        super().__init__(1)
+        super().__init__(1, 2)  # BREAKS
+        x.Base.__init__(self, 1)
+    def send(self, data): pass  # UNSURE
+    def hook(self): pass  # UNSURE
+Own()
+class Lacking(x.Plugin): pass  # BREAKS
+class Whole(x.Plugin):
+    def stop(self): pass
+",
+    )]);
+}
+
+#[test]
+fn fields_are_a_constructors_parameters() {
+    for (head, field) in [
+        ("@dataclass\nclass P(Base):", "b: int"),
+        ("@attrs.define\nclass P:", "b: int = attrs.field()"),
+        ("@attr.s\nclass P:", "b = attr.ib()"),
+        ("class P(NamedTuple):", "b: int"),
+        ("class P(Model):", "b: int = Field(...)"),
+    ] {
+        let code = format!(
+            "@dataclass\nclass Base: pass\nclass Model(BaseModel): pass\n{head}\n    c: ClassVar[int] = 0\n«¦    {field}\n»"
+        );
+        let upgrade = Upgrade::python(&[("x.py", &code)]);
+        assert_eq!(
+            upgrade.breaking(),
+            ["x.P: required parameter b added"],
+            "{head}"
+        );
+    }
+}
+
+#[test]
+fn names_come_through_stars_stubs_and_getattr() {
+    let upgrade = Upgrade::python(&[
+        (
+            "x/__init__.py",
+            "from ._a import *\n«from ._b import Typed¦if TYPE_CHECKING:\n    from ._b import Typed»\n",
+        ),
+        (
+            "x/_a.py",
+            "from ._b import *\n__all__ = ['kept'«, 'unlisted'¦»]\n",
+        ),
+        (
+            "x/_b.py",
+            "def kept(): pass\ndef unlisted(): pass\nclass Typed: pass\n",
+        ),
+        (
+            "x/old.py",
+            "«def gone(): pass\ndef shimmed(): pass¦def __getattr__(name):\n    if name == 'shimmed':\n        return 1\n    raise AttributeError(name)»\n",
+        ),
+        ("x/lazy/__init__.py", "__getattr__ = attach()\n"),
+        ("x/lazy/__init__.pyi", "from .._b import kept as kept\n"),
+    ]);
+    upgrade.judges(&[(
+        "a.py",
+        "from x import kept
+from x import unlisted  # BREAKS
+from x import Typed  # BREAKS
+from x.old import gone  # BREAKS
+from x.old import shimmed  # UNSURE
+from x.lazy import kept
+try:
+    from x.old import gone  # UNSURE
+except ImportError:
+    pass
+import x
+getattr(x, name)  # UNSURE
+",
+    )]);
+}
+
+#[test]
+fn a_method_and_a_property_are_not_used_alike() {
+    let code = "class C:\n«¦    @property\n»    def size(self): pass\n«    @property\n¦»    def name(self): pass\n";
+    Upgrade::python(&[("x.py", code)]).judges(&[(
+        "a.py",
+        "import x\nx.C().size()  # BREAKS\nx.C().name  # BREAKS\n",
+    )]);
+}
