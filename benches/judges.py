@@ -18,6 +18,7 @@ Line = tuple[str, int]
 HELPERS = ROOT / "benches" / "breaks"
 # Of a larger package, this many uses are drawn at random.
 MOST_USES = 1500
+NOT_INFERRED = ("[E0282]", "[E0283]", "[E0284]")
 
 
 @dataclass
@@ -95,12 +96,14 @@ def judge_npm(upgrade: Upgrade, folder: Path) -> dict[Line, bool]:
         shutil.copy(path, folder / side)
         return set(map(int, ask(side, "check", path.name).split()))
 
-    truth: dict[Line, bool] = {}
-    for name, kind in (("uses.cjs", "values"), ("uses.mts", "types")):
-        # Without declarations on both sides, tsc has nothing to say.
-        if kind == "values" or ask("new", kind, upgrade.name):
-            uses = ask("old", kind, upgrade.name).splitlines()
-            truth |= judge(folder / "project" / name, [], uses, failing)
+    # Where both versions have declarations, tsc judges the members of classes, and node the exports.
+    has_types = all(ask(side, "types", upgrade.name) for side in upgrade.sides())
+    values = ask("old", "values", upgrade.name).splitlines()
+    values = [use for use in values if not has_types or ".prototype." not in use]
+    truth = judge(folder / "project" / "uses.cjs", [], values, failing)
+    if has_types:
+        uses = ask("old", "types", upgrade.name).splitlines()
+        truth |= judge(folder / "project" / "uses.mts", [], uses, failing)
     return truth
 
 
@@ -126,10 +129,12 @@ def judge_cargo(upgrade: Upgrade, folder: Path) -> dict[Line, bool]:
         shutil.copy(path, folder / side / "src" / "lib.rs")
         command = ["cargo", "check", "--quiet", "--message-format", "short"]
         ran = subprocess.run(command, cwd=folder / side, capture_output=True, text=True)
-        numbers = re.findall(r"^src/lib\.rs:(\d+):\d+: error", ran.stderr, re.MULTILINE)
-        if ran.returncode and not numbers:
+        errors = re.findall(r"^src/lib\.rs:(\d+):\d+: error(.{7})", ran.stderr, re.MULTILINE)
+        if ran.returncode and not errors:
             raise RuntimeError(ran.stderr)
-        return set(map(int, numbers))
+        # A function that is named and not called gives no types to infer from. Real code calls it.
+        is_excused = side == "new"
+        return {int(it) for it, code in errors if not (is_excused and code in NOT_INFERRED)}
 
     head = ["#![allow(warnings)]"]
     return judge(folder / "project" / "uses.rs", head, rust_uses(documentation), failing)

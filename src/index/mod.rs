@@ -18,6 +18,7 @@ mod roles;
 pub use bindings::Binding;
 pub use files::{FileId, FileText, Files, Index, IndexCache, Loading, NoText, Reach, SideFiles};
 pub use flows::{CrossFileRun, FileUse, FlowSource};
+pub use links::Link;
 pub use module::Module;
 pub use project::{Declaration, Dependency, Project, ProjectFile};
 pub use project_index::ProjectIndex;

@@ -11,7 +11,6 @@ use rayon::prelude::*;
 use super::scope::Hints;
 use super::used::Used;
 use crate::base::side::{Pair, Side, SideLine};
-use crate::code::Kind;
 use crate::compare::{Comparison, FileId, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -76,7 +75,7 @@ impl SetAside {
         let open = listed.filter(|(id, _)| !hints.pinned_files.contains(id));
         let is_unreached = |id: FileId| {
             used.is_some_and(|it| {
-                it.is_all_unreached(comparison, id) || comparison[id].kind() == Kind::Metadata
+                it.is_all_unreached(comparison, id) || hints.agreeing_record == Some(id)
             })
         };
         let whole = |id: FileId| {

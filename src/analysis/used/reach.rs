@@ -9,7 +9,7 @@ use super::definitions::{Entrance, FileDefinitions};
 use crate::analysis::api::{ProjectLine, Usage};
 use crate::code::Language;
 use crate::index::namespaces::Dialect;
-use crate::index::{FileId, Index};
+use crate::index::{FileId, Index, Link};
 
 /// A file, and the position of one of its definitions.
 pub type DefinitionId = (FileId, usize);
@@ -39,6 +39,7 @@ struct Search<'s, 'a> {
     files: &'s HashMap<FileId, FileDefinitions<'a>>,
     by_word: HashMap<&'s str, Vec<DefinitionId>>,
     children: HashMap<DefinitionId, Vec<usize>>,
+    links: HashMap<FileId, Vec<Link>>,
     /// The words that stand after a dot in reached code.
     members: HashSet<&'s str>,
     /// Those that have been sought in the whole package.
@@ -141,6 +142,7 @@ impl<'s, 'a> Search<'s, 'a> {
             files,
             by_word,
             children,
+            links: HashMap::default(),
             members: HashSet::default(),
             sought: HashSet::default(),
             reached: HashMap::default(),
@@ -225,6 +227,7 @@ impl<'s, 'a> Search<'s, 'a> {
     fn follow_words(&mut self, (file, position): DefinitionId, children: &[usize], way: Way) {
         let own = &self.files[&file];
         let whole = &own.all[position].bytes;
+        let inline = self.inline_imports((file, position), children, way);
         let mut start = whole.start;
         let holes = children.iter().map(|&it| own.all[it].bytes.clone());
         for hole in holes.chain(std::iter::once(whole.end..whole.end)) {
@@ -244,11 +247,56 @@ impl<'s, 'a> Search<'s, 'a> {
                     self.follow_member(word, way);
                 }
                 if !before.ends_with('.') || before.ends_with("..") {
-                    self.follow_name(file, word, way);
+                    for &holder in std::iter::once(&file).chain(&inline) {
+                        self.follow_name(holder, word, way);
+                    }
                 }
             }
             start = start.max(hole.end);
         }
+    }
+
+    /// Enters the modules that a definition imports in the midst of its code. Its words may be their names.
+    fn inline_imports(
+        &mut self,
+        (file, position): DefinitionId,
+        children: &[usize],
+        way: Way,
+    ) -> Vec<FileId> {
+        let own = &self.files[&file];
+        // The imports at the top of these are definitions, which count once they are named.
+        if self.language == Language::Rust || (position == 0 && self.language == Language::Python) {
+            return Vec::new();
+        }
+        let links = self
+            .links
+            .entry(file)
+            .or_insert_with(|| self.index.links(file, self.language));
+        let holds = |definition: usize, offset: usize| own.all[definition].bytes.contains(&offset);
+        let is_own = |link: &&Link| {
+            holds(position, link.offset) && !children.iter().any(|&it| holds(it, link.offset))
+        };
+        let is_declaration = |link: &&Link| {
+            position == 0
+                && own
+                    .text
+                    .line(own.text.line_at(link.offset))
+                    .contains(" from ")
+        };
+        let modules = Vec::from_iter(
+            links
+                .iter()
+                .filter(is_own)
+                .filter(|it| !is_declaration(it))
+                .map(|it| it.file),
+        );
+        for &module in &modules {
+            self.enter((module, 0), way);
+            for word in ["exports", "default"] {
+                self.follow_name(module, word, way);
+            }
+        }
+        modules
     }
 
     fn namesakes(&self, word: &str) -> &[DefinitionId] {

@@ -90,6 +90,13 @@ impl Declared {
     /// The local that holds what `module.exports =` or `export =` is given.
     pub const WHOLE: &str = "module.exports";
 
+    /// Stands before the name of a Rust field, which a method may share.
+    pub const FIELD: char = '.';
+
+    pub fn field_name(name: impl std::fmt::Display) -> String {
+        format!("{}{name}", Declared::FIELD).replace("r#", "")
+    }
+
     pub fn new(name: &str, kind: DeclaredKind, bytes: Range<usize>) -> Self {
         Declared {
             name: name.to_owned(),

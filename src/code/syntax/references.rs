@@ -43,6 +43,8 @@ pub enum Step {
         specifier: String,
         loader: Loader,
     },
+    /// A required module, as `import` would give it.
+    WithDefault(MentionId),
     /// An import whose specifier is made at run time.
     ComputedModule,
     /// A name that the file does not bind. It may come from an opened module, or be that of a crate.
@@ -92,6 +94,7 @@ pub type Members = Vec<(String, MentionId)>;
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Literal {
     Number,
+    Text,
     Other,
 }
 

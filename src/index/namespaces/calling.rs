@@ -4,7 +4,8 @@ use super::graph::{Item, ItemId, Namespaces};
 use super::lookup::NameLookup;
 use crate::code::Language;
 use crate::code::syntax::{
-    Checking, DeclaredKind, FieldStyle, Parameter, Passing, Shape, Signature, Term, Type, Visible,
+    Checking, Declared, DeclaredKind, FieldStyle, Parameter, Passing, Shape, Signature, Term, Type,
+    Visible,
 };
 
 pub enum Calling {
@@ -52,8 +53,15 @@ impl Namespaces<'_> {
         let mut sources = std::iter::once(id).chain(self.all_sources(id));
         match sources.find(|&it| !self[it].signatures.is_empty()) {
             Some(callable) => self.own(callable),
+            None if self.is_plain_interface(id) => Calling::Impossible,
             None => self.of_member(id, "constructor"),
         }
+    }
+
+    fn is_plain_interface(&self, id: ItemId) -> bool {
+        let mut all = std::iter::once(id).chain(self.all_sources(id));
+        all.all(|it| self[it].kind == DeclaredKind::Interface)
+            && self.find(id, "constructor") == NameLookup::Missing
     }
 
     /// A CommonJS module is whatever it exports as a whole.
@@ -92,13 +100,17 @@ impl Namespaces<'_> {
     }
 
     fn of_tuple(&self, definition: ItemId) -> Calling {
-        let fields = (0..).map_while(|it: usize| self[definition].members.get(&it.to_string()));
+        let fields =
+            (0..).map_while(|it: usize| self[definition].members.get(&Declared::field_name(it)));
         let parameter = |&field: &ItemId| Parameter {
             demand: self[field]
                 .value_types
                 .first()
                 .map_or(Type::Unknown, |&it| it.clone()),
-            ..Parameter::new(&self[field].name, Passing::ByPosition)
+            ..Parameter::new(
+                self[field].name.trim_start_matches(Declared::FIELD),
+                Passing::ByPosition,
+            )
         };
         let signature = Signature {
             parameters: fields.map(parameter).collect(),

@@ -115,6 +115,8 @@ pub(super) struct Inheritance {
     /// Each before those that it inherits from.
     pub sources: Vec<ItemId>,
     pub names: HashMap<String, ItemId>,
+    /// The modules around a Rust module that it imports all of. They are asked in turn, and not copied into each.
+    pub outer: Vec<ItemId>,
     pub is_uncertain: bool,
     pub has_builtin: bool,
 }
@@ -166,12 +168,26 @@ impl<'a> Namespaces<'a> {
 
     /// With those of what lies around it.
     pub fn full_name(&self, id: ItemId) -> String {
-        let names = self.ancestors(id).map(|it| self[it].name.as_str());
-        let mut names: Vec<&str> = names
-            .filter(|it| ![Declared::LOCALS, Declared::WHOLE].contains(it))
-            .collect();
+        // Users do not know a JavaScript module's objects by the names that they have inside it.
+        let is_local = |it: ItemId| {
+            self[it]
+                .parent
+                .is_some_and(|it| self[it].name == Declared::LOCALS)
+                && !self[it].kind.is_type()
+        };
+        let known = self
+            .ancestors(id)
+            .filter(|&it| self[it].name != Declared::LOCALS && (it == id || !is_local(it)));
+        let names = known
+            .map(|it| self[it].name.trim_start_matches(Declared::FIELD))
+            .filter(|it| *it != Declared::WHOLE);
+        let mut names = Vec::from_iter(names);
         names.reverse();
         names.join(self.separator())
+    }
+
+    pub fn joined(&self, path: &str, member: &str) -> String {
+        [path, member.trim_start_matches(Declared::FIELD)].join(self.separator())
     }
 
     pub fn separator(&self) -> &'static str {

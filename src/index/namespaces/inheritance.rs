@@ -48,6 +48,11 @@ impl Namespaces<'_> {
         at
     }
 
+    /// Whether it may have members that were not seen.
+    pub(super) fn is_uncertain(&self, id: ItemId) -> bool {
+        self[id].is_open || self.inheritance(id, Visible::Unlisted).is_uncertain
+    }
+
     /// What it has members from directly.
     pub fn direct_sources(&self, id: ItemId) -> Vec<Target> {
         let sources = self.sources(id, Visible::Public);
@@ -128,6 +133,13 @@ impl Namespaces<'_> {
             match target {
                 Target::Inside(next) if matches!(passing, Passes::Picked(_)) => {
                     order.push((next, passing));
+                }
+                Target::Inside(next)
+                    if visible == Visible::Inside
+                        && self.language == Language::Rust
+                        && self.ancestors(owner).skip(1).any(|it| it == next) =>
+                {
+                    inheritance.outer.extend(seen.insert(next).then_some(next));
                 }
                 Target::Inside(next) if seen.insert(next) => {
                     let mut sources = self.sources(next, visible);

@@ -57,6 +57,7 @@ impl Namespaces<'_> {
         match candidates.max_by_key(|&it| self[it].rank()) {
             Some(named) if self[named].is_declared() => self.found(named),
             Some(hint) => self.hinted(hint),
+            None if let Some(answer) = self.find_outside(&inheritance.outer, name) => answer,
             None if self.language == Language::Rust
                 && item.kind == DeclaredKind::Module
                 && !name.ends_with('!') =>
@@ -69,6 +70,13 @@ impl Namespaces<'_> {
             None if inheritance.has_builtin => NameLookup::Builtin,
             None => NameLookup::Missing,
         }
+    }
+
+    fn find_outside(&self, modules: &[ItemId], name: &str) -> Option<NameLookup> {
+        let mut answers = modules
+            .iter()
+            .map(|&it| self.find_among(it, name, Visible::Inside));
+        answers.find(|it| *it != NameLookup::Missing)
     }
 
     fn found(&self, named: ItemId) -> NameLookup {

@@ -1,4 +1,5 @@
 use super::Upgrade;
+use crate::support::npm_tarball;
 
 #[test]
 fn each_condition_of_the_exports_map_stands_alone() {
@@ -139,4 +140,59 @@ fn floors_and_peers_are_held_against_the_project() {
     assert_eq!(impact(r#"">=18", "BREAKS": "1""#, r#""^2.1""#), "breaks");
     assert_eq!(impact(r#"">=22""#, r#""^1.4", "BREAKS": "1""#), "breaks");
     assert_eq!(upgrade.judges(&[("a.js", "require('x').a\n")]), "unknown");
+}
+
+#[test]
+fn compiled_code_and_passed_functions_are_judged() {
+    let code = "function f() {}\n«module.exports = f¦exports.f = f»\n";
+    Upgrade::npm("", &[("index.js", code), ("bin.js", "«1¦»")]).judges(&[(
+        "a.js",
+        "var x = _interopRequireDefault(require('x'))
+;(0, x.default)() // BREAKS
+promisify(require('x')) // BREAKS
+require.resolve('x/bin') // BREAKS
+",
+    )]);
+}
+
+#[test]
+fn exports_are_read_inside_their_wrappers() {
+    for (start, end) in [
+        ("if (dev) { (function () {", "})() }"),
+        ("dev && (function () {", "})()"),
+        (
+            "(function (root, factory) { factory(exports) })(this, function (exports) {",
+            "})",
+        ),
+    ] {
+        let code = format!("{start}\nexports.a = 1\n«exports.b = 1\n¦»{end}\n");
+        assert_eq!(
+            Upgrade::npm("", &[("index.js", &code)]).breaking(),
+            ["x.b: name"]
+        );
+    }
+}
+
+#[test]
+fn a_literal_chooses_its_overload() {
+    let types = "export interface Options { where?: 1 }\n«export function find(id: string): void\n¦»export function find(options: Options): void\n";
+    Upgrade::npm("", &[("index.js", "exports.find = (a) => 1"), ("index.d.ts", types)]).judges(&[(
+        "a.ts",
+        "import { find } from 'x'\nfind({ where: 1 })\nfind('a') // BREAKS\nfind(either) // UNSURE\n",
+    )]);
+}
+
+#[test]
+fn a_package_of_declarations_is_imported_by_the_name_of_what_it_declares() {
+    let files = [
+        ("index.d.ts", "export const a: 1\n"),
+        ("v4.d.ts", "«export const b: 1\n¦»"),
+    ];
+    let upgrade = Upgrade::of("tgz", &files, |version, _, files| {
+        npm_tarball("@types/x", version, "", files)
+    });
+    upgrade.judges(&[(
+        "a.ts",
+        "import { a } from 'x'\nimport { b } from 'x/v4' // BREAKS\n",
+    )]);
 }

@@ -64,6 +64,7 @@ fn near_misses_break_nothing() {
     for code in [
         "#[non_exhaustive] pub enum A { B«¦, C» }",
         "pub struct A { b: u8«¦, c: u8» }",
+        "pub struct A { pub b: u8 } impl A { «¦pub fn b(&self) {}» }",
         "mod own { pub trait Seal {} } pub trait A: own::Seal { «¦fn b(&self);» }",
         "«pub struct A; impl Clone for A {}¦#[derive(Clone)] pub struct A;»",
         "pub type Int = i32; pub fn f(a: «i32¦Int», b: «i32¦core::ffi::c_int») {}",
@@ -134,4 +135,26 @@ fn a_feature_is_held_against_those_that_the_project_asks_for() {
     assert_eq!(impact("[\"all\"] }", ""), "none-found");
     assert_eq!(impact("[] }", "BREAKS"), "breaks");
     assert_eq!(impact("[\"net\", \"old\"] } # BREAKS", ""), "breaks");
+}
+
+#[test]
+fn globs_in_a_ring_bring_a_name_to_every_module() {
+    let root: String = (0..30)
+        .map(|it| format!("mod m{it};\npub use m{it}::*;\n"))
+        .collect();
+    let root = root + "pub use x::A;\n";
+    let names = Vec::from_iter((1..30).map(|it| format!("src/m{it}.rs")));
+    let mut project = Vec::from_iter(
+        names
+            .iter()
+            .map(|it| (it.as_str(), "use crate::*;\nfn f() { Vec::new(); }\n")),
+    );
+    project.extend([
+        ("src/lib.rs", root.as_str()),
+        (
+            "src/m0.rs",
+            "use crate::*;\nfn f() { A::gone() } // BREAKS\n",
+        ),
+    ]);
+    library("pub struct A; impl A { «pub fn gone() {}¦» }").judges(&project);
 }

@@ -33,7 +33,7 @@ fn only_what_the_project_reaches_is_left() {
         &[
             (
                 "index.js",
-                "const go = require('./b')\nexports.used = function () {\n  return go('«a¦wanted1»')\n}\nexports.other = function () {\n  return '«a¦noise»'\n}\n",
+                "exports.used = function () {\n  return require('./b')('«a¦wanted1»')\n}\nexports.other = function () {\n  return '«a¦noise»'\n}\n",
             ),
             (
                 "b.js",

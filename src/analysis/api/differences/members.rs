@@ -4,7 +4,7 @@ use super::{Differences, Effect};
 use crate::analysis::api::versions::Versions;
 use crate::base::side::{Pair, Side};
 use crate::code::Language;
-use crate::code::syntax::{DeclaredKind, Term, Type, Visible};
+use crate::code::syntax::{Declared, DeclaredKind, Term, Type, Visible};
 use crate::index::namespaces::{Item, ItemId, NameLookup, Namespaces};
 
 pub fn compare(versions: &Versions<'_>, ids: Pair<ItemId>, found: &mut Differences) {
@@ -47,7 +47,13 @@ pub fn compare(versions: &Versions<'_>, ids: Pair<ItemId>, found: &mut Differenc
         })
     {
         let noun = if is_enum { "variant" } else { "field" };
-        found.add(Effect::OnShapes, format!("new {noun} {}", added.join(", ")));
+        found.add(
+            Effect::OnShapes,
+            format!(
+                "new {noun} {}",
+                added.join(", ").replace(Declared::FIELD, "")
+            ),
+        );
     }
     if is_closed && items.new.has(&Term::NonExhaustive) {
         found.add(Effect::OnShapes, "is now non_exhaustive");

@@ -84,7 +84,7 @@ pub fn of_item(versions: &Versions<'_>, named: Pair<Named>) -> Differences {
 }
 
 /// A declaration for another platform is only held against one that stands in the same module.
-fn is_comparable(versions: &Versions<'_>, ids: Pair<ItemId>) -> bool {
+pub fn is_comparable(versions: &Versions<'_>, ids: Pair<ItemId>) -> bool {
     let paths = || Pair::from_fn(|side| versions.side(side).full_name(ids[side]));
     !versions.items(ids).old.has(&Term::OtherPlatform) || !paths().differs()
 }
@@ -104,6 +104,9 @@ fn of_kind(versions: &Versions<'_>, ids: Pair<ItemId>) -> Option<(Effect, String
             if new.signatures.is_empty() && (old.kind == Function || is_callable()) =>
         {
             (Effect::OnShapes, "is now a class, which needs `new`")
+        }
+        (Language::JavaScript, Function | Value | Class, DeclaredKind::Interface) => {
+            (Effect::OnSome, "is now only a type")
         }
         (Language::Rust, from, to)
             if from != to

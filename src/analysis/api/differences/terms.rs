@@ -230,6 +230,7 @@ fn of_implementation(
     let is_private = matches!(versions.side(Side::Old).class_of(ids.old, contract), Target::Inside(it) if !versions.is_exported(Side::Old, it));
     if let Some(name) = contract.name().filter(|it| *it != "Drop")
         && !(is_private
+            || new.has(&Term::OtherPlatform)
             || new.is_open
             || new.terms.iter().any(is_kept)
             || versions.side(Side::New).is_given_to_macro(&new.name))

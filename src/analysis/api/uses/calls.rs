@@ -30,6 +30,8 @@ pub struct Call<'c> {
 #[derive(Clone)]
 pub enum Given<'c> {
     Number,
+    Text,
+    Function,
     /// An object of the project, with its keys.
     Object(Vec<&'c str>),
     Other,
@@ -61,30 +63,53 @@ pub fn doubt(why: String) -> Fit {
 }
 
 impl Call<'_> {
-    /// Of overloads, the pair that fits best counts.
+    /// Which old overload was meant is not always known, so all that take the arguments must agree.
     pub fn judge(&self, signatures: Pair<&[Signature]>) -> Fit {
-        let olds: Vec<Binding<'_>> = signatures
-            .old
-            .iter()
-            .filter_map(|it| bind(&self.arguments, it).ok())
-            .collect();
-        let against = |new: &Signature| match (bind(&self.arguments, new), olds.is_empty()) {
-            (Ok(_), true) => FITS,
-            (Err(_), true) if signatures.old == signatures.new => FITS,
-            (Err(why), true) => doubt(format!("{why}; it did not seem to fit before either")),
-            (Err(why), false) if new.checking == Checking::Shapes && !self.is_checked => {
-                doubt(format!("by its types, {why}"))
-            }
-            (Err(why), false) => breaks(why),
-            (Ok(new), false) => olds
+        let olds = Vec::from_iter(
+            signatures
+                .old
                 .iter()
-                .map(|old| self.compare(Pair::new(old, &new)))
-                .min()
-                .unwrap_or(FITS),
+                .filter_map(|it| self.bind(Side::Old, it).ok()),
+        );
+        let news = Vec::from_iter(signatures.new.iter().map(|it| self.bind(Side::New, it)));
+        let is_advice = !self.is_checked
+            && signatures
+                .new
+                .iter()
+                .any(|it| it.checking == Checking::Shapes);
+        let against = |old: Option<&Binding<'_>>| {
+            let of_new = |new: &Result<Binding<'_>, String>| match (old, new) {
+                (None, Ok(_)) => FITS,
+                (None, Err(_)) if signatures.old == signatures.new => FITS,
+                (None, Err(why)) => doubt(format!("{why}; it did not seem to fit before either")),
+                (Some(_), Err(why)) if is_advice => doubt(format!("by its types, {why}")),
+                (Some(_), Err(why)) => breaks(why.clone()),
+                (Some(old), Ok(new)) => self.compare(Pair::new(old, new)),
+            };
+            news.iter().map(of_new).min().unwrap_or(FITS)
         };
-        let fit = signatures.new.iter().map(against).min().unwrap_or(FITS);
+        let mut fits = Vec::from_iter(olds.iter().map(|it| against(Some(it))));
+        fits.sort();
+        let is_agreed = fits.first().map(|it| it.outcome) == fits.last().map(|it| it.outcome);
+        let worst = fits.pop().unwrap_or_else(|| against(None));
+        let fit = if is_agreed { worst } else { doubt(worst.why) };
         self.unless_wrapped(fit)
-            .max(self.of_options(&olds, signatures.new))
+            .max(self.of_options(&olds, &Vec::from_iter(news.into_iter().flatten())))
+    }
+
+    fn bind<'s>(&self, side: Side, signature: &'s Signature) -> Result<Binding<'s>, String> {
+        let binding = bind(&self.arguments, signature)?;
+        let mut pairs = self
+            .given
+            .iter()
+            .zip(&binding.positional)
+            .filter(|_| signature.checking == Checking::Shapes);
+        match pairs.find_map(|(given, parameter)| {
+            parameter.filter(|it| self.rejects(side, &it.demand, given))
+        }) {
+            Some(parameter) => Err(format!("{} does not take such a value", parameter.name)),
+            None => Ok(binding),
+        }
     }
 
     /// A decorator that comes with the change is often there to take the old calls.
@@ -248,7 +273,9 @@ impl Call<'_> {
         let retyped = || format!("{} has another type", new.name);
         match (signatures.new.checking, &self.given[position]) {
             (Checking::Arguments, _) if has_moved => breaks(moved()),
-            (Checking::Shapes, Given::Object(_)) if !has_moved => FITS,
+            (Checking::Shapes, Given::Object(_) | Given::Text | Given::Number) if !has_moved => {
+                FITS
+            }
             (Checking::Shapes, _) if !self.versions.may_be_same(demands) => doubt(retyped()),
             (Checking::Names, given) if !self.versions.may_be_same(demands) => {
                 let plain = plain();

@@ -49,6 +49,10 @@ impl<'a> Importers<'a> {
                 .iter()
                 .filter_map(|it| Some((it.local_name.clone(), own.first()?.clone()))),
         );
+        names.extend(
+            own.iter()
+                .filter_map(|it| Some((described_package(it)?, it.clone()))),
+        );
         // The project then gets another copy. Cargo lets it name only what it declares.
         if needed == Needed::Indirectly && (language == Language::Rust || !declared.is_empty()) {
             names.clear();
@@ -132,10 +136,14 @@ impl<'a> Importers<'a> {
             let computed = references
                 .all()
                 .find(|(_, it)| matches!(it.step, Step::ComputedModule));
-            doubts.extend(computed.filter(|_| is_quoted()).map(|(_, it)| Doubt {
-                message: "the name of a module is made at run time".to_owned(),
-                at: Some(ProjectLine::at(file, it.offset)),
-            }));
+            doubts.extend(
+                computed
+                    .filter(|_| is_quoted() && !self.is_imported_by(references))
+                    .map(|(_, it)| Doubt {
+                        message: "the name of a module is made at run time".to_owned(),
+                        at: Some(ProjectLine::at(file, it.offset)),
+                    }),
+            );
         }
         doubts.extend(self.project.unread().iter().map(|path| Doubt {
             message: format!("{path} could not be read"),
@@ -143,4 +151,13 @@ impl<'a> Importers<'a> {
         }));
         doubts
     }
+}
+
+/// `@types/a__b` declares `@a/b`.
+fn described_package(name: &str) -> Option<String> {
+    let rest = name.strip_prefix("@types/")?;
+    Some(
+        rest.split_once("__")
+            .map_or(rest.to_owned(), |(scope, own)| format!("@{scope}/{own}")),
+    )
 }

@@ -48,6 +48,17 @@ impl<'a> Judges<'a> {
                 of_code
             }
             (Some(Outcome::Breaks), _) => of_types,
+            (Some(Outcome::CannotTell), None | Some(Outcome::CannotTell))
+                if !is_checked && self.is_type_only(site) =>
+            {
+                let outcome = Outcome::Breaks;
+                of_types
+                    .into_iter()
+                    .map(|it| Verdict { outcome, ..it })
+                    .collect()
+            }
+            // The new code may be wrapped past reading, where the new declarations have the name.
+            (None, Some(Outcome::CannotTell)) if self.is_declared_now(site) => Vec::new(),
             (Some(_), Some(Outcome::Breaks)) if is_checked && self.is_type_only(site) => of_code
                 .into_iter()
                 .map(|it| it.doubted("it is still a type"))
@@ -86,6 +97,12 @@ impl<'a> Judges<'a> {
             }
             _ => false,
         }
+    }
+
+    fn is_declared_now(&mut self, site: Site) -> bool {
+        let judge = self.declarations.as_mut();
+        judge.is_some_and(|it| matches!(it.sides.new.meaning(site), Meaning::Item(_)))
+            && !self.is_type_only(site)
     }
 
     fn is_type_only(&mut self, site: Site) -> bool {

@@ -18,7 +18,7 @@ use rayon::prelude::*;
 
 pub use importers::Importers;
 
-use self::judge::Judge;
+use self::judge::{Judge, is_rare};
 use self::layers::Judges;
 use self::meaning::{Evaluator, Site};
 use self::verdict::Verdict;
@@ -30,9 +30,6 @@ use crate::code::Language;
 use crate::code::syntax::{References, Step};
 use crate::index::namespaces::Layer;
 use crate::index::{FileId, Index, ProjectIndex};
-
-/// A member with a plain name this short, such as `get`, is only suspected in a file that leads to the package.
-const COMMON_NAME_BYTES: usize = 10;
 
 pub fn judge(importers: &Importers<'_>, versions: &Versions<'_>, listing: &mut Listing) {
     if !importers.has_any() {
@@ -87,10 +84,6 @@ pub fn judge(importers: &Importers<'_>, versions: &Versions<'_>, listing: &mut L
     for (at, name, verdict) in verdicts {
         recording::record(versions, listing, verdict, name, at);
     }
-}
-
-fn is_rare(name: &str) -> bool {
-    name.len() > COMMON_NAME_BYTES || !name.chars().all(char::is_lowercase)
 }
 
 /// The files that import the package, and all that import one of those.

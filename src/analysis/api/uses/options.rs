@@ -1,22 +1,57 @@
 //! Holds the keys of an object that is passed to a function against the type of its parameter.
 
-use super::binding::{Binding, bind};
+use super::binding::Binding;
 use super::calls::{Call, FITS, Fit, Given, breaks, doubt};
+use crate::analysis::api::versions::Written;
 use crate::base::side::Side;
-use crate::code::syntax::{Signature, Term, Type};
+use crate::code::syntax::{DeclaredKind, Term, Type};
 use crate::index::namespaces::{NameLookup, Target};
 
 impl Call<'_> {
-    /// `olds` are the old overloads that take the arguments.
-    pub(super) fn of_options(&self, olds: &[Binding<'_>], news: &[Signature]) -> Fit {
-        let news: Vec<Binding<'_>> = news
-            .iter()
-            .filter_map(|it| bind(&self.arguments, it).ok())
-            .collect();
+    /// True only if no choice of the type can be such a value.
+    pub(super) fn rejects(&self, side: Side, demand: &Type, given: &Given<'_>) -> bool {
+        let all = self.versions.side(side);
+        let (scope, plain) = self.versions.plain(
+            side,
+            Written {
+                scope: self.definitions[side],
+                of: demand,
+            },
+        );
+        let is_object = |choice: &Type| match all.class_of(scope, choice) {
+            Target::Inside(it) => {
+                all[it].value_types.is_empty()
+                    && !all[it].members.is_empty()
+                    && all[it].signatures.is_empty()
+                    && all[it].kind != DeclaredKind::Enum
+                    && !all[it].has(&Term::Union)
+                    && all.find(it, "length").meant().is_none()
+            }
+            _ => matches!(choice, Type::Keys(keys) if !keys.is_empty()),
+        };
+        let is_rejected = |choice: &Type| match (given, choice.name()) {
+            (Given::Other, _)
+            | (Given::Text, Some("string"))
+            | (Given::Number, Some("number"))
+            | (Given::Function, Some("Function")) => false,
+            (_, Some("string" | "number" | "boolean" | "void" | "Function" | "Array")) => true,
+            (Given::Object(_), _) => false,
+            _ => is_object(choice),
+        };
+        let written = if demand.name().is_some() && is_object(demand) {
+            demand
+        } else {
+            &plain
+        };
+        written.choices().into_iter().all(is_rejected)
+    }
+
+    /// `olds` and `news` are the overloads that take the arguments.
+    pub(super) fn of_options(&self, olds: &[Binding<'_>], news: &[Binding<'_>]) -> Fit {
         let mut fits = Vec::new();
         for (position, given) in self.given.iter().enumerate() {
             let Given::Object(keys) = given else { continue };
-            let [olds, news] = [olds, &news].map(|all| {
+            let [olds, news] = [olds, news].map(|all| {
                 Vec::from_iter(
                     all.iter()
                         .filter_map(|it| Some(&it.positional[position]?.demand)),
@@ -31,6 +66,10 @@ impl Call<'_> {
                         (Some(true), Some(false)) => breaks(format!("the option {key} is gone")),
                         (Some(true), None) if !news.contains(&&Type::Unknown) => {
                             doubt(format!("the option {key} is no longer declared"))
+                        }
+                        // The type checker has passed it so far.
+                        (None, Some(false)) if self.is_checked && !key.is_empty() => {
+                            breaks(format!("it takes no option {key}"))
                         }
                         _ => FITS,
                     },

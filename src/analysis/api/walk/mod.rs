@@ -167,7 +167,7 @@ impl Walk<'_> {
         let Some(before) = self.listed(Side::Old, visit, name) else {
             return;
         };
-        let path = [&visit.path, name].join(old.separator());
+        let path = old.joined(&visit.path, name);
         let is_inherited = old[visit.owners.old].kind != DeclaredKind::Module
             && !old[visit.owners.old].members.contains_key(name);
         let is_held =
@@ -239,6 +239,7 @@ impl Walk<'_> {
             !is_value || self.versions.side(Side::Old).language == Language::JavaScript;
         if has_members
             && !is_gone_here
+            && differences::is_comparable(self.versions, owners)
             && (items.old.kind != DeclaredKind::Function || !items.old.members.is_empty())
         {
             let cost = cost + usize::from(is_value && items.old.members.is_empty()) * DETOUR_COST;
@@ -258,12 +259,7 @@ impl Walk<'_> {
         if let Some(fresh) = self.listed(Side::New, visit, name).filter(|_| !was_there) {
             let change = differences::one_sided(self.versions, Side::New, fresh.item);
             let cost = visit.cost + usize::from(fresh.alias != fresh.item) * ALIAS_COST;
-            self.sight(
-                cost,
-                fresh.item,
-                [&visit.path, name].join(old.separator()),
-                change,
-            );
+            self.sight(cost, fresh.item, old.joined(&visit.path, name), change);
         }
     }
 

@@ -37,6 +37,17 @@ impl<'a> ExportReader<'_, 'a> {
                 module.members.insert(start, Declared::hint("default"));
             }
             Expression::CallExpression(call) if self.follow_helper(call, module).is_some() => {}
+            Expression::LogicalExpression(guarded) if let Some(inner) = self.inner() => {
+                inner.follow_common_js(&guarded.right, module, locals)
+            }
+            Expression::UnaryExpression(it) if let Some(inner) = self.inner() => {
+                inner.follow_common_js(&it.argument, module, locals)
+            }
+            Expression::CallExpression(call)
+                if let (Some(body), Some(inner)) = (wrapped_body(call), self.inner()) =>
+            {
+                inner.read_statements(body, false, module, locals);
+            }
             _ => self.note_unfollowed(action.span(), module, locals),
         }
     }
@@ -178,6 +189,27 @@ impl<'a> ExportReader<'_, 'a> {
         }
         Some(())
     }
+}
+
+/// The body of `(function () { … })()`, or of a UMD factory whose first parameter is `exports`.
+fn wrapped_body<'p, 'a>(call: &'p CallExpression<'a>) -> Option<&'p [Statement<'a>]> {
+    let body_of = |written: &'p Expression<'a>, first: Option<&str>| match written {
+        Expression::FunctionExpression(it) => {
+            let name = it.params.items.first().map(|it| {
+                it.pattern
+                    .get_identifier_name()
+                    .map_or("", |it| it.as_str())
+            });
+            it.body
+                .as_ref()
+                .filter(|_| name == first)
+                .map(|it| &it.statements[..])
+        }
+        _ => None,
+    };
+    let mut arguments = call.arguments.iter().filter_map(|it| it.as_expression());
+    let factory = arguments.find_map(|it| body_of(it, Some("exports")));
+    factory.or_else(|| body_of(&call.callee, None))
 }
 
 /// It joins the local of that name, if there is one, and says that it may have more members.

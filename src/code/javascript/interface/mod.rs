@@ -11,6 +11,8 @@ use oxc_ast::ast::{
 };
 use oxc_span::{GetSpan, Span};
 
+pub use values::is_interop_helper;
+
 use crate::base::ranges::widened;
 use crate::code::syntax::{Declared, DeclaredKind, Reference, Term, Visible};
 
@@ -80,6 +82,17 @@ impl<'a> ExportReader<'_, 'a> {
         let exports_all = is_ambient && !body.iter().any(is_explicit);
         let mut locals =
             Declared::new(Declared::LOCALS, DeclaredKind::Module, 0..0).seen(Visible::Inside);
+        self.read_statements(body, exports_all, module, &mut locals);
+        module.members.push(locals);
+    }
+
+    fn read_statements(
+        self,
+        body: &[Statement<'a>],
+        exports_all: bool,
+        module: &mut Declared,
+        locals: &mut Declared,
+    ) {
         for statement in body {
             match statement {
                 Statement::ImportDeclaration(import) => locals.members.extend(imported(import)),
@@ -96,21 +109,24 @@ impl<'a> ExportReader<'_, 'a> {
                         .extend(self.declarations(&export.declaration, export.span));
                 }
                 Statement::ExpressionStatement(alone) => {
-                    self.follow_common_js(&alone.expression, module, &mut locals);
+                    self.follow_common_js(&alone.expression, module, locals);
                 }
                 _ if let Some(declaration) = statement.as_declaration() => {
-                    self.follow_initial_values(declaration, module, &mut locals);
+                    self.follow_initial_values(declaration, module, locals);
                     let is_shared = exports_all
                         || matches!(declaration, Declaration::TSExternalModuleDeclaration(_));
-                    let owner = if is_shared { &mut *module } else { &mut locals };
+                    let owner = if is_shared {
+                        &mut *module
+                    } else {
+                        &mut *locals
+                    };
                     owner
                         .members
                         .extend(self.declarations(declaration, statement.span()));
                 }
-                _ => self.export(statement, module, &mut locals),
+                _ => self.export(statement, module, locals),
             }
         }
-        module.members.push(locals);
     }
 
     fn export(self, statement: &Statement<'a>, module: &mut Declared, locals: &mut Declared) {
@@ -149,20 +165,17 @@ impl<'a> ExportReader<'_, 'a> {
             Statement::TSExportAssignment(export) => {
                 self.export_whole(&export.expression, export.span, module, locals);
             }
-            // It may be the wrapper that exports everything.
-            Statement::IfStatement(branch) => {
-                self.note_unfollowed(branch.span, module, locals);
-                // Builds for development and for production are chosen so.
+            // Builds for development and for production are chosen so.
+            Statement::IfStatement(branch) if let Some(inner) = self.inner() => {
                 for block in [Some(&branch.consequent), branch.alternate.as_ref()]
                     .into_iter()
                     .flatten()
                 {
-                    if let Statement::BlockStatement(block) = block
-                        && let [Statement::ExpressionStatement(alone)] = &block.body[..]
-                    {
-                        self.follow_common_js(&alone.expression, module, locals);
-                    }
+                    inner.read_statements(std::slice::from_ref(block), false, module, locals);
                 }
+            }
+            Statement::BlockStatement(block) if let Some(inner) = self.inner() => {
+                inner.read_statements(&block.body, false, module, locals)
             }
             _ => self.note_unfollowed(statement.span(), module, locals),
         }

@@ -2,7 +2,8 @@
 
 use oxc_ast::ast::{
     FormalParameter, FormalParameters, TSLiteral, TSMethodSignatureKind, TSSignature, TSType,
-    TSTypeAnnotation, TSTypeName, TSTypeParameterDeclaration, TSTypeParameterInstantiation,
+    TSTypeAnnotation, TSTypeName, TSTypeParameter, TSTypeParameterDeclaration,
+    TSTypeParameterInstantiation,
 };
 use oxc_span::{GetSpan, Span};
 
@@ -147,11 +148,10 @@ impl<'a> ExportReader<'_, 'a> {
     fn signature(self, callable: Callable<'_, 'a>) -> Signature {
         let text = |span: Span| one_line(span.source_text(self.program.source_text));
         let is_typed = self.program.source_type.is_typescript();
-        let generics = callable.generics.iter().flat_map(|it| &it.params);
-        let generics: Vec<&str> = generics.map(|it| it.name.name.as_str()).collect();
+        let generics = callable.generics.map_or(&[][..], |it| &it.params);
         let type_of = |written: Option<&TSTypeAnnotation<'a>>| {
             written.map_or(Type::Unknown, |it| {
-                type_of(&it.type_annotation, &generics, Type::MOST_LEVELS)
+                type_of(&it.type_annotation, generics, Type::MOST_LEVELS)
             })
         };
         let parameter = |written: &FormalParameter<'a>| {
@@ -216,7 +216,7 @@ pub fn words<'a>(mut name: &TSTypeName<'a>) -> Vec<&'a str> {
     words
 }
 
-fn type_of(written: &TSType<'_>, generics: &[&str], levels: usize) -> Type {
+fn type_of(written: &TSType<'_>, generics: &[TSTypeParameter<'_>], levels: usize) -> Type {
     let Some(levels) = levels.checked_sub(1) else {
         return Type::Unknown;
     };
@@ -263,7 +263,7 @@ fn type_of(written: &TSType<'_>, generics: &[&str], levels: usize) -> Type {
 pub fn reference(
     name: &TSTypeName<'_>,
     given: Option<&TSTypeParameterInstantiation<'_>>,
-    generics: &[&str],
+    generics: &[TSTypeParameter<'_>],
     levels: usize,
 ) -> Type {
     let written = given.map_or(&[][..], |it| &it.params);
@@ -276,7 +276,14 @@ pub fn reference(
                 is_rest: name == "Omit",
             }
         }
-        ([name], _) if generics.contains(name) || OTHER_MEMBERS.contains(name) => Type::Unknown,
+        // A generic type has at least the members of its bound.
+        ([name], _) if let Some(generic) = generics.iter().find(|it| it.name.name == *name) => {
+            generic
+                .constraint
+                .as_ref()
+                .map_or(Type::Unknown, |it| type_of(it, generics, levels))
+        }
+        ([name], _) if OTHER_MEMBERS.contains(name) => Type::Unknown,
         ([name], _) if SAME_MEMBERS.contains(name) => arguments.next().unwrap_or_default(),
         (path, _) => Type::Named {
             path: path.iter().map(|&it| it.to_owned()).collect(),

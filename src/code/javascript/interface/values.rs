@@ -201,20 +201,25 @@ pub fn reference(value: &Expression<'_>) -> Option<Reference> {
         {
             Some(Reference::imported(module, Some(&member.property.name)))
         }
-        // Compilers wrap a `require` for the sake of its default export.
-        Expression::CallExpression(call)
-            if let Some(helper) = dotted(&call.callee).and_then(|mut it| it.pop())
-                && matches!(
-                    helper.trim_start_matches('_'),
-                    "importDefault"
-                        | "importStar"
-                        | "interopRequireDefault"
-                        | "interopRequireWildcard"
-                ) =>
-        {
+        Expression::CallExpression(call) if is_interop_helper(&call.callee) => {
             reference(call.arguments.first()?.as_expression()?)
         }
         _ if let Some(module) = required(value) => Some(Reference::imported(module, None)),
         _ => dotted(value).map(Reference::local),
     }
+}
+
+/// Compilers wrap a `require` in one, to give CommonJS a default export.
+pub fn is_interop_helper(callee: &Expression<'_>) -> bool {
+    let name = dotted(callee)
+        .and_then(|mut it| it.pop())
+        .unwrap_or_default();
+    let helpers = [
+        "importDefault",
+        "importStar",
+        "interopRequireDefault",
+        "interopRequireWildcard",
+        "toESM",
+    ];
+    helpers.contains(&name.trim_start_matches('_'))
 }

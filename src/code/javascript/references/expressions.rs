@@ -10,7 +10,11 @@ use oxc_semantic::ScopeFlags;
 use oxc_span::{GetSpan, Span};
 
 use super::Reader;
+use crate::code::javascript::interface::is_interop_helper;
 use crate::code::syntax::{Arguments, Declared, Literal, Loader, MentionId, Step};
+
+/// They take the name of a module, which must exist.
+const MODULE_NAMERS: [[&str; 2]; 3] = [["require", "resolve"], ["jest", "mock"], ["vi", "mock"]];
 
 impl<'a> Reader<'_> {
     pub(super) fn value(&mut self, expression: &Expression<'a>) -> MentionId {
@@ -49,6 +53,15 @@ impl<'a> Reader<'_> {
                 self.value(&cast.expression),
             ]),
             Expression::TSNonNullExpression(it) => return self.value(&it.expression),
+            // Compilers write a call of an import as `(0, a.b)()`.
+            Expression::SequenceExpression(all) => {
+                return all
+                    .expressions
+                    .iter()
+                    .fold(MentionId::UNKNOWN, |_, it| self.value(it));
+            }
+            Expression::StringLiteral(_) => Step::Literal(Literal::Text),
+            Expression::NumericLiteral(_) => Step::Literal(Literal::Number),
             Expression::LogicalExpression(it) => {
                 Step::Variable(vec![self.value(&it.left), self.value(&it.right)])
             }
@@ -108,6 +121,19 @@ impl<'a> Reader<'_> {
             (None, Some(computed)) if call.callee.is_specific_id("require") => {
                 let step = self.computed_module(computed);
                 self.out.add(step, call.span.start as usize)
+            }
+            (None, Some(Expression::StringLiteral(specifier)))
+                if MODULE_NAMERS
+                    .iter()
+                    .any(|[object, name]| call.callee.is_specific_member_access(object, name)) =>
+            {
+                self.module(specifier, Loader::Import);
+                self.invoke(&call.callee, &call.arguments, false)
+            }
+            (None, Some(module)) if is_interop_helper(&call.callee) => {
+                let module = self.value(module);
+                self.out
+                    .add(Step::WithDefault(module), call.span.start as usize)
             }
             _ => self.invoke(&call.callee, &call.arguments, false),
         }

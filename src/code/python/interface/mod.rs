@@ -7,7 +7,9 @@ mod lazy;
 mod listed;
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use regex::bytes::Regex;
 use ruff_python_ast::{
     Alias, Expr, ModModule, Stmt, StmtClassDef, StmtFunctionDef, StmtIf, StmtImportFrom,
 };
@@ -21,12 +23,18 @@ use self::annotations::{type_of, type_of_value};
 use self::functions::named;
 use self::listed::Listed;
 use crate::base::path::EntryPath;
+use crate::base::text::pattern;
 use crate::code::syntax::{Declared, DeclaredKind, Reference, Type, Visible};
 
 /// Of blocks and classes. No written module has more.
 const MOST_LEVELS: usize = 40;
 /// What these return is a tool of the module, and no part of what it offers.
 const TOOLS: [&str; 4] = ["TypeVar", "ParamSpec", "TypeVarTuple", "getLogger"];
+
+/// `globals()[name] = …`, `setattr(module, …)` and their like.
+static MAKES_NAMES: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(globals|locals|vars)\(\)(\[.*\] *=[^=]|\.update|\.setdefault|\s*[,)\n])|setattr\(")
+});
 
 pub fn of(module: &Parsed<ModModule>, text: &str, path: &EntryPath) -> Declared {
     let mut reader = BodyReader {
@@ -124,13 +132,10 @@ impl BodyReader<'_> {
                 self.for_type_checkers(branch, owner);
             }
             _ => {
-                // `globals()[name] = …`, `setattr(module, …)`
                 let written = &self.text[statement.range()];
                 owner.is_open |= self.depth == 1
                     && !matches!(statement, Stmt::Expr(alone) if alone.value.is_string_literal_expr())
-                    && ["globals()", "locals()", "setattr("]
-                        .iter()
-                        .any(|sign| written.contains(sign));
+                    && MAKES_NAMES.is_match(written.as_bytes());
                 self.read_branches(statement, owner);
             }
         }
@@ -251,6 +256,12 @@ fn assign(
         .and_then(|value| dotted(&value.as_call_expr()?.func))
         .and_then(|mut path| path.pop());
     for name in targets.iter().filter_map(Expr::as_name_expr) {
+        // `a = decorate(a)` is what a decorator does.
+        if value.is_some_and(|it| is_wrapping(it, &name.id))
+            && owner.members.iter().any(|it| it.name == name.id)
+        {
+            continue;
+        }
         let mut declared = named(&name.id, DeclaredKind::Value, bytes.clone());
         if target.is_name_expr() {
             declared.value_type = value_type.clone();
@@ -265,6 +276,14 @@ fn assign(
         owner.is_open |= name.id == "__getattr__";
         owner.members.push(declared);
     }
+}
+
+fn is_wrapping(value: &Expr, name: &str) -> bool {
+    let first_arguments =
+        std::iter::successors(Some(value), |it| it.as_call_expr()?.arguments.args.first());
+    first_arguments
+        .skip(1)
+        .any(|it| it.as_name_expr().is_some_and(|it| it.id == name))
 }
 
 /// Those that run in the scope of the statement itself.

@@ -53,6 +53,23 @@ impl Attributes {
         Some(values.next()?.trim_matches('"'))
     }
 
+    /// Of an `extern` block, on which the language knows only a few.
+    pub fn has_macro(&self) -> bool {
+        let known = [
+            "cfg",
+            "cfg_attr",
+            "link",
+            "doc",
+            "allow",
+            "warn",
+            "deny",
+            "expect",
+            "deprecated",
+        ];
+        let mut names = self.0.iter().filter_map(|it| it.split(['(', '=']).next());
+        names.any(|it| !known.contains(&it))
+    }
+
     pub fn is_for_tests(&self) -> bool {
         self.has("test") || self.listed("cfg").any(|it| it == "test")
     }

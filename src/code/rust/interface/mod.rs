@@ -87,15 +87,20 @@ impl ItemReader {
             .extern_item_list()
             .into_iter()
             .flat_map(|it| it.syntax().children());
+        let is_rewritten = Attributes::of(block.syntax()).has_macro();
         let declare = |item: Item| {
-            let is_safe = item
-                .syntax()
-                .children_with_tokens()
-                .any(|it| it.kind() == T![safe]);
-            under(
-                Vec::from_iter((!is_safe).then_some(Term::Unsafe)).as_slice(),
+            let is_safe = is_rewritten
+                || item
+                    .syntax()
+                    .children_with_tokens()
+                    .any(|it| it.kind() == T![safe]);
+            let declared = under(
+                Some(Term::Unsafe).filter(|_| !is_safe).as_slice(),
                 self.item(&item),
-            )
+            );
+            declared
+                .into_iter()
+                .map(move |it| if is_rewritten { as_bound(it) } else { it })
         };
         items.filter_map(Item::cast).flat_map(declare).collect()
     }
@@ -210,6 +215,34 @@ impl ItemReader {
             .filter(|declared| declared.name != "_")
             .collect()
     }
+}
+
+/// A macro that binds another language makes a method of a function that takes `this`. What it makes of another
+/// function is not known.
+fn as_bound(mut declared: Declared) -> Declared {
+    let Some(signature) = declared.signatures.first_mut() else {
+        return Declared {
+            is_open: true,
+            ..declared
+        };
+    };
+    let object = signature.parameters.first().filter(|it| it.name == "this");
+    let Some(Type::Named { arguments, .. }) = object.map(|it| it.demand.clone()) else {
+        return Declared::hint(&declared.name);
+    };
+    let [Type::Named { path, .. }] = &arguments[..] else {
+        return Declared::hint(&declared.name);
+    };
+    signature.parameters.remove(0);
+    declared.terms.push(Term::Receiver("&self".to_owned()));
+    let mut block = Declared::new(
+        &path.concat(),
+        DeclaredKind::Implementation,
+        declared.bytes.clone(),
+    );
+    block.target = Some(Reference::local(path));
+    block.members.push(declared);
+    block
 }
 
 fn complete_function(declared: &mut Declared, function: &ast::Fn) {

@@ -38,6 +38,7 @@ impl ItemReader {
             let mut member = self
                 .named(&field)
                 .unwrap_or_else(|| self.called(&position.to_string(), &field));
+            member.name = Declared::field_name(&member.name);
             member.value_type = types.read(field.children().find_map(ast::Type::cast));
             if declared.kind == DeclaredKind::Variant {
                 member.visible = Attributes::of(&field).visible();

@@ -4,7 +4,7 @@ use ra_ap_syntax::ast::{self, Expr, HasArgList};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode};
 
 use super::Reader;
-use crate::code::syntax::{Arguments, Literal, MentionId, Step};
+use crate::code::syntax::{Arguments, Declared, Literal, MentionId, Step};
 
 const UNWRAPPERS: [&str; 5] = [
     "unwrap",
@@ -34,7 +34,7 @@ impl Reader {
             }),
             Expr::FieldExpr(it) => {
                 let object = self.value(it.expr());
-                return self.member(object, it.name_ref());
+                return self.member(object, it.name_ref(), |name| Declared::field_name(name));
             }
             Expr::CallExpr(it) => Step::Call {
                 callee: self.value(it.expr()),
@@ -85,11 +85,16 @@ impl Reader {
         declared.map_or(value, |it| self.of_type(Some(it)))
     }
 
-    fn member(&mut self, object: MentionId, name: Option<ast::NameRef>) -> MentionId {
+    fn member(
+        &mut self,
+        object: MentionId,
+        name: Option<ast::NameRef>,
+        key: fn(&str) -> String,
+    ) -> MentionId {
         name.map_or(MentionId::UNKNOWN, |it| {
             self.out.member(
                 object,
-                it.text().trim_start_matches("r#"),
+                &key(it.text().trim_start_matches("r#")),
                 self.offset(it.syntax()),
             )
         })
@@ -112,7 +117,7 @@ impl Reader {
         if UNWRAPPERS.contains(&name.text()) {
             return self.out.add(Step::Unwrapped(object), offset);
         }
-        let callee = self.member(object, Some(name));
+        let callee = self.member(object, Some(name), str::to_owned);
         self.out.add(Step::Call { callee, arguments }, offset)
     }
 
@@ -149,7 +154,7 @@ impl Reader {
         let mut names = Vec::new();
         for field in list.iter().flat_map(ast::RecordExprFieldList::fields) {
             self.value(field.expr());
-            names.extend(field.field_name().map(|it| it.to_string()));
+            names.extend(field.field_name().map(Declared::field_name));
         }
         self.value(list.as_ref().and_then(ast::RecordExprFieldList::spread));
         let is_complete = list.is_some_and(|it| it.dotdot_token().is_none());

@@ -13,7 +13,7 @@ use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode};
 use super::interface::TypeReader;
 use super::specifier::IN_MODULE;
 use super::uses::leaves;
-use crate::code::syntax::{Loader, MentionId, References, Step};
+use crate::code::syntax::{Declared, Loader, MentionId, References, Step};
 
 pub fn of(tree: &SyntaxNode) -> References {
     let mut reader = Reader::default();
@@ -199,7 +199,7 @@ impl Reader {
             let value = self.of_type(field.children().find_map(ast::Type::cast));
             self.out.define(
                 own,
-                &name.map_or(position.to_string(), |it| it.to_string()),
+                &name.map_or(Declared::field_name(position), Declared::field_name),
                 value,
             );
         }

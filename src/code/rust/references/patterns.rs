@@ -4,7 +4,7 @@ use ra_ap_syntax::AstNode;
 use ra_ap_syntax::ast::{self, HasName, Pat};
 
 use super::{PathUse, Reader};
-use crate::code::syntax::{MentionId, Step};
+use crate::code::syntax::{Declared, MentionId, Step};
 
 impl Reader {
     pub(super) fn choose(&mut self, choice: &ast::MatchExpr) -> MentionId {
@@ -75,7 +75,7 @@ impl Reader {
         let mut is_complete = true;
         for field in tuple.fields() {
             is_complete &= !matches!(field, Pat::RestPat(_));
-            names.extend(is_complete.then(|| names.len().to_string()));
+            names.extend(is_complete.then(|| Declared::field_name(names.len())));
             self.pattern(Some(field), inner);
         }
         self.out.add(
@@ -94,7 +94,7 @@ impl Reader {
         let list = record.record_pat_field_list();
         let mut names = Vec::new();
         for field in list.iter().flat_map(ast::RecordPatFieldList::fields) {
-            names.extend(field.field_name().map(|it| it.to_string()));
+            names.extend(field.field_name().map(Declared::field_name));
             self.pattern(field.pat(), MentionId::UNKNOWN);
         }
         let is_complete = list.is_some_and(|it| it.rest_pat().is_none());

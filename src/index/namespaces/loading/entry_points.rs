@@ -95,6 +95,10 @@ impl<'a> EntryPoints<'a> {
         self.at(&target, layer).or_else(stated)
     }
 
+    pub fn module_build(self) -> Option<FileId> {
+        self.at(&format!("./{}", self.json["module"].as_str()?), Layer::Code)
+    }
+
     fn types_version(self, subpath: &str) -> Option<FileId> {
         let fits = |range: &str| {
             nodejs_semver::Range::parse(range).is_ok_and(|it| it.satisfies(&TYPESCRIPT.into()))

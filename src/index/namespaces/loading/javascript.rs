@@ -29,15 +29,8 @@ pub fn load<'a>(index: Index<'a>, wanted: &Wanted<'_>) -> Namespaces<'a> {
     for subpath in points.subpaths() {
         loader.add_entry(&subpath, true);
     }
-    while !loader.waiting.is_empty() {
-        let files = std::mem::take(&mut loader.waiting).into_par_iter();
-        let parsed: Vec<_> = files
-            .map(|it| (it, ParsedFile::of(index, it, Language::JavaScript)))
-            .collect();
-        for (file, parsed) in parsed {
-            loader.fill_module(file, parsed.as_ref());
-        }
-    }
+    loader.fill_waiting();
+    loader.add_module_build();
     let all = &loader.all;
     let is_dark = |&id: &ItemId| all[id].is_open && all.public_names(id).len() <= 1;
     let caveat = if all
@@ -66,6 +59,36 @@ struct ScriptLoader<'a, 'w> {
 }
 
 impl<'a> ScriptLoader<'a, '_> {
+    fn fill_waiting(&mut self) {
+        let index = self.index;
+        while !self.waiting.is_empty() {
+            let files = std::mem::take(&mut self.waiting).into_par_iter();
+            let parsed: Vec<_> = files
+                .map(|it| (it, ParsedFile::of(index, it, Language::JavaScript)))
+                .collect();
+            for (file, parsed) in parsed {
+                self.fill_module(file, parsed.as_ref());
+            }
+        }
+    }
+
+    /// If nothing is seen of the main file, the build for bundlers has the same names.
+    fn add_module_build(&mut self) {
+        let main = self
+            .points
+            .file("", Layer::Code, Loader::Require)
+            .map(|it| self.module(it));
+        let is_dark =
+            |&it: &ItemId| self.all.public_names(it).is_empty() && self.all.is_uncertain(it);
+        let Some((main, build)) = main.filter(is_dark).zip(self.points.module_build()) else {
+            return;
+        };
+        let route = Route::new(Start::Module(self.module(build)), &[]);
+        self.fill_waiting();
+        self.all[main].bases.push(route);
+        self.all.memo.inheritances.take();
+    }
+
     fn add_entry(&mut self, subpath: &str, is_public: bool) {
         let mut entry = Entry {
             is_public,

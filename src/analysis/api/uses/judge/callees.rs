@@ -1,6 +1,6 @@
 //! Finds what a call is of in both versions, and whether that can still be called.
 
-use super::{Judge, on_unknown_object};
+use super::{Judge, is_rare, on_unknown_object};
 use crate::analysis::api::change::Outcome;
 use crate::analysis::api::differences::Named;
 use crate::analysis::api::uses::binding::bind;
@@ -10,7 +10,7 @@ use crate::analysis::api::uses::verdict::{Subject, Verdict};
 use crate::analysis::api::walk::Namesake;
 use crate::base::side::Pair;
 use crate::code::Language;
-use crate::code::syntax::{Arguments, DeclaredKind, Signature, Step, Term};
+use crate::code::syntax::{Arguments, DeclaredKind, Literal, Signature, Step, Term};
 use crate::index::namespaces::Calling;
 
 impl<'a> Judge<'a> {
@@ -26,6 +26,19 @@ impl<'a> Judge<'a> {
                 let ids = Pair::new(old, new);
                 let callings =
                     Pair::from_fn(|side| self.versions.side(side).calling_of_object(ids[side]));
+                if matches!(
+                    callings,
+                    Pair {
+                        old: Calling::Known { .. },
+                        new: Calling::Impossible
+                    }
+                ) {
+                    return Some(Verdict::new(
+                        Outcome::Breaks,
+                        Subject::Kept(ids.map(Named::plainly)),
+                        "it can no longer be called",
+                    ));
+                }
                 self.of_signatures(
                     callee,
                     ids.map(Named::plainly),
@@ -34,13 +47,54 @@ impl<'a> Judge<'a> {
                 )
             }
             (Meaning::Unknown, _)
-                if let Some(Step::Member { name, .. }) =
-                    self.sides.old.mention(callee).map(|it| &it.step) =>
+                if let Some(Step::Member { name, object }) =
+                    self.sides.old.mention(callee).map(|it| &it.step)
+                    && (is_rare(name)
+                        || self.sides.old.meaning(callee.beside(*object)) == Meaning::Opaque) =>
             {
                 self.of_namesake_call(callee, name, arguments)
             }
             _ => None,
         }
+    }
+
+    /// What it is given to will call it, in a way that is not seen.
+    pub(super) fn of_passed(&mut self, value: Site, taker: Site) -> Option<Verdict> {
+        let Pair {
+            old: Meaning::Item(old),
+            new: Meaning::Item(new),
+        } = self.meanings(value)
+        else {
+            return None;
+        };
+        let ids = Pair::new(
+            self.sides.old.all.called(old.named.item),
+            self.sides.new.all.called(new.named.item),
+        );
+        let kind = self.sides.old.all[ids.old].kind;
+        if kind == DeclaredKind::Module {
+            return self.of_escape(value, "is passed on as a whole");
+        }
+        if kind == DeclaredKind::Function
+            && matches!(self.sides.new.all.calling(ids.new), Calling::Impossible)
+        {
+            return Some(Verdict::new(
+                Outcome::Breaks,
+                Subject::Removed(ids.old),
+                "it is passed on, and is no longer a function",
+            ));
+        }
+        let is_taken_by_package = !self.sides.old.meaning(taker).is_unknown();
+        let is_changed = kind == DeclaredKind::Function
+            && !is_taken_by_package
+            && self.listing.is_breaking(ids.old);
+        is_changed.then(|| {
+            Verdict::new(
+                Outcome::CannotTell,
+                Subject::Kept(ids.map(Named::plainly)),
+                "it is passed on, to be called elsewhere",
+            )
+        })
     }
 
     /// It is only doubted if it fitted one of the methods of that name, and that one has changed.
@@ -157,15 +211,20 @@ impl<'a> Judge<'a> {
         arguments: &Arguments,
     ) -> Option<Verdict> {
         let name = self.sides.old.all.full_name(named.old.item);
+        let items = self.versions.items(named.map(|it| it.item));
+        let is_script = self.sides.old.all.language == Language::JavaScript;
         match (signatures.old, signatures.new) {
-            (Some(_), _) if self.sides.old.all.language != Language::JavaScript => Some(
-                Verdict::unseen(format!("the new signature of {name} was not seen")),
-            ),
+            (Some(_), _) if !is_script || items.new.is_untyped() => {
+                Some(Verdict::unseen(format!("the new signature of {name}")))
+            }
+            (None, None) if !is_script && items.new.is_opaque() => {
+                Some(Verdict::unseen(format!("the signature of {name}")))
+            }
             (_, Some(all)) => {
                 let failures: Option<Vec<String>> =
                     all.iter().map(|it| bind(arguments, it).err()).collect();
                 Some(Verdict::unseen(format!(
-                    "the old signature of {name} was not seen, and now {}",
+                    "the old signature of {name}; now {}",
                     failures?.pop()?
                 )))
             }
@@ -176,7 +235,14 @@ impl<'a> Judge<'a> {
     fn given(&mut self, argument: Site) -> Given<'a> {
         let meaning = self.sides.old.meaning(argument);
         match self.sides.old.whole(meaning) {
-            Meaning::Number => Given::Number,
+            Meaning::Literal(Literal::Number) => Given::Number,
+            Meaning::Literal(Literal::Text) => Given::Text,
+            Meaning::Own(site)
+                if let Some(Step::Function { .. }) =
+                    self.sides.old.mention(site).map(|it| &it.step) =>
+            {
+                Given::Function
+            }
             Meaning::Own(site)
                 if let Some(Step::Object(members)) =
                     self.sides.old.mention(site).map(|it| &it.step) =>

@@ -13,7 +13,7 @@ use crate::base::side::{Pair, Side};
 use crate::code::Language;
 use crate::code::syntax::{DeclaredKind, Loader, MentionId, Step, Term, Visible};
 use crate::ecosystem::lowest_version;
-use crate::index::namespaces::{ItemId, Layer};
+use crate::index::namespaces::{ItemId, Layer, NameLookup};
 
 /// From this version on, Node can require an ES module.
 const NODE_WITH_REQUIRE: [u64; 2] = [22, 12];
@@ -47,7 +47,7 @@ impl<'a> Judge<'a> {
                 let escapes = arguments
                     .positional
                     .iter()
-                    .filter_map(|&it| self.of_escape(site.beside(it), "is passed on as a whole"));
+                    .filter_map(|&it| self.of_passed(site.beside(it), site.beside(*callee)));
                 let mut verdicts: Vec<Verdict> = escapes.collect();
                 verdicts.extend(self.of_call(site.beside(*callee), arguments));
                 return verdicts;
@@ -58,6 +58,7 @@ impl<'a> Judge<'a> {
                 names,
                 is_complete,
             } => return self.of_fields(site.beside(*of), names, *is_complete),
+            Step::Instance(class) => self.of_type(site.beside(*class)),
             Step::Match(variants) => self.of_match(site, variants),
             _ => None,
         };
@@ -72,7 +73,6 @@ impl<'a> Judge<'a> {
         let own = self.sides.new.importers.own_specifier(specifier)?;
         let new = match meanings.new {
             Meaning::Item(new) => Some(new.named.item),
-            Meaning::Foreign => return None,
             _ => None,
         };
         let is_required = loader == Loader::Require
@@ -118,8 +118,13 @@ impl<'a> Judge<'a> {
                 is_kept.then(|| Verdict::new(Outcome::Breaks, Subject::Removed(old.named.item), ""))
             }
             Meaning::Item(_)
-                if matches!(objects.new, Meaning::Absent { .. })
-                    || (objects.new == Meaning::Foreign && objects.old != Meaning::Foreign) =>
+                if matches!(
+                    objects.new,
+                    Meaning::Absent {
+                        is_certain: true,
+                        ..
+                    }
+                ) || (objects.new == Meaning::Foreign && objects.old != Meaning::Foreign) =>
             {
                 None
             }
@@ -171,7 +176,7 @@ impl<'a> Judge<'a> {
                 && self.sides.old.all.language != Language::Rust =>
             {
                 Some(Verdict::unseen(format!(
-                    "{name} is read of something whose type the package does not declare"
+                    "what .{name} is, since the package does not declare the type that has it"
                 )))
             }
             None => None,
@@ -195,6 +200,36 @@ impl<'a> Judge<'a> {
                 Subject::Removed(old.named.item),
                 "",
             )),
+            // A macro is not made by another.
+            (
+                Meaning::Item(old),
+                Meaning::Absent {
+                    owner: Some(owner), ..
+                },
+            ) if self.is_lost_macro(old, owner) => Some(Verdict::new(
+                Outcome::Breaks,
+                Subject::Removed(old.named.item),
+                "",
+            )),
+            (
+                Meaning::Absent {
+                    owner: Some(old),
+                    is_certain: false,
+                },
+                Meaning::Absent {
+                    owner: Some(new), ..
+                },
+            ) if all[old].kind.is_type()
+                && all.is_given_to_macro(name)
+                && !self.sides.new.all.is_given_to_macro(name) =>
+            {
+                let owners = Pair::new(old, new).map(Named::plainly);
+                Some(Verdict::new(
+                    Outcome::Breaks,
+                    Subject::Kept(owners),
+                    format!("no macro is given {name} any more"),
+                ))
+            }
             (Meaning::Item(old), _) => Some(Verdict::new(
                 Outcome::CannotTell,
                 Subject::Undeclared(old.named.item),
@@ -213,8 +248,9 @@ impl<'a> Judge<'a> {
                     .filter(|it| !name.starts_with(it.as_str()));
                 is_unseen.then(|| {
                     Verdict::unseen(format!(
-                        "{}{name} was not seen in either version",
-                        outer.unwrap_or_default()
+                        "{}{}, in either version",
+                        outer.unwrap_or_default(),
+                        name.trim_start_matches('.')
                     ))
                 })
             }
@@ -223,11 +259,14 @@ impl<'a> Judge<'a> {
                     is_certain: false, ..
                 },
                 Meaning::Item(_),
-            ) => Some(Verdict::unseen(format!(
-                "{name} was not seen in the old version"
-            ))),
+            ) => Some(Verdict::unseen(format!("{name}, in the old version"))),
             _ => None,
         }
+    }
+
+    fn is_lost_macro(&self, old: Reached, owner: ItemId) -> bool {
+        let name = &self.sides.old.all[old.named.item].name;
+        name.ends_with('!') && self.sides.new.all.find(owner, name) == NameLookup::Missing
     }
 
     /// A method of another crate's trait is there for as long as the type implements that trait.
@@ -320,4 +359,10 @@ fn on_unknown_object(verdict: Verdict) -> Verdict {
         is_certain: false,
         ..verdict
     }
+}
+
+/// A member with a plain, short name such as `get` is found on all kinds of object.
+pub fn is_rare(name: &str) -> bool {
+    const COMMON_NAME_BYTES: usize = 10;
+    name.len() > COMMON_NAME_BYTES || !name.chars().all(char::is_lowercase)
 }

@@ -23,6 +23,24 @@ impl<'a> Judge<'a> {
         self.meanings(site).map(item).both()
     }
 
+    /// A Rust trait cannot stand where a type did.
+    pub(super) fn of_type(&mut self, class: Site) -> Option<Verdict> {
+        let named = self.items(class)?;
+        let is_trait = self
+            .versions
+            .items(named.map(|it| it.item))
+            .map(|it| it.kind == DeclaredKind::Interface);
+        let is_broken =
+            self.sides.old.all.language == Language::Rust && is_trait == Pair::new(false, true);
+        is_broken.then(|| {
+            Verdict::new(
+                Outcome::Breaks,
+                Subject::Kept(named),
+                "it is used as a type",
+            )
+        })
+    }
+
     pub(super) fn of_subclass(
         &mut self,
         class: Site,
@@ -198,7 +216,7 @@ impl<'a> Judge<'a> {
                 let why = if field.visible == Visible::Inside {
                     "it now has a private field".to_owned()
                 } else {
-                    format!("it lacks {}", field.name)
+                    format!("it lacks {}", field.name.trim_start_matches('.'))
                 };
                 verdicts.push(Verdict::new(Outcome::Breaks, Subject::Kept(named), why));
             }

@@ -1,6 +1,6 @@
 //! What a member of the package's modules, classes and objects is.
 
-use super::{Evaluator, Meaning, Reached, Site};
+use super::{Evaluator, Meaning, Owner, Reached, Site};
 use crate::analysis::api::differences::Named;
 use crate::code::Language;
 use crate::code::syntax::{DeclaredKind, Step};
@@ -96,17 +96,20 @@ impl<'a> Evaluator<'a> {
                 }
             }
             Meaning::Instance(class) => self.member_of_item(class, name, true),
-            Meaning::OwnModule(file) => self.export(file, name),
+            Meaning::OwnModule(file) => self.member_of_own(Owner::Module(file), name),
             Meaning::Own(site) | Meaning::OwnInstance(site) => {
                 let own = self.own_member(site, name);
                 own.unwrap_or_else(|| {
-                    self.inherited(site, name, object == Meaning::OwnInstance(site))
+                    self.member_of_own(
+                        Owner::BasesOf(site, object == Meaning::OwnInstance(site)),
+                        name,
+                    )
                 })
             }
-            Meaning::OwnSuper(site) => self.inherited(site, name, true),
+            Meaning::OwnSuper(site) => self.member_of_own(Owner::BasesOf(site, true), name),
             Meaning::Unknown | Meaning::Opaque => Meaning::Unknown,
             Meaning::Foreign
-            | Meaning::Number
+            | Meaning::Literal(_)
             | Meaning::Absent { .. }
             | Meaning::Wrapper { .. } => Meaning::Foreign,
         }

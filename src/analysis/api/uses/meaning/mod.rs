@@ -29,7 +29,7 @@ pub enum Meaning<'a> {
     Unknown,
     /// It is the language's, or another package's.
     Foreign,
-    Number,
+    Literal(Literal),
     /// It came from the package, which does not say what it is.
     Opaque,
     Item(Reached),
@@ -70,9 +70,18 @@ pub struct Evaluator<'a> {
     pub all: &'a Namespaces<'a>,
     layer: Layer,
     known: HashMap<Site, Meaning<'a>>,
+    /// The members of the project's modules and classes.
+    own_members: HashMap<(Owner, String), Meaning<'a>>,
     /// By file, the Rust traits whose methods it can call.
     traits: HashMap<FileId, Vec<ItemId>>,
     depth: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Owner {
+    Module(FileId),
+    /// With whether it is asked of an object.
+    BasesOf(Site, bool),
 }
 
 impl Site {
@@ -90,7 +99,7 @@ impl Meaning<'_> {
     /// Of several values of one variable, the greatest counts.
     fn weight(self) -> u8 {
         match self {
-            Meaning::Foreign | Meaning::Number => 0,
+            Meaning::Foreign | Meaning::Literal(_) => 0,
             Meaning::Unknown => 1,
             Meaning::Opaque => 2,
             _ => 3,
@@ -111,6 +120,7 @@ impl<'a> Evaluator<'a> {
             all,
             layer,
             known: HashMap::default(),
+            own_members: HashMap::default(),
             traits: HashMap::default(),
             depth: 0,
         }
@@ -155,9 +165,15 @@ impl<'a> Evaluator<'a> {
             Step::Unknown | Step::ComputedModule | Step::ComputedMember(_) | Step::Match(_) => {
                 Meaning::Unknown
             }
-            Step::Literal(Literal::Number) => Meaning::Number,
-            Step::Literal(Literal::Other) => Meaning::Foreign,
+            Step::Literal(literal) => Meaning::Literal(*literal),
             Step::Module { specifier, loader } => self.module(site.file, specifier, *loader),
+            Step::WithDefault(module) => match of(module) {
+                Meaning::Item(it) => Meaning::Item(Reached {
+                    is_own_default: true,
+                    ..it
+                }),
+                other => other,
+            },
             Step::Name(name) => self.free_name(site.file, name),
             Step::Member { object, name } => {
                 let object = of(object);
@@ -228,7 +244,10 @@ impl<'a> Evaluator<'a> {
                     && !self.all[module].has(&Term::EsModule),
             });
         }
-        if self.layer == Layer::Declarations {
+        // A package may have only code, or only declarations.
+        let mut keys = self.all.entries.values().flat_map(|it| it.modules.keys());
+        let has_code = keys.any(|(layer, _)| *layer == Layer::Code) || self.all.entries.is_empty();
+        if has_code != (self.layer == Layer::Code) {
             return Meaning::Foreign;
         }
         // Several Python packages may share a folder at the top.

@@ -1,12 +1,27 @@
 //! The project's own modules, classes and objects, through which a value of the package may pass.
 
-use super::{Evaluator, Meaning, Site};
+use super::{Evaluator, Meaning, Owner, Site};
 use crate::code::Language;
 use crate::code::syntax::{Declared, Members, Step, Term};
 use crate::index::FileId;
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn export(&mut self, file: FileId, name: &str) -> Meaning<'a> {
+    /// Each is worked out once, and reads as unknown meanwhile, since globs and bases can make rings.
+    pub(super) fn member_of_own(&mut self, owner: Owner, name: &str) -> Meaning<'a> {
+        let key = (owner, name.to_owned());
+        if let Some(&known) = self.own_members.get(&key) {
+            return known;
+        }
+        self.own_members.insert(key.clone(), Meaning::Unknown);
+        let member = match owner {
+            Owner::Module(file) => self.export(file, name),
+            Owner::BasesOf(class, is_bound) => self.inherited(class, name, is_bound),
+        };
+        self.own_members.insert(key, member);
+        member
+    }
+
+    fn export(&mut self, file: FileId, name: &str) -> Meaning<'a> {
         let Some(references) = self.references(file) else {
             return Meaning::Unknown;
         };
@@ -60,15 +75,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What the package's class lacks, another base may have.
-    pub(super) fn inherited(&mut self, class: Site, name: &str, is_bound: bool) -> Meaning<'a> {
+    fn inherited(&mut self, class: Site, name: &str, is_bound: bool) -> Meaning<'a> {
         let mut absent = None;
         let mut has_unseen_base = false;
         for base in self.bases(class) {
             let object = if is_bound { self.instance(base) } else { base };
             has_unseen_base |= base.weight() < 3;
-            if matches!(base, Meaning::Own(own) if own == class) {
-                continue;
-            }
             match self.deeper(|it| it.member(object, name)) {
                 Meaning::Absent { owner, is_certain } => absent = Some((owner, is_certain)),
                 found if found.weight() == 3 => return found,

@@ -12,6 +12,9 @@ impl<'a> Evaluator<'a> {
             }
             Meaning::Item(Reached { named, .. }) => Meaning::Instance(self.all.called(named.item)),
             Meaning::Own(site) => Meaning::OwnInstance(site),
+            Meaning::Absent {
+                is_certain: false, ..
+            } => Meaning::Opaque,
             Meaning::Foreign | Meaning::Absent { .. } => Meaning::Foreign,
             _ => Meaning::Unknown,
         }
