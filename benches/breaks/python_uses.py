@@ -106,7 +106,8 @@ def works(line: str) -> bool:
         member = inspect.getattr_static(value, callee.attr, None)
         if isinstance(last, ast.Call) and isinstance(member, property):
             return False
-        receivers = ["self"] if inspect.isfunction(member) else []
+        is_method = inspect.isroutine(member) and not isinstance(member, staticmethod | classmethod)
+        receivers = ["self"] if is_method else []
         value = getattr(value, callee.attr, None) if isinstance(last, ast.Call) else None
     return not isinstance(last, ast.Call) or binds(value, last, receivers)
 

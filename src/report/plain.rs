@@ -161,8 +161,12 @@ fn api_part<'a>(report: &Report<'a>, api: &'a Api) -> Vec<Strip> {
         Strip::of("API changes", Role::Heading)
             .and(&format!("  {}", labels::api_tally(api)), Role::Text),
     ];
-    lines.extend(labels::api_impact(api).iter().map(|line| indented(2, line)));
+    lines.extend(labels::api_impact(api).map(|answer| indented(2, &answer)));
+    let mut doubts = labels::api_doubts(api);
     for change in report.api_changes(api) {
+        if !change.touches_project() {
+            lines.extend(doubts.drain(..).map(|line| indented(2, &line)));
+        }
         let place = change
             .place
             .map(|place| labels::place(&report.review.comparison, place));
@@ -175,6 +179,7 @@ fn api_part<'a>(report: &Report<'a>, api: &'a Api) -> Vec<Strip> {
             .chain(labels::api_uses(change, usize::MAX));
         lines.extend(below.map(|line| indented(11, &line)));
     }
+    lines.extend(doubts.iter().map(|line| indented(2, line)));
     let undeclared = api.undeclared.iter().filter(|_| report.options.has_api);
     lines.extend(undeclared.map(|name| {
         Strip::of("  unsure   ", Role::Dim)

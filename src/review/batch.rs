@@ -12,6 +12,7 @@ use super::open::{Opener, Wanted};
 use super::selection::{Choices, Selection};
 use super::summary::{BumpStatus, Summary};
 use super::vetting;
+use crate::analysis::api::Api;
 use crate::analysis::entry::EntryCheck;
 use crate::analysis::findings::lock::{self, Proof};
 use crate::base::side::Side;
@@ -134,7 +135,7 @@ fn review(opener: &Opener, bump: &Bump) -> ReviewedBump {
 fn fill_in(summary: &mut Summary, review: &Review) {
     summary.totals = Some(Selection::complete(review, Choices::default()).totals);
     summary.findings = review.findings().to_vec();
-    summary.impact = review.impact().and_then(|api| api.impact);
+    summary.impact = review.impact().and_then(Api::summary);
     summary.take_remarks(review);
     summary.entry = review.entry.clone();
     match review.applicant() {

@@ -5,7 +5,7 @@ use super::ledger::{Applicant, Approved, Ledger, Proposal, Staleness};
 use super::notes::WrittenNote;
 use super::totals::Totals;
 use super::verdict::Verdict;
-use crate::analysis::api::Impact;
+use crate::analysis::api::ImpactSummary;
 use crate::analysis::entry::EntryCheck;
 use crate::analysis::findings::lock::{self, Proof};
 use crate::analysis::findings::{Finding, Rule};
@@ -57,7 +57,7 @@ pub struct Summary {
     pub platform: Option<String>,
     pub is_complete: bool,
     /// `None` unless it was compared.
-    pub impact: Option<Impact>,
+    pub impact: Option<ImpactSummary>,
     pub standing: Standing,
     pub lockfiles: Vec<String>,
     pub reviewed_files: usize,

@@ -25,6 +25,16 @@ pub struct Api {
     /// Why the project's fate is not known, besides the uses that could not be judged.
     pub doubts: Vec<Doubt>,
     pub usage: Usage,
+    /// The runtime that it needs and the project does not promise, such as `node 20`.
+    pub unmet_floor: Option<String>,
+}
+
+/// What a table keeps of it.
+#[derive(Clone, Debug)]
+pub struct ImpactSummary {
+    pub impact: Impact,
+    pub broken_places: usize,
+    pub unmet_floor: Option<String>,
 }
 
 /// What the project uses of the package, whether or not it changed.
@@ -181,6 +191,15 @@ impl Api {
             true => Impact::NoneFound,
             false => Impact::NotImported,
         });
+    }
+
+    /// `None` without a project.
+    pub fn summary(&self) -> Option<ImpactSummary> {
+        Some(ImpactSummary {
+            impact: self.impact?,
+            broken_places: self.count(Outcome::Breaks),
+            unmet_floor: self.unmet_floor.clone(),
+        })
     }
 
     pub fn breaking(&self) -> impl Iterator<Item = &ApiChange> {

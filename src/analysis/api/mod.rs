@@ -11,7 +11,8 @@ mod walk;
 use std::collections::BTreeSet;
 
 pub use change::{
-    Api, ApiChange, ChangeKind, Doubt, Impact, Outcome, ProjectLine, ProjectUse, Usage,
+    Api, ApiChange, ChangeKind, Doubt, Impact, ImpactSummary, Outcome, ProjectLine, ProjectUse,
+    Usage,
 };
 
 use self::uses::Importers;
@@ -46,7 +47,10 @@ pub fn find(comparison: &Comparison, needed: Needed) -> Api {
         .map(Importers::specifiers)
         .unwrap_or_default();
     let namespaces = load(comparison, dialect, &specifiers);
-    let versions = Versions::new(namespaces.as_ref());
+    let versions = Versions::new(
+        namespaces.as_ref(),
+        requirements::moved_dependencies(comparison),
+    );
     let mut listing = walk::compare(&versions);
     if let Some(importers) = &importers {
         uses::judge(importers, &versions, &mut listing);

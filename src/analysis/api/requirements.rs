@@ -1,5 +1,7 @@
 //! What a manifest newly asks of the project: a runtime, a peer, or its own way to be imported.
 
+use foldhash::HashSet;
+
 use super::change::{Api, ApiChange, ChangeKind, Doubt, Outcome, ProjectLine, ProjectUse};
 use super::uses::Importers;
 use super::versions::Versions;
@@ -7,11 +9,11 @@ use crate::base::path::EntryPath;
 use crate::base::side::{Pair, Side};
 use crate::compare::{Comparison, Place};
 use crate::ecosystem::lowest_version;
-use crate::ecosystem::manifest::{self, Section};
+use crate::ecosystem::manifest::{self, Section, Values};
 use crate::index::{Declaration, Project};
 
-/// The others, such as npm, only install it.
-const RUNTIMES: [&str; 3] = ["node", "python", "rust"];
+/// pip and cargo refuse a package that needs more than they run on. npm installs it.
+const UNENFORCED_RUNTIME: &str = "node";
 
 /// Adds them to the changes, and draws the conclusion.
 pub fn add(comparison: &Comparison, importers: Option<&Importers<'_>>, api: &mut Api) {
@@ -78,7 +80,7 @@ impl Demand<'_> {
                 declared,
                 lowest_version(&declared.range) >= floor,
             )),
-            None if is_imported && RUNTIMES.contains(&self.key) => api.doubts.push(Doubt {
+            None if is_imported && self.key == UNENFORCED_RUNTIME => api.doubts.push(Doubt {
                 message: format!(
                     "it needs {} {}, and the project does not say which it runs on",
                     self.key, self.range
@@ -86,6 +88,10 @@ impl Demand<'_> {
                 at: None,
             }),
             None => {}
+        }
+        if change.touches_project() {
+            let numbers = Vec::from_iter(floor.iter().map(u64::to_string));
+            api.unmet_floor = Some(format!("{} {}", self.key, numbers.join(".")));
         }
         api.changes.push(change);
     }
@@ -147,6 +153,29 @@ pub fn of_features(comparison: &Comparison, versions: &Versions<'_>) -> Vec<ApiC
         changes.push(change);
     }
     changes
+}
+
+/// By Cargo's rule, the first number that is not zero.
+pub fn moved_dependencies(comparison: &Comparison) -> HashSet<String> {
+    let line = |range: &Values| {
+        let lowest = lowest_version(&range.to_string());
+        let zeros = lowest.iter().take_while(|it| **it == 0).count();
+        (zeros, lowest.get(zeros).copied())
+    };
+    let mut changes = manifest::changes(comparison.manifests.as_ref());
+    changes.retain(|it| {
+        it.section.is_dependency()
+            && it
+                .values
+                .as_ref()
+                .map(Option::as_ref)
+                .both()
+                .is_some_and(|it| it.map(line).differs())
+    });
+    changes
+        .into_iter()
+        .map(|it| it.key.replace('-', "_"))
+        .collect()
 }
 
 /// It stands at the first line that has `key`.

@@ -29,6 +29,8 @@ const C_TYPES: [(&str, &str); 13] = [
 pub struct Versions<'a> {
     sides: Pair<&'a Namespaces<'a>>,
     exported: Pair<OnceCell<HashSet<ItemId>>>,
+    /// The dependencies that move to an incompatible version, as code names them.
+    pub moved: HashSet<String>,
 }
 
 /// A type, with the item in whose declaration it is written.
@@ -39,10 +41,11 @@ pub struct Written<'t> {
 }
 
 impl<'a> Versions<'a> {
-    pub fn new(sides: Pair<&'a Namespaces<'a>>) -> Self {
+    pub fn new(sides: Pair<&'a Namespaces<'a>>, moved: HashSet<String>) -> Self {
         Versions {
             sides,
             exported: Pair::default(),
+            moved,
         }
     }
 

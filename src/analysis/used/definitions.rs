@@ -64,7 +64,9 @@ impl<'a> FileDefinitions<'a> {
             all.push(Definition {
                 name: match outer {
                     Some((name, _)) if is_named_twice => name.clone(),
-                    Some((name, _)) => format!("{name}.{}", own.name),
+                    Some((name, _)) => {
+                        format!("{name}.{}", own.name.trim_start_matches(Declared::FIELD))
+                    }
                     None => own.name.clone(),
                 },
                 bytes: own.bytes.clone(),
@@ -129,10 +131,14 @@ impl Definition<'_> {
 
 fn flatten<'a>(outer: &'a Declared, all: &mut Vec<&'a Declared>) {
     for member in &outer.members {
-        // JavaScript's additions to a local only repeat the span of their member.
-        let is_addition = member.kind == DeclaredKind::Implementation && member.target.is_none();
+        // JavaScript's additions to a local only repeat the span of their member, and a macro's call defines nothing.
+        let is_addition = (member.kind == DeclaredKind::Implementation && member.target.is_none())
+            || member.kind == DeclaredKind::Expansion;
         all.extend((!member.bytes.is_empty() && !is_addition).then_some(member));
-        flatten(member, all);
+        // The items of a Rust macro are parts of its text.
+        if !member.name.ends_with('!') {
+            flatten(member, all);
+        }
     }
 }
 

@@ -72,8 +72,8 @@ impl Used {
         }
         used.definitions.sort_by_key(|it| {
             (
-                it.calls_away,
                 it.name.is_empty(),
+                it.calls_away,
                 it.place.file,
                 it.place.line,
             )

@@ -106,7 +106,9 @@ impl<'a> Reach<'a> {
     pub fn reached(&self, id: DefinitionId) -> Reached<'_> {
         let way = self.reached[&id];
         Reached {
-            name: &self.files[&id.0].all[id.1].name,
+            name: Some(&self.files[&id.0].all[id.1])
+                .filter(|it| it.target.is_none())
+                .map_or("", |it| &it.name),
             leads: &self.leads[&way.start],
             calls_away: way.calls,
         }
@@ -177,17 +179,14 @@ impl<'s, 'a> Search<'s, 'a> {
                 }
             }
             self.follow_target(id, way);
-            // At the top of a Rust file stand only imports and attributes.
-            if id.1 > 0 || self.language != Language::Rust {
-                self.follow_words(
-                    id,
-                    &children,
-                    Way {
-                        calls: way.calls + 1,
-                        ..way
-                    },
-                );
-            }
+            self.follow_words(
+                id,
+                &children,
+                Way {
+                    calls: way.calls + 1,
+                    ..way
+                },
+            );
         }
         self.reached
     }
@@ -236,7 +235,11 @@ impl<'s, 'a> Search<'s, 'a> {
             for word in part.split(|it| !is_letter(it)).filter(|it| !it.is_empty()) {
                 let offset = start + (word.as_ptr().addr() - part.as_ptr().addr());
                 let before = &own.text.as_str()[..offset];
-                if own.text.regions().is_comment(offset) {
+                // At the top of a Rust file, only a macro is more than an import or an attribute.
+                let is_inert = position == 0
+                    && self.language == Language::Rust
+                    && !own.text.as_str()[offset + word.len()..].starts_with('!');
+                if is_inert || own.text.regions().is_comment(offset) {
                     continue;
                 }
                 if before.ends_with("::") {

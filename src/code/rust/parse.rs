@@ -31,6 +31,12 @@ pub fn tree(text: &str) -> Result<SyntaxNode, Unparsed> {
         .tree()
 }
 
+/// `None` unless it is a list of items without a mistake.
+pub fn items(text: &str) -> Option<SyntaxNode> {
+    let parsed = ParsedText::new(Edition::Edition2021, TopEntryPoint::SourceFile, text);
+    parsed.is_valid.then(|| parsed.tree().ok())?
+}
+
 /// Whatever can be made out, errors or not.
 pub fn loose_tree(text: &str) -> Result<SyntaxNode, Unparsed> {
     ParsedText::new(Edition::Edition2021, TopEntryPoint::SourceFile, text).tree()

@@ -54,6 +54,8 @@ pub enum DeclaredKind {
     Glob,
     /// The items of the file that its target names stand in its place.
     Inclusion,
+    /// The members of the Rust macro of its name stand in its place.
+    Expansion,
     /// Its members belong to its target, or without one to the local of its name.
     Implementation,
 }

@@ -112,8 +112,17 @@ pub struct Arguments {
     pub has_spread: bool,
     pub has_named_spread: bool,
     pub has_new: bool,
-    /// Whether nothing is done with the result. Only Rust's reader tells.
-    pub is_statement: bool,
+    /// Only Rust's reader tells.
+    pub result: ResultUse,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ResultUse {
+    #[default]
+    Kept,
+    /// Only its error is passed on.
+    Checked,
+    Dropped,
 }
 
 impl MentionId {

@@ -211,6 +211,15 @@ impl<'a> Namespaces<'a> {
             .is_some_and(|it| it.start == Start::Outside)
     }
 
+    /// The first word of the path by which a crate takes it from another.
+    pub fn origin(&self, id: ItemId) -> Option<&str> {
+        let route = self[id]
+            .route
+            .as_ref()
+            .filter(|_| self.language == Language::Rust && self[id].value_types.is_empty())?;
+        route.path.first().map(String::as_str)
+    }
+
     pub fn is_given_to_macro(&self, name: &str) -> bool {
         self.macro_words.contains(name)
     }

@@ -56,19 +56,25 @@ impl Namespaces<'_> {
         let candidates = inheritance.names.get(name).copied().into_iter().chain(own);
         match candidates.max_by_key(|&it| self[it].rank()) {
             Some(named) if self[named].is_declared() => self.found(named),
+            _ if let Some(named) = self.find_macro(owner, name, visible) => self.found(named),
             Some(hint) => self.hinted(hint),
             None if let Some(answer) = self.find_outside(&inheritance.outer, name) => answer,
-            None if self.language == Language::Rust
-                && item.kind == DeclaredKind::Module
-                && !name.ends_with('!') =>
-            {
-                self.find_among(owner, &format!("{name}!"), visible)
-            }
             None if item.is_open || item.is_opaque() || inheritance.is_uncertain => {
                 NameLookup::Uncertain
             }
             None if inheritance.has_builtin => NameLookup::Builtin,
             None => NameLookup::Missing,
+        }
+    }
+
+    /// A Rust macro is imported without its `!`.
+    fn find_macro(&self, module: ItemId, name: &str, visible: Visible) -> Option<ItemId> {
+        let is_possible = self.language == Language::Rust
+            && self[module].kind == DeclaredKind::Module
+            && !name.ends_with('!');
+        match is_possible.then(|| self.find_among(module, &format!("{name}!"), visible))? {
+            NameLookup::Found { named, .. } => Some(named),
+            _ => None,
         }
     }
 

@@ -117,7 +117,22 @@ impl ProjectManifests {
                 .into_iter()
                 .filter_map(|table| it.get(table)?.as_table())
         });
+        let own_features = root
+            .get("features")
+            .and_then(toml::Value::as_table)
+            .into_iter()
+            .flat_map(toml::Table::values);
+        let forwarded = Vec::from_iter(
+            own_features
+                .filter_map(toml::Value::as_array)
+                .flatten()
+                .filter_map(|it| it.as_str()?.split_once('/')),
+        );
         for (name, written) in tables.flatten() {
+            let forwarded = forwarded
+                .iter()
+                .filter(|(to, _)| to.trim_end_matches('?') == name)
+                .map(|&(_, feature)| feature);
             let detail = |key| written.get(key).and_then(toml::Value::as_str);
             let listed = written
                 .get("features")
@@ -135,6 +150,7 @@ impl ProjectManifests {
                 declaration: at(name, detail("version").or(written.as_str()).unwrap_or("*")),
                 features: listed
                     .filter_map(toml::Value::as_str)
+                    .chain(forwarded)
                     .chain(default)
                     .map(str::to_owned)
                     .collect(),

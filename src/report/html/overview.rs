@@ -162,7 +162,8 @@ impl PanelWriter<'_> {
             .remarking([labels::api_tally(api)])
             .remarking(
                 labels::api_impact(api)
-                    .iter()
+                    .into_iter()
+                    .chain(labels::api_doubts(api))
                     .map(|line| line.text().to_owned()),
             )
             .remarking(api.unseen.iter().cloned())

@@ -206,7 +206,7 @@ impl<'a> PackageJson<'a> {
             findings: summary.findings.iter().map(FindingJson::of).collect(),
             capabilities: report.map(capabilities).unwrap_or_default(),
             advisories: report.map(advisories).unwrap_or_default(),
-            impact: summary.impact,
+            impact: summary.impact.as_ref().map(|it| it.impact),
             impact_doubts: report.map(doubts).unwrap_or_default(),
             api: report.and_then(api),
             api_unseen: report.map(api_unseen).unwrap_or_default(),

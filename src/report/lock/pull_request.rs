@@ -149,8 +149,12 @@ fn attention(row: &TableRow, summaries: &[Summary], urgent: Requirements) -> Vec
     {
         items.push(format!("- {}: {}", title(row), code(cells.remarks.text())));
     }
-    if summary.impact == Some(Impact::Breaks) {
-        items.push(format!("- {}: breaks your project", title(row)));
+    if summary
+        .impact
+        .as_ref()
+        .is_some_and(|it| it.impact == Impact::Breaks)
+    {
+        items.push(format!("- {}: {}", title(row), code(cells.impact.text())));
     }
     items
 }

@@ -133,13 +133,7 @@ fn api_items(report: &Report<'_>) -> Vec<String> {
         return Vec::new();
     };
     let mut items = vec![labels::api_tally(api)];
-    let impact = labels::api_impact(api);
-    items.extend(
-        impact
-            .first()
-            .map(|answer| format!("**{}**", answer.text())),
-    );
-    items.extend(impact.iter().skip(1).map(|doubt| code(doubt.text())));
+    items.extend(labels::api_impact(api).map(|answer| format!("**{}**", answer.text())));
     for change in report.api_changes(api) {
         let mut item = code(labels::api_change(change).text());
         for line in labels::api_signatures(change)
@@ -150,6 +144,11 @@ fn api_items(report: &Report<'_>) -> Vec<String> {
         }
         items.push(item);
     }
+    items.extend(
+        labels::api_doubts(api)
+            .iter()
+            .map(|doubt| code(doubt.text())),
+    );
     items.extend(api.unseen.iter().map(|sentence| code(sentence)));
     items
 }

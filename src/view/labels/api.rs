@@ -1,7 +1,7 @@
 //! How the changes to a public interface are worded.
 
 use crate::analysis::api::{
-    Api, ApiChange, ChangeKind, Doubt, Impact, Outcome, ProjectLine, ProjectUse,
+    Api, ApiChange, ChangeKind, Doubt, Impact, ImpactSummary, Outcome, ProjectLine, ProjectUse,
 };
 use crate::base::sequence::shared_start;
 use crate::base::text::{counted, grouped, shortened};
@@ -41,33 +41,41 @@ pub fn api_tally(api: &Api) -> String {
 }
 
 /// For a table.
-pub fn impact(impact: Impact) -> Strip {
-    match impact {
-        Impact::Breaks => Strip::of("breaks you", Role::High),
+pub fn impact(summary: &ImpactSummary) -> Strip {
+    match summary.impact {
+        Impact::Breaks if let (Some(floor), 1) = (&summary.unmet_floor, summary.broken_places) => {
+            Strip::of(
+                &format!("needs {}", shortened(floor, LEAD_CHARACTERS)),
+                Role::Medium,
+            )
+        }
+        Impact::Breaks => Strip::of(
+            &format!("breaks {}", counted(summary.broken_places, "place")),
+            Role::High,
+        ),
         Impact::Unknown => Strip::of("could not tell", Role::Medium),
         Impact::NoneFound => Strip::of("no break found", Role::Text),
         Impact::NotImported => Strip::of("not imported", Role::Dim),
     }
 }
 
-/// The answer for the project, then what could not be seen. There is none without a project.
-pub fn api_impact(api: &Api) -> Vec<Strip> {
+/// The answer for the project. There is none without one.
+pub fn api_impact(api: &Api) -> Option<Strip> {
     let [broken, doubted] = [Outcome::Breaks, Outcome::CannotTell].map(|it| api.count(it));
-    let mut answer = match api.impact {
-        None => return Vec::new(),
-        Some(Impact::Breaks) => Strip::of(
+    let mut answer = match api.impact? {
+        Impact::Breaks => Strip::of(
             &format!("Breaks your project in {}", counted(broken, "place")),
             Role::High,
         ),
-        Some(Impact::Unknown) => Strip::of(
+        Impact::Unknown => Strip::of(
             "Could not tell whether it breaks your project",
             Role::Medium,
         ),
-        Some(Impact::NoneFound) => Strip::of(
+        Impact::NoneFound => Strip::of(
             "No break found: each name that your code uses is in the new version, and fits. Its behaviour may still differ.",
             Role::Text,
         ),
-        Some(Impact::NotImported) => Strip::of("Your code does not import this package", Role::Dim),
+        Impact::NotImported => Strip::of("Your code does not import this package", Role::Dim),
     };
     if doubted > 0 {
         let places = if broken > 0 { "more place" } else { "place" };
@@ -76,7 +84,12 @@ pub fn api_impact(api: &Api) -> Vec<Strip> {
             Role::Text,
         );
     }
-    let mut lines = vec![answer];
+    Some(answer)
+}
+
+/// What could not be seen of the project's uses.
+pub fn api_doubts(api: &Api) -> Vec<Strip> {
+    let mut lines = Vec::new();
     let distinct = Vec::from_iter(
         api.doubts
             .chunk_by(|one, other| one.message == other.message),
@@ -98,7 +111,7 @@ pub fn api_impact(api: &Api) -> Vec<Strip> {
 }
 
 fn doubt(doubt: &Doubt) -> Strip {
-    let line = Strip::of("not seen  ", Role::Dim)
+    let line = Strip::of("not seen ", Role::Dim)
         .and(&shortened(&doubt.message, TEXT_CHARACTERS), Role::Text);
     match &doubt.at {
         Some(at) => line.and(&format!("  {}", project_place(at)), Role::Accent),

@@ -144,7 +144,11 @@ impl BumpCells {
             } else {
                 Strip::default()
             },
-            impact: summary.impact.map(super::api::impact).unwrap_or_default(),
+            impact: summary
+                .impact
+                .as_ref()
+                .map(super::api::impact)
+                .unwrap_or_default(),
             approval: match summary.approval.as_ref().map(|approved| approved.is_new) {
                 Some(Some(true)) => Strip::of("newly ", Role::Changed).and("approved", Role::Added),
                 Some(_) => Strip::of("approved", Role::Added),

@@ -11,7 +11,7 @@ mod people;
 mod repeats;
 mod used;
 
-pub use api::{api_change, api_impact, api_signatures, api_tally, api_uses};
+pub use api::{api_change, api_doubts, api_impact, api_signatures, api_tally, api_uses};
 pub use bumps::{
     BUMP_HEADINGS, BumpCells, bump_name_and_versions, difference, needs, objections, row_findings,
     table_totals,

@@ -128,6 +128,14 @@ fn names_come_through_stars_stubs_and_getattr() {
             "x/old.py",
             "«def gone(): pass\ndef shimmed(): pass¦def __getattr__(name):\n    if name == 'shimmed':\n        return 1\n    raise AttributeError(name)»\n",
         ),
+        (
+            "x/renamed.py",
+            "«def gone(): pass¦»\nfor it in ALL:\n    setattr(it, '__module__', 'x')\n",
+        ),
+        (
+            "x/made.py",
+            "«def gone(): pass¦»\nfor it in ALL:\n    setattr(module, it, 1)\n",
+        ),
         ("x/lazy/__init__.py", "__getattr__ = attach()\n"),
         ("x/lazy/__init__.pyi", "from .._b import kept as kept\n"),
     ]);
@@ -138,6 +146,8 @@ from x import unlisted  # BREAKS
 from x import Typed  # BREAKS
 from x.old import gone  # BREAKS
 from x.old import shimmed  # UNSURE
+from x.renamed import gone  # BREAKS
+from x.made import gone  # UNSURE
 from x.lazy import kept
 try:
     from x.old import gone  # UNSURE
@@ -155,5 +165,36 @@ fn a_method_and_a_property_are_not_used_alike() {
     Upgrade::python(&[("x.py", code)]).judges(&[(
         "a.py",
         "import x\nx.C().size()  # BREAKS\nx.C().name  # BREAKS\n",
+    )]);
+}
+
+#[test]
+fn a_call_is_judged_wherever_its_arguments_go() {
+    let upgrade = Upgrade::python(&[(
+        "x.py",
+        "class Base:
+    note: int
+    def __init__(self«, missing=0¦»): pass
+class Field(Base):
+    def __init__(self, **more): pass
+«made = factory()¦def made(a): pass»
+«¦def fresh(a): pass»
+",
+    )]);
+    upgrade.judges(&[(
+        "a.py",
+        "import x, functools, contextlib
+class Own(x.Base): pass
+Own(missing=1)  # BREAKS
+functools.partial(x.Base, missing=1)  # BREAKS
+x.Field(missing=1)  # UNSURE
+x.Field(other=1)
+x.made(1)  # UNSURE
+x.fresh(1)
+x.fresh()  # UNSURE
+with contextlib.suppress(TypeError):
+    x.Base(missing=1)  # UNSURE
+getattr(x, 'other', None)
+",
     )]);
 }

@@ -64,6 +64,11 @@ fn near_misses_break_nothing() {
     for code in [
         "#[non_exhaustive] pub enum A { B«¦, C» }",
         "pub struct A { b: u8«¦, c: u8» }",
+        "macro_rules! m { () => { pub fn f(&self) {} } } pub struct A; impl A { «pub fn f(&self) {}¦m!();» }",
+        "«#[macro_export] macro_rules! m { (a) => {} }¦export! { macro_rules! m { (a) => {} } }»",
+        "«pub fn f() {}¦made! { pub {const} fn f() {} }»",
+        "«¦#[cfg(feature = \"a\")]» pub fn f() {} «¦#[cfg(not(feature = \"a\"))] pub fn f() {}»",
+        "pub struct A; «unsafe impl Send for A {}¦»",
         "pub struct A { pub b: u8 } impl A { «¦pub fn b(&self) {}» }",
         "mod own { pub trait Seal {} } pub trait A: own::Seal { «¦fn b(&self);» }",
         "«pub struct A; impl Clone for A {}¦#[derive(Clone)] pub struct A;»",
@@ -134,6 +139,13 @@ fn a_feature_is_held_against_those_that_the_project_asks_for() {
         |line, mark| upgrade.judges(&[("Cargo.toml", &manifest(line)), ("main.rs", &call(mark))]);
     assert_eq!(impact("[\"all\"] }", ""), "none-found");
     assert_eq!(impact("[] }", "BREAKS"), "breaks");
+    assert_eq!(
+        impact(
+            "[\"net\"] } # BREAKS\n[features]\nmine = [\"own?/old\"]",
+            ""
+        ),
+        "breaks"
+    );
     assert_eq!(impact("[\"net\", \"old\"] } # BREAKS", ""), "breaks");
 }
 
@@ -157,4 +169,20 @@ fn globs_in_a_ring_bring_a_name_to_every_module() {
         ),
     ]);
     library("pub struct A; impl A { «pub fn gone() {}¦» }").judges(&project);
+}
+
+#[test]
+fn what_is_passed_on_from_a_dependency_moves_with_it() {
+    let impact = |version: &str, mark: &str| {
+        let manifest = format!(
+            "[package]\nname = \"x\"\nversion = \"«1¦2».0.0\"\n[dependencies]\nin-ner = \"«0.10¦{version}»\"\n"
+        );
+        let upgrade = Upgrade::rust(&[
+            ("Cargo.toml", &manifest),
+            ("src/lib.rs", "pub use in_ner::Mac;\n"),
+        ]);
+        upgrade.judges(&[("a.rs", &format!("use x::Mac; // {mark}\n"))])
+    };
+    assert_eq!(impact("0.10.3", ""), "none-found");
+    assert_eq!(impact("0.11", "UNSURE"), "unknown");
 }

@@ -11,7 +11,7 @@ use super::change::{ApiChange, ChangeKind};
 use super::versions::{Versions, Written};
 use crate::base::side::{Pair, Side};
 use crate::code::Language;
-use crate::code::syntax::{DeclaredKind, Signature, Term};
+use crate::code::syntax::{DeclaredKind, Parameter, Signature, Term};
 use crate::index::namespaces::{Calling, ItemId};
 
 pub struct Difference {
@@ -71,6 +71,16 @@ pub fn of_item(versions: &Versions<'_>, named: Pair<Named>) -> Differences {
     }
     if !is_comparable(versions, ids) {
         return found;
+    }
+    if let Some(origin) = versions
+        .side(Side::New)
+        .origin(ids.new)
+        .filter(|it| versions.moved.contains(*it))
+    {
+        found.add(
+            Effect::OnSome,
+            format!("comes from {origin}, which moves to an incompatible version"),
+        );
     }
     terms::of_availability(versions, named, &mut found);
     if let Some((effect, text)) = of_kind(versions, ids) {
@@ -187,6 +197,18 @@ pub fn change(versions: &Versions<'_>, named: Pair<Named>) -> Option<(ItemId, Ap
     change.is_newly_deprecated = items.new.is_deprecated && !items.old.is_deprecated;
     change.detail = Vec::from_iter(found.0.into_iter().map(|it| it.text)).join("; ");
     Some((holder, change))
+}
+
+pub fn lost_keywords(versions: &Versions<'_>, ids: Pair<ItemId>) -> Vec<String> {
+    let keywords = |(_, all): (ItemId, Vec<Signature>)| {
+        let parameters = all.into_iter().flat_map(|it| it.parameters);
+        Vec::from_iter(parameters.filter(Parameter::has_keyword).map(|it| it.name))
+    };
+    let Pair { mut old, new } = callables(versions, ids)
+        .map(|it| it.map(keywords))
+        .unwrap_or_default();
+    old.retain(|it| !new.contains(it));
+    old
 }
 
 /// The fields of a Rust tuple are compared as its members.

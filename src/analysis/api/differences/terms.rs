@@ -6,6 +6,16 @@ use crate::base::side::{Pair, Side};
 use crate::code::syntax::{Checking, DeclaredKind, Generic, GenericKind, Shape, Term, Type};
 use crate::index::namespaces::{Item, ItemId, Target};
 
+/// The compiler gives a type these by itself, or nobody can ask for them.
+const UNPROMISED_TRAITS: [&str; 6] = [
+    "Send",
+    "Sync",
+    "Unpin",
+    "UnwindSafe",
+    "RefUnwindSafe",
+    "Drop",
+];
+
 /// What the name itself says counts as much as what it leads to.
 pub fn of_availability(versions: &Versions<'_>, named: Pair<Named>, found: &mut Differences) {
     let [old, new] = Side::BOTH.map(|side| versions.side(side));
@@ -228,14 +238,21 @@ fn of_implementation(
         _ => false,
     };
     let is_private = matches!(versions.side(Side::Old).class_of(ids.old, contract), Target::Inside(it) if !versions.is_exported(Side::Old, it));
-    if let Some(name) = contract.name().filter(|it| *it != "Drop")
+    if let Some(name) = contract.name().filter(|it| !UNPROMISED_TRAITS.contains(it))
         && !(is_private
             || new.has(&Term::OtherPlatform)
             || new.is_open
             || new.terms.iter().any(is_kept)
             || versions.side(Side::New).is_given_to_macro(&new.name))
     {
-        let text = format!("no longer implements {name}");
+        let text = match contract {
+            Type::Named { arguments, .. }
+                if let Some(argument) = arguments.first().and_then(Type::name) =>
+            {
+                format!("no longer implements {name}<{argument}>")
+            }
+            _ => format!("no longer implements {name}"),
+        };
         if found.0.iter().all(|it| it.text != text) {
             found.add(Effect::OnSome, text);
         }

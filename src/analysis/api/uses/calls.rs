@@ -1,23 +1,25 @@
 //! Holds one call against the old and the new signatures.
 
+use foldhash::HashMap;
+
 use super::binding::{Binding, bind};
 use crate::analysis::api::change::Outcome;
 use crate::analysis::api::differences::{has_other_default, has_other_result};
 use crate::analysis::api::versions::{Versions, Written};
 use crate::base::side::{Pair, Side};
 use crate::code::syntax::{
-    Arguments, Checking, DeclaredKind, Parameter, Passing, Signature, Term, Type,
+    Arguments, Checking, DeclaredKind, Parameter, Passing, ResultUse, Signature, Term, Type,
 };
 use crate::index::namespaces::{ItemId, Target};
 
 const WRAPPERS: [&str; 3] = ["Result", "Option", "Promise"];
-const NUMBERS: [&str; 14] = [
-    "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128", "isize", "f32",
-    "f64",
+const INTEGERS: [&str; 12] = [
+    "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128", "isize",
 ];
 
 pub struct Call<'c> {
     pub versions: &'c Versions<'c>,
+    pub lost_keywords: &'c HashMap<String, String>,
     /// Where the signatures are written.
     pub definitions: Pair<ItemId>,
     pub arguments: Arguments,
@@ -147,20 +149,39 @@ impl Call<'_> {
                 (None, _) => FITS,
             });
         }
-        for parameters in bindings.old.named.iter().zip(&bindings.new.named) {
-            if let (Some(old), None) = parameters {
-                fits.push(doubt(format!("only ** takes {}= now", old.name)));
-            }
+        for (name, parameters) in self
+            .arguments
+            .named
+            .iter()
+            .zip(bindings.old.named.iter().zip(&bindings.new.named))
+        {
+            fits.extend(match (parameters, self.lost_keywords.get(name)) {
+                ((Some(_), None), _) => Some(doubt(format!("only ** takes {name}= now"))),
+                ((None, None), Some(loser)) => Some(doubt(format!(
+                    "** may pass {name}= on to {loser}, which no longer takes it"
+                ))),
+                _ => None,
+            });
         }
-        for new in bindings.new.omitted() {
-            if bindings
+        let is_other = |new: &&Parameter| {
+            bindings
                 .old
                 .omitted()
                 .any(|old| old.name == new.name && has_other_default(Pair::new(old, new)))
-            {
-                fits.push(doubt(format!("it relies on the default of {}", new.name)));
-            }
-        }
+        };
+        let defaults = Vec::from_iter(
+            bindings
+                .new
+                .omitted()
+                .filter(is_other)
+                .map(|it| it.name.as_str()),
+        );
+        fits.extend((!defaults.is_empty()).then(|| {
+            doubt(format!(
+                "it relies on the default of {}",
+                defaults.join(", ")
+            ))
+        }));
         fits.into_iter().max().unwrap_or(FITS)
     }
 
@@ -184,12 +205,13 @@ impl Call<'_> {
             Checking::Shapes if is_other_wrapper => {
                 doubt("it returns a promise in only one version".to_owned())
             }
-            _ if self.arguments.is_statement
+            _ if self.arguments.result == ResultUse::Dropped
                 || !has_other_result(self.versions, self.definitions, signatures) =>
             {
                 FITS
             }
             _ if is_other_wrapper => breaks("its result must be taken in another way".to_owned()),
+            _ if self.arguments.result == ResultUse::Checked => FITS,
             _ => doubt("its result has another type".to_owned()),
         }
     }
@@ -269,41 +291,55 @@ impl Call<'_> {
             scope: self.definitions[side],
             of: &parameters[side].demand,
         });
-        let plain = || Pair::from_fn(|side| self.versions.plain(side, demands[side]).1);
         let retyped = || format!("{} has another type", new.name);
-        match (signatures.new.checking, &self.given[position]) {
+        let given = &self.given[position];
+        match (signatures.new.checking, given) {
             (Checking::Arguments, _) if has_moved => breaks(moved()),
             (Checking::Shapes, Given::Object(_) | Given::Text | Given::Number) if !has_moved => {
                 FITS
             }
             (Checking::Shapes, _) if !self.versions.may_be_same(demands) => doubt(retyped()),
-            (Checking::Names, given) if !self.versions.may_be_same(demands) => {
-                let plain = plain();
-                let are_all = |names: &[&str]| {
-                    plain
-                        .as_ref()
-                        .into_iter()
-                        .all(|it| it.name().is_some_and(|it| names.contains(&it)))
-                };
-                match given {
-                    Given::Number
-                        if are_all(&NUMBERS)
-                            && !plain
-                                .as_ref()
-                                .map(|it| it.name().is_some_and(|it| it.starts_with('f')))
-                                .differs() =>
-                    {
-                        FITS
-                    }
-                    // One reference may turn into the other by itself.
-                    _ if are_all(&["&", "&mut"]) && self.may_coerce(plain.as_ref()) => {
-                        doubt(retyped())
-                    }
-                    _ => breaks(retyped()),
+            (Checking::Names, _)
+                if let outcome @ (Outcome::CannotTell | Outcome::Breaks) =
+                    self.of_rust_type(given, demands, signatures) =>
+            {
+                Fit {
+                    outcome,
+                    why: retyped(),
                 }
             }
             _ if has_moved => doubt(moved()),
             _ => FITS,
+        }
+    }
+
+    /// A generic type takes what its bounds allow, which is not worked out.
+    fn of_rust_type(
+        &self,
+        given: &Given<'_>,
+        demands: Pair<Written<'_>>,
+        signatures: Pair<&Signature>,
+    ) -> Outcome {
+        let plain = Pair::from_fn(|side| self.versions.plain(side, demands[side]).1);
+        let names = plain.as_ref().map(Type::name);
+        let statics = signatures.map(|it| it.text.matches("'static").count());
+        let are_all = |all: &[&str]| {
+            names
+                .into_iter()
+                .all(|it| it.is_some_and(|it| all.contains(&it)))
+        };
+        match (given, names.old, names.new) {
+            (Given::Text, None, Some(new)) if new != "&" => Outcome::Breaks,
+            (Given::Text | Given::Number, None, _) | (Given::Text | Given::Number, _, None) => {
+                Outcome::Fits
+            }
+            (_, None, Some(_)) => Outcome::CannotTell,
+            (_, Some(_), None) if statics.new > statics.old => Outcome::CannotTell,
+            _ if self.versions.may_be_same(demands) => Outcome::Fits,
+            (Given::Number, ..) if are_all(&INTEGERS) || are_all(&["f32", "f64"]) => Outcome::Fits,
+            // One reference may turn into the other by itself.
+            _ if are_all(&["&", "&mut"]) && self.may_coerce(plain.as_ref()) => Outcome::CannotTell,
+            _ => Outcome::Breaks,
         }
     }
 

@@ -21,67 +21,52 @@ impl<'a> Judges<'a> {
             .as_mut()
             .map(|it| it.verdicts(site, &mention.step))
             .unwrap_or_default();
-        let worst = |all: &[Verdict]| {
-            all.iter()
-                .filter(|it| it.is_certain && it.subject != Subject::Unseen)
-                .map(|it| it.outcome)
-                .max()
-        };
-        let is_checked = self
-            .code
-            .sides
-            .old
-            .index
-            .path(site.file)
-            .extension()
-            .contains("ts");
+        let chosen = self.weigh(site, &mention.step, of_types, of_code);
+        if mention.is_guarded {
+            return doubted(chosen, "the code allows for several versions");
+        }
+        chosen
+    }
+
+    fn weigh(
+        &mut self,
+        site: Site,
+        step: &Step,
+        of_types: Vec<Verdict>,
+        of_code: Vec<Verdict>,
+    ) -> Vec<Verdict> {
+        use Outcome::{Breaks, CannotTell, Fits};
+        let is_checked = self.code.is_checked(site.file);
         let is_name = of_types
             .iter()
             .all(|it| matches!(it.subject, Subject::Removed(_) | Subject::Undeclared(_)));
-        let is_import = matches!(mention.step, Step::Module { .. });
-        let chosen = match (worst(&of_types), worst(&of_code)) {
-            (_, Some(Outcome::Breaks | Outcome::CannotTell)) if is_import => of_code,
+        match (worst(&of_types), worst(&of_code)) {
+            (_, Some(Breaks | CannotTell)) if matches!(step, Step::Module { .. }) => of_code,
             // What the code still has, only a type checker misses.
-            (Some(Outcome::Breaks | Outcome::CannotTell), Some(Outcome::Fits))
-                if is_name && !is_checked =>
-            {
-                of_code
-            }
-            (Some(Outcome::Breaks), _) => of_types,
-            (Some(Outcome::CannotTell), None | Some(Outcome::CannotTell))
+            (Some(Breaks | CannotTell), Some(Fits)) if is_name && !is_checked => of_code,
+            (Some(Breaks), _) => of_types,
+            (Some(CannotTell), None | Some(CannotTell))
                 if !is_checked && self.is_type_only(site) =>
             {
-                let outcome = Outcome::Breaks;
                 of_types
                     .into_iter()
-                    .map(|it| Verdict { outcome, ..it })
+                    .map(|it| Verdict {
+                        outcome: Breaks,
+                        ..it
+                    })
                     .collect()
             }
             // The new code may be wrapped past reading, where the new declarations have the name.
-            (None, Some(Outcome::CannotTell)) if self.is_declared_now(site) => Vec::new(),
-            (Some(_), Some(Outcome::Breaks)) if is_checked && self.is_type_only(site) => of_code
-                .into_iter()
-                .map(|it| it.doubted("it is still a type"))
-                .collect(),
-            (Some(_), Some(Outcome::Breaks)) if self.is_export(site, &mention.step) => of_code,
-            (Some(_), Some(Outcome::Breaks)) => of_code
-                .into_iter()
-                .map(|it| it.doubted("its types still have it"))
-                .collect(),
-            (Some(_), _) => of_types,
-            (None, Some(_)) => of_code,
-            (None, None) if self.is_settled_by_types(site) => of_types,
-            (None, None) if of_code.is_empty() => of_types,
-            (None, None) => of_code,
-        };
-        let guarded = |it: Verdict| {
-            if mention.is_guarded {
-                it.doubted("the code allows for several versions")
-            } else {
-                it
+            (None, Some(CannotTell)) if self.is_declared_now(site) => Vec::new(),
+            (Some(_), Some(Breaks)) if is_checked && self.is_type_only(site) => {
+                doubted(of_code, "it is still a type")
             }
-        };
-        chosen.into_iter().map(guarded).collect()
+            (Some(_), Some(Breaks)) if self.is_export(site, step) => of_code,
+            (Some(_), Some(Breaks)) => doubted(of_code, "its types still have it"),
+            (Some(_), _) => of_types,
+            (None, None) if of_code.is_empty() || self.is_settled_by_types(site) => of_types,
+            (None, _) => of_code,
+        }
     }
 
     /// Whether it is a member of a module, which the code shows better than that of a class.
@@ -158,4 +143,16 @@ impl<'a> Judges<'a> {
             }));
         }
     }
+}
+
+/// Of those that are about something which was seen.
+fn worst(all: &[Verdict]) -> Option<Outcome> {
+    let seen = all
+        .iter()
+        .filter(|it| it.is_certain && it.subject != Subject::Unseen);
+    seen.map(|it| it.outcome).max()
+}
+
+fn doubted(all: Vec<Verdict>, why: &str) -> Vec<Verdict> {
+    all.into_iter().map(|it| it.doubted(why)).collect()
 }

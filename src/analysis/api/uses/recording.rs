@@ -82,6 +82,7 @@ fn name_of(versions: &Versions<'_>, old: ItemId) -> String {
 fn change_of(versions: &Versions<'_>, verdict: &Verdict) -> ApiChange {
     let changed = |detail: &str, place| ApiChange {
         place,
+        is_breaking: false,
         ..ApiChange::new(ChangeKind::Changed, String::new(), detail)
     };
     match verdict.subject {

@@ -34,6 +34,8 @@ pub struct Listing {
     pub positions: HashMap<(ChangeKind, ItemId), usize>,
     /// The members of types, by their names, for the uses on an object whose type is not known.
     pub namesakes: HashMap<String, Vec<Namesake>>,
+    /// The parameters that some function no longer takes by name, each with such a function.
+    pub lost_keywords: HashMap<String, String>,
 }
 
 impl Listing {
@@ -219,6 +221,12 @@ impl Walk<'_> {
     fn compare_kept(&mut self, both: Pair<Named>, path: String, cost: usize) {
         let owners = both.map(|it| it.item);
         if let Some((holder, change)) = differences::change(self.versions, both) {
+            for keyword in differences::lost_keywords(self.versions, owners) {
+                self.listing
+                    .lost_keywords
+                    .entry(keyword)
+                    .or_insert_with(|| path.clone());
+            }
             let change = ApiChange {
                 name: path.clone(),
                 ..change

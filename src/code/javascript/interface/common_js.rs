@@ -38,10 +38,10 @@ impl<'a> ExportReader<'_, 'a> {
             }
             Expression::CallExpression(call) if self.follow_helper(call, module).is_some() => {}
             Expression::LogicalExpression(guarded) if let Some(inner) = self.inner() => {
-                inner.follow_common_js(&guarded.right, module, locals)
+                inner.follow_common_js(&guarded.right, module, locals);
             }
             Expression::UnaryExpression(it) if let Some(inner) = self.inner() => {
-                inner.follow_common_js(&it.argument, module, locals)
+                inner.follow_common_js(&it.argument, module, locals);
             }
             Expression::CallExpression(call)
                 if let (Some(body), Some(inner)) = (wrapped_body(call), self.inner()) =>

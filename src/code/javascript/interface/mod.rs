@@ -175,7 +175,7 @@ impl<'a> ExportReader<'_, 'a> {
                 }
             }
             Statement::BlockStatement(block) if let Some(inner) = self.inner() => {
-                inner.read_statements(&block.body, false, module, locals)
+                inner.read_statements(&block.body, false, module, locals);
             }
             _ => self.note_unfollowed(statement.span(), module, locals),
         }

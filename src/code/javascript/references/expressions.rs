@@ -1,9 +1,9 @@
 //! Members, calls, objects, functions and classes.
 
 use oxc_ast::ast::{
-    Argument, AssignmentExpression, AssignmentTarget, CallExpression, ChainElement, Class,
-    ClassElement, Expression, Function, MemberExpression, ObjectExpression, ObjectPropertyKind,
-    TSTypeAnnotation,
+    Argument, ArrowFunctionExpression, AssignmentExpression, AssignmentTarget, CallExpression,
+    ChainElement, Class, ClassElement, Expression, Function, MemberExpression, ObjectExpression,
+    ObjectPropertyKind, TSTypeAnnotation,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_semantic::ScopeFlags;
@@ -39,15 +39,7 @@ impl<'a> Reader<'_> {
             Expression::ObjectExpression(object) => return self.object(object),
             Expression::ClassExpression(class) => return self.class(class),
             Expression::FunctionExpression(function) => return self.plain_function(function),
-            Expression::ArrowFunctionExpression(arrow) => {
-                return self.function(arrow.return_type.as_deref(), arrow.span, |reader| {
-                    reader.visit_formal_parameters(&arrow.params);
-                    match arrow.body.as_expression() {
-                        Some(returned) => reader.give_back(returned),
-                        None => reader.visit_arrow_function_body(&arrow.body),
-                    }
-                });
-            }
+            Expression::ArrowFunctionExpression(arrow) => return self.arrow(arrow),
             Expression::TSAsExpression(cast) => Step::Variable(vec![
                 self.of_type(&cast.type_annotation),
                 self.value(&cast.expression),
@@ -224,6 +216,16 @@ impl<'a> Reader<'_> {
             self.bind(name, own);
         }
         own
+    }
+
+    fn arrow(&mut self, arrow: &ArrowFunctionExpression<'a>) -> MentionId {
+        self.function(arrow.return_type.as_deref(), arrow.span, |reader| {
+            reader.visit_formal_parameters(&arrow.params);
+            match arrow.body.as_expression() {
+                Some(returned) => reader.give_back(returned),
+                None => reader.visit_arrow_function_body(&arrow.body),
+            }
+        })
     }
 
     fn method(&mut self, function: &Function<'a>) -> MentionId {

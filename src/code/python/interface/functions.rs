@@ -152,7 +152,10 @@ pub fn signature(function: &StmtFunctionDef, has_receiver: bool, text: &str) -> 
 }
 
 pub fn default_text(default: &Expr, text: &str) -> String {
-    one_line(&text[default.range()]).replace('\'', "\"")
+    match &text[default.range()] {
+        "tuple()" => "()".to_owned(),
+        written => one_line(written).replace('\'', "\""),
+    }
 }
 
 /// Without an annotation, the type that all its `return`s agree on.

@@ -31,9 +31,11 @@ const MOST_LEVELS: usize = 40;
 /// What these return is a tool of the module, and no part of what it offers.
 const TOOLS: [&str; 4] = ["TypeVar", "ParamSpec", "TypeVarTuple", "getLogger"];
 
-/// `globals()[name] = …`, `setattr(module, …)` and their like.
+/// `globals()[name] = …`, `setattr(module, …)` and their like, but not what sets `__module__` or another private name.
 static MAKES_NAMES: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(globals|locals|vars)\(\)(\[.*\] *=[^=]|\.update|\.setdefault|\s*[,)\n])|setattr\(")
+    pattern(
+        r#"(globals|locals|vars)\(\)(\[.*\] *=[^=]|\.update|\.setdefault|\s*[,)\n])|setattr\([^,]*,\s*([^\s"']|.[^_])"#,
+    )
 });
 
 pub fn of(module: &Parsed<ModModule>, text: &str, path: &EntryPath) -> Declared {

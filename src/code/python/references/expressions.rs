@@ -1,6 +1,6 @@
 //! Members, calls and annotations.
 
-use super::{Reader, ScopeKind};
+use super::{Reader, ScopeKind, VERSION_TESTS};
 use crate::code::python::interface::last_word;
 use crate::code::syntax::{Arguments, Literal, Loader, MentionId, Step};
 use ruff_python_ast::visitor::{self};
@@ -19,6 +19,8 @@ impl<'a> Reader<'a> {
                     .out
                     .member(object, &attribute.attr, attribute.attr.start().into());
             }
+            Expr::If(choice) => self.choose(expression, &choice.test),
+            Expr::BoolOp(choice) => self.choose(expression, &choice.values[0]),
             Expr::Call(call) => return self.call(call),
             Expr::Await(awaited) => {
                 let value = self.value(&awaited.value);
@@ -58,23 +60,16 @@ impl<'a> Reader<'a> {
         }
     }
 
+    fn choose(&mut self, choice: &'a Expr, test: &Expr) {
+        let was_guarded = self.out.is_guarded;
+        self.out.is_guarded |= self.has_any(test, &VERSION_TESTS);
+        visitor::walk_expr(self, choice);
+        self.out.is_guarded = was_guarded;
+    }
+
     fn call(&mut self, call: &'a ExprCall) -> MentionId {
         let callee = self.value(&call.func);
-        let mut arguments = Arguments::default();
-        for argument in &call.arguments.args {
-            let value = self.value(argument);
-            arguments.has_spread |= argument.is_starred_expr();
-            arguments
-                .positional
-                .extend((!arguments.has_spread).then_some(value));
-        }
-        for keyword in &call.arguments.keywords {
-            self.value(&keyword.value);
-            arguments.has_named_spread |= keyword.arg.is_none();
-            arguments
-                .named
-                .extend(keyword.arg.as_ref().map(ToString::to_string));
-        }
+        let arguments = self.arguments(call);
         // In a chain of calls, each is reported at its own name.
         let offset = call.func.end().to_usize() - 1;
         let string = |position: usize| {
@@ -102,6 +97,24 @@ impl<'a> Reader<'a> {
             (Some("getattr"), &[object, _], _) if let Some(name) = string(1) => {
                 self.out.member(object, name, offset)
             }
+            // With a default, the name need not exist.
+            (Some("getattr"), [_, _, _], _) if string(1).is_some() => MentionId::UNKNOWN,
+            (Some("partial"), &[function, ref given @ ..], _) => {
+                let arguments = Arguments {
+                    positional: given.to_vec(),
+                    has_spread: true,
+                    has_named_spread: true,
+                    ..arguments
+                };
+                self.out.add(
+                    Step::Call {
+                        callee: function,
+                        arguments,
+                    },
+                    offset,
+                );
+                MentionId::UNKNOWN
+            }
             (Some("getattr"), &[object, ..], _) => {
                 self.out.add(Step::ComputedMember(object), offset)
             }
@@ -113,6 +126,25 @@ impl<'a> Reader<'a> {
             }
             _ => self.out.add(Step::Call { callee, arguments }, offset),
         }
+    }
+
+    fn arguments(&mut self, call: &'a ExprCall) -> Arguments {
+        let mut arguments = Arguments::default();
+        for argument in &call.arguments.args {
+            let value = self.value(argument);
+            arguments.has_spread |= argument.is_starred_expr();
+            arguments
+                .positional
+                .extend((!arguments.has_spread).then_some(value));
+        }
+        for keyword in &call.arguments.keywords {
+            self.value(&keyword.value);
+            arguments.has_named_spread |= keyword.arg.is_none();
+            arguments
+                .named
+                .extend(keyword.arg.as_ref().map(ToString::to_string));
+        }
+        arguments
     }
 
     /// Frameworks and mocks take `"package.module.Class"`.

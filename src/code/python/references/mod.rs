@@ -17,8 +17,13 @@ use super::interface::{decorators, dotted, signature};
 use crate::code::syntax::{Arguments, Loader, MentionId, References, Step};
 
 /// Code that catches one of these, or tests one of those, allows for several versions.
-const VERSION_ERRORS: [&str; 3] = ["ImportError", "ModuleNotFoundError", "AttributeError"];
-const VERSION_TESTS: [&str; 2] = ["version", "hasattr("];
+const VERSION_ERRORS: [&str; 4] = [
+    "ImportError",
+    "ModuleNotFoundError",
+    "AttributeError",
+    "TypeError",
+];
+const VERSION_TESTS: [&str; 4] = ["version", "hasattr(", "getattr(", "TYPE_CHECKING"];
 
 pub fn of(module: &Parsed<ModModule>, text: &str) -> References {
     let mut reader = Reader {
@@ -103,7 +108,10 @@ impl<'a> Visitor<'a> for Reader<'a> {
             }
             _ => visitor::walk_stmt(self, statement),
         }
-        self.out.is_guarded = was_guarded;
+        // What follows an early return is its other branch.
+        let returns_early =
+            matches!(statement, Stmt::If(it) if matches!(it.body.last(), Some(Stmt::Return(_))));
+        self.out.is_guarded = was_guarded || (returns_early && self.is_guard(statement));
     }
 
     fn visit_with_item(&mut self, item: &'a WithItem) {
@@ -122,12 +130,12 @@ impl<'a> Visitor<'a> for Reader<'a> {
 /// Statements.
 impl<'a> Reader<'a> {
     fn is_guard(&self, statement: &Stmt) -> bool {
-        let has_any = |part: &Expr, signs: &[&str]| {
-            let written = self.text[part.range()].to_lowercase();
-            signs.iter().any(|it| written.contains(&it.to_lowercase()))
-        };
         match statement {
-            Stmt::If(branch) => has_any(&branch.test, &VERSION_TESTS),
+            Stmt::If(branch) => self.has_any(&branch.test, &VERSION_TESTS),
+            Stmt::With(block) => block
+                .items
+                .iter()
+                .any(|it| self.has_any(&it.context_expr, &VERSION_ERRORS)),
             Stmt::Try(attempt) => {
                 attempt
                     .handlers
@@ -135,11 +143,16 @@ impl<'a> Reader<'a> {
                     .any(|ExceptHandler::ExceptHandler(it)| {
                         it.type_
                             .as_ref()
-                            .is_some_and(|it| has_any(it, &VERSION_ERRORS))
+                            .is_some_and(|it| self.has_any(it, &VERSION_ERRORS))
                     })
             }
             _ => false,
         }
+    }
+
+    fn has_any(&self, part: &Expr, signs: &[&str]) -> bool {
+        let written = self.text[part.range()].to_lowercase();
+        signs.iter().any(|it| written.contains(&it.to_lowercase()))
     }
 
     fn import(&mut self, import: &'a StmtImport) {

@@ -1,12 +1,12 @@
 //! Macros are not expanded, but the items that are written in their arguments are read.
 
+use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, T, ast};
+
 use super::attributes::{self, Attributes};
 use super::{ItemReader, condition, under};
 use crate::code::rust::parse::{self, tokens};
 use crate::code::rust::uses::words;
 use crate::code::syntax::{Declared, DeclaredKind, Term, Visible};
-use ra_ap_syntax::ast;
-use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, T};
 
 /// Each level parses its text again.
 const MOST_MACRO_LEVELS: usize = 8;
@@ -30,7 +30,27 @@ impl ItemReader {
         {
             terms.extend(condition::terms(&attributes::inside(&first.to_string())));
         }
-        under(&terms, self.in_macro(arguments.syntax()))
+        if tokens(arguments.syntax())
+            .filter(|it| !it.kind().is_trivia())
+            .count()
+            == 2
+        {
+            let name = call
+                .path()
+                .and_then(|it| words(&it).pop())
+                .unwrap_or_default();
+            return vec![Declared::new(
+                &format!("{name}!"),
+                DeclaredKind::Expansion,
+                self.bytes(call.syntax()),
+            )];
+        }
+        let mut declared = self.in_macro(arguments.syntax());
+        // The outer macro may export it.
+        for inner in declared.iter_mut().filter(|it| it.name.ends_with('!')) {
+            inner.visible = inner.visible.max(Visible::Unlisted);
+        }
+        under(&terms, declared)
     }
 
     pub(super) fn macro_rules(
@@ -42,6 +62,7 @@ impl ItemReader {
         declared.extend(self.named(rules.syntax()).map(|own| Declared {
             name: format!("{}!", own.name),
             kind: DeclaredKind::Function,
+            members: self.fixed_items(rules),
             terms: [own.terms.clone(), gates(rules)].concat(),
             visible: if attributes.has("macro_export") {
                 attributes.visible()
@@ -51,6 +72,20 @@ impl ItemReader {
             ..own
         }));
         declared
+    }
+
+    /// What a macro makes if its only rule takes nothing.
+    fn fixed_items(self, rules: &ast::MacroRules) -> Vec<Declared> {
+        let parts = Vec::from_iter(
+            rules
+                .token_tree()
+                .into_iter()
+                .flat_map(|it| it.syntax().children()),
+        );
+        match &parts[..] {
+            [pattern, body] if pattern.text() == "()" => self.in_macro(body),
+            _ => Vec::new(),
+        }
     }
 
     /// The items in a macro's arguments, or in their braces. Any other word there may name something that it makes.
@@ -76,21 +111,20 @@ impl ItemReader {
             macro_levels,
             ..self
         };
-        match parse::loose_tree(inside) {
-            Ok(tree) if tree.descendants().all(|it| it.kind() != SyntaxKind::ERROR) => {
-                inner.items(&tree)
-            }
-            // The macro has a syntax of its own, and may make more than what could be made out.
-            Ok(tree) => {
-                let mut declared = inner.items(&tree);
-                for item in &mut declared {
-                    item.is_open = true;
-                }
-                declared.extend(mentioned(arguments));
-                declared
-            }
-            Err(_) => mentioned(arguments),
+        if let Some(tree) = parse::items(inside) {
+            return inner.items(&tree);
         }
+        // The macro has a syntax of its own, and may make more than what could be made out.
+        let mut declared = parse::loose_tree(inside)
+            .map(|it| inner.items(&it))
+            .unwrap_or_default();
+        // One that seems private may have lost its `pub` to that syntax.
+        declared.retain(|it| it.visible != Visible::Inside);
+        for item in &mut declared {
+            item.is_open = true;
+        }
+        declared.extend(mentioned(arguments));
+        declared
     }
 
     /// `if #[cfg(a)] { … } else { … }`, as `cfg_if!` takes it.

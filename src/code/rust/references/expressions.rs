@@ -4,7 +4,7 @@ use ra_ap_syntax::ast::{self, Expr, HasArgList};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode};
 
 use super::Reader;
-use crate::code::syntax::{Arguments, Declared, Literal, MentionId, Step};
+use crate::code::syntax::{Arguments, Declared, Literal, MentionId, ResultUse, Step};
 
 const UNWRAPPERS: [&str; 5] = [
     "unwrap",
@@ -30,6 +30,7 @@ impl Reader {
                 ast::LiteralKind::IntNumber(_) | ast::LiteralKind::FloatNumber(_) => {
                     Literal::Number
                 }
+                ast::LiteralKind::String(_) => Literal::Text,
                 _ => Literal::Other,
             }),
             Expr::FieldExpr(it) => {
@@ -123,10 +124,7 @@ impl Reader {
 
     fn arguments(&mut self, call: &impl HasArgList) -> Arguments {
         let mut arguments = Arguments {
-            is_statement: call
-                .syntax()
-                .parent()
-                .is_some_and(|it| it.kind() == SyntaxKind::EXPR_STMT),
+            result: result_use(call.syntax()),
             ..Arguments::default()
         };
         for argument in call.arg_list().into_iter().flat_map(|it| it.args()) {
@@ -163,5 +161,18 @@ impl Reader {
             names,
             is_complete,
         }
+    }
+}
+
+fn result_use(call: &SyntaxNode) -> ResultUse {
+    let mut around = call
+        .ancestors()
+        .skip(1)
+        .map(|it| it.kind())
+        .filter(|it| *it != SyntaxKind::AWAIT_EXPR);
+    match (around.next(), around.next()) {
+        (Some(SyntaxKind::EXPR_STMT), _) => ResultUse::Dropped,
+        (Some(SyntaxKind::TRY_EXPR), Some(SyntaxKind::EXPR_STMT)) => ResultUse::Checked,
+        _ => ResultUse::Kept,
     }
 }

@@ -72,6 +72,10 @@ impl Reader {
                     }
                     continue;
                 }
+                (Item::ExternCrate(import), _) => {
+                    self.import_crate(import);
+                    continue;
+                }
                 (_, None) => continue,
                 _ if is_member => continue,
                 (Item::Module(it), Some(name)) if it.item_list().is_none() => {
@@ -80,7 +84,9 @@ impl Reader {
                             .module(&format!("{IN_MODULE}{name}"), Loader::Import, offset);
                     (name, module)
                 }
-                (Item::Struct(_), Some(name)) => (name, self.out.class(Vec::new(), offset)),
+                (Item::Struct(_) | Item::Enum(_), Some(name)) => {
+                    (name, self.out.class(Vec::new(), offset))
+                }
                 (_, Some(name)) => (name, self.out.variable()),
             };
             let is_named_as_crate = !matches!(
@@ -139,7 +145,7 @@ impl Reader {
             .unwrap_or_default();
         let value = match item {
             Item::Use(import) => return self.import(import),
-            Item::ExternCrate(import) => return self.import_crate(import),
+            Item::ExternCrate(_) => return,
             Item::Impl(block) => return self.implementation(block),
             Item::MacroCall(call) => return self.macro_call(call),
             Item::MacroRules(rules) => {
@@ -174,17 +180,19 @@ impl Reader {
             .name_ref()
             .map(|it| it.to_string())
             .unwrap_or_default();
+        let local = import
+            .rename()
+            .and_then(|it| it.name())
+            .map_or(name.clone(), |it| it.to_string());
         let value = self.out.add(Step::Name(name), self.offset(import.syntax()));
-        if let Some(local) = import.rename().and_then(|it| it.name()) {
-            let is_named_as_crate = false;
-            self.items.insert(
-                local.to_string(),
-                NamedItem {
-                    value,
-                    is_named_as_crate,
-                },
-            );
-        }
+        let is_named_as_crate = false;
+        self.items.insert(
+            local,
+            NamedItem {
+                value,
+                is_named_as_crate,
+            },
+        );
     }
 
     fn fields(&mut self, record: &ast::Struct, own: MentionId) {

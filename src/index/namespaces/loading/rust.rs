@@ -56,6 +56,8 @@ pub fn load(index: Index<'_>) -> Namespaces<'_> {
         }],
         implementations: Vec::new(),
         generated: Vec::new(),
+        macros: HashMap::default(),
+        expansions: Vec::new(),
     };
     let mut seen = HashSet::default();
     while !loader.waiting.is_empty() {
@@ -70,6 +72,7 @@ pub fn load(index: Index<'_>) -> Namespaces<'_> {
         {
             loader.fill_file(file, parsed.as_ref());
         }
+        loader.expand();
     }
     for module in std::mem::take(&mut loader.generated) {
         loader.all[module].is_open = true;
@@ -144,8 +147,19 @@ struct CrateLoader<'a> {
     implementations: Vec<ItemId>,
     /// The modules that include a file which the package lacks.
     generated: Vec<ItemId>,
+    /// Those that make the same items wherever they stand, by their names.
+    macros: HashMap<&'a str, (&'a Declared, FileId)>,
+    expansions: Vec<Expansion<'a>>,
 }
 
+/// A call of a macro without arguments, which waits for that macro to be read.
+struct Expansion<'a> {
+    name: &'a str,
+    owner: ItemId,
+    file: ModuleFile,
+}
+
+#[derive(Clone)]
 struct ModuleFile {
     module: ItemId,
     file: FileId,
@@ -182,6 +196,26 @@ impl<'a> CrateLoader<'a> {
                 .macro_words
                 .extend(member.bytes.is_empty().then_some(member.name.as_str()));
             match member.kind {
+                DeclaredKind::Expansion => self.expansions.push(Expansion {
+                    name: &member.name,
+                    owner,
+                    file: file.clone(),
+                }),
+                DeclaredKind::Function if member.name.ends_with('!') => {
+                    if !member.members.is_empty() {
+                        self.macros.insert(&member.name, (member, home.file));
+                    }
+                    // It is exported from the root, and still needs the features of its module.
+                    item.terms.extend(
+                        self.all
+                            .ancestors(owner)
+                            .flat_map(|it| &self.all[it].terms)
+                            .filter(|it| matches!(it, Term::Feature(_) | Term::InMacro(_)))
+                            .cloned(),
+                    );
+                    let id = self.all.add(item);
+                    self.declare(owner, id);
+                }
                 DeclaredKind::Inclusion => self.include(member, file),
                 DeclaredKind::Module | DeclaredKind::OuterModule => {
                     self.add_module(member, item, file, home);
@@ -200,6 +234,21 @@ impl<'a> CrateLoader<'a> {
         }
     }
 
+    /// Those that these make in turn wait for the next round, so a macro that calls itself ends.
+    fn expand(&mut self) {
+        for expansion in std::mem::take(&mut self.expansions) {
+            let known = self.macros.get(expansion.name).copied();
+            match known.and_then(|(body, file)| {
+                Some((body, ParsedFile::of(self.index, file, Language::Rust)?))
+            }) {
+                Some((body, parsed)) => {
+                    self.fill(expansion.owner, body, &expansion.file, parsed.home());
+                }
+                None => self.expansions.push(expansion),
+            }
+        }
+    }
+
     /// An exported macro stands at the root, wherever it is written.
     fn declare(&mut self, owner: ItemId, id: ItemId) {
         let item = &self.all[id];
@@ -210,12 +259,43 @@ impl<'a> CrateLoader<'a> {
             .last()
             .filter(|_| is_exported_macro)
             .unwrap_or(owner);
-        let known = self.all[owner].members.get(&item.name);
-        // A trait comes before the derive of its name.
-        let rank = |it: &Item<'_>| (it.rank(), it.kind.is_type());
-        if known.is_none_or(|&it| rank(&self.all[it]) < rank(item)) {
-            let name = item.name.clone();
+        let name = item.name.clone();
+        let Some(&known) = self.all[owner].members.get(&name) else {
             self.all[owner].members.insert(name, id);
+            return;
+        };
+        let [winner, loser] = if self.comes_before(id, known) {
+            [id, known]
+        } else {
+            [known, id]
+        };
+        // With a twin for when a feature is off, the name is there either way.
+        if self.all[loser].is_declared() && self.all[loser].kind == self.all[winner].kind {
+            let shared = self.all[loser].terms.clone();
+            self.all[winner]
+                .terms
+                .retain(|it| !matches!(it, Term::Feature(_)) || shared.contains(it));
+        }
+        self.all[owner].members.insert(name, winner);
+    }
+
+    /// A trait comes before the derive of its name. A method that a macro may make comes before that of a trait.
+    fn comes_before(&self, one: ItemId, other: ItemId) -> bool {
+        let is_of_trait = |id: ItemId| {
+            self.all[id].parent.is_some_and(|it| {
+                self.all[it].kind == DeclaredKind::Implementation
+                    && self.all[it]
+                        .terms
+                        .iter()
+                        .any(|it| matches!(it, Term::Implements(_)))
+            })
+        };
+        let is_own_hint = |id: ItemId| !self.all[id].is_declared() && !is_of_trait(id);
+        let rank = |id: ItemId| (self.all[id].rank(), self.all[id].kind.is_type());
+        match (is_of_trait(one), is_of_trait(other)) {
+            (false, true) if is_own_hint(one) => true,
+            (true, false) if is_own_hint(other) => false,
+            _ => rank(one) > rank(other),
         }
     }
 

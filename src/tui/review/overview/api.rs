@@ -8,7 +8,7 @@ use crate::tui::review::known::Known;
 use crate::view::{Role, Strip, labels};
 
 const MOST_CHANGES: usize = 8;
-const MOST_TOUCHING: usize = 20;
+const MOST_TOUCHING: usize = 12;
 const MOST_USES: usize = 3;
 
 pub fn api(page: &mut PageWriter, known: &Known) {
@@ -23,7 +23,7 @@ pub fn api(page: &mut PageWriter, known: &Known) {
         }
         None => page.remark(&labels::api_tally(api)),
     }
-    for line in labels::api_impact(api) {
+    if let Some(line) = labels::api_impact(api) {
         page.text(Strip::of("  ", Role::Text).then(&line));
     }
     let touching = api
@@ -31,7 +31,11 @@ pub fn api(page: &mut PageWriter, known: &Known) {
         .iter()
         .take_while(|change| change.touches_project())
         .count();
-    let shown = touching.clamp(MOST_CHANGES, MOST_TOUCHING);
+    let shown = if touching > 0 {
+        touching.min(MOST_TOUCHING)
+    } else {
+        MOST_CHANGES
+    };
     for change in api.changes.iter().take(shown) {
         page.row(&labels::api_change(change), Some(Link::to_change(change)));
         for line in below(change) {
@@ -39,6 +43,9 @@ pub fn api(page: &mut PageWriter, known: &Known) {
         }
     }
     page.more(api.changes.len(), shown, "change", all);
+    for doubt in labels::api_doubts(api) {
+        page.row(&doubt, None);
+    }
     for sentence in &api.unseen {
         page.remark(sentence);
     }

@@ -2,7 +2,7 @@
 
 use super::{Judge, is_rare, on_unknown_object};
 use crate::analysis::api::change::Outcome;
-use crate::analysis::api::differences::Named;
+use crate::analysis::api::differences::{Named, newly_abstract};
 use crate::analysis::api::uses::binding::bind;
 use crate::analysis::api::uses::calls::{Call, Given};
 use crate::analysis::api::uses::meaning::{Meaning, Reached, Site};
@@ -22,6 +22,15 @@ impl<'a> Judge<'a> {
                 self.of_known_call(callee, Pair::new(old, new), arguments)
             }
             (Meaning::Item(_), Meaning::Absent { .. }) => self.of_name(callees, ""),
+            (Meaning::Absent { .. } | Meaning::Foreign, Meaning::Item(new)) => {
+                self.of_fresh_call(new, arguments)
+            }
+            (Meaning::Item(old), Meaning::Unknown) => {
+                let named = self.kept_namesake(old, &self.sides.old.all[old.named.alias].name)?;
+                let reached = named.map(|named| Reached { named, ..old });
+                let verdict = self.of_known_call(callee, reached, arguments)?;
+                Some(verdict.doubted("the object may have another type now"))
+            }
             (Meaning::Instance(old), Meaning::Instance(new)) => {
                 let ids = Pair::new(old, new);
                 let callings =
@@ -120,6 +129,24 @@ impl<'a> Judge<'a> {
         None
     }
 
+    /// The old version was not seen to have it. The project may have been mended for the new one already.
+    fn of_fresh_call(&self, new: Reached, arguments: &Arguments) -> Option<Verdict> {
+        let all = self.sides.new.all;
+        let Calling::Known { signatures, .. } = all.calling(new.named.item) else {
+            return None;
+        };
+        let arguments = without_receiver(new, arguments);
+        let mut failures: Vec<String> = signatures
+            .iter()
+            .map(|it| bind(&arguments, it).err())
+            .collect::<Option<_>>()?;
+        let name = all.full_name(new.named.item);
+        Some(Verdict::unseen(format!(
+            "{name}, in the old version; now {}",
+            failures.pop()?
+        )))
+    }
+
     fn of_known_call(
         &mut self,
         callee: Site,
@@ -154,6 +181,17 @@ impl<'a> Judge<'a> {
             {
                 return broken(Subject::Kept(named), "it is called without `new`");
             }
+            _ if language == Language::Python
+                && new.kind == DeclaredKind::Class
+                && self.is_direct(callee)
+                && !newly_abstract(self.versions, ids).is_empty() =>
+            {
+                return Some(Verdict::new(
+                    Outcome::CannotTell,
+                    Subject::Kept(named),
+                    "an abstract class may refuse to be made",
+                ));
+            }
             _ if language == Language::Rust
                 && new.has(&Term::NonExhaustive)
                 && !old.has(&Term::NonExhaustive) =>
@@ -162,11 +200,17 @@ impl<'a> Judge<'a> {
             }
             _ => {}
         }
-        let mut arguments = arguments.clone();
-        if reached.old.is_unbound && !arguments.positional.is_empty() {
-            arguments.positional.remove(0);
-        }
-        self.of_signatures(callee, named, &callings, arguments)
+        self.of_signatures(
+            callee,
+            named,
+            &callings,
+            without_receiver(reached.old, arguments),
+        )
+    }
+
+    /// False for a subclass of the project, and for `super().__init__`.
+    fn is_direct(&mut self, callee: Site) -> bool {
+        matches!(self.sides.new.meaning(callee), Meaning::Item(it) if it.owner != Some(it.named.item))
     }
 
     fn of_signatures(
@@ -191,13 +235,13 @@ impl<'a> Judge<'a> {
             .iter()
             .map(|&it| self.given(callee.beside(it)))
             .collect();
-        let path = self.sides.old.index.path(callee.file);
         let call = Call {
             versions: self.versions,
+            lost_keywords: &self.listing.lost_keywords,
             definitions: known.map(|(definition, _)| definition),
             arguments,
             given,
-            is_checked: path.extension().contains("ts"),
+            is_checked: self.is_checked(callee.file),
         };
         let fit = call.judge(known.map(|(_, signatures)| signatures));
         Some(Verdict::new(fit.outcome, Subject::Kept(named), fit.why))
@@ -217,7 +261,7 @@ impl<'a> Judge<'a> {
             (Some(_), _) if !is_script || items.new.is_untyped() => {
                 Some(Verdict::unseen(format!("the new signature of {name}")))
             }
-            (None, None) if !is_script && items.new.is_opaque() => {
+            (None, _) if !is_script && items.old.is_opaque() => {
                 Some(Verdict::unseen(format!("the signature of {name}")))
             }
             (_, Some(all)) => {
@@ -252,4 +296,12 @@ impl<'a> Judge<'a> {
             _ => Given::Other,
         }
     }
+}
+
+fn without_receiver(callee: Reached, arguments: &Arguments) -> Arguments {
+    let mut arguments = arguments.clone();
+    if callee.is_unbound && !arguments.positional.is_empty() {
+        arguments.positional.remove(0);
+    }
+    arguments
 }

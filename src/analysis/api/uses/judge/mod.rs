@@ -13,6 +13,7 @@ use crate::base::side::{Pair, Side};
 use crate::code::Language;
 use crate::code::syntax::{DeclaredKind, Loader, MentionId, Step, Term, Visible};
 use crate::ecosystem::lowest_version;
+use crate::index::FileId;
 use crate::index::namespaces::{ItemId, Layer, NameLookup};
 
 /// From this version on, Node can require an ES module.
@@ -30,6 +31,11 @@ impl<'a> Judge<'a> {
         Pair::from_fn(|side| self.sides[side].meaning(site))
     }
 
+    /// Whether TypeScript checks it.
+    pub fn is_checked(&self, file: FileId) -> bool {
+        self.sides.old.index.path(file).extension().contains("ts")
+    }
+
     pub fn verdicts(&mut self, site: Site, step: &'a Step) -> Vec<Verdict> {
         let verdict = match step {
             Step::Module { specifier, loader } => self.of_module(site, specifier, *loader),
@@ -37,6 +43,20 @@ impl<'a> Judge<'a> {
                 let meanings = self.meanings(site);
                 self.of_name(meanings, name)
                     .filter(|it| it.subject != Subject::Unseen || !name.ends_with('!'))
+            }
+            // Every Python object has these.
+            Step::Member { name, .. }
+                if [
+                    "__class__",
+                    "__name__",
+                    "__doc__",
+                    "__dict__",
+                    "__module__",
+                    "__file__",
+                ]
+                .contains(&name.as_str()) =>
+            {
+                None
             }
             Step::Member { object, name } => self.of_member(site, *object, name),
             Step::ComputedMember(object) => self.of_escape(
@@ -111,7 +131,14 @@ impl<'a> Judge<'a> {
             other => other == Meaning::Opaque,
         };
         match meanings.old {
+            Meaning::Unknown if !is_opaque && self.is_surely_own(site, objects.old, name) => None,
             Meaning::Unknown => self.of_namesake(name, is_opaque),
+            // The object's type was lost from sight, and its class may be as it was.
+            Meaning::Item(old)
+                if objects.new == Meaning::Opaque && self.kept_namesake(old, name).is_some() =>
+            {
+                None
+            }
             // A trait's method is gone with the trait, which is said where that is imported.
             Meaning::Item(old) if meanings.new.is_unknown() && self.is_of_trait(old) => {
                 let is_kept = self.is_trait_kept(site, old);
@@ -130,6 +157,25 @@ impl<'a> Judge<'a> {
             }
             _ => self.of_name(meanings, name),
         }
+    }
+
+    /// A Rust type of the project inherits nothing. Any file may hold a value of the crate, but few that never name it do.
+    fn is_surely_own(&self, site: Site, object: Meaning<'a>, name: &str) -> bool {
+        let importers = self.sides.old.importers;
+        let is_own = matches!(object, Meaning::Own(_) | Meaning::OwnInstance(_));
+        importers.language == Language::Rust
+            && (is_own || !(is_rare(name) || importers.direct.contains(&site.file)))
+    }
+
+    fn kept_namesake(&self, old: Reached, name: &str) -> Option<Pair<Named>> {
+        self.listing
+            .namesakes
+            .get(name)?
+            .iter()
+            .find_map(|it| match *it {
+                Namesake::Kept(named) if named.old.item == old.named.item => Some(named),
+                _ => None,
+            })
     }
 
     fn is_of_trait(&self, method: Reached) -> bool {
@@ -176,7 +222,7 @@ impl<'a> Judge<'a> {
                 && self.sides.old.all.language != Language::Rust =>
             {
                 Some(Verdict::unseen(format!(
-                    "what .{name} is, since the package does not declare the type that has it"
+                    ".{name}, on a value whose type is not declared"
                 )))
             }
             None => None,
@@ -184,75 +230,13 @@ impl<'a> Judge<'a> {
     }
 
     fn of_name(&self, meanings: Pair<Meaning<'a>>, name: &str) -> Option<Verdict> {
-        let all = self.sides.old.all;
         match (meanings.old, meanings.new) {
             (Meaning::Item(old), Meaning::Item(new)) => {
                 Some(self.of_kept(Pair::new(old.named, new.named)))
             }
-            (Meaning::Item(old), new) if self.is_still_provided(old, new) => None,
-            (
-                Meaning::Item(old),
-                Meaning::Absent {
-                    is_certain: true, ..
-                },
-            ) => Some(Verdict::new(
-                Outcome::Breaks,
-                Subject::Removed(old.named.item),
-                "",
-            )),
-            // A macro is not made by another.
-            (
-                Meaning::Item(old),
-                Meaning::Absent {
-                    owner: Some(owner), ..
-                },
-            ) if self.is_lost_macro(old, owner) => Some(Verdict::new(
-                Outcome::Breaks,
-                Subject::Removed(old.named.item),
-                "",
-            )),
-            (
-                Meaning::Absent {
-                    owner: Some(old),
-                    is_certain: false,
-                },
-                Meaning::Absent {
-                    owner: Some(new), ..
-                },
-            ) if all[old].kind.is_type()
-                && all.is_given_to_macro(name)
-                && !self.sides.new.all.is_given_to_macro(name) =>
-            {
-                let owners = Pair::new(old, new).map(Named::plainly);
-                Some(Verdict::new(
-                    Outcome::Breaks,
-                    Subject::Kept(owners),
-                    format!("no macro is given {name} any more"),
-                ))
-            }
-            (Meaning::Item(old), _) => Some(Verdict::new(
-                Outcome::CannotTell,
-                Subject::Undeclared(old.named.item),
-                "",
-            )),
-            (Meaning::Absent { owner, is_certain }, Meaning::Absent { .. }) => {
-                let is_module = |it: ItemId| all[it].kind == DeclaredKind::Module;
-                let is_unseen = match owner {
-                    Some(owner) => {
-                        !is_certain || (is_module(owner) && all.language != Language::Rust)
-                    }
-                    None => all.language != Language::Python,
-                };
-                let outer = owner
-                    .map(|it| all.full_name(all.called(it)) + all.separator())
-                    .filter(|it| !name.starts_with(it.as_str()));
-                is_unseen.then(|| {
-                    Verdict::unseen(format!(
-                        "{}{}, in either version",
-                        outer.unwrap_or_default(),
-                        name.trim_start_matches('.')
-                    ))
-                })
+            (Meaning::Item(old), new) => self.of_lost(old, new),
+            (Meaning::Absent { owner, is_certain }, Meaning::Absent { owner: new, .. }) => {
+                self.of_never_seen(Pair::new(owner, new), is_certain, name)
             }
             (
                 Meaning::Absent {
@@ -262,6 +246,59 @@ impl<'a> Judge<'a> {
             ) => Some(Verdict::unseen(format!("{name}, in the old version"))),
             _ => None,
         }
+    }
+
+    fn of_lost(&self, old: Reached, new: Meaning<'a>) -> Option<Verdict> {
+        let is_gone = match new {
+            _ if self.is_still_provided(old, new) => return None,
+            Meaning::Absent {
+                is_certain: true, ..
+            } => true,
+            // A macro is not made by another.
+            Meaning::Absent {
+                owner: Some(owner), ..
+            } => self.is_lost_macro(old, owner),
+            _ => false,
+        };
+        Some(if is_gone {
+            Verdict::new(Outcome::Breaks, Subject::Removed(old.named.item), "")
+        } else {
+            Verdict::new(Outcome::CannotTell, Subject::Undeclared(old.named.item), "")
+        })
+    }
+
+    /// What a class surely lacks, the project has set itself, or the language provides.
+    fn of_never_seen(
+        &self,
+        owners: Pair<Option<ItemId>>,
+        is_certain: bool,
+        name: &str,
+    ) -> Option<Verdict> {
+        let all = self.sides.old.all;
+        let Some(owner) = owners.old else {
+            return (all.language != Language::Python)
+                .then(|| Verdict::unseen(format!("{name}, in either version")));
+        };
+        let was_made = !is_certain && all[owner].kind.is_type() && all.is_given_to_macro(name);
+        if let Some(both) = owners
+            .both()
+            .filter(|_| was_made && !self.sides.new.all.is_given_to_macro(name))
+        {
+            let why = format!("no macro is given {name} any more");
+            return Some(Verdict::new(
+                Outcome::Breaks,
+                Subject::Kept(both.map(Named::plainly)),
+                why,
+            ));
+        }
+        let is_export = all[owner].kind == DeclaredKind::Module && all.language != Language::Rust;
+        let outer = all.full_name(all.called(owner));
+        let path = if name.starts_with(&all.joined(&outer, "")) {
+            name.to_owned()
+        } else {
+            all.joined(&outer, name)
+        };
+        (is_export || !is_certain).then(|| Verdict::unseen(format!("{path}, in either version")))
     }
 
     fn is_lost_macro(&self, old: Reached, owner: ItemId) -> bool {

@@ -118,7 +118,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn member_of_item(&self, owner: ItemId, name: &str, is_bound: bool) -> Meaning<'a> {
         let item = &self.all[owner];
         let reached = |named: Named, has_receiver: bool| {
-            let is_unbound = has_receiver && !is_bound;
+            let is_unbound = has_receiver && !is_bound && item.kind.is_type();
             Meaning::Item(Reached {
                 named,
                 owner: Some(owner),

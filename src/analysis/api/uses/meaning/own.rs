@@ -2,8 +2,9 @@
 
 use super::{Evaluator, Meaning, Owner, Site};
 use crate::code::Language;
-use crate::code::syntax::{Declared, Members, Step, Term};
+use crate::code::syntax::{Declared, DeclaredKind, FieldStyle, Members, Step, Term};
 use crate::index::FileId;
+use crate::index::namespaces::{Calling, ItemId};
 
 impl<'a> Evaluator<'a> {
     /// Each is worked out once, and reads as unknown meanwhile, since globs and bases can make rings.
@@ -104,6 +105,15 @@ impl<'a> Evaluator<'a> {
             .unwrap_or(value)
     }
 
+    fn is_record(&self, class: ItemId) -> bool {
+        let is_made =
+            |it: &Term| matches!(it, Term::Fields(FieldStyle::Positional | FieldStyle::Model));
+        matches!(self.all.calling(class), Calling::Known { definition, .. } if self.all[definition].kind == DeclaredKind::Class)
+            && std::iter::once(class)
+                .chain(self.all.all_sources(class))
+                .any(|it| self.all[it].terms.iter().any(is_made))
+    }
+
     /// A class of the project without a constructor has that of its base.
     pub fn callee(&mut self, value: Meaning<'a>) -> Meaning<'a> {
         let class = match self.whole(value) {
@@ -119,14 +129,7 @@ impl<'a> Evaluator<'a> {
         };
         match self.bases(class)[..] {
             // A record of the project adds its own fields to those of its base.
-            [Meaning::Item(base), ..]
-                if self.all[base.named.item]
-                    .terms
-                    .iter()
-                    .any(|it| matches!(it, Term::Fields(_))) =>
-            {
-                Meaning::Foreign
-            }
+            [Meaning::Item(base), ..] if self.is_record(base.named.item) => Meaning::Foreign,
             [base, ..] => self.deeper(|it| it.callee(base)),
             [] => Meaning::Foreign,
         }
