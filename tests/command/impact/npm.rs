@@ -196,3 +196,40 @@ fn a_package_of_declarations_is_imported_by_the_name_of_what_it_declares() {
         "import { a } from 'x'\nimport { b } from 'x/v4' // BREAKS\n",
     )]);
 }
+
+#[test]
+fn types_alone_do_not_show_that_a_script_cannot_call_a_module() {
+    let upgrade = Upgrade::npm(
+        "",
+        &[
+            (
+                "index.js",
+                "«module.exports = function () {}¦exports.default = make()\nmodule.exports = exports.default»\n",
+            ),
+            (
+                "index.d.ts",
+                "declare function x(): void\n«export = x¦export { x as default }»\n",
+            ),
+        ],
+    );
+    upgrade.judges(&[("a.js", "require('x')() // UNSURE\n")]);
+}
+
+#[test]
+fn a_kept_method_is_found_when_its_objects_type_is_lost_from_sight() {
+    let upgrade = Upgrade::npm(
+        "",
+        &[(
+            "index.d.ts",
+            "export interface Model { kept(): void; «lost(): void¦» }
+export function model(): «Model¦Model | Other»\n",
+        )],
+    );
+    upgrade.judges(&[
+        ("user.js", "module.exports = require('x').model()\n"),
+        (
+            "a.js",
+            "const User = require('./user')\nUser.kept()\nUser.lost() // UNSURE\n",
+        ),
+    ]);
+}

@@ -6,6 +6,7 @@ use super::verdict::{Subject, Verdict};
 use crate::analysis::api::change::{Outcome, ProjectLine, Usage, UsedName};
 use crate::base::side::Side;
 use crate::code::syntax::{DeclaredKind, Mention, Step};
+use crate::index::namespaces::Calling;
 
 /// A JavaScript package may have declarations beside its code, and the two can disagree.
 pub struct Judges<'a> {
@@ -44,6 +45,11 @@ impl<'a> Judges<'a> {
             (_, Some(Breaks | CannotTell)) if matches!(step, Step::Module { .. }) => of_code,
             // What the code still has, only a type checker misses.
             (Some(Breaks | CannotTell), Some(Fits)) if is_name && !is_checked => of_code,
+            (Some(Breaks), None)
+                if is_name && !is_checked && self.may_be_called_now(site, step) =>
+            {
+                doubted(of_types, "only its types say so")
+            }
             (Some(Breaks), _) => of_types,
             (Some(CannotTell), None | Some(CannotTell))
                 if !is_checked && self.is_type_only(site) =>
@@ -82,6 +88,14 @@ impl<'a> Judges<'a> {
             }
             _ => false,
         }
+    }
+
+    fn may_be_called_now(&mut self, site: Site, step: &Step) -> bool {
+        let Step::Call { callee, .. } = step else {
+            return false;
+        };
+        let new = &mut self.code.sides.new;
+        matches!(new.meaning(site.beside(*callee)), Meaning::Item(it) if !matches!(new.all.calling(it.named.item), Calling::Impossible))
     }
 
     fn is_declared_now(&mut self, site: Site) -> bool {

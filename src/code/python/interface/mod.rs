@@ -34,7 +34,7 @@ const TOOLS: [&str; 4] = ["TypeVar", "ParamSpec", "TypeVarTuple", "getLogger"];
 /// `globals()[name] = …`, `setattr(module, …)` and their like, but not what sets `__module__` or another private name.
 static MAKES_NAMES: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"(globals|locals|vars)\(\)(\[.*\] *=[^=]|\.update|\.setdefault|\s*[,)\n])|setattr\([^,]*,\s*([^\s"']|.[^_])"#,
+        r#"(globals|locals|vars)\(\)(\[.*\] *=[^=]|\.update|\.setdefault|\s*[,)\n])|setattr\([^,]*,\s*([^\s"']|["'][^_])"#,
     )
 });
 

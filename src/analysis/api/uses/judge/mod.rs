@@ -126,6 +126,7 @@ impl<'a> Judge<'a> {
     fn of_member(&mut self, site: Site, object: MentionId, name: &str) -> Option<Verdict> {
         let meanings = self.meanings(site);
         let objects = self.meanings(site.beside(object));
+        let objects = Pair::from_fn(|side| self.sides[side].whole(objects[side]));
         let is_opaque = match objects.old {
             Meaning::Item(Reached { named, .. }) => self.sides.old.all[named.item].is_untyped(),
             other => other == Meaning::Opaque,
