@@ -63,6 +63,11 @@ pub enum Step {
     Unwrapped(MentionId),
     /// A value that is declared to have this type.
     Instance(MentionId),
+    /// A TypeScript type, with how many it is given.
+    TypeArguments {
+        of: MentionId,
+        count: usize,
+    },
     /// An object of this class, with only the members that it inherits.
     Super(MentionId),
     /// All that is assigned to it.

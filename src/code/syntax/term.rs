@@ -10,6 +10,7 @@ pub enum Term {
     Abstract,
     /// It is a method, which takes its object in this way.
     Receiver(String),
+    Generics(Vec<Generic>),
 
     /// JavaScript: Node loads the file as an ES module.
     EsModule,
@@ -51,7 +52,6 @@ pub enum Term {
     Supertrait(String),
     /// On the generic type at this position.
     Bound(usize, String),
-    Generics(Vec<Generic>),
     Shape(Shape),
     /// Of a variant whose enum can be cast to a number. `None` if that number is computed.
     Discriminant(Option<i128>),

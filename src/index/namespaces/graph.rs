@@ -7,7 +7,9 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use crate::code::Language;
-use crate::code::syntax::{Declared, DeclaredKind, Loader, Signature, Term, Type, Visible};
+use crate::code::syntax::{
+    Declared, DeclaredKind, Generic, Loader, Signature, Term, Type, Visible,
+};
 use crate::index::files::{FileId, FileText};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -306,6 +308,13 @@ impl<'a> Item<'a> {
 
     pub fn has(&self, term: &Term) -> bool {
         self.terms.contains(term)
+    }
+
+    pub fn generics(&self) -> Option<&[Generic]> {
+        self.terms.iter().find_map(|term| match term {
+            Term::Generics(all) => Some(&all[..]),
+            _ => None,
+        })
     }
 
     pub fn has_receiver(&self) -> bool {

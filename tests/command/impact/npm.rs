@@ -233,3 +233,28 @@ export function model(): «Model¦Model | Other»\n",
         ),
     ]);
 }
+
+#[test]
+fn type_arguments_are_counted() {
+    let upgrade = Upgrade::npm(
+        "",
+        &[(
+            "index.d.ts",
+            "export class List<A«¦, B»> {}
+export interface Map<A«, B = 1¦»> {}
+export type Kept<A«¦, B = 1»> = A
+",
+        )],
+    );
+    upgrade.judges(&[(
+        "a.ts",
+        "import { List, Map, Kept } from 'x'
+new List()
+let a: List<1> // BREAKS
+let b: Map<1>
+let c: Promise<Map<1, 2>>[] // BREAKS
+class D implements Map<1, 2> {} // BREAKS
+let e: Kept<1>
+",
+    )]);
+}

@@ -3,6 +3,7 @@
 use super::{Difference, Differences, Effect, Named};
 use crate::analysis::api::versions::{Versions, Written};
 use crate::base::side::{Pair, Side};
+use crate::code::Language;
 use crate::code::syntax::{Checking, DeclaredKind, Generic, GenericKind, Shape, Term, Type};
 use crate::index::namespaces::{Item, ItemId, Target};
 
@@ -62,6 +63,9 @@ pub fn compare(versions: &Versions<'_>, ids: Pair<ItemId>, found: &mut Differenc
     for term in items.old.terms.iter().filter(|it| !items.new.has(it)) {
         match term {
             Term::Implements(contract) => of_implementation(versions, ids, contract, found),
+            Term::Generics(old) => found
+                .0
+                .extend(of_generics(versions, ids, old).map(difference)),
             _ => found
                 .0
                 .extend(lost(term, items, &is_implemented).map(difference)),
@@ -131,9 +135,6 @@ fn lost(
             };
             return Some((effect, format!("takes {to}, not {from}")));
         }
-        (Term::Generics(old), Some(Term::Generics(new))) => {
-            of_generics(Pair::new(old, new), items.old.kind)?
-        }
         _ => return None,
     };
     Some((Effect::OnSome, text))
@@ -183,7 +184,13 @@ fn is_rust(function: &Item<'_>) -> bool {
 }
 
 /// A function's generics are only spelled out by callers if it has any.
-fn of_generics(lists: Pair<&Vec<Generic>>, kind: DeclaredKind) -> Option<String> {
+fn of_generics(
+    versions: &Versions<'_>,
+    ids: Pair<ItemId>,
+    old: &[Generic],
+) -> Option<(Effect, String)> {
+    let items = versions.items(ids);
+    let lists = Pair::new(old, items.new.generics()?);
     let count = |is_counted: fn(&Generic) -> bool| {
         lists.map(|it| it.iter().filter(|it| is_counted(it)).count())
     };
@@ -202,7 +209,7 @@ fn of_generics(lists: Pair<&Vec<Generic>>, kind: DeclaredKind) -> Option<String>
         });
         Vec::from_iter(kept.map(|it| it.name.clone()))
     };
-    let is_other_number = match kind {
+    let is_other_number = match items.old.kind {
         DeclaredKind::Function => {
             allowed[1].differs() || (allowed[0].differs() && allowed[0].old + allowed[1].old > 0)
         }
@@ -213,10 +220,21 @@ fn of_generics(lists: Pair<&Vec<Generic>>, kind: DeclaredKind) -> Option<String>
         }
     };
     if is_other_number {
-        return Some("takes another number of generic parameters".to_owned());
+        let effect = match versions.side(Side::Old).language {
+            Language::JavaScript => Effect::OnShapes,
+            _ => Effect::OnSome,
+        };
+        return Some((
+            effect,
+            "takes another number of generic parameters".to_owned(),
+        ));
     }
-    (shared(lists.old, lists.new) != shared(lists.new, lists.old))
-        .then(|| "its generic parameters are in another order".to_owned())
+    (shared(lists.old, lists.new) != shared(lists.new, lists.old)).then(|| {
+        (
+            Effect::OnSome,
+            "its generic parameters are in another order".to_owned(),
+        )
+    })
 }
 
 /// What a macro is given, it may implement anything for.

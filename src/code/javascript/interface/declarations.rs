@@ -7,7 +7,7 @@ use oxc_ast::ast::{
 };
 use oxc_span::Span;
 
-use super::types::{self, add_type, words};
+use super::types::{self, add_type, generics, words};
 use super::values::reference;
 use super::{ExportReader, bytes};
 use crate::code::syntax::{Declared, DeclaredKind, Reference, Type};
@@ -42,6 +42,9 @@ impl<'a> ExportReader<'_, 'a> {
             Declaration::TSTypeAliasDeclaration(alias) => {
                 let mut declared = self.named(name, DeclaredKind::Interface, span);
                 self.describe(&mut declared, &alias.type_annotation);
+                declared
+                    .terms
+                    .push(generics(alias.type_parameters.as_deref()));
                 declared
             }
             Declaration::TSImportEqualsDeclaration(import) => import_equals(import),
@@ -85,6 +88,9 @@ impl<'a> ExportReader<'_, 'a> {
 
     fn interface(self, interface: &TSInterfaceDeclaration<'a>, span: Span) -> Declared {
         let mut declared = self.named(&interface.id.name, DeclaredKind::Interface, span);
+        declared
+            .terms
+            .push(generics(interface.type_parameters.as_deref()));
         for base in &interface.extends {
             let base = types::reference(
                 &base.type_name,

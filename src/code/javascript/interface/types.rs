@@ -9,8 +9,8 @@ use oxc_span::{GetSpan, Span};
 
 use super::ExportReader;
 use crate::code::syntax::{
-    Checking, Declared, DeclaredKind, Parameter, Passing, Reference, Signature, Term, Type,
-    one_line,
+    Checking, Declared, DeclaredKind, Generic, GenericKind, Parameter, Passing, Reference,
+    Signature, Term, Type, one_line,
 };
 
 /// They give a type with the same members as their argument.
@@ -314,4 +314,13 @@ fn keys(members: &[TSSignature<'_>]) -> Option<Vec<String>> {
         _ => None,
     };
     members.iter().map(key).collect()
+}
+
+pub fn generics(written: Option<&TSTypeParameterDeclaration<'_>>) -> Term {
+    let all = written.iter().flat_map(|it| &it.params);
+    Term::Generics(Vec::from_iter(all.map(|it| Generic {
+        name: it.name.to_string(),
+        kind: GenericKind::Type,
+        has_default: it.default.is_some(),
+    })))
 }

@@ -9,7 +9,7 @@ use oxc_ast::ast::{
 use oxc_span::{GetSpan, Span};
 use regex::bytes::Regex;
 
-use super::types::Callable;
+use super::types::{Callable, generics};
 use super::{ExportReader, bytes};
 use crate::base::text::pattern;
 use crate::code::syntax::{Declared, DeclaredKind, Reference, Term, Type, Visible};
@@ -155,6 +155,9 @@ impl<'a> ExportReader<'_, 'a> {
 
     pub(super) fn class(self, name: &str, class: &Class<'a>, span: Span) -> Declared {
         let mut declared = self.named(name, DeclaredKind::Class, span);
+        declared
+            .terms
+            .push(generics(class.type_parameters.as_deref()));
         declared.bases.extend(
             class
                 .heritage

@@ -259,7 +259,9 @@ impl<'a> Reader<'_> {
         let mut bases =
             Vec::from_iter(class.heritage.as_ref().map(|it| self.value(&it.expression)));
         for contract in &class.implements {
-            bases.push(self.type_name(&contract.expression));
+            let base = self.type_name(&contract.expression);
+            self.type_arguments(base, contract.type_arguments.as_deref(), contract.span);
+            bases.push(base);
         }
         let own = self.out.class(bases, class.span.start as usize);
         let outer = self.class.replace(own);

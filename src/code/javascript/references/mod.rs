@@ -7,10 +7,12 @@ use foldhash::HashMap;
 use oxc_ast::ast::{
     BindingIdentifier, BindingPattern, Class, Expression, FormalParameter, Function,
     IdentifierReference, JSXMemberExpression, JSXMemberExpressionObject, Program, ReturnStatement,
-    Statement, TSType, TSTypeAnnotation, TSTypeName, VariableDeclarator,
+    Statement, TSType, TSTypeAnnotation, TSTypeName, TSTypeParameterInstantiation, TSTypeReference,
+    VariableDeclarator,
 };
 use oxc_ast_visit::{Visit, walk};
 use oxc_semantic::{ScopeFlags, Scoping, SemanticBuilder, SymbolId};
+use oxc_span::Span;
 
 use crate::code::syntax::{MentionId, References, Step};
 
@@ -85,6 +87,10 @@ impl<'a> Visit<'a> for Reader<'_> {
         if let Some(returned) = &statement.argument {
             self.give_back(returned);
         }
+    }
+
+    fn visit_ts_type_reference(&mut self, named: &TSTypeReference<'a>) {
+        self.type_reference(named);
     }
 
     fn visit_ts_type_name(&mut self, name: &TSTypeName<'a>) {
@@ -164,10 +170,7 @@ impl<'a> Reader<'_> {
     fn of_type(&mut self, written: &TSType<'a>) -> MentionId {
         match written {
             TSType::TSTypeReference(named) => {
-                if let Some(arguments) = &named.type_arguments {
-                    self.visit_ts_type_parameter_instantiation(arguments);
-                }
-                let class = self.type_name(&named.type_name);
+                let class = self.type_reference(named);
                 self.out.instance(class)
             }
             TSType::TSUnionType(all) => {
@@ -179,6 +182,27 @@ impl<'a> Reader<'_> {
                 MentionId::UNKNOWN
             }
         }
+    }
+
+    fn type_reference(&mut self, named: &TSTypeReference<'a>) -> MentionId {
+        let class = self.type_name(&named.type_name);
+        self.type_arguments(class, named.type_arguments.as_deref(), named.span);
+        class
+    }
+
+    fn type_arguments(
+        &mut self,
+        of: MentionId,
+        given: Option<&TSTypeParameterInstantiation<'a>>,
+        span: Span,
+    ) {
+        let given = given.map_or(&[][..], |it| &it.params);
+        for argument in given {
+            self.visit_ts_type(argument);
+        }
+        let count = given.len();
+        self.out
+            .add(Step::TypeArguments { of, count }, span.start as usize);
     }
 
     fn type_name(&mut self, name: &TSTypeName<'a>) -> MentionId {

@@ -79,6 +79,7 @@ impl<'a> Judge<'a> {
                 is_complete,
             } => return self.of_fields(site.beside(*of), names, *is_complete),
             Step::Instance(class) => self.of_type(site.beside(*class)),
+            Step::TypeArguments { of, count } => self.of_type_arguments(site.beside(*of), *count),
             Step::Match(variants) => self.of_match(site, variants),
             _ => None,
         };

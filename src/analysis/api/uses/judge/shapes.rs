@@ -7,6 +7,7 @@ use crate::analysis::api::uses::meaning::{Meaning, Reached, Site};
 use crate::analysis::api::uses::verdict::{Subject, Verdict};
 use crate::analysis::api::versions::Written;
 use crate::base::side::{Pair, Side};
+use crate::base::text::counted;
 use crate::code::Language;
 use crate::code::syntax::{
     DeclaredKind, Members, MentionId, Passing, Signature, Step, Term, Visible,
@@ -38,6 +39,20 @@ impl<'a> Judge<'a> {
                 Subject::Kept(named),
                 "it is used as a type",
             )
+        })
+    }
+
+    pub(super) fn of_type_arguments(&mut self, generic: Site, count: usize) -> Option<Verdict> {
+        let named = self.items(generic)?;
+        let items = self.versions.items(named.map(|it| it.item));
+        let fits = items.map(|item| {
+            let all = item.generics()?;
+            let required = all.iter().filter(|it| !it.has_default).count();
+            Some((required..=all.len()).contains(&count))
+        });
+        (fits == Pair::new(Some(true), Some(false))).then(|| {
+            let why = format!("it is given {}", counted(count, "type argument"));
+            Verdict::new(Outcome::Breaks, Subject::Kept(named), why)
         })
     }
 

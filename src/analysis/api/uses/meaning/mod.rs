@@ -162,9 +162,11 @@ impl<'a> Evaluator<'a> {
         };
         let mut of = |id: &MentionId| self.meaning(site.beside(*id));
         match &mention.step {
-            Step::Unknown | Step::ComputedModule | Step::ComputedMember(_) | Step::Match(_) => {
-                Meaning::Unknown
-            }
+            Step::Unknown
+            | Step::ComputedModule
+            | Step::ComputedMember(_)
+            | Step::TypeArguments { .. }
+            | Step::Match(_) => Meaning::Unknown,
             Step::Literal(literal) => Meaning::Literal(*literal),
             Step::Module { specifier, loader } => self.module(site.file, specifier, *loader),
             Step::WithDefault(module) => match of(module) {
