@@ -96,7 +96,7 @@ def judge_npm(upgrade: Upgrade, folder: Path) -> dict[Line, bool]:
         shutil.copy(path, folder / side)
         return set(map(int, ask(side, "check", path.name).split()))
 
-    # Where both versions have declarations, tsc judges the members of classes, and node the exports.
+    # With declarations on both sides, tsc judges the members of classes, and node the exports.
     has_types = all(ask(side, "types", upgrade.name) for side in upgrade.sides())
     values = ask("old", "values", upgrade.name).splitlines()
     values = [use for use in values if not has_types or ".prototype." not in use]

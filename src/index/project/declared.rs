@@ -23,6 +23,8 @@ pub struct ProjectManifests {
     /// By the runtime's name. A manifest comes before a file that only pins the developers' version.
     runtimes: Vec<(String, Declaration)>,
     pub dependencies: Vec<Dependency>,
+    /// The positions of those that do not parse.
+    pub(super) malformed: Vec<usize>,
 }
 
 /// A range of versions, and where it is written.
@@ -45,7 +47,6 @@ pub struct Dependency {
 }
 
 impl ProjectManifests {
-    /// A manifest with a mistake declares nothing, and so leaves the questions about it open.
     pub(super) fn read(files: &[ProjectFile]) -> Self {
         let mut manifests = ProjectManifests::default();
         for (position, file) in files.iter().enumerate() {
@@ -54,11 +55,15 @@ impl ProjectManifests {
                 file: position,
                 offset: offset_of_key(file.text.as_str(), key),
             };
-            match file.path.file_name() {
-                b"package.json" => manifests.add_npm(file.text.as_str(), &at),
-                b"Cargo.toml" => manifests.add_cargo(file.text.as_str(), &at),
-                _ => {}
-            }
+            let text = file.text.as_str().trim_start_matches('\u{feff}');
+            let is_parsed = match file.path.file_name() {
+                b"package.json" => parse_package_json(text)
+                    .map(|it| manifests.add_npm(&it, &at))
+                    .is_ok(),
+                b"Cargo.toml" => text.parse().map(|it| manifests.add_cargo(it, &at)).is_ok(),
+                _ => true,
+            };
+            manifests.malformed.extend((!is_parsed).then_some(position));
             manifests.runtimes.extend(stated_runtime(file, position));
         }
         let is_pin = |it: &ProjectFile| {
@@ -76,8 +81,7 @@ impl ProjectManifests {
         all.find(|(own, _)| own == name).map(|(_, it)| it)
     }
 
-    fn add_npm(&mut self, text: &str, at: &dyn Fn(&str, &str) -> Declaration) {
-        let json = parse_package_json(text.trim_start_matches('\u{feff}')).unwrap_or(Value::Null);
+    fn add_npm(&mut self, json: &Value, at: &dyn Fn(&str, &str) -> Declaration) {
         let entries = |table: &str| {
             json[table]
                 .as_object()
@@ -102,8 +106,8 @@ impl ProjectManifests {
         }
     }
 
-    fn add_cargo(&mut self, text: &str, at: &dyn Fn(&str, &str) -> Declaration) {
-        let root = toml::Value::Table(text.parse().unwrap_or_default());
+    fn add_cargo(&mut self, table: toml::Table, at: &dyn Fn(&str, &str) -> Declaration) {
+        let root = toml::Value::Table(table);
         let targets = root
             .get("target")
             .and_then(toml::Value::as_table)

@@ -56,6 +56,13 @@ impl Project {
             .get_or_init(|| ProjectManifests::read(self.files()))
     }
 
+    pub fn malformed_manifests(&self) -> impl Iterator<Item = &ProjectFile> {
+        self.manifests()
+            .malformed
+            .iter()
+            .map(|&it| &self.files()[it])
+    }
+
     /// The files and folders that could not be read at all.
     pub fn unread(&self) -> &[String] {
         &self.sources().unread

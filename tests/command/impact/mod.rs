@@ -190,3 +190,22 @@ fn rings_and_long_chains_end() {
             .is_empty()
     );
 }
+
+#[test]
+fn a_manifest_that_does_not_parse_is_never_no_break() {
+    let upgrade = Upgrade::npm("", &[("index.js", "exports.a = «1¦2»\n")]);
+    let call = ("a.js", "require('x').a\n");
+    let sound = r#"{"dependencies": {"x": "1"}}"#;
+    assert_eq!(
+        upgrade.judges(&[call, ("package.json", sound)]),
+        "none-found"
+    );
+    assert_eq!(
+        upgrade.judges(&[call, ("package.json", &sound[1..])]),
+        "unknown"
+    );
+    assert_eq!(
+        upgrade.judges(&[call, ("sample/package.json", "{")]),
+        "none-found"
+    );
+}

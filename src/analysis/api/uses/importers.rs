@@ -145,6 +145,16 @@ impl<'a> Importers<'a> {
                     }),
             );
         }
+        let malformed = self.project.malformed_manifests();
+        let naming = malformed.filter(|file| {
+            self.names
+                .iter()
+                .any(|(local, _)| file.has_word(local) || file.has_word(&local.replace('_', "-")))
+        });
+        doubts.extend(naming.map(|file| Doubt {
+            message: format!("{} names the package, and does not parse", file.path),
+            at: None,
+        }));
         doubts.extend(self.project.unread().iter().map(|path| Doubt {
             message: format!("{path} could not be read"),
             at: None,
