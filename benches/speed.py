@@ -218,7 +218,9 @@ def own_bumps() -> dict[str, Bump]:
 
 
 def write_lockfile(file_name: str, versions: dict[str, str]) -> str:
-    path = WORK / file_name
+    # Its folder counts as the project, so nothing else may be there.
+    path = WORK / "lockfiles" / file_name
+    path.parent.mkdir(exist_ok=True)
     with path.open("w") as file:
         for name, version in versions.items():
             file.write(
