@@ -25,7 +25,7 @@ pub struct Changelog {
     pub file: FileId,
     /// The added lines that are not blank, with their numbers.
     pub lines: Vec<(u32, String)>,
-    /// Those of them that name something which the project uses, then those that warn of a break.
+    /// Those of them that name something which the project uses, then those that warn of a break, without bullets.
     pub notable: Vec<(u32, String)>,
 }
 
@@ -103,6 +103,9 @@ impl Review {
             !is_heading(line) && (names_used(line) || warning.is_match(line.as_bytes()))
         });
         notable.sort_by_cached_key(|(_, line)| !names_used(line));
+        for (_, line) in &mut notable {
+            *line = without_bullet(line).to_owned();
+        }
         notable
     }
 }
@@ -113,4 +116,12 @@ fn is_changelog(path: &EntryPath) -> bool {
         .replace('_', "-");
     let (stem, extension) = name.split_once('.').unwrap_or((&name, ""));
     STEMS.contains(&stem) && EXTENSIONS.contains(&extension)
+}
+
+fn without_bullet(line: &str) -> &str {
+    let text = line.trim_start();
+    let mut rests = ["* ", "- ", "+ "]
+        .iter()
+        .filter_map(|it| text.strip_prefix(it));
+    rests.next().unwrap_or(text)
 }

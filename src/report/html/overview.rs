@@ -301,7 +301,7 @@ impl PanelWriter<'_> {
         let notable = changelog
             .notable
             .iter()
-            .map(|(line, text)| (line, format!("! {}", text.trim_start())));
+            .map(|(line, text)| (line, format!("! {text}")));
         let items = notable
             .chain(
                 changelog

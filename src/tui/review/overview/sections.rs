@@ -365,7 +365,7 @@ fn changelog(page: &mut PageWriter, known: &Known) {
         }))
     };
     for (line, text) in changelog.notable.iter().take(MOST_CHANGELOG_LINES) {
-        let row = Strip::of("! ", Role::Medium).and(text.trim_start(), Role::Text);
+        let row = Strip::of("! ", Role::Medium).and(text, Role::Text);
         page.wrapping_row(&row, link(*line));
     }
     let next = changelog
