@@ -1,6 +1,7 @@
 //! JavaScript and TypeScript.
 
 pub mod components;
+mod declared;
 mod interface;
 mod lower;
 pub mod minified;

@@ -7,6 +7,7 @@ use oxc_ast::ast::{
 use oxc_ast_visit::{VisitJs, walk_js};
 
 use super::Lowering;
+use crate::code::javascript::declared::declared_names;
 use crate::code::program::NodeId;
 
 impl<'a> Lowering<'a, '_> {
@@ -40,15 +41,7 @@ impl<'a> Lowering<'a, '_> {
 
     pub(super) fn export_declared(&mut self, declaration: &Declaration<'a>) {
         self.visit_declaration(declaration);
-        let names = match declaration {
-            Declaration::VariableDeclaration(variables) => variables
-                .declarations
-                .iter()
-                .flat_map(|it| it.id.get_binding_identifiers())
-                .collect(),
-            other => Vec::from_iter(other.id()),
-        };
-        for name in names {
+        for name in declared_names(declaration) {
             let value = self.graph.name(&name.name, name.span.start);
             self.export(&name.name, value);
         }

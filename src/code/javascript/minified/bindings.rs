@@ -5,9 +5,7 @@ use std::cell::Cell;
 
 use foldhash::{HashMap, HashSet};
 use oxc_ast::AstKind;
-use oxc_ast::ast::{
-    BindingIdentifier, Declaration, Expression, Function, Program, Statement, UnaryOperator,
-};
+use oxc_ast::ast::{Expression, Function, Program, Statement, UnaryOperator};
 use oxc_ast_visit::Visit;
 use oxc_semantic::{ScopeFlags, ScopeId, Scoping, SemanticBuilder, SymbolId};
 use oxc_span::{GetSpan, Span};
@@ -15,6 +13,7 @@ use oxc_span::{GetSpan, Span};
 use super::bundle::{
     BindingId, Local, Mention, Referent, ScopeIndex, ScopeTree, Shorthand, Variable,
 };
+use crate::code::javascript::declared::declared_names;
 
 /// What CommonJS gives a file.
 const MODULE_NAMES: [&str; 3] = ["require", "module", "exports"];
@@ -286,16 +285,5 @@ impl<'t> BindingFinder<'t, '_> {
         };
         let locals = self.bound.iter().map(local).collect();
         (self.scopes, locals)
-    }
-}
-
-fn declared_names<'a, 'b>(declaration: &'b Declaration<'a>) -> Vec<&'b BindingIdentifier<'a>> {
-    match declaration {
-        Declaration::VariableDeclaration(variables) => variables
-            .declarations
-            .iter()
-            .flat_map(|variable| variable.id.get_binding_identifiers())
-            .collect(),
-        other => Vec::from_iter(other.id()),
     }
 }

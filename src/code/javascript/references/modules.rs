@@ -8,6 +8,7 @@ use oxc_ast_visit::Visit;
 use oxc_span::GetSpan;
 
 use super::Reader;
+use crate::code::javascript::declared::declared_names;
 use crate::code::syntax::{Declared, Loader, MentionId};
 
 impl<'a> Reader<'_> {
@@ -95,15 +96,7 @@ impl<'a> Reader<'_> {
 
     fn export_declared(&mut self, declaration: &Declaration<'a>) {
         self.visit_declaration(declaration);
-        let names = match declaration {
-            Declaration::VariableDeclaration(all) => all
-                .declarations
-                .iter()
-                .flat_map(|it| it.id.get_binding_identifiers())
-                .collect(),
-            _ => Vec::from_iter(declaration.id()),
-        };
-        for name in names {
+        for name in declared_names(declaration) {
             let value = self.variable(name.symbol_id.get());
             self.export(&name.name, value);
         }
