@@ -6,7 +6,9 @@ use serde_json::Value;
 
 use super::CARGO;
 use crate::ecosystem::lockfile::tree::{items, members};
-use crate::ecosystem::lockfile::{ByName, Dependent, LockText, Lockfile, Purpose, Supplier};
+use crate::ecosystem::lockfile::{
+    ByName, Dependent, LockText, Locked, Lockfile, Purpose, Supplier,
+};
 
 /// A build dependency makes a part of what is shipped.
 const TABLES: [(&str, Purpose); 3] = [
@@ -17,7 +19,8 @@ const TABLES: [(&str, Purpose); 3] = [
 
 pub fn add(lockfile: &LockText<'_>, mut read: Lockfile) -> Lockfile {
     let by_name = ByName::new(&read.entries);
-    let manifests = manifests(lockfile);
+    let top = lockfile.manifest("Cargo.toml").unwrap_or_default();
+    let manifests = manifests(lockfile, &top);
     let mut has_own_package = false;
     for position in 0..read.entries.len() {
         let entry = &read.entries[position];
@@ -37,7 +40,7 @@ pub fn add(lockfile: &LockText<'_>, mut read: Lockfile) -> Lockfile {
         for target in targets {
             let name = CARGO.normal_name(&read.entries[target].locked.name);
             let purpose =
-                manifest.and_then(|manifest| purpose(manifest, &read.entries[target].locked.name));
+                manifest.and_then(|manifest| purpose(manifest, &top, &read.entries[target].locked));
             read.add_edge(
                 user.clone(),
                 &name,
@@ -65,25 +68,40 @@ fn targets(dependency: &str, by_name: &ByName, read: &Lockfile) -> Vec<usize> {
 }
 
 /// By their packages' names.
-fn manifests(lockfile: &LockText<'_>) -> HashMap<String, Value> {
-    let top = lockfile.manifest("Cargo.toml").unwrap_or_default();
+fn manifests(lockfile: &LockText<'_>, top: &Value) -> HashMap<String, Value> {
     let members = lockfile.members(items(&top["workspace"]["members"]), "Cargo.toml");
     let named =
         |manifest: Value| Some((manifest["package"]["name"].as_str()?.to_owned(), manifest));
     let members = members.into_iter().flatten().map(|(_, manifest)| manifest);
-    members.chain([top]).filter_map(named).collect()
+    members.chain([top.clone()]).filter_map(named).collect()
 }
 
-fn purpose(manifest: &Value, name: &str) -> Option<Purpose> {
+/// Two versions of one crate can be for different purposes. A version that was patched in may meet no requirement.
+fn purpose(manifest: &Value, top: &Value, locked: &Locked) -> Option<Purpose> {
     let targets = members(&manifest["target"])
         .map(|(_, target)| target)
         .chain([manifest]);
-    let names_it = |table: &Value| {
-        members(table).any(|(key, wanted)| wanted["package"].as_str().unwrap_or(key) == name)
-    };
     let tables = targets.flat_map(|target| TABLES.map(|(key, purpose)| (&target[key], purpose)));
-    tables
-        .filter(|(table, _)| names_it(table))
-        .map(|(_, purpose)| purpose)
-        .max()
+    let mut named = Vec::new();
+    for (table, purpose) in tables {
+        for (key, own) in members(table) {
+            let inherited = &top["workspace"]["dependencies"][key];
+            let wanted = if own["workspace"] == true {
+                inherited
+            } else {
+                own
+            };
+            if wanted["package"].as_str().unwrap_or(key) == locked.name {
+                named.push((admits(wanted, &locked.version), purpose));
+            }
+        }
+    }
+    named.into_iter().max().map(|(_, purpose)| purpose)
+}
+
+fn admits(dependency: &Value, version: &str) -> bool {
+    let range = dependency.as_str().or(dependency["version"].as_str());
+    let range = range.and_then(|it| semver::VersionReq::parse(it).ok());
+    let both = range.zip(semver::Version::parse(version).ok());
+    both.is_none_or(|(range, version)| range.matches(&version))
 }

@@ -68,6 +68,7 @@ impl Bump {
     pub(super) fn take_in(&mut self, other: Bump) {
         self.changes.extend(other.changes);
         self.fields.extend(other.fields);
+        self.standing.take_in(other.standing);
         // A package is left unpinned if either file leaves it so.
         self.pins = match (self.pins.take(), other.pins) {
             (Some(own), Some(other)) => Some(Arc::new(Pair::new(

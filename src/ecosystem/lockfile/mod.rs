@@ -30,5 +30,5 @@ pub use format::{Fit, LockFormat, LockText, is_lockfile_path, parse};
 pub use local_files::ProjectFiles;
 pub use locked::{Artifact, Claim, Locked, Seal, Supplier};
 pub use marker::Marker;
-pub use needs::{Needs, Purpose, Standing};
+pub use needs::{Needs, PackagePart, Purpose, Standing};
 pub use reading::{Dependent, Edge, LockEntry, Lockfile, Passage, SiteUser, take_packages};

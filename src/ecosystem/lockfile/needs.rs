@@ -27,9 +27,44 @@ pub struct Standing {
 }
 
 impl Standing {
+    /// With its place in another lockfile. It is only for development if it is so in both.
+    pub(super) fn take_in(&mut self, other: Standing) {
+        let either = |own, other, wanted: bool| match (own, other) {
+            _ if own == Some(wanted) || other == Some(wanted) => Some(wanted),
+            (Some(_), Some(_)) => Some(!wanted),
+            _ => None,
+        };
+        self.is_direct = either(self.is_direct, other.is_direct, true);
+        self.is_dev = either(self.is_dev, other.is_dev, false);
+        for (own, more) in [
+            (&mut self.via, other.via),
+            (&mut self.needed_by, other.needed_by),
+        ] {
+            own.extend(more);
+            own.sort();
+            own.dedup();
+        }
+    }
+
     /// Direct before transitive, then runtime before development. The greater matters more.
     pub fn importance(&self) -> (bool, bool) {
         (self.is_direct == Some(true), self.is_dev != Some(true))
+    }
+}
+
+/// A package, or one of its extras.
+#[derive(Clone, Copy)]
+pub struct PackagePart<'a> {
+    pub locked: &'a Locked,
+    pub extra: Option<&'a str>,
+}
+
+impl<'a> From<&'a Locked> for PackagePart<'a> {
+    fn from(locked: &'a Locked) -> Self {
+        PackagePart {
+            locked,
+            extra: None,
+        }
     }
 }
 
@@ -39,6 +74,8 @@ pub struct Needs {
     packages: Vec<NeededPackage>,
     /// Whether all that the project asks for is known, so that everything else is transitive.
     pub has_all_direct: bool,
+    /// Whether the file leaves out who needs what. Then any package may be needed at runtime.
+    pub lacks_edges: bool,
 }
 
 #[derive(Default)]
@@ -64,6 +101,8 @@ struct NeedsKey {
     name: String,
     version: String,
     is_bundled: bool,
+    /// What an extra adds is only needed by those who ask for it.
+    extra: Option<String>,
 }
 
 fn key(locked: &Locked) -> NeedsKey {
@@ -71,12 +110,18 @@ fn key(locked: &Locked) -> NeedsKey {
         name: locked.ecosystem.normal_name(&locked.name),
         version: locked.version.clone(),
         is_bundled: locked.supplier == Supplier::Bundled,
+        extra: None,
     }
 }
 
 impl Needs {
-    fn position(&mut self, locked: &Locked) -> usize {
-        *self.positions.entry(key(locked)).or_insert_with(|| {
+    fn position(&mut self, wanted: PackagePart<'_>) -> usize {
+        let PackagePart { locked, extra } = wanted;
+        let key = NeedsKey {
+            extra: extra.map(|extra| locked.ecosystem.normal_name(extra)),
+            ..key(locked)
+        };
+        *self.positions.entry(key).or_insert_with(|| {
             self.packages.push(NeededPackage {
                 name: locked.name.clone(),
                 ..NeededPackage::default()
@@ -86,21 +131,26 @@ impl Needs {
     }
 
     /// The project's own packages ask for things, but are no dependencies.
-    pub fn add_direct(&mut self, wanted: &Locked, purpose: Purpose) {
-        if wanted.supplier != Supplier::Workspace {
+    pub fn add_direct<'a>(&mut self, wanted: impl Into<PackagePart<'a>>, purpose: Purpose) {
+        let wanted = wanted.into();
+        if wanted.locked.supplier != Supplier::Workspace {
             let position = self.position(wanted);
             let direct = &mut self.packages[position].direct;
             *direct = Some(purpose).max(*direct);
         }
     }
 
-    pub fn add(&mut self, user: &Locked, wanted: &Locked) {
-        let [user, wanted] = [user, wanted].map(|locked| self.position(locked));
+    pub fn add<'a>(
+        &mut self,
+        user: impl Into<PackagePart<'a>>,
+        wanted: impl Into<PackagePart<'a>>,
+    ) {
+        let [user, wanted] = [user.into(), wanted.into()].map(|it| self.position(it));
         self.packages[user].dependencies.push(wanted);
     }
 
     pub fn state(&mut self, locked: &Locked, purpose: Purpose) {
-        let position = self.position(locked);
+        let position = self.position(locked.into());
         let stated = &mut self.packages[position].stated;
         *stated = Some(purpose).max(*stated);
     }
@@ -146,8 +196,9 @@ impl Standings<'_> {
             return Standing::default();
         };
         let package = &self.needs.packages[position];
-        let is_certain =
-            |purpose: &Purpose| *purpose == Purpose::Runtime || self.needs.has_all_direct;
+        let is_certain = |purpose: &Purpose| {
+            *purpose == Purpose::Runtime || (self.needs.has_all_direct && !self.needs.lacks_edges)
+        };
         let reached = self.purposes[position].filter(is_certain);
         let others = |names: &BTreeSet<&str>| {
             names

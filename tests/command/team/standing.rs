@@ -148,3 +148,77 @@ fn every_python_lockfile_tells_what_it_can() {
         ["a true null []", "b false null [\"a\"]"]
     );
 }
+
+#[test]
+fn what_only_an_extra_for_development_needs_is_for_development() {
+    let source = "source = { registry = 'https://example.invalid/' }";
+    let a = format!("{source}\noptional-dependencies.more = [{{ name = 'b' }}]");
+    let packages = tables("package", &[("a", &a), ("b", source)]);
+    let manifest = "[manifest]\nrequirements = [{ name = 'a' }]\ndependency-groups.dev = [{ name = 'a', extras = ['more'] }]\n";
+    let expected = ["a true false []", "b false true [\"a\"]"];
+    let uv = format!("version = 1\n{manifest}{packages}");
+    assert_eq!(standings(&[("uv.lock", &uv)]), expected);
+
+    let a = "groups = ['main', 'dev']\ndependencies.b = { version = '*', optional = true }";
+    let poetry = tables("package", &[("a", a), ("b", "groups = ['dev']")]);
+    let project = "[tool.poetry.group]\nmain.dependencies.a = '*'\ndev.dependencies.a = { extras = ['more'] }";
+    assert_eq!(
+        standings(&[("poetry.lock", &poetry), ("pyproject.toml", project)]),
+        expected
+    );
+}
+
+#[test]
+fn without_edges_nothing_is_known_to_be_only_for_development() {
+    let lockfile = tables("packages", &[("a", ""), ("d", "")]);
+    assert_eq!(
+        standings(&[("pylock.toml", &lockfile), PYPROJECT]),
+        ["a true false []", "d true null []"]
+    );
+}
+
+#[test]
+fn two_versions_of_a_crate_can_have_different_purposes() {
+    let source = "source = 'registry+https://example.invalid/'";
+    let lockfile = tables(
+        "package",
+        &[
+            ("app", "dependencies = ['a 1.0.0', 'a 2.0.0']"),
+            ("a", source),
+        ],
+    ) + &tables("package", &[("a", source)]).replace("1.0.0", "2.0.0");
+    let manifest = "package.name = 'app'\ndependencies.a = '1'\ndev-dependencies.next = { package = 'a', version = '2' }";
+    assert_eq!(
+        standings(&[("Cargo.lock", &lockfile), ("Cargo.toml", manifest)]),
+        ["a true false []", "a true true []"]
+    );
+}
+
+#[test]
+fn a_resolution_of_yarn_is_for_the_dependent_that_it_names() {
+    let entry = |name: &str| {
+        format!(
+            "\"{name}@npm:^1\": {{resolution: \"{name}@npm:1.0.0\", dependencies: {{b: \"npm:^0\"}}}}\n"
+        )
+    };
+    let target =
+        |version: &str| format!("\"b@npm:{version}\": {{resolution: \"b@npm:{version}\"}}\n");
+    let app = "__metadata:\n  version: 8\n\"app@workspace:.\": {resolution: \"app@workspace:.\", dependencies: {a: \"npm:^1\", d: \"npm:^1\"}}\n";
+    let lockfile = [
+        app,
+        &entry("a"),
+        &entry("d"),
+        &target("1.0.0"),
+        &target("2.0.0"),
+    ]
+    .concat();
+    let manifest = PACKAGE_JSON.1.replacen(
+        '{',
+        r#"{"resolutions": {"a/b": "1.0.0", "d/b": "2.0.0"}, "#,
+        1,
+    );
+    assert_eq!(
+        standings(&[("yarn.lock", &lockfile), ("package.json", &manifest)]),
+        [WHOLE[0], WHOLE[1], "b false true [\"d\"]", WHOLE[2]]
+    );
+}

@@ -7,6 +7,7 @@ mod fields;
 mod package_lock;
 mod pnpm;
 mod pnpm_edges;
+mod resolutions;
 mod settings;
 mod yarn_berry;
 mod yarn_classic;

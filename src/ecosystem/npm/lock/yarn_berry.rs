@@ -7,8 +7,8 @@ use serde_json::Value;
 use url::form_urlencoded;
 
 use super::edges::{self, Dependency, Sites, UnmetRange, declared};
-use super::entry::{elsewhere, is_version, last_name, name_of_range, patch, published, split_name};
-use super::{fields, yarn_edges};
+use super::entry::{elsewhere, is_version, name_of_range, patch, published, split_name};
+use super::{fields, resolutions, yarn_edges};
 use crate::ecosystem::lockfile::tree::{self, members, written};
 use crate::ecosystem::lockfile::{
     Dependent, Fields, Fit, LockEntry, LockFormat, LockText, Locked, Lockfile, Passage, Purpose,
@@ -162,18 +162,16 @@ fn fields_of(table: &Value, locked: &Locked) -> Fields {
 fn link(lockfile: &LockText<'_>, mut read: Lockfile) -> Lockfile {
     let sites = Sites::of(&read);
     let top = lockfile.manifest("package.json").unwrap_or_default();
-    let resolutions: HashMap<&str, String> = members(&top["resolutions"])
-        .map(|(pattern, range)| (resolved_name(pattern), written(range)))
-        .collect();
-    let find = |dependency: &Dependency<'_>| {
-        let resolved = || sites.in_range(dependency.name, resolutions.get(dependency.name)?);
-        sites
-            .in_range(dependency.name, &dependency.range)
-            .or_else(resolved)
-    };
+    let resolutions = resolutions::of(&top);
     let mut own_count = 0;
     for position in 0..read.entries.len() {
         let table = read.entries[position].table().clone();
+        let user = read.entries[position].locked.clone();
+        let find = |dependency: &Dependency<'_>| {
+            let resolution = resolutions.iter().find(|it| it.applies(&user, dependency));
+            let resolved = resolution.and_then(|it| sites.in_range(dependency.name, &it.range));
+            resolved.or_else(|| sites.in_range(dependency.name, &dependency.range))
+        };
         let mut dependencies = declared(&table);
         let place = read.entries[position]
             .locked
@@ -218,11 +216,6 @@ fn link(lockfile: &LockText<'_>, mut read: Lockfile) -> Lockfile {
         }
     }
     yarn_edges::finish(read, own_count > 0)
-}
-
-/// `b` of `a/b@^1`, and `@scope/b` of `**/@scope/b`.
-fn resolved_name(pattern: &str) -> &str {
-    name_of_range(last_name(pattern))
 }
 
 fn purpose(manifest: Option<&Value>, name: &str) -> Purpose {

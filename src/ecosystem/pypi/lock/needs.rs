@@ -1,9 +1,13 @@
 //! Who asks for what, in the lockfiles of Python's installers.
 
+use std::collections::HashMap;
+
 use serde_json::Value;
 
 use crate::ecosystem::lockfile::tree::{KEY_SEPARATOR, items, members};
-use crate::ecosystem::lockfile::{ByName, LockText, Locked, Lockfile, Needs, Purpose, Supplier};
+use crate::ecosystem::lockfile::{
+    ByName, LockEntry, LockText, Locked, Lockfile, Needs, PackagePart, Purpose, Supplier,
+};
 use crate::ecosystem::pypi::PYPI;
 use crate::ecosystem::pypi::requirement::Requirement;
 
@@ -18,8 +22,11 @@ const GROUPS: [(&str, Purpose); 4] = [
     ("/project/optional-dependencies", Purpose::Runtime),
     ("/dependency-groups", Purpose::Development),
     ("/tool/pdm/dev-dependencies", Purpose::Development),
-    ("/tool/poetry/group", Purpose::Development),
+    (POETRY_GROUPS, Purpose::Development),
 ];
+const POETRY_GROUPS: &str = "/tool/poetry/group";
+/// What poetry and pdm call the project's ordinary dependencies.
+const RUNTIME_GROUPS: [&str; 2] = ["main", "default"];
 
 /// The entries that a list asks for: of requirements, of tables with a name, or the keys of one table.
 fn wanted<'a>(list: &Value, read: &'a Lockfile, by_name: &ByName) -> Vec<&'a Locked> {
@@ -37,31 +44,50 @@ fn wanted<'a>(list: &Value, read: &'a Lockfile, by_name: &ByName) -> Vec<&'a Loc
         .collect()
 }
 
-fn groups(table: &Value) -> impl Iterator<Item = &Value> {
-    members(table).map(|(_, group)| group.get("dependencies").unwrap_or(group))
+/// The same, with the extras that uv's lists ask for.
+fn wanted_parts<'a>(list: &'a Value, read: &'a Lockfile, by_name: &ByName) -> Vec<PackagePart<'a>> {
+    let mut parts = Vec::new();
+    for item in items(list) {
+        let extras = items(&item["extra"]).iter().chain(items(&item["extras"]));
+        for locked in wanted(&Value::Array(vec![item.clone()]), read, by_name) {
+            let extras = extras.clone().map(Value::as_str).chain([None]);
+            parts.extend(extras.map(|extra| PackagePart { locked, extra }));
+        }
+    }
+    parts
 }
 
-/// uv lists the project's own packages, with all that they ask for.
-pub fn of_uv(read: &Lockfile) -> Needs {
+/// uv lists the project's own packages, with all that they ask for. A script, or a workspace with no package at its
+/// top, has more in the file's `manifest`.
+pub fn of_uv(read: &Lockfile, manifest: &Value) -> Needs {
     let by_name = ByName::new(&read.entries);
+    let parts = |list| wanted_parts(list, read, &by_name);
     let mut needs = Needs::default();
+    let mut direct = vec![(&manifest["requirements"], Purpose::Runtime)];
+    let groups = |table| members(table).map(|(_, list)| (list, Purpose::Development));
+    direct.extend(groups(&manifest["dependency-groups"]));
+    needs.has_all_direct = direct.iter().any(|(list, _)| !list.is_null());
     for entry in &read.entries {
         let table = entry.table();
-        let is_own = entry.locked.supplier == Supplier::Workspace;
-        needs.has_all_direct |= is_own;
-        let runtime = groups(&table["optional-dependencies"])
-            .chain([&table["dependencies"]])
-            .map(|list| (list, Purpose::Runtime));
-        for (list, purpose) in runtime
-            .chain(groups(&table["dev-dependencies"]).map(|list| (list, Purpose::Development)))
-        {
-            for wanted in wanted(list, read, &by_name) {
-                if is_own {
-                    needs.add_direct(wanted, purpose);
-                } else {
-                    needs.add(&entry.locked, wanted);
-                }
+        let locked = &entry.locked;
+        let extras = members(&table["optional-dependencies"]);
+        let lists = extras.map(|(extra, list)| (Some(extra), list));
+        let lists = lists.chain([(None, &table["dependencies"])]);
+        if locked.supplier == Supplier::Workspace {
+            needs.has_all_direct = true;
+            direct.extend(lists.map(|(_, list)| (list, Purpose::Runtime)));
+            direct.extend(groups(&table["dev-dependencies"]));
+            continue;
+        }
+        for (extra, list) in lists {
+            for wanted in parts(list) {
+                needs.add(PackagePart { locked, extra }, wanted);
             }
+        }
+    }
+    for (list, purpose) in direct {
+        for wanted in parts(list) {
+            needs.add_direct(wanted, purpose);
         }
     }
     needs
@@ -73,10 +99,19 @@ pub fn with_pyproject(lockfile: &LockText<'_>, read: &Lockfile) -> Needs {
     let by_name = ByName::new(&read.entries);
     let mut needs = Needs::default();
     let at = |pointer| manifest.pointer(pointer).unwrap_or(&Value::Null);
-    let grouped = GROUPS
-        .into_iter()
-        .flat_map(|(pointer, purpose)| groups(at(pointer)).map(move |list| (list, purpose)));
-    for (list, purpose) in grouped.chain(LISTS.map(|(pointer, purpose)| (at(pointer), purpose))) {
+    let mut purposes = HashMap::from(RUNTIME_GROUPS.map(|name| (name, Purpose::Runtime)));
+    let mut lists = LISTS
+        .map(|(pointer, purpose)| (at(pointer), purpose))
+        .to_vec();
+    for (pointer, purpose) in GROUPS {
+        for (name, group) in members(at(pointer)) {
+            let is_main = pointer == POETRY_GROUPS && name == RUNTIME_GROUPS[0];
+            let purpose = if is_main { Purpose::Runtime } else { purpose };
+            purposes.entry(name).or_insert(purpose);
+            lists.push((group.get("dependencies").unwrap_or(group), purpose));
+        }
+    }
+    for (list, purpose) in lists {
         for wanted in wanted(list, read, &by_name) {
             needs.add_direct(wanted, purpose);
             needs.has_all_direct = true;
@@ -88,7 +123,21 @@ pub fn with_pyproject(lockfile: &LockText<'_>, read: &Lockfile) -> Needs {
         for wanted in wanted(&entry.table()["dependencies"], read, &by_name) {
             needs.add(&entry.locked, wanted);
         }
+        // The tool worked these out with extras in mind.
+        let groups = items(&entry.table()["groups"]).iter();
+        let stated: Option<Vec<&Purpose>> = groups.map(|it| purposes.get(it.as_str()?)).collect();
+        for &purpose in stated.into_iter().flatten() {
+            needs.state(&entry.locked, purpose);
+        }
     }
+    needs
+}
+
+/// Its `dependencies` are optional, and uv writes none.
+pub fn of_pylock(lockfile: &LockText<'_>, read: &Lockfile) -> Needs {
+    let mut needs = with_pyproject(lockfile, read);
+    let mut tables = read.entries.iter().map(LockEntry::table);
+    needs.lacks_edges = tables.all(|table| table.get("dependencies").is_none());
     needs
 }
 

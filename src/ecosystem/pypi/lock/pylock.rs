@@ -67,7 +67,7 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
         entry.fields = fields;
         scope::install(&mut read, position, "", scopes);
     }
-    Ok(read.with_needs(|read| needs::with_pyproject(lockfile, read)))
+    Ok(read.with_needs(|read| needs::of_pylock(lockfile, read)))
 }
 
 fn files(package: &Value) -> impl Iterator<Item = &Value> {

@@ -84,11 +84,12 @@ fn read(lockfile: &LockText<'_>) -> Result<Lockfile, String> {
         entry.fields = fields;
     }
     let scopes = scopes.unwrap_or_else(|| vec![GroupMarkers::new(); entries.len()]);
+    let manifest = root["manifest"].clone();
     let mut read = Lockfile::new(PYPI, entries, root, &INERT_KEYS);
     for (position, scopes) in scopes.into_iter().enumerate() {
         scope::install(&mut read, position, "", scopes);
     }
-    Ok(read.with_needs(needs::of_uv))
+    Ok(read.with_needs(|read| needs::of_uv(read, &manifest)))
 }
 
 fn files(package: &Value) -> impl Iterator<Item = &Value> {
