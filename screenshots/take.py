@@ -63,7 +63,8 @@ PINS = {
     "six": ("1.16.0", ""),
 }
 SHOTS = [
-    Shot("lockfile", ["--lock", "old.txt", "new.txt"], [], rows=22),
+    Shot("queue", ["--lock", "old.txt", "new.txt"], [], rows=36),
+    Shot("lockfile", ["--lock", "old.txt", "new.txt"], ["\t"], rows=22),
     Shot("diff", ["npm:express", "4.18.2", "4.19.2", "--file", "lib/response.js"], ["]", "]"]),
     Shot("overview", ["npm:axios", "1.6.0", "1.7.2"], [], rows=40),
     Shot("finding", ["cargo:serde_derive", "1.0.171", "1.0.172"], [], rows=28),

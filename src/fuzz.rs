@@ -249,6 +249,7 @@ fn offline_opener() -> Opener {
         ..FetchOptions::default()
     };
     Opener {
+        min_age: 0,
         fetcher: Fetcher::new(offline, Progress::default()),
         limit: UnpackLimit {
             chosen: Some(1 << 20),

@@ -43,6 +43,12 @@ impl CapabilityKind {
         })
     }
 
+    /// Whether a first use is a reason for attention.
+    pub fn is_powerful(self) -> bool {
+        use CapabilityKind::{Eval, Native, Network, Process};
+        matches!(self, Network | Process | Eval | Native)
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             CapabilityKind::Network => "network",

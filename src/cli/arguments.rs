@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::builder::ArgPredicate;
 use clap::{ColorChoice, Parser, ValueHint};
 
-use super::values::{FormatValue, SeverityValue, ThemeValue, reason, size};
+use super::values::{FormatValue, ScopeValue, SeverityValue, ThemeValue, reason, size};
 use crate::review::FileRequest;
 
 /// Two columns with their line numbers fit in no less.
@@ -78,6 +78,9 @@ pub struct Arguments {
     /// Print in this format
     #[arg(long, help_heading = "Printing")]
     pub format: Option<FormatValue>,
+    /// Print only what needs attention, with the code at each place
+    #[arg(long, conflicts_with_all = ["stat", "api", "name_only"], help_heading = "Printing")]
+    pub attention: bool,
     /// Print everything but the hunks
     #[arg(long, help_heading = "Printing")]
     pub stat: bool,
@@ -94,15 +97,18 @@ pub struct Arguments {
     /// Exit with 1 if there is any difference
     #[arg(long, help_heading = "Gates and approvals")]
     pub exit_code: bool,
-    /// Exit with 1 unless everything that is compared is approved
-    #[arg(long, help_heading = "Gates and approvals")]
-    pub require_approval: bool,
+    /// Exit with 1 unless everything that is compared is approved, or all that needs attention
+    #[arg(long, value_name = "SCOPE", num_args = 0..=1, require_equals = true, default_missing_value = "all", help_heading = "Gates and approvals")]
+    pub require_approval: Option<ScopeValue>,
+    /// Make a finding of a release that is younger than this, or has no known date
+    #[arg(long, value_name = "DAYS", help_heading = "Gates and approvals")]
+    pub min_age: Option<u32>,
     /// Approve what is compared; with --lock every package, or the one that --file names
     #[arg(long, value_name = "REASON", value_parser = reason, help_heading = "Gates and approvals")]
     pub approve: Option<String>,
-    /// The team's approvals; a gate reads none without this [default: bumpdiff-approvals.toml]
+    /// The team's approvals; a gate reads none without this. Can be repeated: new ones go to the first [default: bumpdiff-approvals.toml]
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, help_heading = "Gates and approvals")]
-    pub approvals: Option<PathBuf>,
+    pub approvals: Vec<PathBuf>,
 
     /// Show each repeated edit once, then only what is left
     #[arg(long, help_heading = "Layout")]

@@ -66,11 +66,12 @@ impl Destination {
 pub fn asks_to_print(arguments: &Arguments) -> bool {
     arguments.format.is_some()
         || arguments.stat
+        || arguments.attention
         || arguments.api
         || arguments.name_only
         || arguments.fail_on.is_some()
         || arguments.exit_code
-        || arguments.require_approval
+        || arguments.require_approval.is_some()
         || arguments.approve.is_some()
 }
 
@@ -168,13 +169,15 @@ fn print_options(arguments: &Arguments, config: &Config, choices: Choices) -> Pr
 fn requirements(arguments: &Arguments) -> Requirements {
     Requirements {
         fail_on: arguments.fail_on.map(Into::into),
-        approval: arguments.require_approval,
+        approval: arguments.require_approval.map(Into::into),
     }
 }
 
 fn detail(arguments: &Arguments) -> Detail {
     if arguments.name_only {
         Detail::Names
+    } else if arguments.attention {
+        Detail::Attention
     } else if arguments.stat
         || (arguments.approve.is_some() && arguments.format.is_none() && !arguments.api)
     {

@@ -27,7 +27,7 @@ pub struct Outcome {
 impl Gate {
     /// Whether an approval could open it.
     pub fn heeds_approvals(self) -> bool {
-        self.requirements.fail_on.is_some() || self.requirements.approval
+        self.requirements.fail_on.is_some() || self.requirements.approval.is_some()
     }
 
     pub fn judge(self, outcome: &Outcome) -> Exit {

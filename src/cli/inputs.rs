@@ -80,7 +80,7 @@ pub fn subject(arguments: &Arguments) -> Result<Subject> {
 
 fn lock_subject(arguments: &Arguments) -> Result<Subject> {
     let is_gated = arguments.fail_on.is_some()
-        || arguments.require_approval
+        || arguments.require_approval.is_some()
         || (arguments.exit_code && arguments.inputs.is_empty());
     let base = match &arguments.base {
         Some(revision) => Base::Named(revision.clone()),

@@ -13,7 +13,7 @@ use crate::base::text::counted;
 use crate::ecosystem::lockfile::LockChange;
 use crate::report::{self, LockReport, Report};
 use crate::review::{
-    self, BumpStatus, ChosenBump, FileRequest, Ledger, Opener, Review, Summary, Wanted,
+    self, BumpStatus, ChosenBump, FileRequest, Ledger, Manner, Opener, Review, Summary, Wanted,
 };
 
 /// More are counted.
@@ -30,7 +30,9 @@ pub fn print_upgrade(
     only.map(|path| review.comparison.locate(path))
         .transpose()?;
     if let Some(reason) = &printer.approves {
-        opener.ledger.approve(review.proposal()?, reason);
+        opener
+            .ledger
+            .approve(review.proposal()?, reason, Manner::Named);
         save(&opener.ledger)?;
     }
 
@@ -90,6 +92,7 @@ pub fn print_lock(
         };
         only = chosen.file.map(|file| file.path);
     }
+    let how = if is_one { Manner::Named } else { Manner::Bulk };
     let approve = |summary: &mut Summary| {
         let proposal = if is_one {
             summary.renewal()
@@ -97,7 +100,7 @@ pub fn print_lock(
             summary.proposal()
         };
         if let Some((reason, proposal)) = printer.approves.as_ref().zip(proposal) {
-            opener.ledger.approve(proposal, reason);
+            opener.ledger.approve(proposal, reason, how);
             summary.consult(&opener.ledger);
         }
     };

@@ -18,7 +18,9 @@ pub struct Request {
     pub fetching: FetchOptions,
     pub limit: UnpackLimit,
     pub project: Option<PathBuf>,
-    pub approvals: Option<PathBuf>,
+    pub approvals: Vec<PathBuf>,
+    /// In days.
+    pub min_age: u32,
     /// What the user may have meant instead.
     pub suggestion: Option<String>,
     pub destination: Destination,
@@ -32,11 +34,13 @@ impl Request {
             offline: arguments.offline,
             index_url: arguments.index_url.clone(),
             file: python_file(arguments, &subject)?,
-            needs_current_files: arguments.require_approval || arguments.approve.is_some(),
+            needs_current_files: arguments.require_approval.is_some()
+                || arguments.approve.is_some(),
         };
         Ok(Request {
             project: project(arguments)?,
             approvals: arguments.approvals.clone(),
+            min_age: arguments.min_age.unwrap_or(0),
             suggestion: lock_suggestion(arguments),
             subject,
             file: arguments.file.clone(),
@@ -83,6 +87,7 @@ fn refuse_conflicts(arguments: &Arguments) -> Result<()> {
             ("--api", arguments.api),
             ("--project", arguments.project.is_some()),
             ("--stat", arguments.stat),
+            ("--attention", arguments.attention),
             ("--ignore-all-space", arguments.ignore_all_space),
             ("--ignore-cr-at-eol", arguments.ignore_cr_at_eol),
         ];

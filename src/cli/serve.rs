@@ -9,7 +9,7 @@ use super::exit::Exit;
 use super::inputs::Subject;
 use super::printing::{print_lock, print_upgrade};
 use super::request::Request;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::side::Pair;
 use crate::ecosystem::registry::Fetcher;
@@ -49,6 +49,7 @@ fn opener(request: &Request, folder: Option<&Path>, base: Option<&str>) -> Resul
             .or(folder)
             .map(|folder| Arc::new(Project::at(folder))),
         ledger: Arc::new(ledger(request, folder, base)?),
+        min_age: request.min_age,
     })
 }
 
@@ -60,20 +61,23 @@ fn ledger(request: &Request, folder: Option<&Path>, base: Option<&str>) -> Resul
             || PathBuf::from(APPROVALS_FILE),
             |folder| folder.join(APPROVALS_FILE),
         );
-    match (&request.approvals, &request.destination) {
-        (Some(named), _) => {
+    match (request.approvals.split_first(), &request.destination) {
+        (Some((named, others)), _) => {
             if !named.exists() && beside.exists() {
                 tell(&format!(
                     "the file that --approvals names does not exist, but there is {}",
                     beside.display()
                 ));
             }
-            Ledger::read(named.clone(), base)
+            if let Some(missing) = others.iter().find(|other| !other.exists()) {
+                return Err(Error::about(missing.display(), "no such file of approvals"));
+            }
+            Ledger::read(named.clone(), others, base)
         }
         (None, Destination::Printer(printer)) if printer.gate.heeds_approvals() => {
             Ok(Ledger::unread(beside))
         }
-        (None, _) => Ledger::read(beside, base),
+        (None, _) => Ledger::read(beside, &[], base),
     }
 }
 
@@ -148,7 +152,7 @@ fn serve_table(
             print(|out| Ok(writeln!(out, "{}", report::NO_BUMPS)?)).map(|()| Exit::Passed)
         }
         Destination::Interface(interface) => {
-            show(opener, Start::Table { reading, first }, interface)
+            show(opener, Start::Lock { reading, first }, interface)
         }
     };
     for remark in &remarks {

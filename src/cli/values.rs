@@ -4,6 +4,7 @@ use clap::ValueEnum;
 
 use crate::analysis::findings::Severity;
 use crate::report::Format;
+use crate::review::ApprovalScope;
 use crate::view::ThemeName;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -40,6 +41,21 @@ impl From<SeverityValue> for Severity {
             SeverityValue::Low => Severity::Low,
             SeverityValue::Medium => Severity::Medium,
             SeverityValue::High => Severity::High,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ScopeValue {
+    All,
+    Attention,
+}
+
+impl From<ScopeValue> for ApprovalScope {
+    fn from(value: ScopeValue) -> Self {
+        match value {
+            ScopeValue::All => ApprovalScope::All,
+            ScopeValue::Attention => ApprovalScope::Attention,
         }
     }
 }

@@ -24,7 +24,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use file_name::{is_named_like_archive, name_and_version};
 pub use npm::parse_package_json;
 pub use opening::{open, open_entry};
-pub use platforms::platform_family;
+pub use platforms::{is_for_other_system, platform_family};
 pub use version::{Version, lowest_version};
 
 use self::lockfile::{Fields, LockFormat};

@@ -29,6 +29,21 @@ impl Version {
         !matches!(self, Version::Irregular(_))
     }
 
+    /// Whether both have the same first number that is not zero, as npm's `^` and cargo ask. Years are no such numbers.
+    pub fn is_compatible_with(&self, other: &Version) -> bool {
+        const FIRST_YEAR: u64 = 1990;
+        let series = |version: &Version| {
+            let numbers = match version {
+                Version::Irregular(_) => return None,
+                Version::Python(version) => version.release().to_vec(),
+                Version::Semantic(version) => vec![version.major, version.minor, version.patch],
+            };
+            let zeros = numbers.iter().take_while(|number| **number == 0).count();
+            Some((zeros, numbers.get(zeros).map(|it| FIRST_YEAR.min(*it))))
+        };
+        self == other || series(self).is_some_and(|own| Some(own) == series(other))
+    }
+
     pub fn is_stable(&self) -> bool {
         match self {
             Version::Irregular(_) => false,
@@ -67,6 +82,14 @@ pub fn lowest_version(range: &str) -> Vec<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_major_release_changes_the_first_number_that_is_not_zero() {
+        let fits = |old, new| Version::python(old).is_compatible_with(&Version::python(new));
+        assert!(fits("1.2", "1.9.1") && fits("0.4.1", "0.4.9") && fits("2023.7.22", "2024.2.2"));
+        assert!(!fits("1.9", "2.0") && !fits("0.4.1", "0.5.0") && !fits("0.9", "1.0"));
+        assert!(!fits("2.0", "1.9") && !fits("one", "two"));
+    }
 
     #[test]
     fn the_lowest_version_is_the_lowest_choice_of_the_highest_bounds() {

@@ -12,6 +12,7 @@ use crate::base::path::EntryPath;
 use crate::base::text::pattern;
 use crate::code::{Kind, Language, is_named_as_declarations};
 use crate::ecosystem;
+use crate::ecosystem::manifest::Section;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -50,6 +51,7 @@ impl<'a> Index<'a> {
             }
             (Kind::Tests, _) => Role::Tests,
             (Kind::Docs, Some(_)) => Role::Documentation,
+            (_, Some(language)) if self.is_out_of_reach(language) => Role::Data,
             (_, Some(_)) => Role::Public,
             _ if matches!(extension.as_str(), "po" | "pot" | "mo") => Role::Translations,
             _ if extension == "map" => Role::SourceMap,
@@ -85,6 +87,14 @@ impl<'a> Index<'a> {
     pub fn code_language(self, file: FileId) -> Option<Language> {
         let language = self.files.language(file);
         language.filter(|_| !is_named_as_declarations(self.path(file)))
+    }
+
+    /// Users of a crate import only Rust. Code that runs at build could start or compile anything.
+    fn is_out_of_reach(self, language: Language) -> bool {
+        self.manifest.ecosystem.language() == Some(Language::Rust)
+            && self.manifest.other_ecosystems.is_empty()
+            && self.manifest.section(Section::Build).next().is_none()
+            && language != Language::Rust
     }
 
     fn is_wheel(self) -> bool {

@@ -22,6 +22,8 @@ pub enum Detail {
     Names,
     /// The changes to the public interface, in place of the files.
     Api,
+    /// The reasons for attention, in place of all else.
+    Attention,
 }
 
 pub struct PrintOptions {

@@ -49,8 +49,8 @@ pub fn indented(columns: usize, line: &Strip) -> Strip {
     Strip::of(&" ".repeat(columns), Role::Text).then(line)
 }
 
-/// All that comes before the first file.
-fn summary(report: &Report<'_>) -> Vec<Strip> {
+/// What was compared, and its approval.
+pub fn title(report: &Report<'_>) -> Vec<Strip> {
     let mut lines = vec![Strip::of(&report.review.title(), Role::Strong)];
     if let Some(files) = report.review.chosen_files() {
         lines.push(Strip::of(&files, Role::Dim));
@@ -64,6 +64,12 @@ fn summary(report: &Report<'_>) -> Vec<Strip> {
     lines.extend(labels::entry_lines(&report.review.entry));
     lines.extend(report.selection.approval.as_ref().map(labels::approval));
     lines.push(Strip::default());
+    lines
+}
+
+/// All that comes before the first file.
+fn summary(report: &Report<'_>) -> Vec<Strip> {
+    let mut lines = title(report);
     lines.extend(findings_part(&report.selection.findings));
     lines.extend(advisories_part(report));
     lines.extend(

@@ -12,7 +12,7 @@ use crate::analysis::used::Used;
 use crate::base::error::Result;
 use crate::base::text::counted;
 use crate::compare::{FileChange, Status};
-use crate::review::{Choices, Remarks, Review, SelectedFile, Selection, Verdict};
+use crate::review::{ApprovalScope, Choices, Remarks, Review, SelectedFile, Selection, Verdict};
 use crate::view::labels;
 
 /// How many places of one capability a text lists. JSON has them all.
@@ -50,7 +50,10 @@ impl<'a> Report<'a> {
     pub fn objections(&self) -> Vec<String> {
         let requirements = self.options.requirements;
         let mut lines = Vec::new();
-        if requirements.approval && self.selection.approval.is_none() {
+        let needs_approval = requirements.approval.is_some_and(|scope| {
+            scope == ApprovalScope::All || !self.review.attention().is_empty()
+        });
+        if needs_approval && self.selection.approval.is_none() {
             lines.push(labels::not_approved(self.review.stale_approval()).to_owned());
         }
         let groups = findings::groups(&self.selection.findings);

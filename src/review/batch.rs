@@ -1,9 +1,10 @@
 //! Reviews every bump of a lockfile change, a few at a time, keeping only a summary of each.
 
 use std::cmp::Reverse;
+use std::env;
 use std::ops::ControlFlow;
-use std::sync::Once;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Once};
 use std::thread;
 
 use super::Review;
@@ -16,6 +17,8 @@ use crate::analysis::api::Api;
 use crate::analysis::entry::EntryCheck;
 use crate::analysis::findings::lock::{self, Proof};
 use crate::base::side::Side;
+use crate::compare::{Lens, Presentation};
+use crate::ecosystem;
 use crate::ecosystem::lockfile::Bump;
 use crate::ecosystem::registry::Release;
 
@@ -122,6 +125,7 @@ fn review(opener: &Opener, bump: &Bump) -> ReviewedBump {
                 .sort_by_key(|finding| Reverse(finding.severity));
             summary.applicant =
                 (!error.is_failed_hash).then(|| Applicant::of_entry(bump, &summary.entry));
+            summary.attend_unread();
         }
     }
     summary.consult(&opener.ledger);
@@ -136,7 +140,7 @@ fn fill_in(summary: &mut Summary, review: &Review) {
     summary.totals = Some(Selection::complete(review, Choices::default()).totals);
     summary.findings = review.findings().to_vec();
     summary.impact = review.impact().and_then(Api::summary);
-    summary.take_remarks(review);
+    summary.capabilities = review.capabilities().iter().map(|it| it.kind).collect();
     summary.entry = review.entry.clone();
     match review.applicant() {
         Ok(applicant) if review.incompleteness().is_none() => {
@@ -164,13 +168,43 @@ fn fill_in(summary: &mut Summary, review: &Review) {
             listed.publication.clone_from(&opened.publication);
         }
     }
+    attend(summary, review);
+    summary.take_remarks(review);
+}
+
+/// What needs no approval needs no attention either.
+fn attend(summary: &mut Summary, review: &Review) {
+    summary.attention = Some(if summary.needs_approval() {
+        Arc::clone(review.attention())
+    } else {
+        Arc::default()
+    });
+    if !summary.needs_attention() {
+        return;
+    }
+    let declared = &review.comparison.manifests.new.platforms;
+    summary.is_for_other_platform = summary.platform.is_none()
+        && ecosystem::is_for_other_system(summary.name(), declared, env::consts::OS);
+    let every_aid = Choices {
+        lens: Lens {
+            presentation: Presentation::Readable,
+            ..Lens::default()
+        },
+        is_folding: true,
+        is_code_only: true,
+        ..Choices::default()
+    };
+    let files = Selection::complete(review, every_aid).files;
+    summary.lines_to_read = files.iter().map(|it| (it.id, it.lines_left())).collect();
 }
 
 impl Summary {
     /// As they are saved now.
     pub fn take_remarks(&mut self, review: &Review) {
+        let mut unreviewed = self.lines_to_read.clone();
         match review.load_remarks() {
             Ok(remarks) => {
+                unreviewed.retain(|(file, _)| !remarks.reviewed.contains(file));
                 self.reviewed_files = remarks
                     .reviewed
                     .iter()
@@ -180,5 +214,6 @@ impl Summary {
             }
             Err(error) => self.remarks_error = Some(error),
         }
+        self.lines_left = unreviewed.iter().map(|(_, lines)| lines).sum();
     }
 }

@@ -1,6 +1,6 @@
 //! The approvals that count in this run, and the making of new ones.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -12,10 +12,14 @@ use crate::analysis::findings::{Finding, Rule, Severity};
 use crate::base::calendar;
 use crate::base::error::Result;
 use crate::base::folders::folder_of;
-use crate::state::approvals::{self, Approval, ApprovalSubject, ListedFinding};
+use crate::base::side::Side;
+use crate::state::approvals::{
+    self, Approval, ApprovalSubject, ApprovedRelease, ListedFinding, Manner,
+};
 
 #[derive(Default)]
 pub struct Ledger {
+    /// Where new approvals go.
     pub path: PathBuf,
     pub is_read: bool,
     /// By package.
@@ -33,6 +37,8 @@ pub struct Approved {
     pub is_new: Option<bool>,
     /// Whether it was made by reading another file of the same release.
     pub is_of_other_file: bool,
+    /// The approvals that lead from the old version to the one that this began with, the latest first.
+    pub earlier_steps: Vec<Approval>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,13 +81,66 @@ impl Applicant {
         };
         has_same_entry && own.versions == approved.versions && own.entry == approved.entry
     }
+
+    /// Approvals of A → B and B → C cover A → C, if each begins with the bytes that the one before it ended with.
+    fn chain_to(&self, last: &Approved, all: &[Approved]) -> Option<Approved> {
+        let start = |subject: &ApprovalSubject| subject.release(Side::Old);
+        let mut last_step = self.clone();
+        (last_step.subject.versions.old, last_step.subject.hashes.old) =
+            start(&last.approval.subject);
+        if !last_step.is_covered_by(&last.approval.subject) {
+            return None;
+        }
+        // Each release is left once, so that a downgrade makes no cycle.
+        let mut seen = HashSet::from([start(&last.approval.subject)]);
+        let mut chains = VecDeque::from([last.clone()]);
+        while let Some(chain) = chains.pop_front() {
+            let first = start(&chain.steps().last()?.subject);
+            if self.starts_at(&first) {
+                return Some(Approved {
+                    is_of_other_file: last.approval.subject.hashes.new != self.subject.hashes.new,
+                    ..chain
+                });
+            }
+            for step in all {
+                let subject = &step.approval.subject;
+                let leads_there = first.1.is_some() && subject.release(Side::New) == first;
+                if leads_there && seen.insert(start(subject)) {
+                    let mut longer = chain.clone();
+                    longer.earlier_steps.push(step.approval.clone());
+                    longer.is_new = longer.is_new.max(step.is_new);
+                    chains.push_back(longer);
+                }
+            }
+        }
+        None
+    }
+
+    fn starts_at(&self, (version, hash): &ApprovedRelease) -> bool {
+        let own = &self.subject;
+        *version == own.versions.old && (*hash == own.hashes.old || self.has_file_set)
+    }
 }
 
 impl Approved {
-    /// Marks the findings that it lists. Each platform's wheel has binaries of other names, which nobody can read.
-    /// So in another file those count as accepted too, unless they are the package's first.
+    pub fn steps(&self) -> impl Iterator<Item = &Approval> {
+        [&self.approval].into_iter().chain(&self.earlier_steps)
+    }
+
+    /// Of several steps, the least thorough. `None` if one does not say.
+    pub fn how(&self) -> Option<Manner> {
+        self.steps().map(|step| step.how).min().flatten()
+    }
+
+    /// Marks the findings that it lists, and those that only say that a harmless file was not read. Each platform's
+    /// wheel has binaries of other names. So in another file those count too, unless they are the package's first.
     pub fn accept(&self, findings: &mut [Finding]) {
-        self.approval.accept(findings);
+        for finding in findings.iter_mut() {
+            finding.is_accepted = finding.is_only_about_reading();
+        }
+        for step in self.steps() {
+            step.accept(findings);
+        }
         let lists = |rule: Rule| {
             self.approval
                 .findings
@@ -89,9 +148,8 @@ impl Approved {
                 .any(|it| it.rule == rule.to_string())
         };
         for finding in findings.iter_mut().filter(|_| self.is_of_other_file) {
-            finding.is_accepted |= finding.is_only_about_reading()
-                || (finding.is_about_program
-                    && (finding.rule != Rule::NativeCode || lists(Rule::NativeCode)));
+            finding.is_accepted |= finding.is_about_program
+                && (finding.rule != Rule::NativeCode || lists(Rule::NativeCode));
         }
     }
 }
@@ -109,20 +167,22 @@ impl Ledger {
         }
     }
 
-    /// `base` is the git revision that the change is measured from.
-    pub fn read(path: PathBuf, base: Option<&str>) -> Result<Self> {
-        let all = approvals::load(&path)?;
-        let earlier = base.and_then(|base| at_revision(&path, base));
-        let ledger = Ledger {
+    /// New approvals go to `path`, and `others` are only read. `base` is the git revision that the change is measured from.
+    pub fn read(path: PathBuf, others: &[PathBuf], base: Option<&str>) -> Result<Self> {
+        let mut ledger = Ledger {
             is_read: true,
-            has_base: earlier.is_some(),
-            ..Ledger::unread(path)
+            ..Ledger::unread(path.clone())
         };
-        for approval in all {
-            let is_new = earlier
-                .as_ref()
-                .map(|it| it.get(&approval.subject) != Some(&approval));
-            ledger.count(approval, is_new);
+        // The last to be read has the say, so that is the file that is written.
+        for file in others.iter().chain([&path]) {
+            let earlier = base.and_then(|base| at_revision(file, base));
+            ledger.has_base = earlier.is_some();
+            for approval in approvals::load(file)? {
+                let is_new = earlier
+                    .as_ref()
+                    .map(|it| it.get(&approval.subject) != Some(&approval));
+                ledger.count(approval, is_new);
+            }
         }
         Ok(ledger)
     }
@@ -137,6 +197,7 @@ impl Ledger {
             approval,
             is_new,
             is_of_other_file: false,
+            earlier_steps: Vec::new(),
         });
     }
 
@@ -155,8 +216,8 @@ impl Ledger {
     pub(super) fn find(&self, applicant: &Applicant) -> Option<Approved> {
         let own = &applicant.subject;
         let approved = locked(&self.approved);
-        let best = approved
-            .get(&own.package)?
+        let all = approved.get(&own.package)?;
+        let best = all
             .iter()
             .filter(|it| applicant.is_covered_by(&it.approval.subject))
             .max_by_key(|it| {
@@ -164,7 +225,10 @@ impl Ledger {
                     it.approval.subject.hashes == own.hashes,
                     it.approval.subject == *own,
                 )
-            })?;
+            });
+        let Some(best) = best else {
+            return all.iter().find_map(|last| applicant.chain_to(last, all));
+        };
         Some(Approved {
             is_of_other_file: best.approval.subject.hashes != own.hashes,
             ..best.clone()
@@ -195,7 +259,7 @@ impl Ledger {
     }
 
     /// It counts at once, and is written by `save`.
-    pub fn approve(&self, proposal: Proposal, reason: &str) {
+    pub fn approve(&self, proposal: Proposal, reason: &str, how: Manner) {
         let today = calendar::today();
         let approval = Approval {
             subject: proposal.subject,
@@ -209,8 +273,14 @@ impl Ledger {
                 day: today.day() as u8,
             },
             reason: reason.trim().to_owned(),
+            how: Some(how),
             fields: proposal.fields,
-            findings: proposal.findings.iter().map(ListedFinding::of).collect(),
+            findings: proposal
+                .findings
+                .iter()
+                .filter(|it| !it.is_only_about_reading())
+                .map(ListedFinding::of)
+                .collect(),
             notes: proposal.notes,
         };
         locked(&self.unsaved).push(approval.clone());

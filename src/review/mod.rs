@@ -1,6 +1,7 @@
 //! Two sides → everything known about one upgrade; a lockfile change → many of those.
 
 mod approving;
+mod attention;
 mod base_revision;
 mod batch;
 mod changelog;
@@ -18,6 +19,7 @@ mod overview;
 mod platforms;
 mod preview;
 mod project;
+mod queue;
 mod remarks;
 mod selection;
 mod shortcuts;
@@ -30,6 +32,8 @@ mod vetting;
 use std::fs::File;
 use std::sync::{Arc, OnceLock};
 
+pub use crate::state::approvals::Manner;
+pub use attention::{AttentionKind, AttentionReason, Excerpt, ExcerptLine, Sharing, Stake};
 pub use batch::{ReviewedBump, review_each};
 pub use chosen_bump::ChosenBump;
 pub use discovery::{Base, LockReading, LockSource};
@@ -41,11 +45,12 @@ pub use open::{OTHERS_FILE, Opener, Source, Wanted};
 pub use overview::{DeclaredChange, Overview};
 pub use platforms::for_each_platform;
 pub use preview::Preview;
+pub use queue::{Queue, QueueEntry, QueueSection, Stop};
 pub use remarks::{Coverage, Remarks};
 pub use selection::{AsideTotals, Choices, Savings, SelectedFile, Selection};
 pub use summary::{BumpStatus, Summary, incompleteness};
 pub use table::{LikeFindings, RowOrder, TableRow, TableSummary};
-pub use verdict::{Requirements, Verdict};
+pub use verdict::{ApprovalScope, Requirements, Verdict};
 
 use self::vetting::Vetting;
 use crate::analysis::advisories::{self, Advisory};
@@ -78,7 +83,10 @@ pub struct Review {
     pub entry: EntryCheck,
     /// Why the old side is missing, of a bump that has one.
     old_failure: Option<Error>,
+    /// In days. A younger release is a finding.
+    min_age: u32,
     inspection: OnceLock<Inspection>,
+    attention: OnceLock<Arc<[AttentionReason]>>,
     repeats: ByScope<Repeats>,
     set_aside: ByScope<SetAside>,
     api: OnceLock<Api>,
@@ -117,11 +125,22 @@ impl Review {
             manifests: self.comparison.manifests.as_ref(),
             origins: self.origins.as_ref(),
         };
-        let known = [&self.vetting.findings[..], &self.entry.findings].concat();
+        let mut known = [&self.vetting.findings[..], &self.entry.findings].concat();
+        known.extend(findings::age::find(self.origins.as_ref(), self.min_age));
         Inspection {
             findings: findings::find(evidence, known),
             capabilities: capabilities::find(&self.comparison, &survey),
         }
+    }
+
+    fn capabilities(&self) -> &[Capability] {
+        &self.inspection.get_or_init(|| self.inspect()).capabilities
+    }
+
+    /// Works them out on first use. It is routine if there are none.
+    pub fn attention(&self) -> &Arc<[AttentionReason]> {
+        self.attention
+            .get_or_init(|| attention::of_review(self).into())
     }
 
     pub fn ready_findings(&self) -> Option<&[Finding]> {

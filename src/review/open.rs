@@ -51,6 +51,8 @@ pub struct Opener {
     pub progress: Progress,
     pub project: Option<Arc<Project>>,
     pub ledger: Arc<Ledger>,
+    /// In days.
+    pub min_age: u32,
 }
 
 /// The one file in the review of `Wanted::OtherDifferences`.
@@ -179,6 +181,7 @@ impl Opener {
         review.comparison.project.clone_from(&self.project);
         Ok(Review {
             ledger: Arc::clone(&self.ledger),
+            min_age: self.min_age,
             checked_hashes,
             ..review
         })
@@ -235,7 +238,9 @@ fn review(sides: Pair<OpenSide>, origins: Pair<Origin>) -> Review {
         vetting: Vetting::default(),
         entry: EntryCheck::default(),
         old_failure: None,
+        min_age: 0,
         inspection: Default::default(),
+        attention: Default::default(),
         repeats: Default::default(),
         set_aside: Default::default(),
         api: Default::default(),

@@ -218,6 +218,12 @@ impl AsideTotals {
 }
 
 impl SelectedFile {
+    pub fn lines_left(&self) -> usize {
+        self.lines
+            .sum()
+            .saturating_sub(self.folded + self.set_aside)
+    }
+
     pub fn totals(&self) -> Totals {
         Totals {
             files: 1,

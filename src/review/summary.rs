@@ -1,17 +1,23 @@
 //! What a lockfile's table knows of one package.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::attention::{self, AttentionReason};
 use super::identity::{self, Identity};
 use super::ledger::{Applicant, Approved, Ledger, Proposal, Staleness};
 use super::notes::WrittenNote;
 use super::totals::Totals;
-use super::verdict::Verdict;
+use super::verdict::{ApprovalScope, Verdict};
 use crate::analysis::api::ImpactSummary;
+use crate::analysis::capabilities::CapabilityKind;
 use crate::analysis::entry::EntryCheck;
 use crate::analysis::findings::lock::{self, Proof};
 use crate::analysis::findings::{Finding, Rule};
 use crate::base::error::Error;
 use crate::base::side::Pair;
 use crate::base::text::{self, counted};
+use crate::compare::FileId;
 use crate::ecosystem::lockfile::{Bump, Locked, Standing, Succession, Supplier};
 use crate::fetch::without_secrets;
 
@@ -47,6 +53,15 @@ pub struct Summary {
     pub totals: Option<Totals>,
     pub excluded_files: usize,
     pub findings: Vec<Finding>,
+    /// The kinds that it newly has.
+    pub capabilities: BTreeSet<CapabilityKind>,
+    /// `None` while it is being read.
+    pub attention: Option<Arc<[AttentionReason]>>,
+    pub is_for_other_platform: bool,
+    /// What is left of each file after every reading aid. Only known if it needs attention.
+    pub(super) lines_to_read: Vec<(FileId, usize)>,
+    /// Those of them in the files that are not marked as reviewed.
+    pub lines_left: usize,
     pub succession: Succession,
     pub is_downgrade: bool,
     /// `None` if it is not from a lockfile.
@@ -85,7 +100,7 @@ impl Summary {
             let of_source = lock::find(bump, &Proof::default(), || Ok(Vec::new()));
             [check.findings.clone(), of_source].concat()
         };
-        Summary {
+        let mut summary = Summary {
             status: match reason {
                 Some(_) => BumpStatus::NotReviewed,
                 None => BumpStatus::between(&locked),
@@ -95,6 +110,11 @@ impl Summary {
             totals: None,
             excluded_files: 0,
             findings: unread.as_ref().map(findings).unwrap_or_default(),
+            capabilities: BTreeSet::new(),
+            attention: None,
+            is_for_other_platform: false,
+            lines_to_read: Vec::new(),
+            lines_left: 0,
             succession: bump.succession,
             is_downgrade: !bump.is_other_package()
                 && versions.is_some_and(|versions| versions.new < versions.old),
@@ -118,7 +138,28 @@ impl Summary {
             entry: unread.unwrap_or_default(),
             approval: None,
             stale_approval: None,
+        };
+        if !bump.is_reviewable() {
+            summary.attend_unread();
         }
+        summary
+    }
+
+    /// Gives it the reasons of a package that was not compared.
+    pub(super) fn attend_unread(&mut self) {
+        let why = self.reason.as_deref().unwrap_or("it was removed");
+        let reasons = self
+            .needs_approval()
+            .then(|| attention::of_unread(&self.findings, &self.entry, why));
+        self.attention = Some(reasons.unwrap_or_default().into());
+    }
+
+    pub fn reasons(&self) -> &[AttentionReason] {
+        self.attention.as_deref().unwrap_or_default()
+    }
+
+    pub fn needs_attention(&self) -> bool {
+        !self.reasons().is_empty()
     }
 
     pub fn name(&self) -> &str {
@@ -151,6 +192,10 @@ impl Summary {
 
     pub fn lacks_approval(&self) -> bool {
         self.needs_approval() && self.approval.is_none()
+    }
+
+    pub fn lacks_approval_in(&self, scope: ApprovalScope) -> bool {
+        self.lacks_approval() && (scope == ApprovalScope::All || self.needs_attention())
     }
 
     /// `None` if it cannot be approved yet, or if an approval would add nothing.

@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::summary::{BumpStatus, Summary};
 use super::totals::Totals;
-use super::verdict::Verdict;
+use super::verdict::{ApprovalScope, Verdict};
 use crate::analysis::findings::{Finding, Severity};
 use crate::base::side::Side;
 use crate::ecosystem::platform_family;
+use crate::state::approvals::Manner;
 
 /// One package, or the platform variants of one.
 #[derive(Clone)]
@@ -89,10 +90,10 @@ impl TableRow {
         }
     }
 
-    pub fn lacks_approval(&self, summaries: &[Summary]) -> bool {
+    pub fn lacks_approval(&self, summaries: &[Summary], scope: ApprovalScope) -> bool {
         self.members
             .iter()
-            .any(|&member| summaries[member].lacks_approval())
+            .any(|&member| summaries[member].lacks_approval_in(scope))
     }
 
     pub fn is_group(&self) -> bool {
@@ -147,6 +148,10 @@ fn joined(all: &[&Summary]) -> Summary {
     row.findings = all
         .iter()
         .flat_map(|summary| summary.findings.clone())
+        .collect();
+    row.capabilities = all
+        .iter()
+        .flat_map(|summary| summary.capabilities.clone())
         .collect();
     row.notes = all
         .iter()
@@ -204,6 +209,7 @@ pub struct TableSummary {
     pub unapproved: usize,
     /// The approvals that came with the change.
     pub new_approvals: usize,
+    pub bulk_approvals: usize,
 }
 
 impl TableSummary {
@@ -221,6 +227,9 @@ impl TableSummary {
             unapproved: summaries
                 .iter()
                 .filter(|summary| summary.lacks_approval())
+                .count(),
+            bulk_approvals: approvals()
+                .filter(|approved| approved.how() == Some(Manner::Bulk))
                 .count(),
             new_approvals: approvals()
                 .filter(|approved| approved.is_new == Some(true))

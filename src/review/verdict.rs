@@ -9,7 +9,14 @@ const BANNER: &str = "Potentially problematic release";
 pub struct Requirements {
     /// No finding is this severe, unless it is accepted.
     pub fail_on: Option<Severity>,
-    pub approval: bool,
+    pub approval: Option<ApprovalScope>,
+}
+
+/// Which packages must be approved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ApprovalScope {
+    All,
+    Attention,
 }
 
 /// Of one package, or of all the packages of a lockfile change.

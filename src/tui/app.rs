@@ -7,13 +7,13 @@ use crossterm::event::{Event, KeyCode, KeyModifiers};
 
 use super::canvas::{Canvas, centered};
 use super::context::{Context, Look, Navigation, Preferences};
-use super::help::{Help, HelpOutcome, HelpTopic};
+use super::help::{Help, HelpOutcome};
 use super::jobs::{Job, ScreenId, SelectionOrder};
 use super::keys::{self, Command};
+use super::lock::LockScreen;
 use super::messages::{Message, Opened};
 use super::review::ReviewScreen;
 use super::start::{Opening, Start};
-use super::table::BumpTable;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::text::counted;
@@ -27,7 +27,7 @@ pub struct App {
     context: Context,
     look: Look,
     /// At the bottom of the stack, for a lockfile.
-    table: Option<BumpTable>,
+    lock: Option<LockScreen>,
     /// A package, a dependency opened from it, and so on.
     reviews: Vec<ReviewScreen>,
     /// The screen that is being waited for. It covers the others.
@@ -56,9 +56,10 @@ impl App {
                 notice: None,
                 last_reason: None,
                 drops_waiting_keys: false,
+                is_approving: false,
             },
             look,
-            table: None,
+            lock: None,
             reviews: Vec::new(),
             opening: None,
             screens_opened: 0,
@@ -73,11 +74,11 @@ impl App {
         };
         match start {
             Start::Review(opening) => app.open(opening),
-            Start::Table { reading, first } => {
-                let table = BumpTable::new(reading, first.as_ref().map(|first| first.positions[0]));
-                let bumps = table.bumps();
+            Start::Lock { reading, first } => {
+                let lock = LockScreen::new(reading, first.as_ref().map(|first| first.positions[0]));
+                let bumps = lock.bumps();
                 app.context.jobs.push(Job::ReviewAll(Arc::clone(&bumps)));
-                app.table = Some(table);
+                app.lock = Some(lock);
                 if let Some(first) = first.filter(|it| bumps[it.positions[0]].is_reviewable()) {
                     let wanted = Wanted::Bump(Box::new(bumps[first.positions[0]].clone()));
                     app.open(Opening {
@@ -120,7 +121,7 @@ impl App {
     }
 
     pub fn outcome(self) -> Result<()> {
-        match self.failure.or_else(|| self.table?.incompleteness()) {
+        match self.failure.or_else(|| self.lock?.incompleteness()) {
             Some(error) => Err(error),
             None => Ok(()),
         }
@@ -128,14 +129,14 @@ impl App {
 
     /// The lockfile change, if there is one.
     fn bumps(&self) -> Arc<[Bump]> {
-        self.table
+        self.lock
             .as_ref()
-            .map(BumpTable::bumps)
+            .map(LockScreen::bumps)
             .unwrap_or_default()
     }
 
     fn has_no_screen(&self) -> bool {
-        self.table.is_none() && self.reviews.is_empty()
+        self.lock.is_none() && self.reviews.is_empty()
     }
 
     fn open(&mut self, opening: Opening) {
@@ -185,9 +186,9 @@ impl App {
             }
             Message::Opened(..) | Message::Coloured | Message::Drawn(_) => {}
             Message::Summarised { bump, mut summary } => {
-                if let Some(table) = &mut self.table {
+                if let Some(lock) = &mut self.lock {
                     summary.consult(&self.ledger);
-                    table.fill_in(bump, *summary);
+                    lock.fill_in(bump, *summary);
                 }
             }
             Message::Approved(count) => self.take_approvals(count),
@@ -197,15 +198,19 @@ impl App {
                 }
             }
             Message::Copied(Ok(notice)) => context.tell(&notice),
-            Message::NotSaved(error)
-            | Message::NotApproved(error)
-            | Message::Copied(Err(error)) => context.warn(&error),
+            Message::NotApproved(error) => {
+                context.is_approving = false;
+                context.drops_waiting_keys = true;
+                context.warn(&error);
+            }
+            Message::NotSaved(error) | Message::Copied(Err(error)) => context.warn(&error),
         }
     }
 
     fn take_approvals(&mut self, count: usize) {
-        if let Some(table) = &mut self.table {
-            table.consult(&self.ledger);
+        self.context.is_approving = false;
+        if let Some(lock) = &mut self.lock {
+            lock.consult(&self.ledger);
         }
         if let Some(review) = self.reviews.last_mut() {
             review.resume(&mut self.context);
@@ -228,9 +233,9 @@ impl App {
     }
 
     fn settle(&mut self) {
-        match (self.reviews.last_mut(), &mut self.table) {
+        match (self.reviews.last_mut(), &mut self.lock) {
             (Some(review), _) => review.settle(&mut self.context),
-            (None, Some(table)) => table.settle(&self.context),
+            (None, Some(lock)) => lock.settle(&self.context),
             (None, None) => {}
         }
     }
@@ -290,7 +295,7 @@ impl App {
     fn is_typing(&self) -> bool {
         match self.reviews.last() {
             Some(review) => review.is_typing(),
-            None => self.table.as_ref().is_some_and(BumpTable::is_typing),
+            None => self.lock.as_ref().is_some_and(LockScreen::is_typing),
         }
     }
 
@@ -306,6 +311,7 @@ impl App {
             (Some(command), _) if self.is_opening() => {
                 matches!(command, Command::Back | Command::Quit)
             }
+            _ if self.context.is_approving => false,
             (_, Some(review)) if review.awaits_list() => false,
             (Some(command), Some(review)) if self.help.is_none() => {
                 review.is_ready_for(command, &self.context)
@@ -334,25 +340,23 @@ impl App {
             }
             _ if self.is_opening() => {}
             Some(Command::Help) if !is_typing => {
-                self.help = Some(Help::new(
-                    self.reviews
-                        .last()
-                        .map_or(HelpTopic::Table, ReviewScreen::help_topic),
-                ));
+                let of_review = self.reviews.last().map(ReviewScreen::help_topic);
+                let topic = of_review.or(self.lock.as_ref().map(LockScreen::help_topic));
+                self.help = topic.map(Help::new);
             }
             _ => self.pass_to_top_screen(event),
         }
     }
 
     fn pass_to_top_screen(&mut self, event: &Event) {
-        let navigation = match (self.reviews.last_mut(), &mut self.table) {
+        let navigation = match (self.reviews.last_mut(), &mut self.lock) {
             (Some(review), _) => review.handle(event, &mut self.context),
-            (None, Some(table)) => table.handle(event, &mut self.context),
+            (None, Some(lock)) => lock.handle(event, &mut self.context),
             (None, None) => Navigation::Stay,
         };
         match navigation {
             Navigation::Open(opening) => self.open(*opening),
-            Navigation::Back if self.table.is_some() || self.reviews.len() > 1 => self.go_back(),
+            Navigation::Back if self.lock.is_some() || self.reviews.len() > 1 => self.go_back(),
             Navigation::Back | Navigation::Stay => {}
         }
     }
@@ -363,9 +367,9 @@ impl App {
         };
         closed.close(&mut self.context);
         self.context.jobs.extend(
-            self.table
-                .as_ref()
-                .and_then(|table| table.recount(closed.review())),
+            self.lock
+                .as_mut()
+                .and_then(|lock| lock.return_from(closed.review())),
         );
         if let Some(review) = self.reviews.last_mut() {
             review.resume(&mut self.context);
@@ -374,9 +378,9 @@ impl App {
 
     pub fn draw(&self, canvas: &mut Canvas<'_>) {
         let context = &self.context;
-        match (self.reviews.last(), &self.table) {
+        match (self.reviews.last(), &self.lock) {
             (Some(review), _) => review.draw(canvas, context),
-            (None, Some(table)) => table.draw(canvas, context),
+            (None, Some(lock)) => lock.draw(canvas, context),
             (None, None) => {}
         }
         if self.is_opening() {

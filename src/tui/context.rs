@@ -9,7 +9,7 @@ use crate::analysis::search::SearchedLines;
 use crate::base::error::Error;
 use crate::base::text::escape;
 use crate::compare::{Filter, Lens};
-use crate::review::Choices;
+use crate::review::{Choices, Manner, Proposal};
 use crate::view::{Background, ColorDepth, Layout, Role, Strip, Theme, ThemeName};
 
 /// With less room beside the tree, each side would have under 46 characters of code.
@@ -73,6 +73,8 @@ pub struct Context {
     pub last_reason: Option<String>,
     /// Set when the keys that wait were meant for a list that did not open.
     pub drops_waiting_keys: bool,
+    /// Keys wait meanwhile, since the cursor moves on once the approvals are saved.
+    pub is_approving: bool,
 }
 
 /// A key, and what it does.
@@ -101,6 +103,11 @@ impl Context {
 
     pub fn warn(&mut self, error: &Error) {
         self.notify(&error.to_string(), Role::High);
+    }
+
+    pub fn approve(&mut self, proposals: Vec<(Proposal, Manner)>, reason: String) {
+        self.is_approving = true;
+        self.jobs.push(Job::Approve(proposals, reason));
     }
 
     /// To the clipboard, escaped as it is shown.

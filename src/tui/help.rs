@@ -4,7 +4,7 @@ use crossterm::event::Event;
 
 use super::canvas::{Canvas, centered};
 use super::context::Context;
-use super::keys::{self, Command, REVIEW_KEYS, TABLE_KEYS};
+use super::keys::{self, Command, QUEUE_KEYS, REVIEW_KEYS, TABLE_KEYS};
 use crate::view::{Role, Strip};
 
 const COLUMN_WIDTH: usize = 38;
@@ -26,6 +26,7 @@ const LEGENDS: [Legend; 4] = [
 /// The screen that help is asked for on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum HelpTopic {
+    Queue,
     Table,
     Overview,
     File,
@@ -78,10 +79,10 @@ impl Help {
 /// In two columns where they fit.
 fn lines(topic: HelpTopic, context: &Context) -> Vec<Strip> {
     let mut columns = [Vec::new(), Vec::new()];
-    let groups = if topic == HelpTopic::Table {
-        TABLE_KEYS
-    } else {
-        REVIEW_KEYS
+    let groups = match topic {
+        HelpTopic::Queue => QUEUE_KEYS,
+        HelpTopic::Table => TABLE_KEYS,
+        HelpTopic::Overview | HelpTopic::File => REVIEW_KEYS,
     };
     for (index, (title, bindings)) in groups.iter().enumerate() {
         let working = bindings
@@ -97,7 +98,7 @@ fn lines(topic: HelpTopic, context: &Context) -> Vec<Strip> {
         Strip::of(&format!("  {:<14}", legend.signs), legend.role).and(legend.meaning, Role::Text)
     });
     let [first, mut second] = columns;
-    if topic != HelpTopic::Table {
+    if matches!(topic, HelpTopic::Overview | HelpTopic::File) {
         second.extend(group("Signs", signs));
     }
     let mut lines = if usize::from(context.screen.width) < 2 * COLUMN_WIDTH + 4 {

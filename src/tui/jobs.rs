@@ -9,7 +9,7 @@ use crate::analysis::search::{Query, Terms};
 use crate::base::side::SideLine;
 use crate::compare::{FileId, FilePoint, Lens};
 use crate::ecosystem::lockfile::Bump;
-use crate::review::{Choices, NoteSite, Proposal, Review, Summary};
+use crate::review::{Choices, Manner, NoteSite, Proposal, Review, Summary};
 use crate::view::{Document, Strip};
 
 /// Tells the screens apart, so that a late answer reaches the one that asked or none.
@@ -23,7 +23,7 @@ pub enum Job {
     Colour(Arc<Document>, Vec<SideLine>),
     /// Its marks and notes are read again, for its row of the table.
     Recount(Arc<Review>, usize, Box<Summary>),
-    Approve(Vec<Proposal>, String),
+    Approve(Vec<(Proposal, Manner)>, String),
     Copy(String),
     Suspend,
 }

@@ -31,6 +31,7 @@ pub enum Command {
     Hunk(Direction),
     File(Direction),
     NextFinding,
+    Place(Direction),
     Search,
     Match(Direction),
     ListMatches,
@@ -58,6 +59,8 @@ pub enum Command {
     SelectRange,
     CopyPlace,
     Approve,
+    ApproveAndGoOn,
+    ApproveRoutine,
     ApproveShown,
     Filter,
     Sort,
@@ -124,6 +127,11 @@ const ENDS: Binding = bind("g G", "top, bottom", &[
     (Plain(Home), Command::Move(Motion::End, Backward)),
     (letter('G'), Command::Move(Motion::End, Forward)),
     (Plain(End), Command::Move(Motion::End, Forward)),
+]);
+#[rustfmt::skip]
+const ROWS: Binding = bind("} {", "next, previous row", &[
+    (letter('}'), Command::Move(Motion::Line, Forward)),
+    (letter('{'), Command::Move(Motion::Line, Backward)),
 ]);
 #[rustfmt::skip]
 const GENERAL: KeyGroup = ("General", &[
@@ -198,15 +206,36 @@ pub const REVIEW_KEYS: [KeyGroup; 4] = [
 ];
 
 #[rustfmt::skip]
+pub const QUEUE_KEYS: [KeyGroup; 4] = [
+    ("Move", &[
+        bind("n N", "next, previous place", &[
+            (letter('n'), Command::Place(Forward)),
+            (letter('!'), Command::Place(Forward)),
+            (letter('N'), Command::Place(Backward)),
+        ]),
+        LINES, PAGES, HALF_PAGES, ENDS, ROWS,
+    ]),
+    ("Read", &[
+        bind("Enter", "open the package there", &[(Plain(Enter), Command::Open)]),
+        bind("Tab", "table of all packages", &[(Plain(Tab), Command::SwitchPane)]),
+    ]),
+    ("Approve", &[
+        bind("a", "this row, and go on", &[(letter('a'), Command::ApproveAndGoOn)]),
+        bind("A", "this row, with a reason", &[(letter('A'), Command::Approve)]),
+        bind("R", "all that is routine", &[(letter('R'), Command::ApproveRoutine)]),
+        bind("Ctrl-a", "every package", &[(Control('a'), Command::ApproveShown)]),
+    ]),
+    GENERAL,
+];
+
+#[rustfmt::skip]
 pub const TABLE_KEYS: [KeyGroup; 4] = [
     ("Move", &[
         LINES, PAGES, HALF_PAGES, ENDS,
-        bind("} {", "next, previous row", &[
-            (letter('}'), Command::Move(Motion::Line, Forward)),
-            (letter('{'), Command::Move(Motion::Line, Backward)),
-        ]),
+        ROWS,
         bind("!", "next with a finding", &[(letter('!'), Command::NextFinding)]),
         bind("Enter", "open a package", &[(Plain(Enter), Command::Open)]),
+        bind("Tab", "back to the queue", &[(Plain(Tab), Command::SwitchPane)]),
         bind("l h → ←", "open, close variants", &[
             (letter('l'), Command::Sideways(Forward)), (Plain(Right), Command::Sideways(Forward)),
             (letter('h'), Command::Sideways(Backward)), (Plain(Left), Command::Sideways(Backward)),
@@ -271,6 +300,7 @@ mod tests {
     fn the_manual_lists_every_key() {
         for (groups, manual) in [
             (REVIEW_KEYS, include_str!("../../docs/usage.md")),
+            (QUEUE_KEYS, include_str!("../../docs/queue.md")),
             (TABLE_KEYS, include_str!("../../docs/lockfiles.md")),
         ] {
             let own = groups

@@ -11,6 +11,7 @@ mod help;
 mod input;
 mod jobs;
 mod keys;
+mod lock;
 mod messages;
 mod mouse;
 mod output;
@@ -21,7 +22,6 @@ mod saves;
 mod scroll;
 mod signals;
 mod start;
-mod table;
 mod terminal;
 mod work;
 

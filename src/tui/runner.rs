@@ -12,7 +12,7 @@ use super::{clipboard, work};
 use crate::analysis::outline;
 use crate::base::error::{Error, Result};
 use crate::compare::Presentation;
-use crate::review::{Opener, Review};
+use crate::review::{Manner, Opener, Review};
 
 pub struct Runner {
     opener: Arc<Opener>,
@@ -121,7 +121,9 @@ impl Runner {
             }),
             ReviewJob::SaveStop(point) => self.save(asker, None, move || review.save_stop(point)),
             ReviewJob::Approve(reason) => self.after_saves(move || {
-                let proposals = review.proposal().map(|proposal| vec![proposal]);
+                let proposals = review
+                    .proposal()
+                    .map(|proposal| vec![(proposal, Manner::Opened)]);
                 send(
                     &asker.messages,
                     work::approve(&review.ledger, proposals, &reason),

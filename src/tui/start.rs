@@ -4,7 +4,7 @@ use crate::review::{ChosenBump, FileRequest, LockReading, Wanted};
 
 pub enum Start {
     Review(Opening),
-    Table {
+    Lock {
         reading: LockReading,
         first: Option<ChosenBump>,
     },

@@ -12,7 +12,7 @@ use crate::base::error::Result;
 use crate::compare::{FileChange, FileId, Lens};
 use crate::ecosystem::lockfile::Bump;
 use crate::review::{
-    self, FileRequest, Ledger, Opener, Overview, Proposal, Review, Selection, Wanted,
+    self, FileRequest, Ledger, Manner, Opener, Overview, Proposal, Review, Selection, Wanted,
 };
 use crate::view::{Document, Pairing};
 
@@ -93,10 +93,14 @@ pub fn summarise(opener: &Opener, bumps: &[Bump], messages: &Sender<Message>) {
     });
 }
 
-pub fn approve(ledger: &Ledger, proposals: Result<Vec<Proposal>>, reason: &str) -> Message {
+pub fn approve(
+    ledger: &Ledger,
+    proposals: Result<Vec<(Proposal, Manner)>>,
+    reason: &str,
+) -> Message {
     let saved = proposals.and_then(|proposals| {
-        for proposal in proposals {
-            ledger.approve(proposal, reason);
+        for (proposal, how) in proposals {
+            ledger.approve(proposal, reason, how);
         }
         ledger.save()
     });

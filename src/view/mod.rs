@@ -5,6 +5,7 @@
 
 mod annotations;
 mod document;
+mod excerpt;
 pub mod highlight;
 pub mod labels;
 mod long_lines;
@@ -19,6 +20,7 @@ pub mod tree;
 
 pub use annotations::{Annotation, Annotations};
 pub use document::{Document, Pairing};
+pub use excerpt::ExcerptPainter;
 pub use long_lines::split_long_lines;
 pub use paint::{NO_NEWLINE, Overflow, Painter, lines_to_colour};
 pub use role::{Role, Roles};

@@ -441,6 +441,8 @@ fn a_lockfile_is_a_table_of_packages() {
     sandbox.write("new", "demo==1.10.0\nabsent==1\n");
     let mut terminal = sandbox.open("--lock old new");
     terminal
+        .sees("It was not read")
+        .press("\t")
         .sees("0/3")
         .is_on("absent")
         .sees("no such package")

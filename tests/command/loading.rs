@@ -227,3 +227,26 @@ fn a_move_that_changes_what_an_import_runs_does_not_fold() {
     .run("old new --fold")
     .prints(&["+console.log"]);
 }
+
+#[test]
+fn a_crates_scripts_can_only_run_through_its_build() {
+    let capabilities = |more: &[(&str, &str)]| {
+        let base = [
+            &[("Cargo.toml", "package.name = 'a'"), ("src/lib.rs", "")],
+            more,
+        ]
+        .concat();
+        let script = ("scripts/tables.py", "import os\nos.system('make')\n");
+        let found = Sandbox::with(&base, &[&base[..], &[script]].concat()).json("old new");
+        found["capabilities"].as_array().unwrap().len()
+    };
+    assert_eq!(capabilities(&[]), 0);
+    assert_eq!(capabilities(&[("build.rs", "fn main() {}")]), 1);
+    assert_eq!(
+        capabilities(&[(
+            "src/main.rs",
+            r#"const A: &str = include_str!("../scripts/tables.py");"#
+        )]),
+        1
+    );
+}

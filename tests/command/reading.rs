@@ -326,3 +326,41 @@ fn git_difftool_shows_the_work_tree_and_not_its_own_links() {
         .prints(&["-before", "+after"])
         .omits(&["link-escape"]);
 }
+
+#[test]
+fn an_entry_point_that_is_only_respelled_is_no_change() {
+    let findings = |old: &str, new: &str| {
+        let manifests = [old, new].map(|fields| format!(r#"{{"name": "a", {fields}}}"#));
+        let [old, new] = manifests.each_ref().map(|manifest| {
+            [
+                ("package.json", &**manifest),
+                ("lib/index.js", ""),
+                ("b.js", ""),
+            ]
+        });
+        Sandbox::with(&old, &new).findings("old new").len()
+    };
+    let main = r#""main": "lib""#;
+    assert_eq!(
+        findings(
+            main,
+            r#""main": "./lib/index.js", "exports": {"default": "./lib/index.js"}"#
+        ),
+        0
+    );
+    assert_eq!(findings(r#""bin": "b.js""#, r#""bin": {"a": "./b.js"}"#), 0);
+    assert_eq!(findings(main, r#""main": "lib", "exports": "./b.js""#), 1);
+    assert_eq!(findings(r#""bin": "b.js""#, r#""bin": {"ls": "b.js"}"#), 1);
+}
+
+#[test]
+fn a_dependency_that_is_never_built_is_not_new() {
+    let findings = |condition: &str| {
+        let old = "package.name = 'a'\n";
+        let new = format!("{old}target.'{condition}'.dependencies.b = '1'\n");
+        Sandbox::with(&[("Cargo.toml", old)], &[("Cargo.toml", &new)])
+            .findings("old new")
+            .len()
+    };
+    assert_eq!([findings("cfg(any())"), findings("cfg(all())")], [0, 1]);
+}

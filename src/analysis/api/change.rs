@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::fmt;
 
 use serde::Serialize;
 
@@ -25,8 +26,6 @@ pub struct Api {
     /// Why the project's fate is not known, besides the uses that could not be judged.
     pub doubts: Vec<Doubt>,
     pub usage: Usage,
-    /// The runtime that it needs and the project does not promise, such as `node 20`.
-    pub unmet_floor: Option<String>,
 }
 
 /// What a table keeps of it.
@@ -34,7 +33,28 @@ pub struct Api {
 pub struct ImpactSummary {
     pub impact: Impact,
     pub broken_places: usize,
-    pub unmet_floor: Option<String>,
+    /// The runtime that it needs and the project does not promise.
+    pub unmet_floor: Option<Floor>,
+}
+
+/// The lowest version of a runtime that a package takes.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Floor {
+    pub runtime: String,
+    pub version: Vec<u64>,
+}
+
+impl Floor {
+    pub fn number(&self) -> String {
+        Vec::from_iter(self.version.iter().map(u64::to_string)).join(".")
+    }
+}
+
+/// `node 20`
+impl fmt::Display for Floor {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} {}", self.runtime, self.number())
+    }
 }
 
 /// What the project uses of the package, whether or not it changed.
@@ -78,12 +98,16 @@ pub struct ApiChange {
     pub kind: ChangeKind,
     /// As a user would import it. Like the rest, it is the package's text and not yet escaped.
     pub name: String,
+    /// How much of the name is a file within an npm package. 0 for any other.
+    pub(super) subpath_bytes: usize,
     pub is_breaking: bool,
     pub is_newly_deprecated: bool,
     pub detail: String,
     pub signatures: Pair<Option<String>>,
     /// In a raw file.
     pub place: Option<Place>,
+    /// Set if it is a higher floor.
+    pub floor: Option<Floor>,
     /// The worst first.
     pub uses: Vec<ProjectUse>,
 }
@@ -138,12 +162,32 @@ impl ApiChange {
         ApiChange {
             kind,
             name,
+            subpath_bytes: 0,
             is_breaking: kind != ChangeKind::Added,
             is_newly_deprecated: false,
             detail: detail.into(),
             signatures: Pair::default(),
             place: None,
+            floor: None,
             uses: Vec::new(),
+        }
+    }
+
+    /// `import("a/b.js").c` for `a/b.js.c`, in which the file and the name run together.
+    pub fn as_imported(&self) -> String {
+        match self.name.split_at_checked(self.subpath_bytes) {
+            Some((file, member)) if !file.is_empty() && !member.is_empty() => {
+                format!("import(\"{file}\"){member}")
+            }
+            _ => self.name.clone(),
+        }
+    }
+
+    /// What became of it, in words that stand alone.
+    pub fn summary(&self) -> String {
+        match self.kind {
+            ChangeKind::Removed => format!("removed {}", self.detail).trim_end().to_owned(),
+            ChangeKind::Changed | ChangeKind::Added => self.detail.clone(),
         }
     }
 
@@ -198,7 +242,11 @@ impl Api {
         Some(ImpactSummary {
             impact: self.impact?,
             broken_places: self.count(Outcome::Breaks),
-            unmet_floor: self.unmet_floor.clone(),
+            unmet_floor: self
+                .changes
+                .iter()
+                .filter(|change| change.touches_project())
+                .find_map(|change| change.floor.clone()),
         })
     }
 

@@ -11,8 +11,8 @@ mod walk;
 use std::collections::BTreeSet;
 
 pub use change::{
-    Api, ApiChange, ChangeKind, Doubt, Impact, ImpactSummary, Outcome, ProjectLine, ProjectUse,
-    Usage,
+    Api, ApiChange, ChangeKind, Doubt, Floor, Impact, ImpactSummary, Outcome, ProjectLine,
+    ProjectUse, Usage,
 };
 
 use self::uses::Importers;
@@ -56,6 +56,11 @@ pub fn find(comparison: &Comparison, needed: Needed) -> Api {
         uses::judge(importers, &versions, &mut listing);
     }
     let mut api = listing.api;
+    if dialect == Dialect::JavaScript {
+        for change in &mut api.changes {
+            change.subpath_bytes = subpath_bytes(&change.name, namespaces.as_ref());
+        }
+    }
     api.changes
         .extend(requirements::of_features(comparison, &versions));
     requirements::add(comparison, importers.as_ref(), &mut api);
@@ -71,6 +76,21 @@ pub fn find_if_not_imported(comparison: &Comparison, needed: Needed) -> Option<A
     let mut api = Api::default();
     requirements::add(comparison, Some(&importers), &mut api);
     Some(api)
+}
+
+/// Of the longest specifier that the name begins with, if that goes beyond the package's own name.
+fn subpath_bytes(name: &str, namespaces: Pair<&Namespaces<'_>>) -> usize {
+    let own_slashes = usize::from(name.starts_with('@'));
+    let is_subpath = |start: &str| {
+        start.matches('/').count() > own_slashes
+            && namespaces
+                .into_iter()
+                .any(|it| it.entries.contains_key(start))
+    };
+    let mut ends = [name.len()]
+        .into_iter()
+        .chain(name.rmatch_indices('.').map(|(dot, _)| dot));
+    ends.find(|&end| is_subpath(&name[..end])).unwrap_or(0)
 }
 
 fn dialect(comparison: &Comparison) -> Option<Dialect> {

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::change::{Api, ApiChange, ChangeKind, Doubt, Outcome, ProjectLine, ProjectUse};
+use super::change::{Api, ApiChange, ChangeKind, Doubt, Floor, Outcome, ProjectLine, ProjectUse};
 use super::uses::Importers;
 use super::versions::Versions;
 use crate::base::path::EntryPath;
@@ -89,10 +89,10 @@ impl Demand<'_> {
             }),
             None => {}
         }
-        if change.touches_project() {
-            let numbers = Vec::from_iter(floor.iter().map(u64::to_string));
-            api.unmet_floor = Some(format!("{} {}", self.key, numbers.join(".")));
-        }
+        change.floor = Some(Floor {
+            runtime: self.key.to_owned(),
+            version: floor,
+        });
         api.changes.push(change);
     }
 

@@ -88,7 +88,7 @@ fn newly_runnable(evidence: Evidence<'_>, id: FileId) -> Option<Finding> {
     if !is_runnable || is_executable.old || evidence.is_first_release() {
         return None;
     }
-    let severity = if new.kind == Kind::Tests && !evidence.comparison.may_be_loaded(id) {
+    let severity = if !evidence.comparison.may_be_loaded(id) {
         Severity::Low
     } else {
         Severity::Medium

@@ -183,6 +183,7 @@ fn declared(evidence: Evidence<'_>, change: &ManifestChange) -> Option<Finding> 
         (Section::Build, _) => return build_step(evidence, change),
         _ => return None,
     };
+    let finding = finding.in_short(format!("{key}: {command}"));
     // A bundled package's name stands before that of its script.
     let script = key.rsplit(' ').next().unwrap_or(key);
     Some(in_file(evidence, finding, home, &format!("\"{script}\"")))
@@ -203,6 +204,7 @@ fn build_step(evidence: Evidence<'_>, change: &ManifestChange) -> Option<Finding
         let message = format!("The package has a {new}{key}, which runs when it is built.");
         Finding::new(Rule::BuildScript, Severity::Medium, message)
     };
+    let finding = finding.in_short(format!("{new}{key}"));
     Some(match change.values.new.as_ref()?.iter().last()? {
         "" => in_manifest(evidence, finding, "macro"),
         script => finding.at(&manifest::resolved(script), None),
@@ -250,7 +252,8 @@ fn changed_script(evidence: Evidence<'_>, file: &FileChange, which: &str) -> Opt
         .edits(Whitespace::Exact)
         .first()
         .map(|edit| edit.new.start);
-    Some(Finding::new(Rule::ChangedHook, severity, message).at(file.path(), line))
+    let finding = Finding::new(Rule::ChangedHook, severity, message).at(file.path(), line);
+    Some(finding.in_short(format!("{} changed", file.path())))
 }
 
 fn only_version_differs(evidence: Evidence<'_>, texts: Pair<&str>) -> bool {

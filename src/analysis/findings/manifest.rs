@@ -34,11 +34,8 @@ fn licence_change(evidence: Evidence<'_>, changes: &[ManifestChange]) -> Option<
         .values
         .as_ref()
         .map(|values| values.as_ref().map(Values::to_string));
-    if !licences
-        .as_ref()
-        .map(|licence| licence.as_deref().map(licence_essence))
-        .differs()
-    {
+    let both = licences.as_ref().map(Option::as_deref).both();
+    if both.is_some_and(|it| manifest::is_same_licence(it.old, it.new)) {
         return None;
     }
     let Pair { old, new } = licences.as_ref().map(|licence| {
@@ -53,24 +50,6 @@ fn licence_change(evidence: Evidence<'_>, changes: &[ManifestChange]) -> Option<
     );
     // The key is `license` or `License`.
     Some(in_manifest(evidence, finding, "icense"))
-}
-
-/// A new year in a copyright line, or other punctuation, is the same licence. So is a choice in another
-/// order, or written with the slash that cargo once took for `OR`.
-fn licence_essence(licence: &str) -> Vec<String> {
-    let is_year = |word: &str| word.len() == 4 && word.parse::<u16>().is_ok();
-    let essence = |choice: &str| {
-        choice
-            .split(|character: char| !character.is_alphanumeric())
-            .filter(|word| !is_year(word))
-            .collect::<String>()
-    };
-    let licence = licence.to_lowercase().replace('/', " or ");
-    let mut choices: Vec<String> = licence.split(" or ").map(essence).collect();
-    if !licence.contains(" and ") {
-        choices.sort();
-    }
-    choices
 }
 
 fn entry_point_change(evidence: Evidence<'_>, changes: &[ManifestChange]) -> Option<Finding> {

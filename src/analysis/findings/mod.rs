@@ -1,5 +1,6 @@
 //! What is new in a release and deserves a look. No finding means only that no rule matched.
 
+pub mod age;
 mod archive;
 mod code;
 mod files;
@@ -36,10 +37,20 @@ pub struct Finding {
     pub byte: usize,
     /// One sentence. It may quote the package, and is not yet escaped.
     pub message: String,
+    /// A few words for a row, where the rule's name says too little.
+    pub gist: Option<String>,
+    /// Set if it says that something which can run was not read.
+    pub unread_code: Option<UnreadCode>,
     /// Whether it only says that a compiled program is there. Those differ from platform to platform.
     pub is_about_program: bool,
     /// By an approval. It is then still shown, and trips no gate.
     pub is_accepted: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnreadCode {
+    Compiled,
+    Unparsed,
 }
 
 impl Finding {
@@ -51,6 +62,8 @@ impl Finding {
             line: None,
             byte: 0,
             message: message.into(),
+            gist: None,
+            unread_code: None,
             is_about_program: false,
             is_accepted: false,
         }
@@ -60,6 +73,13 @@ impl Finding {
         Finding {
             path: Some(path.clone()),
             line,
+            ..self
+        }
+    }
+
+    pub fn in_short(self, gist: impl Into<String>) -> Self {
+        Finding {
+            gist: Some(gist.into()),
             ..self
         }
     }

@@ -42,6 +42,7 @@ pub enum Rule {
     NewExecutable,
     ProvenanceLost,
     Yanked,
+    TooNew,
     NotInspected,
     LicenceChange,
     EntryPointChange,

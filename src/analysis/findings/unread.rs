@@ -1,17 +1,24 @@
 //! What no rule could read. Each such finding comes from the reason that a file or a manifest carries.
 
-use super::{Evidence, Finding, Rule, Severity};
+use super::{Evidence, Finding, Rule, Severity, UnreadCode};
 use crate::base::text;
 use crate::code::program::Unparsed;
 use crate::code::{Exposure, FileType, Magic, Naming};
 use crate::compare::{CodeFile, Comparison, FileChange, Opacity, Unread};
 use crate::ecosystem::manifest::UnreadManifest;
 
+const DATA: &str = "This is binary data, which no rule can read.";
+
 pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
-    let files = evidence
-        .comparison
+    let comparison = evidence.comparison;
+    let (data, others): (Vec<_>, Vec<_>) = comparison
         .changed()
-        .filter_map(|(_, file)| of_file(file, &file.unread()?));
+        .filter_map(|(_, file)| Some((file, file.unread()?)))
+        .partition(|(file, reason)| is_data(file, reason));
+    let files = others
+        .iter()
+        .filter_map(|(file, reason)| of_file(file, reason))
+        .chain(data.first().map(|(first, _)| of_data(first, data.len())));
     let manifests = evidence
         .manifests
         .new
@@ -28,6 +35,27 @@ pub fn find(evidence: Evidence<'_>) -> Vec<Finding> {
     findings
 }
 
+/// Images, fonts, time zones and the like, which nothing is known to run.
+fn is_data(file: &FileChange, reason: &Unread) -> bool {
+    let is_plain = |new: &FileType| {
+        new.magic.is_none()
+            && new.exposure != Exposure::Public
+            && !matches!(new.naming, Naming::CompiledCode | Naming::SourceCode)
+    };
+    *reason == Unread::Opaque(Opacity::Binary) && file.types().new.is_some_and(is_plain)
+}
+
+fn of_data(first: &FileChange, count: usize) -> Finding {
+    let message = match count {
+        1 => DATA.to_owned(),
+        _ => format!(
+            "This and {} are binary data, which no rule can read.",
+            text::counted(count - 1, "more file")
+        ),
+    };
+    Finding::new(Rule::NotInspected, Severity::Low, message).at(first.path(), None)
+}
+
 fn of_import(file: &FileChange, reason: &Unread) -> Option<Finding> {
     if *reason != Unread::Opaque(Opacity::Binary) {
         return of_file(file, reason);
@@ -40,14 +68,19 @@ fn of_unparsed(code: &CodeFile, comparison: &Comparison) -> Option<Finding> {
     let file = &comparison[code.id];
     let reason = code.unparsed.as_ref()?;
     // Templates and dialects are common, and mostly cannot run as they are.
-    let is_ordinary = *reason == Unparsed::Invalid || !comparison.may_be_loaded(code.id);
+    let may_run = comparison.may_be_loaded(code.id);
+    let is_ordinary = *reason == Unparsed::Invalid || !may_run;
     let severity = if is_ordinary {
         Severity::Low
     } else {
         Severity::Medium
     };
     let message = format!("This file was only scanned as text, because {reason}.");
-    Some(Finding::new(Rule::NotInspected, severity, message).at(file.path(), None))
+    let finding = Finding::new(Rule::NotInspected, severity, message).at(file.path(), None);
+    Some(Finding {
+        unread_code: may_run.then_some(UnreadCode::Unparsed),
+        ..finding.in_short("code that does not parse")
+    })
 }
 
 /// `None` only for a new program, which the rules on executables report.
@@ -67,7 +100,15 @@ pub fn of_file(file: &FileChange, reason: &Unread) -> Option<Finding> {
         ),
         Unread::Opaque(Opacity::Binary) => binary(file, file.types().new?)?,
     };
-    Some(Finding::new(Rule::NotInspected, severity, message).at(file.path(), None))
+    let finding = Finding::new(Rule::NotInspected, severity, message).at(file.path(), None);
+    let magic = file.types().new.and_then(|new| new.magic);
+    Some(match magic.filter(|magic| magic.is_program()) {
+        Some(_) => Finding {
+            unread_code: Some(UnreadCode::Compiled),
+            ..finding
+        },
+        None => finding,
+    })
 }
 
 /// What kind of program it is, if the old version was none of that kind.
@@ -108,10 +149,7 @@ fn binary(file: &FileChange, new: &FileType) -> Option<(Severity, String)> {
                 because.unwrap_or_default()
             ),
         ),
-        (None, _) => (
-            Severity::Low,
-            "This is binary data, which no rule can read.".to_owned(),
-        ),
+        (None, _) => (Severity::Low, DATA.to_owned()),
     })
 }
 

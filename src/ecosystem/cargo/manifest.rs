@@ -54,7 +54,9 @@ fn parse(text: &str, package: &Package) -> Result<Manifest, String> {
         .get("target")
         .and_then(Value::as_table)
         .into_iter()
-        .flat_map(Table::values);
+        .flatten()
+        .filter(|(condition, _)| !is_never_true(condition))
+        .map(|(_, target)| target);
     for holder in std::iter::once(&root).chain(targets) {
         for (table, section) in TABLES {
             for (name, dependency) in holder
@@ -75,7 +77,24 @@ fn parse(text: &str, package: &Package) -> Result<Manifest, String> {
         manifest.add(Section::Build, "procedural macro", "");
     }
     add_entry_points(&mut manifest, &root);
+    manifest.platforms = documented_targets(&root).unwrap_or_default();
     Ok(manifest)
+}
+
+/// A dependency under such a condition only pins a version, and is never built.
+fn is_never_true(condition: &str) -> bool {
+    matches!(&*condition.replace(' ', ""), "cfg(any())" | "cfg(false)")
+}
+
+/// A crate has no other place to say which systems it is for.
+fn documented_targets(root: &Value) -> Option<Vec<String>> {
+    let settings = package_field(root, "metadata")?.get("docs")?.get("rs")?;
+    let listed = settings.get("targets").and_then(Value::as_array);
+    let all = listed
+        .into_iter()
+        .flatten()
+        .chain(settings.get("default-target"));
+    Some(all.filter_map(Value::as_str).map(str::to_owned).collect())
 }
 
 /// Older editions may call the table `project`.

@@ -16,6 +16,8 @@ pub struct Manifest {
     pub name: Option<String>,
     pub version: Option<String>,
     pub fields: BTreeMap<(Section, String), Values>,
+    /// Those that it says it is made for, in its own words.
+    pub platforms: Vec<String>,
     /// Where an sdist says that its packages lie.
     pub source_folder: Option<EntryPath>,
     /// The files that it names as what runs.

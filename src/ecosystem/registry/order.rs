@@ -121,6 +121,11 @@ impl Origin {
         }
     }
 
+    /// `None` if no registry told.
+    pub fn published(&self) -> Option<jiff::Timestamp> {
+        self.publication.as_ref()?.latest_time()
+    }
+
     /// `1.1 has 3 other files, which were not read`
     pub fn other_files_sentence(&self) -> Option<String> {
         let version = &self.release.as_ref()?.version;

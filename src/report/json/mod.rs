@@ -1,6 +1,7 @@
 //! JSON for programs. Keys are only ever added to this; `docs/output.md` describes them.
 
 mod api;
+mod decision;
 mod file;
 mod package;
 mod writer;

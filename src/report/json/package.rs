@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use super::api::{ApiJson, DoubtJson};
+use super::decision::{ApprovalJson, AttentionJson};
 use super::file::FileJson;
 use super::writer::{Rendered, Streamed};
 use crate::analysis::api::Impact;
@@ -16,9 +17,7 @@ use crate::ecosystem::lockfile::Succession;
 use crate::fetch::without_secrets;
 use crate::report::batches;
 use crate::report::upgrade::Report;
-use crate::review::{
-    Approved, AsideTotals, BumpStatus, Identity, SelectedFile, Summary, WrittenNote,
-};
+use crate::review::{AsideTotals, BumpStatus, Identity, SelectedFile, Summary, WrittenNote};
 
 #[derive(Serialize)]
 pub struct PackageJson<'a> {
@@ -40,6 +39,7 @@ pub struct PackageJson<'a> {
     other_files: Option<usize>,
     caveats: &'a [String],
     totals: TotalsJson,
+    attention: Vec<AttentionJson<'a>>,
     findings: Vec<FindingJson<'a>>,
     capabilities: Vec<CapabilityJson<'a>>,
     advisories: Vec<String>,
@@ -52,29 +52,6 @@ pub struct PackageJson<'a> {
     unsearched: Vec<String>,
     notes: Vec<WrittenNote>,
     files: Streamed<'a>,
-}
-
-#[derive(Serialize)]
-struct ApprovalJson<'a> {
-    by: &'a str,
-    date: String,
-    reason: &'a str,
-    new: Option<bool>,
-}
-
-impl<'a> ApprovalJson<'a> {
-    fn of(
-        Approved {
-            approval, is_new, ..
-        }: &'a Approved,
-    ) -> Self {
-        ApprovalJson {
-            by: &approval.by,
-            date: approval.date.to_string(),
-            reason: &approval.reason,
-            new: *is_new,
-        }
-    }
 }
 
 #[derive(Serialize)]
@@ -159,6 +136,7 @@ impl<'a> PackageJson<'a> {
             other_files: other_files(report),
             caveats: &review.origins.new.caveats,
             totals: TotalsJson::of(report),
+            attention: review.attention().iter().map(AttentionJson::of).collect(),
             findings: report
                 .selection
                 .findings
@@ -203,6 +181,7 @@ impl<'a> PackageJson<'a> {
             other_files: report.and_then(other_files),
             caveats: report.map_or(&[], |report| &report.review.origins.new.caveats),
             totals: report.map(TotalsJson::of).unwrap_or_default(),
+            attention: summary.reasons().iter().map(AttentionJson::of).collect(),
             findings: summary.findings.iter().map(FindingJson::of).collect(),
             capabilities: report.map(capabilities).unwrap_or_default(),
             advisories: report.map(advisories).unwrap_or_default(),

@@ -4,6 +4,7 @@ mod bodies;
 mod others;
 mod page;
 mod pull_request;
+mod queue;
 mod table;
 
 use std::io::Write;
@@ -15,6 +16,7 @@ pub use self::table::NO_BUMPS;
 
 use self::bodies::{Bodies, PackageBody, StoredBody};
 use self::page::LockPage;
+use self::queue::QueueReport;
 use super::json::{self, Rendered};
 use super::options::{Detail, Format, PrintOptions};
 use super::stop::Stop;
@@ -23,7 +25,7 @@ use super::{html, markdown, plain};
 use crate::base::error::Error;
 use crate::base::text::counted;
 use crate::ecosystem::lockfile::LockChange;
-use crate::review::{self, BumpStatus, Opener, ReviewedBump, RowOrder, Summary, TableRow};
+use crate::review::{self, BumpStatus, Opener, Queue, ReviewedBump, RowOrder, Summary, TableRow};
 use crate::view::{Role, Strip, labels};
 
 const RULE_COLUMNS: usize = 72;
@@ -120,9 +122,17 @@ impl<'a> LockReport<'a> {
             };
             return page.write(&mut self.bodies, options, out);
         }
-        let mut bodies = rows
+        let queue = QueueReport {
+            queue: Queue::of(&self.summaries),
+            summaries: &self.summaries,
+            options,
+        };
+        let printed: Vec<usize> = match options.detail {
+            Detail::Attention => queue.queue.members().collect(),
+            _ => rows.iter().flat_map(|row| &row.members).copied().collect(),
+        };
+        let mut bodies = printed
             .iter()
-            .flat_map(|row| &row.members)
             .map(|&member| self.bodies.read(&self.places[member].whole));
         match (options.format, options.detail) {
             (_, Detail::Names) => {}
@@ -141,17 +151,15 @@ impl<'a> LockReport<'a> {
                     .map(|body| Ok(String::from_utf8_lossy(&body?).into_owned()));
                 let mut texts: Vec<String> = texts.collect::<Result<_, Stop>>()?;
                 texts.retain(|text| !text.is_empty());
-                let comment = pull_request::comment(
-                    &rows,
-                    &self.summaries,
-                    &self.change.others,
-                    options.requirements,
-                    texts,
-                );
+                let comment = pull_request::comment(&queue, &rows, &self.change.others, texts);
                 out.write_all(comment.fitted(markdown::MOST_BYTES).as_bytes())?;
             }
             (_, detail) => {
-                let mut lines = table::plain(&rows, &self.summaries, detail);
+                let mut lines = table::lead(&self.summaries);
+                lines.extend(queue.plain());
+                if detail != Detail::Attention {
+                    lines.extend(table::plain(&rows, &self.summaries, detail));
+                }
                 lines.extend(others::plain(&self.change.others, detail));
                 plain::write_lines(&lines, &options.theme, out)?;
             }
@@ -218,6 +226,7 @@ fn render(
         (Format::Json, _) => body = json::render_bump(summary, Some(&report))?.0,
         // With no part of its own, only its row can say what is left out.
         (_, Detail::Stat) if !options.has_api => summary.excluded_files = report.selection.excluded,
+        (Format::Plain | Format::Markdown, Detail::Attention) => {}
         (Format::Html, _) => return page::body(&report, among),
         (Format::Markdown, _) => {
             body = markdown::package(&report, "###")

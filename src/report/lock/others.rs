@@ -22,10 +22,10 @@ pub fn plain(others: &[Difference], detail: Detail) -> Vec<Strip> {
     if others.is_empty() {
         return Vec::new();
     }
-    let most = if detail == Detail::Hunks {
-        others.len()
-    } else {
-        MOST_IN_SUMMARY
+    let most = match detail {
+        Detail::Hunks => others.len(),
+        Detail::Attention => return vec![Strip::default(), Strip::of(&heading(others), Role::Dim)],
+        Detail::Stat | Detail::Names | Detail::Api => MOST_IN_SUMMARY,
     };
     let mut lines = vec![Strip::default(), Strip::of(&heading(others), Role::Heading)];
     lines.extend(

@@ -179,7 +179,7 @@ impl LockPage<'_> {
 }
 
 fn strips(row: &TableRow) -> [Strip; BUMP_HEADINGS.len()] {
-    BumpCells::of(row, '−').in_order()
+    BumpCells::of(row, '−', &[]).in_order()
 }
 
 fn below(row: &TableRow, summaries: &[Summary]) -> Vec<Marked> {

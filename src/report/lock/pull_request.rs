@@ -1,12 +1,13 @@
-//! A lockfile change as one comment: what needs attention, the direct dependencies and the notes, then the rest, collapsed.
+//! A lockfile change as one comment: the queue, the direct dependencies and the notes, then the rest, collapsed.
 
+use super::queue::QueueReport;
 use super::{others, table};
-use crate::analysis::api::Impact;
 use crate::analysis::findings::Severity;
 use crate::base::text::counted;
 use crate::ecosystem::lockfile::Difference;
 use crate::report::markdown::{self, Comment, CommentPart, code};
-use crate::review::{Approved, BumpStatus, Requirements, Summary, TableRow, TableSummary};
+use crate::report::options::Detail;
+use crate::review::{ApprovalScope, Approved, Requirements, Summary, TableRow, TableSummary};
 use crate::view::labels::{self, BUMP_HEADINGS, BumpCells};
 
 /// A change with no more rows than this is shown whole.
@@ -14,26 +15,46 @@ const MOST_OPEN_ROWS: usize = 12;
 
 /// `bodies` are the packages' own parts.
 pub fn comment(
+    queue: &QueueReport<'_>,
     rows: &[TableRow],
-    summaries: &[Summary],
     differences: &[Difference],
-    requirements: Requirements,
     bodies: Vec<String>,
 ) -> Comment {
+    let summaries = queue.summaries;
+    let requirements = queue.options.requirements;
+    let mut lead = lead(rows, summaries, requirements);
+    lead.push(labels::queue_counts(&queue.queue).text().to_owned());
+    let mut parts = queue.markdown();
+    if queue.options.detail != Detail::Attention {
+        lead.extend(
+            labels::common_sentence(&labels::common_remarks(summaries)).map(|it| code(&it)),
+        );
+        parts.extend(details(rows, summaries, requirements));
+        parts.push(others::markdown(differences));
+        parts.push(CommentPart::collapsed("Each package", "package", bodies));
+    }
+    Comment { lead, parts }
+}
+
+fn details(
+    rows: &[TableRow],
+    summaries: &[Summary],
+    requirements: Requirements,
+) -> Vec<CommentPart> {
     let all = TableSummary::of(summaries);
     let urgent = Requirements {
         fail_on: requirements.fail_on.or(Some(Severity::High)),
         ..requirements
     };
-    let [first, rest] = tables(rows);
+    let [first, rest] = tables(rows, &labels::common_remarks(summaries));
     let approvals = |is_new: bool| approvals(rows, summaries, is_new);
 
-    let parts = vec![
+    vec![
         CommentPart::open(
-            "### Needs attention",
+            "### Not accepted yet",
             "line",
             rows.iter()
-                .flat_map(|row| attention(row, summaries, urgent))
+                .flat_map(|row| objections(row, summaries, urgent))
                 .collect(),
         ),
         first,
@@ -59,13 +80,7 @@ pub fn comment(
             "approval",
             approvals(false),
         ),
-        others::markdown(differences),
-        CommentPart::collapsed("Each package", "package", bodies),
-    ];
-    Comment {
-        lead: lead(rows, summaries, requirements),
-        parts,
-    }
+    ]
 }
 
 fn lead(rows: &[TableRow], summaries: &[Summary], requirements: Requirements) -> Vec<String> {
@@ -94,12 +109,12 @@ fn lead(rows: &[TableRow], summaries: &[Summary], requirements: Requirements) ->
 }
 
 /// The one that is open, and the one that is collapsed.
-fn tables(rows: &[TableRow]) -> [CommentPart; 2] {
+fn tables(rows: &[TableRow], common: &[String]) -> [CommentPart; 2] {
     let is_few = rows.len() <= MOST_OPEN_ROWS;
     let (first, rest): (Vec<&TableRow>, Vec<&TableRow>) = rows
         .iter()
         .partition(|row| is_few || row.summary.standing.is_direct == Some(true));
-    let (head, lines) = table_of(&first);
+    let (head, lines) = table_of(&first, common);
     let open = CommentPart::open(
         if is_few {
             "### Packages"
@@ -110,7 +125,7 @@ fn tables(rows: &[TableRow]) -> [CommentPart; 2] {
         lines,
     )
     .headed(&head);
-    let (head, lines) = table_of(&rest);
+    let (head, lines) = table_of(&rest, common);
     let count: usize = rest.iter().map(|row| row.members.len()).sum();
     [
         open,
@@ -131,32 +146,17 @@ fn other_findings(row: &TableRow, summaries: &[Summary], urgent: Requirements) -
         .collect()
 }
 
-/// What is `urgent`, what nobody has read, and what breaks the project's code.
-fn attention(row: &TableRow, summaries: &[Summary], urgent: Requirements) -> Vec<String> {
-    let summary = &row.summary;
+/// What is `urgent`, and an approval that no longer counts.
+fn objections(row: &TableRow, summaries: &[Summary], urgent: Requirements) -> Vec<String> {
+    let stale = row.summary.stale_approval.map(|_| ApprovalScope::All);
     let urgent = Requirements {
-        approval: urgent.approval || summary.stale_approval.is_some(),
+        approval: stale.or(urgent.approval),
         ..urgent
     };
-    let objections = labels::objections(row, summaries, urgent);
-    let mut items: Vec<String> = objections
-        .iter()
+    let lines = labels::objections(row, summaries, urgent).into_iter();
+    lines
         .map(|line| format!("- {}: {}", title(row), code(line.text())))
-        .collect();
-    let cells = BumpCells::of(row, '-');
-    if summary.lacks_approval()
-        && (!summary.is_complete || summary.status == BumpStatus::NotReviewed)
-    {
-        items.push(format!("- {}: {}", title(row), code(cells.remarks.text())));
-    }
-    if summary
-        .impact
-        .as_ref()
-        .is_some_and(|it| it.impact == Impact::Breaks)
-    {
-        items.push(format!("- {}: {}", title(row), code(cells.impact.text())));
-    }
-    items
+        .collect()
 }
 
 fn notes(summaries: &[Summary]) -> Vec<String> {
@@ -205,10 +205,10 @@ fn approvals(rows: &[TableRow], summaries: &[Summary], is_new: bool) -> Vec<Stri
 }
 
 /// Its head and its lines, without the columns that are empty.
-fn table_of(rows: &[&TableRow]) -> (String, Vec<String>) {
+fn table_of(rows: &[&TableRow], common: &[String]) -> (String, Vec<String>) {
     let cells: Vec<_> = rows
         .iter()
-        .map(|row| BumpCells::of(row, '-').in_order())
+        .map(|row| BumpCells::of(row, '-', common).in_order())
         .collect();
     let columns: Vec<usize> = (0..BUMP_HEADINGS.len())
         .filter(|&column| cells.iter().any(|row| row[column].width() > 0))

@@ -1,4 +1,4 @@
-//! The table that a lockfile's plain report begins with.
+//! The table of a lockfile's plain report.
 
 use crate::analysis::findings;
 use crate::report::options::Detail;
@@ -9,19 +9,27 @@ use crate::view::{Role, Strip};
 
 pub const NO_BUMPS: &str = "No differences: the lockfiles pin the same packages";
 
-pub fn plain(rows: &[TableRow], summaries: &[Summary], detail: Detail) -> Vec<Strip> {
+/// The banner and the totals.
+pub fn lead(summaries: &[Summary]) -> Vec<Strip> {
     let all = TableSummary::of(summaries);
-    let mut lines = Vec::from_iter(
-        all.verdict
-            .banner()
-            .map(|banner| Strip::of(banner, Role::Banner)),
-    );
+    let banner = all.verdict.banner();
+    let mut lines = Vec::from_iter(banner.map(|banner| Strip::of(banner, Role::Banner)));
     lines.push(
         Strip::of(&heading(summaries), Role::Heading)
             .and("  ", Role::Text)
             .then(&labels::table_totals(&all)),
     );
-    let cells = rows.iter().map(|row| BumpCells::of(row, '-').in_order());
+    lines
+}
+
+pub fn plain(rows: &[TableRow], summaries: &[Summary], detail: Detail) -> Vec<Strip> {
+    let mut lines = vec![Strip::default(), Strip::of("All packages", Role::Heading)];
+    let common = labels::common_remarks(summaries);
+    lines
+        .extend(labels::common_sentence(&common).map(|it| indented(2, &Strip::of(&it, Role::Dim))));
+    let cells = rows
+        .iter()
+        .map(|row| BumpCells::of(row, '-', &common).in_order());
     for (line, row) in labels::aligned(cells.collect()).iter().zip(rows) {
         lines.push(indented(2, line));
         let has_own_part =

@@ -7,4 +7,4 @@ mod spans;
 
 pub use comment::{Comment, CommentPart, MOST_BYTES};
 pub use package::package;
-pub use spans::{banner, code, note};
+pub use spans::{banner, block, code, note};

@@ -2,6 +2,7 @@
 
 use crate::base::text;
 use crate::review::{Verdict, WrittenNote};
+use crate::view::Strip;
 
 /// So that no one name or message can fill a comment.
 const SPAN_CHARACTERS: usize = 1000;
@@ -18,6 +19,20 @@ pub fn code(text: &str) -> String {
         ""
     };
     format!("{fence}{padding}{text}{padding}{fence}")
+}
+
+/// Lines of code inside an item of a list. Nothing, if there are none.
+pub fn block(rows: &[Strip]) -> String {
+    let runs = rows.iter().flat_map(|row| row.text().split(|it| it != '`'));
+    let Some(longest_run) = runs.map(str::len).max() else {
+        return String::new();
+    };
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    let lines: String = rows
+        .iter()
+        .flat_map(|row| ["  ", row.text(), "\n"])
+        .collect();
+    format!("\n  {fence}\n{lines}  {fence}")
 }
 
 pub fn banner(verdict: Verdict) -> Option<String> {

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-pub use record::{Approval, ApprovalSubject, ListedFinding};
+pub use record::{Approval, ApprovalSubject, ApprovedRelease, ListedFinding, Manner};
 
 use self::record::{FORMAT_VERSION, StoredApprovals};
 use crate::base::error::{Error, Result};

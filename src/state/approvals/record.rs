@@ -1,14 +1,15 @@
 //! One approval, and the stored format of all.
 
 use std::collections::HashSet;
+use std::fmt;
 
 use serde::de::Error as _;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use toml::Spanned;
 use toml::value::Date;
 
 use crate::analysis::findings::{Finding, Severity};
-use crate::base::side::Pair;
+use crate::base::side::{Pair, Side};
 use crate::base::text::escape;
 
 pub const FORMAT_VERSION: i64 = 2;
@@ -29,16 +30,46 @@ pub struct ApprovalSubject {
     pub entry_hash: Option<String>,
 }
 
+/// A version and the hash of its archive.
+pub type ApprovedRelease = (Option<String>, Option<String>);
+
+impl ApprovalSubject {
+    pub fn release(&self, side: Side) -> ApprovedRelease {
+        (self.versions[side].clone(), self.hashes[side].clone())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Approval {
     pub subject: ApprovalSubject,
     pub by: String,
     pub date: Date,
     pub reason: String,
+    /// `None` if the file does not say, as in format 1.
+    pub how: Option<Manner>,
     /// For people: the notable ones among the fields that the subject's hash covers.
     pub fields: Vec<String>,
     pub findings: Vec<ListedFinding>,
     pub notes: Vec<String>,
+}
+
+/// How much of a package was in front of the person who approved it, the least first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Manner {
+    /// With others, and without being opened.
+    Bulk,
+    /// On its own, but without being opened.
+    Named,
+    /// After the queue had shown each of its places.
+    Places,
+    Opened,
+}
+
+impl fmt::Display for Manner {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
 }
 
 /// In words, so that a file can name a rule that this version does not have.
@@ -74,7 +105,7 @@ impl Approval {
     pub fn accept(&self, findings: &mut [Finding]) {
         let listed: HashSet<_> = self.findings.iter().map(ListedFinding::identity).collect();
         for finding in findings {
-            finding.is_accepted = listed.contains(&ListedFinding::of(finding).identity());
+            finding.is_accepted |= listed.contains(&ListedFinding::of(finding).identity());
         }
     }
 }
@@ -108,6 +139,7 @@ struct StoredApproval {
     date: Date,
     #[serde(deserialize_with = "words")]
     reason: String,
+    how: Option<Manner>,
     #[serde(default)]
     findings: Vec<ListedFinding>,
     #[serde(default)]
@@ -141,6 +173,7 @@ impl StoredApprovals {
             by: stored.by,
             date: stored.date,
             reason: stored.reason,
+            how: stored.how,
             findings: stored.findings,
             notes: stored.notes,
         };

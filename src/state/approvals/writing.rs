@@ -67,6 +67,7 @@ fn fill(table: &mut Table, approval: &Approval) {
         ("old-hash", text(&subject.hashes.old)),
         ("new-hash", text(&subject.hashes.new)),
         ("entry", text(&subject.entry)),
+        ("how", approval.how.map(|how| how.to_string().into())),
         ("entry-hash", text(&subject.entry_hash)),
         ("by", Some(Value::from(&approval.by))),
         ("date", Some(Value::from(approval.date))),

@@ -45,7 +45,7 @@ pub fn impact(summary: &ImpactSummary) -> Strip {
     match summary.impact {
         Impact::Breaks if let (Some(floor), 1) = (&summary.unmet_floor, summary.broken_places) => {
             Strip::of(
-                &format!("needs {}", shortened(floor, LEAD_CHARACTERS)),
+                &format!("needs {}", shortened(&floor.to_string(), LEAD_CHARACTERS)),
                 Role::Medium,
             )
         }
@@ -127,9 +127,12 @@ pub fn api_change(change: &ApiChange) -> Strip {
         ChangeKind::Added => ("added  ", Role::Added),
     };
     Strip::of(&format!("{word}  "), role)
-        .and(&shortened(&change.name, NAME_CHARACTERS), Role::Strong)
         .and(
-            &format!("  {}", shortened(&change.detail, TEXT_CHARACTERS)),
+            &shortened(&change.as_imported(), NAME_CHARACTERS),
+            Role::Strong,
+        )
+        .and(
+            format!("  {}", shortened(&change.detail, TEXT_CHARACTERS)).trim_end(),
             Role::Text,
         )
         .and(
@@ -188,7 +191,7 @@ pub fn api_uses(change: &ApiChange, most: usize) -> Vec<Strip> {
 }
 
 /// `breaks app/main.py:4  the line  (why)`
-fn project_use(found: &ProjectUse) -> Strip {
+pub(super) fn project_use(found: &ProjectUse) -> Strip {
     let (word, role) = match found.outcome {
         Outcome::Breaks => ("breaks ", Role::High),
         Outcome::CannotTell => ("could not tell ", Role::Medium),

@@ -7,37 +7,39 @@ use crate::base::text::{self, counted};
 use crate::ecosystem::lockfile::{Difference, Standing, Succession};
 use crate::ecosystem::loose_name;
 use crate::review::{
-    BumpStatus, LikeFindings, Requirements, Summary, TableRow, TableSummary, Verdict,
+    BumpStatus, LikeFindings, Manner, Requirements, Summary, TableRow, TableSummary, Verdict,
 };
 use crate::view::role::Role;
 use crate::view::strip::Strip;
 
 /// What a lockfile's table says of a package besides its numbers.
-fn bump_remark(summary: &Summary) -> String {
+fn remarks(summary: &Summary) -> Vec<String> {
     let reason = summary.reason.as_deref().unwrap_or_default();
     let succession = match summary.succession {
+        _ if summary.status == BumpStatus::Removed => None,
         Succession::Replaced => None,
         Succession::Beside => Some("added beside the old version, which stays"),
         Succession::Switched => Some("both versions stay, but a use moved"),
     };
-    let before = |remark: Option<&str>| {
-        remark
-            .map(|remark| format!("{remark}, "))
-            .unwrap_or_default()
-    };
-    let remark = match summary.status {
-        BumpStatus::Removed => return "removed".to_owned(),
-        BumpStatus::NotReviewed => return format!("{}not reviewed: {reason}", before(succession)),
-        BumpStatus::Failed => return format!("{}failed: {reason}", before(succession)),
-        BumpStatus::Added => Some("new"),
-        BumpStatus::Changed => (summary.is_downgrade && summary.succession != Succession::Beside)
-            .then_some("downgrade"),
-    };
+    let mut remarks = Vec::from_iter(succession.map(str::to_owned));
+    match summary.status {
+        BumpStatus::Removed => remarks.push("removed".to_owned()),
+        BumpStatus::NotReviewed => remarks.push(format!("not reviewed: {reason}")),
+        BumpStatus::Failed => remarks.push(format!("failed: {reason}")),
+        BumpStatus::Added | BumpStatus::Changed => remarks.extend(remarks_of_compared(summary)),
+    }
+    let lockfiles = summary.lockfiles.join(" and ");
+    remarks.extend((!lockfiles.is_empty()).then(|| format!("in {lockfiles}")));
+    remarks
+}
+
+fn remarks_of_compared(summary: &Summary) -> Vec<String> {
+    let is_downgrade = summary.is_downgrade && summary.succession != Succession::Beside;
     let platform = summary.platform.as_ref().map(|tag| format!("for {tag}"));
     let left_out = format!("{} left out", counted(summary.excluded_files, "file"));
     let remarks = [
-        succession,
-        remark,
+        (summary.status == BumpStatus::Added).then_some("new"),
+        is_downgrade.then_some("downgrade"),
         platform.as_deref(),
         summary.has_same_bytes.then_some("same bytes"),
         (summary.has_same_bytes && summary.entry.alters_install).then_some("entry changed"),
@@ -45,7 +47,27 @@ fn bump_remark(summary: &Summary) -> String {
         (!summary.is_complete).then_some("incomplete"),
         (summary.excluded_files > 0).then_some(&*left_out),
     ];
-    remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    remarks.into_iter().flatten().map(str::to_owned).collect()
+}
+
+/// Those that are true of every package that is not removed. A short table repeats them instead.
+pub fn common_remarks(summaries: &[Summary]) -> Vec<String> {
+    const MOST_REPEATED: usize = 3;
+    let kept = summaries
+        .iter()
+        .filter(|it| it.status != BumpStatus::Removed);
+    if kept.clone().count() <= MOST_REPEATED {
+        return Vec::new();
+    }
+    let common = kept.map(remarks).reduce(|mut common, own| {
+        common.retain(|remark| own.contains(remark));
+        common
+    });
+    common.unwrap_or_default()
+}
+
+pub fn common_sentence(common: &[String]) -> Option<String> {
+    (!common.is_empty()).then(|| format!("Every package: {}", common.join(", ")))
 }
 
 /// A package's name, and `1.0 → 1.1`. What has no version, such as an option, gets a word instead.
@@ -78,13 +100,14 @@ pub fn bump_name_and_versions(summary: &Summary) -> (&str, String) {
 }
 
 /// In the order of `BumpCells::in_order`.
-pub const BUMP_HEADINGS: [&str; 9] = [
+pub const BUMP_HEADINGS: [&str; 10] = [
     "Package",
     "Versions",
     "Use",
     "Files",
     "Lines",
     "Findings",
+    "Newly uses",
     "Your code",
     "Approval",
     "Remarks",
@@ -98,13 +121,15 @@ pub struct BumpCells {
     pub files: Strip,
     pub lines: Strip,
     pub findings: Strip,
+    pub capabilities: Strip,
     pub impact: Strip,
     pub approval: Strip,
     pub remarks: Strip,
 }
 
 impl BumpCells {
-    pub fn of(row: &TableRow, minus: char) -> Self {
+    /// The `common` remarks are left out.
+    pub fn of(row: &TableRow, minus: char, common: &[String]) -> Self {
         let summary = &row.summary;
         let (name, versions) = bump_name_and_versions(summary);
         let mut name = Strip::of(&text::shortened(name, 60), Role::Strong);
@@ -112,21 +137,16 @@ impl BumpCells {
             name.push(&format!(" ({})", row.members.len()), Role::Dim);
         }
         let is_judged = summary.totals.is_some() || !summary.findings.is_empty();
-        let mut remarks = Strip::of(
-            &bump_remark(summary),
+        let mut remarks = remarks(summary);
+        remarks.retain(|remark| !common.contains(remark));
+        let remarks = Strip::of(
+            &remarks.join(", "),
             if summary.status == BumpStatus::Failed {
                 Role::High
             } else {
                 Role::Dim
             },
         );
-        if !summary.lockfiles.is_empty() {
-            let gap = if remarks.width() > 0 { ", " } else { "" };
-            remarks.push(
-                &format!("{gap}in {}", summary.lockfiles.join(" and ")),
-                Role::Dim,
-            );
-        }
         BumpCells {
             name,
             versions: Strip::of(&versions, Role::Text),
@@ -144,22 +164,18 @@ impl BumpCells {
             } else {
                 Strip::default()
             },
+            capabilities: capabilities(summary),
             impact: summary
                 .impact
                 .as_ref()
                 .map(super::api::impact)
                 .unwrap_or_default(),
-            approval: match summary.approval.as_ref().map(|approved| approved.is_new) {
-                Some(Some(true)) => Strip::of("newly ", Role::Changed).and("approved", Role::Added),
-                Some(_) => Strip::of("approved", Role::Added),
-                None if summary.stale_approval.is_some() => Strip::of("outdated", Role::High),
-                None => Strip::default(),
-            },
+            approval: approval(summary),
             remarks,
         }
     }
 
-    pub fn in_order(self) -> [Strip; 9] {
+    pub fn in_order(self) -> [Strip; 10] {
         [
             self.name,
             self.versions,
@@ -167,6 +183,7 @@ impl BumpCells {
             self.files,
             self.lines,
             self.findings,
+            self.capabilities,
             self.impact,
             self.approval,
             self.remarks,
@@ -174,8 +191,42 @@ impl BumpCells {
     }
 }
 
+fn capabilities(summary: &Summary) -> Strip {
+    let mut cell = Strip::default();
+    for kind in &summary.capabilities {
+        cell.push(if cell.width() > 0 { ", " } else { "" }, Role::Dim);
+        let role = if kind.is_powerful() {
+            Role::Medium
+        } else {
+            Role::Dim
+        };
+        cell.push(kind.label(), role);
+    }
+    cell
+}
+
+fn approval(summary: &Summary) -> Strip {
+    let Some(approved) = &summary.approval else {
+        let stale = summary.stale_approval.map(|_| "outdated");
+        return Strip::of(stale.unwrap_or_default(), Role::High);
+    };
+    let newly = if approved.is_new == Some(true) {
+        "newly "
+    } else {
+        ""
+    };
+    let how = if approved.how() == Some(Manner::Bulk) {
+        " in bulk"
+    } else {
+        ""
+    };
+    Strip::of(newly, Role::Changed)
+        .and("approved", Role::Added)
+        .and(how, Role::Dim)
+}
+
 /// `direct`, `direct dev`, `via express` or `dev via eslint +2`
-fn standing(standing: &Standing) -> Strip {
+pub(super) fn standing(standing: &Standing) -> Strip {
     let is_dev = standing.is_dev == Some(true);
     if standing.is_direct == Some(true) {
         return Strip::of(if is_dev { "direct dev" } else { "direct" }, Role::Accent);
@@ -267,7 +318,10 @@ pub fn objections(row: &TableRow, summaries: &[Summary], requirements: Requireme
         })
         .map(|(_, line)| line)
         .collect();
-    if requirements.approval && row.lacks_approval(summaries) {
+    if requirements
+        .approval
+        .is_some_and(|scope| row.lacks_approval(summaries, scope))
+    {
         lines.insert(
             0,
             Strip::of(not_approved(row.summary.stale_approval), Role::Text),
@@ -289,6 +343,9 @@ pub fn table_totals(all: &TableSummary) -> Strip {
             ),
             Role::Added,
         );
+    }
+    if all.bulk_approvals > 0 {
+        line.push(&format!(", {} in bulk", all.bulk_approvals), Role::Text);
     }
     if all.new_approvals > 0 {
         line.push(

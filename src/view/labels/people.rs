@@ -4,7 +4,7 @@ use jiff::civil::Date;
 
 use crate::base::side::{Pair, Side};
 use crate::base::text::counted;
-use crate::review::{Approved, Identity, NoteSite};
+use crate::review::{Approved, Identity, Manner, NoteSite};
 use crate::view::role::Role;
 use crate::view::strip::Strip;
 
@@ -58,6 +58,21 @@ pub fn approval(approved: &Approved) -> Strip {
         &format!("approved by {} on {}", approval.by, approval.date),
         Role::Added,
     );
+    let how = approved.how().map(|how| match how {
+        Manner::Bulk => ", in bulk",
+        Manner::Named => ", without opening it",
+        Manner::Places => ", after its places in the queue",
+        Manner::Opened => ", after opening it",
+    });
+    line.push(how.unwrap_or_default(), Role::Dim);
+    for step in &approved.earlier_steps {
+        let Pair { old, new } = step
+            .subject
+            .versions
+            .as_ref()
+            .map(|it| it.as_deref().unwrap_or("none"));
+        line.push(&format!(", with {old} → {new} by {}", step.by), Role::Dim);
+    }
     if approved.is_new == Some(true) {
         line.push(", new since the base", Role::Changed);
     }

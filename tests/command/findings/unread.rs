@@ -12,7 +12,10 @@ fn binary_data_is_one_low_row() {
     sandbox
         .run("old new --stat --fail-on medium")
         .ok()
-        .prints(&["low     not-inspected", "(30 in all)"]);
+        .prints(&[
+            "low     not-inspected",
+            "This and 29 more files are binary data",
+        ]);
 }
 
 #[test]

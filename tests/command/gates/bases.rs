@@ -96,7 +96,7 @@ fn the_manuals_recipe_works_on_a_checkout_made_as_github_makes_it() {
     run(scripts[0]).ok();
     let summary = std::fs::read_to_string(sandbox.path("runner/dependency-review.md")).unwrap();
     assert!(
-        summary.contains("1 of 1 approved, 1 new since the base"),
+        summary.contains("1 of 1 approved, 1 in bulk, 1 new since the base"),
         "{summary}"
     );
 

@@ -94,7 +94,7 @@ fn the_code_has_the_last_word_on_what_runs() {
             ),
         ],
     );
-    assert_eq!(upgrade.breaking(), ["x.lost: name", "x.untyped: name"]);
+    assert_eq!(upgrade.breaking(), ["x.lost: ", "x.untyped: "]);
     upgrade.judges(&[
         (
             "a.js",
@@ -168,7 +168,7 @@ fn exports_are_read_inside_their_wrappers() {
         let code = format!("{start}\nexports.a = 1\n«exports.b = 1\n¦»{end}\n");
         assert_eq!(
             Upgrade::npm("", &[("index.js", &code)]).breaking(),
-            ["x.b: name"]
+            ["x.b: "]
         );
     }
 }

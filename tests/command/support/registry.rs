@@ -134,6 +134,7 @@ impl Registry {
         let dist = json!({ "tarball": format!("{}{path}", self.address), "integrity": integrity(&archive) });
         self.change_json(&format!("/npm/{name}"), |page| {
             page["name"] = name.into();
+            page["time"][version] = "2020-01-02T03:04:05Z".into();
             page["dist-tags"][tag] = version.into();
             page["versions"][version] = json!({ "name": name, "version": version, "dist": dist });
         });

@@ -152,7 +152,7 @@ fn approvals_that_came_with_the_change_are_marked() {
     project
         .run(&format!("{GATE} --format markdown"))
         .ok()
-        .prints(&["7 of 7 approved, 6 new since the base"])
+        .prints(&["7 of 7 approved, 6 in bulk, 6 new since the base"])
         .omits(&["Needs attention"]);
 }
 

@@ -6,7 +6,7 @@ fn what_needs_attention_stands_before_anything_collapsed() {
     for flags in ["--stat", ""] {
         let out = project.run(&format!("--format markdown {flags}")).ok().out;
         let order = [
-            "### Needs attention",
+            "### Runs code at install",
             "install-hook",
             "| `web`",
             "<details>",
@@ -39,7 +39,7 @@ fn a_long_report_fits_a_comment_and_counts_the_rest() {
     );
     for (arguments, noun) in [
         ("old new.zip", "files"),
-        ("--lock none.txt many.txt", "lines"),
+        ("--lock none.txt many.txt", "packages"),
     ] {
         let out = sandbox
             .run(&format!("{arguments} --format markdown"))

@@ -8,6 +8,7 @@ fn an_upgrade_is_signed_off_from_the_first_key_to_the_gate() {
     let mut terminal = project.sandbox.open("");
     terminal
         .sees("the uncommitted change")
+        .press("\t")
         .sees("0 of 7 approved")
         .loses("to go")
         .is_on("deep");
@@ -53,6 +54,7 @@ fn the_table_opens_variants_searches_and_sorts_at_80_columns() {
     terminal
         .resize(80, 30)
         .sees("7 packages")
+        .press("\t")
         .loses("to go")
         .is_on("1 high")
         .sees("1.0.0 → 2.0.0");

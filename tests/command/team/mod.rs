@@ -6,6 +6,7 @@ mod discovery;
 #[cfg(unix)]
 mod interface;
 mod publishing;
+mod queue;
 mod standing;
 
 use serde_json::{Value, json};

@@ -128,7 +128,13 @@ fn of_kind(versions: &Versions<'_>, ids: Pair<ItemId>) -> Option<(Effect, String
             } else {
                 Effect::OnSome
             };
-            return Some((effect, format!("is now another kind of item: {}", noun(to))));
+            return Some((
+                effect,
+                format!(
+                    "is now another kind of item: {}",
+                    noun(to).unwrap_or("value")
+                ),
+            ));
         }
         _ => return None,
     };
@@ -152,8 +158,8 @@ fn of_value_type(versions: &Versions<'_>, ids: Pair<ItemId>, found: &mut Differe
     }
 }
 
-pub fn noun(kind: DeclaredKind) -> &'static str {
-    match kind {
+fn noun(kind: DeclaredKind) -> Option<&'static str> {
+    Some(match kind {
         DeclaredKind::Module | DeclaredKind::OuterModule => "module",
         DeclaredKind::Class | DeclaredKind::Interface => "type",
         DeclaredKind::Enum => "enum",
@@ -161,8 +167,8 @@ pub fn noun(kind: DeclaredKind) -> &'static str {
         DeclaredKind::Variant => "variant",
         DeclaredKind::Function => "function",
         DeclaredKind::Property => "property",
-        _ => "name",
-    }
+        _ => return None,
+    })
 }
 
 /// Still without a name. It comes with the old item that has the change, which for a constructor may be inherited.
@@ -238,7 +244,7 @@ pub fn one_sided(versions: &Versions<'_>, side: Side, id: ItemId) -> ApiChange {
     } else {
         ChangeKind::Added
     };
-    let mut change = ApiChange::new(kind, String::new(), noun(item.kind));
+    let mut change = ApiChange::new(kind, String::new(), noun(item.kind).unwrap_or_default());
     let signature = item.signatures.first().filter(|it| !it.text.is_empty());
     change.signatures[side] = signature.map(|it| it.text.clone());
     change.place = versions.place(side, id);

@@ -146,10 +146,7 @@ impl CargoHome {
             let files = vec![Offer {
                 name,
                 hash: Some(hash),
-                publication: Publication {
-                    date: Publication::day_of(line.pubtime.as_deref()),
-                    ..Publication::default()
-                },
+                publication: Publication::at(line.pubtime.as_deref()),
                 ..Offer::default()
             }];
             Published {

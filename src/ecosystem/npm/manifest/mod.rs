@@ -2,13 +2,12 @@
 
 mod bundled;
 mod command;
+mod entry_points;
 mod gyp;
 pub mod json;
 mod modules;
 mod scripts;
 mod shrinkwrap;
-
-use std::collections::BTreeSet;
 
 use serde_json::Value;
 
@@ -19,9 +18,7 @@ pub use shrinkwrap::SHRINKWRAP_FILE;
 use self::scripts::ScriptOwner;
 use super::NPM;
 use crate::archive::Package;
-use crate::ecosystem::manifest::{
-    Manifest, ManifestFile, ManifestRank, Section, Wrapping, resolved,
-};
+use crate::ecosystem::manifest::{Manifest, ManifestFile, ManifestRank, Section, Wrapping};
 
 pub const USUAL_ROOT: &[u8] = b"package";
 
@@ -59,7 +56,8 @@ fn standing(wrapping: Wrapping<'_>) -> ManifestRank {
 fn parse(text: &str, package: &Package) -> Result<Manifest, String> {
     let json = json::parse(text)?;
     let mut manifest = from_json(&json);
-    add_entry_files(&mut manifest, &json, package);
+    entry_points::add_files(&mut manifest, &json, package);
+    entry_points::normalise(&mut manifest, package);
     ScriptOwner::top(&json).add_run_files(&mut manifest, package);
     if json["gypfile"] == false {
         manifest.disarmed_files.insert(GYP_FILE.into());
@@ -67,27 +65,6 @@ fn parse(text: &str, package: &Package) -> Result<Manifest, String> {
     bundled::add_hooks(&mut manifest, &json, package);
     shrinkwrap::add_dependencies(&mut manifest, package);
     Ok(manifest)
-}
-
-fn add_entry_files(manifest: &mut Manifest, json: &Value, package: &Package) {
-    let default_main = json["main"].is_null().then_some("index.js");
-    let targets = manifest
-        .section(Section::EntryPoint)
-        .flat_map(|(_, targets)| targets.iter());
-    let mut files = BTreeSet::new();
-    for target in targets.chain(default_main) {
-        files.extend(modules::find(target, package));
-        files.extend(modules::tests_matching(target, package));
-    }
-    manifest.entry_files = files;
-    if let Some(folder) = json["directories"]["bin"].as_str().map(resolved)
-        && json["bin"].is_null()
-    {
-        let paths = package.entries.iter().map(|entry| &entry.path);
-        manifest
-            .entry_files
-            .extend(paths.filter(|path| path.is_inside(&folder)).cloned());
-    }
 }
 
 /// Also reads the registry's copy, which has the same form.
@@ -123,32 +100,8 @@ pub fn from_json(json: &Value) -> Manifest {
             &text(licence.get("type").unwrap_or(licence)),
         );
     }
-    for field in ["main", "module", "browser", "bin", "exports", "imports"] {
-        add_entry_points(&mut manifest, field, &json[field]);
-    }
+    let systems = json["os"].as_array().into_iter().flatten();
+    manifest.platforms = systems.map(text).collect();
+    entry_points::add_declared(&mut manifest, json);
     manifest
-}
-
-fn add_entry_points(manifest: &mut Manifest, key: &str, value: &Value) {
-    match value {
-        Value::String(target) => {
-            manifest.add(Section::EntryPoint, key, target.trim_start_matches("./"));
-        }
-        Value::Array(choices) => {
-            for choice in choices {
-                add_entry_points(manifest, key, choice);
-            }
-        }
-        Value::Object(table) => {
-            // Type declarations never run.
-            for (name, value) in table.iter().filter(|(name, _)| *name != "types") {
-                add_entry_points(
-                    manifest,
-                    &format!("{key} {}", crate::base::text::shortened(name, 100)),
-                    value,
-                );
-            }
-        }
-        _ => {}
-    }
 }

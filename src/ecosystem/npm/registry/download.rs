@@ -149,14 +149,14 @@ fn publication(manifest: &Value) -> Publication {
         .and_then(|name| name.split(" <").next());
     Publication {
         publisher: name.map(|name| text::shortened(name, 80)),
-        date: Publication::day_of(
-            manifest["time"][manifest["version"].as_str().unwrap_or_default()].as_str(),
-        ),
         has_provenance: manifest["dist"]["attestations"].get("provenance").is_some(),
         is_trusted: user
             .get("trustedPublisher")
             .or(manifest.get(TRUSTED_PUBLISHER))
             .is_some(),
+        ..Publication::at(
+            manifest["time"][manifest["version"].as_str().unwrap_or_default()].as_str(),
+        )
     }
 }
 

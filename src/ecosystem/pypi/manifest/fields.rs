@@ -84,7 +84,11 @@ fn declared(line: &str, section: Section) -> DeclaredRequirement {
 }
 
 pub fn add_entry_point(manifest: &mut Manifest, group: &str, name: &str, target: &str) {
-    manifest.add(Section::EntryPoint, &format!("{group} {name}"), target);
+    manifest.add(
+        Section::EntryPoint,
+        &format!("{group} {name}"),
+        &target.replace(' ', ""),
+    );
     let module = target
         .split([':', ' '])
         .next()

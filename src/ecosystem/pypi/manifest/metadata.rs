@@ -88,7 +88,7 @@ fn values<'a>(headers: &'a [MetadataField<'_>], wanted: &str) -> impl Iterator<I
         .map(|field| field.value.trim())
 }
 
-/// From the most exact of the three ways to declare it.
+/// From the most exact of the ways to declare it.
 fn licence(headers: &[MetadataField<'_>]) -> Option<String> {
     let expressions = values(headers, "license-expression");
     let texts = values(headers, "license")
@@ -97,7 +97,9 @@ fn licence(headers: &[MetadataField<'_>]) -> Option<String> {
     let classifiers =
         values(headers, "classifier").filter(|classifier| classifier.starts_with("License ::"));
     let classified = classifiers.filter_map(|classifier| classifier.rsplit(":: ").next());
-    let ways: [Vec<&str>; 3] = [expressions.collect(), texts.collect(), classified.collect()];
+    // A notice of copyright is the start of a licence's text, and names none.
+    let (notices, names) = texts.partition(|text| text.to_lowercase().contains("copyright"));
+    let ways: [Vec<&str>; 4] = [expressions.collect(), names, classified.collect(), notices];
     ways.iter()
         .find(|names| !names.is_empty())
         .map(|names| names.join(", "))

@@ -64,9 +64,8 @@ fn file_at(address: Url, hashes: impl Iterator<Item = String>) -> Offer {
 
 fn publication(time: Option<&str>, provenance: Option<&str>) -> Publication {
     Publication {
-        date: Publication::day_of(time),
         has_provenance: provenance.is_some(),
-        ..Publication::default()
+        ..Publication::at(time)
     }
 }
 

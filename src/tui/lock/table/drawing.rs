@@ -1,14 +1,15 @@
-//! Lays the table out: title, totals, the list, and the details of the selected line.
+//! Lays the table out: totals, the list, and the details of the selected line.
 
 use ratatui::layout::Rect;
 
 use super::cells::{self, HEADINGS, YIELDING};
 use super::listing::{TableLine, TableListing};
 use crate::base::text::{counted, grouped};
-use crate::ecosystem::lockfile::Difference;
-use crate::review::{Summary, TableSummary};
+use crate::review::TableSummary;
 use crate::tui::canvas::{Canvas, list_row, rows_of};
 use crate::tui::context::{Context, KeyHint};
+use crate::tui::lock::header;
+use crate::tui::lock::packages::Packages;
 use crate::tui::scroll::{Extent, Scroll};
 use crate::view::{Role, Strip, labels};
 
@@ -17,6 +18,7 @@ const HEAD_ROWS: u16 = 2;
 const HINTS: &[KeyHint] = &[
     ("Enter", "review"),
     ("A", "approve"),
+    ("Tab", "queue"),
     ("/", "search"),
     ("f", "filter"),
     ("s", "sort"),
@@ -25,9 +27,7 @@ const HINTS: &[KeyHint] = &[
 
 pub struct TablePicture<'a> {
     pub listing: &'a TableListing,
-    pub others: &'a [Difference],
-    pub description: &'a str,
-    pub warnings: &'a [String],
+    pub packages: &'a Packages,
     pub scroll: Scroll,
     pub context: &'a Context,
 }
@@ -51,10 +51,9 @@ pub fn list_area(context: &Context) -> Rect {
 impl TablePicture<'_> {
     pub fn draw(&self, canvas: &mut Canvas<'_>) {
         let context = self.context;
-        let all = TableSummary::of(&self.listing.summaries);
-        canvas.put(context.title_area(), 0, &self.title(&all));
-        canvas.put(context.body_area(), 0, &self.totals(&all));
-        self.draw_list(canvas);
+        let common = labels::common_remarks(&self.packages.summaries);
+        canvas.put(context.body_area(), 0, &self.totals(&common));
+        self.draw_list(canvas, &common);
         self.draw_details(canvas);
         canvas.put(
             context.status_area(),
@@ -67,79 +66,28 @@ impl TablePicture<'_> {
         self.context.screen.width.into()
     }
 
-    fn title(&self, all: &TableSummary) -> Strip {
-        let title = Strip::of(
-            &format!(
-                " {} changed",
-                counted(self.listing.summaries.len(), "package")
-            ),
-            Role::Strong,
-        );
-        let end = all
-            .verdict
-            .banner()
-            .map(|banner| Strip::of(&format!(" {banner} "), Role::Banner))
-            .unwrap_or_default();
-        title
-            .and(&format!("  {}", self.description), Role::Text)
-            .spread(&end, self.width())
-            .on(Role::Bar)
-    }
-
-    /// As many of its parts as fit whole.
-    fn totals(&self, all: &TableSummary) -> Strip {
-        let waiting = self
-            .listing
-            .is_waiting
-            .iter()
-            .filter(|is_waiting| **is_waiting)
-            .count();
-        let is_incomplete = self
-            .listing
-            .summaries
-            .iter()
-            .any(Summary::is_unsettled_failure);
+    fn totals(&self, common: &[String]) -> Strip {
+        let all = TableSummary::of(&self.packages.summaries);
         let role = if all.unapproved == 0 {
             Role::Added
         } else {
             Role::Text
         };
-        let parts = [
-            (waiting > 0).then(|| Strip::of(&format!("{waiting} to go"), Role::Changed)),
-            is_incomplete.then(|| Strip::of("incomplete", Role::High)),
-            (!self.warnings.is_empty()).then(|| {
-                Strip::of(
-                    &format!("{} not read", counted(self.warnings.len(), "other change")),
-                    Role::High,
-                )
-            }),
-            Some(labels::findings_tally(all.verdict)),
-            Some(Strip::of(
-                &format!(
-                    "{} of {} approved",
-                    all.approved,
-                    all.approved + all.unapproved
-                ),
-                role,
-            )),
-            Some(Strip::of(
-                &format!(
-                    "{} of {} reviewed",
-                    grouped(all.reviewed_files),
-                    counted(all.totals.files, "file")
-                ),
-                Role::Text,
-            )),
-            Some(labels::counts(all.totals.lines, '−')),
+        let approved = format!(
+            "{} of {} approved",
+            all.approved,
+            all.approved + all.unapproved
+        );
+        let files = counted(all.totals.files, "file");
+        let reviewed = format!("{} of {files} reviewed", grouped(all.reviewed_files));
+        let mut parts = vec![
+            labels::findings_tally(all.verdict),
+            Strip::of(&approved, role),
         ];
-        let mut line = Strip::of(" ", Role::Text);
-        for part in parts.into_iter().flatten() {
-            let gap = if line.width() > 1 { " · " } else { "" };
-            if line.width() + gap.len() + part.width() <= self.width() {
-                line = line.and(gap, Role::Dim).then(&part);
-            }
-        }
-        line
+        parts.extend(labels::common_sentence(common).map(|it| Strip::of(&it, Role::Dim)));
+        parts.push(Strip::of(&reviewed, Role::Text));
+        parts.push(labels::counts(all.totals.lines, '−'));
+        header::totals(self.packages, parts, self.width())
     }
 
     /// Whatever leaves rows out is named for as long as it is on.
@@ -149,23 +97,23 @@ impl TablePicture<'_> {
             line.push(&format!("[{mode}] "), Role::Changed);
         }
         let shown = self.listing.shown().len();
-        if shown < self.listing.summaries.len() {
+        if shown < self.packages.summaries.len() {
             line.push(
-                &format!("{shown} of {} ", self.listing.summaries.len()),
+                &format!("{shown} of {} ", self.packages.summaries.len()),
                 Role::Changed,
             );
         }
         line
     }
 
-    fn draw_list(&self, canvas: &mut Canvas<'_>) {
+    fn draw_list(&self, canvas: &mut Canvas<'_>, common: &[String]) {
         let list = list_area(self.context);
         let lines = &self.listing.lines;
         let mut cells = vec![HEADINGS.map(|heading| Strip::of(heading, Role::Dim))];
         cells.extend(
             lines
                 .iter()
-                .filter_map(|line| cells::of(line, self.listing)),
+                .filter_map(|line| cells::of(line, self.packages, common)),
         );
         labels::drop_empty_columns(&mut cells);
         labels::narrow(&mut cells, self.width().saturating_sub(2), &YIELDING);
@@ -173,7 +121,7 @@ impl TablePicture<'_> {
         rows.push(Strip::of(
             &format!(
                 "  ⋯ {}, with nothing to approve ⋯",
-                counted(self.others.len(), "other difference")
+                counted(self.packages.others.len(), "other difference")
             ),
             Role::Dim,
         ));
@@ -213,8 +161,9 @@ impl TablePicture<'_> {
             .get(self.scroll.cursor.item)
             .map(TableLine::row)
         {
-            Some(Some(row)) => cells::details(row, self.listing),
+            Some(Some(row)) => cells::details(row, self.packages),
             Some(None) => self
+                .packages
                 .others
                 .iter()
                 .take(most.into())

@@ -1,33 +1,37 @@
 //! The columns of one line of the table, and the details under the list.
 
-use super::listing::{TableLine, TableListing, comes_with};
+use super::listing::{TableLine, comes_with};
 use crate::base::calendar;
 use crate::base::text::counted;
 use crate::review::{BumpStatus, Summary, TableRow};
+use crate::tui::lock::packages::Packages;
 use crate::view::labels::{self, BumpCells};
 use crate::view::{Role, Strip};
 
-pub const HEADINGS: [&str; 9] = [
+pub const HEADINGS: [&str; 10] = [
     "  Package",
     "Versions",
     "Use",
     "Files",
     "Lines",
     "Findings",
+    "Newly uses",
     "Your code",
     "Reviewed",
     "",
 ];
 /// The columns that give way on a narrow screen, in turn, and down to which width. One with a number goes whole or not at all.
-pub const YIELDING: [(usize, usize); 12] = [
+pub const YIELDING: [(usize, usize); 14] = [
     (REMARKS, 24),
     (NAME, 30),
+    (CAPABILITIES, 16),
     (FILES, 0),
     (REMARKS, 12),
     (REVIEWED, 0),
     (NAME, 22),
     (LINES, 0),
     (REMARKS, 0),
+    (CAPABILITIES, 0),
     (USE, 14),
     (NAME, 16),
     (VERSIONS, 0),
@@ -38,15 +42,24 @@ const VERSIONS: usize = 1;
 const USE: usize = 2;
 const FILES: usize = 3;
 const LINES: usize = 4;
-const REVIEWED: usize = 7;
-const REMARKS: usize = 8;
+const CAPABILITIES: usize = 6;
+const REVIEWED: usize = 8;
+const REMARKS: usize = 9;
 
 /// `None` for a line that has no columns.
-pub fn of(line: &TableLine, listing: &TableListing) -> Option<[Strip; HEADINGS.len()]> {
+pub fn of(
+    line: &TableLine,
+    packages: &Packages,
+    common: &[String],
+) -> Option<[Strip; HEADINGS.len()]> {
     let row = line.row()?;
     let summary = &row.summary;
-    let mut cells = BumpCells::of(row, '−');
-    if row.members.iter().any(|&member| listing.is_waiting[member]) {
+    let mut cells = BumpCells::of(row, '−', common);
+    if row
+        .members
+        .iter()
+        .any(|&member| packages.is_waiting(member))
+    {
         cells.files = Strip::default();
         cells.lines = Strip::default();
         cells.findings = Strip::of("…", Role::Dim);
@@ -82,9 +95,9 @@ fn progress(summary: &Summary) -> Strip {
 }
 
 /// What its line may have had no room for, then its findings.
-pub fn details(row: &TableRow, listing: &TableListing) -> Vec<Strip> {
+pub fn details(row: &TableRow, packages: &Packages) -> Vec<Strip> {
     let summary = &row.summary;
-    let cells = BumpCells::of(row, '−');
+    let cells = BumpCells::of(row, '−', &[]);
     let needs = Strip::of(&labels::needs(&summary.standing), Role::Dim);
     let mut about = Strip::default();
     for cell in [
@@ -92,6 +105,7 @@ pub fn details(row: &TableRow, listing: &TableListing) -> Vec<Strip> {
         cells.versions,
         cells.files,
         cells.lines,
+        cells.capabilities,
         cells.impact,
         cells.remarks,
         needs,
@@ -109,11 +123,11 @@ pub fn details(row: &TableRow, listing: &TableListing) -> Vec<Strip> {
     );
     lines.extend(summary.approval.as_ref().map(labels::approval));
     lines.extend(
-        labels::row_findings(row, &listing.summaries)
+        labels::row_findings(row, &packages.summaries)
             .into_iter()
             .map(|(_, line)| line),
     );
-    lines.extend(dependencies(summary, listing));
+    lines.extend(dependencies(summary, packages));
     lines.extend(
         labels::publications(&summary.identities, Some(calendar::today()))
             .last()
@@ -122,8 +136,8 @@ pub fn details(row: &TableRow, listing: &TableListing) -> Vec<Strip> {
     lines
 }
 
-fn dependencies(summary: &Summary, listing: &TableListing) -> Option<Strip> {
-    let all: Vec<&Summary> = listing
+fn dependencies(summary: &Summary, packages: &Packages) -> Option<Strip> {
+    let all: Vec<&Summary> = packages
         .summaries
         .iter()
         .filter(|other| comes_with(other, summary.name()))

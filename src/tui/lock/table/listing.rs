@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::ecosystem::lockfile::Bump;
-use crate::review::{BumpStatus, Ledger, RowOrder, Summary, TableRow};
+use crate::review::{ApprovalScope, BumpStatus, RowOrder, Summary, TableRow};
+use crate::tui::lock::packages::Packages;
 
 type RowFilter = (&'static str, fn(&Summary) -> bool);
 
@@ -61,11 +61,7 @@ struct LineKey {
 }
 
 pub struct TableListing {
-    /// One for each bump.
-    pub summaries: Vec<Summary>,
-    pub is_waiting: Vec<bool>,
     pub lines: Vec<TableLine>,
-    has_others: bool,
     filter: usize,
     order: RowOrder,
     /// In lower case.
@@ -80,12 +76,9 @@ pub struct TableListing {
 }
 
 impl TableListing {
-    pub fn new(bumps: &[Bump], has_others: bool, chosen: Option<usize>) -> Self {
+    pub fn new(chosen: Option<usize>) -> Self {
         TableListing {
-            summaries: bumps.iter().map(Summary::before_fetching).collect(),
-            is_waiting: bumps.iter().map(Bump::is_reviewable).collect(),
             lines: Vec::new(),
-            has_others,
             filter: 0,
             order: RowOrder::default(),
             query: String::new(),
@@ -99,24 +92,15 @@ impl TableListing {
         }
     }
 
-    pub fn fill_in(&mut self, bump: usize, summary: Summary) {
-        self.summaries[bump] = summary;
-        self.is_waiting[bump] = false;
-        self.is_stale = true;
-    }
-
-    pub fn consult(&mut self, ledger: &Ledger) {
-        for summary in &mut self.summaries {
-            summary.consult(ledger);
-        }
+    pub fn outdate(&mut self) {
         self.is_stale = true;
     }
 
     /// If that line is approved, chooses the next that is not.
-    pub fn go_on_from(&mut self, line: usize) {
+    pub fn go_on_from(&mut self, line: usize, summaries: &[Summary]) {
         let is_open = |line: &TableLine| {
             line.row()
-                .is_some_and(|row| row.lacks_approval(&self.summaries))
+                .is_some_and(|row| row.lacks_approval(summaries, ApprovalScope::All))
         };
         if let Some(next) = self.lines.iter().skip(line).find(|line| is_open(line)) {
             self.chosen = Some(next.key());
@@ -128,12 +112,13 @@ impl TableListing {
     }
 
     /// Makes the lines again if need be, and then returns the chosen one, unless it has gone.
-    pub fn settle(&mut self) -> Option<usize> {
+    pub fn settle(&mut self, packages: &Packages) -> Option<usize> {
         if !std::mem::take(&mut self.is_stale) {
             return None;
         }
+        let summaries = &packages.summaries;
         self.lines.clear();
-        for row in TableRow::all(&self.summaries, self.order, |summary| self.admits(summary)) {
+        for row in TableRow::all(summaries, self.order, |summary| self.admits(summary)) {
             if !row.is_group() {
                 self.lines.push(TableLine::Package(row));
                 continue;
@@ -148,10 +133,10 @@ impl TableListing {
             self.lines.extend(
                 members
                     .into_iter()
-                    .map(|member| TableLine::Variant(TableRow::of(vec![member], &self.summaries))),
+                    .map(|member| TableLine::Variant(TableRow::of(vec![member], summaries))),
             );
         }
-        if self.has_others && !self.is_narrowed() {
+        if !packages.others.is_empty() && !self.is_narrowed() {
             self.lines.push(TableLine::Others);
         }
         self.chosen.map_or(Some(0), |chosen| {
@@ -246,17 +231,15 @@ impl TableListing {
     }
 
     /// False if that line's package has none among the bumps.
-    pub fn show_dependencies(&mut self, line: usize) -> bool {
+    pub fn show_dependencies(&mut self, line: usize, summaries: &[Summary]) -> bool {
         let name = self
             .lines
             .get(line)
             .and_then(TableLine::row)
             .map(|row| row.summary.name().to_owned());
-        let Some(name) = name.filter(|name| {
-            self.summaries
-                .iter()
-                .any(|summary| comes_with(summary, name))
-        }) else {
+        let Some(name) =
+            name.filter(|name| summaries.iter().any(|summary| comes_with(summary, name)))
+        else {
             return false;
         };
         self.user = Some(name);
