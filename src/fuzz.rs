@@ -17,6 +17,7 @@ use crate::compare::Presentation;
 use crate::diff::Whitespace;
 use crate::ecosystem::lockfile::{self, LockChange, ProjectFiles};
 use crate::ecosystem::registry::{FetchOptions, Fetcher, Spec};
+use crate::evidence::{EvidenceOptions, EvidenceSources};
 use crate::report::{self, Detail, Format, PrintOptions, Report};
 use crate::review::{Choices, Opener, Review, Source, Summary, Wanted};
 use crate::view::{
@@ -248,9 +249,11 @@ fn offline_opener() -> Opener {
         offline: true,
         ..FetchOptions::default()
     };
+    let fetcher = std::sync::Arc::new(Fetcher::new(offline, Progress::default()));
     Opener {
         min_age: 0,
-        fetcher: Fetcher::new(offline, Progress::default()),
+        evidence: EvidenceSources::new(EvidenceOptions::default(), &fetcher).into(),
+        fetcher,
         limit: UnpackLimit {
             chosen: Some(1 << 20),
         },

@@ -13,6 +13,7 @@ mod code;
 mod compare;
 mod diff;
 mod ecosystem;
+mod evidence;
 mod fetch;
 mod index;
 mod report;

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use outline::{ModulePath, Outline};
 
 /// A folder imports only from the rows before its own.
-const ROWS: [&[&str]; 14] = [
+const ROWS: [&[&str]; 15] = [
     &["base"],
     &["archive"],
     &["diff"],
@@ -17,6 +17,7 @@ const ROWS: [&[&str]; 14] = [
     &["ecosystem"],
     &["index"],
     &["compare"],
+    &["evidence"],
     &["analysis"],
     &["state"],
     &["review"],

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use crate::base::side::Pair;
 use crate::compare::{FileId, Lens, Place};
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Scope {
     pub lens: Lens,
     pub is_code_only: bool,

@@ -117,3 +117,5 @@ pub const PAIRING_STEPS: usize = 50;
 pub const PAGE_HUNK_BYTES: usize = 32_000_000;
 /// The part of that which one package of several may take.
 pub const PAGE_PACKAGE_BYTES: usize = PAGE_HUNK_BYTES / 4;
+/// A clone without the files' contents. That of the largest projects takes about 1 GB.
+pub const REPOSITORY_BYTES: u64 = 2 * GIB;

@@ -75,6 +75,13 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "What to compare")]
     pub project: Option<PathBuf>,
 
+    /// Check the new release against its source repository [default: the one that its manifest names]
+    #[arg(long, value_name = "URL or PATH", num_args = 0..=1, require_equals = true, help_heading = "Evidence")]
+    pub repository: Option<Option<String>>,
+    /// Check both versions against an OSV database: a zip, a folder or a mirror [default: the public one]
+    #[arg(long, value_name = "PATH or URL", num_args = 0..=1, require_equals = true, help_heading = "Evidence")]
+    pub advisories: Option<Option<String>>,
+
     /// Print in this format
     #[arg(long, help_heading = "Printing")]
     pub format: Option<FormatValue>,

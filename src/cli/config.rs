@@ -3,13 +3,12 @@
 use std::fs;
 use std::io::ErrorKind;
 use std::num::NonZeroU8;
-use std::path::Path;
 
 use serde::Deserialize;
 
 use crate::base::error::{Error, Result};
 use crate::base::folders::Folder;
-use crate::base::text::{self, Text};
+use crate::base::text;
 use crate::view::{Layout, ThemeName};
 
 #[derive(Deserialize)]
@@ -24,6 +23,12 @@ pub struct Config {
     pub tree_width: Option<u16>,
     pub mouse: bool,
     pub fold: bool,
+    pub min_age: u32,
+    pub repository: bool,
+    pub repository_hosts: Vec<String>,
+    pub advisories: bool,
+    /// An address or a path, in place of the public database.
+    pub advisories_source: Option<String>,
 }
 
 pub const DEFAULT_CONTEXT: u32 = 3;
@@ -41,6 +46,11 @@ impl Default for Config {
             tree_width: None,
             mouse: true,
             fold: false,
+            min_age: 0,
+            repository: false,
+            repository_hosts: Vec::new(),
+            advisories: false,
+            advisories_source: None,
         }
     }
 }
@@ -53,19 +63,11 @@ impl Config {
         };
         let path = folder.join("config.toml");
         match fs::read(&path) {
-            Ok(bytes) => Config::parse(bytes, &path),
+            Ok(bytes) => text::parse_toml(bytes, path.display()),
             Err(error) => match error.kind() {
                 ErrorKind::NotFound | ErrorKind::NotADirectory => Ok(Config::default()),
                 _ => Err(Error::about(path.display(), error)),
             },
         }
-    }
-
-    fn parse(bytes: Vec<u8>, path: &Path) -> Result<Self> {
-        let text = Text::from(&*text::tidied(bytes));
-        toml::from_str(text.as_str()).map_err(|error| {
-            let line = error.span().map_or(0, |span| text.line_at(span.start)) + 1;
-            Error::about(format!("{}, line {line}", path.display()), error.message())
-        })
     }
 }

@@ -141,7 +141,11 @@ pub fn python_file(arguments: &Arguments, subject: &Subject) -> Result<FileChoic
         Subject::Upgrade(wanted) => match &**wanted {
             Wanted::Sides(sides) => vec![sides.old.clone(), sides.new.clone()],
             Wanted::Upgrade(spec) => vec![Source::Spec(spec.clone())],
-            Wanted::Bump(_) | Wanted::Sources(_) | Wanted::OtherDifferences(_) => Vec::new(),
+            Wanted::Bump(_)
+            | Wanted::Sources(_)
+            | Wanted::OtherDifferences(_)
+            | Wanted::Strays(..)
+            | Wanted::ReleaseNotes(_) => Vec::new(),
         },
         Subject::Lock(_) | Subject::Preview { .. } => Vec::new(),
     };

@@ -21,11 +21,12 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::arguments::Arguments;
+use self::destination::Destination;
 use self::exit::Exit;
 use self::request::Request;
-use crate::base::error::Result;
-use crate::code;
+use crate::base::error::{Error, Result};
 use crate::report::Stop;
+use crate::{code, fetch};
 
 /// Runs the command. The first argument is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
@@ -64,7 +65,12 @@ fn obey(arguments: &Arguments) -> Result<Exit> {
     }
     let request = Request::resolve(arguments)?;
     code::use_workers();
-    serve::serve(&request)
+    if let Destination::Printer(_) = request.destination {
+        fetch::end_children_on_signal().map_err(|error| Error::about("signals", error))?;
+    }
+    let exit = serve::serve(&request);
+    fetch::end_children();
+    exit
 }
 
 /// To clap, `--help` and `--version` are errors too.

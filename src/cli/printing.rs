@@ -11,6 +11,7 @@ use crate::analysis::findings::Severity;
 use crate::base::error::Result;
 use crate::base::text::counted;
 use crate::ecosystem::lockfile::LockChange;
+use crate::evidence::Gathered;
 use crate::report::{self, LockReport, Report};
 use crate::review::{
     self, BumpStatus, ChosenBump, FileRequest, Ledger, Manner, Opener, Review, Summary, Wanted,
@@ -44,6 +45,7 @@ pub fn print_upgrade(
     if let Some(error) = review.incompleteness() {
         return Err(error);
     }
+    demand_advisories([review.gathered()], printer)?;
     let outcome = Outcome {
         has_differences: !report.selection.files.is_empty()
             || review.comparison.root_change().is_some(),
@@ -122,11 +124,28 @@ pub fn print_lock(
     if let Some(error) = review::incompleteness(report.summaries.iter()) {
         return Err(error);
     }
+    demand_advisories(report.summaries.iter().map(|it| &it.gathered), printer)?;
     let outcome = Outcome {
         has_differences: !change.is_empty(),
         objections: report.objections(),
     };
     Ok(judge(printer, &outcome, &opener.ledger))
+}
+
+/// A gate cannot pass what it was told to look up and could not.
+fn demand_advisories<'a>(
+    all: impl IntoIterator<Item = &'a Gathered>,
+    printer: &Printer,
+) -> Result<()> {
+    let mut errors = all
+        .into_iter()
+        .filter_map(|it| it.vulnerabilities.as_ref()?.as_ref().err());
+    match errors.next() {
+        Some(error) if printer.gate.heeds_approvals() => return Err(error.clone()),
+        Some(error) => tell(&format!("advisories were not checked: {}", error.message)),
+        None => {}
+    }
+    Ok(())
 }
 
 fn tell_of_partial_approval(summary: &Summary) {

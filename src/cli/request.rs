@@ -1,6 +1,6 @@
 //! Arguments, configuration and environment, resolved once into what is to be done.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::arguments::Arguments;
 use super::config::Config;
@@ -10,7 +10,10 @@ use super::values::{FormatValue, name_of};
 use crate::base::error::{Error, Result};
 use crate::base::limits::UnpackLimit;
 use crate::ecosystem::registry::FetchOptions;
-use crate::review::FileRequest;
+use crate::evidence::advisories::AdvisorySource;
+use crate::evidence::repository::RepositorySettings;
+use crate::fetch::without_secrets;
+use crate::review::{FileRequest, ProjectSettings};
 
 pub struct Request {
     pub subject: Subject,
@@ -19,8 +22,10 @@ pub struct Request {
     pub limit: UnpackLimit,
     pub project: Option<PathBuf>,
     pub approvals: Vec<PathBuf>,
-    /// In days.
-    pub min_age: u32,
+    /// As the flags and the user's configuration ask. A project can ask for more.
+    pub settings: ProjectSettings,
+    pub repository: RepositorySettings,
+    pub advisories: AdvisorySource,
     /// What the user may have meant instead.
     pub suggestion: Option<String>,
     pub destination: Destination,
@@ -29,7 +34,9 @@ pub struct Request {
 impl Request {
     pub fn resolve(arguments: &Arguments) -> Result<Self> {
         refuse_conflicts(arguments)?;
+        refuse_loose_value(arguments)?;
         let subject = subject(arguments)?;
+        let config = Config::load()?;
         let fetching = FetchOptions {
             offline: arguments.offline,
             index_url: arguments.index_url.clone(),
@@ -40,7 +47,20 @@ impl Request {
         Ok(Request {
             project: project(arguments)?,
             approvals: arguments.approvals.clone(),
-            min_age: arguments.min_age.unwrap_or(0),
+            settings: ProjectSettings {
+                min_age: arguments.min_age.unwrap_or(config.min_age),
+                repository: arguments.repository.is_some() || config.repository,
+                advisories: arguments.advisories.is_some() || config.advisories,
+            },
+            repository: RepositorySettings {
+                named: named_repository(arguments, &subject)?,
+                hosts: config
+                    .repository_hosts
+                    .iter()
+                    .map(|it| it.to_lowercase())
+                    .collect(),
+            },
+            advisories: advisory_source(arguments, &config)?,
             suggestion: lock_suggestion(arguments),
             subject,
             file: arguments.file.clone(),
@@ -48,8 +68,51 @@ impl Request {
             limit: UnpackLimit {
                 chosen: arguments.max_unpacked,
             },
-            destination: Destination::resolve(arguments, &Config::load()?)?,
+            destination: Destination::resolve(arguments, &config)?,
         })
+    }
+}
+
+/// An optional value needs its equals sign, or it would swallow an input.
+fn refuse_loose_value(arguments: &Arguments) -> Result<()> {
+    if arguments.require_approval.is_some() && arguments.inputs.iter().any(|it| it == "attention") {
+        return Err(Error::new("attention is taken for an input")
+            .with_hint("Write --require-approval=attention"));
+    }
+    Ok(())
+}
+
+fn named_repository(arguments: &Arguments, subject: &Subject) -> Result<Option<String>> {
+    let Some(Some(named)) = &arguments.repository else {
+        return Ok(None);
+    };
+    let flag = format!("--repository={}", without_secrets(named));
+    if matches!(subject, Subject::Lock(_)) && arguments.file.is_none() {
+        return Err(Error::about(flag, "it is for one package")
+            .with_hint("Leave the value out, or add --file NAME"));
+    }
+    if !named.contains(':') && !Path::new(named).is_dir() {
+        return Err(Error::about(flag, "no such folder"));
+    }
+    Ok(Some(named.clone()))
+}
+
+fn advisory_source(arguments: &Arguments, config: &Config) -> Result<AdvisorySource> {
+    let named = arguments.advisories.clone().flatten();
+    let is_typed = named.is_some();
+    match named.or(config.advisories_source.clone()) {
+        None => Ok(AdvisorySource::Public),
+        Some(named) if named.contains("://") => {
+            let address = named
+                .parse()
+                .map_err(|it| Error::about(without_secrets(&named), it));
+            address.map(AdvisorySource::Mirror)
+        }
+        Some(named) if is_typed && !Path::new(&named).exists() => Err(Error::about(
+            format!("--advisories={named}"),
+            "no such file or folder",
+        )),
+        Some(named) => Ok(AdvisorySource::Path(named.into())),
     }
 }
 

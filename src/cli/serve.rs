@@ -13,10 +13,12 @@ use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::side::Pair;
 use crate::ecosystem::registry::Fetcher;
+use crate::evidence::{Checks, EvidenceOptions, EvidenceSources};
 use crate::index::Project;
 use crate::report;
 use crate::review::{
-    ChosenBump, Ledger, LockReading, LockSource, Opener, Preview, Source, Wanted, for_each_platform,
+    ChosenBump, Ledger, LockReading, LockSource, Opener, Preview, ProjectSettings, Source, Wanted,
+    for_each_platform,
 };
 use crate::tui::{self, Opening, Start};
 
@@ -39,8 +41,22 @@ pub fn serve(request: &Request) -> Result<Exit> {
 /// `folder` is the lockfile's, and `base` the revision that has its old side.
 fn opener(request: &Request, folder: Option<&Path>, base: Option<&str>) -> Result<Opener> {
     let progress = Progress::default();
+    let settings = request.settings.and(ProjectSettings::read(
+        folder.unwrap_or(Path::new(".")),
+        base,
+    )?);
+    let fetcher = Arc::new(Fetcher::new(request.fetching.clone(), progress.clone()));
+    let evidence = EvidenceOptions {
+        checks: Checks {
+            repository: settings.repository,
+            advisories: settings.advisories,
+        },
+        repository: request.repository.clone(),
+        advisories: request.advisories.clone(),
+    };
     Ok(Opener {
-        fetcher: Fetcher::new(request.fetching.clone(), progress.clone()),
+        evidence: Arc::new(EvidenceSources::new(evidence, &fetcher)),
+        fetcher,
         limit: request.limit,
         progress,
         project: request
@@ -49,7 +65,7 @@ fn opener(request: &Request, folder: Option<&Path>, base: Option<&str>) -> Resul
             .or(folder)
             .map(|folder| Arc::new(Project::at(folder))),
         ledger: Arc::new(ledger(request, folder, base)?),
-        min_age: request.min_age,
+        min_age: settings.min_age,
     })
 }
 

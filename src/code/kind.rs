@@ -77,6 +77,24 @@ impl Kind {
         )
     }
 
+    pub fn is_changelog(path: &EntryPath) -> bool {
+        const STEMS: [&str; 6] = [
+            "changelog",
+            "changes",
+            "history",
+            "news",
+            "releases",
+            "release-notes",
+        ];
+        const EXTENSIONS: [&str; 7] = ["", "md", "markdown", "rst", "txt", "adoc", "rdoc"];
+
+        let name = String::from_utf8_lossy(path.file_name())
+            .to_ascii_lowercase()
+            .replace('_', "-");
+        let (stem, extension) = name.split_once('.').unwrap_or((&name, ""));
+        STEMS.contains(&stem) && EXTENSIONS.contains(&extension)
+    }
+
     /// Such as a README or a changelog.
     fn is_usual_document(path: &EntryPath) -> bool {
         let name = path.file_name().to_ascii_lowercase();

@@ -6,6 +6,8 @@ use super::{Comparison, FileChange, Opacity, Status, Texts, Unread};
 use crate::base::path::EntryPath;
 use crate::base::side::Side;
 use crate::code::{Language, SourceText};
+use crate::code::{Magic, Naming};
+use crate::ecosystem;
 use crate::index::{FileId, FileText, Files, Index, Loading, Module, NoText, Role, SideFiles};
 
 struct SideText(Texts, Side);
@@ -35,6 +37,22 @@ impl Comparison {
         for id in public {
             self.files[id.0].is_public = true;
         }
+    }
+
+    /// Whether it is source code or a program, or runs because of its name.
+    pub fn can_run(&self, file: FileId, side: Side) -> bool {
+        let index = self.index(side);
+        let change = &self[file];
+        let is_program = || {
+            let new = change.types()[side];
+            new.is_some_and(|it| {
+                it.magic.is_some_and(Magic::is_program) || it.naming == Naming::CompiledCode
+            })
+        };
+        let starts_itself = |path| ecosystem::self_starter(path, &self.manifests[side]).is_some();
+        index.code_language(file).is_some()
+            || change.paths()[side].is_some_and(starts_itself)
+            || is_program()
     }
 
     /// False only if nothing loads the file on either side.

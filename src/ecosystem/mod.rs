@@ -79,6 +79,16 @@ pub trait Conventions: Sync {
         None
     }
 
+    /// What a file is called in the source repository. `None` for the metadata that the packer writes.
+    fn source_path(&self, path: &EntryPath) -> Option<EntryPath> {
+        Some(path.clone())
+    }
+
+    /// The first word of its name in OSV's advisories.
+    fn advisory_name(&self) -> &'static str {
+        self.prefix()
+    }
+
     fn manifest_files(&self) -> &'static [ManifestFile];
 
     /// The sections whose dependencies come with the package.
@@ -140,6 +150,13 @@ impl Ecosystem {
         ALL.iter()
             .copied()
             .filter(|ecosystem| ecosystem.registry().is_some())
+    }
+
+    /// `1.2` is no semantic version, but stands for `1.2.0`. `None` for what is no version at all.
+    pub fn padded_version(self, text: &str) -> Option<Version> {
+        let padded = ["", ".0", ".0.0"].into_iter();
+        let mut versions = padded.map(|zeros| self.version(&format!("{text}{zeros}")));
+        versions.find(Version::is_regular)
     }
 
     pub fn of_prefix(prefix: &str) -> Option<Self> {

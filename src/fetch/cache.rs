@@ -42,6 +42,14 @@ impl CacheKey {
         CacheKey(Path::new("url").join(file_key(without_login(address).as_str())))
     }
 
+    pub fn of_repository(address: &str) -> Self {
+        CacheKey(Path::new("repository").join(file_key(address)))
+    }
+
+    pub fn of_advisories(source: &str) -> Self {
+        CacheKey(Path::new("advisories").join(file_key(source)))
+    }
+
     /// `stamp` is any text that differs whenever the program's answer may.
     pub fn of_program(stamp: &str) -> Self {
         CacheKey(Path::new("program").join(file_key(stamp)))
@@ -98,6 +106,13 @@ impl Cache {
         self.root
             .as_deref()
             .ok_or_else(|| io::Error::other("there is no home folder"))
+    }
+
+    /// For what is no archive, such as a clone.
+    pub fn folder(&self, key: &CacheKey) -> io::Result<PathBuf> {
+        let folder = self.root()?.join(&key.0);
+        fs::create_dir_all(&folder)?;
+        Ok(folder)
     }
 
     /// `None` also for an archive that was damaged since, which is then fetched again.

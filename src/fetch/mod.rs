@@ -2,13 +2,15 @@
 
 mod address;
 mod cache;
+mod children;
 mod failure;
 mod http;
 mod login;
 mod process;
 
-pub use address::{file_name, without_secrets};
+pub use address::{file_name, without_login, without_secrets};
 pub use cache::{Cache, CacheKey, Cached, Download};
+pub use children::{end_children, end_children_on_signal};
 pub use failure::Failure;
 pub use http::{Client, WebPage};
-pub use process::{Finished, Scratch, run_to_end};
+pub use process::{Finished, Scratch, run_to_end, run_while};

@@ -1,19 +1,22 @@
 //! Runs a package manager: with an argument list, in an empty folder, for a limited time.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Seek};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::process::Command;
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
+use super::children::Running;
 use super::failure::{Failure, in_temporary_folder};
+use crate::base::limits;
 use crate::base::saving::write_atomically;
 
 /// Long enough for a large download. The programs have shorter limits of their own on a silent server.
 const TIME_LIMIT: Duration = Duration::from_secs(10 * 60);
+const WATCH_STEP: Duration = Duration::from_millis(500);
 
 /// A checkout under review may carry hostile settings, so no program runs in the current folder.
 pub struct Scratch(TempDir);
@@ -68,19 +71,34 @@ impl Scratch {
     }
 }
 
-/// `None` if the program had to be stopped. Output goes to files, which cannot fill up and stall it as pipes can.
+/// `None` if the program had to be stopped.
 pub fn run_to_end(command: &mut Command, limit: Duration) -> io::Result<Option<Finished>> {
-    let stdout = tempfile::tempfile().map_err(in_temporary_folder)?;
-    let stderr = tempfile::tempfile().map_err(in_temporary_folder)?;
-    let mut child = command
-        .stdin(Stdio::null())
+    run_while(command, b"", |elapsed| elapsed < limit)
+}
+
+/// `may_go_on` is asked twice a second. Input and output are files, which cannot fill up and stall it as pipes can.
+pub fn run_while(
+    command: &mut Command,
+    input: &[u8],
+    may_go_on: impl Fn(Duration) -> bool,
+) -> io::Result<Option<Finished>> {
+    let file = || tempfile::tempfile().map_err(in_temporary_folder);
+    let [mut stdin, stdout, stderr] = [file()?, file()?, file()?];
+    stdin.write_all(input)?;
+    stdin.rewind()?;
+    command
+        .stdin(stdin)
         .stdout(stdout.try_clone()?)
-        .stderr(stderr.try_clone()?)
-        .spawn()?;
-    let Some(status) = child.wait_timeout(limit)? else {
-        child.kill()?;
-        child.wait()?;
-        return Ok(None);
+        .stderr(stderr.try_clone()?);
+    let started = Instant::now();
+    let mut child = Running::start(command)?;
+    let status = loop {
+        if let Some(status) = child.0.wait_timeout(WATCH_STEP)? {
+            break status;
+        }
+        if stdout.metadata()?.len() > limits::LISTING_BYTES || !may_go_on(started.elapsed()) {
+            return child.stop().map(|()| None);
+        }
     };
     Ok(Some(Finished {
         succeeded: status.success(),
@@ -94,4 +112,15 @@ fn written(mut file: File) -> io::Result<Vec<u8>> {
     file.rewind()?;
     file.read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+impl Finished {
+    /// Its output, or the first line of its complaint.
+    pub fn or_complaint(self) -> Result<Vec<u8>, String> {
+        if self.succeeded {
+            return Ok(self.stdout);
+        }
+        let first = self.stderr.lines().next().unwrap_or_default();
+        Err(first.replace("fatal: ", ""))
+    }
 }

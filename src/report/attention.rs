@@ -66,6 +66,7 @@ pub fn plain_upgrade(report: &Report<'_>) -> Vec<Strip> {
             .banner()
             .map(|it| Strip::of(it, Role::Banner)),
     );
+    lines.extend(plain::evidence_part(report));
     lines.push(conclusion(report.review));
     let reasons = plain(report.review.attention().iter(), report.options);
     lines.extend(reasons.iter().map(|line| indented(2, line)));

@@ -26,7 +26,14 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
     if report.options.detail == Detail::Api {
         return Ok(());
     }
-    sections::write(report, out)
+    sections::write(report, out)?;
+    let edited = (report.options.detail == Detail::Hunks).then(|| report.review.edited_code());
+    if let Some(edited) = edited.flatten().transpose()? {
+        let heading = Strip::of(&format!("From {}", edited.sources()), Role::Heading);
+        write_lines(&[Strip::default(), heading], &report.options.theme, out)?;
+        sections::write(&Report::new(&edited, report.options, None)?, out)?;
+    }
+    Ok(())
 }
 
 pub fn write_lines(lines: &[Strip], theme: &Theme, out: &mut dyn Write) -> io::Result<()> {
@@ -71,6 +78,7 @@ pub fn title(report: &Report<'_>) -> Vec<Strip> {
 fn summary(report: &Report<'_>) -> Vec<Strip> {
     let mut lines = title(report);
     lines.extend(findings_part(&report.selection.findings));
+    lines.extend(evidence_part(report));
     lines.extend(advisories_part(report));
     lines.extend(
         report
@@ -140,6 +148,16 @@ fn capabilities_part(report: &Report<'_>) -> Vec<Strip> {
         }
     }
     lines.push(Strip::default());
+    lines
+}
+
+pub fn evidence_part(report: &Report<'_>) -> Vec<Strip> {
+    let mut lines = Vec::new();
+    for (heading, own) in labels::evidence_parts(report.review.gathered()) {
+        lines.push(Strip::of(heading, Role::Heading));
+        lines.extend(own.iter().map(|line| indented(2, line)));
+        lines.push(Strip::default());
+    }
     lines
 }
 

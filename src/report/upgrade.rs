@@ -50,11 +50,18 @@ impl<'a> Report<'a> {
     pub fn objections(&self) -> Vec<String> {
         let requirements = self.options.requirements;
         let mut lines = Vec::new();
-        let needs_approval = requirements.approval.is_some_and(|scope| {
-            scope == ApprovalScope::All || !self.review.attention().is_empty()
-        });
-        if needs_approval && self.selection.approval.is_none() {
-            lines.push(labels::not_approved(self.review.stale_approval()).to_owned());
+        let lacks_approval = |scope| match scope {
+            ApprovalScope::All => self.selection.approval.is_none(),
+            ApprovalScope::Attention => self.review.awaits_decision(&self.selection.findings),
+        };
+        if requirements.approval.is_some_and(lacks_approval) {
+            lines.push(
+                labels::not_settled(
+                    self.selection.approval.as_ref(),
+                    self.review.stale_approval(),
+                )
+                .to_owned(),
+            );
         }
         let groups = findings::groups(&self.selection.findings);
         let failing = groups.filter(|group| {

@@ -16,11 +16,13 @@ use super::vetting;
 use crate::analysis::api::Api;
 use crate::analysis::entry::EntryCheck;
 use crate::analysis::findings::lock::{self, Proof};
+use crate::analysis::findings::vulnerabilities;
 use crate::base::side::Side;
 use crate::compare::{Lens, Presentation};
 use crate::ecosystem;
 use crate::ecosystem::lockfile::Bump;
 use crate::ecosystem::registry::Release;
+use crate::evidence::{Gathered, Releases};
 
 /// Enough to keep two cores and a network busy. Each holds one package in memory.
 const AT_ONCE: usize = 4;
@@ -103,6 +105,7 @@ fn prefetch(opener: &Opener, bumps: &[(usize, &Bump)]) {
 fn review(opener: &Opener, bump: &Bump) -> ReviewedBump {
     let mut summary = Summary::before_fetching(bump);
     if !bump.is_reviewable() {
+        summary.gathered = gather_unread(opener, bump);
         summary.consult(&opener.ledger);
         return ReviewedBump {
             summary,
@@ -118,6 +121,10 @@ fn review(opener: &Opener, bump: &Bump) -> ReviewedBump {
             summary.is_complete = false;
             summary.findings = vetting::findings(&opener.fetcher, bump, &Proof::default());
             summary.findings.push(lock::failure(Side::New, error));
+            summary.gathered = gather_unread(opener, bump);
+            summary
+                .findings
+                .extend(vulnerabilities::find(&summary.gathered));
             summary.entry = EntryCheck::of(bump, None);
             summary.findings.extend(summary.entry.findings.clone());
             summary
@@ -135,10 +142,27 @@ fn review(opener: &Opener, bump: &Bump) -> ReviewedBump {
     }
 }
 
+/// A malicious release is soon withdrawn, so the one that cannot be fetched is looked up too. So is one that goes.
+fn gather_unread(opener: &Opener, bump: &Bump) -> Gathered {
+    let published = bump.published();
+    if published.newest().is_none() || (bump.locked.new.is_some() && published.new.is_none()) {
+        return Gathered::default();
+    }
+    let releases = Releases {
+        ecosystem: bump.ecosystem,
+        name: &bump.name,
+        versions: published.map(|it| Some(it?.version.as_str())),
+    };
+    opener
+        .evidence
+        .gather(opener.evidence.checks(), &releases, None)
+}
+
 /// Names and versions stay as the lockfile has them.
 fn fill_in(summary: &mut Summary, review: &Review) {
     summary.totals = Some(Selection::complete(review, Choices::default()).totals);
     summary.findings = review.findings().to_vec();
+    summary.gathered = review.gathered().clone();
     summary.impact = review.impact().and_then(Api::summary);
     summary.capabilities = review.capabilities().iter().map(|it| it.kind).collect();
     summary.entry = review.entry.clone();

@@ -1,32 +1,41 @@
-//! What a release adds to its own changelog.
+//! What a release adds to its changelog, in the package or else in its repository.
 
-use super::{Identity, Review, Wanted};
+use std::sync::Arc;
+
+use super::{Identity, Review, Wanted, assembly};
 use crate::archive::Container;
-use crate::base::path::EntryPath;
 use crate::base::text;
-use crate::compare::{FileId, Unread};
+use crate::code::Kind;
+use crate::compare::{Comparison, FileId, Unread};
 use crate::diff::Whitespace;
 use crate::ecosystem::registry::Release;
+use crate::evidence::repository::COMMITS_FILE;
 
-const STEMS: [&str; 6] = [
-    "changelog",
-    "changes",
-    "history",
-    "news",
-    "releases",
-    "release-notes",
-];
-const EXTENSIONS: [&str; 7] = ["", "md", "markdown", "rst", "txt", "adoc", "rdoc"];
-/// A Markdown link, whose words are captured, or an image. Their addresses would bury the words.
-const MARKUP: &str = r#"\[([^\]\[]*)\]\((?:"[^"]*"|[^)])*\)|<img [^>]*> ?"#;
+/// Code, which stays; a Markdown link, whose words stay; or an image. Their addresses would bury the words.
+const MARKUP: &str = r#"(`[^`]*`)|\[([^\]\[]*)\]\((?:"[^"]*"|[^)])*\)|<img [^>]*> ?"#;
 const MOST_LINE_CHARACTERS: usize = 1000;
 
+#[derive(Clone)]
 pub struct Changelog {
-    pub file: FileId,
+    /// Where it is from.
+    pub title: String,
+    /// `None` if it is the repository's.
+    pub file: Option<FileId>,
     /// The added lines that are not blank, with their numbers.
     pub lines: Vec<(u32, String)>,
     /// Those of them that name something which the project uses, then those that warn of a break, without bullets.
     pub notable: Vec<(u32, String)>,
+}
+
+impl Changelog {
+    fn unread(title: &str, file: Option<FileId>, reason: &str) -> Self {
+        Changelog {
+            title: title.to_owned(),
+            file,
+            lines: vec![(0, format!("Not shown, because {reason}."))],
+            notable: Vec::new(),
+        }
+    }
 }
 
 impl Review {
@@ -43,28 +52,90 @@ impl Review {
         (is_built && releases.new.is_some()).then_some(Wanted::Sources(releases))
     }
 
-    /// From the changed changelog that is nearest the root. This reads and diffs it.
+    /// What to open for the notes that the repository has. `None` until its commit is known, and for a new package.
+    pub fn notes_wanted(&self) -> Option<Wanted> {
+        let check = self.ready_gathered()?.repository.as_ref()?;
+        check.compared().and(self.identities.old.as_ref())?;
+        Some(Wanted::ReleaseNotes(Arc::clone(check)))
+    }
+
+    /// Fetches them on first use, unless the package has a changelog of its own.
+    pub fn repository_notes(&self) -> Option<&Changelog> {
+        let read = || {
+            let check = self.gathered().repository.as_ref()?;
+            self.notes_wanted()
+                .filter(|_| self.own_changelog().is_none())?;
+            let notes = match assembly::of_release_notes(check) {
+                Ok(notes) => notes,
+                Err(error) => {
+                    return Some(Changelog::unread("the repository", None, &error.message));
+                }
+            };
+            let commits = notes.comparison.find(&COMMITS_FILE.into());
+            let file = notes.changelog_file().or(commits)?;
+            let changelog = self.added_lines(&notes.comparison, file)?;
+            Some(Changelog {
+                title: format!("the repository's {}", changelog.title),
+                file: None,
+                ..changelog
+            })
+        };
+        self.repository_notes.get_or_init(read).as_ref()
+    }
+
+    pub fn has_sought_notes(&self) -> bool {
+        !self.checks().repository || self.repository_notes.get().is_some()
+    }
+
+    /// The package's own, else its repository's if that was read. This reads and diffs it.
     pub fn changelog(&self) -> Option<Changelog> {
-        let (id, file) = self
-            .comparison
-            .changed()
-            .filter(|(_, file)| !file.is_inner() && file.paths().new.is_some_and(is_changelog))
-            .min_by_key(|(_, file)| file.path().depth())?;
+        self.own_changelog()
+            .or_else(|| self.repository_notes.get()?.clone())
+    }
+
+    fn own_changelog(&self) -> Option<Changelog> {
+        self.added_lines(&self.comparison, self.changelog_file()?)
+    }
+
+    /// The changed one that is nearest the root.
+    pub fn changelog_file(&self) -> Option<FileId> {
+        let changed = self.comparison.changed();
+        changed
+            .filter(|(_, file)| {
+                !file.is_inner() && file.paths().new.is_some_and(Kind::is_changelog)
+            })
+            .min_by_key(|(_, file)| file.path().depth())
+            .map(|(id, _)| id)
+    }
+
+    /// Why there are no notes to show.
+    pub fn lack_of_notes(&self) -> String {
+        let mut files = self.comparison.packages.new.entries.iter();
+        let lack = if files.any(|entry| Kind::is_changelog(&entry.path)) {
+            "This release adds nothing to its changelog"
+        } else {
+            "This package ships no changelog"
+        };
+        match self.repository_address() {
+            Some(address) => format!("{lack}. Its repository is {address}"),
+            None => lack.to_owned(),
+        }
+    }
+
+    fn added_lines(&self, comparison: &Comparison, id: FileId) -> Option<Changelog> {
+        let file = &comparison[id];
+        let title = file.path().to_string();
         let texts = match file.read() {
             Ok(texts) => texts,
             Err(Unread::Opaque(_) | Unread::Embedded) => return None,
             Err(Unread::Failed(reason)) => {
-                return Some(Changelog {
-                    file: id,
-                    lines: vec![(0, format!("Not shown, because {reason}."))],
-                    notable: Vec::new(),
-                });
+                return Some(Changelog::unread(&title, Some(id), &reason));
             }
         };
         let markup = text::pattern(MARKUP);
         let words = |line| {
             let line = text::shortened(texts.new.line(line).trim_end(), MOST_LINE_CHARACTERS);
-            String::from_utf8_lossy(&markup.replace_all(line.as_bytes(), b"$1")).into_owned()
+            String::from_utf8_lossy(&markup.replace_all(line.as_bytes(), b"$1$2")).into_owned()
         };
         let lines: Vec<_> = file
             .edits(Whitespace::IgnoreCrAtEol)
@@ -75,7 +146,8 @@ impl Review {
             .collect();
         let notable = self.notable(&lines);
         (!lines.is_empty()).then_some(Changelog {
-            file: id,
+            title,
+            file: Some(id),
             lines,
             notable,
         })
@@ -108,14 +180,6 @@ impl Review {
         }
         notable
     }
-}
-
-fn is_changelog(path: &EntryPath) -> bool {
-    let name = String::from_utf8_lossy(path.file_name())
-        .to_ascii_lowercase()
-        .replace('_', "-");
-    let (stem, extension) = name.split_once('.').unwrap_or((&name, ""));
-    STEMS.contains(&stem) && EXTENSIONS.contains(&extension)
 }
 
 fn without_bullet(line: &str) -> &str {

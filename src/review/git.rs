@@ -37,13 +37,7 @@ pub fn git(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
         git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
     }
     match fetch::run_to_end(&mut git, GIT_LIMIT) {
-        Ok(Some(finished)) if finished.succeeded => Ok(finished.stdout),
-        Ok(Some(finished)) => Err(finished
-            .stderr
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .replace("fatal: ", "")),
+        Ok(Some(finished)) => finished.or_complaint(),
         Ok(None) => Err(format!(
             "git did not finish in {} seconds",
             GIT_LIMIT.as_secs()

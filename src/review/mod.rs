@@ -1,6 +1,7 @@
 //! Two sides → everything known about one upgrade; a lockfile change → many of those.
 
 mod approving;
+mod assembly;
 mod attention;
 mod base_revision;
 mod batch;
@@ -15,6 +16,7 @@ mod ledger;
 mod lock_input;
 mod notes;
 mod open;
+mod outside;
 mod overview;
 mod platforms;
 mod preview;
@@ -22,6 +24,7 @@ mod project;
 mod queue;
 mod remarks;
 mod selection;
+mod settings;
 mod shortcuts;
 mod summary;
 mod table;
@@ -33,21 +36,24 @@ use std::fs::File;
 use std::sync::{Arc, OnceLock};
 
 pub use crate::state::approvals::Manner;
+pub use assembly::OTHERS_FILE;
 pub use attention::{AttentionKind, AttentionReason, Excerpt, ExcerptLine, Sharing, Stake};
 pub use batch::{ReviewedBump, review_each};
+pub use changelog::Changelog;
 pub use chosen_bump::ChosenBump;
 pub use discovery::{Base, LockReading, LockSource};
 pub use file_request::FileRequest;
 pub use identity::Identity;
 pub use ledger::{Approved, Ledger, Proposal, Staleness};
 pub use notes::{NoteSite, WrittenNote};
-pub use open::{OTHERS_FILE, Opener, Source, Wanted};
+pub use open::{Opener, Source, Wanted};
 pub use overview::{DeclaredChange, Overview};
 pub use platforms::for_each_platform;
 pub use preview::Preview;
 pub use queue::{Queue, QueueEntry, QueueSection, Stop};
 pub use remarks::{Coverage, Remarks};
 pub use selection::{AsideTotals, Choices, Savings, SelectedFile, Selection};
+pub use settings::ProjectSettings;
 pub use summary::{BumpStatus, Summary, incompleteness};
 pub use table::{LikeFindings, RowOrder, TableRow, TableSummary};
 pub use verdict::{ApprovalScope, Requirements, Verdict};
@@ -67,6 +73,8 @@ use crate::base::error::Error;
 use crate::base::side::{Pair, Side};
 use crate::base::text::counted;
 use crate::compare::{Comparison, FilePoint, Place, Survey};
+use crate::ecosystem::lockfile::Marker;
+use crate::evidence::{Checks, EvidenceSources, Gathered};
 
 use crate::ecosystem::lockfile::Bump;
 use crate::ecosystem::manifest::{self, ManifestChange, Values};
@@ -85,6 +93,10 @@ pub struct Review {
     old_failure: Option<Error>,
     /// In days. A younger release is a finding.
     min_age: u32,
+    /// With the checks that were on when it was opened.
+    outside: Option<(Arc<EvidenceSources>, Checks)>,
+    gathered: OnceLock<Gathered>,
+    repository_notes: OnceLock<Option<Changelog>>,
     inspection: OnceLock<Inspection>,
     attention: OnceLock<Arc<[AttentionReason]>>,
     repeats: ByScope<Repeats>,
@@ -119,7 +131,10 @@ impl Review {
 
     fn inspect(&self) -> Inspection {
         let survey = Survey::of(&self.comparison);
+        let capabilities = capabilities::find(&self.comparison, &survey);
         let evidence = Evidence {
+            capabilities: &capabilities,
+            gathered: self.gathered(),
             comparison: &self.comparison,
             survey: &survey,
             manifests: self.comparison.manifests.as_ref(),
@@ -129,7 +144,7 @@ impl Review {
         known.extend(findings::age::find(self.origins.as_ref(), self.min_age));
         Inspection {
             findings: findings::find(evidence, known),
-            capabilities: capabilities::find(&self.comparison, &survey),
+            capabilities,
         }
     }
 
@@ -141,6 +156,13 @@ impl Review {
     pub fn attention(&self) -> &Arc<[AttentionReason]> {
         self.attention
             .get_or_init(|| attention::of_review(self).into())
+    }
+
+    /// Whether `--require-approval=attention` stops it. `findings` have those marked that are accepted.
+    pub fn awaits_decision(&self, findings: &[Finding]) -> bool {
+        let is_open =
+            |it: &Finding| !it.is_accepted && attention::needs_decision(it, self.bump.is_some());
+        !self.attention().is_empty() && (self.approval().is_none() || findings.iter().any(is_open))
     }
 
     pub fn ready_findings(&self) -> Option<&[Finding]> {
@@ -155,7 +177,7 @@ impl Review {
     /// Works it out on first use.
     pub fn api(&self) -> &Api {
         self.api
-            .get_or_init(|| api::find(&self.comparison, self.needed()))
+            .get_or_init(|| api::find(&self.comparison, self.needed(), &self.markers()))
     }
 
     pub fn ready_api(&self) -> Option<&Api> {
@@ -168,9 +190,9 @@ impl Review {
             .project
             .as_ref()
             .filter(|_| self.is_package)?;
-        let demands = self
-            .demands
-            .get_or_init(|| api::find_if_not_imported(&self.comparison, self.needed()));
+        let demands = self.demands.get_or_init(|| {
+            api::find_if_not_imported(&self.comparison, self.needed(), &self.markers())
+        });
         Some(demands.as_ref().unwrap_or_else(|| self.api()))
     }
 
@@ -187,6 +209,11 @@ impl Review {
     /// `None` while it has not been worked out.
     pub fn ready_used(&self) -> Option<Option<&Used>> {
         Some(self.used.get()?.as_ref())
+    }
+
+    fn markers(&self) -> Vec<&Marker> {
+        let entries = self.bump.iter().flat_map(|bump| &bump.fields);
+        entries.flat_map(|fields| fields.markers()).collect()
     }
 
     fn needed(&self) -> Needed {

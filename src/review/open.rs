@@ -6,24 +6,26 @@ use std::sync::Arc;
 
 use url::Url;
 
-use super::vetting::{self, Vetting};
+use super::assembly::{self, OpenSide};
+use super::vetting;
 use super::{Identity, Ledger, Review};
 use crate::analysis::entry::EntryCheck;
 use crate::analysis::findings::lock;
-use crate::archive::{Container, Entry, Mode, Package};
+use crate::archive::{Container, Entry, Package};
 use crate::base::checksum::Checksum;
 use crate::base::error::{Error, Result};
 use crate::base::limits::UnpackLimit;
 use crate::base::progress::Progress;
 use crate::base::side::{Pair, Side};
 use crate::base::text;
-use crate::compare::Comparison;
 use crate::ecosystem;
 use crate::ecosystem::lockfile::{Bump, Difference, Locked};
 use crate::ecosystem::manifest::Manifest;
 use crate::ecosystem::registry::{
     Demands, Depth, Fetched, Fetcher, Form, Order, Origin, Publication, Release, Spec,
 };
+use crate::evidence::EvidenceSources;
+use crate::evidence::repository::RepositoryCheck;
 use crate::index::Project;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,10 +45,14 @@ pub enum Wanted {
     Sources(Pair<Option<Release>>),
     /// What else differs between two lockfiles.
     OtherDifferences(Arc<[Difference]>),
+    /// These files of a release, against its repository's.
+    Strays(Arc<RepositoryCheck>, Vec<Arc<Entry>>),
+    ReleaseNotes(Arc<RepositoryCheck>),
 }
 
 pub struct Opener {
-    pub fetcher: Fetcher,
+    pub fetcher: Arc<Fetcher>,
+    pub evidence: Arc<EvidenceSources>,
     pub limit: UnpackLimit,
     pub progress: Progress,
     pub project: Option<Arc<Project>>,
@@ -55,18 +61,7 @@ pub struct Opener {
     pub min_age: u32,
 }
 
-/// The one file in the review of `Wanted::OtherDifferences`.
-pub const OTHERS_FILE: &str = "other differences";
-
 type Archives = Pair<Option<Fetched>>;
-
-struct OpenSide {
-    package: Package,
-    manifest: Manifest,
-    identity: Option<Identity>,
-    /// Unless it is a folder or a pipe.
-    archive: Option<File>,
-}
 
 impl Opener {
     pub fn open(&self, wanted: &Wanted) -> Result<Review> {
@@ -78,7 +73,9 @@ impl Opener {
             }
             Wanted::Sources(releases) => self.fetch(releases.clone(), Some(Form::Source))?,
             Wanted::Bump(bump) => return self.open_bump(bump),
-            Wanted::OtherDifferences(others) => return Ok(review_of_others(others)),
+            Wanted::OtherDifferences(others) => return Ok(assembly::of_others(others)),
+            Wanted::Strays(check, published) => return assembly::of_strays(check, published),
+            Wanted::ReleaseNotes(check) => return assembly::of_release_notes(check),
         };
         self.compare(archives)
     }
@@ -177,11 +174,12 @@ impl Opener {
             .map(|archive| archive.as_ref()?.hash.clone());
         let origins =
             archives.map(|archive| archive.map(|archive| archive.origin).unwrap_or_default());
-        let mut review = review(sides, origins);
+        let mut review = assembly::review(sides, origins);
         review.comparison.project.clone_from(&self.project);
         Ok(Review {
             ledger: Arc::clone(&self.ledger),
             min_age: self.min_age,
+            outside: Some((Arc::clone(&self.evidence), self.evidence.checks())),
             checked_hashes,
             ..review
         })
@@ -223,71 +221,6 @@ fn at_hand(path: &Path) -> Fetched {
         path: path.to_owned(),
         hash: None,
         origin: Origin::default(),
-    }
-}
-
-fn review(sides: Pair<OpenSide>, origins: Pair<Origin>) -> Review {
-    let Pair { old, new } = sides;
-    Review {
-        comparison: Comparison::new(
-            Pair::new(old.package, new.package),
-            Pair::new(old.manifest, new.manifest),
-        ),
-        identities: Pair::new(old.identity, new.identity),
-        origins,
-        vetting: Vetting::default(),
-        entry: EntryCheck::default(),
-        old_failure: None,
-        min_age: 0,
-        inspection: Default::default(),
-        attention: Default::default(),
-        repeats: Default::default(),
-        set_aside: Default::default(),
-        api: Default::default(),
-        demands: Default::default(),
-        used: Default::default(),
-        bump: None,
-        is_package: true,
-        ledger: Arc::default(),
-        archives: Pair::new(old.archive, new.archive),
-        checked_hashes: Pair::default(),
-        hashes: Default::default(),
-    }
-}
-
-/// As one file on each side, with a line for each difference.
-fn review_of_others(others: &[Difference]) -> Review {
-    let open = |side: Side| {
-        let line = |other: &Difference| {
-            Some(format!(
-                "{}: {}\n",
-                text::escape(&other.key),
-                other.values[side].as_ref()?
-            ))
-        };
-        let lines: String = others.iter().filter_map(line).collect();
-        let entry = Entry::inline(OTHERS_FILE.into(), Mode::File, lines.as_bytes());
-        let name = format!("{side} lockfile");
-        OpenSide {
-            package: Package {
-                container: Container::File,
-                entries: vec![Arc::new(entry)],
-                ..Package::nothing()
-            },
-            manifest: Manifest::default(),
-            identity: Some(Identity {
-                source: Some(name.clone()),
-                name,
-                version: None,
-                is_yanked: false,
-                publication: None,
-            }),
-            archive: None,
-        }
-    };
-    Review {
-        is_package: false,
-        ..review(Pair::from_fn(open), Pair::default())
     }
 }
 

@@ -132,7 +132,7 @@ impl QueueEntry {
 
     pub fn is_approved(&self, summaries: &[Summary]) -> bool {
         let mut members = self.members.iter();
-        members.all(|&member| summaries[member].approval.is_some())
+        members.all(|&member| !summaries[member].awaits_decision())
     }
 
     /// After every reading aid, and without the files that are marked as reviewed.

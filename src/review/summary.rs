@@ -19,6 +19,7 @@ use crate::base::side::Pair;
 use crate::base::text::{self, counted};
 use crate::compare::FileId;
 use crate::ecosystem::lockfile::{Bump, Locked, Standing, Succession, Supplier};
+use crate::evidence::Gathered;
 use crate::fetch::without_secrets;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -55,6 +56,7 @@ pub struct Summary {
     pub findings: Vec<Finding>,
     /// The kinds that it newly has.
     pub capabilities: BTreeSet<CapabilityKind>,
+    pub gathered: Gathered,
     /// `None` while it is being read.
     pub attention: Option<Arc<[AttentionReason]>>,
     pub is_for_other_platform: bool,
@@ -111,6 +113,7 @@ impl Summary {
             excluded_files: 0,
             findings: unread.as_ref().map(findings).unwrap_or_default(),
             capabilities: BTreeSet::new(),
+            gathered: Gathered::default(),
             attention: None,
             is_for_other_platform: false,
             lines_to_read: Vec::new(),
@@ -194,8 +197,17 @@ impl Summary {
         self.needs_approval() && self.approval.is_none()
     }
 
+    /// An approval does not settle a finding that it does not list, such as one from a later advisory.
+    pub fn awaits_decision(&self) -> bool {
+        let is_open = |it: &Finding| !it.is_accepted && attention::needs_decision(it, true);
+        self.needs_attention() && (self.approval.is_none() || self.findings.iter().any(is_open))
+    }
+
     pub fn lacks_approval_in(&self, scope: ApprovalScope) -> bool {
-        self.lacks_approval() && (scope == ApprovalScope::All || self.needs_attention())
+        match scope {
+            ApprovalScope::All => self.lacks_approval(),
+            ApprovalScope::Attention => self.awaits_decision(),
+        }
     }
 
     /// `None` if it cannot be approved yet, or if an approval would add nothing.

@@ -160,6 +160,12 @@ fn joined(all: &[&Summary]) -> Summary {
     row.reviewed_files = all.iter().map(|summary| summary.reviewed_files).sum();
     row.excluded_files = all.iter().map(|summary| summary.excluded_files).sum();
     row.stale_approval = all.iter().find_map(|summary| summary.stale_approval);
+    row.gathered = all
+        .iter()
+        .map(|it| &it.gathered)
+        .max_by_key(|it| it.concern())
+        .cloned()
+        .unwrap_or_default();
     row.has_hash = all.iter().map(|summary| summary.has_hash).min().flatten();
     row.has_same_bytes = all.iter().all(|summary| summary.has_same_bytes);
     row.is_complete = all.iter().all(|summary| summary.is_complete);

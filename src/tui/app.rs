@@ -18,6 +18,7 @@ use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::text::counted;
 use crate::ecosystem::lockfile::Bump;
+use crate::evidence::{Checks, EvidenceSources};
 use crate::review::{Ledger, Opener, Wanted};
 use crate::view::{Background, Role, Strip, Theme};
 
@@ -32,7 +33,11 @@ pub struct App {
     reviews: Vec<ReviewScreen>,
     /// The screen that is being waited for. It covers the others.
     opening: Option<ScreenId>,
-    screens_opened: usize,
+    /// What each screen that was opened shows, in the order of their ids.
+    wanted: Vec<Wanted>,
+    /// Whether the screen that is being waited for takes the place of the top one.
+    is_reopening: bool,
+    evidence: Arc<EvidenceSources>,
     help: Option<Help>,
     /// Keys typed ahead of something that they need, such as `]` before its file has loaded.
     typed_ahead: VecDeque<Event>,
@@ -54,6 +59,7 @@ impl App {
                 screen: Default::default(),
                 jobs: Vec::new(),
                 notice: None,
+                checks: opener.evidence.checks(),
                 last_reason: None,
                 drops_waiting_keys: false,
                 is_approving: false,
@@ -62,7 +68,9 @@ impl App {
             lock: None,
             reviews: Vec::new(),
             opening: None,
-            screens_opened: 0,
+            wanted: Vec::new(),
+            is_reopening: false,
+            evidence: Arc::clone(&opener.evidence),
             help: None,
             typed_ahead: VecDeque::new(),
             progress: opener.progress.clone(),
@@ -140,8 +148,9 @@ impl App {
     }
 
     fn open(&mut self, opening: Opening) {
-        self.screens_opened += 1;
-        let screen = ScreenId(self.screens_opened);
+        let screen = ScreenId(self.wanted.len());
+        self.wanted.push(opening.wanted.clone());
+        self.is_reopening = false;
         let order = SelectionOrder {
             choices: self.context.preferences.choices(),
             bumps: self.bumps(),
@@ -241,6 +250,9 @@ impl App {
     }
 
     fn arrive(&mut self, screen: ScreenId, opened: Result<Opened>) {
+        if let Some(replaced) = self.reviews.pop_if(|_| self.is_reopening && opened.is_ok()) {
+            replaced.close(&mut self.context);
+        }
         if let Some(below) = self.reviews.last().filter(|_| opened.is_ok()) {
             self.context.tell(&format!(
                 "Esc from this overview goes back to {}",
@@ -344,7 +356,35 @@ impl App {
                 let topic = of_review.or(self.lock.as_ref().map(LockScreen::help_topic));
                 self.help = topic.map(Help::new);
             }
+            Some(Command::CheckRepository) if !is_typing => {
+                self.check(Checks {
+                    repository: true,
+                    ..self.context.checks
+                });
+            }
+            Some(Command::CheckAdvisories) if !is_typing => {
+                self.check(Checks {
+                    advisories: true,
+                    ..self.context.checks
+                });
+            }
             _ => self.pass_to_top_screen(event),
+        }
+    }
+
+    /// Their findings join the others, so everything is read again.
+    fn check(&mut self, checks: Checks) {
+        if std::mem::replace(&mut self.context.checks, checks) == checks {
+            return self.context.tell("That is checked already");
+        }
+        self.evidence.set_checks(checks);
+        if let Some(lock) = &mut self.lock {
+            lock.start_over();
+            self.context.jobs.push(Job::ReviewAll(lock.bumps()));
+        }
+        if let Some(review) = self.reviews.last() {
+            self.open(Opening::at_overview(self.wanted[review.id().0].clone()));
+            self.is_reopening = true;
         }
     }
 

@@ -9,6 +9,7 @@ use crate::analysis::search::SearchedLines;
 use crate::base::error::Error;
 use crate::base::text::escape;
 use crate::compare::{Filter, Lens};
+use crate::evidence::Checks;
 use crate::review::{Choices, Manner, Proposal};
 use crate::view::{Background, ColorDepth, Layout, Role, Strip, Theme, ThemeName};
 
@@ -70,6 +71,7 @@ pub struct Context {
     pub jobs: Vec<Job>,
     /// Replaces the key hints until the next key.
     pub notice: Option<Strip>,
+    pub checks: Checks,
     pub last_reason: Option<String>,
     /// Set when the keys that wait were meant for a list that did not open.
     pub drops_waiting_keys: bool,
@@ -85,6 +87,25 @@ pub enum Navigation {
     Stay,
     Back,
     Open(Box<Opening>),
+}
+
+/// A line for each check that is off, with the key that turns it on.
+pub fn offers_for(checks: Checks) -> Vec<Strip> {
+    let offers = [
+        (
+            checks.repository,
+            "S",
+            " compares with the source repository, which it fetches from its forge",
+        ),
+        (
+            checks.advisories,
+            "V",
+            " looks up known vulnerabilities, in a database that it downloads",
+        ),
+    ];
+    let off = offers.into_iter().filter(|(is_on, ..)| !is_on);
+    off.map(|(_, key, words)| Strip::of(key, Role::Heading).and(words, Role::Dim))
+        .collect()
 }
 
 impl Context {

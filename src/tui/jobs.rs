@@ -35,6 +35,7 @@ pub enum ReviewJob {
     SetAside(Scope),
     FindApi,
     FindUsed,
+    FindNotes,
     Outline(Vec<FileId>, Lens),
     Select(SelectionOrder),
     MakeViews(Vec<FileId>),

@@ -65,6 +65,8 @@ pub enum Command {
     Filter,
     Sort,
     Dependencies,
+    CheckRepository,
+    CheckAdvisories,
     Help,
     Back,
     Quit,
@@ -135,6 +137,7 @@ const ROWS: Binding = bind("} {", "next, previous row", &[
 ]);
 #[rustfmt::skip]
 const GENERAL: KeyGroup = ("General", &[
+    bind("S V", "repository, advisories", &[(letter('S'), Command::CheckRepository), (letter('V'), Command::CheckAdvisories)]),
     bind("?", "this help", &[(letter('?'), Command::Help)]),
     bind("Esc", "back", &[(Plain(Esc), Command::Back)]),
     bind("q Ctrl-c", "quit", &[(letter('q'), Command::Quit), (Control('c'), Command::Quit)]),

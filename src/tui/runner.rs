@@ -82,6 +82,7 @@ impl Runner {
             ReviewJob::SetAside(scope) => asker.learn(move || _ = review.set_aside(&scope)),
             ReviewJob::FindApi => asker.learn(move || _ = review.api()),
             ReviewJob::FindUsed => asker.learn(move || _ = review.used()),
+            ReviewJob::FindNotes => asker.learn(move || _ = review.repository_notes()),
             ReviewJob::Outline(files, lens) => spawn(move || {
                 asker.answer(Answer::Outlined(outline::find(
                     &review.comparison,

@@ -18,6 +18,7 @@ impl EndSignal {
     /// Ends the process as the signal would have. Returns if none has come.
     pub fn obey(&self) {
         if let Some(&signal) = self.0.get() {
+            crate::fetch::end_children();
             signal_hook::low_level::emulate_default_handler(signal).ok();
         }
     }

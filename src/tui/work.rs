@@ -28,14 +28,20 @@ pub fn open(opener: &Opener, opening: Opening, order: SelectionOrder) -> Result<
                 fewer_lines: line.and_then(|line| fewer_lines(&review.comparison[file], line)),
             })
         }
-        None if matches!(opening.wanted, Wanted::Sources(_)) => {
-            review.changelog().map(|changelog| StartingFile {
-                file: changelog.file,
+        None => {
+            let first = review.comparison.changed().next().map(|(id, _)| id);
+            let file = match opening.wanted {
+                Wanted::Sources(_) => review.changelog_file(),
+                Wanted::ReleaseNotes(_) => review.changelog_file().or(first),
+                Wanted::Strays(..) => first,
+                _ => None,
+            };
+            file.map(|file| StartingFile {
+                file,
                 line: None,
                 fewer_lines: None,
             })
         }
-        None => None,
     };
     Ok(Opened {
         selected: select(&review, order),
@@ -79,9 +85,13 @@ pub fn load(review: &Review, id: FileId, lens: Lens) -> LoadedFile {
     }
 }
 
-/// Reports each bump as it is done, until nobody listens.
+/// Reports each bump as it is done, until nobody listens or more is to be checked.
 pub fn summarise(opener: &Opener, bumps: &[Bump], messages: &Sender<Message>) {
+    let checks = opener.evidence.checks();
     review::review_each(opener, bumps, |bump, reviewed| {
+        if opener.evidence.checks() != checks {
+            return ControlFlow::Break(());
+        }
         let message = Message::Summarised {
             bump,
             summary: Box::new(reviewed.summary),

@@ -9,6 +9,7 @@ mod capabilities;
 mod code_only;
 mod comparing;
 mod deep_input;
+mod evidence;
 mod fetching;
 mod findings;
 mod folding;

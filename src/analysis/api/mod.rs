@@ -20,6 +20,7 @@ use self::versions::Versions;
 use crate::base::side::{Pair, Side};
 use crate::base::text;
 use crate::compare::{Comparison, FileId, Status};
+use crate::ecosystem::lockfile::Marker;
 use crate::index::namespaces::{Dialect, Namespaces, Wanted};
 
 /// Of more Python than this, only the files that changed, or that the project imports, are read.
@@ -32,8 +33,8 @@ pub enum Needed {
     Indirectly,
 }
 
-/// With every change, whether or not the project meets it.
-pub fn find(comparison: &Comparison, needed: Needed) -> Api {
+/// With every change, whether or not the project meets it. `markers` say where a lockfile installs it.
+pub fn find(comparison: &Comparison, needed: Needed, markers: &[&Marker]) -> Api {
     let Some(dialect) = dialect(comparison) else {
         return Api {
             unseen: vec!["The public names of this kind of package are not known".to_owned()],
@@ -63,18 +64,22 @@ pub fn find(comparison: &Comparison, needed: Needed) -> Api {
     }
     api.changes
         .extend(requirements::of_features(comparison, &versions));
-    requirements::add(comparison, importers.as_ref(), &mut api);
+    requirements::add(comparison, markers, importers.as_ref(), &mut api);
     api
 }
 
 /// Where the project does not import the package, only what the manifests demand is compared. `None` if it may.
-pub fn find_if_not_imported(comparison: &Comparison, needed: Needed) -> Option<Api> {
+pub fn find_if_not_imported(
+    comparison: &Comparison,
+    needed: Needed,
+    markers: &[&Marker],
+) -> Option<Api> {
     let importers = Importers::find(comparison, dialect(comparison)?, needed)?;
     if importers.has_any() || importers.asks_for_features() {
         return None;
     }
     let mut api = Api::default();
-    requirements::add(comparison, Some(&importers), &mut api);
+    requirements::add(comparison, markers, Some(&importers), &mut api);
     Some(api)
 }
 

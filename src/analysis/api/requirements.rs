@@ -8,6 +8,7 @@ use super::versions::Versions;
 use crate::base::path::EntryPath;
 use crate::base::side::{Pair, Side};
 use crate::compare::{Comparison, Place};
+use crate::ecosystem::lockfile::Marker;
 use crate::ecosystem::lowest_version;
 use crate::ecosystem::manifest::{self, Section, Values};
 use crate::index::{Declaration, Project};
@@ -16,7 +17,12 @@ use crate::index::{Declaration, Project};
 const UNENFORCED_RUNTIME: &str = "node";
 
 /// Adds them to the changes, and draws the conclusion.
-pub fn add(comparison: &Comparison, importers: Option<&Importers<'_>>, api: &mut Api) {
+pub fn add(
+    comparison: &Comparison,
+    markers: &[&Marker],
+    importers: Option<&Importers<'_>>,
+    api: &mut Api,
+) {
     let is_imported = importers.map(Importers::has_any);
     for change in manifest::changes(comparison.manifests.as_ref()) {
         let ranges = change
@@ -26,6 +32,7 @@ pub fn add(comparison: &Comparison, importers: Option<&Importers<'_>>, api: &mut
         let Some(range) = &ranges.new else { continue };
         let demand = Demand {
             comparison,
+            markers,
             key: &change.key,
             range,
             before: ranges.old.as_deref(),
@@ -55,6 +62,7 @@ pub fn add(comparison: &Comparison, importers: Option<&Importers<'_>>, api: &mut
 /// A range of versions that the new manifest asks for.
 struct Demand<'a> {
     comparison: &'a Comparison,
+    markers: &'a [&'a Marker],
     key: &'a str,
     range: &'a str,
     before: Option<&'a str>,
@@ -78,7 +86,7 @@ impl Demand<'_> {
             Some((project, declared)) => change.uses.push(judged(
                 project,
                 declared,
-                lowest_version(&declared.range) >= floor,
+                lowest_version(&declared.range) >= floor || self.is_only_installed_from(&floor),
             )),
             None if is_imported && self.key == UNENFORCED_RUNTIME => api.doubts.push(Doubt {
                 message: format!(
@@ -94,6 +102,13 @@ impl Demand<'_> {
             version: floor,
         });
         api.changes.push(change);
+    }
+
+    /// A lockfile can give older Pythons another version.
+    fn is_only_installed_from(&self, floor: &[u64]) -> bool {
+        let number = Vec::from_iter(floor.iter().map(u64::to_string)).join(".");
+        let new_enough = Marker::parse(&format!("python_full_version >= '{number}'"));
+        !self.markers.is_empty() && self.markers.iter().all(|it| it.implies(&new_enough))
     }
 
     /// `None` if it takes all that it took.

@@ -10,8 +10,10 @@ pub mod lock;
 mod manifest;
 mod origin;
 mod record;
+mod repository;
 mod rule;
 mod unread;
+pub mod vulnerabilities;
 
 use std::cmp::Reverse;
 
@@ -19,12 +21,14 @@ use rayon::prelude::*;
 
 pub use rule::{Rule, Severity};
 
+use super::capabilities::Capability;
 use crate::archive::Container;
 use crate::base::path::EntryPath;
 use crate::base::side::Pair;
 use crate::compare::{Comparison, Survey};
 use crate::ecosystem::manifest::Manifest;
 use crate::ecosystem::registry::Origin;
+use crate::evidence::Gathered;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
@@ -37,6 +41,8 @@ pub struct Finding {
     pub byte: usize,
     /// One sentence. It may quote the package, and is not yet escaped.
     pub message: String,
+    /// The id of the advisory that it tells of.
+    pub advisory: Option<String>,
     /// A few words for a row, where the rule's name says too little.
     pub gist: Option<String>,
     /// Set if it says that something which can run was not read.
@@ -62,6 +68,7 @@ impl Finding {
             line: None,
             byte: 0,
             message: message.into(),
+            advisory: None,
             gist: None,
             unread_code: None,
             is_about_program: false,
@@ -110,6 +117,8 @@ pub struct Evidence<'a> {
     pub survey: &'a Survey,
     pub manifests: Pair<&'a Manifest>,
     pub origins: Pair<&'a Origin>,
+    pub capabilities: &'a [Capability],
+    pub gathered: &'a Gathered,
 }
 
 impl Evidence<'_> {
@@ -144,6 +153,8 @@ pub fn find(evidence: Evidence<'_>, known: Vec<Finding>) -> Vec<Finding> {
         .flat_map_iter(|find| find(evidence))
         .chain(known)
         .collect();
+    findings.extend(vulnerabilities::find(evidence.gathered));
+    findings.extend(repository::find(evidence, &findings));
     // Last, so that it also has what the rules themselves failed to read.
     findings.extend(unread::find(evidence));
     findings.sort_by_cached_key(|found| {

@@ -15,6 +15,7 @@ pub enum Severity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Rule {
+    KnownMalicious,
     InstallHook,
     Obfuscation,
     EncodedPayload,
@@ -36,6 +37,9 @@ pub enum Rule {
     EntryMismatch,
     UnlistedFile,
     LateFile,
+    NotInRepository,
+    Vulnerability,
+    RepositoryChange,
     ChangedHook,
     BuildScript,
     NewDependency,

@@ -12,6 +12,8 @@ pub use lines::{LineEnds, Text};
 pub use numbers::{counted, grouped, hex, size};
 pub use rendering::{Margins, Rendering};
 
+use super::error::{Error, Result};
+
 /// At most `characters` of `text`, with an ellipsis if that is not all.
 pub fn shortened(text: &str, characters: usize) -> String {
     match text.char_indices().nth(characters) {
@@ -34,6 +36,18 @@ pub fn tidied(bytes: Vec<u8>) -> String {
         .trim_start_matches('\u{feff}')
         .replace("\r\n", "\n")
         .replace('\r', "\n")
+}
+
+/// A settings file. An error names its line.
+pub fn parse_toml<T: serde::de::DeserializeOwned>(
+    bytes: Vec<u8>,
+    name: impl std::fmt::Display,
+) -> Result<T> {
+    let text = Text::from(&*tidied(bytes));
+    toml::from_str(text.as_str()).map_err(|error| {
+        let line = error.span().map_or(0, |span| text.line_at(span.start)) + 1;
+        Error::about(format!("{name}, line {line}"), error.message())
+    })
 }
 
 /// One of the program's own patterns. They match bytes, which compiles many times faster than Unicode.

@@ -77,6 +77,8 @@ fn parse(text: &str, package: &Package) -> Result<Manifest, String> {
         manifest.add(Section::Build, "procedural macro", "");
     }
     add_entry_points(&mut manifest, &root);
+    let addresses = ["repository", "homepage"].into_iter().filter_map(about);
+    manifest.repositories = addresses.map(str::to_owned).collect();
     manifest.platforms = documented_targets(&root).unwrap_or_default();
     Ok(manifest)
 }

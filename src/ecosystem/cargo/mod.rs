@@ -11,6 +11,7 @@ use super::registry::Registry;
 use super::{Conventions, Ecosystem, Root, Version};
 use crate::archive::Contents;
 use crate::base::checksum::Algorithm;
+use crate::base::path::EntryPath;
 use crate::code::Language;
 
 pub const CARGO: Ecosystem = Ecosystem(&Cargo);
@@ -20,6 +21,18 @@ struct Cargo;
 impl Conventions for Cargo {
     fn prefix(&self) -> &'static str {
         "cargo"
+    }
+
+    fn advisory_name(&self) -> &'static str {
+        "crates"
+    }
+
+    fn source_path(&self, path: &EntryPath) -> Option<EntryPath> {
+        match path.bytes() {
+            b"Cargo.toml" | b"Cargo.lock" | b".cargo_vcs_info.json" => None,
+            b"Cargo.toml.orig" => Some("Cargo.toml".into()),
+            _ => Some(path.clone()),
+        }
     }
 
     fn normal_name(&self, name: &str) -> String {

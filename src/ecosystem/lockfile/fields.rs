@@ -128,6 +128,16 @@ impl Fields {
         }
     }
 
+    /// It is installed where any of them holds.
+    pub fn markers(&self) -> impl Iterator<Item = &Marker> {
+        self.values
+            .values()
+            .filter_map(|field| match &field.effect {
+                FieldEffect::Scope(marker) => Some(marker),
+                _ => None,
+            })
+    }
+
     pub fn add_extra(&mut self, normal_name: &str) {
         self.add_member(
             EXTRA,

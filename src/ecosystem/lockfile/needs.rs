@@ -20,7 +20,7 @@ pub struct Standing {
     pub is_direct: Option<bool>,
     /// Whether only development needs it.
     pub is_dev: Option<bool>,
-    /// The direct dependencies that lead to it.
+    /// The direct dependencies that lead to it, those for development last.
     pub via: Vec<String>,
     /// The packages that name it themselves.
     pub needed_by: Vec<String>,
@@ -40,9 +40,8 @@ impl Standing {
             (&mut self.via, other.via),
             (&mut self.needed_by, other.needed_by),
         ] {
-            own.extend(more);
-            own.sort();
-            own.dedup();
+            let unknown = Vec::from_iter(more.into_iter().filter(|name| !own.contains(name)));
+            own.extend(unknown);
         }
     }
 
@@ -91,7 +90,8 @@ struct NeededPackage {
 pub struct Standings<'a> {
     needs: &'a Needs,
     purposes: Vec<Option<Purpose>>,
-    via: Vec<BTreeSet<&'a str>>,
+    /// Each with whether it is only for development, so that the others come first.
+    via: Vec<BTreeSet<(bool, &'a str)>>,
     needed_by: Vec<BTreeSet<&'a str>>,
 }
 
@@ -184,7 +184,8 @@ impl Standings<'_> {
             let is_raised = self.purposes[position] < Some(purpose);
             self.purposes[position] = self.purposes[position].max(Some(purpose));
             let via = &mut self.via[position];
-            let is_named = via.len() < MOST_VIA && via.insert(&packages[direct].name);
+            let is_named = via.len() < MOST_VIA
+                && via.insert((purpose == Purpose::Development, &packages[direct].name));
             if is_raised || is_named {
                 waiting.extend(&packages[position].dependencies);
             }
@@ -200,12 +201,10 @@ impl Standings<'_> {
             *purpose == Purpose::Runtime || (self.needs.has_all_direct && !self.needs.lacks_edges)
         };
         let reached = self.purposes[position].filter(is_certain);
-        let others = |names: &BTreeSet<&str>| {
-            names
-                .iter()
-                .filter(|name| **name != package.name)
-                .map(|&name| name.to_owned())
-                .collect()
+        let others = |names: Vec<&str>| {
+            let mut seen = BTreeSet::from([package.name.as_str()]);
+            let distinct = names.into_iter().filter(|name| seen.insert(name));
+            distinct.map(str::to_owned).collect()
         };
         Standing {
             is_direct: package
@@ -217,8 +216,8 @@ impl Standings<'_> {
                 Some(Purpose::Runtime) => Some(false),
                 Some(Purpose::Unknown) | None => None,
             },
-            via: others(&self.via[position]),
-            needed_by: others(&self.needed_by[position]),
+            via: others(self.via[position].iter().map(|(_, name)| *name).collect()),
+            needed_by: others(self.needed_by[position].iter().copied().collect()),
         }
     }
 }

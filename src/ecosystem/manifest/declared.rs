@@ -16,6 +16,8 @@ pub struct Manifest {
     pub name: Option<String>,
     pub version: Option<String>,
     pub fields: BTreeMap<(Section, String), Values>,
+    /// The addresses that may be its source repository's, the likeliest first, as they are written.
+    pub repositories: Vec<String>,
     /// Those that it says it is made for, in its own words.
     pub platforms: Vec<String>,
     /// Where an sdist says that its packages lie.

@@ -85,6 +85,17 @@ impl Conventions for Pypi {
             .or_else(|| rest.strip_prefix(b"platlib/"))
     }
 
+    fn source_path(&self, path: &EntryPath) -> Option<EntryPath> {
+        let is_info =
+            |folder: &[u8]| folder.ends_with(b".dist-info") || folder.ends_with(b".egg-info");
+        if path.bytes() == b"PKG-INFO" || path.folders().any(is_info) {
+            return None;
+        }
+        Some(EntryPath::new(
+            self.installed_path(path.bytes()).unwrap_or(path.bytes()),
+        ))
+    }
+
     /// `Name-1.2.dist-info` as `name.dist-info`.
     fn unversioned_folder(&self, name: &[u8]) -> Option<Vec<u8>> {
         let (stem, ending @ (b"dist-info" | b"data" | b"egg-info")) = name.rsplit_once_str(".")?

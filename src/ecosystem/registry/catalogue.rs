@@ -117,11 +117,7 @@ impl Catalogue {
 
     pub fn lacks(&self, name: &str, version: &str) -> Error {
         const EACH_WAY: usize = 3;
-        // `1.2` is no semantic version, but it says where to look.
-        let mut padded = ["", ".0", ".0.0"]
-            .into_iter()
-            .map(|zeros| self.ecosystem.version(&format!("{version}{zeros}")));
-        let regular = padded.find(Version::is_regular);
+        let regular = self.ecosystem.padded_version(version);
         let (older, newer) = self.versions.split_at(
             regular
                 .as_ref()

@@ -4,13 +4,16 @@
 mod catalogue;
 mod fetcher;
 mod order;
+pub mod provenance;
 mod publication;
 pub mod settings;
 mod spec;
 
 pub use catalogue::{Catalogue, Offer, Published};
 pub use fetcher::Fetcher;
-pub use order::{Demands, Depth, FetchOptions, Fetched, FileChoice, Form, Lookup, Order, Origin};
+pub use order::{
+    CommitClaims, Demands, Depth, FetchOptions, Fetched, FileChoice, Form, Lookup, Order, Origin,
+};
 pub use publication::Publication;
 pub use spec::{Release, Spec, is_made_of, starts_plainly};
 

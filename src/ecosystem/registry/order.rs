@@ -103,6 +103,8 @@ pub struct Origin {
     /// `None` if no registry was asked.
     #[serde(default)]
     pub publication: Option<Publication>,
+    #[serde(default)]
+    pub commit: CommitClaims,
     /// Where a release has several files: the one that was taken, and all of them.
     #[serde(skip)]
     pub file_name: Option<String>,
@@ -111,6 +113,17 @@ pub struct Origin {
     /// Whether an installer takes this archive, and has to build it.
     #[serde(skip)]
     pub is_built_at_install: bool,
+}
+
+/// What a registry tells of the commit that a release was made from.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CommitClaims {
+    /// The one that its provenance names.
+    pub attested: Option<String>,
+    /// Where npm has its provenance, which is only fetched when it is needed.
+    pub attestations: Option<String>,
+    /// The publisher's own word, as npm's `gitHead`.
+    pub stated: Option<String>,
 }
 
 impl Origin {

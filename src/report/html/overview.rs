@@ -3,7 +3,7 @@
 use std::slice;
 
 use super::addresses::{Addresses, AmongBumps, package_id};
-use super::markup::discreet_finding;
+use super::markup::{discreet, discreet_finding};
 use super::panel::{Linked, Panel, PanelItem};
 use super::thinning::{Thinned, Thinning};
 use crate::analysis::api::{ApiChange, ChangeKind};
@@ -34,7 +34,6 @@ impl PanelWriter<'_> {
     /// Those that have something to say, from the top down.
     pub fn all(&self) -> Vec<Panel> {
         let panels = [
-            Some(self.findings()),
             Some(self.notes()),
             Some(self.advisories()),
             Some(self.capabilities()),
@@ -46,9 +45,10 @@ impl PanelWriter<'_> {
             Some(self.kinds()),
             self.changelog(),
         ];
-        panels
+        [self.findings()]
             .into_iter()
-            .flatten()
+            .chain(self.evidence())
+            .chain(panels.into_iter().flatten())
             .filter(|panel| !panel.is_empty())
             .collect()
     }
@@ -100,6 +100,16 @@ impl PanelWriter<'_> {
                 .remarking(["No rule matched. That does not make a release safe.".to_owned()]),
             None => Panel::new("Findings", items).all_open(),
         }
+    }
+
+    fn evidence(&self) -> impl Iterator<Item = Panel> {
+        let panel = |(heading, lines): (&str, Vec<Strip>)| {
+            let item = |line: &Strip| PanelItem::new(Linked::unlinked(discreet(line).0));
+            Panel::new(heading, lines.iter().map(item).collect())
+        };
+        labels::evidence_parts(self.report.review.gathered())
+            .into_iter()
+            .map(panel)
     }
 
     fn notes(&self) -> Panel {
@@ -295,40 +305,50 @@ impl PanelWriter<'_> {
     }
 
     fn changelog(&self) -> Option<Panel> {
-        let changelog = self.overview.changelog.as_ref()?;
-        let file = changelog.file;
-        let is_underline = |text: &str| text.bytes().all(|byte| b"=-~^".contains(&byte));
-        let notable = changelog
-            .notable
-            .iter()
-            .map(|(line, text)| (line, format!("! {text}")));
-        let items = notable
-            .chain(
-                changelog
-                    .lines
-                    .iter()
-                    .map(|(line, text)| (line, text.clone())),
-            )
-            .filter(|(_, text)| !is_underline(text))
-            .map(|(line, text)| {
-                let address = self.address_of_line(Place {
-                    file,
-                    side: Side::New,
-                    line: *line,
-                });
-                PanelItem::new(Linked::new(changelog_line(&text), address))
+        let Some(changelog) = &self.overview.changelog else {
+            let review = self.report.review;
+            let lack = review.repository_address().map(|_| review.lack_of_notes());
+            return Some(Panel::new("Changelog", Vec::new()).remarking(lack));
+        };
+        let item = |line: u32, text: Strip| {
+            let place = changelog.file.map(|file| Place {
+                file,
+                side: Side::New,
+                line,
             });
-        let heading = format!(
-            "Changelog: new in {}",
-            self.report.review.comparison[file].path()
-        );
-        Some(Panel::new(&heading, items.collect()))
+            PanelItem::new(Linked::new(
+                text,
+                place.and_then(|it| self.address_of_line(it)),
+            ))
+        };
+        let notable = changelog.notable.iter().map(|(line, text)| {
+            item(
+                *line,
+                Strip::of("! ", Role::Medium).then(&changelog_line(text)),
+            )
+        });
+        let is_underline = |text: &str| text.bytes().all(|byte| b"=-~^".contains(&byte));
+        let lines = changelog
+            .lines
+            .iter()
+            .filter(|(_, text)| !is_underline(text));
+        let lines = lines.map(|(line, text)| item(*line, changelog_line(text)));
+        let heading = format!("Changelog: new in {}", changelog.title);
+        Some(Panel::new(&heading, notable.chain(lines).collect()))
     }
 }
 
 /// Markdown's headings and bullets, without their marks.
 fn changelog_line(text: &str) -> Strip {
-    let text = text.replace('\t', "  ").replace("**", "");
+    let parts = text.split('`').enumerate();
+    let parts = parts.map(|(at, part)| {
+        if at % 2 == 0 {
+            part.replace("**", "")
+        } else {
+            part.to_owned()
+        }
+    });
+    let text = Vec::from_iter(parts).join("`").replace('\t', "  ");
     if let Some(heading) = text
         .trim_start_matches('#')
         .strip_prefix(' ')

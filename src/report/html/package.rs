@@ -74,6 +74,7 @@ impl<'a> PackagePage<'a> {
         } = report;
         // The changelog is put in order by what the project uses.
         review.api();
+        review.repository_notes();
         PackagePage {
             report,
             among,

@@ -2,6 +2,7 @@
 
 mod api;
 mod decision;
+mod evidence;
 mod file;
 mod package;
 mod writer;

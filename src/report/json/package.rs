@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::api::{ApiJson, DoubtJson};
 use super::decision::{ApprovalJson, AttentionJson};
+use super::evidence::EvidenceJson;
 use super::file::FileJson;
 use super::writer::{Rendered, Streamed};
 use crate::analysis::api::Impact;
@@ -43,6 +44,8 @@ pub struct PackageJson<'a> {
     findings: Vec<FindingJson<'a>>,
     capabilities: Vec<CapabilityJson<'a>>,
     advisories: Vec<String>,
+    #[serde(flatten)]
+    evidence: EvidenceJson<'a>,
     impact: Option<Impact>,
     impact_doubts: Vec<DoubtJson<'a>>,
     api: Option<Vec<ApiJson<'a>>>,
@@ -145,6 +148,7 @@ impl<'a> PackageJson<'a> {
                 .collect(),
             capabilities: capabilities(report),
             advisories: advisories(report),
+            evidence: EvidenceJson::of(review.gathered()),
             impact: review.impact().and_then(|api| api.impact),
             impact_doubts: doubts(report),
             api: api(report),
@@ -185,6 +189,7 @@ impl<'a> PackageJson<'a> {
             findings: summary.findings.iter().map(FindingJson::of).collect(),
             capabilities: report.map(capabilities).unwrap_or_default(),
             advisories: report.map(advisories).unwrap_or_default(),
+            evidence: EvidenceJson::of(&summary.gathered),
             impact: summary.impact.as_ref().map(|it| it.impact),
             impact_doubts: report.map(doubts).unwrap_or_default(),
             api: report.and_then(api),

@@ -24,6 +24,11 @@ pub fn comment(
     let requirements = queue.options.requirements;
     let mut lead = lead(rows, summaries, requirements);
     lead.push(labels::queue_counts(&queue.queue).text().to_owned());
+    lead.extend(
+        labels::evidence_totals(summaries.iter())
+            .iter()
+            .map(|it| code(it)),
+    );
     let mut parts = queue.markdown();
     if queue.options.detail != Detail::Attention {
         lead.extend(

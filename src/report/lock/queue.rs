@@ -21,6 +21,11 @@ impl QueueReport<'_> {
 
     pub fn plain(&self) -> Vec<Strip> {
         let mut lines = vec![labels::queue_counts(&self.queue)];
+        lines.extend(
+            labels::evidence_totals(self.summaries.iter())
+                .iter()
+                .map(|it| Strip::of(it, Role::Text)),
+        );
         let mut rows = labels::queue_rows(&self.queue, self.summaries, None).into_iter();
         for section in self.queue.sections() {
             lines.push(Strip::default());
@@ -35,13 +40,26 @@ impl QueueReport<'_> {
         if !self.queue.routine.is_empty() {
             lines.push(Strip::default());
             lines.push(Strip::of(&self.routine_heading(), Role::Heading));
-            lines.push(indented(2, &Strip::of(labels::ROUTINE, Role::Dim)));
+            lines.extend(
+                self.routine_sentences()
+                    .iter()
+                    .map(|it| indented(2, &Strip::of(it, Role::Dim))),
+            );
         }
         lines
     }
 
     fn routine_heading(&self) -> String {
         format!("Routine ({})", grouped(self.queue.routine.len()))
+    }
+
+    fn routine_sentences(&self) -> Vec<String> {
+        let routine = self.queue.routine.iter().map(|&it| &self.summaries[it]);
+        [
+            vec![labels::ROUTINE.to_owned()],
+            labels::evidence_totals(routine),
+        ]
+        .concat()
     }
 
     fn details(&self, entry: &QueueEntry) -> Vec<Strip> {
@@ -64,7 +82,11 @@ impl QueueReport<'_> {
         let mut parts: Vec<CommentPart> = self.queue.sections().map(part).collect();
         if !self.queue.routine.is_empty() {
             let heading = format!("### {}", self.routine_heading());
-            let items = vec![labels::ROUTINE.to_owned()];
+            let items = self
+                .routine_sentences()
+                .iter()
+                .map(|it| format!("- {}", code(it)))
+                .collect();
             parts.push(CommentPart::open(&heading, "line", items));
         }
         parts

@@ -55,6 +55,16 @@ pub fn package(report: &Report<'_>, level: &str) -> Comment {
         list("Set aside", "reason", aside_items(report)),
         list("Repeated edits", "pattern", repeat_items(report)),
     ];
+    let evidence = labels::evidence_parts(review.gathered())
+        .into_iter()
+        .map(|(heading, lines)| {
+            list(
+                heading,
+                "line",
+                lines.iter().map(|it| code(it.text())).collect(),
+            )
+        });
+    parts.splice(1..1, evidence);
     if report.nothing_to_show().is_none() && report.options.detail != Detail::Api {
         parts.push(files_part(report, level));
     }

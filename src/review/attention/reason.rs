@@ -9,8 +9,10 @@ use crate::analysis::findings::{Finding, Rule, Severity};
 /// The most urgent comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Stake {
+    Malicious,
     Install,
     HighFinding,
+    Vulnerability,
     Breaks,
     Capability,
     Unread,
@@ -31,6 +33,7 @@ pub enum AttentionKind {
     Major,
     Age,
     Unread,
+    Vulnerability,
 }
 
 /// It outlives the package's archives. Its texts may quote the package, and are not yet escaped.
@@ -69,6 +72,7 @@ impl Stake {
             Stake::Breaks | Stake::MayBreak => AttentionKind::Impact,
             Stake::Capability => AttentionKind::Capability,
             Stake::Unread => AttentionKind::Unread,
+            Stake::Malicious | Stake::Vulnerability => AttentionKind::Vulnerability,
             Stake::Major => AttentionKind::Major,
             Stake::Age => AttentionKind::Age,
         }
@@ -77,6 +81,8 @@ impl Stake {
     fn of(finding: &Finding) -> Self {
         match (finding.rule, finding.severity) {
             (Rule::InstallHook | Rule::ChangedHook | Rule::BuildScript, _) => Stake::Install,
+            (Rule::KnownMalicious, _) => Stake::Malicious,
+            (Rule::Vulnerability, _) => Stake::Vulnerability,
             (_, Severity::High) => Stake::HighFinding,
             (Rule::NotInspected, _) => Stake::Unread,
             (Rule::TooNew, _) => Stake::Age,

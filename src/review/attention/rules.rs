@@ -7,8 +7,11 @@ use crate::analysis::api::{Api, ApiChange, Doubt, Impact, Outcome, ProjectUse};
 use crate::analysis::capabilities::Capability;
 use crate::analysis::entry::EntryCheck;
 use crate::analysis::findings::{Finding, Rule, Severity, UnreadCode};
+use crate::analysis::scope::Scope;
+use crate::analysis::used::UsedDefinition;
 use crate::base::text::counted;
 use crate::compare::{FilePoint, Place};
+use crate::diff::Whitespace;
 use crate::review::Review;
 
 /// In the order of their stakes.
@@ -46,11 +49,13 @@ pub fn of_unread(findings: &[Finding], entry: &EntryCheck, why: &str) -> Vec<Att
 }
 
 /// In a lockfile, a new dependency has a row of its own.
-fn needs_decision(finding: &Finding, is_in_lockfile: bool) -> bool {
+pub fn needs_decision(finding: &Finding, is_in_lockfile: bool) -> bool {
     match finding.severity {
         Severity::High => true,
         Severity::Medium => !(is_in_lockfile && finding.rule == Rule::NewDependency),
-        Severity::Low => finding.unread_code == Some(UnreadCode::Unparsed),
+        Severity::Low => {
+            finding.unread_code == Some(UnreadCode::Unparsed) || finding.advisory.is_some()
+        }
     }
 }
 
@@ -77,8 +82,8 @@ fn of_compiled_code(review: &Review, excerpter: &mut Excerpter<'_>) -> Option<At
     let mut changed = all.filter(|it| it.unread_code == Some(UnreadCode::Compiled));
     let file = review.point_of(changed.next()?)?.place.file;
     let message = format!(
-        "{} changed. Only what it imports was compared, since its code cannot be read.",
-        counted(changed.count() + 1, "compiled file")
+        "Compiled code changed in {}, and cannot be read.",
+        counted(changed.count() + 1, "file")
     );
     Some(AttentionReason {
         place: Some(excerpter.file(file)),
@@ -145,7 +150,7 @@ fn of_change(
     })
 }
 
-/// `None` if it is shown that nothing changed of what the project reaches.
+/// `None` if it is shown that no code changed of what the project reaches.
 fn of_doubts(
     review: &Review,
     doubts: &[Doubt],
@@ -172,10 +177,28 @@ fn of_doubts(
     let Some(used) = review.used() else {
         return Some(reason.shared(Sharing::Alike));
     };
-    let nearest = used.definitions.first()?;
+    let aside = review.set_aside(&Scope {
+        is_code_only: true,
+        ..Scope::default()
+    });
+    let aside = |it: &UsedDefinition| aside.of(it.place.file);
+    let has_code = |it: &&UsedDefinition| {
+        let changed = review.comparison[it.place.file]
+            .counts(Whitespace::Exact)
+            .sum();
+        aside(it).is_none_or(|aside| aside.count() < changed)
+    };
+    let definitions = Vec::from_iter(used.definitions.iter().filter(has_code));
+    let starts_with_code = |it: &&&UsedDefinition| {
+        aside(it).is_none_or(|aside| aside.reason(it.place.side, it.place.line).is_none())
+    };
+    let nearest = definitions
+        .iter()
+        .find(starts_with_code)
+        .or(definitions.first())?;
     reason.message += &format!(
         " It reaches {}, such as this.",
-        counted(used.definitions.len(), "changed definition")
+        counted(definitions.len(), "changed definition")
     );
     reason.place = Some(excerpter.point(start_of(nearest.place)));
     Some(reason)

@@ -90,7 +90,10 @@ impl ListedFinding {
         ListedFinding {
             severity: finding.severity.to_string(),
             rule: finding.rule.to_string(),
-            place: finding.place().map(|place| escape(&place).into_owned()),
+            place: finding
+                .place()
+                .or(finding.advisory.clone())
+                .map(|place| escape(&place).into_owned()),
             message: escape(&finding.message).into_owned(),
         }
     }

@@ -74,6 +74,18 @@ impl LockScreen {
         self.table.outdate();
     }
 
+    pub fn start_over(&mut self) {
+        let packages = &mut self.packages;
+        packages.summaries = packages
+            .bumps
+            .iter()
+            .map(Summary::before_fetching)
+            .collect();
+        packages.seen.clear();
+        self.queue = QueueView::default();
+        self.table.outdate();
+    }
+
     /// Takes in the approvals that were just made.
     pub fn consult(&mut self, ledger: &Ledger) {
         for summary in &mut self.packages.summaries {

@@ -219,6 +219,7 @@ impl Known {
             Some(_) if selection.savings.is_none() => ReviewJob::FindRepeats(scope),
             Some(_) if self.review.ready_api().is_none() => ReviewJob::FindApi,
             Some(_) if self.review.ready_used().is_none() => ReviewJob::FindUsed,
+            Some(_) if !self.review.has_sought_notes() => ReviewJob::FindNotes,
             Some(_) => return,
         };
         self.ask(job, context);

@@ -61,11 +61,17 @@ pub fn show_finding(finding: &Finding, known: &Known, context: &mut Context) -> 
     }
 }
 
-pub fn changelog(known: &Known) -> Action {
-    match (&known.overview.changelog, known.review.sources_wanted()) {
-        (Some(changelog), _) => Action::Show(FileGoal::first_change(changelog.file)),
-        (None, Some(sources)) => Action::OpenUpgrade(Box::new(sources)),
-        (None, None) => Action::Tell("This release adds nothing to a changelog"),
+pub fn changelog(known: &Known, context: &mut Context) -> Action {
+    let review = &known.review;
+    if let Some(file) = known.overview.changelog.as_ref().and_then(|it| it.file) {
+        return Action::Show(FileGoal::first_change(file));
+    }
+    match review.notes_wanted().or_else(|| review.sources_wanted()) {
+        Some(wanted) => Action::OpenUpgrade(Box::new(wanted)),
+        None => {
+            context.tell(&review.lack_of_notes());
+            Action::Nothing
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use super::api::project_use;
 use super::bumps::{BumpCells, standing};
 use super::columns::{aligned, narrow};
 use crate::base::text::{counted, grouped, shortened};
+use crate::ecosystem::lockfile::Standing;
 use crate::review::{
     AttentionReason, Queue, QueueEntry, QueueSection, Sharing, Stake, Summary, TableRow,
 };
@@ -13,12 +14,22 @@ use crate::view::strip::Strip;
 /// All that "routine" claims.
 pub const ROUTINE: &str = "Each of these was checked for, and none was found: a finding to decide; new code that runs at install; a new use of the network, processes, eval or native code; a break in your code; a major release of a direct dependency; a release under three days old; code that could not be read.";
 
+const WIDE_COLUMNS: usize = 140;
 const MOST_GISTS: usize = 4;
 const GIST_CHARACTERS: usize = 60;
 const MOST_USES: usize = 4;
 const MOST_COPIES: usize = 3;
 /// Name, versions, use, lines left and reasons. They give way in turn, down to these widths.
-const YIELDING: [(usize, usize); 7] = [(4, 44), (2, 16), (0, 26), (4, 30), (3, 0), (2, 0), (4, 12)];
+const YIELDING: [(usize, usize); 8] = [
+    (4, 40),
+    (1, 18),
+    (0, 28),
+    (2, 24),
+    (4, 24),
+    (3, 0),
+    (2, 10),
+    (4, 12),
+];
 
 /// `41 need attention · 425 routine · 154 same bytes · 131 removed`
 pub fn queue_counts(queue: &Queue) -> Strip {
@@ -54,6 +65,8 @@ pub fn section_heading(entries: &[QueueEntry]) -> String {
 
 fn stake_heading(stake: Stake) -> &'static str {
     match stake {
+        Stake::Malicious => "Known to be malicious",
+        Stake::Vulnerability => "Brings in a known vulnerability",
         Stake::Install => "Runs code at install or build",
         Stake::HighFinding => "High findings",
         Stake::Breaks => "Breaks your project",
@@ -68,8 +81,8 @@ fn stake_heading(stake: Stake) -> &'static str {
 
 fn stake_role(stake: Stake) -> Role {
     match stake {
-        Stake::Install | Stake::HighFinding => Role::High,
-        Stake::Breaks | Stake::Capability | Stake::Unread => Role::Medium,
+        Stake::Malicious | Stake::Install | Stake::HighFinding => Role::High,
+        Stake::Vulnerability | Stake::Breaks | Stake::Capability | Stake::Unread => Role::Medium,
         Stake::MayBreak | Stake::Finding | Stake::Major | Stake::Age => Role::Text,
     }
 }
@@ -79,6 +92,18 @@ pub fn queue_rows(queue: &Queue, summaries: &[Summary], width: Option<usize>) ->
     let cells_of = |entry: &QueueEntry| Some(cells(entry, entry.row.as_ref()?, summaries));
     let mut cells = Vec::from_iter(queue.entries.iter().filter_map(cells_of));
     if let Some(width) = width {
+        // A cut name of a dependent says less than none.
+        if width < WIDE_COLUMNS {
+            for (cells, row) in cells
+                .iter_mut()
+                .zip(queue.entries.iter().filter_map(|it| it.row.as_ref()))
+            {
+                cells[2] = standing(&Standing {
+                    via: Vec::new(),
+                    ..row.summary.standing.clone()
+                });
+            }
+        }
         narrow(&mut cells, width.saturating_sub(2), &YIELDING);
     }
     let mut rows = aligned(cells).into_iter();

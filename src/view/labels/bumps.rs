@@ -1,6 +1,6 @@
 //! A package's row in a lockfile's table.
 
-use super::entries::{not_approved, row_clauses};
+use super::entries::{not_settled, row_clauses};
 use super::files::{counts, finding, findings_tally};
 use crate::analysis::findings::{self, Severity};
 use crate::base::text::{self, counted};
@@ -100,7 +100,7 @@ pub fn bump_name_and_versions(summary: &Summary) -> (&str, String) {
 }
 
 /// In the order of `BumpCells::in_order`.
-pub const BUMP_HEADINGS: [&str; 10] = [
+pub const BUMP_HEADINGS: [&str; 11] = [
     "Package",
     "Versions",
     "Use",
@@ -109,6 +109,7 @@ pub const BUMP_HEADINGS: [&str; 10] = [
     "Findings",
     "Newly uses",
     "Your code",
+    "Evidence",
     "Approval",
     "Remarks",
 ];
@@ -123,6 +124,7 @@ pub struct BumpCells {
     pub findings: Strip,
     pub capabilities: Strip,
     pub impact: Strip,
+    pub evidence: Strip,
     pub approval: Strip,
     pub remarks: Strip,
 }
@@ -170,12 +172,13 @@ impl BumpCells {
                 .as_ref()
                 .map(super::api::impact)
                 .unwrap_or_default(),
+            evidence: super::evidence::evidence_cell(&summary.gathered),
             approval: approval(summary),
             remarks,
         }
     }
 
-    pub fn in_order(self) -> [Strip; 10] {
+    pub fn in_order(self) -> [Strip; 11] {
         [
             self.name,
             self.versions,
@@ -185,6 +188,7 @@ impl BumpCells {
             self.findings,
             self.capabilities,
             self.impact,
+            self.evidence,
             self.approval,
             self.remarks,
         ]
@@ -239,6 +243,7 @@ pub(super) fn standing(standing: &Standing) -> Strip {
             text::shortened(first, 30),
             more.len()
         )),
+        None if is_dev => {}
         None => words.extend(standing.is_direct.map(|_| "transitive".to_owned())),
     }
     Strip::of(&words.join(" "), Role::Dim)
@@ -324,7 +329,10 @@ pub fn objections(row: &TableRow, summaries: &[Summary], requirements: Requireme
     {
         lines.insert(
             0,
-            Strip::of(not_approved(row.summary.stale_approval), Role::Text),
+            Strip::of(
+                not_settled(row.summary.approval.as_ref(), row.summary.stale_approval),
+                Role::Text,
+            ),
         );
     }
     lines

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::analysis::entry::{Clause, ClauseWeight, EntryCheck};
-use crate::review::{Staleness, Summary, TableRow};
+use crate::review::{Approved, Staleness, Summary, TableRow};
 use crate::view::role::Role;
 use crate::view::strip::Strip;
 
@@ -17,6 +17,13 @@ pub fn not_approved(stale_approval: Option<Staleness>) -> &'static str {
         Some(Staleness::ArchiveOnly) => {
             "not approved: its approval covers one archive, and the lockfile's entry installs more"
         }
+    }
+}
+
+pub fn not_settled(approval: Option<&Approved>, stale_approval: Option<Staleness>) -> &'static str {
+    match approval {
+        Some(_) => "not approved: it has a finding that its approval does not accept",
+        None => not_approved(stale_approval),
     }
 }
 

@@ -6,6 +6,7 @@ mod bumps;
 mod capabilities;
 mod columns;
 mod entries;
+mod evidence;
 mod files;
 mod overview;
 mod people;
@@ -23,7 +24,8 @@ pub use bumps::{
 };
 pub use capabilities::{capability, capability_names};
 pub use columns::{aligned, drop_empty_columns, narrow};
-pub use entries::{entry_lines, not_approved};
+pub use entries::{entry_lines, not_approved, not_settled};
+pub use evidence::{evidence_parts, evidence_totals};
 pub use files::{counts, finding, findings_tally, identical, place, status_letter, view};
 pub use overview::{coverage, manifest_change, savings, statuses};
 pub use people::{approval, note_site, publications};

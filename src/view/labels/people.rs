@@ -71,7 +71,10 @@ pub fn approval(approved: &Approved) -> Strip {
             .versions
             .as_ref()
             .map(|it| it.as_deref().unwrap_or("none"));
-        line.push(&format!(", with {old} → {new} by {}", step.by), Role::Dim);
+        line.push(
+            &format!(", with {old} → {new} by {} ({})", step.by, step.reason),
+            Role::Dim,
+        );
     }
     if approved.is_new == Some(true) {
         line.push(", new since the base", Role::Changed);

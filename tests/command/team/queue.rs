@@ -277,7 +277,7 @@ fn one_pass_through_the_queue_signs_it_off_and_can_be_resumed() {
         .is_on("drops");
     terminal
         .press("aaa")
-        .sees("no decision left")
+        .sees("only routine left")
         .is_on("Routine (1)");
     terminal.press("R").sees("✓ approved");
     assert!(terminal.press("q").ends().success());
@@ -293,4 +293,45 @@ fn one_pass_through_the_queue_signs_it_off_and_can_be_resumed() {
             "young places"
         ]
     );
+}
+
+#[test]
+fn an_earlier_approval_does_not_end_a_cooldown() {
+    let upgrade = Upgrade::new();
+    upgrade.run(&format!("--approve all {APPROVALS}")).ok();
+    let gate = format!("--require-approval=attention {APPROVALS}");
+    upgrade.run(&gate).ok();
+    upgrade.run(&format!("{gate} --min-age 7")).exits(1);
+}
+
+#[test]
+fn code_that_is_compiled_on_any_module_or_carried_as_webassembly_needs_attention() {
+    let kinds = |old: &str, new: &str| {
+        let package = Sandbox::with(&[("a.js", old)], &[("a.js", new)]).json("old new");
+        let reasons = package["attention"].as_array().unwrap().iter();
+        Vec::from_iter(reasons.map(|it| it["kind"].as_str().unwrap().to_owned()))
+    };
+    assert_eq!(
+        kinds("", "exports.a = (m, code) => m._compile(code)"),
+        ["capability"]
+    );
+    let module = |rest: &str| format!("exports.bytes = 'AGFzbQEAAAAB{rest}'");
+    assert_eq!(kinds(&module("AA"), &module("BB")), ["unread"]);
+    assert!(kinds(&module("AA"), &(module("AA") + ";")).is_empty());
+}
+
+#[test]
+fn a_floor_is_met_where_the_lockfile_installs_it_only_for_newer_pythons() {
+    let registry = Registry::start();
+    let archive = wheel_with("demo", "2", "Requires-Python: >=3.10\n", &[("demo.py", "")]);
+    registry.publish_python("demo", "demo-2-py3-none-any.whl", archive, false);
+    let sandbox = registry.sandbox();
+    sandbox.write("none", "");
+    sandbox.write("pyproject.toml", "project.requires-python = '>=3.9'");
+    let impact = |marker: &str| {
+        sandbox.write("requirements.txt", format!("demo==2{marker}\n"));
+        sandbox.json("--lock none requirements.txt")["impact"].clone()
+    };
+    assert_eq!(impact(""), "breaks");
+    assert_eq!(impact(" ; python_version >= '3.10'"), "not-imported");
 }

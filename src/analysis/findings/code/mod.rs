@@ -1,6 +1,7 @@
 //! Rules that read code.
 
 mod across_files;
+mod embedded;
 mod hidden;
 mod obfuscation;
 mod pairs;
@@ -61,6 +62,7 @@ fn in_text(surveyed: &CodeFile, file: &FileChange) -> Vec<Finding> {
     };
     let mut findings = hidden::find(&code);
     findings.extend(obfuscation::find(&code));
+    findings.extend(embedded::find(&code));
     findings
 }
 

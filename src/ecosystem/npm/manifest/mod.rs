@@ -100,6 +100,16 @@ pub fn from_json(json: &Value) -> Manifest {
             &text(licence.get("type").unwrap_or(licence)),
         );
     }
+    let addresses = [
+        &json["repository"],
+        &json["repository"]["url"],
+        &json["homepage"],
+    ];
+    manifest.repositories = addresses
+        .iter()
+        .filter_map(|it| it.as_str())
+        .map(str::to_owned)
+        .collect();
     let systems = json["os"].as_array().into_iter().flatten();
     manifest.platforms = systems.map(text).collect();
     entry_points::add_declared(&mut manifest, json);

@@ -1,6 +1,7 @@
 //! Has npm download tarballs, and moves them into the cache.
 
 use serde_json::Value;
+use url::Url;
 
 use super::program::{one_or_many, run};
 use crate::archive::Expectation;
@@ -8,8 +9,8 @@ use crate::base::checksum::Checksum;
 use crate::base::side::Pair;
 use crate::base::text;
 use crate::ecosystem::Version;
-use crate::ecosystem::registry::{Fetcher, Lookup, Origin, Publication, Release};
-use crate::fetch::{CacheKey, Download, Failure, Scratch};
+use crate::ecosystem::registry::{CommitClaims, Fetcher, Lookup, Origin, Publication, Release};
+use crate::fetch::{CacheKey, Download, Failure, Scratch, without_secrets};
 
 /// All that is kept of the registry's manifest.
 const COMPARED_FIELDS: [&str; 3] = ["scripts", "dependencies", "optionalDependencies"];
@@ -91,6 +92,7 @@ fn view_all(scratch: &Scratch, releases: &[&Release]) -> Result<Value, Failure> 
         "version",
         "dist",
         "time",
+        "gitHead",
         "_npmUser",
         TRUSTED_PUBLISHER,
     ];
@@ -132,6 +134,7 @@ pub fn keep(
     let origin = Origin {
         registry_manifest: Some(compared_fields(manifest)),
         publication: Some(publication(manifest)),
+        commit: commit_claims(manifest),
         ..Origin::of(release)
     };
     fetcher
@@ -157,6 +160,20 @@ fn publication(manifest: &Value) -> Publication {
         ..Publication::at(
             manifest["time"][manifest["version"].as_str().unwrap_or_default()].as_str(),
         )
+    }
+}
+
+/// A mirror may name the attestations of another host than the user's registry, which is not contacted.
+fn commit_claims(manifest: &Value) -> CommitClaims {
+    let address = |value: &Value| Url::parse(value.as_str()?).ok();
+    let dist = &manifest["dist"];
+    let registry = address(&dist["tarball"]).map(|it| it.origin());
+    let attestations =
+        address(&dist["attestations"]["url"]).filter(|it| Some(it.origin()) == registry);
+    CommitClaims {
+        attested: None,
+        attestations: attestations.map(|it| without_secrets(it.as_str())),
+        stated: manifest["gitHead"].as_str().map(str::to_owned),
     }
 }
 

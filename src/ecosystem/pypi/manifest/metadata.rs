@@ -41,6 +41,7 @@ pub fn parse(text: &str, package: &Package) -> Manifest {
     if let Some(licence) = licence(&headers) {
         manifest.add(Section::Licence, "", &text::shortened(&licence, 80));
     }
+    manifest.repositories = addresses(&headers);
     let is_entry_points =
         |path: &EntryPath| path.bytes().ends_with(b"-info/entry_points.txt") && path.depth() == 2;
     if let Some(entry) = package
@@ -86,6 +87,23 @@ fn values<'a>(headers: &'a [MetadataField<'_>], wanted: &str) -> impl Iterator<I
         .iter()
         .filter(move |field| field.key.eq_ignore_ascii_case(wanted))
         .map(|field| field.value.trim())
+}
+
+/// The labels are free text. A project's tracker or changelog is mostly at its repository too.
+fn addresses(headers: &[MetadataField<'_>]) -> Vec<String> {
+    const TELLING: [&str; 5] = ["source", "repo", "code", "git", "home"];
+    let labelled = values(headers, "project-url").filter_map(|it| it.split_once(','));
+    let home = values(headers, "home-page").map(|address| ("home", address));
+    let mut all = Vec::from_iter(labelled.chain(home));
+    all.sort_by_cached_key(|(label, _)| {
+        let label = label.to_lowercase();
+        let rank = TELLING.iter().position(|word| label.contains(word));
+        rank.filter(|_| !label.contains("conduct"))
+            .unwrap_or(TELLING.len())
+    });
+    all.iter()
+        .map(|(_, address)| address.trim().to_owned())
+        .collect()
 }
 
 /// From the most exact of the ways to declare it.

@@ -10,7 +10,7 @@ use crate::archive::Expectation;
 use crate::base::error::Result;
 use crate::base::side::{Pair, Side};
 use crate::ecosystem::registry::{
-    Fetched, Fetcher, FileChoice, Form, Offer, Order, Origin, Publication,
+    CommitClaims, Fetched, Fetcher, FileChoice, Form, Offer, Order, Origin, Publication, provenance,
 };
 use crate::fetch::{CacheKey, Download, Failure};
 
@@ -175,6 +175,7 @@ impl Shortlist<'_> {
                 .and_then(|kept| kept.publisher.clone()),
             ..file.publication.clone()
         });
+        origin.commit = fetched.origin.commit.clone();
         if reach == FetchReach::OldCache {
             origin.caveats.push("the index gave no usable answer, so the file was chosen from those that it listed earlier".to_owned());
         }
@@ -214,6 +215,10 @@ impl Shortlist<'_> {
         };
         let origin = Origin {
             publication: Some(publication),
+            commit: CommitClaims {
+                attested: provenance.and_then(|page| provenance::commit_of_python(&page.body)),
+                ..CommitClaims::default()
+            },
             ..Origin::of(&self.release)
         };
         fetcher

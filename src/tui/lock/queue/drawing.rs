@@ -6,7 +6,7 @@ use super::lines::{QueueLine, QueueLines};
 use crate::base::text::{counted, grouped};
 use crate::review::{QueueEntry, Summary};
 use crate::tui::canvas::{Canvas, list_row, rows_of};
-use crate::tui::context::{Context, KeyHint};
+use crate::tui::context::{Context, KeyHint, offers_for};
 use crate::tui::lock::header;
 use crate::tui::lock::packages::Packages;
 use crate::tui::scroll::{Extent, Scroll};
@@ -18,6 +18,8 @@ const HINTS: &[KeyHint] = &[
     ("R", "approve routine"),
     ("Enter", "open"),
     ("Tab", "all packages"),
+    ("S", "repositories"),
+    ("V", "advisories"),
 ];
 
 pub struct QueuePicture<'a> {
@@ -72,6 +74,9 @@ impl QueuePicture<'_> {
             .filter(|it| !it.is_approved(self.summaries()));
         let left = match open.count() {
             0 if queue.waiting > 0 => Strip::default(),
+            0 if self.open_routine() > 0 => {
+                Strip::of("only routine left: R approves it ", Role::Changed)
+            }
             0 => Strip::of("no decision left ", Role::Added),
             left => Strip::of(
                 &format!("{left} of {} decisions left ", queue.entries.len()),
@@ -104,16 +109,20 @@ impl QueuePicture<'_> {
         canvas.put_scrollbar(list, visible, all.len());
     }
 
+    fn open_routine(&self) -> usize {
+        let routine = self.lines.queue.routine.iter();
+        routine
+            .filter(|&&it| self.summaries()[it].lacks_approval())
+            .count()
+    }
+
     fn routine_row(&self) -> Strip {
         let routine = &self.lines.queue.routine;
-        let open = routine
-            .iter()
-            .filter(|&&it| self.summaries()[it].lacks_approval());
         let row = Strip::of(
             &format!("Routine ({})", grouped(routine.len())),
             Role::Heading,
         );
-        match open.count() {
+        match self.open_routine() {
             0 => row.and("  ✓ approved", Role::Added),
             open => row.and(&format!("  {} not approved", grouped(open)), Role::Dim),
         }
@@ -175,6 +184,13 @@ impl QueuePicture<'_> {
         let mut words = Vec::from_iter(summary.approval.as_ref().map(labels::approval));
         words.extend(stale.map(|_| Strip::of(labels::not_approved(stale), Role::High)));
         words.extend(labels::reason_lines(reason));
+        if reason.place.as_ref().is_none_or(|it| it.excerpt.is_none()) && summary.lines_left > 0 {
+            let lines = counted(summary.lines_left, "line");
+            words.push(Strip::of(
+                &format!("Enter opens the package, with {lines} left to read"),
+                Role::Dim,
+            ));
+        }
         let mut rows = self.wrapped(words);
         if let Some(excerpt) = reason.place.as_ref().and_then(|it| it.excerpt.as_ref()) {
             let painter = ExcerptPainter {
@@ -189,12 +205,18 @@ impl QueuePicture<'_> {
     }
 
     fn routine(&self) -> Vec<Strip> {
-        let routine = self.lines.queue.routine.iter();
-        let names = Vec::from_iter(routine.map(|&it| self.summaries()[it].name()));
-        self.wrapped(vec![
-            Strip::of(labels::ROUTINE, Role::Text),
-            Strip::default(),
-            Strip::of(&names.join(", "), Role::Dim),
-        ])
+        let routine = self
+            .lines
+            .queue
+            .routine
+            .iter()
+            .map(|&it| &self.summaries()[it]);
+        let evidence = labels::evidence_totals(routine.clone());
+        let names = Vec::from_iter(routine.map(Summary::name));
+        let mut lines = vec![Strip::of(labels::ROUTINE, Role::Text)];
+        lines.extend(evidence.iter().map(|it| Strip::of(it, Role::Text)));
+        lines.extend(offers_for(self.context.checks));
+        lines.extend([Strip::default(), Strip::of(&names.join(", "), Role::Dim)]);
+        self.wrapped(lines)
     }
 }

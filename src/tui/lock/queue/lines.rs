@@ -79,7 +79,10 @@ impl QueueLines {
 
     /// The first from there on that lacks an approval, going round at the end.
     pub fn next_open(&self, from: usize, packages: &Packages) -> Option<usize> {
-        let lacks_approval = |&package: &usize| packages.summaries[package].lacks_approval();
+        let lacks_approval = |&package: &usize| {
+            let summary = &packages.summaries[package];
+            summary.lacks_approval() || summary.awaits_decision()
+        };
         let is_open = |&line: &usize| match self.all.get(line) {
             Some(QueueLine::Routine) => self.queue.routine.iter().any(lacks_approval),
             _ => self

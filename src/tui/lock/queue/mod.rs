@@ -9,6 +9,7 @@ use self::drawing::{QueuePicture, list_area};
 use self::lines::{QueueKey, QueueLine, QueueLines};
 use super::packages::{Breadth, Packages, Request};
 use crate::base::side::Side;
+use crate::base::text::counted;
 use crate::review::{FileRequest, QueueEntry, Stop};
 use crate::tui::canvas::Canvas;
 use crate::tui::context::Context;
@@ -28,6 +29,8 @@ pub struct QueueView {
     chosen: Option<QueueKey>,
     /// Among the stops of the selected entry.
     stop: usize,
+    /// Whether the last key was an `a` that found places unseen.
+    was_warned: bool,
 }
 
 impl QueueView {
@@ -118,6 +121,9 @@ impl QueueView {
     fn run(&mut self, command: Command, packages: &Packages, context: &mut Context) -> Request {
         let here = self.scroll.cursor.item;
         let is_routine = matches!(self.lines.all.get(here), Some(QueueLine::Routine));
+        let was_warned = std::mem::take(&mut self.was_warned);
+        let stops = self.selected().into_iter().flat_map(|entry| &entry.stops);
+        let unseen = stops.filter(|stop| !packages.seen.contains(stop)).count();
         match (command, self.selected()) {
             (Command::Move(motion, direction), _) => {
                 self.scroll.apply(motion, direction, self.extent(context));
@@ -128,6 +134,13 @@ impl QueueView {
             (Command::Open, None) => context.tell("Tab lists every package"),
             (Command::ApproveAndGoOn, Some(entry)) if entry.is_approved(&packages.summaries) => {
                 self.go_on(packages);
+            }
+            (Command::ApproveAndGoOn, Some(_)) if unseen > 0 && !was_warned => {
+                let places = counted(unseen, "place");
+                context.tell(&format!(
+                    "{places} not seen yet: n shows the next, and a again approves all the same"
+                ));
+                self.was_warned = true;
             }
             (Command::ApproveAndGoOn, Some(entry)) => {
                 return Request::ApproveFor(entry.members.clone(), breadth(entry), REASON);

@@ -8,7 +8,7 @@ use crate::tui::lock::packages::Packages;
 use crate::view::labels::{self, BumpCells};
 use crate::view::{Role, Strip};
 
-pub const HEADINGS: [&str; 10] = [
+pub const HEADINGS: [&str; 11] = [
     "  Package",
     "Versions",
     "Use",
@@ -17,22 +17,25 @@ pub const HEADINGS: [&str; 10] = [
     "Findings",
     "Newly uses",
     "Your code",
+    "Evidence",
     "Reviewed",
     "",
 ];
 /// The columns that give way on a narrow screen, in turn, and down to which width. One with a number goes whole or not at all.
-pub const YIELDING: [(usize, usize); 14] = [
+pub const YIELDING: [(usize, usize); 16] = [
     (REMARKS, 24),
     (NAME, 30),
     (CAPABILITIES, 16),
     (FILES, 0),
     (REMARKS, 12),
     (REVIEWED, 0),
+    (EVIDENCE, 24),
     (NAME, 22),
     (LINES, 0),
     (REMARKS, 0),
     (CAPABILITIES, 0),
     (USE, 14),
+    (EVIDENCE, 0),
     (NAME, 16),
     (VERSIONS, 0),
     (USE, 0),
@@ -43,8 +46,9 @@ const USE: usize = 2;
 const FILES: usize = 3;
 const LINES: usize = 4;
 const CAPABILITIES: usize = 6;
-const REVIEWED: usize = 8;
-const REMARKS: usize = 9;
+const EVIDENCE: usize = 8;
+const REVIEWED: usize = 9;
+const REMARKS: usize = 10;
 
 /// `None` for a line that has no columns.
 pub fn of(
@@ -107,6 +111,7 @@ pub fn details(row: &TableRow, packages: &Packages) -> Vec<Strip> {
         cells.lines,
         cells.capabilities,
         cells.impact,
+        cells.evidence,
         cells.remarks,
         needs,
     ]

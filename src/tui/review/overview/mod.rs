@@ -1,6 +1,7 @@
 //! The first screen: a page of rows, most of which lead somewhere.
 
 mod api;
+mod evidence;
 mod kinds;
 mod lines;
 mod notes;

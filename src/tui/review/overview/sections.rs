@@ -1,15 +1,14 @@
 //! What the overview says: what is risky, what was declared, what repeats, and where the changes are.
 
 use super::api::{api, used};
+use super::evidence::{changelog, evidence, offers};
 use super::kinds::kinds;
 use super::lines::{LinkedCells, OverviewLine, PageWriter};
 use super::notes::notes;
 use crate::analysis::capabilities;
 use crate::analysis::findings::{self, Rule};
 use crate::base::calendar;
-use crate::base::side::Side;
 use crate::base::text::{counted, grouped};
-use crate::compare::Place;
 use crate::ecosystem::manifest::Section;
 use crate::review::{DeclaredChange, Verdict};
 use crate::tui::keys::Command;
@@ -21,6 +20,7 @@ use crate::view::{Role, Strip, labels};
 const SECTIONS: &[fn(&mut PageWriter, &Known)] = &[
     summary,
     findings,
+    evidence,
     advisories,
     capabilities,
     api,
@@ -33,6 +33,7 @@ const SECTIONS: &[fn(&mut PageWriter, &Known)] = &[
     progress,
     notes,
     changelog,
+    offers,
 ];
 
 const FEW_MANIFEST_CHANGES: usize = 6;
@@ -42,7 +43,6 @@ const MOST_PATTERNS: usize = 6;
 /// Characters for each side of a pattern.
 const PATTERN_ROOM: usize = 24;
 const MOST_FOLDERS: usize = 10;
-const MOST_CHANGELOG_LINES: usize = 15;
 const BAR_COLUMNS: usize = 20;
 
 pub fn write(known: &Known) -> Vec<OverviewLine> {
@@ -343,46 +343,4 @@ fn progress(page: &mut PageWriter, known: &Known) {
     let bar =
         Strip::of(&"█".repeat(done), Role::Added).and(&"░".repeat(BAR_COLUMNS - done), Role::Faint);
     page.row(&bar.and(&sentence, Role::Text), Some(Link::NextUnreviewed));
-}
-
-fn changelog(page: &mut PageWriter, known: &Known) {
-    let Some(changelog) = &known.overview.changelog else {
-        if known.review.sources_wanted().is_some() {
-            page.heading("Changelog");
-            let offer = Strip::of("C", Role::Heading)
-                .and(" reads the sdist's, since the wheel has none", Role::Text);
-            page.row(&offer, Some(Link::Run(Command::Changelog)));
-        }
-        return;
-    };
-    let file = changelog.file;
-    page.heading(&format!("Changelog: new in {}", known.file(file).path()));
-    let link = |line| {
-        Link::To(FileGoal::line(Place {
-            file,
-            side: Side::New,
-            line,
-        }))
-    };
-    for (line, text) in changelog.notable.iter().take(MOST_CHANGELOG_LINES) {
-        let row = Strip::of("! ", Role::Medium).and(text, Role::Text);
-        page.wrapping_row(&row, link(*line));
-    }
-    let next = changelog
-        .notable
-        .get(MOST_CHANGELOG_LINES)
-        .map(|(line, _)| link(*line));
-    page.more(changelog.notable.len(), MOST_CHANGELOG_LINES, "line", next);
-    if !changelog.notable.is_empty() {
-        page.text(Strip::default());
-    }
-    for (line, text) in changelog.lines.iter().take(MOST_CHANGELOG_LINES) {
-        let row = Strip::of(&text.replace('\t', "  "), Role::Text);
-        page.wrapping_row(&row, link(*line));
-    }
-    let next = changelog
-        .lines
-        .get(MOST_CHANGELOG_LINES)
-        .map(|(line, _)| link(*line));
-    page.more(changelog.lines.len(), MOST_CHANGELOG_LINES, "line", next);
 }

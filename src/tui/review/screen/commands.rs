@@ -69,7 +69,7 @@ impl ReviewScreen {
                     .map_or_else(|| self.known.selection.ids().collect(), |file| vec![file]);
                 Action::Ask(ReviewJob::Outline(files, context.preferences.lens))
             }
-            Command::Changelog => links::changelog(&self.known),
+            Command::Changelog => links::changelog(&self.known, context),
             Command::MarkReviewed => self.mark_reviewed(context),
             Command::Back => self.step_back(),
             _ => {
