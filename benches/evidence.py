@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks real releases against their repositories, and version ranges against a database's own lists.
+"""Checks releases against their repositories, and version ranges against a database's own lists.
 
     evidence.py repositories       the releases in releases.tsv
     evidence.py advisories FOLDER  a checkout of pypa/advisory-database; needs PyYAML
@@ -60,7 +60,9 @@ def advisories(folder: Path) -> None:
             Path(scratch, f"{advisory['id']}.json").write_text(json.dumps(advisory))
         lockfile = Path(scratch, "poetry.lock")
         lockfile.write_text("".join(entries(listed)))
-        rows = packages("--lock", "/dev/null", str(lockfile), "--offline", f"--advisories={scratch}")
+        rows = packages(
+            "--lock", "/dev/null", str(lockfile), "--offline", f"--advisories={scratch}"
+        )
     compare(listed, rows)
 
 

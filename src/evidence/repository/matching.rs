@@ -171,17 +171,19 @@ impl<'a> Tree<'a> {
             .copied()
     }
 
-    /// Those whose paths end in the file's, each with the folder before that.
+    /// Those whose paths end in the file's, and links in place of one of its folders. Each has the folder before that.
     fn candidates(&self, file: &HashedFile) -> impl Iterator<Item = (&'a [u8], &'a TreeFile)> {
-        self.namesakes(file).filter_map(|it| {
-            let folder = it.path.bytes().strip_suffix(file.source_path.bytes())?;
-            Some((
-                folder
+        let ending_in = move |path: EntryPath| {
+            let namesakes = self.by_name.get(path.file_name()).into_iter().flatten();
+            namesakes.filter_map(move |&it| {
+                let folder = it.path.bytes().strip_suffix(path.bytes())?;
+                let folder = folder
                     .strip_suffix(b"/")
-                    .or(folder.is_empty().then_some(folder))?,
-                it,
-            ))
-        })
+                    .or(folder.is_empty().then_some(folder))?;
+                (path == file.source_path || it.kind == TreeFileKind::Link).then_some((folder, it))
+            })
+        };
+        file.source_path.ancestors().flat_map(ending_in)
     }
 
     /// Code must be the same as the file in its own place, where there is one. Else a test's fixture could vouch for it.
@@ -197,6 +199,7 @@ impl<'a> Tree<'a> {
         match counterpart {
             Some(own) if self.is_same(file, own) => Likeness::Same,
             _ if self.has_anywhere(file) && !file.is_code => Likeness::Same,
+            Some(own) if own.kind == TreeFileKind::Link => Likeness::Absent,
             Some(own) => Likeness::Differs(own.clone()),
             None if self.namesakes(file).any(|it| self.is_same(file, it)) => Likeness::Same,
             None if self.submodules.iter().any(|it| in_repository.is_inside(it)) => {

@@ -168,7 +168,7 @@ fn a_change_cannot_turn_off_what_its_base_asks_for() {
         sandbox.write(
             "work/package-lock.json",
             json!({ "lockfileVersion": 3, "packages": packages }).to_string(),
-        )
+        );
     };
     lock(json!({}));
     sandbox.write("work/bumpdiff.toml", "min-age = 99999\n");

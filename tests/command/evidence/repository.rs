@@ -302,3 +302,30 @@ fn a_key_turns_the_check_on_and_the_repository_fills_the_notes() {
         .sees("the published files")
         .sees("stray()");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_package_that_links_to_anothers_files_is_found_in_its_own_folder() {
+    let sandbox = sandbox();
+    let shared = [("lib/a.js", "1"), ("lib/b.js", "2")];
+    commit(
+        &sandbox,
+        "",
+        &[
+            shared[0],
+            shared[1],
+            ("index.js", "other"),
+            ("packed/index.js", CODE.1),
+        ],
+    );
+    sandbox
+        .shell("ln -s ../lib forge/owner/demo/packed/lib")
+        .ok();
+    commit(&sandbox, "v1.1.0", &[]);
+    release(&sandbox, "old", NAMED, &[]);
+    release(&sandbox, "new", NAMED, &[shared[0], shared[1], CODE]);
+    assert_eq!(
+        checked(&sandbox)["repository"]["not_in_repository"],
+        json!(["package.json"])
+    );
+}
