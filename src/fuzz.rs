@@ -266,6 +266,7 @@ fn offline_opener() -> Opener {
 fn print(review: &Review, theme: Theme) {
     let mut options = PrintOptions {
         format: Format::Plain,
+        line: None,
         detail: Detail::Hunks,
         requirements: Default::default(),
         has_api: true,

@@ -13,6 +13,8 @@ const help = byId('help', HTMLDialogElement);
  */
 const filters = new Map();
 let typingTimer = 0;
+/** @type {Element | null} */
+let lastRow = null;
 
 /** @type {{ meaning: string, keys: Record<string, () => void> }[]} */
 const BINDINGS = [
@@ -21,7 +23,7 @@ const BINDINGS = [
   { meaning: 'next, previous file', keys: { '}': () => stepToFile(1), '{': () => stepToFile(-1) } },
   { meaning: 'top, bottom', keys: { g: () => scrollToOffset(0), G: () => scrollToOffset(Number.MAX_SAFE_INTEGER) } },
   { meaning: 'next finding', keys: { '!': stepToFinding } },
-  { meaning: 'open a package or a gap; close a file', keys: { Enter: openAtCursor } },
+  { meaning: 'open a package, its places or a gap; close a file', keys: { Enter: openAtCursor } },
   { meaning: 'search', keys: { '/': () => type(searchField.checkVisibility() ? searchField : filterField) } },
   { meaning: 'next, previous match', keys: { n: () => showMatch(currentMatch + 1), N: () => showMatch(currentMatch - 1) } },
   { meaning: 'filter', keys: { f: () => type(filterField) } },
@@ -40,13 +42,13 @@ function stepToChange(direction) {
 
 /** @param {1 | -1} direction */
 function stepToFile(direction) {
-  step(`.file, ${TABLE_ROWS}`, direction, document.body.classList.contains('on-table') ? 'nearest' : 'start');
+  step(`.file, ${ROWS}`, direction, document.body.classList.contains('on-table') ? 'nearest' : 'start');
 }
 
 /** After the last comes the first. */
 function stepToFinding() {
-  const selector = `.finding, ${TABLE_ROWS}:has(.high, .medium, .low)`;
-  const next = neighbour(selector, 1) ?? all(article, selector).at(0);
+  const selector = `.finding, :is(${ROWS}):has(.high, .medium, .low)`;
+  const next = neighbour(selector, 1) ?? all(article, selector).find(isInView);
   if (next) {
     moveTo(next, 'center');
   } else {
@@ -56,7 +58,7 @@ function stepToFinding() {
 
 function openAtCursor() {
   if (!cursor?.checkVisibility()) return;
-  const opener = cursor.matches('button') ? cursor : cursor.querySelector('summary, th a');
+  const opener = cursor.matches('button') ? cursor : (cursor.querySelector(':scope > summary, th a') ?? cursor.querySelector('summary'));
   if (opener instanceof HTMLElement) opener.click();
 }
 
@@ -67,10 +69,9 @@ function type(field) {
 }
 
 async function copyAddress() {
-  const place = here().closest('[id]');
+  const place = nearestAddressed(here());
   if (place instanceof HTMLElement) takeAddress(place);
-  // The address alone, since the file's path on this machine is of no use to a colleague.
-  const address = location.protocol === 'file:' ? location.hash : location.href;
+  const address = shareableAddress();
   try {
     await navigator.clipboard.writeText(address);
     tell(`Copied ${address}`);
@@ -83,47 +84,100 @@ function goBack() {
   if (searchField.value) {
     searchField.value = '';
     search();
+  } else if (filterField.value) {
+    endFilter();
   } else if (scrollY > 0) {
     scrollToOffset(0);
   } else {
+    rememberPlace();
     location.hash = 'top';
   }
 }
 
-/** The reader's place stays on the screen. */
+function narrow() {
+  applyFilter();
+  search();
+}
+
+function endFilter() {
+  filterField.value = '';
+  narrow();
+}
+
+/** The reader's line stays where it is, or else the nearest that is still shown. */
 function applySwitches() {
-  const place = here();
+  const anchor = nearestAddressed(here());
+  const { top } = anchor.getBoundingClientRect();
   const letters = foldSwitch.checked ? ['f', 'b'] : ['', 'z'];
   const thinning = letters[Number(codeOnlySwitch.checked)];
-  if (thinning !== (document.body.dataset.thinning ?? '')) endExemptions();
+  if (thinning !== (document.body.dataset.thinning ?? '')) endExemptions(0);
   document.body.dataset.thinning = thinning;
   rearrangeAll();
-  const file = place.closest('.file');
-  if (!(file instanceof HTMLElement && place instanceof HTMLElement)) return;
+  const file = anchor.closest('.file');
+  if (!file) return;
   arrange(file);
-  const kept = place.isConnected && isInView(place) ? place : file;
-  keepInView(() => kept.scrollIntoView({ block: kept === file ? 'start' : 'center' }));
+  const shown = all(article, `.file, ${LINES}, .hunk > button`).filter(isInView);
+  const kept = shown[countBefore(shown, anchor)] ?? shown.at(-1);
+  if (kept) holdAt(kept, kept === anchor ? top : Math.max(top, READING_PIXELS));
+}
+
+/** @param {HTMLElement} shown */
+function enterArticle(shown) {
+  filters.set(article, filterField.value);
+  showArticle(shown);
+  filterField.value = filters.get(shown) ?? '';
+  searchField.value = '';
+  narrow();
+  rearrangeAll();
 }
 
 function followAddress() {
-  const target = addressed() ?? byId('top', HTMLElement);
+  clearTimeout(restingTimer);
+  const id = location.hash.slice(1) || document.querySelector('[data-start]')?.getAttribute('data-start');
+  const target = addressed(id ?? 'top') ?? byId('top', HTMLElement);
+  const left = article;
   const owner = target.closest('article');
-  if (owner && (owner !== article || !article.classList.contains('shown'))) {
-    const left = article;
-    filters.set(left, filterField.value);
-    showArticle(owner);
-    filterField.value = filters.get(owner) ?? '';
-    searchField.value = '';
-    applyFilter();
-    search();
-    rearrangeAll();
-    const row = owner.querySelector(`${TABLE_ROWS}:has(a[href="#${left.id}"])`);
-    if (row instanceof HTMLElement && target === owner) return moveTo(row, 'center');
+  if (owner && !owner.classList.contains('shown')) enterArticle(owner);
+  const isReturn = history.state !== null;
+  const row = target === owner && left !== owner ? rowOf(left) : undefined;
+  if (row) moveTo(row, 'center');
+  if (target !== owner) moveTo(target, target.matches('details') ? 'start' : 'center');
+  if (isReturn && returnToPlace()) return;
+  if (target === owner && !row) {
+    scrollToOffset(0);
+    markInTree(null);
   }
-  if (typeof history.state === 'number') return scrollToOffset(history.state);
-  if (target !== owner) return moveTo(target, target.matches('details') ? 'start' : 'center');
-  scrollToOffset(0);
-  markInTree(null);
+}
+
+/**
+ * The row that the reader left by, else the first that leads to the package.
+ * @param {HTMLElement} left
+ * @returns {HTMLElement | undefined}
+ */
+function rowOf(left) {
+  const rows = all(article, `:is(${ROWS}):has(a[href="#${left.id}"])`).filter(isInView);
+  return rows.find((row) => row === lastRow) ?? rows.at(0);
+}
+
+/**
+ * @param {HTMLElement} field
+ * @param {KeyboardEvent} event
+ */
+function onKeyInField(field, { key, shiftKey }) {
+  if (key === 'Enter' && field === searchField) {
+    if (typingTimer) searchNow();
+    else showMatch(currentMatch + (shiftKey ? -1 : 1));
+  } else if (key === 'Enter' || key === 'Escape') {
+    field.blur();
+    if (key === 'Escape' && field === searchField && searchField.value) goBack();
+    if (key === 'Escape' && field === filterField) endFilter();
+  }
+}
+
+function searchNow() {
+  clearTimeout(typingTimer);
+  typingTimer = 0;
+  search();
 }
 
 /** @param {KeyboardEvent} event */
@@ -131,11 +185,7 @@ function onKey(event) {
   const { key, target } = event;
   const isShortcut = event.metaKey || event.ctrlKey !== event.altKey;
   if (isShortcut || help.open || !(target instanceof HTMLElement)) return;
-  if (target.matches('input[type=search], select')) {
-    if (key === 'Enter' || key === 'Escape') target.blur();
-    if (key === 'Escape' && target === searchField) goBack();
-    return;
-  }
+  if (target.matches('input[type=search], select')) return onKeyInField(target, event);
   const action = BINDINGS.find(({ keys }) => Object.hasOwn(keys, key))?.keys[key];
   if (!action || (key === 'Enter' && target.matches('a, button, summary'))) return;
   event.preventDefault();
@@ -149,13 +199,16 @@ function onClick({ target, offsetX }) {
   if (!(target instanceof HTMLElement)) return;
   if (target.matches('.hunk > button')) {
     openGap(target);
-  } else if (target.closest('a')?.hash === location.hash) {
-    // The browser reports no change of address.
+  } else if (target.closest('a')) {
+    lastRow = target.closest(ROWS) ?? lastRow;
+    // For the same address the browser reports no change.
+    if (target.closest('a')?.hash !== location.hash) return rememberPlace();
     history.replaceState(null, '');
     followAddress();
-  } else if (target.closest('a')) {
-    // For the way back.
-    history.replaceState(scrollY, '');
+  } else if (target.closest('.file[open] > summary')) {
+    // Its heading may be stuck to the top, far below where the file begins.
+    const file = /** @type {HTMLElement} */ (target.closest('.file'));
+    holdAt(file, Math.max(file.getBoundingClientRect().top, target.closest('summary')?.getBoundingClientRect().top ?? 0));
   } else if (target.matches('.hunk > *') && offsetX < parseFloat(getComputedStyle(target).paddingLeft)) {
     const line = target.matches('.mirror') ? target.nextElementSibling : target;
     if (!(line instanceof HTMLElement && line.id)) return;
@@ -179,13 +232,10 @@ function start() {
   for (const control of [foldSwitch, codeOnlySwitch, splitSwitch]) control.addEventListener('change', applySwitches);
   searchField.addEventListener('input', () => {
     clearTimeout(typingTimer);
-    typingTimer = setTimeout(search, TYPING_MILLISECONDS);
+    typingTimer = setTimeout(searchNow, TYPING_MILLISECONDS);
   });
-  scopeField.addEventListener('change', search);
-  filterField.addEventListener('input', () => {
-    applyFilter();
-    search();
-  });
+  for (const control of [scopeField, regexSwitch]) control.addEventListener('change', search);
+  for (const control of [filterField, kindField]) control.addEventListener('input', narrow);
   byId('show-help', HTMLButtonElement).addEventListener('click', () => help.showModal());
   byId('previous-match', HTMLButtonElement).addEventListener('click', () => showMatch(currentMatch - 1));
   byId('next-match', HTMLButtonElement).addEventListener('click', () => showMatch(currentMatch + 1));
@@ -195,11 +245,10 @@ function start() {
   addEventListener('keydown', onKey);
   addEventListener('click', onClick);
   addEventListener('hashchange', followAddress);
-  addEventListener('scrollend', () => markInTree(here()));
+  addEventListener('scroll', rememberPlaceAtRest, { passive: true });
   listKeys();
-  // An offset means nothing after a reload, when most heights are guesses again.
+  article.querySelector('.entry:not(.approved)')?.toggleAttribute('open', true);
   history.scrollRestoration = 'manual';
-  history.replaceState(null, '');
   followAddress();
 }
 

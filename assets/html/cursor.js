@@ -1,8 +1,11 @@
-// The reader's place: moving it, and its address.
+// The reader's place, and moving it.
 
 const TABLE_ROWS = '.packages > table > tbody';
+const ROWS = `.entry, ${TABLE_ROWS}`;
 const SETTLING_FRAMES = 10;
-const STOPS = `${LINES}:not(.faced), .hunk > button, ${TABLE_ROWS}`;
+const STOPS = `${LINES}:not(.faced), .hunk > button, ${ROWS}`;
+/** Just under the toolbar and a file's heading. */
+const READING_PIXELS = 110;
 
 /** @type {HTMLElement | undefined} */
 let cursor;
@@ -21,8 +24,7 @@ function openGap(gap) {
     if (!row.matches('button')) exempt(row);
   }
   exempt(gap);
-  arranged.delete(file);
-  arrange(file);
+  rearrange(file);
 }
 
 /**
@@ -31,8 +33,8 @@ function openGap(gap) {
  */
 function reveal(element) {
   for (let outer = /** @type {HTMLElement | null} */ (element); outer; outer = outer.parentElement) {
-    if (outer instanceof HTMLDetailsElement) outer.open = true;
-    if (outer.matches('.file, tbody')) outer.hidden = false;
+    if (outer instanceof HTMLDetailsElement && !element.matches('.entry')) outer.open = true;
+    if (outer.matches(`.file, ${ROWS}`)) outer.hidden = false;
   }
   const file = element.closest('.file');
   if (!(file instanceof HTMLElement)) return;
@@ -54,7 +56,8 @@ function moveTo(element, block) {
   cursor?.classList.remove('cursor');
   cursor = element;
   element.classList.add('cursor');
-  keepInView(() => element.scrollIntoView({ block }));
+  const handle = element.matches('.entry') ? element.firstElementChild : element;
+  keepInView(() => handle?.scrollIntoView({ block }));
   markInTree(element);
 }
 
@@ -100,20 +103,27 @@ function markInTree(element) {
   }
 }
 
-/** @returns {Element | null} */
+/**
+ * The first line, file or row that is drawn there. Between two, the next one.
+ * @returns {Element | null}
+ */
 function atTopOfScreen() {
   const content = article.querySelector('.content')?.getBoundingClientRect();
-  const found = content && document.elementsFromPoint(content.left + content.width / 2, 110);
-  return found?.find((element) => element.matches('.hunk > *, .file, tbody')) ?? null;
+  for (let y = READING_PIXELS; content && y < 2 * READING_PIXELS; y += 10) {
+    const [drawn] = document.elementsFromPoint(content.left + content.width * 0.75, y);
+    const found = drawn?.closest(`.hunk > *, .file, ${ROWS}`);
+    if (found) return found;
+  }
+  return null;
 }
 
 /**
- * The cursor, unless the reader has scrolled away from it.
+ * The cursor, unless the reader has scrolled its start off the screen.
  * @returns {Element}
  */
 function here() {
   const box = cursor?.getBoundingClientRect();
-  const isOnScreen = box && box.height > 0 && box.bottom > 0 && box.top < innerHeight;
+  const isOnScreen = box && box.height > 0 && box.top >= 0 && box.top < innerHeight;
   return (isOnScreen ? cursor : atTopOfScreen()) ?? article;
 }
 
@@ -181,21 +191,4 @@ function startsChange(line) {
     before = before.previousElementSibling;
   }
   return !before?.matches('ins, del');
-}
-
-/** @returns {HTMLElement | undefined} */
-function addressed() {
-  const id = location.hash.slice(1);
-  const [, file, side, number] = /^(\w*f\d+)([on])(\d+)$/.exec(id) ?? [];
-  // An unchanged line has the id of its new side alone.
-  const line = document.getElementById(id) ?? (file && document.querySelector(`#${file} p[id][data-${side}="${number}"]`));
-  if (line instanceof HTMLElement) return line;
-  const whole = document.getElementById(file);
-  if (whole) tell(`Line ${number} is not in this page`);
-  return whole ?? undefined;
-}
-
-/** @param {HTMLElement} element */
-function takeAddress(element) {
-  if (element.id) history.replaceState(null, '', `#${element.id}`);
 }

@@ -28,6 +28,11 @@ function all(parent, selector) {
 /** The package that is shown, or a lockfile's table. */
 let article = byId('top', HTMLElement);
 let noticeTimer = 0;
+/**
+ * What is shown in spite of the switches, the earliest first.
+ * @type {HTMLElement[]}
+ */
+const exempted = [];
 
 /** @param {string} words */
 function tell(words) {
@@ -69,15 +74,41 @@ function exempt(element) {
   } else if (hide !== undefined) {
     element.dataset.exempt = hide;
     delete element.dataset.hide;
+  } else {
+    return;
   }
+  exempted.push(element);
 }
 
-function endExemptions() {
-  for (const element of all(document, '[data-exempt]')) {
-    element.dataset.hide = element.dataset.exempt;
-    delete element.dataset.exempt;
+/**
+ * Hides again all but the first `kept` of them, and returns those.
+ * @param {number} kept
+ * @returns {HTMLElement[]}
+ */
+function endExemptions(kept) {
+  const ended = exempted.splice(kept);
+  for (const element of ended) {
+    if (element.dataset.exempt === undefined) {
+      element.hidden = false;
+    } else {
+      element.dataset.hide = element.dataset.exempt;
+      delete element.dataset.exempt;
+    }
   }
-  for (const gap of all(document, '[data-show][hidden]')) gap.hidden = false;
+  return ended;
+}
+
+/**
+ * A lockfile's packages lie in the page as text, and cost nothing until an address leads into one.
+ * @param {string} id
+ */
+function unpack(id) {
+  const [name] = /^p\d+/.exec(id) ?? [];
+  const packed = name && document.querySelector(`noscript[data-package="${name}"]`);
+  if (!packed) return;
+  // This is the page's own markup, in which package text is escaped already.
+  const { body } = new DOMParser().parseFromString(packed.textContent, 'text/html');
+  packed.replaceWith(...body.children);
 }
 
 /** @param {HTMLElement} shown */

@@ -8,41 +8,78 @@ const MARKED_MATCHES = 300;
 
 const searchField = byId('search', HTMLInputElement);
 const scopeField = byId('scope', HTMLSelectElement);
+const regexSwitch = byId('regex', HTMLInputElement);
 /** @type {Match[]} */
 let matches = [];
 let currentMatch = 0;
 
+/** Where the exemptions begin and end that the latest search made by itself. */
+let ownExemptions = { start: 0, end: 0 };
+
 /**
- * A regular expression, or plain text while it is not a valid one. Case counts once a capital is typed.
- * @param {string} typed
- * @returns {RegExp}
+ * Case counts once a capital is typed.
+ * @returns {RegExp | undefined} Nothing for an expression that is not valid.
  */
-function queryOf(typed) {
-  const flags = /\p{Lu}/u.test(typed.replaceAll(/\\./g, '')) ? 'g' : 'gi';
+function query() {
+  const typed = searchField.value;
+  const source = regexSwitch.checked ? typed : typed.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   try {
-    return new RegExp(typed, flags);
+    return new RegExp(source, /\p{Lu}/u.test(source.replaceAll(/\\./g, '')) ? 'g' : 'gi');
   } catch {
-    return new RegExp(typed.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&'), flags);
+    return undefined;
   }
+}
+
+/**
+ * Each line with all its parts. A long one has several, and only the first has an id.
+ * @returns {HTMLElement[][]}
+ */
+function searchedLines() {
+  /** @type {HTMLElement[][]} */
+  const lines = [];
+  /** @type {Record<string, HTMLElement[]>} */
+  const latest = {};
+  for (const part of all(article, `.file:not([hidden]) > .hunk > :is(${scopeField.value}):not(.mirror)`)) {
+    if (part.id) lines.push((latest[part.localName] = []));
+    latest[part.localName]?.push(part);
+  }
+  return lines;
 }
 
 function findMatches() {
   matches = [];
-  if (!searchField.value) return;
-  const query = queryOf(searchField.value);
-  for (const line of all(article, `.file:not([hidden]) > .hunk > :is(${scopeField.value}):not(.mirror)`)) {
-    for (const { index, 0: text } of line.textContent.matchAll(query)) {
-      if (text) matches.push({ line, start: index, end: index + text.length });
+  const wanted = searchField.value && query();
+  if (!wanted) return;
+  for (const parts of searchedLines()) {
+    const texts = parts.map((part) => part.textContent);
+    let [part, before] = [0, 0];
+    for (const { index, 0: text } of texts.join('').matchAll(wanted)) {
+      if (!text) continue;
+      while (index >= before + texts[part].length) before += texts[part++].length;
+      // One that runs over a seam is marked up to there.
+      matches.push({ line: parts[part], start: index - before, end: Math.min(index - before + text.length, texts[part].length) });
       if (matches.length === MOST_MATCHES) return;
     }
   }
 }
 
+/** What the first letters unfolded folds again, unless the reader has opened more since. */
+function refold() {
+  const isUntouched = exempted.length === ownExemptions.end;
+  const ended = isUntouched ? endExemptions(ownExemptions.start) : [];
+  for (const file of new Set(ended.map((element) => element.closest('.file')))) {
+    if (file) rearrange(file);
+  }
+}
+
 /** Goes to the first match from where the reader is. */
 function search() {
+  const from = here();
+  if (searchField.value) refold();
+  const start = exempted.length;
   findMatches();
-  const lines = matches.map(({ line }) => line);
-  showMatch(countBefore(lines, here()));
+  showMatch(countBefore(matches.map(({ line }) => line), from));
+  ownExemptions = { start, end: exempted.length };
 }
 
 /** @param {number} index */
@@ -59,8 +96,11 @@ function showMatch(index) {
 /** @returns {string} */
 function tally() {
   if (!searchField.value) return '';
-  if (matches.length === 0) return 'no matches';
-  return `${currentMatch + 1}/${matches.length}${matches.length === MOST_MATCHES ? '+' : ''}`;
+  if (!query()) return 'not a valid expression';
+  const left = all(article, '.file:not([hidden])').length;
+  const scope = article.querySelector('.file[hidden]') ? ` in ${left} filtered ${left === 1 ? 'file' : 'files'}` : '';
+  if (matches.length === 0) return `no matches${scope}`;
+  return `${currentMatch + 1}/${matches.length}${matches.length === MOST_MATCHES ? '+' : ''}${scope}`;
 }
 
 /**

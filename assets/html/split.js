@@ -35,6 +35,12 @@ function unifiedRows(hunk) {
 }
 
 /** @param {Element} file */
+function rearrange(file) {
+  arranged.delete(file);
+  arrange(file);
+}
+
+/** @param {Element} file */
 function arrange(file) {
   if (arranged.has(file)) return;
   arranged.add(file);

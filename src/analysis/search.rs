@@ -76,7 +76,7 @@ pub struct Match {
 }
 
 impl Query {
-    /// A regular expression, or plain text while it is not a valid one. Case counts once a capital is typed.
+    /// The text as it is, and also as a regular expression if it is a valid one. Case counts once a capital is typed.
     pub fn new(&Terms { ref typed, lines }: &Terms) -> Option<Self> {
         if typed.is_empty() {
             return None;
@@ -90,8 +90,10 @@ impl Query {
                 .build()
                 .ok()
         };
+        let literal = regex::escape(typed);
         build(typed)
-            .or_else(|| build(&regex::escape(typed)))
+            .and_then(|_| build(&format!("{literal}|{typed}")))
+            .or_else(|| build(&literal))
             .map(|pattern| Query { pattern, lines })
     }
 

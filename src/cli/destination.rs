@@ -149,6 +149,10 @@ fn print_options(arguments: &Arguments, config: &Config, choices: Choices) -> Pr
         has_api: arguments.api
             || (arguments.project.is_some() && !arguments.lock && !arguments.used),
         choices,
+        line: arguments
+            .file
+            .as_ref()
+            .and_then(|it| Some(it.line?.saturating_sub(1))),
         layout: if arguments.side_by_side {
             Layout::Split
         } else {

@@ -29,7 +29,10 @@ fn with_code<'a>(
         let excerpt = excerpt.filter(|_| painted < MOST_EXCERPTS);
         painted += usize::from(excerpt.is_some());
         let rows = excerpt.map(|excerpt| painter.paint(excerpt));
-        (labels::reason_lines(reason), rows.unwrap_or_default())
+        (
+            labels::reason_lines(reason, labels::MOST_USES),
+            rows.unwrap_or_default(),
+        )
     })
 }
 

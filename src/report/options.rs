@@ -30,6 +30,8 @@ pub struct PrintOptions {
     pub format: Format,
     pub detail: Detail,
     pub choices: Choices,
+    /// In the one file that was asked for, from 0. A page opens there.
+    pub line: Option<u32>,
     /// Whether the changes to the public interface are printed, whatever the detail.
     pub has_api: bool,
     pub requirements: Requirements,

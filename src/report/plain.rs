@@ -186,7 +186,7 @@ fn api_part<'a>(report: &Report<'a>, api: &'a Api) -> Vec<Strip> {
             .and(&format!("  {}", labels::api_tally(api)), Role::Text),
     ];
     lines.extend(labels::api_impact(api).map(|answer| indented(2, &answer)));
-    let mut doubts = labels::api_doubts(api);
+    let mut doubts = labels::api_doubts(api, labels::MOST_DOUBTS);
     for change in report.api_changes(api) {
         if !change.touches_project() {
             lines.extend(doubts.drain(..).map(|line| indented(2, &line)));

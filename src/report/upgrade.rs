@@ -10,8 +10,9 @@ use crate::analysis::findings;
 use crate::analysis::repeats::{Folds, Pattern};
 use crate::analysis::used::Used;
 use crate::base::error::Result;
+use crate::base::side::Side;
 use crate::base::text::counted;
-use crate::compare::{FileChange, Status};
+use crate::compare::{FileChange, Place, Status};
 use crate::review::{ApprovalScope, Choices, Remarks, Review, SelectedFile, Selection, Verdict};
 use crate::view::labels;
 
@@ -39,6 +40,15 @@ impl<'a> Report<'a> {
             options,
             selection: Selection::complete(review, choices),
             remarks: OnceLock::new(),
+        })
+    }
+
+    /// The line that `--file` names.
+    pub(super) fn start(&self) -> Option<Place> {
+        Some(Place {
+            file: self.selection.choices.only?,
+            side: Side::New,
+            line: self.options.line?,
         })
     }
 

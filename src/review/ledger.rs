@@ -151,6 +151,7 @@ impl Approved {
             finding.is_accepted |= finding.is_about_program
                 && (finding.rule != Rule::NativeCode || lists(Rule::NativeCode));
         }
+        findings.sort_by_key(|finding| finding.is_accepted);
     }
 }
 

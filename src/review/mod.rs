@@ -55,7 +55,7 @@ pub use remarks::{Coverage, Remarks};
 pub use selection::{AsideTotals, Choices, Savings, SelectedFile, Selection};
 pub use settings::ProjectSettings;
 pub use summary::{BumpStatus, Summary, incompleteness};
-pub use table::{LikeFindings, RowOrder, TableRow, TableSummary};
+pub use table::{LikeFindings, ROW_FILTERS, RowOrder, TableRow, TableSummary};
 pub use verdict::{ApprovalScope, Requirements, Verdict};
 
 use self::vetting::Vetting;

@@ -1,5 +1,6 @@
 //! What a first look at an upgrade tells: what was declared, and where the changes are.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Review;
@@ -10,10 +11,16 @@ use super::totals::Totals;
 
 use crate::analysis::advisories::Advisory;
 use crate::base::path::EntryPath;
+use crate::base::side::Side;
 use crate::code::Kind;
-use crate::compare::{Comparison, FileId, Status};
+use crate::compare::{Comparison, FileId, Place, Status};
+use crate::diff::Whitespace;
 use crate::ecosystem::lockfile::Bump;
+use crate::ecosystem::loose_name;
 use crate::ecosystem::manifest::ManifestChange;
+
+/// Of more changed lines in a manifest, or more changes, the later ones lead to the file as a whole.
+const MOST_MANIFEST_LINES: usize = 500;
 
 /// The rest of the page is at hand: the selection has the verdict and the savings, and
 /// `Remarks::coverage` tells how far the review has come.
@@ -35,6 +42,7 @@ pub struct Overview {
 
 pub struct DeclaredChange {
     pub change: ManifestChange,
+    pub place: Option<Place>,
     /// The dependency's own upgrade, where its versions are known.
     pub upgrade: Option<Wanted>,
 }
@@ -56,15 +64,23 @@ impl Overview {
     /// `bumps` are the rest of the lockfile change, if there is one. This reads the changelog.
     pub fn new(review: &Review, selection: &Selection, bumps: &[Bump]) -> Self {
         let comparison = &review.comparison;
-        let declare = |change: ManifestChange| DeclaredChange {
+        let declare = |(position, change): (usize, ManifestChange)| DeclaredChange {
             upgrade: locked_upgrade(review, &change, bumps)
                 .or_else(|| review.pinned_upgrade(&change)),
+            place: (position < MOST_MANIFEST_LINES)
+                .then(|| place_of(comparison, &change))
+                .flatten(),
             change,
         };
         Overview {
             statuses: statuses(comparison, selection),
             manifest_file: manifest_file(comparison),
-            declared: review.manifest_changes().into_iter().map(declare).collect(),
+            declared: review
+                .manifest_changes()
+                .into_iter()
+                .enumerate()
+                .map(declare)
+                .collect(),
             kinds: kinds(selection),
             hidden_kinds: hidden_kinds(comparison, selection),
             folders: whole_folders(comparison, selection),
@@ -104,6 +120,45 @@ fn statuses(comparison: &Comparison, selection: &Selection) -> BTreeMap<Status, 
 fn manifest_file(comparison: &Comparison) -> Option<FileId> {
     let manifests = comparison.manifests.as_ref();
     comparison.find(manifests.map(|manifest| manifest.path.as_ref()).newest()?)
+}
+
+/// Manifests are read without their lines, so this takes the changed line that has most of the key and the value.
+fn place_of(comparison: &Comparison, change: &ManifestChange) -> Option<Place> {
+    let side = if change.values.new.is_some() {
+        Side::New
+    } else {
+        Side::Old
+    };
+    let file = comparison.find(comparison.manifests[side].home_of(change.section, &change.key)?)?;
+    let texts = comparison[file].read().ok()?;
+    let words = |text: &str| {
+        let words = text.split(|it: char| !it.is_alphanumeric() && !"-_.@/".contains(it));
+        Vec::from_iter(
+            words
+                .map(|it| loose_name(it.trim_start_matches("./")))
+                .filter(|it| !it.is_empty()),
+        )
+    };
+    let keys = words(&change.key);
+    let values = words(&change.values[side].as_ref()?.to_string());
+    let likeness = |line: &u32| {
+        let own = words(texts[side].line(*line));
+        let has = |word: &&String| {
+            own.iter()
+                .any(|it| it == *word || it.ends_with(&format!("requires-{word}")))
+        };
+        (
+            keys.iter().filter(has).count(),
+            values.iter().filter(has).count(),
+            Reverse(*line),
+        )
+    };
+    let changed = comparison[file]
+        .edits(Whitespace::Exact)
+        .iter()
+        .flat_map(|edit| edit[side].clone());
+    let line = changed.take(MOST_MANIFEST_LINES).max_by_key(likeness)?;
+    Some(Place { file, side, line })
 }
 
 /// The bump of that dependency. Of several, the one that this package needs.

@@ -72,6 +72,13 @@ impl Queue {
         queue
     }
 
+    /// Within each section. A report need not keep its rows in place.
+    pub fn with_undecided_first(mut self, summaries: &[Summary]) -> Self {
+        self.entries
+            .sort_by_key(|entry| (entry.section, entry.is_approved(summaries)));
+        self
+    }
+
     /// The packages in all entries.
     pub fn members(&self) -> impl Iterator<Item = usize> {
         self.entries.iter().flat_map(|it| &it.members).copied()

@@ -135,10 +135,20 @@ impl Review {
 
     /// Those on the package first, then by path and line. This reads their files.
     pub fn written_notes(&self, remarks: &Remarks) -> Vec<WrittenNote> {
-        let write = |(&site, text): (&NoteSite, &String)| self.written_note(site, text);
-        let mut notes: Vec<WrittenNote> = remarks.notes.iter().map(write).collect();
-        notes.sort_by_cached_key(|note| (note.path.clone(), note.line, note.side));
-        notes
+        let write = |site: NoteSite| self.written_note(site, &remarks.notes[&site]);
+        self.sites_in_order(remarks)
+            .into_iter()
+            .map(write)
+            .collect()
+    }
+
+    pub fn sites_in_order(&self, remarks: &Remarks) -> Vec<NoteSite> {
+        let mut sites = Vec::from_iter(remarks.notes.keys().copied());
+        sites.sort_by_cached_key(|&site| {
+            let note = self.describe_note(site, "");
+            (note.path, note.line, note.side)
+        });
+        sites
     }
 
     /// A key takes a hash of its file, so an unchanged file gets one only if a note names it.

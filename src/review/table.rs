@@ -18,13 +18,32 @@ pub struct TableRow {
     pub summary: Summary,
     /// Positions among the summaries.
     pub members: Vec<usize>,
+    /// How many of them have an approval.
+    pub approved: usize,
 }
+
+/// What the table can be narrowed to, and which packages that leaves.
+pub type RowFilter = (&'static str, fn(&Summary) -> bool);
+
+pub const ROW_FILTERS: [RowFilter; 5] = [
+    ("not approved", Summary::lacks_approval),
+    ("with findings", |summary| {
+        summary.verdict().worst().is_some()
+    }),
+    ("direct", |summary| summary.standing.is_direct == Some(true)),
+    ("runtime", |summary| summary.standing.is_dev != Some(true)),
+    ("new", |summary| {
+        summary.identities.old.is_none() && summary.status != BumpStatus::Removed
+    }),
+];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RowOrder {
     /// High findings, failures, direct runtime dependencies, other direct ones, then by findings and size.
     #[default]
     Priority,
+    /// The same, but what an approval accepts does not count. A report need not keep its rows in place.
+    Unsettled,
     Name,
     Lines,
 }
@@ -70,7 +89,12 @@ impl TableRow {
             .map(|members| TableRow::of(members, summaries))
             .collect();
         match order {
-            RowOrder::Priority => rows.sort_by_cached_key(|row| priority(&row.summary)),
+            RowOrder::Priority => {
+                rows.sort_by_cached_key(|row| priority(&row.summary, worst(&row.summary)))
+            }
+            RowOrder::Unsettled => {
+                rows.sort_by_cached_key(|row| priority(&row.summary, row.summary.verdict().worst()))
+            }
             RowOrder::Name => {}
             RowOrder::Lines => {
                 rows.sort_by_key(|row| {
@@ -86,6 +110,7 @@ impl TableRow {
         let all: Vec<&Summary> = members.iter().map(|&member| &summaries[member]).collect();
         TableRow {
             summary: joined(&all),
+            approved: all.iter().filter(|it| it.approval.is_some()).count(),
             members,
         }
     }
@@ -190,17 +215,17 @@ fn worst(summary: &Summary) -> Option<Severity> {
         .max()
 }
 
-fn priority(summary: &Summary) -> impl Ord + use<> {
+fn priority(summary: &Summary, worst: Option<Severity>) -> impl Ord + use<> {
     Reverse((
-        worst(summary) == Some(Severity::High),
+        worst == Some(Severity::High),
         summary.status == BumpStatus::Failed,
-        summary.status != BumpStatus::Removed || worst(summary).is_some(),
+        summary.status != BumpStatus::Removed || worst.is_some(),
         summary
             .standing
             .is_direct
             .filter(|&is_direct| is_direct)
             .map(|_| summary.standing.importance()),
-        worst(summary),
+        worst,
         summary.totals.map(|totals| totals.lines.sum()),
     ))
 }

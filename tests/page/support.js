@@ -1,4 +1,4 @@
-// Makes pages with the built program, and opens them in headless Chromium.
+// Makes pages with the built program, and opens them in headless Chromium, or in Firefox with BROWSER=firefox.
 import assert from 'node:assert/strict';
 import { execFile, execFileSync } from 'node:child_process';
 import { once } from 'node:events';
@@ -7,13 +7,17 @@ import http from 'node:http';
 import os from 'node:os';
 import path from 'node:path';
 import { after } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 
 const program = process.env.BUMPDIFF ?? path.join(import.meta.dirname, '../../target/debug/bumpdiff');
-const executablePath = process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
-const browser = await chromium.launch({ executablePath });
+const installed = (name) => execFileSync('which', [name], { encoding: 'utf8' }).trim();
+export const isFirefox = process.env.BROWSER === 'firefox';
+const browser = await (isFirefox
+  ? firefox.launch({ channel: 'moz-firefox', executablePath: process.env.FIREFOX ?? installed('firefox-esr') })
+  : chromium.launch({ executablePath: process.env.CHROMIUM ?? installed('chromium') }));
 const root = fs.mkdtempSync(path.join(os.tmpdir(), 'bumpdiff-page-'));
 
 after(async () => {
@@ -73,4 +77,34 @@ export async function serveIndex(test, releases) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   test.after(() => server.close());
   return `http://127.0.0.1:${server.address().port}/`;
+}
+
+export const visible = (page, selector) => page.locator(selector).filter({ visible: true });
+
+export async function press(page, keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+export const lines = (count, make) => Array.from({ length: count }, (_, index) => `${make(index)}\n`).join('');
+
+/** The ids of what is drawn, from the top down. An element's box will not do, since one that is not laid out has a guessed box. */
+export function drawn(page) {
+  return page.evaluate(() => {
+    const ids = new Set();
+    for (let y = 0; y < innerHeight; y += 16) {
+      ids.add(document.elementsFromPoint(innerWidth * 0.85, y)[0]?.closest('[id]')?.id);
+    }
+    return [...ids].filter(Boolean);
+  });
+}
+
+/** What is drawn once the page has come to rest. */
+export async function settled(page) {
+  let before;
+  let now = await drawn(page);
+  do {
+    await setTimeout(250);
+    [before, now] = [now, await drawn(page)];
+  } while (before.join() !== now.join());
+  return now;
 }

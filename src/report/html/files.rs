@@ -8,16 +8,14 @@ use rayon::prelude::*;
 use super::addresses::Addresses;
 use super::hunks::{self, FileRows, PaintedHunks};
 use super::lines::LineRemark;
-use super::markup::{Marked, discreet};
+use super::markup::{Marked, THEME, discreet};
 use super::thinning::{Thinned, Thinning, Thinnings};
 use crate::compare::{FileId, Status};
 use crate::report::options::Detail;
 use crate::report::stop::Stop;
 use crate::report::upgrade::Report;
 use crate::review::SelectedFile;
-use crate::view::{
-    Annotations, Background, ColorDepth, Pairing, Role, Strip, Theme, ThemeName, labels,
-};
+use crate::view::{Annotations, Pairing, Role, Strip, labels};
 
 pub struct FilePart {
     pub file: FileId,
@@ -46,8 +44,6 @@ impl FileWriter<'_> {
     /// `room` is for the hunks of all of them.
     pub fn parts(&self, files: &[&SelectedFile], room: usize) -> Result<Vec<FilePart>, Stop> {
         let fitting = self.fitting(files, room)?;
-        // Only its having colours matters: the style sheet chooses them.
-        let theme = Theme::load(ThemeName::Dark, ColorDepth::True, Background::Dark);
         let part = |file: &&SelectedFile| {
             let rows = if fitting.contains(&file.id) {
                 FileRows::load(self.report, file.id, Pairing::LinesAndLongWords)?
@@ -65,7 +61,7 @@ impl FileWriter<'_> {
                 ));
             };
             let mut part = self.heading(file, &rows.annotations, false);
-            part.hunks = Some(rows.paint(&part.id, self.thinned, &theme)?);
+            part.hunks = Some(rows.paint(&part.id, self.thinned, &THEME)?);
             Ok(part)
         };
         files.par_iter().with_max_len(1).map(part).collect()
@@ -86,7 +82,10 @@ impl FileWriter<'_> {
             ))
         };
         let wanted = files.par_iter().filter(|file| {
-            self.has_rows(file) || self.has_notes(file.id) || self.is_unchanged(file.id)
+            self.has_rows(file)
+                || self.has_notes(file.id)
+                || self.is_unchanged(file.id)
+                || self.report.start().is_some()
         });
         let mut weighed: Vec<_> = wanted.map(weigh).collect::<Result<_, Stop>>()?;
         weighed.sort_by_key(|&(severity, kind, _, id)| (severity, kind, id));

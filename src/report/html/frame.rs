@@ -9,18 +9,22 @@ use sha2::{Digest, Sha256};
 use super::markup::discreet;
 use super::thinning::Thinning;
 use crate::report::options::{Detail, PrintOptions};
+use crate::review::ROW_FILTERS;
 use crate::view::{Role, Strip};
 
 const STYLE: &str = concat!(
     include_str!("../../../assets/html/colours.css"),
     include_str!("../../../assets/html/page.css"),
     include_str!("../../../assets/html/hunks.css"),
+    include_str!("../../../assets/html/heights.css"),
+    include_str!("../../../assets/html/table.css"),
 );
 /// Each part uses only those before it.
 const SCRIPT: &str = concat!(
     include_str!("../../../assets/html/page.js"),
     include_str!("../../../assets/html/split.js"),
     include_str!("../../../assets/html/cursor.js"),
+    include_str!("../../../assets/html/address.js"),
     include_str!("../../../assets/html/filter.js"),
     include_str!("../../../assets/html/search.js"),
     include_str!("../../../assets/html/controls.js"),
@@ -63,6 +67,10 @@ impl Frame {
         format!(
             "default-src 'none'; style-src 'sha256-{style}'; script-src 'sha256-{script}'; base-uri 'none'; form-action 'none'"
         )
+    }
+
+    fn filters(&self) -> impl Iterator<Item = &'static str> {
+        ROW_FILTERS.iter().map(|(name, _)| *name)
     }
 
     fn style(&self) -> &'static str {

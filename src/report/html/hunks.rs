@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::io;
 
+use super::height::Height;
 use super::lines::{HunkWriter, Omission, main_line};
 use super::markup::{Markup, discreet_finding};
 use super::thinning::{Thinned, Thinning};
@@ -10,7 +11,7 @@ use crate::analysis::aside::AsideLines;
 use crate::analysis::repeats::Folds;
 use crate::base::error::Result;
 use crate::base::side::SideLine;
-use crate::compare::FileId;
+use crate::compare::{FileId, FilePoint};
 use crate::report::upgrade::Report;
 use crate::view::{
     self, Annotations, CodeRow, Document, Layout, Medium, Overflow, Painter, Pairing, Row, RowPlan,
@@ -19,6 +20,8 @@ use crate::view::{
 
 /// About what the markup of a line takes.
 const ROW_MARKUP_BYTES: usize = 100;
+
+const START_CONTEXT: u32 = 10;
 
 /// A file's rows, before they are coloured.
 pub struct FileRows<'a> {
@@ -31,6 +34,7 @@ pub struct FileRows<'a> {
 
 pub struct PaintedHunks {
     pub markup: Markup,
+    pub height: Height,
     /// Those that have an id.
     pub lines: BTreeSet<SideLine>,
 }
@@ -66,6 +70,19 @@ impl<'a> FileRows<'a> {
         self.rows.iter().filter_map(Row::code).map(bytes).sum()
     }
 
+    /// The line that the page opens at, if it is in this file.
+    fn start(&self) -> Option<SideLine> {
+        let place = self.report.start().filter(|it| it.file == self.file)?;
+        let presentation = self.report.options.choices.lens.presentation;
+        let origins = self
+            .report
+            .review
+            .comparison
+            .shown(self.file, presentation)
+            .origins();
+        Some(origins.in_view(FilePoint { place, byte: 0 }.in_file()).line)
+    }
+
     /// An annotated line is never left out.
     fn plan(&self, folds: Option<&Folds>, aside: Option<&AsideLines>) -> Vec<Row> {
         let opened: Vec<_> = self
@@ -73,6 +90,7 @@ impl<'a> FileRows<'a> {
             .on_lines
             .keys()
             .map(|&line| view::around(line, 0))
+            .chain(self.start().map(|line| view::around(line, START_CONTEXT)))
             .collect();
         let plan = RowPlan {
             medium: Medium::Page,
@@ -130,8 +148,10 @@ impl<'a> FileRows<'a> {
             },
             omissions: &omissions,
         };
+        let (markup, height) = writer.write(&rows)?;
         Ok(PaintedHunks {
-            markup: writer.write(&rows)?,
+            markup,
+            height,
             lines: rows.iter().filter_map(Row::code).map(main_line).collect(),
         })
     }

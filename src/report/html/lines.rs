@@ -7,6 +7,7 @@ use askama::Template;
 use askama::filters::HtmlSafe;
 
 use super::addresses::line_id;
+use super::height::Height;
 use super::markup::{Marked, Markup};
 use super::thinning::{Thinning, Thinnings};
 use crate::analysis::aside::AsideLines;
@@ -37,6 +38,7 @@ struct PageHunk {
     header: Marked,
     header_hidden_by: Thinnings,
     items: Vec<HunkItem>,
+    height: Height,
 }
 
 enum HunkItem {
@@ -93,13 +95,14 @@ pub struct HunkWriter<'a> {
 }
 
 impl HunkWriter<'_> {
-    pub fn write(&self, rows: &[Row]) -> io::Result<Markup> {
+    pub fn write(&self, rows: &[Row]) -> io::Result<(Markup, Height)> {
         let runs = rows.chunk_by(|_, next| !matches!(next, Row::Header(_)));
         let sorted: Vec<SortedHunk<'_>> = runs.filter_map(|rows| self.sort(rows)).collect();
-        let hunks = (0..sorted.len())
+        let hunks: Vec<PageHunk> = (0..sorted.len())
             .map(|index| self.hunk(&sorted, index))
             .collect();
-        Markup::of(&HunksPart { hunks })
+        let height = hunks.iter().map(|hunk| hunk.height).sum();
+        Ok((Markup::of(&HunksPart { hunks })?, height))
     }
 
     /// `None` for the gap before the first header.
@@ -154,6 +157,11 @@ impl HunkWriter<'_> {
             hidden_by: continued,
             header: Marked(hunk.header.clone()),
             header_hidden_by: hunk.hidden_by,
+            height: items
+                .iter()
+                .filter_map(HunkItem::height)
+                .chain([Height::of_line(0)])
+                .sum(),
             items,
         }
     }
@@ -248,6 +256,23 @@ impl HunkWriter<'_> {
             labels::twin(self.comparison, twin)
         );
         LineRemark::new("detail", vec![Marked::of(&words, Role::Text)])
+    }
+}
+
+impl HunkItem {
+    /// A gap takes the place of lines, and has no height of its own.
+    fn height(&self) -> Option<Height> {
+        match self {
+            HunkItem::Line(line) => Some(Height::of_line(line.code.0.width())),
+            HunkItem::Remark(remark) => Some(
+                remark
+                    .lines
+                    .iter()
+                    .map(|it| Height::of_line(it.0.width()))
+                    .sum(),
+            ),
+            HunkItem::Gap { .. } => None,
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use regex::bytes::Regex;
 use crate::analysis::findings::{Finding, Rule};
 use crate::base::text;
 use crate::fetch::without_secrets;
-use crate::view::{Role, Roles, Strip};
+use crate::view::{Background, ColorDepth, Role, Roles, Strip, Theme, ThemeName};
 
 /// Those inside code are short, because a page has very many. The tint of a whole line needs none.
 const CLASSES: [(Role, &str); 23] = [
@@ -37,6 +37,10 @@ const CLASSES: [(Role, &str); 23] = [
     (Role::RemovedWord, "w"),
     (Role::Escape, "escape"),
 ];
+
+/// Only its having colours matters: the style sheet chooses them.
+pub static THEME: LazyLock<Theme> =
+    LazyLock::new(|| Theme::load(ThemeName::Dark, ColorDepth::True, Background::Dark));
 
 #[derive(Template, Clone, Default)]
 #[template(path = "strip.html")]

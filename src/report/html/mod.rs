@@ -6,6 +6,7 @@
 mod addresses;
 mod files;
 mod frame;
+mod height;
 mod hunks;
 mod lines;
 mod markup;
@@ -18,8 +19,8 @@ use std::io::Write;
 
 pub use addresses::{AmongBumps, package_id};
 pub use frame::Frame;
-pub use markup::{Marked, discreet, discreet_finding};
-pub use package::{PackagePage, cut_sentence};
+pub use markup::{Marked, THEME, discreet, discreet_finding};
+pub use package::{PackageLinks, PackagePage, cut_sentence};
 pub use panel::{Linked, Panel, PanelItem};
 
 use super::stop::Stop;

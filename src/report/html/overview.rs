@@ -15,7 +15,7 @@ use crate::base::side::Side;
 use crate::base::text::counted;
 use crate::compare::{FilePoint, Place};
 use crate::report::upgrade::Report;
-use crate::review::{DeclaredChange, NoteSite, Overview, Wanted};
+use crate::review::{AttentionReason, DeclaredChange, NoteSite, Overview, Wanted};
 use crate::view::{Role, Strip, labels};
 
 /// Characters for each side of a pattern.
@@ -47,6 +47,7 @@ impl PanelWriter<'_> {
         ];
         [self.findings()]
             .into_iter()
+            .chain([self.attention()])
             .chain(self.evidence())
             .chain(panels.into_iter().flatten())
             .filter(|panel| !panel.is_empty())
@@ -102,6 +103,55 @@ impl PanelWriter<'_> {
         }
     }
 
+    /// One for each of the review's reasons for attention.
+    pub fn reason_addresses(&self) -> Vec<Option<String>> {
+        let address = |reason: &AttentionReason| {
+            let place = reason.place.as_ref()?;
+            place.line.map_or_else(
+                || self.addresses.of_file(place.point.place.file),
+                |_| self.address(place.point),
+            )
+        };
+        self.report.review.attention().iter().map(address).collect()
+    }
+
+    /// One for each note, in the order in which they are written out.
+    pub fn note_addresses(&self) -> Vec<Option<String>> {
+        let sites = self.report.review.sites_in_order(self.report.remarks());
+        sites
+            .into_iter()
+            .map(|site| self.address_of_note(site))
+            .collect()
+    }
+
+    fn address_of_note(&self, site: NoteSite) -> Option<String> {
+        match site {
+            NoteSite::Package => None,
+            NoteSite::File(file) => self.addresses.of_file(file),
+            NoteSite::Lines { first, .. } => self.address(first),
+        }
+    }
+
+    /// Of the point that the page is to open at.
+    pub fn start_address(&self) -> Option<String> {
+        self.address_of_line(self.report.start()?)
+    }
+
+    fn attention(&self) -> Panel {
+        let reasons = self.report.review.attention().iter();
+        let item = |(reason, address): (&AttentionReason, Option<String>)| {
+            let mut lines = labels::reason_lines(reason, usize::MAX)
+                .into_iter()
+                .map(|it| discreet(&it).0);
+            PanelItem::new(Linked::new(lines.next().unwrap_or_default(), address))
+                .above(lines.map(Linked::unlinked))
+        };
+        Panel::new(
+            "Needs attention",
+            reasons.zip(self.reason_addresses()).map(item).collect(),
+        )
+    }
+
     fn evidence(&self) -> impl Iterator<Item = Panel> {
         let panel = |(heading, lines): (&str, Vec<Strip>)| {
             let item = |line: &Strip| PanelItem::new(Linked::unlinked(discreet(line).0));
@@ -115,11 +165,7 @@ impl PanelWriter<'_> {
     fn notes(&self) -> Panel {
         let review = self.report.review;
         let item = |(&site, text): (&NoteSite, &String)| {
-            let address = match site {
-                NoteSite::Package => None,
-                NoteSite::File(file) => self.addresses.of_file(file),
-                NoteSite::Lines { first, .. } => self.address(first),
-            };
+            let address = self.address_of_note(site);
             PanelItem::of_note(&review.written_note(site, text), address)
         };
         Panel::new(
@@ -168,14 +214,18 @@ impl PanelWriter<'_> {
             let address = change.place.and_then(|place| self.address_of_line(place));
             PanelItem::led(&labels::api_change(change), address).above(below.map(Linked::unlinked))
         };
-        Panel::new("API changes", api.changes.iter().map(item).collect())
+        let doubts = labels::api_doubts(api, usize::MAX);
+        let (touching, others) = api
+            .changes
+            .split_at(api.changes.partition_point(ApiChange::touches_project));
+        let items = touching
+            .iter()
+            .map(item)
+            .chain(doubts.iter().map(|it| PanelItem::led(it, None)))
+            .chain(others.iter().map(item));
+        Panel::new("API changes", items.collect())
             .remarking([labels::api_tally(api)])
-            .remarking(
-                labels::api_impact(api)
-                    .into_iter()
-                    .chain(labels::api_doubts(api))
-                    .map(|line| line.text().to_owned()),
-            )
+            .remarking(labels::api_impact(api).map(|line| line.text().to_owned()))
             .remarking(api.unseen.iter().cloned())
     }
 
@@ -205,7 +255,8 @@ impl PanelWriter<'_> {
             if own.is_some() {
                 row.push("  see its diff", Role::Accent);
             }
-            PanelItem::led(&row, own.or(file.clone()))
+            let line = declared.place.and_then(|it| self.address_of_line(it));
+            PanelItem::led(&row, own.or(line).or(file.clone()))
         };
         Panel::new(
             "Manifest",

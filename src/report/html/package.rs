@@ -28,8 +28,17 @@ pub struct PackagePage<'a> {
 
 pub struct RenderedPackage {
     pub markup: Markup,
-    /// How many are listed without their hunks.
+    pub links: PackageLinks,
+}
+
+/// What the lockfile's table needs to know of a package's part.
+#[derive(Clone, Default)]
+pub struct PackageLinks {
+    /// How many files are listed without their hunks.
     pub cut_files: usize,
+    /// The ids that its reasons for attention and its notes lead to, in their order.
+    pub reasons: Vec<Option<String>>,
+    pub notes: Vec<Option<String>>,
 }
 
 #[derive(Template)]
@@ -41,6 +50,8 @@ struct PackagePart {
     title: Marked,
     sentences: Vec<Marked>,
     approval: Option<Marked>,
+    /// The id of the line that it opens at.
+    start: Option<String>,
     tree: Vec<TreeStep>,
     panels: Vec<Panel>,
     heading: String,
@@ -56,11 +67,13 @@ struct PackagePart {
 enum TreeStep {
     Open {
         name: Marked,
+        path: String,
         is_closed: bool,
     },
     File {
         id: String,
         name: Marked,
+        path: String,
         counts: Marked,
         hidden_by: Thinnings,
     },
@@ -128,6 +141,7 @@ impl<'a> PackagePage<'a> {
                 .as_ref()
                 .map(labels::approval)
                 .map(Marked),
+            start: panels.start_address(),
             tree: if has_hunks {
                 self.tree(&files)
             } else {
@@ -144,7 +158,12 @@ impl<'a> PackagePage<'a> {
                 .collect(),
             files,
         })?;
-        Ok(RenderedPackage { markup, cut_files })
+        let links = PackageLinks {
+            cut_files,
+            reasons: panels.reason_addresses(),
+            notes: panels.note_addresses(),
+        };
+        Ok(RenderedPackage { markup, links })
     }
 
     fn sentences(&self) -> Vec<Marked> {
@@ -162,6 +181,10 @@ impl<'a> PackagePage<'a> {
         let mut lines = vec![labels::statuses(&self.overview.statuses)];
         lines.extend(plain.iter().map(|sentence| Strip::of(sentence, Role::Dim)));
         lines.extend(labels::entry_lines(&review.entry));
+        let stale = review
+            .stale_approval()
+            .filter(|_| selection.approval.is_none());
+        lines.extend(stale.map(|_| Strip::of(labels::not_approved(stale), Role::High)));
         lines.extend(
             self.report
                 .nothing_to_show()
@@ -243,6 +266,7 @@ impl<'a> PackagePage<'a> {
                 TreeEntry::Folder(path) => {
                     steps.push(TreeStep::Open {
                         name: Marked(name(&node, path).then(&sign(&node))),
+                        path: text::escape(&text::with_stray_bytes(path)).into_owned(),
                         is_closed: node.starts_closed,
                     });
                     open += 1;
@@ -250,6 +274,7 @@ impl<'a> PackagePage<'a> {
                 TreeEntry::File(file) => steps.extend(parts.get(node.files.start).map(|part| {
                     TreeStep::File {
                         id: part.id.clone(),
+                        path: part.title.0.text().to_owned(),
                         name: Marked(
                             part.status
                                 .0

@@ -11,8 +11,7 @@ use crate::view::{Role, Strip};
 /// The rest are a click away.
 const OPEN_ITEMS: usize = 8;
 /// The rest are counted.
-const MOST_ITEMS: usize = 300;
-const MOST_BELOW: usize = 30;
+const MOST_ITEMS: usize = 2000;
 
 #[derive(Template)]
 #[template(path = "panel.html")]
@@ -167,13 +166,21 @@ impl PanelItem {
 
     pub fn above(mut self, lines: impl IntoIterator<Item = Linked>) -> Self {
         let mut lines = lines.into_iter();
-        self.below.extend(lines.by_ref().take(MOST_BELOW));
+        self.below.extend(lines.by_ref().take(MOST_ITEMS));
         self.below.extend(
             Some(lines.count())
                 .filter(|&more| more > 0)
                 .map(Linked::more),
         );
         self
+    }
+
+    fn first_below(&self) -> &[Linked] {
+        &self.below[..self.below.len().min(OPEN_ITEMS)]
+    }
+
+    fn other_below(&self) -> &[Linked] {
+        &self.below[self.first_below().len()..]
     }
 
     pub fn collapsed(self) -> Self {
@@ -198,7 +205,7 @@ impl Linked {
 
     fn more(count: usize) -> Self {
         Linked::unlinked(Strip::of(
-            &format!("and {} more", grouped(count)),
+            &format!("and {} more, which --format json lists", grouped(count)),
             Role::Dim,
         ))
     }

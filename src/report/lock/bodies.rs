@@ -7,6 +7,7 @@ use std::ops::Range;
 use tempfile::SpooledTempFile;
 
 use crate::base::error::Error;
+use crate::report::html::PackageLinks;
 use crate::report::stop::Stop;
 
 const IN_MEMORY_BYTES: usize = 8 << 20;
@@ -17,15 +18,15 @@ pub struct PackageBody {
     pub whole: Vec<u8>,
     /// What a page falls back on once it is full.
     pub brief: Vec<u8>,
-    /// How many files each of the two lists without their hunks.
-    pub cut_files: [usize; 2],
+    /// Of each of the two, in a page.
+    pub links: [PackageLinks; 2],
 }
 
 #[derive(Clone, Default)]
 pub struct StoredBody {
     pub whole: Range<u64>,
     pub brief: Range<u64>,
-    pub cut_files: [usize; 2],
+    pub links: [PackageLinks; 2],
 }
 
 impl From<Vec<u8>> for PackageBody {
@@ -48,7 +49,7 @@ impl Bodies {
         Ok(StoredBody {
             whole: self.append(&body.whole)?,
             brief: self.append(&body.brief)?,
-            cut_files: body.cut_files,
+            links: body.links.clone(),
         })
     }
 

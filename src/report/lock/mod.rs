@@ -3,6 +3,7 @@
 mod bodies;
 mod others;
 mod page;
+mod page_queue;
 mod pull_request;
 mod queue;
 mod table;
@@ -98,7 +99,7 @@ impl<'a> LockReport<'a> {
     /// Why the change does not get through the gate, in the table's order.
     pub fn objections(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        for row in TableRow::all(&self.summaries, RowOrder::Priority, |_| true) {
+        for row in TableRow::all(&self.summaries, RowOrder::Unsettled, |_| true) {
             let own = labels::objections(&row, &self.summaries, self.options.requirements);
             lines.extend(
                 own.iter()
@@ -111,22 +112,22 @@ impl<'a> LockReport<'a> {
     /// `description` says what was compared.
     pub fn write(&mut self, description: &str, out: &mut dyn Write) -> Result<(), Stop> {
         let options = self.options;
-        let rows = TableRow::all(&self.summaries, RowOrder::Priority, |_| true);
-        if options.format == Format::Html {
-            let page = LockPage {
-                description,
-                rows: &rows,
-                summaries: &self.summaries,
-                differences: &self.change.others,
-                places: &self.places,
-            };
-            return page.write(&mut self.bodies, options, out);
-        }
+        let rows = TableRow::all(&self.summaries, RowOrder::Unsettled, |_| true);
         let queue = QueueReport {
-            queue: Queue::of(&self.summaries),
+            queue: Queue::of(&self.summaries).with_undecided_first(&self.summaries),
             summaries: &self.summaries,
             options,
         };
+        if options.format == Format::Html {
+            let page = LockPage {
+                description,
+                queue: &queue,
+                rows: &rows,
+                differences: &self.change.others,
+                places: &self.places,
+            };
+            return page.write(&mut self.bodies, out);
+        }
         let printed: Vec<usize> = match options.detail {
             Detail::Attention => queue.queue.members().collect(),
             _ => rows.iter().flat_map(|row| &row.members).copied().collect(),
@@ -158,7 +159,7 @@ impl<'a> LockReport<'a> {
                 let mut lines = table::lead(&self.summaries);
                 lines.extend(queue.plain());
                 if detail != Detail::Attention {
-                    lines.extend(table::plain(&rows, &self.summaries, detail));
+                    lines.extend(table::plain(&rows, &self.summaries, options));
                 }
                 lines.extend(others::plain(&self.change.others, detail));
                 plain::write_lines(&lines, &options.theme, out)?;

@@ -49,11 +49,11 @@ impl QueueReport<'_> {
         lines
     }
 
-    fn routine_heading(&self) -> String {
+    pub fn routine_heading(&self) -> String {
         format!("Routine ({})", grouped(self.queue.routine.len()))
     }
 
-    fn routine_sentences(&self) -> Vec<String> {
+    pub fn routine_sentences(&self) -> Vec<String> {
         let routine = self.queue.routine.iter().map(|&it| &self.summaries[it]);
         [
             vec![labels::ROUTINE.to_owned()],
@@ -67,7 +67,7 @@ impl QueueReport<'_> {
             return labels::shared_lines(entry, self.summaries);
         };
         let reasons = entry.stops.iter().map(|stop| stop.of(self.summaries));
-        let mut lines = Vec::from_iter(row.summary.approval.as_ref().map(labels::approval));
+        let mut lines = labels::row_approvals(row, self.summaries);
         lines.extend(attention::plain(reasons, self.options));
         lines
     }

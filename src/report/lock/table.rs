@@ -1,12 +1,14 @@
 //! The table of a lockfile's plain report.
 
 use crate::analysis::findings;
-use crate::report::options::Detail;
+use crate::compare::Presentation;
+use crate::report::options::{Detail, PrintOptions};
 use crate::report::plain::indented;
 use crate::review::{Summary, TableRow, TableSummary, Verdict};
 use crate::view::labels::{self, BumpCells};
 use crate::view::{Role, Strip};
 
+pub const ALL_PACKAGES: &str = "All packages";
 pub const NO_BUMPS: &str = "No differences: the lockfiles pin the same packages";
 
 /// The banner and the totals.
@@ -22,8 +24,10 @@ pub fn lead(summaries: &[Summary]) -> Vec<Strip> {
     lines
 }
 
-pub fn plain(rows: &[TableRow], summaries: &[Summary], detail: Detail) -> Vec<Strip> {
-    let mut lines = vec![Strip::default(), Strip::of("All packages", Role::Heading)];
+pub fn plain(rows: &[TableRow], summaries: &[Summary], options: &PrintOptions) -> Vec<Strip> {
+    let heading =
+        Strip::of(ALL_PACKAGES, Role::Heading).and(&format!("  {}", counting(options)), Role::Dim);
+    let mut lines = vec![Strip::default(), heading];
     let common = labels::common_remarks(summaries);
     lines
         .extend(labels::common_sentence(&common).map(|it| indented(2, &Strip::of(&it, Role::Dim))));
@@ -33,7 +37,7 @@ pub fn plain(rows: &[TableRow], summaries: &[Summary], detail: Detail) -> Vec<St
     for (line, row) in labels::aligned(cells.collect()).iter().zip(rows) {
         lines.push(indented(2, line));
         let has_own_part =
-            matches!(detail, Detail::Hunks | Detail::Api) && row.summary.totals.is_some();
+            matches!(options.detail, Detail::Hunks | Detail::Api) && row.summary.totals.is_some();
         if !has_own_part || row.is_group() {
             lines.extend(
                 labels::row_findings(row, summaries)
@@ -43,6 +47,15 @@ pub fn plain(rows: &[TableRow], summaries: &[Summary], detail: Detail) -> Vec<St
         }
     }
     lines
+}
+
+pub fn counting(options: &PrintOptions) -> &'static str {
+    match options.choices.lens.presentation {
+        Presentation::Raw => "with the lines of the raw files",
+        Presentation::Readable => {
+            "with the lines of the readable views; --raw counts the files as they are"
+        }
+    }
 }
 
 pub fn heading(summaries: &[Summary]) -> String {

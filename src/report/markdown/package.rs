@@ -155,7 +155,7 @@ fn api_items(report: &Report<'_>) -> Vec<String> {
         items.push(item);
     }
     items.extend(
-        labels::api_doubts(api)
+        labels::api_doubts(api, labels::MOST_DOUBTS)
             .iter()
             .map(|doubt| code(doubt.text())),
     );

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::base::side::Side;
 use crate::code::FileType;
-use crate::compare::{Comparison, FileId, FilePoint, Origins, Presentation, Texts, View};
+use crate::compare::{Comparison, FileId, FilePoint, Origins, Place, Presentation, Texts, View};
 use crate::diff::{self, Slot, SlotKind, Whitespace};
 
 /// On each side of the place.
@@ -16,7 +16,8 @@ pub struct CodePlace {
     pub path: String,
     /// In the raw file, from 0. `None` for a file as a whole.
     pub line: Option<u32>,
-    pub side: Side,
+    /// It holds for every later opening of the same archives.
+    pub point: FilePoint,
     /// `None` for a binary that has nothing to show, and for a file that cannot be read.
     pub excerpt: Option<Excerpt>,
     /// The other places that have the same lines.
@@ -71,7 +72,14 @@ impl<'a> Excerpter<'a> {
         CodePlace {
             path: self.comparison[id].path().text().into_owned(),
             line: None,
-            side: Side::New,
+            point: FilePoint {
+                place: Place {
+                    file: id,
+                    side: Side::New,
+                    line: 0,
+                },
+                byte: 0,
+            },
             excerpt: has_lines
                 .then(|| self.excerpt(id, |file| (first_change(file).unwrap_or(0), 0)))
                 .flatten(),
@@ -91,7 +99,7 @@ impl<'a> Excerpter<'a> {
         CodePlace {
             path: path.text().into_owned(),
             line: file.has_lines().then_some(place.line),
-            side: place.side,
+            point,
             excerpt: self.excerpt(place.file, locate),
             copies: Vec::new(),
         }

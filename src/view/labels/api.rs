@@ -11,7 +11,8 @@ use crate::view::strip::Strip;
 const NAME_CHARACTERS: usize = 160;
 const TEXT_CHARACTERS: usize = 300;
 const LEAD_CHARACTERS: usize = 40;
-const MOST_DOUBTS: usize = 5;
+/// Where there is no way to unfold more.
+pub const MOST_DOUBTS: usize = 5;
 
 /// `41 breaking, 3 other changes, 12 new names`. It never says that there is nothing to fear.
 pub fn api_tally(api: &Api) -> String {
@@ -88,20 +89,15 @@ pub fn api_impact(api: &Api) -> Option<Strip> {
 }
 
 /// What could not be seen of the project's uses.
-pub fn api_doubts(api: &Api) -> Vec<Strip> {
+pub fn api_doubts(api: &Api, most: usize) -> Vec<Strip> {
     let mut lines = Vec::new();
     let distinct = Vec::from_iter(
         api.doubts
             .chunk_by(|one, other| one.message == other.message),
     );
-    lines.extend(
-        distinct
-            .iter()
-            .take(MOST_DOUBTS)
-            .map(|same| doubt(&same[0])),
-    );
-    if distinct.len() > MOST_DOUBTS {
-        let more = grouped(distinct.len() - MOST_DOUBTS);
+    lines.extend(distinct.iter().take(most).map(|same| doubt(&same[0])));
+    if distinct.len() > most {
+        let more = grouped(distinct.len() - most);
         lines.push(Strip::of(
             &format!("and {more} more that could not be seen"),
             Role::Dim,

@@ -17,8 +17,8 @@ pub const ROUTINE: &str = "Each of these was checked for, and none was found: a 
 const WIDE_COLUMNS: usize = 140;
 const MOST_GISTS: usize = 4;
 const GIST_CHARACTERS: usize = 60;
-const MOST_USES: usize = 4;
-const MOST_COPIES: usize = 3;
+/// Of the copies of a place, and of the project's lines, where there is no way to unfold more.
+pub const MOST_USES: usize = 4;
 /// Name, versions, use, lines left and reasons. They give way in turn, down to these widths.
 const YIELDING: [(usize, usize); 8] = [
     (4, 40),
@@ -89,7 +89,7 @@ fn stake_role(stake: Stake) -> Role {
 
 /// One for each entry. With a width, they are shortened to fit it.
 pub fn queue_rows(queue: &Queue, summaries: &[Summary], width: Option<usize>) -> Vec<Strip> {
-    let cells_of = |entry: &QueueEntry| Some(cells(entry, entry.row.as_ref()?, summaries));
+    let cells_of = |entry: &QueueEntry| Some(entry_cells(entry, entry.row.as_ref()?, summaries));
     let mut cells = Vec::from_iter(queue.entries.iter().filter_map(cells_of));
     if let Some(width) = width {
         // A cut name of a dependent says less than none.
@@ -120,7 +120,7 @@ pub fn queue_rows(queue: &Queue, summaries: &[Summary], width: Option<usize>) ->
     queue.entries.iter().map(row).collect()
 }
 
-fn cells(entry: &QueueEntry, row: &TableRow, summaries: &[Summary]) -> [Strip; 5] {
+pub fn entry_cells(entry: &QueueEntry, row: &TableRow, summaries: &[Summary]) -> [Strip; 5] {
     let cells = BumpCells::of(row, '-', &[]);
     let left = row.summary.totals.map(|_| entry.lines_left(summaries));
     [
@@ -198,7 +198,7 @@ pub fn entry_gists(entry: &QueueEntry, summaries: &[Summary]) -> Strip {
 }
 
 /// Its place and its sentence, then the project's lines. The package's code is painted apart.
-pub fn reason_lines(reason: &AttentionReason) -> Vec<Strip> {
+pub fn reason_lines(reason: &AttentionReason, most: usize) -> Vec<Strip> {
     let mut first = Strip::default();
     if let Some(place) = &reason.place {
         let view = place.excerpt.as_ref().and_then(|excerpt| excerpt.view);
@@ -209,13 +209,13 @@ pub fn reason_lines(reason: &AttentionReason) -> Vec<Strip> {
     let mut lines = vec![first.and(&reason.message, stake_role(reason.stake))];
     let copies = reason.place.as_ref().map_or(&[][..], |it| &it.copies);
     if !copies.is_empty() {
-        let named = copies[..copies.len().min(MOST_COPIES)].join(", ");
-        let rest = more(copies.len(), MOST_COPIES).map(|it| format!(" {it}"));
+        let named = copies[..copies.len().min(most)].join(", ");
+        let rest = more(copies.len(), most).map(|it| format!(" {it}"));
         let sentence = format!("the same at {named}{}", rest.unwrap_or_default());
         lines.push(Strip::of(&sentence, Role::Dim));
     }
-    lines.extend(reason.uses.iter().take(MOST_USES).map(project_use));
-    lines.extend(more(reason.uses.len(), MOST_USES).map(|it| Strip::of(&it, Role::Dim)));
+    lines.extend(reason.uses.iter().take(most).map(project_use));
+    lines.extend(more(reason.uses.len(), most).map(|it| Strip::of(&it, Role::Dim)));
     lines
 }
 

@@ -1,7 +1,8 @@
 //! A package's row in a lockfile's table.
 
-use super::entries::{not_settled, row_clauses};
+use super::entries::{not_approved, not_settled, row_clauses};
 use super::files::{counts, finding, findings_tally};
+use super::people;
 use crate::analysis::findings::{self, Severity};
 use crate::base::text::{self, counted};
 use crate::ecosystem::lockfile::{Difference, Standing, Succession};
@@ -173,7 +174,7 @@ impl BumpCells {
                 .map(super::api::impact)
                 .unwrap_or_default(),
             evidence: super::evidence::evidence_cell(&summary.gathered),
-            approval: approval(summary),
+            approval: approval(row),
             remarks,
         }
     }
@@ -209,8 +210,15 @@ fn capabilities(summary: &Summary) -> Strip {
     cell
 }
 
-fn approval(summary: &Summary) -> Strip {
+fn approval(row: &TableRow) -> Strip {
+    let summary = &row.summary;
     let Some(approved) = &summary.approval else {
+        if row.approved > 0 {
+            return Strip::of(
+                &format!("{} of {} approved", row.approved, row.members.len()),
+                Role::Changed,
+            );
+        }
         let stale = summary.stale_approval.map(|_| "outdated");
         return Strip::of(stale.unwrap_or_default(), Role::High);
     };
@@ -227,6 +235,31 @@ fn approval(summary: &Summary) -> Strip {
     Strip::of(newly, Role::Changed)
         .and("approved", Role::Added)
         .and(how, Role::Dim)
+}
+
+/// Each different approval of a row, with the variants that have it unless all do.
+pub fn row_approvals(row: &TableRow, summaries: &[Summary]) -> Vec<Strip> {
+    let mut lines: Vec<(Strip, Vec<&str>)> = Vec::new();
+    for summary in row.members.iter().map(|&member| &summaries[member]) {
+        let stale = summary
+            .stale_approval
+            .map(|it| Strip::of(not_approved(Some(it)), Role::High));
+        let Some(line) = summary.approval.as_ref().map(people::approval).or(stale) else {
+            continue;
+        };
+        match lines
+            .iter_mut()
+            .find(|(known, _)| known.text() == line.text())
+        {
+            Some((_, names)) => names.push(summary.name()),
+            None => lines.push((line, vec![summary.name()])),
+        }
+    }
+    let labelled = |(line, names): (Strip, Vec<&str>)| {
+        let owners = (names.len() < row.members.len()).then(|| format!("{}: ", names.join(", ")));
+        Strip::of(&owners.unwrap_or_default(), Role::Accent).then(&line)
+    };
+    lines.into_iter().map(labelled).collect()
 }
 
 /// `direct`, `direct dev`, `via express` or `dev via eslint +2`

@@ -13,14 +13,16 @@ mod people;
 mod repeats;
 mod used;
 
-pub use api::{api_change, api_doubts, api_impact, api_signatures, api_tally, api_uses};
+pub use api::{
+    MOST_DOUBTS, api_change, api_doubts, api_impact, api_signatures, api_tally, api_uses,
+};
 pub use attention::{
-    ROUTINE, entry_gists, entry_title, queue_counts, queue_rows, reason_lines, section_heading,
-    shared_lines,
+    MOST_USES, ROUTINE, entry_cells, entry_gists, entry_title, queue_counts, queue_rows,
+    reason_lines, section_heading, shared_lines,
 };
 pub use bumps::{
     BUMP_HEADINGS, BumpCells, bump_name_and_versions, common_remarks, common_sentence, difference,
-    needs, objections, row_findings, table_totals,
+    needs, objections, row_approvals, row_findings, table_totals,
 };
 pub use capabilities::{capability, capability_names};
 pub use columns::{aligned, drop_empty_columns, narrow};

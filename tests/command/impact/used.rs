@@ -90,7 +90,7 @@ fn the_overview_leads_with_what_is_used_and_a_key_narrows_to_it() {
         .ok()
         .out;
     let places =
-        ["! fetch_all sorts", "! Removed a flag", "Faster start"].map(|it| page.find(it).unwrap());
+        ["! </i>fetch_all", "! </i>Removed", "Faster start"].map(|it| page.find(it).unwrap());
     assert!(places.is_sorted());
 
     let mut terminal = upgrade.sandbox.open(&arguments);

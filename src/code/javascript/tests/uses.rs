@@ -192,7 +192,7 @@ fn what_is_decoded_or_downloaded_is_followed_to_where_it_runs() {
             ),
             (
                 "const d = crypto.createDecipheriv(a, k, i); new module.constructor()._compile(d.update(s) + d.final(), '')",
-                "crypto.createDecipheriv module._compile<crypto.createDecipheriv",
+                "crypto.createDecipheriv (…)._compile<crypto.createDecipheriv",
             ),
             ("let c = s; c = atob(c); eval(c)", "atob eval<atob"),
             ("const same = atob(s) === t; eval(same)", "atob eval"),

@@ -183,7 +183,7 @@ impl QueuePicture<'_> {
         let stale = summary.stale_approval;
         let mut words = Vec::from_iter(summary.approval.as_ref().map(labels::approval));
         words.extend(stale.map(|_| Strip::of(labels::not_approved(stale), Role::High)));
-        words.extend(labels::reason_lines(reason));
+        words.extend(labels::reason_lines(reason, labels::MOST_USES));
         if reason.place.as_ref().is_none_or(|it| it.excerpt.is_none()) && summary.lines_left > 0 {
             let lines = counted(summary.lines_left, "line");
             words.push(Strip::of(

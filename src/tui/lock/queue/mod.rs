@@ -211,7 +211,7 @@ fn open(stop: Stop, packages: &Packages, context: &mut Context) -> Request {
         path: place.path.clone(),
         line: place
             .line
-            .filter(|_| place.side == Side::New)
+            .filter(|_| place.point.place.side == Side::New)
             .map(|it| it + 1),
     });
     packages.open(stop.package, start, context)

@@ -82,7 +82,7 @@ pub fn of(
         _ => "",
     };
     cells.name = sign.and(lead, Role::Dim).then(&cells.name);
-    if summary.approval.is_none() && summary.stale_approval.is_none() {
+    if cells.approval.width() == 0 {
         cells.approval = progress(summary);
     }
     Some(cells.in_order())
@@ -121,12 +121,7 @@ pub fn details(row: &TableRow, packages: &Packages) -> Vec<Strip> {
         about = about.then(cell).and("  ", Role::Text);
     }
     let mut lines = vec![about];
-    lines.extend(
-        summary
-            .stale_approval
-            .map(|stale| Strip::of(labels::not_approved(Some(stale)), Role::High)),
-    );
-    lines.extend(summary.approval.as_ref().map(labels::approval));
+    lines.extend(labels::row_approvals(row, &packages.summaries));
     lines.extend(
         labels::row_findings(row, &packages.summaries)
             .into_iter()

@@ -2,23 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::review::{ApprovalScope, BumpStatus, RowOrder, Summary, TableRow};
+use crate::review::{ApprovalScope, ROW_FILTERS, RowOrder, Summary, TableRow};
 use crate::tui::lock::packages::Packages;
-
-type RowFilter = (&'static str, fn(&Summary) -> bool);
-
-const FILTERS: [RowFilter; 6] = [
-    ("", |_| true),
-    ("not approved", Summary::lacks_approval),
-    ("with findings", |summary| {
-        summary.verdict().worst().is_some()
-    }),
-    ("direct", |summary| summary.standing.is_direct == Some(true)),
-    ("runtime", |summary| summary.standing.is_dev != Some(true)),
-    ("new", |summary| {
-        summary.identities.old.is_none() && summary.status != BumpStatus::Removed
-    }),
-];
 
 pub enum TableLine {
     Package(TableRow),
@@ -62,7 +47,8 @@ struct LineKey {
 
 pub struct TableListing {
     pub lines: Vec<TableLine>,
-    filter: usize,
+    /// Among the `ROW_FILTERS`.
+    filter: Option<usize>,
     order: RowOrder,
     /// In lower case.
     query: String,
@@ -79,7 +65,7 @@ impl TableListing {
     pub fn new(chosen: Option<usize>) -> Self {
         TableListing {
             lines: Vec::new(),
-            filter: 0,
+            filter: None,
             order: RowOrder::default(),
             query: String::new(),
             user: None,
@@ -155,11 +141,11 @@ impl TableListing {
             .user
             .as_ref()
             .is_none_or(|user| summary.name() == user || comes_with(summary, user));
-        is_found && is_used && FILTERS[self.filter].1(summary)
+        is_found && is_used && self.filter.is_none_or(|it| ROW_FILTERS[it].1(summary))
     }
 
     fn is_narrowed(&self) -> bool {
-        self.filter > 0 || !self.query.is_empty() || self.user.is_some()
+        self.filter.is_some() || !self.query.is_empty() || self.user.is_some()
     }
 
     /// The bumps of all lines.
@@ -174,11 +160,14 @@ impl TableListing {
     /// Whatever leaves rows out or reorders them.
     pub fn modes(&self) -> Vec<String> {
         let order = match self.order {
-            RowOrder::Priority => "",
+            RowOrder::Priority | RowOrder::Unsettled => "",
             RowOrder::Name => "by name",
             RowOrder::Lines => "by lines",
         };
-        let mut modes = vec![FILTERS[self.filter].0.to_owned(), order.to_owned()];
+        let mut modes = vec![
+            self.filter.map_or("", |it| ROW_FILTERS[it].0).to_owned(),
+            order.to_owned(),
+        ];
         modes.extend(self.user.iter().map(|user| format!("with {user}")));
         modes.extend((!self.query.is_empty()).then(|| format!("/{}", self.query)));
         modes.retain(|mode| !mode.is_empty());
@@ -212,13 +201,13 @@ impl TableListing {
     }
 
     pub fn next_filter(&mut self) {
-        self.filter = (self.filter + 1) % FILTERS.len();
+        self.filter = Some(self.filter.map_or(0, |it| it + 1)).filter(|it| *it < ROW_FILTERS.len());
         self.start_over();
     }
 
     pub fn next_order(&mut self) {
         self.order = match self.order {
-            RowOrder::Priority => RowOrder::Name,
+            RowOrder::Priority | RowOrder::Unsettled => RowOrder::Name,
             RowOrder::Name => RowOrder::Lines,
             RowOrder::Lines => RowOrder::Priority,
         };
@@ -253,7 +242,7 @@ impl TableListing {
         if !self.query.is_empty() {
             self.query.clear();
         } else if self.user.take().is_none() {
-            self.filter = 0;
+            self.filter = None;
         }
         self.is_stale = true;
     }

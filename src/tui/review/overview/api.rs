@@ -43,7 +43,7 @@ pub fn api(page: &mut PageWriter, known: &Known) {
         }
     }
     page.more(api.changes.len(), shown, "change", all);
-    for doubt in labels::api_doubts(api) {
+    for doubt in labels::api_doubts(api, labels::MOST_DOUBTS) {
         page.row(&doubt, None);
     }
     for sentence in &api.unseen {

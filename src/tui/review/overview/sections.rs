@@ -237,10 +237,14 @@ fn manifest(page: &mut PageWriter, known: &Known) {
     page.more(all.len(), listed.len(), noun, file);
 }
 
-/// It leads to the dependency's own upgrade, or else to `link`.
+/// It leads to the dependency's own upgrade, else to its line, else to `link`.
 fn manifest_row(declared: &DeclaredChange, mut link: Option<Link>) -> LinkedCells<2> {
     let change = &declared.change;
     let mut what = labels::manifest_change(change);
+    link = declared
+        .place
+        .map(|it| Link::To(FileGoal::line(it)))
+        .or(link);
     if let Some(upgrade) = &declared.upgrade {
         what.push("  ⏎ opens its diff", Role::Accent);
         link = Some(Link::Dependency(Box::new(upgrade.clone())));
