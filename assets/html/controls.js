@@ -247,7 +247,6 @@ function start() {
   addEventListener('hashchange', followAddress);
   addEventListener('scroll', rememberPlaceAtRest, { passive: true });
   listKeys();
-  article.querySelector('.entry:not(.approved)')?.toggleAttribute('open', true);
   history.scrollRestoration = 'manual';
   followAddress();
 }

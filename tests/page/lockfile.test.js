@@ -17,6 +17,7 @@ async function openLockfile(t, settings) {
 
 test('it opens on the queue, which leads to the line and back', async (t) => {
   const page = await openLockfile(t);
+  await press(page, ['j', 'Enter']);
   assert.match(await page.locator('.entry[open]').innerText(), /caller[^]*os\.system\(name\)/);
   assert.equal(await page.locator('article').count(), 1);
   await page.locator('.entry[open] > p a').first().click();
