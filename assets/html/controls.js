@@ -21,7 +21,7 @@ const BINDINGS = [
   { meaning: 'line down, up', keys: { j: () => step(STOPS, 1, 'nearest'), k: () => step(STOPS, -1, 'nearest') } },
   { meaning: 'next, previous change', keys: { ']': () => stepToChange(1), '[': () => stepToChange(-1) } },
   { meaning: 'next, previous file', keys: { '}': () => stepToFile(1), '{': () => stepToFile(-1) } },
-  { meaning: 'top, bottom', keys: { g: () => scrollToOffset(0), G: () => scrollToOffset(Number.MAX_SAFE_INTEGER) } },
+  { meaning: 'top, bottom', keys: { g: () => goToEnd(0), G: () => goToEnd(Number.MAX_SAFE_INTEGER) } },
   { meaning: 'next finding', keys: { '!': stepToFinding } },
   { meaning: 'open a package, its places or a gap; close a file', keys: { Enter: openAtCursor } },
   { meaning: 'search', keys: { '/': () => type(searchField.checkVisibility() ? searchField : filterField) } },
@@ -45,6 +45,12 @@ function stepToFile(direction) {
   step(`.file, ${ROWS}`, direction, document.body.classList.contains('on-table') ? 'nearest' : 'start');
 }
 
+/** @param {number} offset */
+function goToEnd(offset) {
+  dropCursor();
+  scrollToOffset(offset);
+}
+
 /** After the last comes the first. */
 function stepToFinding() {
   const selector = `.finding, :is(${ROWS}):has(.high, .medium, .low)`;
@@ -57,7 +63,7 @@ function stepToFinding() {
 }
 
 function openAtCursor() {
-  if (!cursor?.checkVisibility()) return;
+  if (!cursor || cursor !== here()) return;
   const opener = cursor.matches('button') ? cursor : (cursor.querySelector(':scope > summary, th a') ?? cursor.querySelector('summary'));
   if (opener instanceof HTMLElement) opener.click();
 }
@@ -167,6 +173,7 @@ function onKeyInField(field, { key, shiftKey }) {
   if (key === 'Enter' && field === searchField) {
     if (typingTimer) searchNow();
     else showMatch(currentMatch + (shiftKey ? -1 : 1));
+    endTyping();
   } else if (key === 'Enter' || key === 'Escape') {
     field.blur();
     if (key === 'Escape' && field === searchField && searchField.value) goBack();
@@ -230,7 +237,9 @@ function start() {
   codeOnlySwitch.checked = thinning === 'z' || thinning === 'b';
   splitSwitch.checked = innerWidth >= SPLIT_PIXELS;
   for (const control of [foldSwitch, codeOnlySwitch, splitSwitch]) control.addEventListener('change', applySwitches);
+  searchField.addEventListener('blur', endTyping);
   searchField.addEventListener('input', () => {
+    beginTyping();
     clearTimeout(typingTimer);
     typingTimer = setTimeout(searchNow, TYPING_MILLISECONDS);
   });

@@ -53,7 +53,7 @@ function reveal(element) {
  */
 function moveTo(element, block) {
   reveal(element);
-  cursor?.classList.remove('cursor');
+  dropCursor();
   cursor = element;
   element.classList.add('cursor');
   const handle = element.matches('.entry') ? element.firstElementChild : element;
@@ -82,6 +82,11 @@ function keepInView(scroll) {
 
 function letGo() {
   cancelAnimationFrame(scrollRequest);
+}
+
+function dropCursor() {
+  cursor?.classList.remove('cursor');
+  cursor = undefined;
 }
 
 /** @param {number} top */

@@ -15,6 +15,11 @@ let currentMatch = 0;
 
 /** Where the exemptions begin and end that the latest search made by itself. */
 let ownExemptions = { start: 0, end: 0 };
+/**
+ * Where the reader was before the first letter, for as long as they only type.
+ * @type {{ element: Element, place: Place } | undefined}
+ */
+let searchOrigin;
 
 /**
  * Case counts once a capital is typed.
@@ -74,12 +79,31 @@ function refold() {
 
 /** Goes to the first match from where the reader is. */
 function search() {
-  const from = here();
+  const from = searchOrigin?.element ?? here();
   if (searchField.value) refold();
   const start = exempted.length;
   findMatches();
   showMatch(countBefore(matches.map(({ line }) => line), from));
   ownExemptions = { start, end: exempted.length };
+  if (searchOrigin && searchField.value && matches.length === 0) returnToOrigin(searchOrigin.place);
+}
+
+function beginTyping() {
+  searchOrigin ??= { element: here(), place: placeOf(here()) };
+}
+
+function endTyping() {
+  searchOrigin = undefined;
+}
+
+/**
+ * The first letters may have matched elsewhere.
+ * @param {Place} place
+ */
+function returnToOrigin({ id, top }) {
+  const anchor = byId(id, HTMLElement);
+  dropCursor();
+  holdAt(anchor, top);
 }
 
 /** @param {number} index */

@@ -90,10 +90,12 @@ impl TableRow {
             .collect();
         match order {
             RowOrder::Priority => {
-                rows.sort_by_cached_key(|row| priority(&row.summary, worst(&row.summary)))
+                rows.sort_by_cached_key(|row| priority(&row.summary, worst(&row.summary)));
             }
             RowOrder::Unsettled => {
-                rows.sort_by_cached_key(|row| priority(&row.summary, row.summary.verdict().worst()))
+                rows.sort_by_cached_key(|row| {
+                    priority(&row.summary, row.summary.verdict().worst())
+                });
             }
             RowOrder::Name => {}
             RowOrder::Lines => {

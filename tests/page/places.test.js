@@ -79,6 +79,15 @@ test('the switches and the keys go on from where the reader has scrolled to', as
   }
 });
 
+test('a search that finds nothing, and Tab in the toolbar, leave the reader where they were', async (t) => {
+  const page = await open(t, longUpgrade(), SIDES, { address: '#f4n160' });
+  const line = await firstLine(page);
+  await press(page, '/');
+  await page.keyboard.type('fetch§§§', { delay: 200 });
+  await press(page, ['Tab', 'Tab']);
+  assert.equal(await firstLine(page), line);
+});
+
 test('closing a long file from its stuck heading shows the next one', async (t) => {
   const page = await open(t, longUpgrade(), SIDES, { address: '#f2n400' });
   await settled(page);

@@ -127,6 +127,9 @@ impl<'a> PackagePage<'a> {
         let has_hunks = report.options.detail == Detail::Hunks;
         let totals = report.selection.totals;
         let cut_files = files.iter().filter(|part| part.is_cut).count();
+        let approval = report.selection.approval.as_ref();
+        let thinnings = Thinning::ALL.into_iter().filter(|_| has_hunks);
+        let savings = thinnings.map(|thinning| (thinning, self.saved_by(thinning)));
         let markup = Markup::of(&PackagePart {
             id: self
                 .among
@@ -135,12 +138,7 @@ impl<'a> PackagePage<'a> {
             has_hunks,
             title: discreet(&Strip::of(&report.review.title(), Role::Text)),
             sentences: self.sentences(),
-            approval: report
-                .selection
-                .approval
-                .as_ref()
-                .map(labels::approval)
-                .map(Marked),
+            approval: approval.map(labels::approval).map(Marked),
             start: panels.start_address(),
             tree: if has_hunks {
                 self.tree(&files)
@@ -151,11 +149,7 @@ impl<'a> PackagePage<'a> {
             heading: format!("Files changed ({})", totals.files),
             counts: Marked(labels::counts(totals.lines, '−')),
             omissions: self.omissions(cut_files),
-            savings: Thinning::ALL
-                .into_iter()
-                .filter(|_| has_hunks)
-                .map(|thinning| (thinning, self.saved_by(thinning)))
-                .collect(),
+            savings: savings.collect(),
             files,
         })?;
         let links = PackageLinks {
