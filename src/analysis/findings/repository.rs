@@ -4,20 +4,26 @@ use super::manifest::in_manifest;
 use super::{Evidence, Finding, Rule, Severity};
 use crate::base::path::EntryPath;
 use crate::base::side::Pair;
-use crate::ecosystem::manifest::{self, ManifestChange};
-use crate::evidence::repository::{Address, Compared, RepositoryOutcome, Stray, StrayKind};
+use crate::evidence::repository::{
+    Address, Compared, Declaration, RepositoryOutcome, Stray, StrayKind,
+};
 
 /// `others` are the findings of the other rules.
 pub fn find(evidence: Evidence<'_>, others: &[Finding]) -> Vec<Finding> {
     let mut findings = Vec::from_iter(moved(evidence));
     match evidence.gathered.repository.as_ref().map(|it| &it.outcome) {
         Some(RepositoryOutcome::Compared(compared)) => {
+            let is_told = |stray: &Stray| {
+                !compared.undeclared.is_empty()
+                    && evidence.manifests.new.path.as_ref() == Some(&stray.path)
+            };
             let code = compared
                 .strays
                 .iter()
-                .filter(|it| it.kind == StrayKind::Code);
+                .filter(|it| it.kind == StrayKind::Code && !is_told(it));
             findings.extend(code.map(|stray| of_stray(evidence, compared, stray, others)));
-            findings.extend(of_manifest(evidence, compared));
+            let added = compared.undeclared.iter();
+            findings.extend(added.map(|it| of_declaration(evidence, compared, it)));
         }
         Some(RepositoryOutcome::NoCommit { old_has_one: true }) => {
             let message =
@@ -94,32 +100,13 @@ fn of_stray(
     Finding::new(Rule::NotInRepository, severity, message).at(&stray.path, line.or(first))
 }
 
-/// Packers rewrite a manifest, but add neither a hook nor a dependency.
-fn of_manifest(evidence: Evidence<'_>, compared: &Compared) -> Vec<Finding> {
-    let Some(original) = &compared.manifest else {
-        return Vec::new();
-    };
-    let squeezed = |text: &str| text.replace(['\\', ' '], "").replace('_', "-");
-    let original = squeezed(original);
-    let stranger = |change: &ManifestChange| {
-        let is_own = evidence.manifests.new.home_of(change.section, &change.key)
-            == evidence.manifests.new.path.as_ref();
-        let (noun, wanted) = if change.section.is_dependency() {
-            ("dependency", change.key.clone())
-        } else {
-            ("script", change.values.new.as_ref()?.to_string())
-        };
-        let message = format!(
-            "The manifest has the {noun} {}, and the repository's at {} does not.",
-            change.key,
-            compared.commit.title()
-        );
-        let finding = Finding::new(Rule::NotInRepository, Severity::High, message);
-        (is_own && !original.contains(&squeezed(&wanted)))
-            .then(|| in_manifest(evidence, finding, &change.key))
-    };
-    manifest::newly_installed(evidence.manifests)
-        .iter()
-        .filter_map(stranger)
-        .collect()
+fn of_declaration(evidence: Evidence<'_>, compared: &Compared, added: &Declaration) -> Finding {
+    let message = format!(
+        "The manifest has the {} {}, and the repository's at {} does not.",
+        added.noun,
+        added.key,
+        compared.commit.title()
+    );
+    let finding = Finding::new(Rule::NotInRepository, Severity::High, message);
+    in_manifest(evidence, finding, &added.key)
 }

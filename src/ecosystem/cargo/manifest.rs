@@ -130,6 +130,9 @@ fn add_entry_points(manifest: &mut Manifest, root: &Value) {
     let library = root
         .get("lib")
         .and_then(|library| library.get("path")?.as_str());
+    if let Some(path) = library.filter(|&path| resolved(path) != resolved("src/lib.rs")) {
+        manifest.add(Section::EntryPoint, "lib", path);
+    }
     manifest
         .entry_files
         .extend([library.unwrap_or("src/lib.rs"), "src/main.rs"].map(resolved));

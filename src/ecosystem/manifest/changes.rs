@@ -64,15 +64,3 @@ pub fn lasting_runner(manifests: Pair<&Manifest>, path: &EntryPath) -> Option<Se
         .find(|(section, key)| manifests.old.get(*section, key).is_some())
         .map(|(section, _)| *section)
 }
-
-/// The hooks that are new or changed, and the dependencies that are new.
-pub fn newly_installed(manifests: Pair<&Manifest>) -> Vec<ManifestChange> {
-    let installed = manifests.new.ecosystem.installed_sections();
-    let mut all = changes(manifests);
-    all.retain(|it| {
-        let is_hook = matches!(it.section, Section::Hook | Section::HookStep);
-        it.values.new.is_some()
-            && (is_hook || (it.values.old.is_none() && installed.contains(&it.section)))
-    });
-    all
-}

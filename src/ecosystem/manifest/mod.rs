@@ -6,7 +6,7 @@ mod file;
 mod licence;
 mod section;
 
-pub use changes::{ManifestChange, changes, lasting_runner, newly_installed};
+pub use changes::{ManifestChange, changes, lasting_runner};
 pub use declared::{Manifest, UnreadManifest, Values, names_a_place, resolved};
 pub use file::{ManifestFile, ManifestRank, Wrapping, read_text};
 pub use licence::is_same_licence;

@@ -7,6 +7,7 @@ mod matching;
 mod notes;
 mod remote;
 mod strays;
+mod undeclared;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -18,6 +19,7 @@ pub use address::Address;
 pub use commit::{Commit, CommitSource};
 pub use notes::{COMMITS_FILE, Documents};
 pub use strays::{Stray, StrayKind};
+pub use undeclared::Declaration;
 
 use self::clone::{Repository, RepositoryOrigin, TreeFile};
 use self::commit::Clues;
@@ -29,7 +31,6 @@ use crate::base::side::{Pair, Side};
 use crate::base::text::Text;
 use crate::compare::Comparison;
 use crate::diff;
-use crate::ecosystem::manifest;
 use crate::ecosystem::registry::{Fetcher, Origin};
 use crate::fetch::{CacheKey, without_secrets};
 
@@ -69,8 +70,8 @@ pub struct Compared {
     pub commit: Commit,
     /// Code that nothing explains comes first.
     pub strays: Vec<Stray>,
-    /// The commit's manifest, if the published one may say more.
-    pub manifest: Option<String>,
+    /// What the published manifest has, and the commit's does not.
+    pub undeclared: Vec<Declaration>,
     repository: Arc<Repository>,
     old_commit: Option<Commit>,
     folder: EntryPath,
@@ -207,14 +208,14 @@ fn compare(
         .transpose()?;
     let mut compared = Compared {
         strays: strays::find(old.as_ref(), &new),
-        manifest: None,
+        undeclared: Vec::new(),
         folder: new.folder.clone(),
         commit,
         old_commit,
         repository,
     };
     compared.find_lines(comparison)?;
-    compared.manifest = compared.read_manifest(comparison, &new, &tree)?;
+    compared.check_manifest(comparison, &new, &tree)?;
     Ok(RepositoryOutcome::Compared(Box::new(compared)))
 }
 
@@ -248,31 +249,42 @@ impl Compared {
         Ok(())
     }
 
-    /// Only if it is not the published one itself, and something new is declared there.
-    fn read_manifest(
-        &self,
+    /// A manifest that declares more than the commit's is stray code, whatever else the packer did to it.
+    fn check_manifest(
+        &mut self,
         comparison: &Comparison,
         new: &Matching,
         tree: &[TreeFile],
-    ) -> Result<Option<String>, String> {
+    ) -> Result<(), String> {
         let Some(path) = &comparison.manifests.new.path else {
-            return Ok(None);
+            return Ok(());
         };
         let is_same = new
             .files
             .iter()
             .any(|it| it.path == *path && matches!(it.likeness, Likeness::Same));
-        let has_news = !manifest::newly_installed(comparison.manifests.as_ref()).is_empty();
+        let mut news = Declaration::all_new(comparison.manifests.as_ref());
         let wanted = self.folder.join(path);
-        let original = tree
-            .iter()
-            .filter(|it| it.path == wanted && has_news && !is_same);
-        let contents = self
-            .repository
-            .contents(&self.commit.id, &Vec::from_iter(original))?;
-        Ok(contents
-            .first()
-            .map(|it| String::from_utf8_lossy(it).into_owned()))
+        let original = tree.iter().find(|it| it.path == wanted);
+        let Some(original) = original.filter(|_| !is_same && !news.is_empty()) else {
+            return Ok(());
+        };
+        let contents = self.repository.contents(&self.commit.id, &[original])?;
+        let text = String::from_utf8_lossy(&contents.concat()).into_owned();
+        news.retain(|it| !it.stands_in(&text));
+        if let Some(id) = comparison.find(path).filter(|_| !news.is_empty()) {
+            self.strays.retain(|it| it.id != id);
+            let stray = Stray {
+                id,
+                path: path.clone(),
+                kind: StrayKind::Code,
+                original: Some(original.clone()),
+                lines: Vec::new(),
+            };
+            self.strays.insert(0, stray);
+        }
+        self.undeclared = news;
+        Ok(())
     }
 
     /// The commit's versions of those that have one, under the archive's paths.

@@ -61,11 +61,21 @@ fn compared_lines(compared: &Compared, url: &str) -> Vec<Strip> {
             Role::Dim,
         ),
     ];
+    if compared.strays.is_empty() {
+        lines.push(Strip::of(
+            "Metadata that the packer wrote is left out.",
+            Role::Dim,
+        ));
+    }
     for (kind, words, role) in [
-        (StrayKind::Code, "code that is not there", Role::Medium),
+        (
+            StrayKind::Code,
+            "code that differs or is missing there",
+            Role::Medium,
+        ),
         (
             StrayKind::Other,
-            "other files that are not there",
+            "other files that differ or are missing there",
             Role::Text,
         ),
         (StrayKind::Built, "built, so not checked", Role::Dim),

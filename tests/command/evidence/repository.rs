@@ -329,3 +329,38 @@ fn a_package_that_links_to_anothers_files_is_found_in_its_own_folder() {
         json!(["package.json"])
     );
 }
+
+#[test]
+fn a_crate_whose_manifest_declares_more_than_the_repositorys_is_never_the_same() {
+    let manifest = |version: &str, more: &str| {
+        format!(
+            "[package]\nname = \"demo\"\nversion = \"{version}\"\nreadme = \"README.md\"\nrepository = \"https://github.com/owner/demo\"\n{more}"
+        )
+    };
+    for (more, count) in [
+        ("[lib]\npath = \"src/lib.rs\"\n", 0),
+        ("[lib]\npath = \"README.md\"\n", 1),
+        ("build = \"README.md\"\n", 1),
+        (
+            "[dependencies.helper]\nversion = \"1\"\noptional = true\n",
+            1,
+        ),
+    ] {
+        let sandbox = sandbox();
+        for (side, version, more) in [("old", "1.0.0", ""), ("new", "1.1.0", more)] {
+            let original = manifest(version, "");
+            let files = [("src/lib.rs", "pub fn a() {}\n"), ("README.md", "// A\n")];
+            let committed = [files[0], files[1], ("Cargo.toml", &original)];
+            commit(&sandbox, &format!("v{version}"), &committed);
+            for (path, text) in files {
+                sandbox.write(&format!("{side}/{path}"), text);
+            }
+            sandbox.write(&format!("{side}/Cargo.toml.orig"), &original);
+            sandbox.write(&format!("{side}/Cargo.toml"), manifest(version, more));
+        }
+        let printed = sandbox.run("old new --repository --stat").ok().out;
+        let findings = printed.matches("The manifest has the").count();
+        assert_eq!(findings, count, "{printed}");
+        assert_eq!(printed.contains("Same as"), count == 0, "{printed}");
+    }
+}
