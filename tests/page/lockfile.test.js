@@ -38,6 +38,7 @@ test('every package can be read with scripts off', async (t) => {
 
 test('keys in the table go on from where it was scrolled to, and lead to a package and back', async (t) => {
   const page = await openLockfile(t);
+  await settled(page);
   await page.locator('.packages tbody', { hasText: 'quiet20' }).evaluate((row) => row.scrollIntoView());
   await settled(page);
   await press(page, 'j');
