@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { folderOf, isFirefox, lines, open, press, run, visible } from './support.js';
+import { folderOf, isFirefox, lines, open, press, run, settled, visible } from './support.js';
 
 const SIDES = ['old', 'new'];
 const filler = lines(10, (index) => `keep(${index});`);
@@ -34,9 +34,10 @@ test('the diff can be read with scripts off', async (t) => {
   assert.equal(await visible(page, '#f1n1').textContent(), 'New words');
   assert.equal(await page.locator('.banner h2').textContent(), 'Potentially problematic release');
   assert.equal(await page.locator('#toolbar').isVisible(), false);
-  await page.locator('.list a', { hasText: 'lib/a.js' }).click();
+  await page.locator('.list a', { hasText: 'lib/a.js' }).dispatchEvent('click');
+  await settled(page);
   assert.equal(await visible(page, '#f2n2').textContent(), 'start(2);');
-  await page.locator('#f2 > summary h3').click();
+  await page.locator('#f2 > summary').dispatchEvent('click');
   assert.equal(await page.locator('#f2n2').isVisible(), false);
 });
 
@@ -191,5 +192,6 @@ test('markup in every field stays text, and the policy stops what is added', asy
     return window.hasRun;
   });
   assert.equal(hasRun, undefined);
-  for (const complaint of page.trouble.splice(0)) assert.match(complaint, /Content.Security.Policy/);
+  await settled(page);
+  assert.match(page.trouble.splice(0).join(), /Content.Security.Policy/);
 });

@@ -42,7 +42,8 @@ for (const javaScriptEnabled of [true, false]) {
       await link.dispatchEvent('click');
       await assertDrawn(page, id);
       landed.push(id);
-      await page.goBack();
+      await page.locator('nav a.overview').dispatchEvent('click');
+      await assertDrawn(page, 'top');
     }
     for (const id of ['f1n351', 'f5n351', 'f3n521', 'f6n4', 'f4']) assert.ok(landed.includes(id), `${id} is not among ${landed}`);
   });

@@ -15,15 +15,27 @@ import { chromium, firefox } from 'playwright-core';
 const program = process.env.BUMPDIFF ?? path.join(import.meta.dirname, '../../target/debug/bumpdiff');
 const installed = (name) => execFileSync('which', [name], { encoding: 'utf8' }).trim();
 export const isFirefox = process.env.BROWSER === 'firefox';
-const browser = await (isFirefox
-  ? firefox.launch({ channel: 'moz-firefox', executablePath: process.env.FIREFOX ?? installed('firefox-esr') })
-  : chromium.launch({ executablePath: process.env.CHROMIUM ?? installed('chromium') }));
+const browsers = new Map();
 const root = fs.mkdtempSync(path.join(os.tmpdir(), 'bumpdiff-page-'));
 
 after(async () => {
-  await browser.close();
+  for (const browser of browsers.values()) await browser.close();
   fs.rmSync(root, { recursive: true });
 });
+
+/** Only Firefox's own preference turns scripts off as a reader would: its driver leaves the `scripting` media feature on. */
+async function browserWith(hasScripts) {
+  const launch = () =>
+    isFirefox
+      ? firefox.launch({
+          channel: 'moz-firefox',
+          executablePath: process.env.FIREFOX ?? installed('firefox-esr'),
+          firefoxUserPrefs: { 'javascript.enabled': hasScripts },
+        })
+      : chromium.launch({ executablePath: process.env.CHROMIUM ?? installed('chromium') });
+  if (!browsers.has(hasScripts)) browsers.set(hasScripts, await launch());
+  return browsers.get(hasScripts);
+}
 
 /** A new folder with these files. */
 export function folderOf(files) {
@@ -45,6 +57,7 @@ export async function run(folder, ...flags) {
 export async function open(test, folder, flags, { address = '', ...settings } = {}) {
   const file = path.join(folder, 'review.html');
   fs.writeFileSync(file, await run(folder, ...flags, '--format', 'html'));
+  const browser = await browserWith(settings.javaScriptEnabled ?? true);
   const page = await browser.newPage({ viewport: { width: 1400, height: 800 }, ...settings });
   const url = pathToFileURL(file).href;
   const trouble = [];
