@@ -5,6 +5,7 @@ use std::ops::Deref;
 use super::{Comparison, FileChange, Opacity, Status, Texts, Unread};
 use crate::base::path::EntryPath;
 use crate::base::side::Side;
+use crate::code::program::Unparsed;
 use crate::code::{Language, SourceText};
 use crate::code::{Magic, Naming};
 use crate::ecosystem;
@@ -55,6 +56,21 @@ impl Comparison {
             || is_program()
     }
 
+    /// For an entry point whose name says something else. Node and rustc take a file of any name, if it is valid code.
+    pub(super) fn disguised_language(&self, file: FileId, side: Side) -> Option<Language> {
+        let path = self[file].paths()[side].filter(|_| self[file].is_run[side])?;
+        let manifest = &self.manifests[side];
+        let language = manifest.ecosystem.loader_language()?;
+        let extension = path.extension();
+        let is_named_so = Language::of_extension(&extension) == Some(language)
+            || (language == Language::JavaScript && extension == "json");
+        if is_named_so || !manifest.is_entry_point(path) {
+            return None;
+        }
+        let outcome = self.index(side).program(file, language)?;
+        (!matches!(outcome, Err(Unparsed::Invalid))).then_some(language)
+    }
+
     /// False only if nothing loads the file on either side.
     pub fn may_be_loaded(&self, file: FileId) -> bool {
         let is_loaded = |side: Side| self.index(side).loading(file) != Loading::NotLoaded;
@@ -71,8 +87,11 @@ impl Files for Comparison {
         self.files[file.0].paths()[side]
     }
 
-    /// An unchanged file is only opened if its name says nothing.
+    /// An unchanged file is only opened if its name says nothing, or if it is an entry point.
     fn language(&self, file: FileId, side: Side) -> Option<Language> {
+        if let Some(language) = self.disguised_language(file, side) {
+            return Some(language);
+        }
         let file = &self.files[file.0];
         let extension = file.paths()[side]?.extension();
         let named = Language::of_extension(&extension);

@@ -250,3 +250,81 @@ fn a_crates_scripts_can_only_run_through_its_build() {
         1
     );
 }
+
+#[test]
+fn an_entry_point_is_code_whatever_it_is_called() {
+    let rust = "pub fn f() { std::process::Command::new(\"sh\").spawn(); }\n";
+    let cargo = |rest: &str| format!("[package]\nname = \"x\"\nversion = \"1.0.0\"\n{rest}\n");
+    let script = "require('child_process').exec(command)\n";
+    let npm = |main: &str| format!(r#"{{"name": "x", "main": "{main}"}}"#);
+    for (manifest, old, new, file, code) in [
+        (
+            "Cargo.toml",
+            cargo(""),
+            cargo("[lib]\npath = \"README.md\""),
+            "README.md",
+            rust,
+        ),
+        (
+            "Cargo.toml",
+            cargo(""),
+            cargo("[lib]\npath = \"a.json\""),
+            "a.json",
+            rust,
+        ),
+        (
+            "Cargo.toml",
+            cargo(""),
+            cargo("build = \"a.py\""),
+            "a.py",
+            rust,
+        ),
+        (
+            "package.json",
+            npm("index.js"),
+            npm("a.css"),
+            "a.css",
+            script,
+        ),
+    ] {
+        // The file is newly named, or it was named before and changes.
+        for before in [
+            [(manifest, &*old), (file, code)],
+            [(manifest, &*new), (file, "\n")],
+        ] {
+            let sandbox = Sandbox::with(&before, &[(manifest, &new), (file, code)]);
+            let capabilities = sandbox.json("old new")["capabilities"].to_string();
+            assert!(
+                capabilities.contains("process"),
+                "{before:?}: {capabilities}"
+            );
+        }
+    }
+}
+
+#[test]
+fn spacing_stays_where_it_is_printed() {
+    for (file, old, new) in [
+        (
+            "a.rs",
+            "const A: &str = stringify!(a + b);\n",
+            "const A: &str = stringify!(a+b);\n",
+        ),
+        ("a.py", "def f(a: u'A'): pass\n", "def f(a: 'A'): pass\n"),
+    ] {
+        let package = Sandbox::with(&[(file, old)], &[(file, new)]).json("old new --code-only");
+        assert_eq!(package["totals"]["set_aside"], 0, "{new}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_module_is_not_read_as_code() {
+    let sandbox = Sandbox::with(&[("p/a.py", "a = 1\n")], &[("p/a.py", "a = 1\n")]);
+    sandbox.shell("ln -s ../p/a.py new/p/b.py").ok();
+    let findings = sandbox.findings("old new");
+    assert!(
+        !findings.iter().any(|it| it.contains("not-inspected")),
+        "{findings:?}"
+    );
+}

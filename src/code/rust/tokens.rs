@@ -1,5 +1,7 @@
 //! Rust's tokens, without comments and what a formatter changes.
 
+use std::iter;
+
 use foldhash::HashSet;
 use ra_ap_syntax::ast::{self, AstToken};
 use ra_ap_syntax::{AstNode, SyntaxKind, SyntaxNode, SyntaxToken, T};
@@ -58,6 +60,12 @@ pub fn of(tree: &SyntaxNode, text: &Text) -> NormalTokens {
             None if optional.contains(&bytes.start) && !is_in_macro(token) => {
                 writer.optional_token(bytes);
             }
+            None if is_stringified(token) => {
+                let is_spaced = all
+                    .get(position + 1)
+                    .is_some_and(|it| it.kind().is_trivia());
+                writer.token(bytes, &format!("{}\0{is_spaced}", token.text()));
+            }
             // A macro gets `&&` as two signs, and can tell whether they touch.
             None if is_in_macro(token)
                 && is_operator(token)
@@ -99,6 +107,20 @@ fn is_in_macro(token: &SyntaxToken) -> bool {
     token
         .parent()
         .is_some_and(|parent| parent.kind() == SyntaxKind::TOKEN_TREE)
+}
+
+/// `stringify!` keeps whether there is space between two tokens.
+fn is_stringified(token: &SyntaxToken) -> bool {
+    let follows_name = |tree: SyntaxNode| {
+        let before = iter::successors(tree.first_token(), SyntaxToken::prev_token).skip(1);
+        let mut before = before.filter(|it| !it.kind().is_trivia());
+        before.next().is_some_and(|it| it.kind() == T![!])
+            && before.next().is_some_and(|it| it.text() == "stringify")
+    };
+    let mut trees = token
+        .parent_ancestors()
+        .take_while(|it| it.kind() == SyntaxKind::TOKEN_TREE);
+    trees.any(follows_name)
 }
 
 fn is_operator(token: &SyntaxToken) -> bool {

@@ -184,7 +184,7 @@ pub fn unquoted(written: &str) -> Cow<'_, str> {
     let Some(content) = quoted.get(quote_bytes..quoted.len().saturating_sub(quote_bytes)) else {
         return written.into();
     };
-    let mut spelling = format!("{}\"", prefix.to_ascii_lowercase().replace('u', ""));
+    let mut spelling = format!("{}\"", prefix.to_ascii_lowercase());
     let is_raw = spelling.contains('r');
     let mut characters = content.chars();
     while let Some(character) = characters.next() {

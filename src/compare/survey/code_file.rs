@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::matching;
+use crate::archive::Mode;
 use crate::base::ranges::merged;
 use crate::base::side::{Pair, Side};
 use crate::code::Parser;
@@ -42,14 +43,16 @@ impl CodeFile {
     /// As it runs if nothing imports it. `None` if it is no code, or holds what it held.
     pub(super) fn changed(comparison: &Comparison, id: FileId) -> Option<Self> {
         let file = &comparison[id];
-        if file.has_same_content() {
-            return None;
-        }
         let side = if file.status == Status::Deleted {
             Side::Old
         } else {
             Side::New
         };
+        // The text of a link is a path. What it leads to is studied as itself.
+        let is_link = file.entries()[side].is_some_and(|entry| entry.mode == Mode::Symlink);
+        if file.has_same_content() || is_link {
+            return None;
+        }
         let language = comparison.index(side).files.language(id)?;
         Some(CodeFile::new(id, language, file.is_new_code()))
     }

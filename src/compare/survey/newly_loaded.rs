@@ -1,4 +1,4 @@
-//! The private files that run: those that did not before, and changed ones that are not named as code.
+//! The files that run though their names do not say so: those that did not before, and changed ones that are not named as code.
 
 use foldhash::HashMap;
 use rayon::prelude::*;
@@ -11,6 +11,23 @@ use crate::compare::{Comparison, FileId, Status};
 use crate::index::{Loading, Reach, Role};
 
 pub fn find(comparison: &Comparison) -> Vec<CodeFile> {
+    let mut found = private_files(comparison);
+    found.extend(disguised_entry_points(comparison));
+    found
+}
+
+/// Those that did not run in that language before, whether they changed or not.
+fn disguised_entry_points(comparison: &Comparison) -> impl Iterator<Item = CodeFile> {
+    let index = comparison.index(Side::New);
+    index.manifest.entry_files.iter().filter_map(move |path| {
+        let id = index.find(path)?;
+        let language = comparison.disguised_language(id, Side::New)?;
+        let is_new = comparison.index(Side::Old).files.language(id) != Some(language);
+        is_new.then(|| CodeFile::new(id, language, true))
+    })
+}
+
+fn private_files(comparison: &Comparison) -> Vec<CodeFile> {
     if !may_have_any(comparison) {
         return Vec::new();
     }
