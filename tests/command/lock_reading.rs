@@ -194,3 +194,12 @@ fn yarn_classic_may_quote_its_fields_and_leave_out_a_range() {
         ["changed demo 1.2.0 1.10.0"]
     );
 }
+
+#[test]
+fn a_lockfile_with_endless_entries_of_one_name_is_refused() {
+    let entry = |patch| format!("[[package]]\nname = \"a\"\nversion = \"1.0.{patch}\"\n");
+    let many: String = (0..1001).map(entry).collect();
+    Sandbox::with(&[("Cargo.lock", &entry(0))], &[("Cargo.lock", &many)])
+        .run("--lock old/Cargo.lock new/Cargo.lock")
+        .fails_with(&["more than 1000 entries for a"]);
+}

@@ -4,8 +4,26 @@ use std::collections::HashMap;
 
 use super::reading::LockEntry;
 
-/// A name without a version stands for at most this many entries. Tools write one only if there is a single entry.
-const MOST_NAMESAKES: usize = 8;
+/// Each mention of a name leads to all of its entries, so more would take quadratic time.
+const MOST_NAMESAKES: usize = 1000;
+
+/// Refuses a lockfile of which `ByName` has left some entries out.
+pub(super) fn check_namesakes(entries: &[LockEntry]) -> Result<(), String> {
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for LockEntry { locked, .. } in entries {
+        let count = counts
+            .entry(locked.ecosystem.normal_name(&locked.name))
+            .or_default();
+        *count += 1;
+        if *count > MOST_NAMESAKES {
+            return Err(format!(
+                "it has more than {MOST_NAMESAKES} entries for {}",
+                locked.name
+            ));
+        }
+    }
+    Ok(())
+}
 
 /// For the formats in which a dependency is a name, with a version only where that is in doubt.
 pub struct ByName(HashMap<(String, Option<String>), Vec<usize>>);

@@ -192,6 +192,7 @@ pub fn parse(
         Some((_, (false, Fit::No))) | None => Err("this is no lockfile of a known kind".to_owned()),
         Some((format, _)) => {
             let mut read = (format.read)(&lockfile)?;
+            super::by_name::check_namesakes(&read.entries)?;
             local_files::hash(&mut read.entries, project);
             Ok(read)
         }
