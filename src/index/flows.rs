@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::files::{FileId, Index};
 use crate::code::Language;
-use crate::code::program::{Flow, FlowEnd, FlowStart, Imported, Use};
+use crate::code::program::{ArgumentSlot, Flow, FlowEnd, FlowStart, Imported, Use};
 
 #[derive(Clone, Copy)]
 pub struct FileUse<'a> {
@@ -35,9 +35,9 @@ struct FlowSearch<'a> {
     index: Index<'a>,
     language: Language,
     modules: HashMap<(FileId, String), Option<FileId>>,
-    runs: HashMap<(FileId, &'a Imported, usize), Option<FileUse<'a>>>,
+    runs: HashMap<(FileId, &'a Imported, &'a ArgumentSlot), Option<FileUse<'a>>>,
     without_source: HashSet<Export>,
-    without_run: HashSet<(Export, usize)>,
+    without_run: HashSet<(Export, &'a ArgumentSlot)>,
 }
 
 impl<'a> Index<'a> {
@@ -81,10 +81,10 @@ impl<'a> FlowSearch<'a> {
                 _,
                 FlowEnd::Argument {
                     callee,
-                    position,
+                    slot,
                     offset,
                 },
-            ) => (self.known_run_of(file, callee, *position)?, *offset),
+            ) => (self.known_run_of(file, callee, slot)?, *offset),
         };
         let source = match &flow.from {
             FlowStart::Source(found) => FlowSource::Found(FileUse { file, found }),
@@ -131,36 +131,39 @@ impl<'a> FlowSearch<'a> {
         &mut self,
         file: FileId,
         callee: &'a Imported,
-        position: usize,
+        slot: &'a ArgumentSlot,
     ) -> Option<FileUse<'a>> {
-        if let Some(&known) = self.runs.get(&(file, callee, position)) {
+        if let Some(&known) = self.runs.get(&(file, callee, slot)) {
             return known;
         }
-        let run = self.run_of(file, callee, position);
-        self.runs.insert((file, callee, position), run);
+        let run = self.run_of(file, callee, slot);
+        self.runs.insert((file, callee, slot), run);
         run
     }
 
     /// The eval or process to which an imported function hands one of its arguments.
-    fn run_of(&mut self, file: FileId, callee: &Imported, position: usize) -> Option<FileUse<'a>> {
-        let at = |exports: Vec<Export>, position: usize| {
-            exports.into_iter().map(move |it| (it, position))
+    fn run_of(
+        &mut self,
+        file: FileId,
+        callee: &Imported,
+        slot: &'a ArgumentSlot,
+    ) -> Option<FileUse<'a>> {
+        let at = |exports: Vec<Export>, slot: &'a ArgumentSlot| {
+            exports.into_iter().map(move |it| (it, slot))
         };
-        let mut waiting = Vec::from_iter(at(self.definitions(file, callee), position));
+        let mut waiting = Vec::from_iter(at(self.definitions(file, callee), slot));
         let mut tried = HashSet::default();
         while let Some(parameter) = waiting.pop() {
             if self.without_run.contains(&parameter) || !tried.insert(parameter.clone()) {
                 continue;
             }
             let ((file, name), wanted) = parameter;
-            let is_given = |flow: &&Flow| matches!(&flow.from, FlowStart::Parameter { function, position } if *function == name && *position == wanted);
+            let is_given = |flow: &&Flow| flow.from.is_filled_by(&name, wanted);
             for flow in self.flows(file).iter().filter(is_given) {
                 match &flow.to {
                     FlowEnd::Run(found) => return Some(FileUse { file, found }),
-                    FlowEnd::Argument {
-                        callee, position, ..
-                    } => {
-                        waiting.extend(at(self.definitions(file, callee), *position));
+                    FlowEnd::Argument { callee, slot, .. } => {
+                        waiting.extend(at(self.definitions(file, callee), slot));
                     }
                     FlowEnd::Export(_) | FlowEnd::Alias(_) => {}
                 }

@@ -17,7 +17,12 @@ pub enum FlowStart {
     /// Its value, or what it returns.
     Import(Imported),
     /// Of the function that is exported under this name.
-    Parameter { function: String, position: usize },
+    Parameter {
+        function: String,
+        position: usize,
+        /// Where a caller can name it.
+        keyword: Option<String>,
+    },
     /// More imports and parameters than are followed.
     Unfollowed,
 }
@@ -33,9 +38,35 @@ pub enum FlowEnd {
     Alias(String),
     Argument {
         callee: Imported,
-        position: usize,
+        slot: ArgumentSlot,
         offset: usize,
     },
+}
+
+/// How a call says which parameter an argument is for.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum ArgumentSlot {
+    Position(usize),
+    Keyword(String),
+}
+
+impl FlowStart {
+    /// Whether it is the parameter that a call of `called` fills in this way.
+    pub fn is_filled_by(&self, called: &str, slot: &ArgumentSlot) -> bool {
+        let FlowStart::Parameter {
+            function,
+            position,
+            keyword,
+        } = self
+        else {
+            return false;
+        };
+        function == called
+            && match slot {
+                ArgumentSlot::Position(given) => given == position,
+                ArgumentSlot::Keyword(given) => keyword.as_ref() == Some(given),
+            }
+    }
 }
 
 /// A module, or a member of it at any depth.

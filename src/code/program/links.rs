@@ -1,6 +1,6 @@
 //! What flows into each variable: assignments, arguments, and what a callback is called with.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::graph::{Graph, Node, NodeId, VariableId, Word};
@@ -90,11 +90,8 @@ impl Links {
     }
 
     /// Those of the function that a node is, or names.
-    pub fn parameters_of(&self, graph: &Graph, value: NodeId) -> Vec<VariableId> {
-        let function = self.only_function(graph, value).unwrap_or(value);
-        let all = parameters(graph, function).iter();
-        all.filter_map(|&it| self.variable(graph.node(it)))
-            .collect()
+    pub fn parameters_of<'g>(&self, graph: &'g Graph, value: NodeId) -> &'g [NodeId] {
+        parameters(graph, self.only_function(graph, value).unwrap_or(value))
     }
 
     pub fn variable(&self, node: Node) -> Option<VariableId> {
@@ -117,8 +114,18 @@ impl Links {
     }
 
     fn pass(&mut self, graph: &Graph, call: &LocalCall<'_>) {
-        for (&parameter, &argument) in parameters(graph, call.function).iter().zip(call.arguments) {
-            self.add(graph, parameter, Inflow::Value(argument));
+        let parameters = parameters(graph, call.function);
+        let keyed = |&it: &NodeId| Some((graph.keyword(it)?, it));
+        let by_keyword: HashMap<Word, NodeId> = parameters.iter().filter_map(keyed).collect();
+        for (position, &argument) in call.arguments.iter().enumerate() {
+            let parameter = match graph.keyword(argument) {
+                // One that names no parameter goes to `**kwargs`, which stands last.
+                Some(word) => by_keyword.get(&word).or(parameters.last()),
+                None => parameters.get(position),
+            };
+            if let Some(&parameter) = parameter {
+                self.add(graph, parameter, Inflow::Value(argument));
+            }
         }
     }
 

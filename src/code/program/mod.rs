@@ -9,7 +9,7 @@ mod resolve;
 mod sign;
 mod uses;
 
-pub use flow::{Flow, FlowEnd, FlowStart, Imported};
+pub use flow::{ArgumentSlot, Flow, FlowEnd, FlowStart, Imported};
 pub use graph::{Graph, NodeId, ScopeKind, Visibility};
 pub use names::Names;
 pub use sign::{Sign, Use};

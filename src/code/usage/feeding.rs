@@ -54,8 +54,16 @@ fn is_argument(content: &[u8], run: &Site, decode: &Site) -> bool {
         .map(<[u8]>::len)
         .max()
         .unwrap_or(0);
-    let count = |bracket| between.iter().filter(|&&byte| byte == bracket).count();
-    between.len() - longest_blob <= ARGUMENT_BYTES && count(b'(') > count(b')')
+    between.len() - longest_blob <= ARGUMENT_BYTES && stays_open(between)
+}
+
+/// Whether the parenthesis that the text starts with is not closed in it.
+fn stays_open(text: &[u8]) -> bool {
+    let mut depth = 0;
+    text.iter().all(|byte| {
+        depth += i32::from(*byte == b'(') - i32::from(*byte == b')');
+        depth > 0
+    })
 }
 
 fn is_in_blob(byte: u8) -> bool {

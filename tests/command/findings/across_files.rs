@@ -190,3 +190,22 @@ fn a_value_with_more_inputs_than_are_followed_is_said_to_be_so() {
     assert_eq!(findings(15), ["high encoded-payload a.js:2"]);
     assert_eq!(findings(16), ["low not-inspected a.js:2"]);
 }
+
+#[test]
+fn a_keyword_argument_goes_to_the_parameter_that_it_names() {
+    let helper = "def run(log=None, code=''):\n    print(log)\n    exec(code)\n";
+    for (call, is_run) in [
+        ("run(code=base64.b64decode(data))", true),
+        ("run(code='1', log=base64.b64decode(data))", false),
+    ] {
+        let caller = format!("from .r import run\n{call}\n");
+        let together = format!("{helper}{call}\n");
+        let packages: [Files; 2] = [
+            &[("p/a.py", &caller), ("p/r.py", helper)],
+            &[("p/a.py", &together)],
+        ];
+        for files in packages {
+            assert_eq!(!alarms_of_new(files).is_empty(), is_run, "{files:?}");
+        }
+    }
+}

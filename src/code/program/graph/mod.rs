@@ -7,6 +7,8 @@ mod words;
 
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 pub use self::node::NodeId;
 pub(super) use self::node::{Literal, Node, NodeList, VariableId, Word};
 pub use self::scopes::{ScopeKind, Visibility};
@@ -29,6 +31,8 @@ pub struct Graph {
     pub(super) imports: Vec<Import>,
     pub(super) variable_count: u32,
     pub(super) words: Words,
+    /// By node, for keyword arguments and the parameters that they can name.
+    keywords: HashMap<u32, Word>,
     lists: Vec<NodeId>,
     scopes: Scopes,
 }
@@ -49,6 +53,7 @@ impl Graph {
             marks: Vec::new(),
             imports: Vec::new(),
             variable_count: 0,
+            keywords: HashMap::default(),
             lists: Vec::new(),
             words: Words::default(),
             scopes: Scopes::default(),
@@ -132,6 +137,17 @@ impl Graph {
     pub fn function(&mut self, parameters: &[NodeId], result: NodeId) -> NodeId {
         let parameters = self.list(parameters);
         self.add(Node::Function { parameters, result })
+    }
+
+    /// Says that an argument is passed by this name, or that a parameter can be.
+    pub fn set_keyword(&mut self, node: NodeId, name: &str) {
+        if node != NodeId::UNKNOWN {
+            self.keywords.insert(node.0, self.words.number(name));
+        }
+    }
+
+    pub(super) fn keyword(&self, node: NodeId) -> Option<Word> {
+        self.keywords.get(&node.0).copied()
     }
 
     fn combine(&mut self, parts: &[NodeId], node: fn(NodeList) -> Node) -> NodeId {

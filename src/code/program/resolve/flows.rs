@@ -6,15 +6,15 @@ use smallvec::SmallVec;
 use super::Resolver;
 use super::value::Inferred;
 use crate::base::limits;
-use crate::code::program::flow::{Flow, FlowEnd, FlowStart, Imported};
-use crate::code::program::graph::{Node, NodeId};
+use crate::code::program::flow::{ArgumentSlot, Flow, FlowEnd, FlowStart, Imported};
+use crate::code::program::graph::{Node, NodeId, Word};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Input<'a> {
     /// By its position among the imported.
     Import(u32),
     /// Of the function that is exported under this name.
-    Parameter(&'a str, usize),
+    Parameter(&'a str, usize, Option<Word>),
     /// Stands for those past the bound.
     Unfollowed,
 }
@@ -97,8 +97,12 @@ impl<'a> Resolver<'a> {
         let graph = self.graph;
         for &(name, value) in &graph.exports {
             let parameters = self.links.parameters_of(graph, value);
-            for (position, variable) in parameters.into_iter().enumerate() {
-                let input = Input::Parameter(graph.spelling(name), position);
+            for (position, &parameter) in parameters.iter().enumerate() {
+                let Some(variable) = self.links.variable(graph.node(parameter)) else {
+                    continue;
+                };
+                let input =
+                    Input::Parameter(graph.spelling(name), position, graph.keyword(parameter));
                 let own = self.made_from(Inputs::from_iter([input]));
                 let known = self.seeds.get(&variable.0).copied().unwrap_or_default();
                 let all = self.merge(known, own);
@@ -134,6 +138,7 @@ impl<'a> Resolver<'a> {
         };
         for (position, &id) in arguments.iter().enumerate() {
             let value = self.infer(id);
+            let keyword = self.graph.keyword(id);
             // A function that is given the same import again is told of once.
             let mut is_new = false;
             for &input in value
@@ -141,12 +146,14 @@ impl<'a> Resolver<'a> {
                 .iter()
                 .flat_map(|&at| &self.inputs[at as usize])
             {
-                is_new |= self.passed.insert((input, callee, position));
+                is_new |= self.passed.insert((input, callee, position, keyword));
             }
             if is_new || value.source.is_some() {
                 let argument = FlowEnd::Argument {
                     callee: self.spelled(callee),
-                    position,
+                    slot: keyword.map_or(ArgumentSlot::Position(position), |word| {
+                        ArgumentSlot::Keyword(self.graph.spelling(word).to_owned())
+                    }),
                     offset: at as usize,
                 };
                 self.note_flows(value, &argument);
@@ -162,9 +169,10 @@ impl<'a> Resolver<'a> {
             .flat_map(|&at| &self.inputs[at as usize]);
         let inputs = inputs.map(|input| match *input {
             Input::Import(imported) => FlowStart::Import(self.spelled(imported)),
-            Input::Parameter(function, position) => FlowStart::Parameter {
+            Input::Parameter(function, position, keyword) => FlowStart::Parameter {
                 function: function.to_owned(),
                 position,
+                keyword: keyword.map(|word| self.graph.spelling(word).to_owned()),
             },
             Input::Unfollowed => FlowStart::Unfollowed,
         });

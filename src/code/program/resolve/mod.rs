@@ -77,8 +77,8 @@ struct Resolver<'a> {
     opened_imports: Vec<u32>,
     imported: Vec<ImportStep>,
     inputs: Vec<Inputs<'a>>,
-    /// Each input with the imported function, and the position, that it is passed to.
-    passed: HashSet<(Input<'a>, u32, usize)>,
+    /// Each input with the imported function, and the position and keyword, that it is passed to.
+    passed: HashSet<(Input<'a>, u32, usize, Option<Word>)>,
     /// By variable, what a parameter gets from other files.
     seeds: HashMap<u32, Inferred>,
     written: Vec<WrittenFile>,

@@ -60,6 +60,7 @@ impl<'a> PythonLowering<'a> {
             self.graph.declare(parameter.name(), Visibility::Block);
             let variable = self.graph.name(parameter.name(), start(&parameter));
             self.graph.assign(variable, self.operands[slot]);
+            self.graph.set_keyword(variable, parameter.name());
             self.operands[slot] = variable;
         }
         body(self);

@@ -101,6 +101,12 @@ impl<'a> PythonLowering<'a> {
         let callee = self.value(&call.func);
         let at = last_name_offset(&call.func);
         self.combine(arguments(call), |graph, arguments| {
+            let named = &arguments[call.arguments.args.len()..];
+            for (&value, keyword) in named.iter().zip(&call.arguments.keywords) {
+                if let Some(name) = &keyword.arg {
+                    graph.set_keyword(value, name);
+                }
+            }
             graph.call(callee, arguments, at)
         })
     }
