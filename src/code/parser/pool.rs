@@ -1,6 +1,6 @@
 //! The workers that wait for a request. There is one for each thread that has needed one at the same time.
 
-use std::io::{self, BufReader, BufWriter};
+use std::io::{self, BufReader};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -46,7 +46,7 @@ fn idle() -> MutexGuard<'static, Vec<Worker>> {
 /// It ends when its input closes, and so with this process.
 struct Worker {
     process: Child,
-    input: BufWriter<ChildStdin>,
+    input: ChildStdin,
     output: BufReader<ChildStdout>,
 }
 
@@ -62,7 +62,7 @@ impl Worker {
         let (input, output) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
         Ok(Worker {
             process,
-            input: BufWriter::new(input),
+            input,
             output: BufReader::new(output),
         })
     }

@@ -1,6 +1,6 @@
 //! What a worker is asked, and how that travels through a pipe.
 
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::panic;
 
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,9 @@ use crate::code::javascript::{self, minified};
 use crate::code::program::Unparsed;
 use crate::code::syntax::Docstrings;
 use crate::code::{python, rust};
+
+/// What a pipe holds. Most messages fit, and so wake the other side once.
+const BUFFER_BYTES: usize = 64 * 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Parser {
@@ -69,19 +72,22 @@ fn encode<T: Serialize>(answer: Result<T, Unparsed>) -> postcard::Result<Vec<u8>
     postcard::to_stdvec(&answer)
 }
 
-/// Each message follows its length.
+/// Each message follows its length. It ends in a line break, or standard output would hold back its last line.
 pub fn send(pipe: &mut impl Write, messages: &[&[u8]]) -> io::Result<()> {
+    let mut buffered = BufWriter::with_capacity(BUFFER_BYTES, pipe);
     for message in messages {
-        pipe.write_all(&message.len().to_le_bytes())?;
-        pipe.write_all(message)?;
+        buffered.write_all(&message.len().to_le_bytes())?;
+        buffered.write_all(message)?;
+        buffered.write_all(b"\n")?;
     }
-    pipe.flush()
+    buffered.flush()
 }
 
 pub fn receive(pipe: &mut impl Read) -> io::Result<Vec<u8>> {
     let mut length = [0; size_of::<usize>()];
     pipe.read_exact(&mut length)?;
-    let mut message = vec![0; usize::from_le_bytes(length)];
+    let mut message = vec![0; usize::from_le_bytes(length) + 1];
     pipe.read_exact(&mut message)?;
+    message.pop();
     Ok(message)
 }

@@ -1,9 +1,8 @@
 //! The worker's side: answers requests until its input ends.
 
-use std::io::{self, BufWriter};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-use std::{process, thread};
+use std::{io, process, thread};
 
 use super::request::{Request, receive, send};
 use crate::base::limits;
@@ -13,6 +12,17 @@ pub const WORKER_FLAG: &str = "--parse-from-stdin";
 /// The exit status of a worker that has outgrown its memory.
 pub const OUT_OF_BOUNDS: i32 = 3;
 const CHECK_EVERY: Duration = Duration::from_millis(20);
+
+static RUNNING: Mutex<Option<Running>> = Mutex::new(None);
+static STARTED: Condvar = Condvar::new();
+
+/// The request that is being answered.
+#[derive(Clone, Copy)]
+struct Running {
+    number: u64,
+    /// The memory that it may take.
+    allowance: usize,
+}
 
 pub fn serve() -> io::Result<()> {
     // A stack overflow is an answer here, and should leave no core file.
@@ -26,42 +36,53 @@ pub fn serve() -> io::Result<()> {
     )?;
     // Nobody reads the pipe of errors while the worker lives.
     std::panic::set_hook(Box::new(|_| {}));
-    let (started, starts) = mpsc::channel();
     let parser = thread::Builder::new()
         .stack_size(limits::PARSER_STACK_BYTES)
-        .spawn(move || answer_all(&started))?;
-    for (allowance, done) in starts {
-        watch_memory(allowance, &done);
-    }
+        .spawn(answer_all)?;
+    thread::Builder::new().spawn(watch_memory)?;
     parser.join().unwrap_or(Err(io::ErrorKind::Other.into()))
 }
 
-/// Announces each request with the memory that it may take, and a channel that closes when it is answered.
-fn answer_all(started: &mpsc::Sender<(usize, Receiver<()>)>) -> io::Result<()> {
+fn answer_all() -> io::Result<()> {
     let mut input = io::stdin().lock();
-    let mut output = BufWriter::new(io::stdout().lock());
-    loop {
+    let mut output = io::stdout().lock();
+    for number in 0.. {
         let request: Request = match receive(&mut input) {
-            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => break,
             message => postcard::from_bytes(&message?).map_err(io::Error::other)?,
         };
         let text = String::from_utf8(receive(&mut input)?).map_err(io::Error::other)?;
-        let (_running, done) = mpsc::channel();
-        started
-            .send((limits::parser_bytes(text.len()), done))
-            .map_err(|_| io::ErrorKind::BrokenPipe)?;
+        let allowance = limits::parser_bytes(text.len());
+        *running() = Some(Running { number, allowance });
+        STARTED.notify_one();
         let answer = request.answer(text).map_err(io::Error::other)?;
+        *running() = None;
         send(&mut output, &[&answer])?;
     }
+    Ok(())
+}
+
+fn running() -> MutexGuard<'static, Option<Running>> {
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// The JavaScript parser keeps all that it builds while it backtracks, so this bounds its time too.
-fn watch_memory(allowance: usize, done: &Receiver<()>) {
-    let mut at_start = None;
-    while done.recv_timeout(CHECK_EVERY) == Err(RecvTimeoutError::Timeout) {
+fn watch_memory() {
+    let mut first_seen = None;
+    loop {
+        drop(STARTED.wait_while(running(), |request| request.is_none()));
+        thread::sleep(CHECK_EVERY);
+        let Some(Running { number, allowance }) = *running() else {
+            continue;
+        };
         let used = memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem);
-        if used > *at_start.get_or_insert(used) + allowance {
-            process::exit(OUT_OF_BOUNDS);
+        match first_seen {
+            Some((seen, at_start)) if seen == number => {
+                if used > at_start + allowance {
+                    process::exit(OUT_OF_BOUNDS);
+                }
+            }
+            _ => first_seen = Some((number, used)),
         }
     }
 }
