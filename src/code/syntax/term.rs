@@ -16,13 +16,19 @@ pub enum Term {
     EsModule,
     /// JavaScript: it is the name of an export, by which the file itself does not know it.
     ExportOnly,
+    /// TypeScript: it is exported with `export type`, so it is not there at run time.
+    TypeOnly,
     /// TypeScript: an object of its type must have it.
     Required,
+    /// TypeScript: an object of its type may lack it.
+    Optional,
     /// TypeScript: its members are those of several types, of which an object need only fit one.
     Union,
 
     /// Python: a decorator that may change how it is called.
     Decorator(String),
+    /// Python: the module cannot be loaded without this import, of a module and perhaps a name in it.
+    Imports(String, Option<String>),
     /// Python: the class's only signature lists its fields, from which its constructor is made.
     Fields(FieldStyle),
 

@@ -1,7 +1,7 @@
 //! The items of the graph, and how declarations become them.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -24,11 +24,20 @@ pub struct Namespaces<'a> {
     pub features: BTreeMap<String, Vec<String>>,
     /// The words in the arguments of a crate's macros.
     pub(super) macro_words: HashSet<&'a str>,
+    /// By Python module, what must be there for it to load.
+    pub(super) imports: HashMap<ItemId, Vec<Imported<'a>>>,
     /// The files that could not be read or parsed.
     pub unread: Vec<String>,
     /// Any other limit on what was seen, as a sentence.
     pub caveat: Option<String>,
     pub(super) memo: Memo,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Imported<'a> {
+    Module(ItemId),
+    /// By the first word of its name.
+    Outside(&'a str),
 }
 
 /// The modules that one specifier leads to. Only in JavaScript can they differ.
@@ -149,6 +158,7 @@ impl<'a> Namespaces<'a> {
             entries: BTreeMap::new(),
             features: BTreeMap::new(),
             macro_words: HashSet::default(),
+            imports: HashMap::default(),
             unread: Vec::new(),
             caveat: None,
             memo: Memo::default(),
@@ -220,6 +230,23 @@ impl<'a> Namespaces<'a> {
             .as_ref()
             .filter(|_| self.language == Language::Rust && self[id].value_types.is_empty())?;
         route.path.first().map(String::as_str)
+    }
+
+    /// The other packages that loading a Python module imports without a condition, through any of the package's own.
+    pub fn packages_loaded_by(&self, module: ItemId) -> BTreeSet<&'a str> {
+        let mut packages = BTreeSet::new();
+        let mut seen = HashSet::default();
+        let mut waiting = vec![Imported::Module(module)];
+        while let Some(next) = waiting.pop() {
+            match next {
+                Imported::Outside(name) => packages.extend([name]),
+                Imported::Module(id) if seen.insert(id) => {
+                    waiting.extend(self.imports.get(&id).into_iter().flatten());
+                }
+                Imported::Module(_) => {}
+            }
+        }
+        packages
     }
 
     pub fn is_given_to_macro(&self, name: &str) -> bool {

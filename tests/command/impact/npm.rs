@@ -258,3 +258,43 @@ let e: Kept<1>
 ",
     )]);
 }
+
+#[test]
+fn a_value_that_becomes_a_type_is_gone_at_run_time() {
+    let upgrade = Upgrade::npm(
+        "",
+        &[
+            (
+                "index.d.ts",
+                "declare class A {}\nexport «¦type »{ A as Old }\nexport { A }\n",
+            ),
+            ("index.js", "Object.assign(exports, make())\n"),
+        ],
+    );
+    upgrade.judges(&[("a.js", "const x = require('x')\nx.Old // BREAKS\nx.A\n")]);
+}
+
+#[test]
+fn what_the_types_no_longer_promise_is_doubted() {
+    let upgrade = Upgrade::npm(
+        r#", "dependencies": {"parser": "^«1¦2».0.0"}"#,
+        &[(
+            "index.d.ts",
+            "import { Base } from 'parser'
+export interface Options extends Base { own?: boolean }
+export interface Observer { next«¦?»: (value: number) => void; done: () => void }
+export function load(options: Options): void
+",
+        )],
+    );
+    upgrade.judges(&[(
+        "a.ts",
+        "import { load, Observer } from 'x'
+load({ own: true })
+load({ inherited: true }) // UNSURE
+declare const observer: Observer
+observer.next(1) // UNSURE
+observer.done()
+",
+    )]);
+}

@@ -1,4 +1,5 @@
 use super::Upgrade;
+use crate::support::{Files, wheel_with};
 
 #[test]
 fn each_call_is_bound_to_both_signatures() {
@@ -197,4 +198,27 @@ with contextlib.suppress(TypeError):
 getattr(x, 'other', None)
 ",
     )]);
+}
+
+#[test]
+fn a_module_that_comes_to_import_an_extra_may_not_load() {
+    let files: Files = &[
+        ("x/__init__.py", "«¦import tomllib, yaml»\n"),
+        ("x/cloud.py", "from . import client\n"),
+        ("x/client.py", "«¦from storage.blobs import Blob»\n"),
+        (
+            "x/guarded.py",
+            "try:\n    «pass¦import storage»\nexcept ImportError:\n    pass\n",
+        ),
+        ("x/kept.py", "import storage\n"),
+    ];
+    let upgrade = Upgrade::of("whl", files, |version, _, files| {
+        let fields = "Requires-Dist: PyYAML\nRequires-Dist: storage; extra == 'cloud'\n";
+        wheel_with("x", version, fields, files)
+    });
+    let uses =
+        "import x.cloud  # UNSURE\nfrom x import client  # UNSURE\nimport x.guarded, x.kept\n";
+    assert_eq!(upgrade.judges(&[("a.py", uses)]), "unknown");
+    let project = [("a.py", "import x.cloud\n"), ("b.py", "import storage\n")];
+    assert_eq!(upgrade.judges(&project), "none-found");
 }

@@ -186,3 +186,9 @@ fn what_is_passed_on_from_a_dependency_moves_with_it() {
     assert_eq!(impact("0.10.3", ""), "none-found");
     assert_eq!(impact("0.11", "UNSURE"), "unknown");
 }
+
+#[test]
+fn a_feature_is_seen_among_other_conditions() {
+    let gate = r#"#[cfg(any(feature = "a", all(feature = "b", target_os = "linux")))]"#;
+    library(&format!("«¦{gate}» pub struct A;")).judges(&[("a.rs", "use x::A; // BREAKS\n")]);
+}

@@ -11,6 +11,7 @@ use crate::code::Language;
 use crate::code::syntax::{References, Step};
 use crate::compare::Comparison;
 use crate::ecosystem::loose_name;
+use crate::ecosystem::manifest::Section;
 use crate::index::namespaces::Dialect;
 use crate::index::{Dependency, FileId, Project};
 
@@ -21,6 +22,8 @@ pub struct Importers<'a> {
     names: Vec<(String, String)>,
     /// What the project's manifests say of it.
     pub declared: Vec<&'a Dependency>,
+    /// The packages that its new version always brings.
+    pub required: Vec<String>,
     pub direct: BTreeSet<FileId>,
 }
 
@@ -58,7 +61,9 @@ impl<'a> Importers<'a> {
             names.clear();
             declared.clear();
         }
+        let required = comparison.manifests.new.section(Section::Dependency);
         let mut importers = Importers {
+            required: required.map(|(name, _)| name.to_owned()).collect(),
             project,
             language,
             names,

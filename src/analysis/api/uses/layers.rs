@@ -4,8 +4,8 @@ use super::judge::Judge;
 use super::meaning::{Meaning, Site};
 use super::verdict::{Subject, Verdict};
 use crate::analysis::api::change::{Outcome, ProjectLine, Usage, UsedName};
-use crate::base::side::Side;
-use crate::code::syntax::{DeclaredKind, Mention, Step};
+use crate::base::side::{Pair, Side};
+use crate::code::syntax::{DeclaredKind, Mention, Step, Term};
 use crate::index::namespaces::Calling;
 
 /// A JavaScript package may have declarations beside its code, and the two can disagree.
@@ -62,6 +62,16 @@ impl<'a> Judges<'a> {
                     })
                     .collect()
             }
+            (Some(Fits), None | Some(CannotTell))
+                if !is_checked && self.became_type_export(site) =>
+            {
+                let as_break = |it| Verdict {
+                    outcome: Breaks,
+                    why: "it is now exported only as a type".to_owned(),
+                    ..it
+                };
+                of_types.into_iter().map(as_break).collect()
+            }
             // The new code may be wrapped past reading, where the new declarations have the name.
             (None, Some(CannotTell)) if self.is_declared_now(site) => Vec::new(),
             (Some(_), Some(Breaks)) if is_checked && self.is_type_only(site) => {
@@ -107,6 +117,16 @@ impl<'a> Judges<'a> {
     fn is_type_only(&mut self, site: Site) -> bool {
         self.declarations.as_mut().is_some_and(|judge| {
             matches!(judge.sides.new.meaning(site), Meaning::Item(it) if judge.sides.new.all[it.named.item].kind == DeclaredKind::Interface)
+        })
+    }
+
+    fn became_type_export(&mut self, site: Site) -> bool {
+        self.declarations.as_mut().is_some_and(|judge| {
+            let is_type_export = Pair::from_fn(|side| {
+                let evaluator = &mut judge.sides[side];
+                matches!(evaluator.meaning(site), Meaning::Item(it) if evaluator.all[it.named.alias].has(&Term::TypeOnly))
+            });
+            is_type_export == Pair::new(false, true)
         })
     }
 

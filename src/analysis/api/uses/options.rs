@@ -67,6 +67,11 @@ impl Call<'_> {
                         (Some(true), None) if !news.contains(&&Type::Unknown) => {
                             doubt(format!("the option {key} is no longer declared"))
                         }
+                        (None, None) if self.may_have_moved(&news) && !key.is_empty() => {
+                            doubt(format!(
+                                "the option {key} is declared elsewhere, and a dependency has moved"
+                            ))
+                        }
                         // The type checker has passed it so far.
                         (None, Some(false)) if self.is_checked && !key.is_empty() => {
                             breaks(format!("it takes no option {key}"))
@@ -80,6 +85,23 @@ impl Call<'_> {
             }
         }
         fits.into_iter().max().unwrap_or(FITS)
+    }
+
+    /// Whether these types may take options from a dependency that has moved to an incompatible version.
+    fn may_have_moved(&self, demands: &[&Type]) -> bool {
+        let all = self.versions.side(Side::New);
+        let is_borrowed = |choice: &Type| match all.class_of(self.definitions.new, choice) {
+            Target::Inside(options) => {
+                let mut own = all.all_sources(options).into_iter().chain([options]);
+                own.any(|it| {
+                    all.is_borrowed(it) || all.direct_sources(it).contains(&Target::Outside)
+                })
+            }
+            Target::Outside => *choice != Type::Unknown,
+            Target::Builtin => false,
+        };
+        !self.versions.moved.is_empty()
+            && demands.iter().flat_map(|it| it.choices()).any(is_borrowed)
     }
 
     fn of_required_keys(&self, keys: &[&str], old: &Type, new: &Type) -> Fit {

@@ -6,8 +6,9 @@ mod types;
 mod values;
 
 use oxc_ast::ast::{
-    Declaration, ExportDefaultDeclaration, ExportDefaultDeclarationKind, Expression,
-    ImportDeclaration, ImportDeclarationSpecifier, Program, Statement,
+    Declaration, ExportDefaultDeclaration, ExportDefaultDeclarationKind, ExportSpecifier,
+    Expression, ImportDeclaration, ImportDeclarationSpecifier, ImportOrExportKind, Program,
+    Statement,
 };
 use oxc_span::{GetSpan, Span};
 
@@ -136,21 +137,20 @@ impl<'a> ExportReader<'_, 'a> {
                 let named = export.specifiers.iter();
                 module.members.extend(named.map(|name| {
                     exported(
-                        &name.exported.name(),
                         Reference::local([name.local.name().as_str()]),
-                        bytes(name.span),
+                        name,
+                        export.export_kind,
                     )
                 }));
             }
             Statement::ExportFromDeclaration(export) => {
                 let target = |name: &str| Reference::imported(&export.source.value, Some(name));
-                module.members.extend(export.specifiers.iter().map(|name| {
-                    exported(
-                        &name.exported.name(),
-                        target(&name.local.name()),
-                        bytes(name.span),
-                    )
-                }));
+                module.members.extend(
+                    export
+                        .specifiers
+                        .iter()
+                        .map(|name| exported(target(&name.local.name()), name, export.export_kind)),
+                );
             }
             Statement::ExportAllDeclaration(export) => {
                 let target = Reference::imported(&export.source.value, None);
@@ -244,9 +244,12 @@ fn imported(import: &ImportDeclaration<'_>) -> Vec<Declared> {
     import.specifiers.iter().flatten().map(declare).collect()
 }
 
-fn exported(name: &str, target: Reference, bytes: std::ops::Range<usize>) -> Declared {
+/// `kind` is that of the whole statement.
+fn exported(target: Reference, name: &ExportSpecifier<'_>, kind: ImportOrExportKind) -> Declared {
+    let mut terms = vec![Term::ExportOnly];
+    terms.extend((kind.is_type() || name.export_kind.is_type()).then_some(Term::TypeOnly));
     Declared {
-        terms: vec![Term::ExportOnly],
-        ..Declared::alias(name, target, bytes)
+        terms,
+        ..Declared::alias(&name.exported.name(), target, bytes(name.span))
     }
 }

@@ -95,7 +95,11 @@ impl<'a> ExportReader<'_, 'a> {
                 }
                 TSSignature::TSPropertySignature(it) => {
                     let typed = |name: &str| Declared {
-                        terms: Vec::from_iter((!it.optional).then_some(Term::Required)),
+                        terms: vec![if it.optional {
+                            Term::Optional
+                        } else {
+                            Term::Required
+                        }],
                         ..self.typed(name, it.type_annotation.as_deref(), it.span)
                     };
                     owner

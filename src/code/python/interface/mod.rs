@@ -24,7 +24,7 @@ use self::functions::named;
 use self::listed::Listed;
 use crate::base::path::EntryPath;
 use crate::base::text::pattern;
-use crate::code::syntax::{Declared, DeclaredKind, Reference, Type, Visible};
+use crate::code::syntax::{Declared, DeclaredKind, Reference, Term, Type, Visible};
 
 /// Of blocks and classes. No written module has more.
 const MOST_LEVELS: usize = 40;
@@ -48,6 +48,9 @@ pub fn of(module: &Parsed<ModModule>, text: &str, path: &EntryPath) -> Declared 
     };
     let mut declared = Declared::new("", DeclaredKind::Module, 0..text.len());
     reader.read(module.suite(), &mut declared);
+    declared
+        .terms
+        .extend(module.suite().iter().flat_map(imports));
     // A module that makes names on demand, like a stub, declares them for type checkers.
     if declared.is_open || path.extension() == "pyi" {
         for member in declared
@@ -205,8 +208,7 @@ impl BodyReader<'_> {
     }
 
     fn import_from(&self, import: &StmtImportFrom, owner: &mut Declared) {
-        let module =
-            ".".repeat(import.level as usize) + import.module.as_ref().map_or("", |module| module);
+        let module = specifier(import);
         for name in &import.names {
             let bytes = name.range().into();
             let local = name.asname.as_ref().unwrap_or(&name.name);
@@ -228,6 +230,24 @@ impl BodyReader<'_> {
                 Visible::Unlisted
             }));
         }
+    }
+}
+
+fn specifier(import: &StmtImportFrom) -> String {
+    ".".repeat(import.level as usize) + import.module.as_ref().map_or("", |module| module)
+}
+
+fn imports(statement: &Stmt) -> Vec<Term> {
+    match statement {
+        Stmt::Import(import) => {
+            let term = |it: &Alias| Term::Imports(it.name.to_string(), None);
+            import.names.iter().map(term).collect()
+        }
+        Stmt::ImportFrom(import) => {
+            let term = |it: &Alias| Term::Imports(specifier(import), Some(it.name.to_string()));
+            import.names.iter().map(term).collect()
+        }
+        _ => Vec::new(),
     }
 }
 

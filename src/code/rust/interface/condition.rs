@@ -76,7 +76,14 @@ fn within(condition: &str, levels: usize) -> Option<bool> {
 /// The features that it needs, and whether it is for another platform.
 pub fn terms(condition: &str) -> Vec<Term> {
     let parts = list(condition, "all").unwrap_or(vec![condition]);
-    let name = |part: &str| Some(part.strip_prefix("feature=")?.trim_matches('"').to_owned());
+    // Of a choice that needs several things, the first feature stands for all.
+    let name = |choice: &str| {
+        let needs = list(choice, "all").unwrap_or(vec![choice]);
+        let feature = needs
+            .into_iter()
+            .find_map(|it| it.strip_prefix("feature="))?;
+        Some(feature.trim_matches('"').to_owned())
+    };
     let choices = |part| {
         list(part, "any")
             .unwrap_or(vec![part])

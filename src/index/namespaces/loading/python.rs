@@ -6,9 +6,11 @@ use rayon::prelude::*;
 
 use super::{ParsedFile, Wanted};
 use crate::code::Language;
-use crate::code::syntax::{Declared, DeclaredKind, Reference, Visible};
+use crate::code::syntax::{Declared, DeclaredKind, Reference, Term, Visible};
 use crate::index::files::{FileId, Index};
-use crate::index::namespaces::graph::{Entry, Home, Item, ItemId, Namespaces, Route, Start};
+use crate::index::namespaces::graph::{
+    Entry, Home, Imported, Item, ItemId, Namespaces, Route, Start,
+};
 use crate::index::resolve::{python_module_name, python_source_folder};
 
 /// The later one of a module's files counts. A compiled one offers names that cannot be seen.
@@ -133,6 +135,7 @@ impl<'a> PythonLoader<'a> {
             self.modules.insert(name[..end].to_vec(), id);
             if let Some(&parent) = self.modules.get(&name[..end - 1]) {
                 self.all[parent].modules.insert(name[end - 1].clone(), id);
+                self.all.imports.insert(id, vec![Imported::Module(parent)]);
             }
             self.all
                 .entries
@@ -161,6 +164,23 @@ impl<'a> PythonLoader<'a> {
         self.all[id].is_open = parsed.module.is_open;
         self.all[id].place = Item::of(parsed.module, None, parsed.home()).place;
         self.fill(id, parsed.module, parsed.home());
+        let terms = parsed.module.terms.iter();
+        let imports = Vec::from_iter(terms.filter_map(|it| self.imported(it, file)));
+        self.all.imports.entry(id).or_default().extend(imports);
+    }
+
+    fn imported(&self, term: &'a Term, importer: FileId) -> Option<Imported<'a>> {
+        let Term::Imports(specifier, name) = term else {
+            return None;
+        };
+        let Some(module) = self.module(importer, specifier) else {
+            let first_word = specifier.split('.').next().filter(|it| !it.is_empty());
+            return first_word.map(Imported::Outside);
+        };
+        let inner = name
+            .as_ref()
+            .and_then(|it| self.all[module].modules.get(it));
+        Some(Imported::Module(inner.copied().unwrap_or(module)))
     }
 
     fn fill(&mut self, owner: ItemId, declared: &'a Declared, home: Home<'_>) {
@@ -203,13 +223,17 @@ impl<'a> PythonLoader<'a> {
         let Some(module) = &target.module else {
             return Route::new(Start::Scope(scope), &target.path);
         };
+        let found = self.module(home.file, module);
+        Route::new(found.map_or(Start::Outside, Start::Module), &target.path)
+    }
+
+    fn module(&self, importer: FileId, specifier: &str) -> Option<ItemId> {
         let locations = self
             .index
-            .python_locations(self.index.path(home.file), module);
+            .python_locations(self.index.path(importer), specifier);
         let mut names = locations
             .iter()
             .filter_map(|it| python_module_name(self.index, &it.text()));
-        let found = names.find_map(|name| self.modules.get(&name).copied());
-        Route::new(found.map_or(Start::Outside, Start::Module), &target.path)
+        names.find_map(|name| self.modules.get(&name).copied())
     }
 }

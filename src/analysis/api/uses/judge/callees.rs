@@ -200,12 +200,24 @@ impl<'a> Judge<'a> {
             }
             _ => {}
         }
-        self.of_signatures(
-            callee,
-            named,
-            &callings,
-            without_receiver(reached.old, arguments),
-        )
+        let arguments = without_receiver(reached.old, arguments);
+        let verdict = self.of_signatures(callee, named, &callings, arguments);
+        let fits = verdict
+            .as_ref()
+            .is_none_or(|it| it.outcome == Outcome::Fits);
+        if fits && self.became_optional(reached) {
+            return Some(Verdict::new(
+                Outcome::CannotTell,
+                Subject::Kept(named),
+                "it is now optional",
+            ));
+        }
+        verdict
+    }
+
+    fn became_optional(&self, member: Pair<Reached>) -> bool {
+        let items = self.versions.items(member.map(|it| it.named.alias));
+        items.map(|it| it.has(&Term::Optional)) == Pair::new(false, true)
     }
 
     /// False for a subclass of the project, and for `super().__init__`.

@@ -1,6 +1,7 @@
 //! Holds each step of the project's code against both versions.
 
 mod callees;
+mod loading;
 mod shapes;
 
 use super::meaning::{Evaluator, Meaning, Reached, Site};
@@ -83,7 +84,9 @@ impl<'a> Judge<'a> {
             Step::Match(variants) => self.of_match(site, variants),
             _ => None,
         };
-        Vec::from_iter(verdict)
+        let may_load = matches!(step, Step::Module { .. } | Step::Member { .. });
+        let of_loading = may_load.then(|| self.of_loading(site)).flatten();
+        verdict.into_iter().chain(of_loading).collect()
     }
 
     fn of_module(&mut self, site: Site, specifier: &str, loader: Loader) -> Option<Verdict> {
