@@ -28,7 +28,7 @@ pub use platforms::{is_for_other_system, platform_family};
 pub use version::{Version, lowest_version};
 
 use self::lockfile::{Fields, LockFormat};
-use self::manifest::{Manifest, ManifestFile, Section};
+use self::manifest::{Manifest, ManifestChange, ManifestFile, ManifestSource, Section};
 use self::registry::Registry;
 use crate::archive::Contents;
 use crate::archive::Package;
@@ -82,6 +82,21 @@ pub trait Conventions: Sync {
     /// What a file is called in the source repository. `None` for the metadata that the packer writes.
     fn source_path(&self, path: &EntryPath) -> Option<EntryPath> {
         Some(path.clone())
+    }
+
+    /// Whether a file of a source repository, by its path from a project's folder, may declare what is published.
+    fn is_manifest_source(&self, path: &EntryPath) -> bool {
+        self.manifest_files().iter().any(|it| (it.is_at)(path))
+    }
+
+    /// Whether such a file declares what the published `package` gained.
+    fn declares(
+        &self,
+        source: &ManifestSource,
+        gained: &ManifestChange,
+        package: &Package,
+    ) -> bool {
+        source.declares(self.manifest_files(), gained, package)
     }
 
     /// The first word of its name in OSV's advisories.

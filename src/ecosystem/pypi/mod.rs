@@ -11,7 +11,9 @@ mod startup;
 use bstr::ByteSlice;
 
 use super::lockfile::{Fields, LockFormat};
-use super::manifest::{Manifest, ManifestFile, Section, names_a_place};
+use super::manifest::{
+    Manifest, ManifestChange, ManifestFile, ManifestSource, Section, names_a_place,
+};
 use super::registry::Registry;
 use super::{Conventions, Ecosystem, Root, SelfStarter, Version, loose_name};
 use crate::archive::Package;
@@ -94,6 +96,31 @@ impl Conventions for Pypi {
         Some(EntryPath::new(
             self.installed_path(path.bytes()).unwrap_or(path.bytes()),
         ))
+    }
+
+    fn is_manifest_source(&self, path: &EntryPath) -> bool {
+        let lists_requirements = path.bytes().to_ascii_lowercase().contains_str("req")
+            && matches!(path.extension().as_str(), "txt" | "in");
+        lists_requirements || matches!(path.bytes(), b"pyproject.toml" | b"setup.cfg" | b"setup.py")
+    }
+
+    /// A build may compute its requirements from any of those files, so it is enough that one has the name.
+    fn declares(&self, source: &ManifestSource, gained: &ManifestChange, _: &Package) -> bool {
+        let words = source
+            .text
+            .split(|it: char| !it.is_alphanumeric() && !"-_.".contains(it));
+        let mut values = gained.values.new.iter().flat_map(|it| it.iter());
+        // A source distribution's hooks are files, which are compared as such.
+        !gained.section.is_dependency()
+            || (words
+                .map(loose_name)
+                .any(|it| it == loose_name(&gained.key))
+                && values.all(|it| {
+                    !names_a_place(it)
+                        || source
+                            .text
+                            .contains(without_marker(it).trim_start_matches(['@', ' ']))
+                }))
     }
 
     /// `Name-1.2.dist-info` as `name.dist-info`.

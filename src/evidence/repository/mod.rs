@@ -263,27 +263,27 @@ impl Compared {
             .files
             .iter()
             .any(|it| it.path == *path && matches!(it.likeness, Likeness::Same));
-        let mut news = Declaration::all_new(comparison.manifests.as_ref());
-        let wanted = self.folder.join(path);
-        let original = tree.iter().find(|it| it.path == wanted);
-        let Some(original) = original.filter(|_| !is_same && !news.is_empty()) else {
+        if is_same {
             return Ok(());
-        };
-        let contents = self.repository.contents(&self.commit.id, &[original])?;
-        let text = String::from_utf8_lossy(&contents.concat()).into_owned();
-        news.retain(|it| !it.stands_in(&text));
-        if let Some(id) = comparison.find(path).filter(|_| !news.is_empty()) {
+        }
+        let commit = &self.commit.id;
+        self.undeclared =
+            undeclared::find(comparison, &self.repository, commit, tree, &self.folder)?;
+        if let Some(id) = comparison
+            .find(path)
+            .filter(|_| !self.undeclared.is_empty())
+        {
+            let wanted = self.folder.join(path);
             self.strays.retain(|it| it.id != id);
             let stray = Stray {
                 id,
                 path: path.clone(),
                 kind: StrayKind::Code,
-                original: Some(original.clone()),
+                original: tree.iter().find(|it| it.path == wanted).cloned(),
                 lines: Vec::new(),
             };
             self.strays.insert(0, stray);
         }
-        self.undeclared = news;
         Ok(())
     }
 

@@ -364,3 +364,79 @@ fn a_crate_whose_manifest_declares_more_than_the_repositorys_is_never_the_same()
         assert_eq!(printed.contains("Same as"), count == 0, "{printed}");
     }
 }
+
+/// A Python project in a `src` layout, at the tags of two versions. Returns the commit of the second.
+fn python_project(sandbox: &Sandbox) -> String {
+    let project = "[project]\nname = 'demo'\ndependencies = ['Known_Helper>=1']\n";
+    commit(sandbox, "v1.0", &[("src/demo.py", "a = 1\n")]);
+    commit(sandbox, "v1.1", &[("pyproject.toml", project)])
+}
+
+#[test]
+fn a_wheel_that_requires_more_than_its_repository_names_is_never_the_same() {
+    let sandbox = sandbox();
+    python_project(&sandbox);
+    for (required, count) in [
+        ("known-helper>=1", 0),
+        ("helper", 1),
+        ("known-helper @ https://example.invalid/a.whl", 1),
+    ] {
+        for (version, more) in [
+            ("1.0", String::new()),
+            ("1.1", format!("Requires-Dist: {required}\n")),
+        ] {
+            let fields = format!("Home-page: https://github.com/owner/demo\n{more}");
+            sandbox.write(
+                &format!("{version}.whl"),
+                wheel_with("demo", version, &fields, &[("demo.py", "a = 1\n")]),
+            );
+        }
+        let printed = sandbox.run("1.0.whl 1.1.whl --repository --stat").ok().out;
+        assert_eq!(
+            printed.matches("The manifest has the").count(),
+            count,
+            "{printed}"
+        );
+        assert_eq!(printed.contains("Same as"), count == 0, "{printed}");
+    }
+}
+
+#[test]
+fn a_python_release_has_its_commit_in_the_certificate_of_its_provenance() {
+    use base64::Engine;
+    let local = sandbox();
+    let attested = python_project(&local);
+    // In DER, Sigstore's extensions for the digests of the build's signer and of the source.
+    let extension = |number: u8, digest: &str| {
+        let start = b"\x30\x38\x06\x0a\x2b\x06\x01\x04\x01\x83\xbf\x30\x01";
+        [
+            start,
+            &[number, 0x04, 0x2a, 0x0c, 0x28][..],
+            digest.as_bytes(),
+        ]
+        .concat()
+    };
+    let certificate = [extension(10, &"0".repeat(40)), extension(13, &attested)].concat();
+    let material =
+        json!({ "certificate": base64::engine::general_purpose::STANDARD.encode(certificate) });
+    let registry = Registry::start();
+    let archive = wheel("demo", "1.1", &[("demo.py", "a = 1\n")]);
+    registry.publish_python("demo", "demo-1.1-py3-none-any.whl", archive, false);
+    registry.change_json("/simple/demo/", |page| {
+        page["files"][0]["provenance"] = "/attested".into()
+    });
+    let bundle = json!({ "attestations": [{ "verification_material": material }] });
+    registry.put(
+        "/attested",
+        json!({ "attestation_bundles": [bundle] }).to_string(),
+    );
+    let arguments = format!(
+        "pypi:demo --repository={}",
+        local.path("forge/owner/demo").display()
+    );
+    let repository = &registry.sandbox().json(&arguments)["repository"];
+    assert_eq!(
+        [&repository["found_by"], &repository["commit"]],
+        ["provenance", &attested]
+    );
+}
