@@ -24,6 +24,8 @@ pub struct Namespaces<'a> {
     pub features: BTreeMap<String, Vec<String>>,
     /// The words in the arguments of a crate's macros.
     pub(super) macro_words: HashSet<&'a str>,
+    /// The specifiers by which type declarations import other packages.
+    pub borrowed_types: HashSet<String>,
     /// By Python module, what must be there for it to load.
     pub(super) imports: HashMap<ItemId, Vec<Imported<'a>>>,
     /// The files that could not be read or parsed.
@@ -158,6 +160,7 @@ impl<'a> Namespaces<'a> {
             entries: BTreeMap::new(),
             features: BTreeMap::new(),
             macro_words: HashSet::default(),
+            borrowed_types: HashSet::default(),
             imports: HashMap::default(),
             unread: Vec::new(),
             caveat: None,

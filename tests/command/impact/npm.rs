@@ -298,3 +298,11 @@ observer.done()
 ",
     )]);
 }
+
+#[test]
+fn an_inherited_option_stays_with_a_dependency_that_stays() {
+    let types = "import { Base } from 'parser'\nexport function load(options: Base): void\n";
+    let fields = r#", "dependencies": {"parser": "^1.«0¦1».0", "other": "^«1¦2».0.0"}"#;
+    let uses = "import { load } from 'x'\nload({ inherited: true })\n";
+    Upgrade::npm(fields, &[("index.d.ts", types)]).judges(&[("a.ts", uses)]);
+}

@@ -222,3 +222,17 @@ fn a_module_that_comes_to_import_an_extra_may_not_load() {
     let project = [("a.py", "import x.cloud\n"), ("b.py", "import storage\n")];
     assert_eq!(upgrade.judges(&project), "none-found");
 }
+
+#[test]
+fn an_override_may_need_what_is_no_longer_passed() {
+    let base = "class Base:\n    def run(self, a«, b¦»): pass\n";
+    Upgrade::python(&[("x.py", base)]).judges(&[(
+        "a.py",
+        "import x
+class Strict(x.Base):
+    def run(self, a, b): pass  # UNSURE
+class Lenient(x.Base):
+    def run(self, a, b=None): pass
+",
+    )]);
+}

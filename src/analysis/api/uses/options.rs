@@ -100,7 +100,12 @@ impl Call<'_> {
             Target::Outside => *choice != Type::Unknown,
             Target::Builtin => false,
         };
-        !self.versions.moved.is_empty()
+        let is_moved = |specifier: &String| {
+            let specifier = specifier.replace('-', "_") + "/";
+            let mut moved = self.versions.moved.iter();
+            moved.any(|it| specifier.starts_with(&format!("{}/", it.trim_start_matches("@types/"))))
+        };
+        all.borrowed_types.iter().any(is_moved)
             && demands.iter().flat_map(|it| it.choices()).any(is_borrowed)
     }
 

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 
 use super::entry_points::{EntryPoints, script};
 use super::{ParsedFile, Wanted};
-use crate::code::Language;
 use crate::code::syntax::{Declared, DeclaredKind, Loader, Reference, Term};
+use crate::code::{Language, is_named_as_declarations};
 use crate::index::files::{FileId, Index};
 use crate::index::namespaces::graph::{Entry, Home, Item, ItemId, Layer, Namespaces, Route, Start};
 
@@ -290,6 +290,9 @@ impl<'a> ScriptLoader<'a, '_> {
             Some(specifier) => script(self.index, self.index.path(home.file), specifier)
                 .map_or(Start::Outside, |it| Start::Module(self.module(it))),
         };
+        if start == Start::Outside && is_named_as_declarations(self.index.path(home.file)) {
+            self.all.borrowed_types.extend(target.module.clone());
+        }
         Route::new(start, &target.path)
     }
 }

@@ -10,7 +10,7 @@ use crate::base::side::{Pair, Side};
 use crate::base::text::counted;
 use crate::code::Language;
 use crate::code::syntax::{
-    DeclaredKind, Members, MentionId, Passing, Signature, Step, Term, Visible,
+    Checking, DeclaredKind, Members, MentionId, Passing, Signature, Step, Term, Visible,
 };
 use crate::index::namespaces::ItemId;
 
@@ -163,22 +163,8 @@ impl<'a> Judge<'a> {
                 "it is implemented here as it was",
             ));
         }
-        // The package may pass what its own method has gained.
-        let own = own.filter(|it| !it.takes(Passing::MoreNames))?;
-        let has = |signature: &Signature, name: &str| {
-            signature.parameters.iter().any(|it| it.name == name)
-        };
-        let mut gained = signatures
-            .new
-            .parameters
-            .iter()
-            .filter(|it| it.has_keyword() || it.has_position());
-        let lacking = gained.find(|it| !has(signatures.old, &it.name) && !has(own, &it.name))?;
-        Some(Verdict::new(
-            Outcome::CannotTell,
-            subject,
-            format!("it is overridden here without {}", lacking.name),
-        ))
+        let why = mismatch(own?, signatures)?;
+        Some(Verdict::new(Outcome::CannotTell, subject, why))
     }
 
     fn is_same_signature(&self, ids: Pair<ItemId>, signatures: Pair<&Signature>) -> bool {
@@ -273,4 +259,28 @@ impl<'a> Judge<'a> {
             why,
         ))
     }
+}
+
+/// The package calls an override as it would call its own method, which may have gained or lost a parameter.
+fn mismatch(own: &Signature, base: Pair<&Signature>) -> Option<String> {
+    let has =
+        |signature: &Signature, name: &str| signature.parameters.iter().any(|it| it.name == name);
+    let counts = base.map(|it| it.positional().count());
+    let unpassed = own.positional().nth(counts.new).filter(|it| {
+        it.is_required && counts.old > counts.new && own.checking == Checking::Arguments
+    });
+    if let Some(unpassed) = unpassed {
+        return Some(format!(
+            "it is overridden here with {}, which is no longer passed",
+            unpassed.name
+        ));
+    }
+    let mut gained = base
+        .new
+        .parameters
+        .iter()
+        .filter(|it| it.has_keyword() || it.has_position());
+    let lacking = gained.find(|it| !has(base.old, &it.name) && !has(own, &it.name))?;
+    (!own.takes(Passing::MoreNames))
+        .then(|| format!("it is overridden here without {}", lacking.name))
 }
