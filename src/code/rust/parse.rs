@@ -46,7 +46,8 @@ impl<'a> ParsedText<'a> {
     fn new(edition: Edition, entry: TopEntryPoint, text: &'a str) -> Self {
         let tokens = LexedStr::new(edition, text);
         let steps = entry.parse(&tokens.to_input(edition));
-        let mut is_valid = tokens.errors().next().is_none();
+        // The lexer's own errors do not count: it rejects a string that goes on after `\r\n`, and older editions' `impl#a`.
+        let mut is_valid = true;
         let mut depth = 0;
         let mut height = 0;
         tokens.intersperse_trivia(&steps, &mut |step| match step {

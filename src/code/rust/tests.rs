@@ -172,3 +172,9 @@ fn near_misses_are_no_uses() {
         ],
     );
 }
+
+#[test]
+fn what_only_the_lexer_rejects_is_read() {
+    assert!(parse("fn f() { quote! { impl#generics A } }").is_ok());
+    assert!(parse("const A: &str = \"a \\\r\n b\";\r\n").is_ok());
+}
