@@ -21,7 +21,12 @@ impl Folder {
     }
 
     pub fn own(self) -> Option<PathBuf> {
-        Some(self.base()?.join("bumpdiff"))
+        let own = self.base()?.join("bumpdiff");
+        // Windows has one place for both, and deleting the cache must not take the marks with it.
+        Some(match self {
+            Folder::Cache if cfg!(windows) => own.join("cache"),
+            _ => own,
+        })
     }
 }
 

@@ -85,6 +85,10 @@ fn remove_draft(draft: &Path) -> io::Result<()> {
 struct NewFile<'a> {
     path: &'a Path,
     content: &'a [u8],
+    #[cfg_attr(
+        not(unix),
+        expect(dead_code, reason = "a file there inherits its folder's access")
+    )]
     readers: Readers,
 }
 

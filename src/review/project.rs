@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use ignore::WalkBuilder;
 
@@ -154,7 +154,7 @@ impl AtRevision {
             if path.is_absolute() {
                 return Err(OUTSIDE.to_owned());
             }
-            let relative = format!("./{}", path.to_string_lossy());
+            let relative = format!("./{}", path.to_string_lossy().replace(MAIN_SEPARATOR, "/"));
             let listed = git(&self.folder, &["ls-tree", &self.tree, "--", &relative])?;
             if listed.is_empty() {
                 return Ok(None);

@@ -181,6 +181,7 @@ impl App {
                 self.look.background = answer.unwrap_or(self.look.background);
                 context.theme = self.look.theme();
             }
+            #[cfg(unix)]
             Message::Suspend => context.jobs.push(Job::Suspend),
             Message::Interrupted => {
                 if let Some(review) = self.reviews.last_mut() {

@@ -22,6 +22,7 @@ pub enum Message {
     Burst(String),
     Resized(Rect),
     Background(Option<Background>),
+    #[cfg(unix)]
     Suspend,
     /// A signal asks the program to end, or the terminal is gone.
     Interrupted,

@@ -50,3 +50,12 @@ pub fn is_same_address(one: &str, other: &str) -> bool {
     };
     plain(one) == plain(other)
 }
+
+/// Where settings for every user lie. On Windows anyone could make a folder `\etc`.
+pub fn system_folders() -> Vec<PathBuf> {
+    if cfg!(windows) {
+        return Vec::from_iter(variable("PROGRAMDATA").map(PathBuf::from));
+    }
+    let shared = variable("XDG_CONFIG_DIRS").unwrap_or_else(|| "/etc/xdg".to_owned());
+    env::split_paths(&shared).collect()
+}

@@ -55,6 +55,9 @@ fn path_setting(key: &str) -> Option<PathBuf> {
 }
 
 fn node_prefix() -> Option<PathBuf> {
+    if cfg!(windows) {
+        return Some(PathBuf::from(variable("APPDATA")?).join("npm"));
+    }
     let path = env::var_os("PATH")?;
     let node =
         env::split_paths(&path).find_map(|folder| folder.join("node").canonicalize().ok())?;

@@ -52,7 +52,12 @@ fn program() -> Option<PathBuf> {
         ]);
     }
     folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
-    let names = ["python3", "python"].map(|name| format!("{name}{}", env::consts::EXE_SUFFIX));
+    // On Windows, `python3.exe` is most often a stub that opens the store.
+    let names: &[&str] = if cfg!(windows) {
+        &["python.exe"]
+    } else {
+        &["python3", "python"]
+    };
     let mut candidates: Vec<PathBuf> = ["PIP_PYTHON", "UV_PYTHON"]
         .into_iter()
         .filter_map(variable)

@@ -1,6 +1,5 @@
 //! pip's settings, read without starting it, and its default index, which only pip can name.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
 use super::installer::{Index, Installer, SetBy};
@@ -9,7 +8,7 @@ use crate::ecosystem::pypi::forms::FormRules;
 use crate::ecosystem::pypi::manifest::ini::{self, IniValues};
 use crate::ecosystem::pypi::registry::interpreter;
 use crate::ecosystem::registry::Form;
-use crate::ecosystem::registry::settings::{in_home, read, variable};
+use crate::ecosystem::registry::settings::{in_home, read, system_folders, variable};
 use crate::fetch::Scratch;
 
 const FILE_NAME: &str = if cfg!(windows) { "pip.ini" } else { "pip.conf" };
@@ -71,14 +70,19 @@ fn files() -> Vec<PathBuf> {
     if chosen.as_deref() == Some(Path::new(if cfg!(windows) { "nul" } else { "/dev/null" })) {
         return Vec::new();
     }
-    let shared = variable("XDG_CONFIG_DIRS").unwrap_or_else(|| "/etc/xdg".to_owned());
-    let mut files: Vec<PathBuf> = env::split_paths(&shared)
-        .map(|folder| folder.join("pip").join(FILE_NAME))
-        .collect();
-    files.push("/etc/pip.conf".into());
-    files.push("/Library/Application Support/pip/pip.conf".into());
+    let shared = system_folders().into_iter();
+    let mut files = Vec::from_iter(shared.map(|folder| folder.join("pip").join(FILE_NAME)));
+    if cfg!(unix) {
+        files.extend(
+            ["/etc/pip.conf", "/Library/Application Support/pip/pip.conf"].map(PathBuf::from),
+        );
+    }
     if !chosen.as_deref().is_some_and(Path::exists) {
-        files.extend(in_home(".pip/pip.conf"));
+        files.extend(in_home(if cfg!(windows) {
+            "pip/pip.ini"
+        } else {
+            ".pip/pip.conf"
+        }));
         files.extend(
             Folder::Config
                 .base()

@@ -1,7 +1,6 @@
 //! uv's settings, read without starting it.
 
 use std::collections::HashSet;
-use std::env;
 use std::path::PathBuf;
 
 use serde::Deserialize;
@@ -11,7 +10,7 @@ use super::installer::{Index, Installer, SetBy, Strategy};
 use crate::base::folders::Folder;
 use crate::ecosystem::pypi::forms::{ALL_PACKAGES, FormRules};
 use crate::ecosystem::registry::Form;
-use crate::ecosystem::registry::settings::{is_true, read_toml, variable};
+use crate::ecosystem::registry::settings::{is_true, read_toml, system_folders, variable};
 
 /// A `uv.toml`, its `[pip]` table, or the variables that stand for the same keys.
 #[derive(Default, Deserialize)]
@@ -156,9 +155,9 @@ fn files() -> Vec<PathBuf> {
     if variable("UV_NO_CONFIG").is_some_and(|value| is_true(&value)) {
         return Vec::new();
     }
-    let shared = variable("XDG_CONFIG_DIRS").unwrap_or_else(|| "/etc/xdg".to_owned());
-    let system = env::split_paths(&shared)
-        .chain(["/etc".into()])
+    let system = system_folders()
+        .into_iter()
+        .chain(cfg!(unix).then(|| "/etc".into()))
         .map(|folder| folder.join("uv/uv.toml"))
         .find(|path| path.exists());
     let user = Folder::Config
