@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::builder::ArgPredicate;
-use clap::{ColorChoice, Parser, ValueHint};
+use clap::{ArgAction, ColorChoice, Parser, ValueHint};
 
 use super::values::{FormatValue, ScopeValue, SeverityValue, ThemeValue, reason, size};
 use crate::review::FileRequest;
@@ -35,13 +35,45 @@ On a terminal it opens the interface, where ? lists the keys. Otherwise it print
 
 Exit status: 0 if it ran; 1 through a gate; 2 for an error or an incomplete comparison.";
 
+/// It fits a screen of 80 by 24.
+pub const SHORT_HELP: &str = "\
+Review what a dependency upgrade changes. Packages are never run or installed.
+
+  bumpdiff                              every bump in this checkout's lockfiles
+  bumpdiff --preview express            the locked version against the latest
+  bumpdiff npm:express 4.18.2 4.19.2    two versions (also pypi: and cargo:)
+  bumpdiff OLD NEW                      two archives, folders, files or URLs
+
+  --base REV           Compare the lockfiles with this git revision
+  --file PATH          Open at this file; in a lockfile, begin with the package
+  --project DIR        Judge whether the upgrade breaks the code here
+  --attention          Print only what needs attention
+  --stat               Print everything but the hunks
+  --code-only, --fold  Set aside what cannot alter what runs; fold repeats
+  --repository         Check each release against its source repository
+  --advisories         Check both versions against known vulnerabilities
+  --format FORMAT      plain, patch, json, markdown, html or sarif
+  --require-approval   Exit with 1 unless everything is approved
+  --fail-on SEVERITY   Exit with 1 at a low, medium or high finding
+
+On a terminal it opens the interface, where ? lists the keys. Piped, it prints.
+--help lists every flag.
+";
+
 /// Review what changed between two versions of a package. Neither is ever run or installed.
 #[derive(Parser)]
-#[command(name = "bumpdiff", version, override_usage = USAGE, after_help = EXAMPLES, max_term_width = 110)]
+#[command(name = "bumpdiff", version, override_usage = USAGE, after_help = EXAMPLES, max_term_width = 110, disable_help_flag = true)]
 pub struct Arguments {
     /// Two sides, a spec, a spec and two versions, or with --lock one or two lockfiles
     #[arg(value_name = "INPUT", value_hint = ValueHint::AnyPath)]
     pub inputs: Vec<OsString>,
+
+    /// Print the usual commands and flags
+    #[arg(short = 'h')]
+    pub short_help: bool,
+    /// Print this list of every flag
+    #[arg(long, action = ArgAction::HelpShort)]
+    help: (),
 
     /// Review every package that a lockfile change moves; with no INPUT, find the lockfiles
     #[arg(
@@ -183,6 +215,12 @@ pub struct Arguments {
     #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Fetching")]
     pub max_unpacked: Option<u64>,
 
+    /// Say where the cache is, and what it holds
+    #[arg(long, exclusive = true, help_heading = "About")]
+    pub cache: bool,
+    /// Delete all that the cache holds. Marks, notes and approvals stay
+    #[arg(long, exclusive = true, help_heading = "About")]
+    pub clear_cache: bool,
     /// List the themes
     #[arg(long, exclusive = true, help_heading = "About")]
     pub list_themes: bool,

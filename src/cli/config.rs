@@ -4,8 +4,10 @@ use std::fs;
 use std::io::ErrorKind;
 use std::num::NonZeroU8;
 
-use serde::Deserialize;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
 
+use super::values;
 use crate::base::error::{Error, Result};
 use crate::base::folders::Folder;
 use crate::base::text;
@@ -29,9 +31,16 @@ pub struct Config {
     pub advisories: bool,
     /// An address or a path, in place of the public database.
     pub advisories_source: Option<String>,
+    #[serde(deserialize_with = "size")]
+    pub cache_size: u64,
+}
+
+fn size<'de, D: Deserializer<'de>>(from: D) -> std::result::Result<u64, D::Error> {
+    values::size(&String::deserialize(from)?).map_err(D::Error::custom)
 }
 
 pub const DEFAULT_CONTEXT: u32 = 3;
+const DEFAULT_CACHE_BYTES: u64 = 5_000_000_000;
 const DEFAULT_TAB_WIDTH: NonZeroU8 = NonZeroU8::new(4).unwrap();
 
 impl Default for Config {
@@ -51,6 +60,7 @@ impl Default for Config {
             repository_hosts: Vec::new(),
             advisories: false,
             advisories_source: None,
+            cache_size: DEFAULT_CACHE_BYTES,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod about;
 mod arguments;
+mod cache;
 mod config;
 mod console;
 mod destination;
@@ -63,6 +64,12 @@ fn obey(arguments: &Arguments) -> Result<Exit> {
         console::print(|out| Ok(out.write_all(&text)?))?;
         return Ok(Exit::Passed);
     }
+    if arguments.cache {
+        return cache::show().map(|()| Exit::Passed);
+    }
+    if arguments.clear_cache {
+        return cache::clear().map(|()| Exit::Passed);
+    }
     let request = Request::resolve(arguments)?;
     code::use_workers();
     if let Destination::Printer(_) = request.destination {
@@ -70,6 +77,7 @@ fn obey(arguments: &Arguments) -> Result<Exit> {
     }
     let exit = serve::serve(&request);
     fetch::end_children();
+    cache::keep_within(request.cache_size);
     exit
 }
 

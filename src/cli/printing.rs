@@ -14,7 +14,8 @@ use crate::ecosystem::lockfile::LockChange;
 use crate::evidence::Gathered;
 use crate::report::{self, LockReport, Report};
 use crate::review::{
-    self, BumpStatus, ChosenBump, FileRequest, Ledger, Manner, Opener, Review, Summary, Wanted,
+    self, BumpStatus, ChosenBump, FileRequest, Ledger, LockReading, Manner, Opener, Review,
+    Summary, Wanted,
 };
 
 /// More are counted.
@@ -72,11 +73,11 @@ fn open_and_inspect(opener: &Opener, wanted: &Wanted) -> Result<&'static Review>
 
 pub fn print_lock(
     opener: &Opener,
-    mut change: LockChange,
-    description: &str,
+    mut reading: LockReading,
     chosen: Option<ChosenBump>,
     printer: &Printer,
 ) -> Result<Exit> {
+    let mut change = std::mem::take(&mut reading.change);
     let is_one = chosen.is_some();
     let mut only = None;
     if let Some(chosen) = chosen {
@@ -117,7 +118,7 @@ pub fn print_lock(
         }
     }
 
-    print(|out| report.write(description, out))?;
+    print(|out| report.write(&reading, out))?;
     for aside in report.asides() {
         tell(&aside);
     }

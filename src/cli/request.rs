@@ -20,6 +20,7 @@ pub struct Request {
     pub file: Option<FileRequest>,
     pub fetching: FetchOptions,
     pub limit: UnpackLimit,
+    pub cache_size: u64,
     pub project: Option<PathBuf>,
     pub approvals: Vec<PathBuf>,
     /// As the flags and the user's configuration ask. A project can ask for more.
@@ -65,6 +66,7 @@ impl Request {
             subject,
             file: arguments.file.clone(),
             fetching,
+            cache_size: config.cache_size,
             limit: UnpackLimit {
                 chosen: arguments.max_unpacked,
             },

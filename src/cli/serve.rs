@@ -125,16 +125,22 @@ fn serve_upgrade(request: &Request, opener: Opener, wanted: &Wanted) -> Result<E
 fn serve_preview(request: &Request, preview: &Preview) -> Result<Exit> {
     let opener = opener(request, Some(&preview.folder()), None)?;
     let wanted = opener.fetcher.resolve(&preview.wanted)?;
-    if wanted.version == preview.locked.version {
+    let lockfile = preview.lockfile.display();
+    let exit = if wanted.version == preview.locked.version {
+        tell(&format!("{lockfile} already has {wanted}"));
+        Ok(Exit::Passed)
+    } else {
+        let sides = Pair::new(preview.locked.clone(), wanted).map(|it| Source::Spec(it.into()));
+        serve_upgrade(request, opener, &Wanted::Sides(sides))
+    };
+    if !preview.passed_over.is_empty() {
         tell(&format!(
-            "{} already has {wanted}",
-            preview.lockfile.display()
+            "took {} from {lockfile}; the project also locks {}",
+            preview.locked,
+            preview.passed_over.join(", ")
         ));
-        return Ok(Exit::Passed);
     }
-    let sides =
-        Pair::new(preview.locked.clone(), wanted).map(|release| Source::Spec(release.into()));
-    serve_upgrade(request, opener, &Wanted::Sides(sides))
+    exit
 }
 
 fn serve_lock(request: &Request, source: &LockSource) -> Result<Exit> {
@@ -157,13 +163,7 @@ fn serve_table(
 ) -> Result<Exit> {
     let remarks = [&reading.remarks[..], &reading.warnings].concat();
     let exit = match &request.destination {
-        Destination::Printer(printer) => print_lock(
-            &opener,
-            reading.change,
-            &reading.description,
-            first,
-            printer,
-        ),
+        Destination::Printer(printer) => print_lock(&opener, reading, first, printer),
         Destination::Interface(_) if reading.change.is_empty() => {
             print(|out| Ok(writeln!(out, "{}", report::NO_BUMPS)?)).map(|()| Exit::Passed)
         }

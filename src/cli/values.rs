@@ -14,6 +14,7 @@ pub enum FormatValue {
     Json,
     Markdown,
     Html,
+    Sarif,
 }
 
 impl From<FormatValue> for Format {
@@ -24,6 +25,7 @@ impl From<FormatValue> for Format {
             FormatValue::Json => Format::Json,
             FormatValue::Markdown => Format::Markdown,
             FormatValue::Html => Format::Html,
+            FormatValue::Sarif => Format::Sarif,
         }
     }
 }

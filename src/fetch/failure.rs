@@ -13,6 +13,10 @@ pub enum Failure {
     NotFound,
     #[error("the server refused the credentials ({0})")]
     Refused(String),
+    #[error(
+        "the registry answered with a web page in place of its index, most likely a login page"
+    )]
+    LoginPage,
     #[error("the server cannot be reached ({0})")]
     Unreachable(String),
     #[error("the server kept failing ({0})")]
@@ -75,7 +79,7 @@ impl Failure {
     fn hint(&self) -> String {
         match self {
             Failure::NotFound => "Check the address",
-            Failure::Refused(_) => {
+            Failure::Refused(_) | Failure::LoginPage => {
                 "Sign in again, or check the token in your package manager's settings"
             }
             Failure::Unreachable(_) => {

@@ -9,7 +9,7 @@ mod login;
 mod process;
 
 pub use address::{file_name, without_login, without_secrets};
-pub use cache::{Cache, CacheKey, Cached, Download};
+pub use cache::{Cache, CacheItem, CacheKey, CacheKind, Cached, Download, bytes_in};
 pub use children::{end_children, end_children_on_signal};
 pub use failure::Failure;
 pub use http::{Client, WebPage};

@@ -1,4 +1,4 @@
-//! Printing: plain text, a patch, JSON, Markdown and HTML. Each lays out a `Report`, and decides nothing.
+//! Printing: plain text, a patch, JSON, Markdown, HTML and SARIF. Each lays out a `Report`, and decides nothing.
 
 mod attention;
 mod batches;
@@ -9,6 +9,7 @@ mod markdown;
 mod options;
 mod patch;
 mod plain;
+mod sarif;
 mod sections;
 mod stop;
 mod upgrade;
@@ -38,5 +39,6 @@ pub fn write(report: &Report<'_>, out: &mut dyn Write) -> Result<(), Stop> {
         (Format::Patch, _) => patch::write(report, out),
         (Format::Html, _) => html::write_upgrade(report, out),
         (Format::Json, _) => json::write_upgrade(report, out),
+        (Format::Sarif, _) => sarif::write_upgrade(report, out),
     }
 }

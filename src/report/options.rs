@@ -11,6 +11,7 @@ pub enum Format {
     Json,
     Markdown,
     Html,
+    Sarif,
 }
 
 /// How much is printed of each file.
@@ -24,6 +25,13 @@ pub enum Detail {
     Api,
     /// The reasons for attention, in place of all else.
     Attention,
+}
+
+impl Detail {
+    /// On a page, the queue's places link to the hunks.
+    pub(super) fn has_hunks_on_page(self) -> bool {
+        matches!(self, Detail::Hunks | Detail::Attention)
+    }
 }
 
 pub struct PrintOptions {

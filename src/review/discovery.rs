@@ -37,6 +37,8 @@ pub struct LockReading {
     pub change: LockChange,
     /// The project's. `None` for a pipe.
     pub folder: Option<PathBuf>,
+    /// The new side's.
+    pub lockfiles: Vec<PathBuf>,
     pub base: Option<String>,
     /// What was compared with what.
     pub description: String,
@@ -86,6 +88,7 @@ impl LockSource {
                     .new
                     .is_file()
                     .then(|| folder_of(&paths.new).to_owned()),
+                lockfiles: vec![paths.new.clone()],
                 description: format!("{} → {}", paths.old.display(), paths.new.display()),
                 ..LockReading::default()
             }),
@@ -164,6 +167,7 @@ fn against(lockfiles: &[LockMove], since: &Since) -> Result<LockReading> {
 fn joined(mut changes: Vec<(String, LockChange)>, since: &Since) -> LockReading {
     let names: Vec<&str> = changes.iter().map(|(name, _)| name.as_str()).collect();
     let description = format!("{}: {}", listed(&names), since.how);
+    let lockfiles = names.iter().map(PathBuf::from).collect();
     let (change, folder) = match &mut changes[..] {
         [(path, change)] => (
             std::mem::take(change),
@@ -175,6 +179,7 @@ fn joined(mut changes: Vec<(String, LockChange)>, since: &Since) -> LockReading 
         has_tracked_change: !change.is_empty(),
         change,
         folder: Some(if folder.is_dir() { folder } else { HERE.into() }),
+        lockfiles,
         base: Some(since.revision.clone()),
         description,
         ..LockReading::default()

@@ -14,6 +14,8 @@ pub struct Preview {
     pub locked: Release,
     pub wanted: Spec,
     pub lockfile: PathBuf,
+    /// The other versions that the project has locked, in order.
+    pub passed_over: Vec<String>,
 }
 
 impl Preview {
@@ -58,11 +60,16 @@ impl Preview {
                 preview.locked.ecosystem.version(&preview.locked.version),
             )
         };
-        let best = found
-            .into_iter()
-            .max_by_key(rank)
-            .map(|(_, preview)| preview);
-        best.ok_or_else(|| unread.unwrap_or_else(|| not_locked(typed, &paths)))
+        found.sort_by_key(rank);
+        let (_, mut best) = found
+            .pop()
+            .ok_or_else(|| unread.unwrap_or_else(|| not_locked(typed, &paths)))?;
+        let mut others = Vec::from_iter(found.into_iter().map(|(_, it)| it.locked.version));
+        others.retain(|version| *version != best.locked.version);
+        others.sort_by_key(|version| best.locked.ecosystem.version(version));
+        others.dedup();
+        best.passed_over = others;
+        Ok(best)
     }
 
     pub fn folder(&self) -> PathBuf {
@@ -89,6 +96,7 @@ fn in_lockfile(path: &Path, specs: &[Spec]) -> Result<Vec<(bool, Preview)>> {
                 locked: Release::new(locked.ecosystem, &locked.name, &locked.version)?,
                 wanted: spec.clone(),
                 lockfile: path.to_owned(),
+                passed_over: Vec::new(),
             };
             found.push((standings.of(locked).is_direct == Some(true), preview));
         }

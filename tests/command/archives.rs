@@ -98,7 +98,6 @@ fn two_ordinary_files_are_compared_whatever_their_names() {
         .prints(&["{a.txt → b.md} CHANGED\n@@ -1 +1 @@\n-1\n+2\n"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn links_are_shown_and_never_followed() {
     let sandbox = Sandbox::with(&[], &[]);

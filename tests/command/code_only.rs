@@ -123,7 +123,6 @@ fn a_line_with_a_finding_stays() {
     assert_eq!(left("a.js", "f();\n", "f();\n// \u{202e} a\n"), 1);
 }
 
-#[cfg(unix)]
 #[test]
 fn the_outline_leads_to_a_changed_definition() {
     let version = |value| {

@@ -179,7 +179,6 @@ fn what_the_project_imports_stays() {
         .prints(&["+b"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn what_a_link_leads_to_stays() {
     let sandbox = Sandbox::with(&[NPM, ("test/a.js", "a\n")], &[NPM, ("test/a.js", "b\n")]);
@@ -317,7 +316,6 @@ fn spacing_stays_where_it_is_printed() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn a_link_to_a_module_is_not_read_as_code() {
     let sandbox = Sandbox::with(&[("p/a.py", "a = 1\n")], &[("p/a.py", "a = 1\n")]);

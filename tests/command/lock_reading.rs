@@ -78,7 +78,6 @@ fn what_is_no_bump_is_counted_and_shown_but_layout_is_not() {
     let json: serde_json::Value =
         serde_json::from_str(&sandbox.run("--lock old new --format json").ok().out).unwrap();
     assert_eq!(json["other_differences"][0]["old"], "\"a.js\"");
-    #[cfg(unix)]
     sandbox
         .open("--lock old new")
         .is_on("1 other difference")

@@ -219,7 +219,6 @@ fn the_old_lockfile_comes_from_git() {
         .fails_with(&["nowhere", "--base"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn npm_fetches_share_one_process() {
     let registry = Registry::start();

@@ -1,5 +1,8 @@
 //! Drives the real binary: through pipes, through a pseudo-terminal, and against registries on loopback.
 
+// These tests need a shell, links and pseudo-terminals.
+#![cfg(unix)]
+
 mod support;
 
 mod api;
@@ -14,7 +17,6 @@ mod fetching;
 mod findings;
 mod folding;
 mod gates;
-#[cfg(unix)]
 mod impact;
 mod interface;
 mod loading;
@@ -23,7 +25,6 @@ mod lock_reading;
 mod lockfiles;
 mod page;
 mod printing;
-#[cfg(unix)]
 mod reading;
 mod reading_aids;
 mod real_packages;

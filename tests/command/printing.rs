@@ -41,7 +41,6 @@ fn json_has_the_documented_keys() {
     assert_eq!(package["files"], json!([file]));
 }
 
-#[cfg(unix)]
 #[test]
 fn git_rebuilds_the_new_tree_from_the_patch() {
     let text = numbered_lines(30);
@@ -255,5 +254,17 @@ fn the_program_describes_itself() {
         ("--acknowledgements", "Copyright"),
     ] {
         sandbox.run(flag).ok().prints(&[text]);
+    }
+}
+
+#[test]
+fn the_short_help_fits_a_screen_and_names_only_real_flags() {
+    let sandbox = Sandbox::new();
+    let short = sandbox.run("-h").ok().out;
+    assert!(short.lines().count() < 24 && short.lines().all(|line| line.len() <= 80));
+    let whole = sandbox.run("--help").ok().out;
+    let words = short.split([' ', ',', '\n']);
+    for flag in words.filter(|word| word.starts_with("--")) {
+        assert!(whole.contains(&format!(" {flag}")), "{flag}");
     }
 }

@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use bstr::ByteSlice;
-use ignore::WalkBuilder;
 
 use super::remote::{self, Trust};
 use crate::base::limits;
@@ -65,7 +64,8 @@ impl Repository {
     }
 
     fn run(&self, command: &mut Command, input: &str) -> Result<Vec<u8>, String> {
-        let is_small = || self.origin.is_none() || size_of(&self.folder) < limits::REPOSITORY_BYTES;
+        let is_small =
+            || self.origin.is_none() || fetch::bytes_in(&self.folder) < limits::REPOSITORY_BYTES;
         match fetch::run_while(command, input.as_bytes(), |time| {
             time < TIME_LIMIT && is_small()
         }) {
@@ -264,13 +264,4 @@ fn split_batch(mut output: &[u8]) -> Option<Vec<Vec<u8>>> {
         output = rest.get(1..)?;
     }
     Some(contents)
-}
-
-fn size_of(folder: &Path) -> u64 {
-    let entries = WalkBuilder::new(folder).standard_filters(false).build();
-    entries
-        .flatten()
-        .filter_map(|it| it.metadata().ok())
-        .map(|it| it.len())
-        .sum()
 }

@@ -19,7 +19,7 @@ use crate::code::syntax::References;
 
 /// It is read on first use, and each file is parsed at most once, for however many packages.
 pub struct Project {
-    folder: PathBuf,
+    pub folder: PathBuf,
     sources: OnceLock<Sources>,
     manifests: OnceLock<ProjectManifests>,
 }

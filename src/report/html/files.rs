@@ -11,7 +11,6 @@ use super::lines::LineRemark;
 use super::markup::{Marked, THEME, discreet};
 use super::thinning::{Thinned, Thinning, Thinnings};
 use crate::compare::{FileId, Status};
-use crate::report::options::Detail;
 use crate::report::stop::Stop;
 use crate::report::upgrade::Report;
 use crate::review::SelectedFile;
@@ -51,7 +50,7 @@ impl FileWriter<'_> {
                 None
             };
             let Some(rows) = rows else {
-                let is_cut = self.report.options.detail == Detail::Hunks
+                let is_cut = self.report.options.detail.has_hunks_on_page()
                     && self.has_rows(file)
                     && !fitting.contains(&file.id);
                 return Ok(self.heading(
@@ -69,7 +68,7 @@ impl FileWriter<'_> {
 
     /// Files with findings come first, and source before the other kinds.
     fn fitting(&self, files: &[&SelectedFile], mut room: usize) -> Result<HashSet<FileId>, Stop> {
-        if room == 0 || self.report.options.detail != Detail::Hunks {
+        if room == 0 || !self.report.options.detail.has_hunks_on_page() {
             return Ok(HashSet::new());
         }
         let weigh = |&file: &&SelectedFile| {

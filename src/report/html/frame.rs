@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::markup::discreet;
 use super::thinning::Thinning;
-use crate::report::options::{Detail, PrintOptions};
+use crate::report::options::PrintOptions;
 use crate::review::ROW_FILTERS;
 use crate::view::{Role, Strip};
 
@@ -48,7 +48,7 @@ impl Frame {
         Frame {
             title: discreet(&Strip::of(title, Role::Text)).0.text().to_owned(),
             thinning: Thinning::of(&options.choices),
-            has_hunks: options.detail == Detail::Hunks,
+            has_hunks: options.detail.has_hunks_on_page(),
         }
     }
 

@@ -10,7 +10,6 @@ use super::panel::Panel;
 use super::thinning::{Thinned, Thinning, Thinnings};
 use crate::base::text::{self, counted, grouped};
 use crate::compare::FileId;
-use crate::report::options::Detail;
 use crate::report::stop::Stop;
 use crate::report::upgrade::Report;
 use crate::review::{Overview, SelectedFile};
@@ -124,7 +123,7 @@ impl<'a> PackagePage<'a> {
             addresses: &addresses,
             among: self.among,
         };
-        let has_hunks = report.options.detail == Detail::Hunks;
+        let has_hunks = report.options.detail.has_hunks_on_page();
         let totals = report.selection.totals;
         let cut_files = files.iter().filter(|part| part.is_cut).count();
         let approval = report.selection.approval.as_ref();

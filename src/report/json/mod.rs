@@ -72,13 +72,15 @@ fn write_document(
     others: Option<&[Difference]>,
     out: &mut dyn Write,
 ) -> Result<(), Stop> {
-    writer::write(
-        &DocumentJson {
-            schema: SCHEMA,
-            packages,
-            other_differences: others.map(|others| others.iter().map(DifferenceJson::of).collect()),
-        },
-        &mut *out,
-    )?;
+    let document = DocumentJson {
+        schema: SCHEMA,
+        packages,
+        other_differences: others.map(|others| others.iter().map(DifferenceJson::of).collect()),
+    };
+    write_value(&document, out)
+}
+
+pub fn write_value(value: &impl Serialize, out: &mut dyn Write) -> Result<(), Stop> {
+    writer::write(value, &mut *out)?;
     Ok(writeln!(out)?)
 }

@@ -10,6 +10,7 @@ mod table;
 
 use std::io::Write;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
@@ -20,13 +21,17 @@ use self::page::LockPage;
 use self::queue::QueueReport;
 use super::json::{self, Rendered};
 use super::options::{Detail, Format, PrintOptions};
+use super::sarif::{self, SarifPackage};
 use super::stop::Stop;
 use super::upgrade::Report;
 use super::{html, markdown, plain};
 use crate::base::error::Error;
 use crate::base::text::counted;
 use crate::ecosystem::lockfile::LockChange;
-use crate::review::{self, BumpStatus, Opener, Queue, ReviewedBump, RowOrder, Summary, TableRow};
+use crate::review::{
+    self, BumpStatus, LockReading, LockfileLines, Opener, Queue, ReviewedBump, RowOrder, Summary,
+    TableRow,
+};
 use crate::view::{Role, Strip, labels};
 
 const RULE_COLUMNS: usize = 72;
@@ -37,6 +42,7 @@ const PACKAGE_BYTES: usize = 8000;
 pub struct LockReport<'a> {
     options: &'a PrintOptions,
     change: &'a LockChange,
+    project: Option<PathBuf>,
     /// One for each bump.
     pub summaries: Vec<Summary>,
     /// Where each one's text is in the bodies.
@@ -57,6 +63,7 @@ impl<'a> LockReport<'a> {
         let empty = LockReport {
             options,
             change,
+            project: opener.project.as_ref().map(|it| it.folder.clone()),
             summaries: bumps.iter().map(Summary::before_fetching).collect(),
             places: vec![StoredBody::default(); bumps.len()],
             bodies: Bodies::new(),
@@ -109,8 +116,31 @@ impl<'a> LockReport<'a> {
         lines
     }
 
+    fn write_sarif(&self, lockfiles: &[PathBuf], out: &mut dyn Write) -> Result<(), Stop> {
+        let texts = lockfiles.iter().map(|path| LockfileLines::read(path));
+        let texts = texts.collect::<Result<Vec<_>, Error>>()?;
+        let bumps = self.change.bumps.iter().zip(&self.summaries);
+        let notable = bumps.filter(|(_, it)| it.needs_attention() || !it.findings.is_empty());
+        let packages = notable.map(|(bump, summary)| SarifPackage {
+            title: summary.title(),
+            findings: &summary.findings,
+            reasons: summary.reasons(),
+            is_approved: summary.approval.is_some(),
+            entries: LockfileLines::places(&texts, bump),
+            project: self.project.as_deref(),
+        });
+        sarif::write(&Vec::from_iter(packages), out)
+    }
+
+    pub fn write(&mut self, reading: &LockReading, out: &mut dyn Write) -> Result<(), Stop> {
+        match self.options.format {
+            Format::Sarif => self.write_sarif(&reading.lockfiles, out),
+            _ => self.write_rows(&reading.description, out),
+        }
+    }
+
     /// `description` says what was compared.
-    pub fn write(&mut self, description: &str, out: &mut dyn Write) -> Result<(), Stop> {
+    fn write_rows(&mut self, description: &str, out: &mut dyn Write) -> Result<(), Stop> {
         let options = self.options;
         let rows = TableRow::all(&self.summaries, RowOrder::Unsettled, |_| true);
         let queue = QueueReport {
@@ -225,9 +255,11 @@ fn render(
             plain::write_names(&report, &format!("{name}/"), &mut body)?;
         }
         (Format::Json, _) => body = json::render_bump(summary, Some(&report))?.0,
+        (Format::Sarif, _) => {}
         // With no part of its own, only its row can say what is left out.
         (_, Detail::Stat) if !options.has_api => summary.excluded_files = report.selection.excluded,
         (Format::Plain | Format::Markdown, Detail::Attention) => {}
+        (Format::Html, Detail::Attention) if !summary.needs_attention() => {}
         (Format::Html, _) => return page::body(&report, among),
         (Format::Markdown, _) => {
             body = markdown::package(&report, "###")

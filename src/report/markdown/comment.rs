@@ -2,8 +2,8 @@
 
 use crate::base::text::counted;
 
-/// GitHub's limit is in characters, of which there are never more than bytes.
-pub const MOST_BYTES: usize = 65_536;
+/// GitHub's limit is 65,536 characters, of which there are never more than bytes. The rest is for a line around it.
+pub const MOST_BYTES: usize = 65_000;
 /// For the line that counts what a list leaves out.
 const COUNT_BYTES: usize = 100;
 

@@ -1,5 +1,7 @@
 //! One reason for attention.
 
+use std::fmt;
+
 use serde::Serialize;
 
 use super::excerpt::CodePlace;
@@ -36,10 +38,18 @@ pub enum AttentionKind {
     Vulnerability,
 }
 
+impl fmt::Display for AttentionKind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(out)
+    }
+}
+
 /// It outlives the package's archives. Its texts may quote the package, and are not yet escaped.
 #[derive(Clone, Debug)]
 pub struct AttentionReason {
     pub stake: Stake,
+    /// Set if it repeats a finding.
+    pub rule: Option<Rule>,
     /// A few words, for a row.
     pub gist: String,
     /// What it is about, such as the function that is called.
@@ -95,6 +105,7 @@ impl AttentionReason {
     pub(super) fn new(stake: Stake, gist: impl Into<String>, message: impl Into<String>) -> Self {
         AttentionReason {
             stake,
+            rule: None,
             gist: gist.into(),
             subject: None,
             message: message.into(),
@@ -107,11 +118,11 @@ impl AttentionReason {
 
     pub(super) fn of_finding(finding: &Finding) -> Self {
         let gist = finding.gist.clone();
-        AttentionReason::new(
-            Stake::of(finding),
-            gist.unwrap_or_else(|| finding.rule.to_string()),
-            &finding.message,
-        )
+        let gist = gist.unwrap_or_else(|| finding.rule.to_string());
+        AttentionReason {
+            rule: Some(finding.rule),
+            ..AttentionReason::new(Stake::of(finding), gist, &finding.message)
+        }
     }
 
     pub(super) fn shared(self, sharing: Sharing) -> Self {

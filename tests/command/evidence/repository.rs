@@ -260,7 +260,6 @@ fn only_a_listed_host_is_contacted_with_credentials() {
     assert_eq!(logins("https://example.invalid/a/b"), Some(true));
 }
 
-#[cfg(unix)]
 #[test]
 fn a_signal_ends_git_and_what_it_started() {
     let sandbox = upgrade([&[], &[]], [&[], &[]], "");
@@ -277,7 +276,6 @@ fn a_signal_ends_git_and_what_it_started() {
     sandbox.shell(&script).ok().prints(&["ended 143"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_key_turns_the_check_on_and_the_repository_fills_the_notes() {
     let notes = ("CHANGELOG.md", "# 1.1.0\n\n- Removed the marker option\n");
@@ -303,7 +301,6 @@ fn a_key_turns_the_check_on_and_the_repository_fills_the_notes() {
         .sees("stray()");
 }
 
-#[cfg(unix)]
 #[test]
 fn a_package_that_links_to_anothers_files_is_found_in_its_own_folder() {
     let sandbox = sandbox();
@@ -423,7 +420,7 @@ fn a_python_release_has_its_commit_in_the_certificate_of_its_provenance() {
     let archive = wheel("demo", "1.1", &[("demo.py", "a = 1\n")]);
     registry.publish_python("demo", "demo-1.1-py3-none-any.whl", archive, false);
     registry.change_json("/simple/demo/", |page| {
-        page["files"][0]["provenance"] = "/attested".into()
+        page["files"][0]["provenance"] = "/attested".into();
     });
     let bundle = json!({ "attestations": [{ "verification_material": material }] });
     registry.put(

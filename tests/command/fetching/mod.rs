@@ -1,9 +1,9 @@
 //! These run the real npm and cargo.
 
+mod cache;
 mod cargo_settings;
 mod cut_short;
 mod npm_settings;
-#[cfg(unix)]
 mod python_files;
 mod python_indexes;
 
@@ -334,7 +334,6 @@ fn instances_at_once_and_an_unwritable_cache() {
         .fails_with(&["cache cannot be written", "XDG_CACHE_HOME"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_full_disk_leaves_no_bad_entry() {
     let registry = Registry::start();
@@ -370,4 +369,22 @@ fn requests_go_through_the_proxy() {
         proxy.take_requests(),
         [("example.invalid:443".to_owned(), false)]
     );
+}
+
+#[test]
+fn a_login_page_is_told_from_a_missing_package() {
+    let registry = stocked();
+    let page = "<!DOCTYPE html><html><body><form><input type=password></form></body></html>";
+    for path in [LISTINGS[0], LISTINGS[1], "/cargo/config.json"] {
+        registry.put(path, page);
+    }
+    let sandbox = registry.sandbox();
+    for ecosystem in ECOSYSTEMS {
+        let ran = sandbox.run(&format!("{ecosystem}:demo 1.2.0 1.10.0"));
+        ran.fails_with(&["a login page", "Sign in"]);
+    }
+    registry.put(LISTINGS[0], "<html><body></body></html>");
+    sandbox
+        .run("pypi:demo 1.2.0 1.10.0")
+        .fails_with(&["no such package"]);
 }

@@ -19,7 +19,6 @@ fn states(sandbox: &Sandbox, arguments: &str, words: &str) {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn privileges_are_stated_and_only_setuid_is_a_finding() {
     let after = |mode: &str| {

@@ -95,7 +95,6 @@ fn gzipped_members_count_towards_the_unpack_limit() {
         .prints(&["(20)  +0 -0"]);
 }
 
-#[cfg(unix)]
 #[test]
 fn an_unusable_temporary_folder_is_named() {
     let mut sandbox = Sandbox::new();

@@ -1,14 +1,11 @@
 //! A gate passes only if nothing unreviewed would be installed.
 
-#[cfg(unix)]
 mod bases;
 mod entries;
 mod hashes;
-#[cfg(unix)]
 mod installing;
 mod pairing;
 mod python_files;
-#[cfg(unix)]
 mod saving;
 
 use serde_json::{Value, json};

@@ -1,7 +1,6 @@
 //! A sandbox to run the program in, and ways to make packages for it.
 
 pub mod registry;
-#[cfg(unix)]
 pub mod terminal;
 
 use std::ffi::OsString;

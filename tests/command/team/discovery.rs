@@ -94,3 +94,14 @@ fn a_lockfile_without_the_flag_suggests_it() {
     );
     sandbox.run("").fails_with(&["bumpdiff --lock"]);
 }
+
+#[test]
+fn a_preview_says_which_of_several_versions_it_took() {
+    let project = Project::new();
+    project.lock("1.0.0", |packages| {
+        packages["node_modules/web/node_modules/tool"] = json!({ "version": "1.5.0" });
+    });
+    let ran = project.sandbox.run("--preview tool --stat").ok();
+    let told = "took npm:tool@1.0.0 from package-lock.json; the project also locks 1.5.0";
+    assert!(ran.err.contains(told), "{}", ran.err);
+}

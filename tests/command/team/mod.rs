@@ -3,10 +3,10 @@
 mod approvals;
 mod comment;
 mod discovery;
-#[cfg(unix)]
 mod interface;
 mod publishing;
 mod queue;
+mod sarif;
 mod standing;
 
 use serde_json::{Value, json};

@@ -238,7 +238,6 @@ fn changed_compiled_code_is_never_routine() {
     assert_eq!(sandbox.json("old new")["attention"][0]["kind"], "unread");
 }
 
-#[cfg(unix)]
 #[test]
 fn one_pass_through_the_queue_signs_it_off_and_can_be_resumed() {
     let upgrade = Upgrade::new();
@@ -334,4 +333,12 @@ fn a_floor_is_met_where_the_lockfile_installs_it_only_for_newer_pythons() {
     };
     assert_eq!(impact(""), "breaks");
     assert_eq!(impact(" ; python_version >= '3.10'"), "not-imported");
+}
+
+#[test]
+fn a_page_of_the_queue_has_the_hunks_of_its_packages_alone() {
+    let project = Project::new();
+    let hunks = |flags: &str| project.run(flags).ok().out.matches("first").count();
+    let [queued, all] = ["--format html --attention", "--format html"].map(hunks);
+    assert!(hunks("--format html --stat") < queued && queued < all);
 }

@@ -2,7 +2,6 @@
 
 mod binaries;
 mod inner_archives;
-#[cfg(unix)]
 mod interface;
 
 use serde_json::json;

@@ -213,6 +213,9 @@ fn classify(stderr: &str) -> Failure {
         "credential-provider",
     ]) {
         Failure::Refused(format!("cargo: {}", lines().next().unwrap_or_default()))
+    } else if says(&["expected value at line"]) {
+        // The index's `config.json` is no JSON.
+        Failure::LoginPage
     } else if says(&["got 429", "got 5"]) {
         Failure::Unavailable("cargo: HTTP 429 or 5xx".to_owned())
     } else if says(&["could not find `", "got 404", "no matching package"]) {

@@ -107,6 +107,9 @@ pub fn run(scratch: &Scratch, verb: &str, arguments: &[&str]) -> Result<Value, F
     Err(match code {
         "E404" | "ETARGET" | "ENOVERSIONS" => Failure::NotFound,
         "E401" | "E403" | "E407" | "ENEEDAUTH" | "EOTP" => Failure::Refused(format!("npm: {code}")),
+        "FETCH_ERROR" if summary.contains("Unexpected token") && summary.contains('<') => {
+            Failure::LoginPage
+        }
         "EINTEGRITY" => Failure::HashMismatch,
         "Z_BUF_ERROR" | "TAR_BAD_ARCHIVE" => Failure::CutShort(format!("npm: {code}")),
         _ if code == "E429" || code.starts_with("E5") => {

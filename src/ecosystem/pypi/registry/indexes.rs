@@ -43,7 +43,7 @@ pub fn catalogue(fetcher: &Fetcher, lookup: &Lookup) -> Result<Catalogue, Failur
                 }
             }
             Err(Failure::NotFound) => {}
-            Err(refusal @ Failure::Refused(_)) if index.may_refuse => {
+            Err(refusal @ (Failure::Refused(_) | Failure::LoginPage)) if index.may_refuse => {
                 refusals.push(index.label().to_owned());
                 if_none_has_it = refusal;
             }

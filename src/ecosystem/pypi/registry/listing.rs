@@ -136,7 +136,24 @@ fn from_html(page: &WebPage) -> Result<Vec<Offer>, Failure> {
             "a link stands inside an element such as <script>",
         ));
     }
+    if archive_addresses(&files).next().is_none() && tokens.iter().any(is_interactive) {
+        return Err(Failure::LoginPage);
+    }
     Ok(files)
+}
+
+/// An index that has nothing of a package may send an empty list, but not a form, a script or a redirection.
+fn is_interactive(token: &Token) -> bool {
+    let Token::StartTag(tag) = token else {
+        return false;
+    };
+    let is_refresh =
+        attribute(tag, "http-equiv").is_some_and(|it| it.eq_ignore_ascii_case("refresh"));
+    is_refresh
+        || matches!(
+            tag.name.as_slice(),
+            b"form" | b"input" | b"button" | b"script"
+        )
 }
 
 fn ambiguous(reason: &str) -> Failure {

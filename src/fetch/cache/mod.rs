@@ -1,20 +1,24 @@
 //! Downloads and version lists, kept between runs. Every file arrives by rename, and an archive
 //! counts only while it has the hash in the receipt beside it.
 
+mod key;
+mod room;
+
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
-use url::Url;
 
-use super::address::without_login;
+pub use key::{CacheKey, CacheKind};
+pub use room::{CacheItem, bytes_in};
+
 use super::failure::Failure;
 use crate::archive::{Contents, Expectation, Fault};
-use crate::base::checksum::{Algorithm, Checksum, file_key};
+use crate::base::checksum::{Algorithm, Checksum};
 use crate::base::folders::Folder;
 use crate::base::limits::UnpackLimit;
 use crate::base::saving::write_atomically;
@@ -23,42 +27,14 @@ const RECEIPT_NAME: &str = ".origin.json";
 /// A release can gain files at any time, and an installer would see them.
 const RECENT: Duration = Duration::from_secs(60 * 60);
 const ANSWER_NAME: &str = "versions.json";
+/// Its time says when a folder was last used.
+const USE_MARK: &str = ".used";
+/// It is there from when something is added until the cache is next measured.
+const GROWTH_MARK: &str = ".grown";
 const ABANDONED_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct Cache {
     root: Option<PathBuf>,
-}
-
-/// A folder under the cache's root.
-pub struct CacheKey(PathBuf);
-
-impl CacheKey {
-    /// `registry` is any text that differs whenever the registry does.
-    pub fn of_package(prefix: &str, registry: &str, name: &str) -> Self {
-        CacheKey(Path::new(&format!("{prefix}-{}", file_key(registry))).join(file_key(name)))
-    }
-
-    pub fn of_address(address: &Url) -> Self {
-        CacheKey(Path::new("url").join(file_key(without_login(address).as_str())))
-    }
-
-    pub fn of_repository(address: &str) -> Self {
-        CacheKey(Path::new("repository").join(file_key(address)))
-    }
-
-    pub fn of_advisories(source: &str) -> Self {
-        CacheKey(Path::new("advisories").join(file_key(source)))
-    }
-
-    /// `stamp` is any text that differs whenever the program's answer may.
-    pub fn of_program(stamp: &str) -> Self {
-        CacheKey(Path::new("program").join(file_key(stamp)))
-    }
-
-    /// One of a package's archives.
-    pub fn archive(&self, which: &str) -> Self {
-        CacheKey(self.0.join(file_key(which)))
-    }
 }
 
 /// An archive in the cache, and what its source said of it.
@@ -102,7 +78,7 @@ impl Cache {
         }
     }
 
-    fn root(&self) -> io::Result<&Path> {
+    pub fn root(&self) -> io::Result<&Path> {
         self.root
             .as_deref()
             .ok_or_else(|| io::Error::other("there is no home folder"))
@@ -112,7 +88,39 @@ impl Cache {
     pub fn folder(&self, key: &CacheKey) -> io::Result<PathBuf> {
         let folder = self.root()?.join(&key.0);
         fs::create_dir_all(&folder)?;
+        note_use(&folder);
+        self.note_growth();
         Ok(folder)
+    }
+
+    /// A cache that cannot be written does not grow either.
+    fn note_growth(&self) {
+        self.root()
+            .and_then(|root| File::create(root.join(GROWTH_MARK)))
+            .ok();
+    }
+
+    pub fn items(&self) -> io::Result<Vec<CacheItem>> {
+        room::items(self.root()?)
+    }
+
+    /// Measuring takes a while, so it is only done after something was added.
+    pub fn keep_within(&self, limit: u64) -> io::Result<()> {
+        let has_grown = self
+            .root()
+            .and_then(|root| fs::remove_file(root.join(GROWTH_MARK)))
+            .is_ok();
+        if has_grown {
+            room::trim(self.items()?, limit)?;
+        }
+        Ok(())
+    }
+
+    /// Returns what it held.
+    pub fn clear(&self) -> io::Result<Vec<CacheItem>> {
+        let items = self.items()?;
+        room::clear(&items)?;
+        Ok(items)
     }
 
     /// `None` also for an archive that was damaged since, which is then fetched again.
@@ -120,6 +128,7 @@ impl Cache {
         let (path, receipt) = self.receipt::<T>(key)?;
         let hash = Checksum::parse(&receipt.hash)?;
         let is_intact = hash.matches(File::open(&path).ok()?).ok()?;
+        note_use(path.parent()?);
         is_intact.then_some(Cached {
             path,
             hash: Some(hash),
@@ -194,6 +203,7 @@ impl Cache {
         file.as_file().sync_data()?;
         file.persist(&path).map_err(io::Error::from)?;
         write_json(&folder.join(RECEIPT_NAME), &receipt)?;
+        self.note_growth();
         Ok(Cached {
             path,
             hash: Some(own),
@@ -216,6 +226,12 @@ impl Cache {
     pub fn remember(&self, key: &CacheKey, answer: &impl Serialize) -> io::Result<()> {
         write_json(&self.root()?.join(&key.0).join(ANSWER_NAME), answer)
     }
+}
+
+/// A cache that is only readable still serves.
+fn note_use(folder: &Path) {
+    let mark = File::create(folder.join(USE_MARK));
+    mark.and_then(|it| it.set_modified(SystemTime::now())).ok();
 }
 
 /// A server that states no length can stop anywhere. Without a hash, only the archive itself can tell.
