@@ -19,6 +19,6 @@ export default [
       ],
     },
   },
-  { files: ['src/**/*.js'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },
+  { files: ['packaging/npm/*.js', 'src/**/*.js'], languageOptions: { sourceType: 'commonjs', globals: globals.node } },
   { files: ['benches/**/*.mjs', 'tests/page/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];
