@@ -22,11 +22,11 @@ pub enum Readers {
 }
 
 /// For the cache and scratch folders, where several processes may write at once. Only the user can read the file.
+/// It does not wait for the disk: what a crash tears there is fetched again.
 pub fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
     fs::create_dir_all(folder_of(path))?;
     let mut file = NamedTempFile::new_in(folder_of(path))?;
     file.write_all(content)?;
-    file.as_file().sync_data()?;
     file.persist(path)?;
     Ok(())
 }

@@ -26,9 +26,11 @@ use crate::evidence::{Gathered, Releases};
 
 /// Enough to keep two cores and a network busy. Each holds one package in memory.
 const AT_ONCE: usize = 4;
-/// Bumps that share one npm process. The first batch is small, so that there is soon something to open.
+/// Bumps that share one npm process, which takes a second to start. The first batches are small, so that there is
+/// soon something to open.
 const FIRST_BATCH: usize = 4;
-const BATCH: usize = 64;
+const SECOND_BATCH: usize = 64;
+const BATCH: usize = 192;
 
 pub struct ReviewedBump {
     pub summary: Summary,
@@ -50,7 +52,8 @@ pub fn review_each(
         .take_while(|(_, bump)| bump.standing.is_direct == Some(true))
         .count();
     let (first, rest) = order.split_at(direct.min(FIRST_BATCH));
-    let batches: Vec<_> = [first]
+    let (second, rest) = rest.split_at(rest.len().min(SECOND_BATCH));
+    let batches: Vec<_> = [first, second]
         .into_iter()
         .chain(rest.chunks(BATCH))
         .map(|batch| (batch, Once::new()))

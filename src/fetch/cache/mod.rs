@@ -200,7 +200,6 @@ impl Cache {
         let folder = self.root()?.join(&key.0);
         let path = folder.join(&receipt.file_name);
         fs::create_dir_all(&folder)?;
-        file.as_file().sync_data()?;
         file.persist(&path).map_err(io::Error::from)?;
         write_json(&folder.join(RECEIPT_NAME), &receipt)?;
         self.note_growth();

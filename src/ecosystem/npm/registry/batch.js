@@ -14,7 +14,9 @@ const AT_ONCE = 8;
 
 /** Adds to `fetched` what `npm view` would print of each version, with the name of its file. */
 async function fetchPackage(name, versions, settings, fetched) {
-  const options = { ...settings, fullMetadata: true, packumentCache: new Map() };
+  // Filling npm's own cache takes a third of the time, and bumpdiff keeps the tarballs itself.
+  const cache = settings.offline || settings.preferOffline ? settings.cache : null;
+  const options = { ...settings, cache, fullMetadata: true, packumentCache: new Map() };
   const { versions: manifests, time } = await pacote.packument(name, options);
   const fetchVersion = async ({ version, file }) => {
     await pacote.tarball.file(`${name}@${version}`, file, options);
