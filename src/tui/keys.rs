@@ -303,7 +303,7 @@ mod tests {
     fn the_manual_lists_every_key() {
         for (groups, manual) in [
             (REVIEW_KEYS, include_str!("../../docs/usage.md")),
-            (QUEUE_KEYS, include_str!("../../docs/queue.md")),
+            (QUEUE_KEYS, include_str!("../../docs/lockfiles.md")),
             (TABLE_KEYS, include_str!("../../docs/lockfiles.md")),
         ] {
             let own = groups

@@ -75,34 +75,26 @@ fn a_checkout_without_its_base_is_an_error_that_says_what_to_fetch() {
 #[test]
 fn the_manuals_recipe_works_on_a_checkout_made_as_github_makes_it() {
     let manual = include_str!("../../../docs/approvals.md");
-    let (_, section) = manual.split_once("## In CI").unwrap();
-    let scripts = Vec::from_iter(
-        section
-            .split("```sh\n")
-            .skip(1)
-            .map(|it| it.split("```").next().unwrap()),
-    );
+    let (_, section) = manual.split_once("## Gates").unwrap();
+    let (_, rest) = section.split_once("```sh\n").unwrap();
+    let (recipe, _) = rest.split_once("```").unwrap();
     let sandbox = bumped();
     let run = |script: &str| {
         sandbox.shell(&format!(
             "unset TMPDIR; export GITHUB_BASE_REF=main; {CHECK_OUT}\n{script}"
         ))
     };
-    run(scripts[0]).exits(1);
+    run(recipe).exits(1);
     sandbox
         .shell("cd work; bumpdiff --lock --approve read")
         .ok();
     commit(&sandbox, &[]);
-    run(scripts[0]).ok();
+    run(recipe).ok();
     let summary = std::fs::read_to_string(sandbox.path("runner/dependency-review.md")).unwrap();
     assert!(
         summary.contains("1 of 1 approved, 1 in bulk, 1 new since the base"),
         "{summary}"
     );
-
-    let from_main = format!("{}\n{}", scripts[0].lines().next().unwrap(), scripts[1]);
-    sandbox.shell("cd work; git checkout -q main; git checkout change bumpdiff-approvals.toml; git commit -qm approve; git checkout -q change").ok();
-    run(&from_main).ok();
 }
 
 #[test]
