@@ -68,6 +68,8 @@ pub enum Type {
         keys: Vec<String>,
         is_rest: bool,
     },
+    /// TypeScript's `Partial`: it has the same members, and needs none.
+    Partial(Box<Type>),
     /// The type of the object that the method is called on.
     Receiver,
 }
@@ -116,7 +118,18 @@ impl Type {
     pub fn name(&self) -> Option<&str> {
         match self {
             Type::Named { path, .. } => path.last().map(String::as_str),
+            Type::Partial(whole) => whole.name(),
             _ => None,
+        }
+    }
+
+    /// Whether any part of it is `Partial`.
+    pub fn is_partial(&self) -> bool {
+        match self {
+            Type::Partial(_) => true,
+            Type::Several(all) => all.iter().any(Type::is_partial),
+            Type::Picked { of, .. } => of.is_partial(),
+            _ => false,
         }
     }
 
@@ -132,6 +145,7 @@ impl Type {
     pub fn choices(&self) -> Vec<&Type> {
         match self {
             Type::Several(all) => all.iter().flat_map(Type::choices).collect(),
+            Type::Partial(whole) => whole.choices(),
             one => vec![one],
         }
     }

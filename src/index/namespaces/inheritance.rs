@@ -59,6 +59,12 @@ impl Namespaces<'_> {
         sources.into_iter().map(|it| it.target).collect()
     }
 
+    /// Whether it has members from another package.
+    pub fn has_outside_source(&self, id: ItemId) -> bool {
+        let mut own = self.all_sources(id).into_iter().chain([id]);
+        own.any(|it| self.is_borrowed(it) || self.direct_sources(it).contains(&Target::Outside))
+    }
+
     /// All that it has members from, the nearest first.
     pub fn all_sources(&self, id: ItemId) -> Vec<ItemId> {
         self.inheritance(id, Visible::Unlisted).sources.clone()

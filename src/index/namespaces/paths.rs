@@ -16,6 +16,7 @@ impl Namespaces<'_> {
     /// What a value of this type has the members of. `scope` is the item in whose declaration it is written.
     pub fn class_of(&self, scope: ItemId, written: &Type) -> Target {
         match written {
+            Type::Partial(whole) => self.class_of(scope, whole),
             Type::Named { arguments, .. }
                 if self.language == Language::Rust
                     && written.name().is_some_and(|it| POINTERS.contains(&it)) =>

@@ -99,7 +99,7 @@ pub fn api_doubts(api: &Api, most: usize) -> Vec<Strip> {
     if distinct.len() > most {
         let more = grouped(distinct.len() - most);
         lines.push(Strip::of(
-            &format!("and {more} more that could not be seen"),
+            &format!("and {more} more that could not be told"),
             Role::Dim,
         ));
     }
@@ -107,7 +107,7 @@ pub fn api_doubts(api: &Api, most: usize) -> Vec<Strip> {
 }
 
 fn doubt(doubt: &Doubt) -> Strip {
-    let line = Strip::of("not seen ", Role::Dim)
+    let line = Strip::of("could not tell: ", Role::Dim)
         .and(&shortened(&doubt.message, TEXT_CHARACTERS), Role::Text);
     match &doubt.at {
         Some(at) => line.and(&format!("  {}", project_place(at)), Role::Accent),

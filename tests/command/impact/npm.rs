@@ -306,3 +306,31 @@ fn an_inherited_option_stays_with_a_dependency_that_stays() {
     let uses = "import { load } from 'x'\nload({ inherited: true })\n";
     Upgrade::npm(fields, &[("index.d.ts", types)]).judges(&[("a.ts", uses)]);
 }
+
+#[test]
+fn a_partial_type_needs_no_key_and_a_type_cannot_be_made() {
+    let types = "interface Full { a«?¦»: 1; b«?¦»: 1«; c?: 1¦» }
+type Some = Partial<Full>
+export function one(options: Partial<Full>): void
+export function two(options: Some): void
+export function all(options: Full): void
+export interface Plugin { init«¦?»(): void }
+export const fixed: Readonly<{ kept(): void«; gone(): void¦» }>
+declare class Inner {}
+export «class Store {}¦type Store = Inner»
+";
+    Upgrade::npm("", &[("index.d.ts", types)]).judges(&[(
+        "a.ts",
+        "import { one, two, all, Plugin, fixed } from 'x'
+import { Store } from 'x' // UNSURE
+fixed.gone() // BREAKS
+one({ a: 1 })
+two({ a: 1 })
+two({ c: 1 }) // BREAKS
+all({ a: 1 }) // BREAKS
+declare const plugin: Plugin
+plugin.init() // UNSURE
+new Store() // BREAKS
+",
+    )]);
+}

@@ -236,3 +236,20 @@ class Lenient(x.Base):
 ",
     )]);
 }
+
+#[test]
+fn a_constructor_from_a_dependency_moves_with_it() {
+    let files: Files = &[("x.py", "import base\nclass Own(base.Base): pass\n«¦#»\n")];
+    for (range, mark) in [(">=1.1", ""), (">=2", "UNSURE")] {
+        let upgrade = Upgrade::of("whl", files, |version, is_new, files| {
+            let range = if is_new { range } else { ">=1" };
+            wheel_with(
+                "x",
+                version,
+                &format!("Requires-Dist: base{range}\n"),
+                files,
+            )
+        });
+        upgrade.judges(&[("a.py", &format!("import x\nx.Own(size=1)  # {mark}\n"))]);
+    }
+}

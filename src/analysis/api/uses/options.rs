@@ -91,12 +91,7 @@ impl Call<'_> {
     fn may_have_moved(&self, demands: &[&Type]) -> bool {
         let all = self.versions.side(Side::New);
         let is_borrowed = |choice: &Type| match all.class_of(self.definitions.new, choice) {
-            Target::Inside(options) => {
-                let mut own = all.all_sources(options).into_iter().chain([options]);
-                own.any(|it| {
-                    all.is_borrowed(it) || all.direct_sources(it).contains(&Target::Outside)
-                })
-            }
+            Target::Inside(options) => all.has_outside_source(options),
             Target::Outside => *choice != Type::Unknown,
             Target::Builtin => false,
         };
@@ -122,7 +117,7 @@ impl Call<'_> {
         }
     }
 
-    /// A union has none that all of its objects need.
+    /// A union has none that all of its objects need, and neither has a partial type.
     fn required_keys(&self, side: Side, demand: &Type) -> Vec<&str> {
         let all = self.versions.side(side);
         let Target::Inside(options) = all.class_of(self.definitions[side], demand) else {
@@ -133,11 +128,14 @@ impl Call<'_> {
                 .meant()
                 .is_some_and(|it| all[it].has(&Term::Required))
         };
-        let is_union = all[options].has(&Term::Union);
+        let mut parts = all.all_sources(options).into_iter().chain([options]);
+        let needs_none = all[options].has(&Term::Union)
+            || demand.is_partial()
+            || parts.any(|it| all[it].value_types.iter().any(|it| it.is_partial()));
         all.public_names(options)
             .into_iter()
             .filter(is_required)
-            .filter(|_| !is_union)
+            .filter(|_| !needs_none)
             .collect()
     }
 

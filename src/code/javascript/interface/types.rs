@@ -14,7 +14,7 @@ use crate::code::syntax::{
 };
 
 /// They give a type with the same members as their argument.
-const SAME_MEMBERS: [&str; 4] = ["Partial", "Readonly", "Required", "NonNullable"];
+const SAME_MEMBERS: [&str; 3] = ["Readonly", "Required", "NonNullable"];
 /// They give one whose members would have to be worked out.
 const OTHER_MEMBERS: [&str; 8] = [
     "Record",
@@ -51,6 +51,12 @@ impl<'a> ExportReader<'_, 'a> {
             TSType::TSUnionType(all) => {
                 declared.terms.push(Term::Union);
                 return inner.describe_all(declared, &all.types);
+            }
+            TSType::TSTypeReference(it)
+                if words(&it.type_name) == ["Readonly"]
+                    && let Some(given) = &it.type_arguments =>
+            {
+                return inner.describe_all(declared, &given.params);
             }
             TSType::TSFunctionType(function) => {
                 return declared.signatures.push(self.signature(Callable {
@@ -125,7 +131,10 @@ impl<'a> ExportReader<'_, 'a> {
             match member {
                 TSSignature::TSMethodSignature(method) => {
                     let declare = |name: &str| match method.kind {
-                        TSMethodSignatureKind::Method => self.callable(name, callable, method.span),
+                        TSMethodSignatureKind::Method => Declared {
+                            terms: Vec::from_iter(method.optional.then_some(Term::Optional)),
+                            ..self.callable(name, callable, method.span)
+                        },
                         _ => self.typed(name, callable.result, method.span),
                     };
                     owner
@@ -288,6 +297,10 @@ pub fn reference(
                 .map_or(Type::Unknown, |it| type_of(it, generics, levels))
         }
         ([name], _) if OTHER_MEMBERS.contains(name) => Type::Unknown,
+        (["Partial"], _) => match arguments.next().unwrap_or_default() {
+            Type::Unknown => Type::Unknown,
+            whole => Type::Partial(Box::new(whole)),
+        },
         ([name], _) if SAME_MEMBERS.contains(name) => arguments.next().unwrap_or_default(),
         (path, _) => Type::Named {
             path: path.iter().map(|&it| it.to_owned()).collect(),

@@ -11,7 +11,7 @@ use crate::analysis::api::walk::Namesake;
 use crate::base::side::Pair;
 use crate::code::Language;
 use crate::code::syntax::{Arguments, DeclaredKind, Literal, Signature, Step, Term};
-use crate::index::namespaces::Calling;
+use crate::index::namespaces::{Calling, ItemId};
 
 impl<'a> Judge<'a> {
     pub(super) fn of_call(&mut self, callee: Site, arguments: &Arguments) -> Option<Verdict> {
@@ -142,12 +142,39 @@ impl<'a> Judge<'a> {
             .collect::<Option<_>>()?;
         let name = all.full_name(new.named.item);
         Some(Verdict::unseen(format!(
-            "{name}, in the old version; now {}",
+            "{name} was not found in the old version, and now {}",
             failures.pop()?
         )))
     }
 
     fn of_known_call(
+        &mut self,
+        callee: Site,
+        reached: Pair<Reached>,
+        arguments: &Arguments,
+    ) -> Option<Verdict> {
+        if arguments.has_new && self.became_type(reached) {
+            let subject = Subject::Kept(reached.map(|it| it.named));
+            return Some(Verdict::new(
+                Outcome::Breaks,
+                subject,
+                "it is now only a type",
+            ));
+        }
+        self.of_kept_call(callee, reached, arguments)
+    }
+
+    fn became_type(&self, class: Pair<Reached>) -> bool {
+        let is_only_type = Pair::from_fn(|side| {
+            let all = self.versions.side(side);
+            let Named { alias, item } = class[side].named;
+            all[alias].has(&Term::TypeOnly) || all[item].kind == DeclaredKind::Interface
+        });
+        let was_class = self.sides.old.all[class.old.named.item].kind == DeclaredKind::Class;
+        was_class && is_only_type == Pair::new(false, true)
+    }
+
+    fn of_kept_call(
         &mut self,
         callee: Site,
         reached: Pair<Reached>,
@@ -270,22 +297,35 @@ impl<'a> Judge<'a> {
         let items = self.versions.items(named.map(|it| it.item));
         let is_script = self.sides.old.all.language == Language::JavaScript;
         match (signatures.old, signatures.new) {
-            (Some(_), _) if !is_script || items.new.is_untyped() => {
-                Some(Verdict::unseen(format!("the new signature of {name}")))
-            }
-            (None, _) if !is_script && items.old.is_opaque() => {
-                Some(Verdict::unseen(format!("the signature of {name}")))
+            (Some(_), _) if !is_script || items.new.is_untyped() => Some(Verdict::unseen(format!(
+                "the new signature of {name} is not known"
+            ))),
+            (None, _) if !is_script && items.old.is_opaque() => Some(Verdict::unseen(format!(
+                "the signature of {name} is not known"
+            ))),
+            (None, None)
+                if !is_script
+                    && self.may_have_moved(named.new.item)
+                    && arguments.named.len() + arguments.positional.len() > 0 =>
+            {
+                Some(Verdict::unseen(format!(
+                    "{name} has its parameters from another package, and a dependency has moved"
+                )))
             }
             (_, Some(all)) => {
                 let failures: Option<Vec<String>> =
                     all.iter().map(|it| bind(arguments, it).err()).collect();
                 Some(Verdict::unseen(format!(
-                    "the old signature of {name}; now {}",
+                    "the old signature of {name} is not known, and now {}",
                     failures?.pop()?
                 )))
             }
             _ => None,
         }
+    }
+
+    fn may_have_moved(&self, class: ItemId) -> bool {
+        !self.versions.moved.is_empty() && self.sides.new.all.has_outside_source(class)
     }
 
     fn given(&mut self, argument: Site) -> Given<'a> {

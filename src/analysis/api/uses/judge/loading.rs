@@ -30,7 +30,7 @@ impl Judge<'_> {
             .difference(&before)
             .find(|name| !self.is_provided(name))?;
         Some(Verdict::unseen(format!(
-            "{lacking}, which {} now imports and does not require itself",
+            "{} now imports {lacking}, which it does not require itself",
             all[new.named.item].name
         )))
     }

@@ -227,7 +227,7 @@ impl<'a> Judge<'a> {
                 && self.sides.old.all.language != Language::Rust =>
             {
                 Some(Verdict::unseen(format!(
-                    ".{name}, on a value whose type is not declared"
+                    ".{name} is used on a value whose type is not declared"
                 )))
             }
             None => None,
@@ -248,7 +248,9 @@ impl<'a> Judge<'a> {
                     is_certain: false, ..
                 },
                 Meaning::Item(_),
-            ) => Some(Verdict::unseen(format!("{name}, in the old version"))),
+            ) => Some(Verdict::unseen(format!(
+                "{name} was not found in the old version"
+            ))),
             _ => None,
         }
     }
@@ -282,7 +284,7 @@ impl<'a> Judge<'a> {
         let all = self.sides.old.all;
         let Some(owner) = owners.old else {
             return (all.language != Language::Python)
-                .then(|| Verdict::unseen(format!("{name}, in either version")));
+                .then(|| Verdict::unseen(format!("{name} was not found in either version")));
         };
         let was_made = !is_certain && all[owner].kind.is_type() && all.is_given_to_macro(name);
         if let Some(both) = owners
@@ -303,7 +305,8 @@ impl<'a> Judge<'a> {
         } else {
             all.joined(&outer, name)
         };
-        (is_export || !is_certain).then(|| Verdict::unseen(format!("{path}, in either version")))
+        (is_export || !is_certain)
+            .then(|| Verdict::unseen(format!("{path} was not found in either version")))
     }
 
     fn is_lost_macro(&self, old: Reached, owner: ItemId) -> bool {
