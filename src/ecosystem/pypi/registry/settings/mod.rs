@@ -1,5 +1,6 @@
 //! Which indexes the user's pip or uv would ask, and in what order.
 
+mod default_index;
 mod installer;
 mod pip;
 mod uv;
@@ -9,20 +10,13 @@ use std::sync::LazyLock;
 pub use self::installer::{Index, Strategy};
 
 use self::installer::Installer;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::ecosystem::registry::Form;
-use crate::fetch::{Failure, Scratch};
+use crate::fetch::Failure;
 
 static PIP: LazyLock<Installer> = LazyLock::new(pip::settings);
 static UV: LazyLock<Installer> = LazyLock::new(uv::settings);
-static DEFAULT_INDEX: LazyLock<Result<Index>> = LazyLock::new(|| {
-    let scratch = Scratch::new().map_err(|failure| failure.about("pip"))?;
-    let address = pip::default_index(&scratch).ok_or_else(|| {
-        Error::new("no Python package index is set, and pip is not there to name its default")
-            .with_hint("Pass --index-url URL, or set PIP_INDEX_URL")
-    })?;
-    Ok(Index::at(&address))
-});
+static DEFAULT_INDEX: LazyLock<Result<Index>> = LazyLock::new(default_index::find);
 
 /// The indexes to ask for a package.
 pub struct Route {

@@ -9,7 +9,6 @@ use crate::ecosystem::pypi::manifest::ini::{self, IniValues};
 use crate::ecosystem::pypi::registry::interpreter;
 use crate::ecosystem::registry::Form;
 use crate::ecosystem::registry::settings::{in_home, read, system_folders, variable};
-use crate::fetch::Scratch;
 
 const FILE_NAME: &str = if cfg!(windows) { "pip.ini" } else { "pip.conf" };
 const TRUE_WORDS: [&str; 6] = ["1", "true", "t", "yes", "y", "on"];
@@ -93,26 +92,4 @@ fn files() -> Vec<PathBuf> {
     files.extend(interpreter::environment().map(|folder| folder.join(FILE_NAME)));
     files.extend(chosen);
     files
-}
-
-/// pip's help names its default index, wrapped over lines.
-pub fn default_index(scratch: &Scratch) -> Option<String> {
-    let launchers = [("pip", &[][..]), ("pip3", &[]), ("python3", &["-m", "pip"])];
-    launchers.into_iter().find_map(|(program, first)| {
-        let help = scratch
-            .run(program, |pip| {
-                pip.args(first)
-                    .args(["install", "--help"])
-                    .env("COLUMNS", "500")
-            })
-            .ok()?;
-        let help = String::from_utf8_lossy(&help.stdout);
-        let described: String = help
-            .split_once("--index-url")?
-            .1
-            .split_whitespace()
-            .collect();
-        let (default, _) = described.split_once("(default")?.1.split_once(')')?;
-        Some(default.trim_start_matches(':').to_owned())
-    })
 }
