@@ -7,7 +7,7 @@ const { spawn } = require('node:child_process');
 const FAILED = 2;
 const platform = `bumpdiff-${process.platform}-${process.arch}`;
 
-/** @param {string} message */
+/** @param {string} message @returns {never} */
 function fail(message) {
   console.error(`bumpdiff: ${message}`);
   process.exit(FAILED);
@@ -27,7 +27,7 @@ function program() {
 
 const child = spawn(program(), process.argv.slice(2), { stdio: 'inherit' });
 // The program saves the reader's marks and restores the terminal before it ends.
-for (const signal of ['SIGHUP', 'SIGINT', 'SIGTERM']) {
+for (const signal of /** @type {const} */ (['SIGHUP', 'SIGINT', 'SIGTERM'])) {
   process.on(signal, () => child.kill(signal));
 }
 child.on('error', (error) => fail(error.message));

@@ -117,13 +117,12 @@ impl SarifPackage<'_> {
     fn of_reasons(&self, alike: &[&AttentionReason]) -> Vec<SarifResult> {
         let reason = alike[0];
         let rule = reason.stake.kind().to_string();
-        if let Some(project) = self.project.filter(|_| !reason.uses.is_empty()) {
-            return Vec::from_iter(
-                reason
-                    .uses
-                    .iter()
-                    .map(|it| self.of_use(reason, it, project)),
-            );
+        if let Some(project) = self.project.filter(|_| reason.stake == Stake::Breaks) {
+            let broken = reason
+                .uses
+                .iter()
+                .filter(|it| it.outcome == Outcome::Breaks);
+            return Vec::from_iter(broken.map(|it| self.of_break(reason, it, project)));
         }
         let mut message = reason.message.clone();
         let more = alike.len() - 1 + alike.iter().map(|it| it.unlisted).sum::<usize>();
@@ -134,11 +133,12 @@ impl SarifPackage<'_> {
         self.at_entries(&rule, Level::Warning, &message, place)
     }
 
-    fn of_use(&self, reason: &AttentionReason, found: &ProjectUse, project: &Path) -> SarifResult {
-        let (level, verdict) = match found.outcome {
-            Outcome::Breaks => (Level::Error, "breaks this line"),
-            Outcome::CannotTell | Outcome::Fits => (Level::Note, "may break this line"),
-        };
+    fn of_break(
+        &self,
+        reason: &AttentionReason,
+        found: &ProjectUse,
+        project: &Path,
+    ) -> SarifResult {
         let why = if found.why.is_empty() {
             String::new()
         } else {
@@ -146,8 +146,8 @@ impl SarifPackage<'_> {
         };
         SarifResult {
             rule: reason.stake.kind().to_string(),
-            level,
-            message: format!("{} {verdict}{why}. {}", self.title, reason.message),
+            level: Level::Error,
+            message: format!("{} breaks this line{why}. {}", self.title, reason.message),
             location: Some(location(&project.join(&found.at.path), Some(found.at.line))),
         }
     }
