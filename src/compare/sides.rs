@@ -67,8 +67,13 @@ impl Comparison {
         if is_named_so || !manifest.is_entry_point(path) {
             return None;
         }
-        let outcome = self.index(side).program(file, language)?;
-        (!matches!(outcome, Err(Unparsed::Invalid))).then_some(language)
+        // npm's entry points are also style sheets, and shell scripts that a hook runs. A crate's can only be Rust.
+        let is_script = || {
+            let outcome = self.index(side).program(file, language);
+            !manifest.run_files.contains_key(path)
+                && !matches!(outcome, None | Some(Err(Unparsed::Invalid)))
+        };
+        (language == Language::Rust || is_script()).then_some(language)
     }
 
     /// False only if nothing loads the file on either side.

@@ -326,3 +326,27 @@ fn a_link_to_a_module_is_not_read_as_code() {
         "{findings:?}"
     );
 }
+
+#[test]
+fn a_crates_library_that_does_not_parse_is_never_routine() {
+    let manifest = "[package]\nname = \"x\"\nversion = \"1.0.0\"\n[lib]\npath = \"a.md\"\n";
+    let side = |text| [("Cargo.toml", manifest), ("a.md", text)];
+    let package = Sandbox::with(&side("\n"), &side("fn f( {\n")).json("old new");
+    assert_eq!(package["attention"][0]["kind"], "unread");
+}
+
+#[test]
+fn a_link_in_a_wheel_is_read_as_the_file_that_pip_makes_of_it() {
+    let sandbox = Sandbox::new();
+    let mut archive = ::zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let options = ::zip::write::SimpleFileOptions::default();
+    archive
+        .add_symlink("a.py", "exec(base64.b64decode(data))", options)
+        .unwrap();
+    sandbox.write("x.whl", archive.finish().unwrap().into_inner());
+    let findings = sandbox.findings("/dev/null x.whl");
+    assert!(
+        findings.contains(&"high encoded-payload a.py:1".to_owned()),
+        "{findings:?}"
+    );
+}

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::matching;
-use crate::archive::Mode;
+use crate::archive::{Container, Mode};
 use crate::base::ranges::merged;
 use crate::base::side::{Pair, Side};
 use crate::code::Parser;
@@ -48,8 +48,10 @@ impl CodeFile {
         } else {
             Side::New
         };
-        // The text of a link is a path. What it leads to is studied as itself.
-        let is_link = file.entries()[side].is_some_and(|entry| entry.mode == Mode::Symlink);
+        // The text of a link is a path, and what it leads to is studied as itself. pip writes a zip's link as a file.
+        let is_link = file.entries()[side].is_some_and(|entry| entry.mode == Mode::Symlink)
+            && !file.is_inner()
+            && comparison.packages[side].container != Container::Zip;
         if file.has_same_content() || is_link {
             return None;
         }

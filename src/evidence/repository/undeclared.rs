@@ -29,10 +29,13 @@ pub fn find(
             .iter()
             .filter_map(|file| Some((relative(&file.path, &project)?, file)));
         let sources = Vec::from_iter(inside.filter(|(path, _)| ecosystem.is_manifest_source(path)));
-        (!sources.is_empty()).then_some(sources)
+        sources
+            .iter()
+            .any(|(path, _)| path.depth() == 1)
+            .then_some(sources)
     };
-    let mut projects = folder.ancestors();
-    let Some(sources) = projects.find_map(sources_in).filter(|_| !gained.is_empty()) else {
+    let mut projects = folder.ancestors().filter(|_| !gained.is_empty());
+    let Some(sources) = projects.find_map(sources_in) else {
         return Ok(Vec::new());
     };
     let (paths, files): (Vec<EntryPath>, Vec<&TreeFile>) = sources.into_iter().unzip();
