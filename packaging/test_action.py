@@ -99,6 +99,7 @@ class Action(unittest.TestCase):
             "XDG_STATE_HOME": str(self.folder / "home"),
             "XDG_CACHE_HOME": str(self.folder / "home"),
         }
+        self.event: dict[str, Any] = {}
         self.shell("""
             git init -qb main origin; cd origin
             git config user.name Ada; git config user.email ada@example.invalid
@@ -128,7 +129,7 @@ class Action(unittest.TestCase):
             git fetch -q --depth=1 origin {checked_out}; git checkout -q --detach FETCH_HEAD""")
         base, head = self.shell("git -C origin rev-parse main pull").split()
         pull = {"number": 7, "title": HOSTILE, "base": {"sha": base}, "head": {"sha": head}}
-        (self.folder / "event").write_text(json.dumps({"pull_request": pull}))
+        (self.folder / "event").write_text(json.dumps(self.event or {"pull_request": pull}))
         action = (ROOT / "action.yml").read_text()
         defaults = re.findall(r"^  (\S+):\n.*\n    default: '?(.*?)'?$", action, re.MULTILINE)
         given = {name.replace("-", "_"): value for name, value in defaults}
@@ -139,6 +140,7 @@ class Action(unittest.TestCase):
             "GITHUB_API_URL": self.server.address,
             "GITHUB_SERVER_URL": self.server.address,
             "GITHUB_REPOSITORY": "a/app",
+            "GITHUB_RUN_ID": "5",
             "GITHUB_EVENT_PATH": str(self.folder / "event"),
             "GITHUB_OUTPUT": str(self.folder / "output"),
             "GITHUB_STEP_SUMMARY": str(self.folder / "summary"),
@@ -168,8 +170,11 @@ class Action(unittest.TestCase):
         self.assertIn(".pth", (self.folder / "temp/bumpdiff.html").read_text())
         self.assertIn("install-hook", (self.folder / "work/found.sarif").read_text())
         self.assertRegex(self.output, r"page=.*bumpdiff.html\ncache=grown\n")
+        self.assertIn("/a/app/actions/runs/5", self.summary)
+        self.assertNotIn("The gate passes", self.summary)
         self.approve()
         self.assertEqual(self.run_step(), 0)
+        self.assertIn("The gate passes", self.summary)
         self.assertEqual([it["body"] + "\n" for it in self.server.comments], [MARK + self.summary])
         self.assertNotIn("cache", self.output)
         self.assertEqual(self.run_step(approvals_from="base"), 1)
@@ -177,6 +182,19 @@ class Action(unittest.TestCase):
     def test_a_checkout_of_the_head_is_measured_from_the_merge_base(self) -> None:
         self.assertEqual(self.run_step("pull"), 1)
         self.assertIn("demo", self.summary)
+
+    def test_a_pushed_branch_is_measured_whole_and_the_default_one_from_its_last_push(self) -> None:
+        self.push("touch unrelated")
+        last = self.shell("git -C origin rev-parse pull~")
+        for branch, before, status in [
+            ("pull", "0" * 40, 1),
+            ("pull", last, 1),
+            ("main", last, 0),
+            ("main", "0" * 40, 2),
+        ]:
+            self.event = {"ref": f"refs/heads/{branch}", "before": before}
+            self.event["repository"] = {"default_branch": "main"}
+            self.assertEqual(self.run_step("pull"), status, self.log)
 
     def test_a_checkout_of_the_base_is_an_error_and_no_pass(self) -> None:
         self.assertEqual(self.run_step("main"), 2)

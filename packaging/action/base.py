@@ -45,14 +45,18 @@ def parents() -> list[str]:
     return [line.removeprefix("parent ") for line in headers if line.startswith("parent ")]
 
 
+def merge_base(revision: str) -> str:
+    fetch(revision, *(["--unshallow"] if is_shallow() else []))
+    return git("merge-base", "FETCH_HEAD", "HEAD").strip()
+
+
 def of_pull_request(base: str, head: str) -> str:
     """GitHub checks out the merge of a pull request, unless the workflow asks for its head."""
     if parents()[1:] == [head]:
         return fetched(parents()[0])
     if git("rev-parse", "HEAD").strip() != head:
         raise StepError("the checkout is not of this pull request. Run on the pull_request event.")
-    fetch(base, *(["--unshallow"] if is_shallow() else []))
-    return git("merge-base", base, "HEAD").strip()
+    return merge_base(base)
 
 
 def find() -> str:
@@ -62,7 +66,12 @@ def find() -> str:
         return of_pull_request(pull["base"]["sha"], pull["head"]["sha"])
     if group := EVENT.get("merge_group"):
         return fetched(group["base_sha"])
-    # A branch that was just made has only zeros there.
-    if EVENT.get("before", "").strip("0"):
-        return fetched(EVENT["before"])
+    if before := EVENT.get("before"):
+        default = f"refs/heads/{EVENT['repository']['default_branch']}"
+        # A branch is measured whole, so that a later push cannot pass what an earlier one failed.
+        if EVENT["ref"] != default:
+            return merge_base(default)
+        # The first push has only zeros there.
+        if before.strip("0"):
+            return fetched(before)
     raise StepError("this event names no commit to compare with. Set the input base.")

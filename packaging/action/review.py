@@ -9,10 +9,11 @@ from pathlib import Path
 import base
 import comment
 import program
-from runner import EVENT, KEPT, TEMP, WORKSPACE, StepError, append, log, setting
+from runner import EVENT, KEPT, RUN, TEMP, WORKSPACE, StepError, append, log, setting
 
 FAILED = 2
 INCOMPLETE = "**bumpdiff could not complete this review.** The job's log says why.\n"
+COMMENT_RIGHTS = "That needs pull-requests: write, which a fork's pull request never has."
 
 
 def approvals(commit: str) -> str:
@@ -57,8 +58,14 @@ def publish(text: str, has_news: bool) -> None:
     try:
         comment.update(EVENT["pull_request"]["number"], text, has_news)
     except OSError as error:
-        # The token of a fork's pull request can only read.
-        log(f"No comment was written ({error}). That needs the permission pull-requests: write.")
+        log(f"No comment was written ({error}). {COMMENT_RIGHTS}")
+
+
+def closing(status: int) -> str:
+    sentences = ["**The gate passes.**"] if status == 0 and gate() else []
+    if setting("artifact"):
+        sentences.append(f"The code of these packages is in a page that [the run]({RUN}) attaches.")
+    return "\n" + " ".join(sentences)
 
 
 def review() -> int:
@@ -70,9 +77,8 @@ def review() -> int:
     is_complete = ran.returncode in (0, 1)
     # A report has a heading, and "no differences" has none.
     has_changes = ran.stdout.startswith("#")
-    publish(
-        ran.stdout if is_complete else f"{INCOMPLETE}\n{ran.stdout}", has_changes or not is_complete
-    )
+    text = ran.stdout + closing(ran.returncode) if has_changes else ran.stdout
+    publish(text if is_complete else f"{INCOMPLETE}\n{text}", has_changes or not is_complete)
     if has_changes and setting("artifact"):
         page = TEMP / "bumpdiff.html"
         write([*command, "--format=html", "--attention"], page)

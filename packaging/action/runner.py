@@ -11,6 +11,7 @@ TEMP = Path(os.environ["RUNNER_TEMP"])
 # action.yml restores and saves this folder.
 KEPT = TEMP / "bumpdiff-kept"
 SERVER = os.environ["GITHUB_SERVER_URL"]
+RUN = f"{SERVER}/{os.environ['GITHUB_REPOSITORY']}/actions/runs/{os.environ['GITHUB_RUN_ID']}"
 EVENT: dict[str, Any] = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
 # Taken out of the environment, so that no child gets it.
 TOKEN = os.environ.pop("INPUT_TOKEN", "")
