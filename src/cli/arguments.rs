@@ -75,7 +75,7 @@ pub struct Arguments {
     #[arg(long, action = ArgAction::HelpShort)]
     help: (),
 
-    /// Review every package that a lockfile change moves; with no INPUT, find the lockfiles
+    /// Review every package that a lockfile change moves [default with no INPUT, which finds the lockfiles]
     #[arg(
         long,
         default_value_if("base", ArgPredicate::IsPresent, "true"),
@@ -233,4 +233,10 @@ pub struct Arguments {
     /// Print the licences of the bundled syntax definitions
     #[arg(long, exclusive = true, help_heading = "About")]
     pub acknowledgements: bool,
+}
+
+impl Arguments {
+    pub fn is_about_lockfiles(&self) -> bool {
+        self.preview.is_none() && (self.lock || self.inputs.is_empty())
+    }
 }

@@ -25,7 +25,7 @@ pub fn show() -> Result<()> {
         }
         Ok(writeln!(
             out,
-            "{} in all, of at most {}",
+            "{} in all. Past {}, what was used least recently is dropped, unless that was in the last hour.",
             size(&items),
             text::size(limit)
         )?)

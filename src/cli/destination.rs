@@ -63,7 +63,7 @@ impl Destination {
     }
 }
 
-pub fn asks_to_print(arguments: &Arguments) -> bool {
+fn asks_to_print(arguments: &Arguments) -> bool {
     arguments.format.is_some()
         || arguments.stat
         || arguments.attention
@@ -147,7 +147,7 @@ fn print_options(arguments: &Arguments, config: &Config, choices: Choices) -> Pr
         detail: detail(arguments),
         requirements: requirements(arguments),
         has_api: arguments.api
-            || (arguments.project.is_some() && !arguments.lock && !arguments.used),
+            || (arguments.project.is_some() && !arguments.is_about_lockfiles() && !arguments.used),
         choices,
         line: arguments
             .file

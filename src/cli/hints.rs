@@ -100,18 +100,34 @@ pub fn unknown_registry(input: &str) -> Option<Error> {
 
 pub fn wrong_form(typed: &[String]) -> Error {
     match typed {
-        [] => Error::new("there is nothing to compare").with_hint(format!("{FORMS}\nFor this project's lockfiles: bumpdiff --lock\nbumpdiff --help lists every flag")),
-        [path] if is_lockfile(path.as_ref()) => Error::new(format!("{path} is a lockfile")).with_hint(format!("Use: bumpdiff --lock {path}")),
+        [path] if is_lockfile(path.as_ref()) => Error::new(format!("{path} is a lockfile"))
+            .with_hint(format!("Use: bumpdiff --lock {path}")),
         [word] if word == "help" => Error::new("help is a flag").with_hint("Use: bumpdiff --help"),
         [path] if path == "-" => piped_diff(),
-        [path] if path.ends_with(".patch") || path.ends_with(".diff") => Error::new(format!("{path} is not read: both versions are needed, not a diff of them")).with_hint(FORMS),
+        [path] if path.ends_with(".patch") || path.ends_with(".diff") => Error::new(format!(
+            "{path} is not read: both versions are needed, not a diff of them"
+        ))
+        .with_hint(FORMS),
         [first, ..] if is_revision(first) => revisions(typed),
-        [old, new] if is_unprefixed_spec(old) && is_unprefixed_spec(new) => missing_prefixes(old, new),
-        [first, versions @ ..] if let Some(Ok(spec)) = Spec::parse(first) => misplaced_versions(first, &spec, versions),
+        [old, new] if is_unprefixed_spec(old) && is_unprefixed_spec(new) => {
+            missing_prefixes(old, new)
+        }
+        [first, versions @ ..] if let Some(Ok(spec)) = Spec::parse(first) => {
+            misplaced_versions(first, &spec, versions)
+        }
         // With two versions after it, a name is meant even if a folder has it too.
-        [name, rest @ ..] if rest.len() <= 2 && (is_bare_name(name) || (rest.len() == 2 && !Path::new(&rest[0]).exists())) => missing_prefix(name, rest),
+        [name, rest @ ..]
+            if rest.len() <= 2
+                && (is_bare_name(name) || (rest.len() == 2 && !Path::new(&rest[0]).exists())) =>
+        {
+            missing_prefix(name, rest)
+        }
         [_] => Error::new("two sides are needed, but 1 was given").with_hint(FORMS),
-        _ => Error::new(format!("two sides are needed, but {} were given", typed.len())).with_hint(FORMS),
+        _ => Error::new(format!(
+            "two sides are needed, but {} were given",
+            typed.len()
+        ))
+        .with_hint(FORMS),
     }
 }
 

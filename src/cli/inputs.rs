@@ -4,7 +4,6 @@ use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use super::arguments::Arguments;
-use super::destination::asks_to_print;
 use super::environment;
 use super::hints::{self, is_bare_name, is_lockfile, wrong_form};
 use crate::base::error::{Error, Result};
@@ -42,9 +41,7 @@ pub fn subject(arguments: &Arguments) -> Result<Subject> {
     if !arguments.lock && arguments.inputs.is_empty() && environment::is_fed_by_pipe() {
         return Err(hints::piped_diff());
     }
-    if arguments.lock
-        || (arguments.inputs.is_empty() && environment::can_draw() && !asks_to_print(arguments))
-    {
+    if arguments.is_about_lockfiles() {
         return lock_subject(arguments);
     }
     let typed: Vec<String> = arguments

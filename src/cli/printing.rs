@@ -130,7 +130,11 @@ pub fn print_lock(
         has_differences: !change.is_empty(),
         objections: report.objections(),
     };
-    Ok(judge(printer, &outcome, &opener.ledger))
+    let exit = judge(printer, &outcome, &opener.ledger);
+    if !outcome.objections.is_empty() && reading.base.is_some() {
+        tell(report::HOW_TO_APPROVE);
+    }
+    Ok(exit)
 }
 
 /// A gate cannot pass what it was told to look up and could not.

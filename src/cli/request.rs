@@ -124,7 +124,10 @@ fn project(arguments: &Arguments) -> Result<Option<PathBuf>> {
             format!("--project {}", folder.display()),
             "no such folder",
         )),
-        None if arguments.used && !arguments.lock && arguments.preview.is_none() => {
+        None if arguments.used
+            && !arguments.is_about_lockfiles()
+            && arguments.preview.is_none() =>
+        {
             Err(Error::new("--used needs a project").with_hint("Add --project DIR, or use --lock"))
         }
         given => Ok(given.clone()),
@@ -160,7 +163,7 @@ fn refuse_conflicts(arguments: &Arguments) -> Result<()> {
         refuse(
             "A patch is for one package",
             &[
-                ("--lock", arguments.lock && arguments.preview.is_none()),
+                ("--lock", arguments.is_about_lockfiles()),
                 ("a second --platform", arguments.platform.len() > 1),
             ],
         )?;

@@ -16,7 +16,7 @@ mod upgrade;
 
 use std::io::Write;
 
-pub use lock::{LockReport, NO_BUMPS};
+pub use lock::{HOW_TO_APPROVE, LockReport, NO_BUMPS};
 pub use options::{Detail, Format, PrintOptions};
 pub use stop::Stop;
 pub use upgrade::Report;

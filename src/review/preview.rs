@@ -19,7 +19,8 @@ pub struct Preview {
 }
 
 impl Preview {
-    /// `typed` is `[PREFIX:]NAME[@VERSION]`. Of several locked versions it takes the project's own, then the newest.
+    /// `typed` is `[PREFIX:]NAME[@VERSION]`. Of several locked versions it takes one that needs no downgrade,
+    /// then the project's own, then the newest.
     pub fn find(typed: &str, lockfile: Option<PathBuf>) -> Result<Self> {
         let paths = lockfile.map_or_else(project_lockfiles, |path| Ok(vec![path]))?;
         let specs: Vec<Spec> = match Spec::parse(typed) {
@@ -55,6 +56,7 @@ impl Preview {
         }
         let rank = |(is_direct, preview): &(bool, Preview)| {
             (
+                !preview.is_downgrade(),
                 *is_direct,
                 std::cmp::Reverse(preview.lockfile.iter().count()),
                 preview.locked.ecosystem.version(&preview.locked.version),
@@ -70,6 +72,12 @@ impl Preview {
         others.dedup();
         best.passed_over = others;
         Ok(best)
+    }
+
+    fn is_downgrade(&self) -> bool {
+        let version = |text| self.locked.ecosystem.version(text);
+        let (_, wanted) = self.wanted.name_and_version();
+        wanted.is_some_and(|wanted| version(wanted) < version(&self.locked.version))
     }
 
     pub fn folder(&self) -> PathBuf {

@@ -124,6 +124,20 @@ fn a_full_page_keeps_the_file_with_a_finding_and_counts_the_rest() {
 }
 
 #[test]
+fn a_full_page_keeps_the_file_that_the_queue_points_to() {
+    let lines = "x;\n".repeat(200_000);
+    let starts = format!("require('child_process').exec(a);\n{lines}");
+    let manifest = ("package.json", r#"{"name": "a"}"#);
+    let sandbox = Sandbox::with(
+        &[manifest],
+        &[manifest, ("a.js", &lines), ("z.js", &starts)],
+    );
+    let page = sandbox.run("old new --format html --raw").ok();
+    let page = page.prints(&["1 file listed without hunks"]).out;
+    assert_eq!(page.matches("<ins ").count(), 200_001);
+}
+
+#[test]
 fn minified_code_is_readable_unless_raw_is_asked_for() {
     let bundle = |value: u32| format!("function f(a){{return a+{value}}}{}", "f(1);".repeat(300));
     let sandbox = Sandbox::with(&[("a.min.js", &bundle(1))], &[("a.min.js", &bundle(2))]);

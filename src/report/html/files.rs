@@ -66,19 +66,14 @@ impl FileWriter<'_> {
         files.par_iter().with_max_len(1).map(part).collect()
     }
 
-    /// Files with findings come first, and source before the other kinds.
+    /// Files that need attention come first, then those with findings, and source before the other kinds.
     fn fitting(&self, files: &[&SelectedFile], mut room: usize) -> Result<HashSet<FileId>, Stop> {
         if room == 0 || !self.report.options.detail.has_hunks_on_page() {
             return Ok(HashSet::new());
         }
-        let weigh = |&file: &&SelectedFile| {
+        let weigh = |file: &SelectedFile| -> Result<usize, Stop> {
             let rows = FileRows::load(self.report, file.id, Pairing::None)?;
-            Ok((
-                Reverse(file.severity),
-                file.kind,
-                rows.map_or(0, |rows| rows.weight()),
-                file.id,
-            ))
+            Ok(rows.map_or(0, |rows| rows.weight()))
         };
         let wanted = files.par_iter().filter(|file| {
             self.has_rows(file)
@@ -86,13 +81,21 @@ impl FileWriter<'_> {
                 || self.is_unchanged(file.id)
                 || self.report.start().is_some()
         });
-        let mut weighed: Vec<_> = wanted.map(weigh).collect::<Result<_, Stop>>()?;
-        weighed.sort_by_key(|&(severity, kind, _, id)| (severity, kind, id));
+        let weighed = wanted.map(|file| Ok((file, weigh(file)?)));
+        let mut weighed: Vec<_> = weighed.collect::<Result<_, Stop>>()?;
+        let reasons = self.report.review.attention().iter();
+        let pointed_to: HashSet<FileId> = reasons
+            .filter_map(|reason| Some(reason.place.as_ref()?.point.place.file))
+            .collect();
+        weighed.sort_by_key(|(file, _)| {
+            let urgency = (pointed_to.contains(&file.id), file.severity);
+            (Reverse(urgency), file.kind, file.id)
+        });
         let mut fitting = HashSet::new();
-        for (_, _, weight, id) in weighed {
+        for (file, weight) in weighed {
             if let Some(left) = room.checked_sub(weight) {
                 room = left;
-                fitting.insert(id);
+                fitting.insert(file.id);
             }
         }
         Ok(fitting)

@@ -34,6 +34,9 @@ use crate::review::{
 };
 use crate::view::{Role, Strip, labels};
 
+/// For whoever meets a gate, and may never have used the program.
+pub const HOW_TO_APPROVE: &str = "To approve, run `bumpdiff` on this branch, press `a` at each package that you have read, and commit the approvals.";
+
 const RULE_COLUMNS: usize = 72;
 /// In Markdown, so that one package cannot take the room of all.
 const PACKAGE_BYTES: usize = 8000;

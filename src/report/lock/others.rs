@@ -24,7 +24,10 @@ pub fn plain(others: &[Difference], detail: Detail) -> Vec<Strip> {
     }
     let most = match detail {
         Detail::Hunks => others.len(),
-        Detail::Attention => return vec![Strip::default(), Strip::of(&heading(others), Role::Dim)],
+        Detail::Attention => {
+            let line = format!("{}: --stat shows them", heading(others));
+            return vec![Strip::default(), Strip::of(&line, Role::Dim)];
+        }
         Detail::Stat | Detail::Names | Detail::Api => MOST_IN_SUMMARY,
     };
     let mut lines = vec![Strip::default(), Strip::of(&heading(others), Role::Heading)];

@@ -1,7 +1,7 @@
 //! A lockfile change as one comment: the queue, the direct dependencies and the notes, then the rest, collapsed.
 
 use super::queue::QueueReport;
-use super::{others, table};
+use super::{HOW_TO_APPROVE, others, table};
 use crate::analysis::findings::Severity;
 use crate::base::text::counted;
 use crate::ecosystem::lockfile::Difference;
@@ -107,9 +107,12 @@ fn lead(rows: &[TableRow], summaries: &[Summary], requirements: Requirements) ->
         .iter()
         .filter(|row| !labels::objections(row, summaries, requirements).is_empty());
     let failing: usize = failing.map(|row| row.members.len()).sum();
-    lead.extend(
-        (failing > 0).then(|| format!("**The gate fails**, for {}.", counted(failing, "package"))),
-    );
+    if failing > 0 {
+        let packages = counted(failing, "package");
+        lead.push(format!(
+            "**The gate fails**, for {packages}. {HOW_TO_APPROVE}"
+        ));
+    }
     lead
 }
 

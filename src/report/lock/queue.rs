@@ -54,12 +54,11 @@ impl QueueReport<'_> {
     }
 
     pub fn routine_sentences(&self) -> Vec<String> {
-        let routine = self.queue.routine.iter().map(|&it| &self.summaries[it]);
-        [
-            vec![labels::ROUTINE.to_owned()],
-            labels::evidence_totals(routine),
-        ]
-        .concat()
+        [vec![labels::ROUTINE.to_owned()], self.routine_evidence()].concat()
+    }
+
+    fn routine_evidence(&self) -> Vec<String> {
+        labels::evidence_totals(self.queue.routine.iter().map(|&it| &self.summaries[it]))
     }
 
     fn details(&self, entry: &QueueEntry) -> Vec<Strip> {
@@ -82,11 +81,9 @@ impl QueueReport<'_> {
         let mut parts: Vec<CommentPart> = self.queue.sections().map(part).collect();
         if !self.queue.routine.is_empty() {
             let heading = format!("### {}", self.routine_heading());
-            let items = self
-                .routine_sentences()
-                .iter()
-                .map(|it| format!("- {}", code(it)))
-                .collect();
+            let mut items = vec![labels::ROUTINE.to_owned()];
+            let evidence = self.routine_evidence();
+            items.extend(evidence.iter().map(|it| format!("- {}", code(it))));
             parts.push(CommentPart::open(&heading, "line", items));
         }
         parts
@@ -95,14 +92,11 @@ impl QueueReport<'_> {
     fn item(&self, entry: &QueueEntry) -> String {
         let summaries = self.summaries;
         let tick = if entry.is_approved(summaries) {
-            'x'
+            "✓ "
         } else {
-            ' '
+            ""
         };
-        let mut item = format!(
-            "- [{tick}] {}",
-            code(&labels::entry_title(entry, summaries))
-        );
+        let mut item = format!("- {tick}{}", code(&labels::entry_title(entry, summaries)));
         let mut below = Vec::new();
         if let Some(row) = &entry.row {
             let cells = labels::BumpCells::of(row, '-', &[]);

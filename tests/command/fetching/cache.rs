@@ -75,7 +75,7 @@ fn it_is_shown_and_cleared_and_nothing_else_goes_with_it() {
     sandbox
         .run("--cache")
         .ok()
-        .prints(&["bumpdiff\n  2 archives", "of at most 5"]);
+        .prints(&["bumpdiff\n  2 archives", "Past 5"]);
     sandbox.run("--clear-cache").ok().prints(&["Deleted"]);
     assert_eq!(
         files_under(&sandbox.path("cache")),

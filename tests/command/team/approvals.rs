@@ -261,7 +261,7 @@ fn a_gate_says_why_it_trips_and_knows_an_approval_of_other_bytes() {
         ))
         .exits(1);
     let ran = ran.prints(&[
-        "**The gate fails**, for 7 packages",
+        "**The gate fails**, for 7 packages. To approve, run `bumpdiff`",
         "the archive has changed",
     ]);
     let reasons: Vec<&str> = ran

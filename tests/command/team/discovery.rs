@@ -4,7 +4,7 @@ use super::*;
 fn the_uncommitted_change_comes_before_the_branch() {
     let project = Project::new();
     let sandbox = &project.sandbox;
-    let found = || sandbox.run("--lock --stat").ok();
+    let found = || sandbox.run("--stat").ok();
     assert!(
         found()
             .prints(&["Packages changed (7)"])
@@ -104,4 +104,14 @@ fn a_preview_says_which_of_several_versions_it_took() {
     let ran = project.sandbox.run("--preview tool --stat").ok();
     let told = "took npm:tool@1.0.0 from package-lock.json; the project also locks 1.5.0";
     assert!(ran.err.contains(told), "{}", ran.err);
+}
+
+#[test]
+fn a_preview_of_an_older_line_starts_from_the_version_in_that_line() {
+    let project = Project::new();
+    project.lock("3.0.0", |packages| {
+        packages["node_modules/web/node_modules/tool"] = json!({ "version": "1.0.0" });
+    });
+    let ran = project.sandbox.run("--preview tool@2.0.0 --stat").ok();
+    ran.prints(&["tool 1.0.0 → 2.0.0"]);
 }

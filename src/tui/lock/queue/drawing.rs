@@ -212,7 +212,7 @@ impl QueuePicture<'_> {
             .iter()
             .map(|&it| &self.summaries()[it]);
         let evidence = labels::evidence_totals(routine.clone());
-        let names = Vec::from_iter(routine.map(Summary::name));
+        let names = Vec::from_iter(routine.map(Summary::title));
         let mut lines = vec![Strip::of(labels::ROUTINE, Role::Text)];
         lines.extend(evidence.iter().map(|it| Strip::of(it, Role::Text)));
         lines.extend(offers_for(self.context.checks));
