@@ -12,7 +12,7 @@ pub use declared::{Declared, DeclaredKind, Reference, Visible};
 pub use references::{
     Arguments, Literal, Loader, Members, Mention, MentionId, References, ResultUse, Step,
 };
-pub use signature::{Checking, Parameter, Passing, Signature, Type, one_line};
+pub use signature::{Checking, Key, Parameter, Passing, Signature, Type, one_line};
 pub use term::{FieldStyle, Generic, GenericKind, Shape, Term};
 pub use tokens::{Docstrings, LineFill, NormalTokens, TokenWriter, unquoted};
 

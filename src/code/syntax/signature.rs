@@ -61,7 +61,7 @@ pub enum Type {
     /// A union, or an intersection: a value may have the members of each.
     Several(Vec<Type>),
     /// An object type that is written in place.
-    Keys(Vec<String>),
+    Keys(Vec<Key>),
     /// TypeScript's `Pick`, or with `is_rest` its `Omit`.
     Picked {
         of: Box<Type>,
@@ -72,6 +72,12 @@ pub enum Type {
     Partial(Box<Type>),
     /// The type of the object that the method is called on.
     Receiver,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Key {
+    pub name: String,
+    pub is_required: bool,
 }
 
 impl Parameter {

@@ -158,7 +158,10 @@ impl Namespaces<'_> {
                 && !self[it].members.contains_key("__new__")
                 && self[it].terms.is_empty()
         };
-        if inheritance.is_uncertain || inheritance.has_builtin || !order.iter().all(is_bare) {
+        if inheritance.is_uncertain
+            || inheritance.may_have_bare("__init__")
+            || !order.iter().all(is_bare)
+        {
             return self.of_member(class, "__new__");
         }
         self.of_fields(class, &[], false)

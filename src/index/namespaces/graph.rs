@@ -132,6 +132,8 @@ pub(super) struct Inheritance {
     pub outer: Vec<ItemId>,
     pub is_uncertain: bool,
     pub has_builtin: bool,
+    /// The members of which only the names are known. `None` if it has no source of that kind.
+    pub bare_names: Option<HashSet<String>>,
 }
 
 #[derive(Default)]
@@ -272,6 +274,18 @@ impl<'a> Namespaces<'a> {
             }
         }
         enabled
+    }
+}
+
+impl Inheritance {
+    pub fn add_bare(&mut self, names: impl IntoIterator<Item = String>) {
+        self.bare_names.get_or_insert_default().extend(names);
+    }
+
+    /// Private names are never listed.
+    pub fn may_have_bare(&self, name: &str) -> bool {
+        let names = self.bare_names.as_ref();
+        self.has_builtin || names.is_some_and(|it| it.contains(name) || name.starts_with('_'))
     }
 }
 

@@ -1,6 +1,7 @@
 //! What an item has through its globs, its bases and its types.
 
 use super::graph::{Inheritance, Item, ItemId, Namespaces, Start, Target};
+use super::standard;
 use crate::code::Language;
 use crate::code::syntax::{DeclaredKind, Term, Type, Visible};
 use foldhash::HashSet;
@@ -13,6 +14,8 @@ const MOST_PICKS: usize = 8;
 struct Source<'t> {
     target: Target,
     passing: Passes<'t>,
+    /// The names of its members, where that is all that can be known of it.
+    bare_names: Option<Vec<String>>,
 }
 
 /// Which of a source's members.
@@ -86,29 +89,49 @@ impl Namespaces<'_> {
                 } else {
                     Passes::All
                 },
+                bare_names: None,
             });
-        let bases = item.bases.iter().map(|it| Source {
-            target: match self.follow(it) {
+        let bases = item.bases.iter().map(|it| {
+            let target = match self.follow(it) {
                 // Another crate's trait is the other crate's to change.
                 Target::Outside if self.language == Language::Rust => Target::Builtin,
                 target => target,
-            },
-            passing: Passes::All,
+            };
+            self.base(target, it.path.last().map(String::as_str))
         });
         let types = item.value_types.iter().flat_map(|it| it.choices());
         let types = types
             .filter(|it| it.name() != Some("void"))
-            .map(|written| match written {
-                Type::Picked { of, .. } => Source {
-                    target: self.class_of(id, of),
-                    passing: Passes::Picked(written),
-                },
-                _ => Source {
-                    target: self.class_of(id, written),
-                    passing: Passes::All,
-                },
-            });
+            .map(|written| self.source_of_type(id, written));
         starred.chain(bases).chain(types).collect()
+    }
+
+    fn base(&self, target: Target, name: Option<&str>) -> Source<'static> {
+        let foreign = name.filter(|_| !matches!(target, Target::Inside(_)));
+        Source {
+            target,
+            passing: Passes::All,
+            bare_names: foreign.and_then(|it| standard::members_of(self.language, it)),
+        }
+    }
+
+    fn source_of_type<'t>(&self, id: ItemId, written: &'t Type) -> Source<'t> {
+        match written {
+            Type::Picked { of, .. } => Source {
+                passing: Passes::Picked(written),
+                ..self.base(self.class_of(id, of), None)
+            },
+            Type::Keys(keys) => Source {
+                bare_names: Some(keys.iter().map(|it| it.name.clone()).collect()),
+                ..self.base(Target::Outside, None)
+            },
+            // A value may be of a subclass, which has more.
+            _ => {
+                let is_extended = self[id].kind == DeclaredKind::Interface;
+                let name = written.name().filter(|_| is_extended);
+                self.base(self.class_of(id, written), name)
+            }
+        }
     }
 
     pub(super) fn inheritance(&self, owner: ItemId, visible: Visible) -> Arc<Inheritance> {
@@ -131,7 +154,12 @@ impl Namespaces<'_> {
         let mut seen = HashSet::from_iter([owner]);
         let mut open = vec![(owner, Passes::All, self.sources(owner, visible))];
         while let Some((id, passed, waiting)) = open.last_mut() {
-            let Some(Source { target, passing }) = waiting.pop() else {
+            let Some(Source {
+                target,
+                passing,
+                bare_names,
+            }) = waiting.pop()
+            else {
                 order.push((*id, *passed));
                 open.pop();
                 continue;
@@ -159,24 +187,22 @@ impl Namespaces<'_> {
                     open.push((next, passing, sources));
                 }
                 Target::Inside(_) => {}
+                _ if let Some(names) = bare_names => inheritance.add_bare(names),
                 Target::Outside => inheritance.is_uncertain = true,
                 Target::Builtin => inheritance.has_builtin = true,
             }
         }
         for &(source, passing) in order.iter().rev().skip(1) {
-            match passing {
-                Passes::Picked(picked) => {
-                    self.take_picked(source, picked, visible, &mut inheritance);
-                }
-                _ => self.take_names(
-                    source,
-                    passing == Passes::Starred,
-                    visible,
-                    &mut inheritance,
-                ),
-            }
+            self.take(source, passing, visible, &mut inheritance);
         }
         inheritance
+    }
+
+    fn take(&self, source: ItemId, passing: Passes<'_>, visible: Visible, into: &mut Inheritance) {
+        match passing {
+            Passes::Picked(picked) => self.take_picked(source, picked, visible, into),
+            _ => self.take_names(source, passing == Passes::Starred, visible, into),
+        }
     }
 
     fn take_picked(&self, source: ItemId, picked: &Type, visible: Visible, into: &mut Inheritance) {
@@ -189,6 +215,9 @@ impl Namespaces<'_> {
         let inherited = self.inheritance(source, visible);
         self.memo.depth.set(depth);
         into.is_uncertain |= inherited.is_uncertain;
+        if let Some(names) = &inherited.bare_names {
+            into.add_bare(names.iter().filter(|it| picked.picks(it)).cloned());
+        }
         let all = self[source].members.iter().chain(&inherited.names);
         for (name, &member) in
             all.filter(|(name, it)| picked.picks(name) && self[**it].visible >= visible)

@@ -62,7 +62,7 @@ impl Namespaces<'_> {
             None if item.is_open || item.is_opaque() || inheritance.is_uncertain => {
                 NameLookup::Uncertain
             }
-            None if inheritance.has_builtin => NameLookup::Builtin,
+            None if inheritance.may_have_bare(name) => NameLookup::Builtin,
             None => NameLookup::Missing,
         }
     }

@@ -7,6 +7,7 @@ mod inheritance;
 mod loading;
 mod lookup;
 mod paths;
+mod standard;
 
 pub use calling::Calling;
 pub use graph::{Entry, Item, ItemId, Layer, Namespaces, Target};

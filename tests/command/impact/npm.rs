@@ -318,11 +318,14 @@ export interface Plugin { init«¦?»(): void }
 export const fixed: Readonly<{ kept(): void«; gone(): void¦» }>
 declare class Inner {}
 export «class Store {}¦type Store = Inner»
+export «class Tools { static make(): void }¦namespace Tools { function make(): void }»
 ";
     Upgrade::npm("", &[("index.d.ts", types)]).judges(&[(
         "a.ts",
-        "import { one, two, all, Plugin, fixed } from 'x'
+        "import { one, two, all, Plugin, fixed, Tools } from 'x'
 import { Store } from 'x' // UNSURE
+Tools.make()
+declare const tools: Tools // BREAKS
 fixed.gone() // BREAKS
 one({ a: 1 })
 two({ a: 1 })
@@ -331,6 +334,72 @@ all({ a: 1 }) // BREAKS
 declare const plugin: Plugin
 plugin.init() // UNSURE
 new Store() // BREAKS
+",
+    )]);
+}
+
+#[test]
+fn a_utility_type_passes_on_the_members_that_it_is_given() {
+    let types = "type Needing<T, K extends keyof T> = T & { [_ in K]: {} }
+type Without<T, K extends keyof T> = Omit<T, K>
+type Flat<T> = { [K in keyof T]: T[K] }
+type Maker<T> = new (...all: any[]) => T
+interface Base { key?: string; retry?: number; inner?: 1«; done?: 1¦» }
+interface Keyed extends «Base¦Needing<Base, 'key'>» {}
+export function watch(options: Keyed): void
+export function fetch(options: «Base¦Flat<Without<Base, 'inner'>>»): void
+export function plain(options: { a: 1«¦; b: 1»; c?: 1 }): void
+interface Named { name(): string«; rename(): void¦» }
+declare const Mixed: Maker<Named>
+export class Node extends Mixed {}
+export {}
+";
+    Upgrade::npm("", &[("index.d.ts", types)]).judges(&[(
+        "a.ts",
+        "import { watch, fetch, plain, Node } from 'x'
+watch({ key: 'a', retry: 1 })
+watch({ key: 'a', done: 1 }) // BREAKS
+watch({ retry: 1 }) // BREAKS
+fetch({ retry: 1 })
+fetch({ inner: 1 }) // BREAKS
+plain({ a: 1 }) // BREAKS
+new Node().name()
+new Node().rename() // BREAKS
+",
+    )]);
+}
+
+#[test]
+fn a_standard_base_has_only_its_own_members() {
+    let types = "import { EventEmitter } from 'node:events'
+export class Pool extends EventEmitter { «pause(): void; on(name: string): this¦» }
+export class Failure extends Error { «original: Error¦» }
+";
+    Upgrade::npm("", &[("index.d.ts", types)]).judges(&[(
+        "a.ts",
+        "import { Pool, Failure } from 'x'
+new Pool().pause() // BREAKS
+new Pool().on('a') // UNSURE
+new Pool().emit('a')
+new Failure().original // BREAKS
+new Failure().message
+",
+    )]);
+}
+
+#[test]
+fn a_replaced_dependency_and_a_rest_that_may_be_a_tuple_are_doubted() {
+    let types = "import { Base, Some } from '«one¦other»'
+export function load(options: Base): void
+export function on(name: string, ...handlers: «Function[]¦Some<Function>»): void
+export function off(name: string«¦, ...more: readonly string[]»): void
+";
+    Upgrade::npm("", &[("index.d.ts", types)]).judges(&[(
+        "a.ts",
+        "import { load, on, off } from 'x'
+load({ inherited: true }) // UNSURE
+on('a') // UNSURE
+off('a')
 ",
     )]);
 }

@@ -253,3 +253,27 @@ fn a_constructor_from_a_dependency_moves_with_it() {
         upgrade.judges(&[("a.py", &format!("import x\nx.Own(size=1)  # {mark}\n"))]);
     }
 }
+
+#[test]
+fn a_standard_base_has_only_its_own_members() {
+    let module = "from typing import Dict
+from other import Base
+class Page(Dict[str, str]):
+    «def text(self): pass
+    def get(self, key): pass¦pass»
+class Failure(ValueError):
+    «def explain(self): pass¦pass»
+class Open(Base):
+    «def text(self): pass¦pass»
+";
+    Upgrade::python(&[("x.py", module)]).judges(&[(
+        "a.py",
+        "import x
+x.Page().text() # BREAKS
+x.Page().get('a') # UNSURE
+x.Page(a=1).items()
+x.Failure('a').explain() # BREAKS
+x.Open().text() # UNSURE
+",
+    )]);
+}

@@ -195,8 +195,11 @@ impl<'a> Comparer<'a> {
             self.add(true, format!("default of {name}: {old} → {new}"));
         }
         if let (Type::Keys(olds), Type::Keys(news)) = (&old.demand, &new.demand) {
-            for key in olds.iter().filter(|it| !news.contains(it)) {
-                self.add(true, format!("{name} no longer takes {key}"));
+            for key in olds
+                .iter()
+                .filter(|old| news.iter().all(|it| it.name != old.name))
+            {
+                self.add(true, format!("{name} no longer takes {}", key.name));
             }
         }
         let demands = Pair::from_fn(|side| Written {

@@ -133,7 +133,11 @@ impl Call<'_> {
     /// Both take the arguments. They may still mean something else.
     fn compare(&self, bindings: Pair<&Binding<'_>>) -> Fit {
         let signatures = bindings.map(|it| it.signature);
-        let mut fits = vec![self.of_result(signatures), self.of_spread(signatures)];
+        let mut fits = vec![
+            self.of_result(signatures),
+            self.of_spread(signatures),
+            of_rest(signatures),
+        ];
         for (position, parameters) in bindings
             .old
             .positional
@@ -363,5 +367,22 @@ impl Call<'_> {
                 .is_none_or(|it| it.starts_with(char::is_uppercase) || it == "[;]"),
         };
         !referents.map(Type::name).differs() || Side::BOTH.into_iter().any(derefs)
+    }
+}
+
+/// In TypeScript, a rest parameter only has a type here if that may be a tuple.
+fn of_rest(signatures: Pair<&Signature>) -> Fit {
+    let shapes = signatures.map(|it| {
+        let rest = it
+            .parameters
+            .last()
+            .filter(|it| it.passing == Passing::MorePositions);
+        rest.and_then(|it| it.demand.name())
+    });
+    match shapes.new {
+        Some(shape) if shapes.differs() && signatures.new.checking == Checking::Shapes => {
+            doubt(format!("its last arguments must now fit {shape}"))
+        }
+        _ => FITS,
     }
 }

@@ -76,6 +76,9 @@ impl Call<'_> {
                         (None, Some(false)) if self.is_checked && !key.is_empty() => {
                             breaks(format!("it takes no option {key}"))
                         }
+                        (None, Some(false)) if !key.is_empty() => {
+                            doubt(format!("by its types, it takes no option {key}"))
+                        }
                         _ => FITS,
                     },
                 );
@@ -87,21 +90,25 @@ impl Call<'_> {
         fits.into_iter().max().unwrap_or(FITS)
     }
 
-    /// Whether these types may take options from a dependency that has moved to an incompatible version.
+    /// Whether these types may take options from a dependency that was replaced, or has moved to an incompatible version.
     fn may_have_moved(&self, demands: &[&Type]) -> bool {
         let all = self.versions.side(Side::New);
-        let is_borrowed = |choice: &Type| match all.class_of(self.definitions.new, choice) {
-            Target::Inside(options) => all.has_outside_source(options),
-            Target::Outside => *choice != Type::Unknown,
-            Target::Builtin => false,
+        let may_be_borrowed = |choice: &Type| {
+            *choice != Type::Unknown
+                && all.class_of(self.definitions.new, choice) != Target::Builtin
         };
         let is_moved = |specifier: &String| {
             let specifier = specifier.replace('-', "_") + "/";
             let mut moved = self.versions.moved.iter();
             moved.any(|it| specifier.starts_with(&format!("{}/", it.trim_start_matches("@types/"))))
         };
-        all.borrowed_types.iter().any(is_moved)
-            && demands.iter().flat_map(|it| it.choices()).any(is_borrowed)
+        let mut before = self.versions.side(Side::Old).borrowed_types.iter();
+        (all.borrowed_types.iter().any(is_moved)
+            || before.any(|it| !all.borrowed_types.contains(it)))
+            && demands
+                .iter()
+                .flat_map(|it| it.choices())
+                .any(may_be_borrowed)
     }
 
     fn of_required_keys(&self, keys: &[&str], old: &Type, new: &Type) -> Fit {
@@ -118,25 +125,30 @@ impl Call<'_> {
     }
 
     /// A union has none that all of its objects need, and neither has a partial type.
-    fn required_keys(&self, side: Side, demand: &Type) -> Vec<&str> {
+    fn required_keys<'t>(&'t self, side: Side, demand: &'t Type) -> Vec<&'t str> {
         let all = self.versions.side(side);
         let Target::Inside(options) = all.class_of(self.definitions[side], demand) else {
-            return Vec::new();
+            return required_in_place(demand);
         };
+        let parts = all.all_sources(options).into_iter().chain([options]);
+        let types = Vec::from_iter(parts.flat_map(|it| &all[it].value_types));
+        if all[options].has(&Term::Union)
+            || demand.is_partial()
+            || types.iter().any(|it| it.is_partial())
+        {
+            return Vec::new();
+        }
         let is_required = |name: &&str| {
             all.find(options, name)
                 .meant()
                 .is_some_and(|it| all[it].has(&Term::Required))
         };
-        let mut parts = all.all_sources(options).into_iter().chain([options]);
-        let needs_none = all[options].has(&Term::Union)
-            || demand.is_partial()
-            || parts.any(|it| all[it].value_types.iter().any(|it| it.is_partial()));
-        all.public_names(options)
-            .into_iter()
-            .filter(is_required)
-            .filter(|_| !needs_none)
-            .collect()
+        let declared = all.public_names(options).into_iter().filter(is_required);
+        let in_place = types
+            .iter()
+            .flat_map(|it| it.choices())
+            .flat_map(required_in_place);
+        declared.chain(in_place).collect()
     }
 
     /// Whether any of these types has it. `None` if that cannot be told.
@@ -146,7 +158,7 @@ impl Call<'_> {
         {
             (Type::Picked { of, .. }, _) if choice.picks(key) => self.takes_key(side, &[of], key),
             (Type::Picked { .. }, _) => Some(false),
-            (Type::Keys(keys), _) => Some(keys.iter().any(|it| it == key)),
+            (Type::Keys(keys), _) => Some(keys.iter().any(|it| it.name == key)),
             (_, Target::Inside(options)) => match all.find(options, key) {
                 NameLookup::Found { .. } => Some(true),
                 NameLookup::Missing => Some(false),
@@ -166,4 +178,12 @@ impl Call<'_> {
             .find(|it| answers.contains(it))
             .unwrap_or(Some(false))
     }
+}
+
+fn required_in_place(written: &Type) -> Vec<&str> {
+    let Type::Keys(keys) = written else {
+        return Vec::new();
+    };
+    let required = keys.iter().filter(|it| it.is_required);
+    required.map(|it| it.name.as_str()).collect()
 }

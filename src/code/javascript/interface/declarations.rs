@@ -7,10 +7,11 @@ use oxc_ast::ast::{
 };
 use oxc_span::Span;
 
-use super::types::{self, add_type, generics, words};
+use super::type_reader::{TypeReader, words};
+use super::types::{add_type, generics};
 use super::values::reference;
 use super::{ExportReader, bytes};
-use crate::code::syntax::{Declared, DeclaredKind, Reference, Type};
+use crate::code::syntax::{Declared, DeclaredKind, Reference};
 
 impl<'a> ExportReader<'_, 'a> {
     /// `span` takes in the word `export`, before which its comment stands.
@@ -92,12 +93,8 @@ impl<'a> ExportReader<'_, 'a> {
             .terms
             .push(generics(interface.type_parameters.as_deref()));
         for base in &interface.extends {
-            let base = types::reference(
-                &base.type_name,
-                base.type_arguments.as_deref(),
-                &[],
-                Type::MOST_LEVELS,
-            );
+            let reader = TypeReader::new(self.utilities, &[]);
+            let base = reader.reference(&base.type_name, base.type_arguments.as_deref());
             add_type(&mut declared, base);
         }
         self.add_members(&mut declared, &interface.body.body);

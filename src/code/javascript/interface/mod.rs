@@ -2,7 +2,9 @@
 
 mod common_js;
 mod declarations;
+mod type_reader;
 mod types;
+mod utilities;
 mod values;
 
 use oxc_ast::ast::{
@@ -14,6 +16,7 @@ use oxc_span::{GetSpan, Span};
 
 pub use values::is_interop_helper;
 
+use self::utilities::Utilities;
 use crate::base::ranges::widened;
 use crate::code::syntax::{Declared, DeclaredKind, Reference, Term, Visible};
 
@@ -22,7 +25,11 @@ const MOST_LEVELS: usize = 8;
 const DEFAULT: &str = "default";
 
 pub fn of(program: &Program<'_>) -> Declared {
-    let reader = ExportReader { program, depth: 0 };
+    let reader = ExportReader {
+        program,
+        utilities: &utilities::of(program),
+        depth: 0,
+    };
     let mut module = Declared::new("", DeclaredKind::Module, bytes(program.span));
     reader.read(
         &program.body,
@@ -61,6 +68,7 @@ fn bytes(span: Span) -> std::ops::Range<usize> {
 #[derive(Clone, Copy)]
 struct ExportReader<'p, 'a> {
     program: &'p Program<'a>,
+    utilities: &'p Utilities<'p, 'a>,
     depth: usize,
 }
 

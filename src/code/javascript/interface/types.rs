@@ -1,31 +1,17 @@
-//! TypeScript's types, as far as they name or list members.
+//! The members and signatures that TypeScript's types give a declaration.
 
 use oxc_ast::ast::{
-    FormalParameter, FormalParameters, TSLiteral, TSMethodSignatureKind, TSSignature, TSType,
-    TSTypeAnnotation, TSTypeName, TSTypeParameter, TSTypeParameterDeclaration,
-    TSTypeParameterInstantiation,
+    FormalParameter, FormalParameters, TSMethodSignatureKind, TSSignature, TSType,
+    TSTypeAnnotation, TSTypeParameterDeclaration,
 };
 use oxc_span::{GetSpan, Span};
 
 use super::ExportReader;
+use super::type_reader::{TypeReader, words};
 use crate::code::syntax::{
     Checking, Declared, DeclaredKind, Generic, GenericKind, Parameter, Passing, Reference,
     Signature, Term, Type, one_line,
 };
-
-/// They give a type with the same members as their argument.
-const SAME_MEMBERS: [&str; 3] = ["Readonly", "Required", "NonNullable"];
-/// They give one whose members would have to be worked out.
-const OTHER_MEMBERS: [&str; 8] = [
-    "Record",
-    "Omit",
-    "Pick",
-    "Exclude",
-    "Extract",
-    "ReturnType",
-    "InstanceType",
-    "Awaited",
-];
 
 /// A function as it is written, whether as code or as a type.
 #[derive(Clone, Copy)]
@@ -68,7 +54,7 @@ impl<'a> ExportReader<'_, 'a> {
             TSType::TSTypeQuery(query) if let Some(name) = query.expr_name.as_ts_type_name() => {
                 return declared.bases.push(Reference::local(words(name)));
             }
-            _ => type_of(written, &[], Type::MOST_LEVELS),
+            _ => TypeReader::new(self.utilities, &[]).read(written),
         };
         add_type(declared, part_type);
     }
@@ -163,9 +149,8 @@ impl<'a> ExportReader<'_, 'a> {
         let is_typed = self.program.source_type.is_typescript();
         let generics = callable.generics.map_or(&[][..], |it| &it.params);
         let type_of = |written: Option<&TSTypeAnnotation<'a>>| {
-            written.map_or(Type::Unknown, |it| {
-                type_of(&it.type_annotation, generics, Type::MOST_LEVELS)
-            })
+            let reader = TypeReader::new(self.utilities, generics);
+            written.map_or(Type::Unknown, |it| reader.read(&it.type_annotation))
         };
         let parameter = |written: &FormalParameter<'a>| {
             let name = written.pattern.get_identifier_name();
@@ -180,10 +165,16 @@ impl<'a> ExportReader<'_, 'a> {
             }
         };
         let list = callable.parameters;
-        let rest = list
-            .rest
-            .as_ref()
-            .map(|_| Parameter::new("…", Passing::MorePositions));
+        let rest = list.rest.as_ref().map(|rest| {
+            let written = rest.type_annotation.as_ref().map(|it| &it.type_annotation);
+            let shaped = written.filter(|it| !is_array(it));
+            Parameter {
+                demand: shaped.map_or(Type::Unknown, |it| {
+                    Type::named(&text(it.span()), Vec::new())
+                }),
+                ..Parameter::new("…", Passing::MorePositions)
+            }
+        });
         Signature {
             text: text(
                 callable
@@ -202,6 +193,18 @@ impl<'a> ExportReader<'_, 'a> {
     }
 }
 
+/// Any other type of a rest parameter may be a tuple, which needs some arguments.
+fn is_array(written: &TSType<'_>) -> bool {
+    match written {
+        TSType::TSArrayType(_) | TSType::TSAnyKeyword(_) => true,
+        TSType::TSTypeOperatorType(it) => matches!(it.type_annotation, TSType::TSArrayType(_)),
+        TSType::TSTypeReference(it) => {
+            matches!(words(&it.type_name)[..], ["Array" | "ReadonlyArray"])
+        }
+        _ => false,
+    }
+}
+
 /// It has the members of this type too.
 pub fn add_type(declared: &mut Declared, part: Type) {
     declared.is_open |= part == Type::Unknown;
@@ -213,124 +216,6 @@ pub fn add_type(declared: &mut Declared, part: Type) {
         }
         one => Type::Several(vec![one, part]),
     };
-}
-
-/// The words of `a.b.C`.
-pub fn words<'a>(mut name: &TSTypeName<'a>) -> Vec<&'a str> {
-    let mut words = Vec::new();
-    while let TSTypeName::QualifiedName(qualified) = name {
-        words.push(qualified.right.name.as_str());
-        name = &qualified.left;
-    }
-    if let TSTypeName::IdentifierReference(first) = name {
-        words.push(first.name.as_str());
-    }
-    words.reverse();
-    words
-}
-
-fn type_of(written: &TSType<'_>, generics: &[TSTypeParameter<'_>], levels: usize) -> Type {
-    let Some(levels) = levels.checked_sub(1) else {
-        return Type::Unknown;
-    };
-    let inner = |part: &TSType<'_>| type_of(part, generics, levels);
-    let builtin = |name| Type::named(name, Vec::new());
-    match written {
-        TSType::TSTypeReference(it) => reference(
-            &it.type_name,
-            it.type_arguments.as_deref(),
-            generics,
-            levels,
-        ),
-        TSType::TSParenthesizedType(it) => inner(&it.type_annotation),
-        TSType::TSUnionType(all) => Type::Several(all.types.iter().map(inner).collect()),
-        TSType::TSIntersectionType(all) => Type::Several(all.types.iter().map(inner).collect()),
-        TSType::TSTypeLiteral(literal) => keys(&literal.members).map_or(Type::Unknown, Type::Keys),
-        TSType::TSThisType(_) => Type::Receiver,
-        TSType::TSArrayType(_) | TSType::TSTupleType(_) => builtin("Array"),
-        TSType::TSFunctionType(_) => builtin("Function"),
-        TSType::TSLiteralType(it) if matches!(it.literal, TSLiteral::BooleanLiteral(_)) => {
-            builtin("boolean")
-        }
-        TSType::TSLiteralType(it)
-            if matches!(
-                it.literal,
-                TSLiteral::NumericLiteral(_) | TSLiteral::UnaryExpression(_)
-            ) =>
-        {
-            builtin("number")
-        }
-        TSType::TSStringKeyword(_)
-        | TSType::TSTemplateLiteralType(_)
-        | TSType::TSLiteralType(_) => builtin("string"),
-        TSType::TSNumberKeyword(_) | TSType::TSBigIntKeyword(_) => builtin("number"),
-        TSType::TSBooleanKeyword(_) | TSType::TSTypePredicate(_) => builtin("boolean"),
-        TSType::TSVoidKeyword(_)
-        | TSType::TSUndefinedKeyword(_)
-        | TSType::TSNullKeyword(_)
-        | TSType::TSNeverKeyword(_) => builtin("void"),
-        _ => Type::Unknown,
-    }
-}
-
-pub fn reference(
-    name: &TSTypeName<'_>,
-    given: Option<&TSTypeParameterInstantiation<'_>>,
-    generics: &[TSTypeParameter<'_>],
-    levels: usize,
-) -> Type {
-    let written = given.map_or(&[][..], |it| &it.params);
-    let mut arguments = written.iter().map(|it| type_of(it, generics, levels));
-    match (&words(name)[..], written) {
-        (&[name @ ("Omit" | "Pick")], [_, keys]) if let Some(keys) = strings(keys) => {
-            Type::Picked {
-                of: Box::new(arguments.next().unwrap_or_default()),
-                keys,
-                is_rest: name == "Omit",
-            }
-        }
-        // A generic type has at least the members of its bound.
-        ([name], _) if let Some(generic) = generics.iter().find(|it| it.name.name == *name) => {
-            generic
-                .constraint
-                .as_ref()
-                .map_or(Type::Unknown, |it| type_of(it, generics, levels))
-        }
-        ([name], _) if OTHER_MEMBERS.contains(name) => Type::Unknown,
-        (["Partial"], _) => match arguments.next().unwrap_or_default() {
-            Type::Unknown => Type::Unknown,
-            whole => Type::Partial(Box::new(whole)),
-        },
-        ([name], _) if SAME_MEMBERS.contains(name) => arguments.next().unwrap_or_default(),
-        (path, _) => Type::Named {
-            path: path.iter().map(|&it| it.to_owned()).collect(),
-            arguments: arguments.collect(),
-        },
-    }
-}
-
-/// Those of `"a" | "b"`.
-fn strings(written: &TSType<'_>) -> Option<Vec<String>> {
-    let string = |part: &TSType<'_>| match part {
-        TSType::TSLiteralType(it) if let TSLiteral::StringLiteral(it) = &it.literal => {
-            Some(it.value.to_string())
-        }
-        _ => None,
-    };
-    match written {
-        TSType::TSUnionType(all) => all.types.iter().map(string).collect(),
-        one => Some(vec![string(one)?]),
-    }
-}
-
-/// `None` if it takes any key.
-fn keys(members: &[TSSignature<'_>]) -> Option<Vec<String>> {
-    let key = |member: &TSSignature<'_>| match member {
-        TSSignature::TSPropertySignature(it) => it.key.static_name().map(String::from),
-        TSSignature::TSMethodSignature(it) => it.key.static_name().map(String::from),
-        _ => None,
-    };
-    members.iter().map(key).collect()
 }
 
 pub fn generics(written: Option<&TSTypeParameterDeclaration<'_>>) -> Term {

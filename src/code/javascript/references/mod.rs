@@ -171,7 +171,8 @@ impl<'a> Reader<'_> {
         match written {
             TSType::TSTypeReference(named) => {
                 let class = self.type_reference(named);
-                self.out.instance(class)
+                self.out
+                    .add(Step::Instance(class), named.span.start as usize)
             }
             TSType::TSUnionType(all) => {
                 let choices = all.types.iter().map(|it| self.of_type(it)).collect();

@@ -291,7 +291,13 @@ impl<'a> ScriptLoader<'a, '_> {
                 .map_or(Start::Outside, |it| Start::Module(self.module(it))),
         };
         if start == Start::Outside && is_named_as_declarations(self.index.path(home.file)) {
-            self.all.borrowed_types.extend(target.module.clone());
+            let specifiers = target
+                .module
+                .iter()
+                .map(|it| it.trim_start_matches("node:"));
+            self.all
+                .borrowed_types
+                .extend(specifiers.map(str::to_owned));
         }
         Route::new(start, &target.path)
     }

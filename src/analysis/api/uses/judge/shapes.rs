@@ -24,15 +24,18 @@ impl<'a> Judge<'a> {
         self.meanings(site).map(item).both()
     }
 
-    /// A Rust trait cannot stand where a type did.
+    /// Neither a Rust trait nor a namespace can stand where a type did.
     pub(super) fn of_type(&mut self, class: Site) -> Option<Verdict> {
         let named = self.items(class)?;
-        let is_trait = self
-            .versions
-            .items(named.map(|it| it.item))
-            .map(|it| it.kind == DeclaredKind::Interface);
-        let is_broken =
-            self.sides.old.all.language == Language::Rust && is_trait == Pair::new(false, true);
+        let kinds = Pair::from_fn(|side| {
+            let all = self.versions.side(side);
+            all[all.called(named[side].item)].kind
+        });
+        let no_type = match self.sides.old.all.language {
+            Language::Rust => DeclaredKind::Interface,
+            _ => DeclaredKind::Module,
+        };
+        let is_broken = kinds.map(|it| it == no_type) == Pair::new(false, true);
         is_broken.then(|| {
             Verdict::new(
                 Outcome::Breaks,
