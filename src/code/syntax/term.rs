@@ -18,6 +18,8 @@ pub enum Term {
     ExportOnly,
     /// TypeScript: it is exported with `export type`, so it is not there at run time.
     TypeOnly,
+    /// TypeScript: it is abstract, or its constructor is not public.
+    NoNew,
     /// TypeScript: an object of its type must have it.
     Required,
     /// TypeScript: an object of its type may lack it.

@@ -403,3 +403,21 @@ off('a')
 ",
     )]);
 }
+
+#[test]
+fn a_class_that_closes_its_constructor_can_only_be_extended() {
+    let types = "export class Page { «¦private »constructor(); «toString(): string¦» }
+export «¦abstract »class Base { constructor() }
+";
+    Upgrade::npm("", &[("index.d.ts", types)]).judges(&[(
+        "a.ts",
+        "import { Page, Base } from 'x'
+new Page() // BREAKS
+new Base() // BREAKS
+class Own extends Base { constructor() { super() } }
+new Own()
+declare const page: Page
+page.toString() // UNSURE
+",
+    )]);
+}

@@ -158,6 +158,9 @@ impl<'a> ExportReader<'_, 'a> {
         declared
             .terms
             .push(generics(class.type_parameters.as_deref()));
+        declared
+            .terms
+            .extend(refuses_new(class).then_some(Term::NoNew));
         declared.bases.extend(
             class
                 .heritage
@@ -195,6 +198,16 @@ impl<'a> ExportReader<'_, 'a> {
         declared.members.extend(self.own_attributes(class.span));
         declared
     }
+}
+
+fn refuses_new(class: &Class<'_>) -> bool {
+    let is_closed = |element: &ClassElement<'_>| {
+        element.method_definition_kind() == Some(MethodDefinitionKind::Constructor)
+            && element
+                .accessibility()
+                .is_some_and(|it| it != TSAccessibility::Public)
+    };
+    class.r#abstract || class.body.body.iter().any(is_closed)
 }
 
 pub fn reference(value: &Expression<'_>) -> Option<Reference> {

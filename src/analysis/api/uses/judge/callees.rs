@@ -161,6 +161,21 @@ impl<'a> Judge<'a> {
                 "it is now only a type",
             ));
         }
+        let classes = self.versions.items(reached.map(|it| it.named.item));
+        let is_refused = classes.map(|it| it.has(&Term::NoNew)) == Pair::new(false, true);
+        if is_refused && arguments.has_new && self.is_direct(callee) {
+            let subject = Subject::Kept(reached.map(|it| it.named));
+            let outcome = if self.is_checked(callee.file) {
+                Outcome::Breaks
+            } else {
+                Outcome::CannotTell
+            };
+            return Some(Verdict::new(
+                outcome,
+                subject,
+                "its types no longer allow `new`",
+            ));
+        }
         self.of_kept_call(callee, reached, arguments)
     }
 

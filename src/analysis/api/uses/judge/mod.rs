@@ -258,6 +258,7 @@ impl<'a> Judge<'a> {
     fn of_lost(&self, old: Reached, new: Meaning<'a>) -> Option<Verdict> {
         let is_gone = match new {
             _ if self.is_still_provided(old, new) => return None,
+            _ if self.is_on_every_object(old) => false,
             Meaning::Absent {
                 is_certain: true, ..
             } => true,
@@ -307,6 +308,13 @@ impl<'a> Judge<'a> {
         };
         (is_export || !is_certain)
             .then(|| Verdict::unseen(format!("{path} was not found in either version")))
+    }
+
+    fn is_on_every_object(&self, member: Reached) -> bool {
+        let all = self.sides.old.all;
+        let name = all[member.named.alias].name.as_str();
+        all.language == Language::JavaScript
+            && ["constructor", "toString", "valueOf"].contains(&name)
     }
 
     fn is_lost_macro(&self, old: Reached, owner: ItemId) -> bool {
