@@ -27,6 +27,8 @@ pub enum Term {
     /// TypeScript: its members are those of several types, of which an object need only fit one.
     Union,
 
+    /// Python: it is async and yields, so its result is iterated and not awaited.
+    AsyncGenerator,
     /// Python: a decorator that may change how it is called.
     Decorator(String),
     /// Python: the module cannot be loaded without this import, of a module and perhaps a name in it.

@@ -277,3 +277,14 @@ x.Open().text() # UNSURE
 ",
     )]);
 }
+
+#[test]
+fn an_async_generator_is_not_awaited() {
+    let module = "«def pages(): return Pages()¦async def pages(): yield 1»
+async def rows(): «return [1]¦yield 1»
+«¦async »def outer():
+    def inner(): yield 1
+";
+    let calls = "import x\nx.pages() # UNSURE\nx.rows() # UNSURE\nx.outer() # BREAKS\n";
+    Upgrade::python(&[("x.py", module)]).judges(&[("a.py", calls)]);
+}

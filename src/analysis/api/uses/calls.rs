@@ -190,6 +190,10 @@ impl Call<'_> {
     }
 
     fn of_result(&self, signatures: Pair<&Signature>) -> Fit {
+        let items = self.versions.items(self.definitions);
+        if items.map(|it| it.has(&Term::AsyncGenerator)).differs() {
+            return doubt("it is an async generator in only one version".to_owned());
+        }
         if signatures.map(|it| it.is_async).differs() {
             return self.of_async(signatures);
         }

@@ -1,5 +1,6 @@
 //! Functions and methods, with their signatures.
 
+use ruff_python_ast::helpers::ReturnStatementVisitor;
 use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
 use ruff_python_ast::{Decorator, Expr, ParameterWithDefault, Parameters, Stmt, StmtFunctionDef};
 use ruff_text_size::Ranged;
@@ -52,6 +53,9 @@ pub fn declare(function: &StmtFunctionDef, text: &str, owner: &mut Declared) {
             _ => declared.terms.push(Term::Decorator(decorator.to_owned())),
         }
     }
+    if function.is_async && yields(function) {
+        declared.terms.push(Term::AsyncGenerator);
+    }
     let has_receiver = is_method && !decorators.contains(&"staticmethod");
     if has_receiver && !decorators.contains(&"classmethod") {
         declared.terms.push(Term::Receiver("self".to_owned()));
@@ -81,6 +85,12 @@ pub fn own_attributes(function: &StmtFunctionDef) -> Vec<Declared> {
     let mut attributes = OwnAttributes { found, function };
     attributes.visit_body(&function.body);
     attributes.found
+}
+
+fn yields(function: &StmtFunctionDef) -> bool {
+    let mut returns = ReturnStatementVisitor::default();
+    ruff_python_ast::visitor::Visitor::visit_body(&mut returns, &function.body);
+    returns.is_generator
 }
 
 /// The last word of each.
