@@ -421,3 +421,22 @@ page.toString() // UNSURE
 ",
     )]);
 }
+
+#[test]
+fn a_loop_that_copies_every_name_is_a_star() {
+    let with_loop = |body: &str| {
+        let index = format!(
+            "var _a = require('./a')\nObject.keys(_a).forEach(function (k) {{ {body} }})\n"
+        );
+        let inner = "exports.kept = 1\n«exports.gone = 1\n¦»";
+        Upgrade::npm("", &[("index.js", &index), ("a.js", inner)])
+    };
+    for copy in [
+        "if (k === 'default' || k in exports) return; exports[k] = _a[k]",
+        "if (k !== 'default') Object.defineProperty(exports, k, { get: function () { return _a[k] } })",
+    ] {
+        with_loop(copy).judges(&[("a.js", "require('x').kept\nrequire('x').gone // BREAKS\n")]);
+    }
+    with_loop("if (isPublic(k)) exports[k] = _a[k]")
+        .judges(&[("a.js", "require('x').kept // UNSURE\n")]);
+}

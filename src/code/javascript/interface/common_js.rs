@@ -14,6 +14,28 @@ use super::{ExportReader, bytes};
 use crate::base::text::pattern;
 use crate::code::syntax::{Declared, DeclaredKind, Reference};
 
+/// The words of the loop that Babel and Rollup write for `export *`. With any other, a loop may choose among the names.
+const COPY_WORDS: [&str; 18] = [
+    "Object",
+    "keys",
+    "forEach",
+    "function",
+    "if",
+    "in",
+    "return",
+    "default",
+    "__esModule",
+    "prototype",
+    "hasOwnProperty",
+    "call",
+    "_exportNames",
+    "exports",
+    "defineProperty",
+    "enumerable",
+    "true",
+    "get",
+];
+
 impl<'a> ExportReader<'_, 'a> {
     pub(super) fn follow_common_js(
         self,
@@ -37,6 +59,10 @@ impl<'a> ExportReader<'_, 'a> {
                 module.members.insert(start, Declared::hint("default"));
             }
             Expression::CallExpression(call) if self.follow_helper(call, module).is_some() => {}
+            Expression::CallExpression(call) if let Some(source) = self.copied_by(call) => {
+                let glob = Declared::glob(Reference::local([source]), bytes(call.span));
+                module.members.push(glob);
+            }
             Expression::LogicalExpression(guarded) if let Some(inner) = self.inner() => {
                 inner.follow_common_js(&guarded.right, module, locals);
             }
@@ -145,6 +171,26 @@ impl<'a> ExportReader<'_, 'a> {
                 _ => {}
             }
         }
+    }
+
+    /// The local whose names `Object.keys(local).forEach(…)` copies to the exports.
+    fn copied_by<'p>(self, call: &'p CallExpression<'a>) -> Option<&'p str> {
+        let Expression::CallExpression(keys) = call.callee.as_member_expression()?.object() else {
+            return None;
+        };
+        let source = keys.arguments.first()?.as_expression()?;
+        let source = source.get_identifier_reference()?.name.as_str();
+        let Expression::FunctionExpression(each) = call.arguments.first()?.as_expression()? else {
+            return None;
+        };
+        let key = each.params.items.first()?.pattern.get_identifier_name()?;
+        let code = call.span.source_text(self.program.source_text);
+        let mut words = code.split(|it: char| !it.is_alphanumeric() && !"_$".contains(it));
+        let is_copy = code.starts_with(&format!("Object.keys({source}).forEach("))
+            && code.contains("exports")
+            && code.contains(&format!("{source}[{key}]"))
+            && words.all(|it| ["", source, key.as_str()].contains(&it) || COPY_WORDS.contains(&it));
+        is_copy.then_some(source)
     }
 
     /// `None` if it is none that is known.
