@@ -2,6 +2,7 @@
 //! files can be loaded. Each answer is worked out on first demand, so a file that nobody asks about is never parsed.
 
 mod bindings;
+mod dependencies;
 mod files;
 mod flows;
 mod hooks;
@@ -16,6 +17,7 @@ mod resolve;
 mod roles;
 
 pub use bindings::Binding;
+pub use dependencies::{Dependencies, DependencyRequest, OpenDependency};
 pub use files::{FileId, FileText, Files, Index, IndexCache, Loading, NoText, Reach, SideFiles};
 pub use flows::{CrossFileRun, FileUse, FlowSource};
 pub use links::Link;

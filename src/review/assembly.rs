@@ -41,6 +41,7 @@ pub fn review(sides: Pair<OpenSide>, origins: Pair<Origin>) -> Review {
         old_failure: None,
         min_age: 0,
         outside: None,
+        supply: None,
         gathered: Default::default(),
         repository_notes: Default::default(),
         inspection: Default::default(),

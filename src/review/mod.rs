@@ -8,6 +8,7 @@ mod batch;
 mod changelog;
 mod checkout;
 mod chosen_bump;
+mod dependencies;
 mod discovery;
 mod file_request;
 mod git;
@@ -60,6 +61,7 @@ pub use summary::{BumpStatus, Summary, incompleteness};
 pub use table::{LikeFindings, ROW_FILTERS, RowOrder, TableRow, TableSummary};
 pub use verdict::{ApprovalScope, Requirements, Verdict};
 
+use self::dependencies::RegistryDependencies;
 use self::vetting::Vetting;
 use crate::analysis::advisories::{self, Advisory};
 use crate::analysis::api::{self, Api, Needed};
@@ -72,6 +74,7 @@ use crate::analysis::scope::ByScope;
 use crate::analysis::used::Used;
 use crate::base::checksum::Checksum;
 use crate::base::error::Error;
+use crate::base::limits::UnpackLimit;
 use crate::base::side::{Pair, Side};
 use crate::base::text::counted;
 use crate::compare::{Comparison, FilePoint, Place, Survey};
@@ -80,7 +83,7 @@ use crate::evidence::{Checks, EvidenceSources, Gathered};
 
 use crate::ecosystem::lockfile::Bump;
 use crate::ecosystem::manifest::{self, ManifestChange, Values};
-use crate::ecosystem::registry::{Origin, Release};
+use crate::ecosystem::registry::{Fetcher, Origin, Release};
 
 /// One upgrade. Front ends show it through a `Selection` and an `Overview`.
 pub struct Review {
@@ -97,6 +100,8 @@ pub struct Review {
     min_age: u32,
     /// With the checks that were on when it was opened.
     outside: Option<(Arc<EvidenceSources>, Checks)>,
+    /// For the dependencies that it re-exports.
+    supply: Option<(Arc<Fetcher>, UnpackLimit)>,
     gathered: OnceLock<Gathered>,
     repository_notes: OnceLock<Option<Changelog>>,
     inspection: OnceLock<Inspection>,
@@ -178,8 +183,15 @@ impl Review {
 
     /// Works it out on first use.
     pub fn api(&self) -> &Api {
-        self.api
-            .get_or_init(|| api::find(&self.comparison, self.needed(), &self.markers()))
+        self.api.get_or_init(|| {
+            let dependencies = RegistryDependencies::of(self);
+            api::find(
+                &self.comparison,
+                self.needed(),
+                &self.markers(),
+                &dependencies,
+            )
+        })
     }
 
     pub fn ready_api(&self) -> Option<&Api> {

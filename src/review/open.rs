@@ -110,15 +110,11 @@ impl Opener {
     fn fetch(&self, releases: Pair<Option<Release>>, form: Option<Form>) -> Result<Archives> {
         let orders = releases.map(|release| {
             release.map(|release| Order {
-                release,
-                pinned: Vec::new(),
-                index: None,
                 demands: Demands {
                     form,
                     ..Demands::default()
                 },
-                platform: None,
-                may_build: false,
+                ..release.into()
             })
         });
         self.fetcher.fetch(
@@ -180,6 +176,7 @@ impl Opener {
             ledger: Arc::clone(&self.ledger),
             min_age: self.min_age,
             outside: Some((Arc::clone(&self.evidence), self.evidence.checks())),
+            supply: Some((Arc::clone(&self.fetcher), self.limit)),
             checked_hashes,
             ..review
         })

@@ -21,6 +21,7 @@ use crate::base::side::{Pair, Side};
 use crate::base::text;
 use crate::compare::{Comparison, FileId, Status};
 use crate::ecosystem::lockfile::Marker;
+use crate::index::Dependencies;
 use crate::index::namespaces::{Dialect, Namespaces, Wanted};
 
 /// Of more Python than this, only the files that changed, or that the project imports, are read.
@@ -34,7 +35,12 @@ pub enum Needed {
 }
 
 /// With every change, whether or not the project meets it. `markers` say where a lockfile installs it.
-pub fn find(comparison: &Comparison, needed: Needed, markers: &[&Marker]) -> Api {
+pub fn find(
+    comparison: &Comparison,
+    needed: Needed,
+    markers: &[&Marker],
+    dependencies: &dyn Dependencies,
+) -> Api {
     let Some(dialect) = dialect(comparison) else {
         return Api {
             unseen: vec!["The public names of this kind of package are not known".to_owned()],
@@ -47,10 +53,10 @@ pub fn find(comparison: &Comparison, needed: Needed, markers: &[&Marker]) -> Api
         .as_ref()
         .map(Importers::specifiers)
         .unwrap_or_default();
-    let namespaces = load(comparison, dialect, &specifiers);
+    let namespaces = load(comparison, dialect, &specifiers, dependencies);
     let versions = Versions::new(
         namespaces.as_ref(),
-        requirements::moved_dependencies(comparison),
+        requirements::moved_dependencies(comparison, namespaces.as_ref()),
     );
     let mut listing = walk::compare(&versions);
     if let Some(importers) = &importers {
@@ -106,6 +112,7 @@ fn load<'a>(
     comparison: &'a Comparison,
     dialect: Dialect,
     specifiers: &BTreeSet<String>,
+    dependencies: &'a dyn Dependencies,
 ) -> Pair<Namespaces<'a>> {
     let python = comparison
         .all()
@@ -119,8 +126,8 @@ fn load<'a>(
         specifiers,
         only: is_huge.then_some(&is_changed),
     };
-    let mut namespaces =
-        Pair::from_fn(|side| comparison.index(side)).map_both(|index| dialect.load(index, &wanted));
+    let mut namespaces = Pair::from_fn(|side| comparison.index(side))
+        .map_on_threads(|index| dialect.load(index, &wanted, dependencies));
     if is_huge {
         let size = text::size(MOST_SOURCE_BYTES);
         namespaces.new.caveat = Some(format!(

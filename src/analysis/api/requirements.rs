@@ -10,7 +10,8 @@ use crate::base::side::{Pair, Side};
 use crate::compare::{Comparison, Place};
 use crate::ecosystem::lockfile::Marker;
 use crate::ecosystem::lowest_version;
-use crate::ecosystem::manifest::{self, Section, Values};
+use crate::ecosystem::manifest::{self, Manifest, Section, Values};
+use crate::index::namespaces::Namespaces;
 use crate::index::{Declaration, Project};
 
 /// pip and cargo refuse a package that needs more than they run on. npm installs it.
@@ -170,14 +171,28 @@ pub fn of_features(comparison: &Comparison, versions: &Versions<'_>) -> Vec<ApiC
     changes
 }
 
+/// Those of the package, and of each dependency that both versions re-export.
+pub fn moved_dependencies(comparison: &Comparison, all: Pair<&Namespaces<'_>>) -> HashSet<String> {
+    let mut moved = moved_between(comparison.manifests.as_ref());
+    for old in &all.old.dependencies {
+        let later = all.new.dependencies.iter();
+        for new in later.filter(|it| it.release.name == old.release.name) {
+            moved.extend(moved_between(
+                Pair::new(old, new).map(|it| it.index.manifest),
+            ));
+        }
+    }
+    moved
+}
+
 /// By Cargo's rule, the first number that is not zero.
-pub fn moved_dependencies(comparison: &Comparison) -> HashSet<String> {
+fn moved_between(manifests: Pair<&Manifest>) -> HashSet<String> {
     let line = |range: &Values| {
         let lowest = lowest_version(&range.to_string());
         let zeros = lowest.iter().take_while(|it| **it == 0).count();
         (zeros, lowest.get(zeros).copied())
     };
-    let mut changes = manifest::changes(comparison.manifests.as_ref());
+    let mut changes = manifest::changes(manifests);
     changes.retain(|it| {
         it.section.is_dependency()
             && it

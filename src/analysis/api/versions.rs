@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use crate::base::side::{Pair, Side};
 use crate::code::syntax::{DeclaredKind, Type};
 use crate::compare::Place;
-use crate::index::namespaces::{Item, ItemId, NameLookup, Namespaces};
+use crate::index::namespaces::{Item, ItemId, Namespaces};
 
 /// What C's types are on Linux on x86-64.
 const C_TYPES: [(&str, &str); 13] = [
@@ -168,16 +168,5 @@ impl<'a> Versions<'a> {
 
 fn exported(all: &Namespaces<'_>) -> HashSet<ItemId> {
     let public = all.entries.values().filter(|it| it.is_public);
-    let mut waiting: Vec<ItemId> = public.flat_map(|it| it.modules.values().copied()).collect();
-    let mut seen = HashSet::default();
-    while let Some(id) = waiting.pop() {
-        if seen.insert(id) && all[id].kind == DeclaredKind::Module {
-            for name in all.public_names(id) {
-                if let NameLookup::Found { meant, .. } = all.find(id, name) {
-                    waiting.push(meant);
-                }
-            }
-        }
-    }
-    seen
+    all.exported_by(public.flat_map(|it| it.modules.values().copied()).collect())
 }

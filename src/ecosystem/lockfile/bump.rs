@@ -8,6 +8,7 @@ use super::drift::{self, HashDrift};
 use super::fields::{Consequence, FieldChange, Fields};
 use super::locked::{Locked, Supplier};
 use super::needs::Standing;
+use super::resolutions::Resolutions;
 use super::tree::nested_key;
 use super::versions::ReleaseId;
 use crate::base::side::Pair;
@@ -28,6 +29,8 @@ pub struct Bump {
     pub fields: BTreeSet<Fields>,
     /// Set if the installer also takes what the lockfile does not pin.
     pub pins: Option<Arc<Pins>>,
+    /// Those of each lockfile that has it.
+    pub resolutions: Vec<Arc<Pair<Resolutions>>>,
     /// Which of a Python release's wheels to read, where several platforms are asked for.
     pub platform: Option<String>,
 }
@@ -60,6 +63,7 @@ impl Bump {
             changes: BTreeSet::new(),
             fields: BTreeSet::new(),
             pins: None,
+            resolutions: Vec::new(),
             platform: None,
         })
     }
@@ -68,6 +72,7 @@ impl Bump {
     pub(super) fn take_in(&mut self, other: Bump) {
         self.changes.extend(other.changes);
         self.fields.extend(other.fields);
+        self.resolutions.extend(other.resolutions);
         self.standing.take_in(other.standing);
         // A package is left unpinned if either file leaves it so.
         self.pins = match (self.pins.take(), other.pins) {

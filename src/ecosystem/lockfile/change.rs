@@ -10,6 +10,7 @@ use super::graph::LockGraph;
 use super::locked::{Locked, Supplier};
 use super::needs::Standings;
 use super::reading::{Lockfile, Passage};
+use super::resolutions::Resolutions;
 use super::tree::nested_key;
 use super::versions::ReleaseId;
 use super::{pairing, rows};
@@ -31,7 +32,9 @@ impl LockChange {
         let others = differences::between(unexplained(graphs.as_ref(), &bumps));
 
         let standings = lockfiles.map(|lockfile| lockfile.needs.standings());
+        let resolutions = Arc::new(lockfiles.map(Resolutions::of));
         for bump in &mut bumps {
+            bump.resolutions.push(Arc::clone(&resolutions));
             let sides = Pair::from_fn(|side| Some(standings[side].of(bump.sides()[side]?)));
             bump.standing = sides.newest().unwrap_or_default();
         }

@@ -15,6 +15,7 @@ mod marker;
 mod needs;
 mod pairing;
 mod reading;
+mod resolutions;
 mod rows;
 pub mod tree;
 mod versions;

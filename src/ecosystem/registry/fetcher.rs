@@ -54,6 +54,31 @@ impl Fetcher {
         }
     }
 
+    /// The release that a fresh install takes for a dependency. The versions seen in the last hour will do.
+    pub fn resolve_range(&self, ecosystem: Ecosystem, name: &str, range: &str) -> Result<Release> {
+        let pinned = ecosystem.pinned_version(range);
+        if let Some(Ok(release)) = pinned.map(|it| Release::new(ecosystem, name, it)) {
+            return Ok(release);
+        }
+        let registry = registry_of(ecosystem)?;
+        if ecosystem.foreign_source(range).is_some() || !registry.is_name(name) {
+            return Err(Error::about(
+                name,
+                "it is not taken from the registry by that name",
+            ));
+        }
+        let lookup = Lookup::usual(ecosystem, name);
+        let is_recent = self.cache.has_recent_answer(&self.package_key(&lookup));
+        let catalogue = match self.last_catalogue(&lookup) {
+            Some(known) if is_recent && registry.pick(&known, range).is_some() => Arc::new(known),
+            _ => self.catalogue(&lookup)?,
+        };
+        let version = registry
+            .pick(&catalogue, range)
+            .ok_or_else(|| Error::about(name, format!("no version fits {range}")))?;
+        Release::new(ecosystem, name, version)
+    }
+
     /// `None` for a first release.
     pub fn before(&self, release: &Release) -> Result<Option<Release>> {
         let catalogue = self.catalogue(&Lookup::usual(release.ecosystem, &release.name))?;

@@ -65,6 +65,11 @@ pub trait Registry: Sync {
 
     fn catalogue(&self, fetcher: &Fetcher, lookup: &Lookup) -> Result<Catalogue, Failure>;
 
+    /// The version that a fresh install takes for a range. `None` if none fits, or its ranges are not read.
+    fn pick<'a>(&self, _catalogue: &'a Catalogue, _range: &str) -> Option<&'a str> {
+        None
+    }
+
     /// Both sides at once, so that they can share a process or be chosen to match.
     fn fetch(
         &self,

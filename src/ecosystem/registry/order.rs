@@ -53,6 +53,20 @@ pub struct Order {
     pub may_build: bool,
 }
 
+/// With nothing demanded of its file.
+impl From<Release> for Order {
+    fn from(release: Release) -> Self {
+        Order {
+            release,
+            pinned: Vec::new(),
+            index: None,
+            demands: Demands::default(),
+            platform: None,
+            may_build: false,
+        }
+    }
+}
+
 /// What a lockfile asks of the file to install, besides its hash.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Demands {

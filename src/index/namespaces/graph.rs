@@ -10,6 +10,7 @@ use crate::code::Language;
 use crate::code::syntax::{
     Declared, DeclaredKind, Generic, Loader, Signature, Term, Type, Visible,
 };
+use crate::index::dependencies::OpenDependency;
 use crate::index::files::{FileId, FileText};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,6 +31,10 @@ pub struct Namespaces<'a> {
     pub(super) imports: HashMap<ItemId, Vec<Imported<'a>>>,
     /// The files that could not be read or parsed.
     pub unread: Vec<String>,
+    /// The other packages whose names it hands on as its own.
+    pub dependencies: Vec<OpenDependency<'a>>,
+    /// Why others of those could not be read.
+    pub unopened: Vec<String>,
     /// Any other limit on what was seen, as a sentence.
     pub caveat: Option<String>,
     pub(super) memo: Memo,
@@ -96,6 +101,15 @@ pub(super) struct Route {
     pub start: Start,
     pub path: Vec<String>,
     pub progress: Cell<Progress>,
+    /// Set if it leads into a package that was not opened.
+    pub import: Option<PackageImport>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct PackageImport {
+    /// Its position among the dependencies. `None` for the package itself.
+    pub importer: Option<usize>,
+    pub name: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -165,6 +179,8 @@ impl<'a> Namespaces<'a> {
             borrowed_types: HashSet::default(),
             imports: HashMap::default(),
             unread: Vec::new(),
+            dependencies: Vec::new(),
+            unopened: Vec::new(),
             caveat: None,
             memo: Memo::default(),
         }
@@ -177,6 +193,10 @@ impl<'a> Namespaces<'a> {
 
     pub(super) fn count(&self) -> usize {
         self.items.len()
+    }
+
+    pub(super) fn items(&self) -> impl Iterator<Item = (ItemId, &Item<'a>)> {
+        (0..).map(ItemId).zip(&self.items)
     }
 
     pub(super) fn items_mut(&mut self) -> &mut [Item<'a>] {
@@ -381,6 +401,7 @@ impl Route {
             start,
             path: path.to_vec(),
             progress: Cell::new(Progress::Waiting),
+            import: None,
         }
     }
 }

@@ -135,6 +135,18 @@ impl Namespaces<'_> {
         all.into_iter().map(|it| self[it].name.as_str()).collect()
     }
 
+    /// All that a path of public names leads to from these modules.
+    pub fn exported_by(&self, mut waiting: Vec<ItemId>) -> HashSet<ItemId> {
+        let mut seen = HashSet::default();
+        while let Some(id) = waiting.pop() {
+            if seen.insert(id) && self[id].kind == DeclaredKind::Module {
+                let names = self.public_names(id).into_iter();
+                waiting.extend(names.filter_map(|name| self.find(id, name).meant()));
+            }
+        }
+        seen
+    }
+
     /// What `module.exports =` or `export =` is given.
     pub fn whole(&self, module: ItemId) -> Option<ItemId> {
         let mut scopes = self[module].locals.iter();

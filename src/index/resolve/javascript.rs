@@ -99,12 +99,11 @@ impl Search<'_> {
                 own.into_iter()
                     .flat_map(|rest| self.in_package(&outer, rest)),
             );
-            let name_steps = if specifier.starts_with('@') { 2 } else { 1 };
-            let name = Vec::from_iter(specifier.split('/').take(name_steps)).join("/");
+            let (name, rest) = split_package(specifier);
             if let Some(bundled) = outer.followed(&format!("node_modules/{name}"))
                 && self.index.has_folder(&bundled)
             {
-                paths.extend(self.in_package(&bundled, &specifier[name.len()..]));
+                paths.extend(self.in_package(&bundled, rest));
             }
         }
         paths
@@ -168,6 +167,13 @@ impl Search<'_> {
     fn package_json(&self, folder: &EntryPath) -> &Value {
         self.index.package_json(folder).unwrap_or(&Value::Null)
     }
+}
+
+/// The package's name, and the path in it, which is empty or starts with a slash.
+pub fn split_package(specifier: &str) -> (&str, &str) {
+    let own_slashes = usize::from(specifier.starts_with('@'));
+    let slash = specifier.match_indices('/').nth(own_slashes);
+    specifier.split_at(slash.map_or(specifier.len(), |(at, _)| at))
 }
 
 fn subpath<'s>(specifier: &'s str, package: &str) -> Option<&'s str> {

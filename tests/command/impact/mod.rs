@@ -3,6 +3,7 @@
 
 mod npm;
 mod python;
+mod reexports;
 mod rust;
 mod used;
 

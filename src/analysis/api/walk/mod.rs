@@ -335,12 +335,23 @@ impl Walk<'_> {
 fn unseen(versions: &Versions<'_>, undeclared: &[String]) -> Vec<String> {
     let sides = Side::BOTH.map(|side| versions.side(side));
     let unread = BTreeSet::from_iter(sides.iter().flat_map(|it| it.unread.clone()));
+    let unopened = BTreeSet::from_iter(sides.iter().flat_map(|it| it.unopened.clone()));
+    let dependencies = sides.iter().flat_map(|it| &it.dependencies);
+    let opened = BTreeSet::from_iter(dependencies.map(|it| it.release.to_string()));
     let lists = [
         (
             "No longer declared, but perhaps inherited from another package or made at run time",
             undeclared,
         ),
         ("Could not be read or parsed", &Vec::from_iter(unread)),
+        (
+            "Re-exported names could not be read",
+            &Vec::from_iter(unopened),
+        ),
+        (
+            "Re-exported names were read in these versions only",
+            &Vec::from_iter(opened),
+        ),
     ];
     let present = lists.into_iter().filter(|(_, all)| !all.is_empty());
     let mut sentences: Vec<String> = present

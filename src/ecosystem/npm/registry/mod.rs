@@ -68,6 +68,19 @@ impl Registry for NpmRegistry {
         Ok(catalogue)
     }
 
+    /// npm prefers the `latest` tag to a higher version.
+    fn pick<'a>(&self, catalogue: &'a Catalogue, range: &str) -> Option<&'a str> {
+        let range = nodejs_semver::Range::parse(range).ok()?;
+        let fits = |version: &&str| {
+            nodejs_semver::Version::parse(version).is_ok_and(|it| range.satisfies(&it))
+        };
+        let latest = catalogue.resolve(None);
+        latest
+            .into_iter()
+            .chain(catalogue.newest_first())
+            .find(fits)
+    }
+
     fn fetch(
         &self,
         fetcher: &Fetcher,

@@ -4,18 +4,43 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::entry_points::{EntryPoints, script};
+use super::reexports::Reexports;
 use super::{ParsedFile, Wanted};
 use crate::code::syntax::{Declared, DeclaredKind, Loader, Reference, Term};
 use crate::code::{Language, is_named_as_declarations};
+use crate::index::dependencies::Dependencies;
 use crate::index::files::{FileId, Index};
-use crate::index::namespaces::graph::{Entry, Home, Item, ItemId, Layer, Namespaces, Route, Start};
+use crate::index::namespaces::graph::{
+    Entry, Home, Item, ItemId, Layer, Namespaces, PackageImport, Route, Start,
+};
+use crate::index::resolve::split_package;
 
-pub fn load<'a>(index: Index<'a>, wanted: &Wanted<'_>) -> Namespaces<'a> {
+/// Only a finished graph shows which dependencies are re-exported, so it is built again with those.
+pub fn load<'a>(
+    index: Index<'a>,
+    wanted: &Wanted<'_>,
+    dependencies: &'a dyn Dependencies,
+) -> Namespaces<'a> {
+    let mut reexports = Reexports::default();
+    let mut all = load_with(index, wanted, &reexports);
+    while reexports.open_more(&all, index.files.side, dependencies) {
+        all = load_with(index, wanted, &reexports);
+    }
+    reexports.record(&mut all);
+    all
+}
+
+fn load_with<'a>(
+    index: Index<'a>,
+    wanted: &Wanted<'_>,
+    reexports: &Reexports<'a>,
+) -> Namespaces<'a> {
     let points = EntryPoints::of(index);
     let mut loader = ScriptLoader {
         index,
         points,
         name: wanted.name,
+        reexports,
         all: Namespaces::new(Language::JavaScript),
         modules: HashMap::default(),
         waiting: Vec::new(),
@@ -53,21 +78,58 @@ struct ScriptLoader<'a, 'w> {
     index: Index<'a>,
     points: EntryPoints<'a>,
     name: &'w str,
+    reexports: &'w Reexports<'a>,
     all: Namespaces<'a>,
-    modules: HashMap<FileId, ItemId>,
-    waiting: Vec<FileId>,
+    modules: HashMap<Script, ItemId>,
+    waiting: Vec<Script>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Script {
+    /// Its position among the re-exported ones. `None` for a file of the package itself.
+    dependency: Option<usize>,
+    file: FileId,
+}
+
+/// A script while it is being read.
+#[derive(Clone, Copy)]
+struct Source<'t> {
+    script: Script,
+    home: Home<'t>,
+}
+
+impl Script {
+    fn own(file: FileId) -> Self {
+        Script {
+            dependency: None,
+            file,
+        }
+    }
 }
 
 impl<'a> ScriptLoader<'a, '_> {
+    fn index_of(&self, script: Script) -> Index<'a> {
+        let dependency = script.dependency.map(|it| self.reexports.at(it).dependency);
+        dependency.map_or(self.index, |it| it.index)
+    }
+
+    fn item(&self, declared: &'a Declared, parent: Option<ItemId>, source: Source<'_>) -> Item<'a> {
+        let mut item = Item::of(declared, parent, source.home);
+        if let Some(position) = source.script.dependency {
+            item.place = item.place.and(Some(self.reexports.at(position).place));
+        }
+        item
+    }
+
     fn fill_waiting(&mut self) {
-        let index = self.index;
         while !self.waiting.is_empty() {
-            let files = std::mem::take(&mut self.waiting).into_par_iter();
-            let parsed: Vec<_> = files
-                .map(|it| (it, ParsedFile::of(index, it, Language::JavaScript)))
+            let scripts = std::mem::take(&mut self.waiting).into_iter();
+            let parsed: Vec<_> = Vec::from_iter(scripts.map(|it| (it, self.index_of(it))))
+                .into_par_iter()
+                .map(|(it, index)| (it, ParsedFile::of(index, it.file, Language::JavaScript)))
                 .collect();
-            for (file, parsed) in parsed {
-                self.fill_module(file, parsed.as_ref());
+            for (script, parsed) in parsed {
+                self.fill_module(script, parsed.as_ref());
             }
         }
     }
@@ -77,13 +139,13 @@ impl<'a> ScriptLoader<'a, '_> {
         let main = self
             .points
             .file("", Layer::Code, Loader::Require)
-            .map(|it| self.module(it));
+            .map(|it| self.module(Script::own(it)));
         let is_dark =
             |&it: &ItemId| self.all.public_names(it).is_empty() && self.all.is_uncertain(it);
         let Some((main, build)) = main.filter(is_dark).zip(self.points.module_build()) else {
             return;
         };
-        let route = Route::new(Start::Module(self.module(build)), &[]);
+        let route = Route::new(Start::Module(self.module(Script::own(build))), &[]);
         self.fill_waiting();
         self.all[main].bases.push(route);
         self.all.memo.inheritances.take();
@@ -99,7 +161,7 @@ impl<'a> ScriptLoader<'a, '_> {
                 let module = self
                     .points
                     .file(subpath, layer, loader)
-                    .map(|it| self.module(it));
+                    .map(|it| self.module(Script::own(it)));
                 entry.modules.extend(module.map(|it| ((layer, loader), it)));
             }
         }
@@ -111,33 +173,44 @@ impl<'a> ScriptLoader<'a, '_> {
     }
 
     /// A style sheet or data stays a module of which nothing is known.
-    fn module(&mut self, file: FileId) -> ItemId {
-        *self.modules.entry(file).or_insert_with(|| {
+    fn module(&mut self, script: Script) -> ItemId {
+        let index = self.index_of(script);
+        *self.modules.entry(script).or_insert_with(|| {
             let mut item = Item::module(self.name);
-            item.terms
-                .extend(self.points.is_es_module(file).then_some(Term::EsModule));
-            if self.index.files.language(file) == Some(Language::JavaScript) {
+            let is_es_module = EntryPoints::of(index).is_es_module(script.file);
+            item.terms.extend(is_es_module.then_some(Term::EsModule));
+            if index.files.language(script.file) == Some(Language::JavaScript) {
                 item.is_open = false;
-                self.waiting.push(file);
+                self.waiting.push(script);
             }
             self.all.add(item)
         })
     }
 
-    fn fill_module(&mut self, file: FileId, parsed: Option<&ParsedFile<'a>>) {
-        let id = self.modules[&file];
+    fn fill_module(&mut self, script: Script, parsed: Option<&ParsedFile<'a>>) {
+        let id = self.modules[&script];
         let Some(parsed) = parsed else {
             self.all[id].is_open = true;
-            return self.all.unread.push(self.index.path(file).to_string());
+            let path = self.index_of(script).path(script.file);
+            let dependency = script.dependency.map(|it| self.reexports.at(it).dependency);
+            let name = dependency.map(|it| format!("{}/{path}", it.release.name));
+            return self
+                .all
+                .unread
+                .push(name.unwrap_or_else(|| path.to_string()));
+        };
+        let source = Source {
+            script,
+            home: parsed.home(),
         };
         self.all[id].is_open |= parsed.module.is_open;
-        self.all[id].place = Item::of(parsed.module, None, parsed.home()).place;
-        self.fill(id, parsed.module, parsed.home());
+        self.all[id].place = self.item(parsed.module, None, source).place;
+        self.fill(id, parsed.module, source);
     }
 
-    fn fill(&mut self, owner: ItemId, declared: &'a Declared, home: Home<'_>) {
+    fn fill(&mut self, owner: ItemId, declared: &'a Declared, source: Source<'_>) {
         for base in &declared.bases {
-            let route = self.route(base, self.all[owner].parent.unwrap_or(owner), home);
+            let route = self.route(base, self.all[owner].parent.unwrap_or(owner), source);
             self.all[owner].bases.push(route);
         }
         let is_locals = |it: &&Declared| {
@@ -147,12 +220,12 @@ impl<'a> ScriptLoader<'a, '_> {
             declared.members.iter().partition(is_locals);
         let mut scopes = Vec::new();
         for locals in locals {
-            let scope = self.all.add(Item::of(locals, Some(owner), home));
+            let scope = self.all.add(self.item(locals, Some(owner), source));
             self.all[owner].locals.push(scope);
             scopes.push((scope, locals));
         }
         for member in members {
-            self.add_member(owner, member, home);
+            self.add_member(owner, member, source);
         }
         for (scope, locals) in scopes {
             let (additions, own): (Vec<&Declared>, Vec<&Declared>) = locals
@@ -160,22 +233,25 @@ impl<'a> ScriptLoader<'a, '_> {
                 .iter()
                 .partition(|it| it.kind == DeclaredKind::Implementation);
             for local in own {
-                self.add_member(scope, local, home);
+                self.add_member(scope, local, source);
             }
             for addition in additions {
-                self.extend([scope, owner], addition, home);
+                self.extend([scope, owner], addition, source);
             }
         }
     }
 
-    fn add_member(&mut self, owner: ItemId, member: &'a Declared, home: Home<'_>) {
-        let mut item = Item::of(member, Some(owner), home);
-        item.route = member.target.as_ref().map(|it| self.route(it, owner, home));
+    fn add_member(&mut self, owner: ItemId, member: &'a Declared, source: Source<'_>) {
+        let mut item = self.item(member, Some(owner), source);
+        item.route = member
+            .target
+            .as_ref()
+            .map(|it| self.route(it, owner, source));
         match member.kind {
             // Its route has queued the file, whose `declare module` blocks find their own places.
             DeclaredKind::Inclusion => {}
             DeclaredKind::Augmentation => {
-                self.augment(owner, member, item.route.map(|it| it.start), home);
+                self.augment(owner, member, item.route.map(|it| it.start), source);
             }
             DeclaredKind::Glob => {
                 let glob = self.all.add(item);
@@ -183,7 +259,7 @@ impl<'a> ScriptLoader<'a, '_> {
             }
             _ => {
                 let id = self.declare(owner, item);
-                self.fill(id, member, home);
+                self.fill(id, member, source);
             }
         }
     }
@@ -226,7 +302,7 @@ impl<'a> ScriptLoader<'a, '_> {
     }
 
     /// `a.b = c` gives a member to whatever `a` is.
-    fn extend(&mut self, scopes: [ItemId; 2], addition: &'a Declared, home: Home<'_>) {
+    fn extend(&mut self, scopes: [ItemId; 2], addition: &'a Declared, source: Source<'_>) {
         let Some(&id) = scopes
             .iter()
             .find_map(|&it| self.all[it].members.get(&addition.name))
@@ -241,11 +317,17 @@ impl<'a> ScriptLoader<'a, '_> {
             item.kind = DeclaredKind::Value;
             item.bases.push(route);
         }
-        self.fill(id, addition, home);
+        self.fill(id, addition, source);
     }
 
     /// A block for a path of this package that has no file is an entry of its own.
-    fn augment(&mut self, file: ItemId, block: &'a Declared, start: Option<Start>, home: Home<'_>) {
+    fn augment(
+        &mut self,
+        file: ItemId,
+        block: &'a Declared,
+        start: Option<Start>,
+        source: Source<'_>,
+    ) {
         let module = match start {
             Some(Start::Module(module)) => module,
             _ if block
@@ -275,30 +357,70 @@ impl<'a> ScriptLoader<'a, '_> {
             let imports = self.all[file].locals.clone();
             self.all[module].locals.extend(imports);
         }
-        self.fill(module, block, home);
+        self.fill(module, block, source);
     }
 
-    fn route(&mut self, target: &Reference, scope: ItemId, home: Home<'_>) -> Route {
+    fn route(&mut self, target: &Reference, scope: ItemId, source: Source<'_>) -> Route {
         if let (None, [first, rest @ ..]) = (&target.module, &target.path[..])
             && first == "exports"
             && !rest.is_empty()
         {
-            return Route::new(Start::Module(self.modules[&home.file]), rest);
+            return Route::new(Start::Module(self.modules[&source.script]), rest);
         }
-        let start = match &target.module {
-            None => Start::Scope(scope),
-            Some(specifier) => script(self.index, self.index.path(home.file), specifier)
-                .map_or(Start::Outside, |it| Start::Module(self.module(it))),
+        let Some(specifier) = &target.module else {
+            return Route::new(Start::Scope(scope), &target.path);
         };
-        if start == Start::Outside && is_named_as_declarations(self.index.path(home.file)) {
-            let specifiers = target
-                .module
-                .iter()
-                .map(|it| it.trim_start_matches("node:"));
-            self.all
-                .borrowed_types
-                .extend(specifiers.map(str::to_owned));
+        let index = self.index_of(source.script);
+        let importer = index.path(source.script.file);
+        let (name, subpath) = split_package(specifier);
+        let import = PackageImport {
+            importer: source.script.dependency,
+            name: name.to_owned(),
+        };
+        let imported = script(index, importer, specifier)
+            .map(|file| Script {
+                file,
+                ..source.script
+            })
+            .or_else(|| self.in_dependency(source.script, &import, subpath));
+        if let Some(imported) = imported {
+            return Route::new(Start::Module(self.module(imported)), &target.path);
         }
-        Route::new(start, &target.path)
+        if is_named_as_declarations(importer) {
+            let borrowed = specifier.trim_start_matches("node:").to_owned();
+            self.all.borrowed_types.insert(borrowed);
+        }
+        Route {
+            import: Some(import),
+            ..Route::new(Start::Outside, &target.path)
+        }
+    }
+
+    fn in_dependency(
+        &self,
+        importer: Script,
+        import: &PackageImport,
+        subpath: &str,
+    ) -> Option<Script> {
+        let position = self.reexports.position(import)?;
+        let index = self.index_of(importer);
+        let layer = if is_named_as_declarations(index.path(importer.file)) {
+            Layer::Declarations
+        } else {
+            Layer::Code
+        };
+        let loaders = if EntryPoints::of(index).is_es_module(importer.file) {
+            [Loader::Import, Loader::Require]
+        } else {
+            [Loader::Require, Loader::Import]
+        };
+        let points = EntryPoints::of(self.reexports.at(position).dependency.index);
+        let file = loaders
+            .into_iter()
+            .find_map(|it| points.file(subpath, layer, it))?;
+        Some(Script {
+            dependency: Some(position),
+            file,
+        })
     }
 }

@@ -3,6 +3,7 @@
 mod entry_points;
 mod javascript;
 mod python;
+mod reexports;
 mod rust;
 
 use std::collections::BTreeSet;
@@ -10,6 +11,7 @@ use std::collections::BTreeSet;
 use super::graph::{Home, Namespaces};
 use crate::code::Language;
 use crate::code::syntax::Declared;
+use crate::index::dependencies::Dependencies;
 use crate::index::files::{FileId, FileText, Index};
 
 /// A language whose public names are known.
@@ -54,10 +56,15 @@ impl Dialect {
         }
     }
 
-    pub fn load<'a>(self, index: Index<'a>, wanted: &Wanted<'_>) -> Namespaces<'a> {
+    pub fn load<'a>(
+        self,
+        index: Index<'a>,
+        wanted: &Wanted<'_>,
+        dependencies: &'a dyn Dependencies,
+    ) -> Namespaces<'a> {
         match self {
             Dialect::Python => python::load(index, wanted),
-            Dialect::JavaScript => javascript::load(index, wanted),
+            Dialect::JavaScript => javascript::load(index, wanted, dependencies),
             Dialect::Rust => rust::load(index),
         }
     }

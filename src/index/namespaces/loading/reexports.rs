@@ -1,0 +1,103 @@
+//! The dependencies that an npm package re-exports. Users take those names for the package's own.
+
+use std::collections::BTreeMap;
+
+use crate::base::error::{Error, Result};
+use crate::base::side::Side;
+use crate::index::dependencies::{Dependencies, DependencyRequest, OpenDependency};
+use crate::index::namespaces::graph::{ItemPlace, Namespaces, PackageImport, Progress};
+
+/// Of the imports that lead on to one more dependency. Each may cost a download.
+const MOST_IMPORTS: usize = 200;
+
+#[derive(Default)]
+pub struct Reexports<'a> {
+    opened: Vec<Reexported<'a>>,
+    /// Each that was tried, with its position among the opened ones.
+    imports: BTreeMap<PackageImport, Option<usize>>,
+    failures: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Reexported<'a> {
+    pub dependency: OpenDependency<'a>,
+    /// The package's own line that leads to it. Its files cannot be shown, so this stands for them.
+    pub place: ItemPlace,
+}
+
+impl<'a> Reexports<'a> {
+    pub fn at(&self, position: usize) -> Reexported<'a> {
+        self.opened[position]
+    }
+
+    pub fn position(&self, import: &PackageImport) -> Option<usize> {
+        *self.imports.get(import)?
+    }
+
+    /// Opens the packages that the exported names lead into. Returns whether any now leads further.
+    pub fn open_more(
+        &mut self,
+        all: &Namespaces<'_>,
+        side: Side,
+        dependencies: &'a dyn Dependencies,
+    ) -> bool {
+        let mut wanted = reexported(all);
+        wanted.retain(|import, _| !self.imports.contains_key(import));
+        if self.imports.len() + wanted.len() > MOST_IMPORTS {
+            let cause = format!("it re-exports more than {MOST_IMPORTS} packages");
+            self.failures.push(cause);
+            return false;
+        }
+        let requests = Vec::from_iter(wanted.keys().map(|import| DependencyRequest {
+            dependent: import.importer.map(|it| self.opened[it].dependency),
+            name: import.name.clone(),
+        }));
+        let mut leads_further = false;
+        for ((import, place), answer) in wanted.into_iter().zip(dependencies.open(side, &requests))
+        {
+            let position = answer.and_then(|it| self.add(it, place));
+            leads_further |= position.is_some();
+            self.imports.insert(import, position);
+        }
+        leads_further
+    }
+
+    /// Two packages that depend on one release share its names.
+    fn add(&mut self, answer: Result<OpenDependency<'a>>, place: ItemPlace) -> Option<usize> {
+        let dependency = match answer {
+            Ok(dependency) => dependency,
+            Err(Error { message, .. }) => {
+                self.failures.push(message);
+                return None;
+            }
+        };
+        let is_same = |it: &Reexported<'_>| it.dependency.release == dependency.release;
+        self.opened.iter().position(is_same).or_else(|| {
+            self.opened.push(Reexported { dependency, place });
+            Some(self.opened.len() - 1)
+        })
+    }
+
+    pub fn record(self, all: &mut Namespaces<'a>) {
+        all.dependencies = self.opened.iter().map(|it| it.dependency).collect();
+        all.unopened = self.failures;
+    }
+}
+
+/// The imports at which the search for an exported name has ended.
+fn reexported(all: &Namespaces<'_>) -> BTreeMap<PackageImport, ItemPlace> {
+    let modules = all.entries.values().flat_map(|it| it.modules.values());
+    all.exported_by(modules.copied().collect());
+    let mut imports = BTreeMap::new();
+    for (id, item) in all.items() {
+        let routes = item.route.iter().chain(&item.bases);
+        for route in routes.filter(|it| matches!(it.progress.get(), Progress::Done(_))) {
+            if let Some(import) = &route.import
+                && let Some(place) = all.ancestors(id).find_map(|it| all[it].place)
+            {
+                imports.entry(import.clone()).or_insert(place);
+            }
+        }
+    }
+    imports
+}

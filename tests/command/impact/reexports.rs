@@ -1,0 +1,140 @@
+//! `x` hands on the names of `core`, and only calls `helper`.
+
+use serde_json::json;
+
+use super::Upgrade;
+use crate::support::registry::Registry;
+use crate::support::*;
+
+const INDEX: &str =
+    "export * from 'core'\nimport { help } from 'helper'\nexport function own() { help() }\n";
+const LOCK: &str = "package-lock.json";
+
+fn publish(registry: &Registry, release: &str, tag: &str, fields: &str, code: &str) {
+    let (name, version) = release.split_once('@').unwrap();
+    let fields = format!(r#", "type": "module"{fields}"#);
+    let archive = npm_tarball(name, version, &fields, &[("index.js", code)]);
+    registry.publish_npm(name, version, tag, archive);
+}
+
+/// `section` is where `x` asks for `core`: for `^1` before, and `^2` after.
+fn published(section: &str) -> (Registry, Upgrade) {
+    let registry = Registry::start();
+    for (release, tag, names) in [
+        ("core@1.0.0", "old", "kept = 1, gone = 1, later = 1"),
+        ("core@2.0.0", "first", "kept = 1, gone = 1"),
+        ("core@2.1.0", "latest", "kept = 1, later = 1"),
+        ("core@2.2.0", "next", "other = 1"),
+        ("helper@1.0.0", "latest", "help = 1"),
+    ] {
+        let code = format!("export const {names}\n");
+        publish(&registry, release, tag, "", &code);
+    }
+    for major in [1, 2] {
+        let fields = format!(
+            r#", "{section}": {{"core": "^{major}"}}, "optionalDependencies": {{"helper": "1"}}"#
+        );
+        publish(
+            &registry,
+            &format!("x@{major}.0.0"),
+            "latest",
+            &fields,
+            INDEX,
+        );
+    }
+    let upgrade = Upgrade {
+        sandbox: registry.sandbox(),
+        sides: "npm:x 1.0.0 2.0.0".to_owned(),
+    };
+    (registry, upgrade)
+}
+
+fn lock(registry: &Registry, x: &str, core: &str) -> String {
+    let entry = |name: &str, version: &str| {
+        let archive = registry.body(&format!("/npm/{name}/-/{version}.tgz"));
+        json!({ "version": version, "integrity": integrity(&archive) })
+    };
+    let mut packages = json!({
+        "": { "dependencies": { "x": "*" } },
+        "node_modules/x": entry("x", x),
+        "node_modules/core": entry("core", core),
+    });
+    packages["node_modules/x"]["dependencies"] = json!({ "core": "*" });
+    json!({ "lockfileVersion": 3, "packages": packages }).to_string()
+}
+
+fn unseen(upgrade: &Upgrade, flags: &str) -> String {
+    let arguments = format!("{} --api{flags}", upgrade.sides);
+    upgrade.sandbox.json(&arguments)["api_unseen"].to_string()
+}
+
+#[test]
+fn a_dependency_is_read_in_the_version_that_npm_would_install() {
+    let (registry, upgrade) = published("dependencies");
+    let app = "import { kept, later, own } from 'x'\nimport { gone } from 'x' // BREAKS\n";
+    assert_eq!(upgrade.judges(&[("a.mjs", app)]), "breaks");
+    let sound = "import { kept } from 'x'\n";
+    assert_eq!(upgrade.judges(&[("a.mjs", sound)]), "none-found");
+
+    let said = unseen(&upgrade, " --offline");
+    assert!(
+        said.contains("core@1.0.0") && said.contains("core@2.1.0"),
+        "{said}"
+    );
+    let requests = registry.take_requests();
+    assert!(requests.iter().all(|(path, _)| !path.contains("helper")));
+}
+
+#[test]
+fn a_lockfile_says_which_version_is_read() {
+    let (registry, Upgrade { sandbox, .. }) = published("dependencies");
+    sandbox.write(&format!("old/{LOCK}"), lock(&registry, "1.0.0", "1.0.0"));
+    sandbox.write(&format!("new/{LOCK}"), lock(&registry, "2.0.0", "2.0.0"));
+    let ran = sandbox.run(&format!("--lock old/{LOCK} new/{LOCK} --api --format json"));
+    let packages = ran.ok().packages();
+    let x = packages.iter().find(|it| it["new"]["name"] == "x").unwrap();
+    let removed = Vec::from_iter(x["api"].as_array().unwrap().iter().map(|it| &it["name"]));
+    assert_eq!(removed, ["x.later"]);
+}
+
+#[test]
+fn a_dependency_that_cannot_be_read_is_never_no_break() {
+    let app = [("a.mjs", "import { gone } from 'x' // UNSURE\n")];
+
+    let (_registry, upgrade) = published("peerDependencies");
+    assert_eq!(upgrade.judges(&app), "unknown");
+    assert!(unseen(&upgrade, "").contains("it is a peer"));
+
+    let (registry, upgrade) = published("dependencies");
+    registry.put("/npm/core/-/2.1.0.tgz", "damaged");
+    assert_eq!(upgrade.judges(&app), "unknown");
+    assert!(unseen(&upgrade, "").contains("could not be read: npm:core@2.1.0"));
+
+    registry.take_requests();
+    for version in ["1.0.0", "2.0.0"] {
+        let archive = registry.body(&format!("/npm/x/-/{version}.tgz"));
+        upgrade.sandbox.write(&format!("{version}.tgz"), archive);
+    }
+    let files = Upgrade {
+        sides: "1.0.0.tgz 2.0.0.tgz".to_owned(),
+        ..upgrade
+    };
+    assert_eq!(files.judges(&app), "unknown");
+    assert!(unseen(&files, "").contains("given as a file"));
+    assert_eq!(registry.take_requests(), []);
+}
+
+#[test]
+fn packages_that_reexport_each_other_are_read_once() {
+    let (registry, upgrade) = published("dependencies");
+    for (release, next, names) in [
+        ("core@2.1.0", "ring", "kept = 1"),
+        ("ring@2.0.0", "core", "later = 1"),
+    ] {
+        let fields = format!(r#", "dependencies": {{"{next}": "^2"}}"#);
+        let code = format!("export * from '{next}'\nexport const {names}\n");
+        publish(&registry, release, "latest", &fields, &code);
+    }
+    let app = "import { kept, later } from 'x'\nimport { gone } from 'x' // BREAKS\n";
+    upgrade.judges(&[("a.mjs", app)]);
+}
