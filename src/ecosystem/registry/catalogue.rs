@@ -87,10 +87,6 @@ impl Catalogue {
         &self.versions[self.rank(&self.ecosystem.version(version))..]
     }
 
-    pub fn newest_first(&self) -> impl Iterator<Item = &str> {
-        self.versions.iter().rev().map(|it| it.version.as_str())
-    }
-
     /// A tag's version. No tag means the latest.
     pub fn resolve(&self, tag: Option<&str>) -> Option<&str> {
         let tag = tag.unwrap_or("latest");

@@ -54,7 +54,7 @@ impl Fetcher {
         }
     }
 
-    /// The release that a fresh install takes for a dependency. The versions seen in the last hour will do.
+    /// The release that a fresh install takes for a dependency. An answer of the last hour will do.
     pub fn resolve_range(&self, ecosystem: Ecosystem, name: &str, range: &str) -> Result<Release> {
         let pinned = ecosystem.pinned_version(range);
         if let Some(Ok(release)) = pinned.map(|it| Release::new(ecosystem, name, it)) {
@@ -67,16 +67,22 @@ impl Fetcher {
                 "it is not taken from the registry by that name",
             ));
         }
-        let lookup = Lookup::usual(ecosystem, name);
-        let is_recent = self.cache.has_recent_answer(&self.package_key(&lookup));
-        let catalogue = match self.last_catalogue(&lookup) {
-            Some(known) if is_recent && registry.pick(&known, range).is_some() => Arc::new(known),
-            _ => self.catalogue(&lookup)?,
+        let spec = format!("{name}@{range}");
+        let key = self.package_key(&Lookup::usual(ecosystem, &spec));
+        let version = match self.cache.recall::<String>(&key) {
+            Some(known) if self.options.offline || self.cache.has_recent_answer(&key) => Ok(known),
+            _ if self.options.offline => Err(Failure::Offline),
+            _ => {
+                let _activity = self
+                    .progress
+                    .start(format!("Looking up {ecosystem}:{name}"));
+                // A failure to remember only costs a request next time.
+                let remember = |it: &String| _ = self.cache.remember(&key, it);
+                registry.pick(name, range).inspect(remember)
+            }
         };
-        let version = registry
-            .pick(&catalogue, range)
-            .ok_or_else(|| Error::about(name, format!("no version fits {range}")))?;
-        Release::new(ecosystem, name, version)
+        let version = version.map_err(|it| it.about(format!("{ecosystem}:{spec}")))?;
+        Release::new(ecosystem, name, &version)
     }
 
     /// `None` for a first release.

@@ -65,9 +65,9 @@ pub trait Registry: Sync {
 
     fn catalogue(&self, fetcher: &Fetcher, lookup: &Lookup) -> Result<Catalogue, Failure>;
 
-    /// The version that a fresh install takes for a range. `None` if none fits, or its ranges are not read.
-    fn pick<'a>(&self, _catalogue: &'a Catalogue, _range: &str) -> Option<&'a str> {
-        None
+    /// The version that a fresh install takes for a range.
+    fn pick(&self, _name: &str, _range: &str) -> Result<String, Failure> {
+        Err(Failure::Other("its ranges are not read".to_owned()))
     }
 
     /// Both sides at once, so that they can share a process or be chosen to match.

@@ -108,7 +108,7 @@ fn a_dependency_that_cannot_be_read_is_never_no_break() {
     let (registry, upgrade) = published("dependencies");
     registry.put("/npm/core/-/2.1.0.tgz", "damaged");
     assert_eq!(upgrade.judges(&app), "unknown");
-    assert!(unseen(&upgrade, "").contains("could not be read: npm:core@2.1.0"));
+    assert!(unseen(&upgrade, "").contains("could not be read: npm:core@^2"));
 
     registry.take_requests();
     for version in ["1.0.0", "2.0.0"] {
@@ -137,4 +137,27 @@ fn packages_that_reexport_each_other_are_read_once() {
     }
     let app = "import { kept, later } from 'x'\nimport { gone } from 'x' // BREAKS\n";
     upgrade.judges(&[("a.mjs", app)]);
+}
+
+#[test]
+fn npm_passes_over_a_deprecated_version() {
+    let (registry, upgrade) = published("dependencies");
+    registry.change_json("/npm/core", |page| {
+        for version in ["2.1.0", "2.2.0"] {
+            page["versions"][version]["deprecated"] = "faulty".into();
+        }
+    });
+    let app = "import { gone } from 'x'\nimport { later } from 'x' // BREAKS\n";
+    upgrade.judges(&[("a.mjs", app)]);
+}
+
+#[test]
+fn npm_is_given_nothing_but_a_range() {
+    let (registry, upgrade) = published("dependencies");
+    let address = format!("{}/npm/core/-/2.0.0.tgz", registry.address);
+    let fields = format!(r#", "dependencies": {{"core": "{address}"}}"#);
+    publish(&registry, "x@2.0.0", "latest", &fields, INDEX);
+    upgrade.judges(&[("a.mjs", "import { gone } from 'x' // UNSURE\n")]);
+    let requests = registry.take_requests();
+    assert!(requests.iter().all(|(path, _)| !address.ends_with(path)));
 }

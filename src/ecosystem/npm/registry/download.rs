@@ -52,10 +52,7 @@ pub fn download(fetcher: &Fetcher, releases: &[&Release]) -> Result<(), Failure>
         new: viewed,
     } = commands.map_on_threads(|command| command()).transpose()?;
 
-    let tarballs: Vec<&Value> = match packed.as_object() {
-        Some(by_name) => by_name.values().collect(),
-        None => one_or_many(&packed).iter().collect(),
-    };
+    let tarballs = tarballs(&packed);
     for release in releases {
         let tarball = match tarballs[..] {
             // A registry may answer with another name than was asked for. That becomes a finding.
@@ -182,4 +179,12 @@ fn compared_fields(manifest: &Value) -> Value {
         .into_iter()
         .filter_map(|field| Some((field, manifest.get(field)?.clone())))
         .collect()
+}
+
+/// What `npm pack` says of each.
+pub fn tarballs(packed: &Value) -> Vec<&Value> {
+    match packed.as_object() {
+        Some(by_name) => by_name.values().collect(),
+        None => one_or_many(packed).iter().collect(),
+    }
 }

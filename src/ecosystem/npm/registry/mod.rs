@@ -9,7 +9,7 @@ mod settings;
 
 use serde_json::Value;
 
-use self::download::{download, key};
+use self::download::{download, key, tarballs};
 use self::program::{one_or_many, run};
 use super::{NPM, manifest};
 use crate::base::error::Result;
@@ -68,17 +68,16 @@ impl Registry for NpmRegistry {
         Ok(catalogue)
     }
 
-    /// npm prefers the `latest` tag to a higher version.
-    fn pick<'a>(&self, catalogue: &'a Catalogue, range: &str) -> Option<&'a str> {
-        let range = nodejs_semver::Range::parse(range).ok()?;
-        let fits = |version: &&str| {
-            nodejs_semver::Version::parse(version).is_ok_and(|it| range.satisfies(&it))
-        };
-        let latest = catalogue.resolve(None);
-        latest
-            .into_iter()
-            .chain(catalogue.newest_first())
-            .find(fits)
+    /// npm is asked, since its choice weighs tags, deprecations and the version of Node.
+    fn pick(&self, name: &str, range: &str) -> Result<String, Failure> {
+        // Only what was parsed is passed on: npm would take an address or a path too, and may build it.
+        let range = nodejs_semver::Range::parse(range)
+            .map_err(|_| Failure::Other("it is not asked for by a range of versions".to_owned()))?;
+        let packed = run(&Scratch::new()?, "pack", &[&format!("{name}@{range}")])?;
+        let version = tarballs(&packed)
+            .first()
+            .and_then(|it| it["version"].as_str());
+        version.map(str::to_owned).ok_or(Failure::NotFound)
     }
 
     fn fetch(
