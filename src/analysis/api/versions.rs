@@ -40,6 +40,13 @@ pub struct Written<'t> {
     pub of: &'t Type,
 }
 
+impl<'t> Written<'t> {
+    pub fn choices(self) -> impl Iterator<Item = Written<'t>> {
+        let all = self.of.choices().into_iter();
+        all.map(move |of| Written { of, ..self })
+    }
+}
+
 impl<'a> Versions<'a> {
     pub fn new(sides: Pair<&'a Namespaces<'a>>, moved: HashSet<String>) -> Self {
         Versions {

@@ -117,6 +117,8 @@ pub struct Arguments {
     pub has_spread: bool,
     pub has_named_spread: bool,
     pub has_new: bool,
+    /// How many type arguments it gives, if any. Those of `new` belong to the class.
+    pub type_count: Option<usize>,
     /// Only Rust's reader tells.
     pub result: ResultUse,
 }

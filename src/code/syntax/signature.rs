@@ -1,5 +1,7 @@
 //! How a function is called, and the types that are written there.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 /// Generated code has longer signatures than anyone reads.
@@ -12,6 +14,8 @@ pub struct Signature {
     /// Without the receiver.
     pub parameters: Vec<Parameter>,
     pub result: Type,
+    /// How many type arguments a call may give. Only TypeScript's reader tells.
+    pub type_counts: Option<RangeInclusive<usize>>,
     pub is_async: bool,
     pub checking: Checking,
 }

@@ -3,7 +3,7 @@
 use super::graph::{ItemId, Namespaces, Progress, Route, Start, Target};
 use super::lookup::NameLookup;
 use crate::code::Language;
-use crate::code::syntax::{DeclaredKind, Term, Type, Visible};
+use crate::code::syntax::{DeclaredKind, Key, Term, Type, Visible};
 use foldhash::HashSet;
 
 /// Of aliases that each lead through the next. Past it a name counts as not seen.
@@ -41,6 +41,30 @@ impl Namespaces<'_> {
             Type::Unknown | Type::Several(_) | Type::Keys(_) | Type::Picked { .. } => {
                 Target::Outside
             }
+        }
+    }
+
+    /// With the functions and the objects in it, which an item keeps as its own signatures and members.
+    pub fn whole_type(&self, id: ItemId) -> Type {
+        let item = &self[id];
+        let key = |(name, member): (&String, &ItemId)| Key {
+            name: name.clone(),
+            is_required: self[*member].has(&Term::Required) && !item.has(&Term::Union),
+        };
+        let named = item.value_types.iter().flat_map(|it| it.choices());
+        let mut choices = Vec::from_iter(named.cloned());
+        if !item.signatures.is_empty() {
+            choices.push(Type::named("Function", Vec::new()));
+        }
+        if !item.members.is_empty() {
+            choices.push(Type::Keys(item.members.iter().map(key).collect()));
+        }
+        if item.is_open || !item.bases.is_empty() || choices.is_empty() {
+            choices.push(Type::Unknown);
+        }
+        match <[Type; 1]>::try_from(choices) {
+            Ok([only]) => only,
+            Err(several) => Type::Several(several),
         }
     }
 

@@ -53,7 +53,7 @@ impl ProjectManifests {
             let at = |key: &str, range: &str| Declaration {
                 range: range.to_owned(),
                 file: position,
-                offset: offset_of_key(file.text.as_str(), key),
+                offset: offset_of_key(file.text.as_str(), key, range),
             };
             let text = file.text.as_str().trim_start_matches('\u{feff}');
             let is_parsed = match file.path.file_name() {
@@ -191,8 +191,9 @@ fn stated_runtime(file: &ProjectFile, position: usize) -> Option<(String, Declar
 }
 
 /// Only for pointing at its line.
-fn offset_of_key(text: &str, key: &str) -> usize {
+fn offset_of_key(text: &str, key: &str, range: &str) -> usize {
     let spellings = [
+        format!("\"{key}\": \"{range}\""),
         format!("\"{key}\":"),
         format!("{key} ="),
         format!(".{key}]"),

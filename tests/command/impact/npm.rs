@@ -440,3 +440,67 @@ fn a_loop_that_copies_every_name_is_a_star() {
     with_loop("if (isPublic(k)) exports[k] = _a[k]")
         .judges(&[("a.js", "require('x').kept // UNSURE\n")]);
 }
+
+#[test]
+fn the_value_of_an_option_is_held_against_its_type() {
+    let types = "interface Inner { kept?: 1; «gone?: 1¦» }
+interface Options<M> {
+    inner?: Inner
+    hook?: «Inner | ¦»(() => void)
+    list?: «M | ¦»(() => void)
+    size?: «number¦string»
+    name?: string
+}
+export function open<M>(options: Options<M>): void
+";
+    let upgrade = Upgrade::npm(
+        "",
+        &[
+            ("index.js", "exports.open = () => {}\n"),
+            ("index.d.ts", types),
+        ],
+    );
+    let app = "import { open } from 'x'
+open({ inner: { kept: 1 }, hook() {}, list() {}, name: 'a' })
+open({ inner: { gone: 1 } }) // BREAKS
+open({ hook: { kept: 1 } }) // BREAKS
+open({ size: 1 }) // BREAKS
+open({ size: Date.now() }) // UNSURE
+open({ list: [] }) // UNSURE
+const ring = { inner: ring }
+open(ring)
+";
+    upgrade.judges(&[("a.ts", app)]);
+}
+
+#[test]
+fn the_type_arguments_of_a_call_are_counted() {
+    let types = "export function make<A«, B = 1¦»>(): void\n";
+    let upgrade = Upgrade::npm(
+        "",
+        &[
+            ("index.js", "exports.make = () => {}\n"),
+            ("index.d.ts", types),
+        ],
+    );
+    let app = "import { make } from 'x'\nmake()\nmake<1>()\nmake<1, 2>() // BREAKS\n";
+    upgrade.judges(&[("a.ts", app)]);
+}
+
+#[test]
+fn a_star_export_gives_its_own_file_no_name() {
+    let upgrade = Upgrade::npm("", &[("index.js", "exports.a = «1¦2»\n")]);
+    let app = "export * from 'x'\nlet all: Record<string, 1> = window.all\n";
+    assert_eq!(upgrade.judges(&[("a.ts", app)]), "none-found");
+}
+
+#[test]
+fn a_peer_is_shown_at_its_own_line_and_not_at_a_script_of_its_name() {
+    let upgrade = Upgrade::npm(
+        r#", "peerDependencies": {"tool": "«1¦2»"}"#,
+        &[("index.js", "1\n")],
+    );
+    let manifest = r#"{"scripts": {"tool": "tool dev"},
+"dependencies": {"x": "1", "tool": "^1.0.0"}, "about": "BREAKS"}"#;
+    upgrade.judges(&[("package.json", manifest)]);
+}

@@ -32,6 +32,11 @@ pub fn bind<'s>(arguments: &Arguments, signature: &'s Signature) -> Result<Bindi
     if signature.checking == Checking::Nothing {
         return Ok(binding);
     }
+    if let (Some(count), Some(counts)) = (arguments.type_count, &signature.type_counts)
+        && !counts.contains(&count)
+    {
+        return Err(format!("it is given {}", counted(count, "type argument")));
+    }
     if binding.positional.contains(&None) && !signature.takes(Passing::MorePositions) {
         let most = counted(signature.positional().count(), "argument");
         return Err(format!(

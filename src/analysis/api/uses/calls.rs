@@ -34,8 +34,8 @@ pub enum Given<'c> {
     Number,
     Text,
     Function,
-    /// An object of the project, with its keys.
-    Object(Vec<&'c str>),
+    /// An object of the project, with its keys. That of a spread is empty.
+    Object(Vec<(&'c str, Given<'c>)>),
     Other,
 }
 
@@ -107,10 +107,17 @@ impl Call<'_> {
             .zip(&binding.positional)
             .filter(|_| signature.checking == Checking::Shapes);
         match pairs.find_map(|(given, parameter)| {
-            parameter.filter(|it| self.rejects(side, &it.demand, given))
+            parameter.filter(|it| self.rejects(side, self.demand(side, it), given))
         }) {
             Some(parameter) => Err(format!("{} does not take such a value", parameter.name)),
             None => Ok(binding),
+        }
+    }
+
+    pub(super) fn demand<'t>(&self, side: Side, parameter: &'t Parameter) -> Written<'t> {
+        Written {
+            scope: self.definitions[side],
+            of: &parameter.demand,
         }
     }
 
@@ -295,10 +302,7 @@ impl Call<'_> {
         let has_moved = old.name != new.name
             && (has(signatures.new, &old.name) || has(signatures.old, &new.name));
         let moved = || format!("what was passed as {} now goes to {}", old.name, new.name);
-        let demands = Pair::from_fn(|side| Written {
-            scope: self.definitions[side],
-            of: &parameters[side].demand,
-        });
+        let demands = Pair::from_fn(|side| self.demand(side, parameters[side]));
         let retyped = || format!("{} has another type", new.name);
         let given = &self.given[position];
         match (signatures.new.checking, given) {

@@ -3,21 +3,18 @@
 use super::binding::Binding;
 use super::calls::{Call, FITS, Fit, Given, breaks, doubt};
 use crate::analysis::api::versions::Written;
-use crate::base::side::Side;
+use crate::base::side::{Pair, Side};
 use crate::code::syntax::{DeclaredKind, Term, Type};
-use crate::index::namespaces::{NameLookup, Target};
+use crate::index::namespaces::{ItemId, NameLookup, Target};
+
+/// The types that a value may have, on each side.
+type Demands<'t> = Pair<Vec<Written<'t>>>;
 
 impl Call<'_> {
     /// True only if no choice of the type can be such a value.
-    pub(super) fn rejects(&self, side: Side, demand: &Type, given: &Given<'_>) -> bool {
+    pub(super) fn rejects(&self, side: Side, demand: Written<'_>, given: &Given<'_>) -> bool {
         let all = self.versions.side(side);
-        let (scope, plain) = self.versions.plain(
-            side,
-            Written {
-                scope: self.definitions[side],
-                of: demand,
-            },
-        );
+        let (scope, plain) = self.versions.plain(side, demand);
         let is_object = |choice: &Type| match all.class_of(scope, choice) {
             Target::Inside(it) => {
                 all[it].value_types.is_empty()
@@ -38,8 +35,8 @@ impl Call<'_> {
             (Given::Object(_), _) => false,
             _ => is_object(choice),
         };
-        let written = if demand.name().is_some() && is_object(demand) {
-            demand
+        let written = if demand.of.name().is_some() && is_object(demand.of) {
+            demand.of
         } else {
             &plain
         };
@@ -48,54 +45,138 @@ impl Call<'_> {
 
     /// `olds` and `news` are the overloads that take the arguments.
     pub(super) fn of_options(&self, olds: &[Binding<'_>], news: &[Binding<'_>]) -> Fit {
-        let mut fits = Vec::new();
-        for (position, given) in self.given.iter().enumerate() {
-            let Given::Object(keys) = given else { continue };
-            let [olds, news] = [olds, news].map(|all| {
-                Vec::from_iter(
-                    all.iter()
-                        .filter_map(|it| Some(&it.positional[position]?.demand)),
-                )
+        let overloads = Pair::new(olds, news);
+        let of_argument = |(position, given): (usize, &Given<'_>)| {
+            let Given::Object(keys) = given else {
+                return FITS;
+            };
+            let demands = Pair::from_fn(|side| {
+                let parameters = overloads[side]
+                    .iter()
+                    .filter_map(|it| it.positional[position]);
+                Vec::from_iter(parameters.map(|it| self.demand(side, it)))
             });
-            for key in keys.iter().filter(|_| !news.is_empty()) {
-                fits.push(
-                    match (
-                        self.takes_key(Side::Old, &olds, key),
-                        self.takes_key(Side::New, &news, key),
-                    ) {
-                        (Some(true), Some(false)) => breaks(format!("the option {key} is gone")),
-                        (Some(true), None) if !news.contains(&&Type::Unknown) => {
-                            doubt(format!("the option {key} is no longer declared"))
-                        }
-                        (None, None) if self.may_have_moved(&news) && !key.is_empty() => {
-                            doubt(format!(
-                                "the option {key} is declared elsewhere, and a dependency has moved"
-                            ))
-                        }
-                        // The type checker has passed it so far.
-                        (None, Some(false)) if self.is_checked && !key.is_empty() => {
-                            breaks(format!("it takes no option {key}"))
-                        }
-                        (None, Some(false)) if !key.is_empty() => {
-                            doubt(format!("by its types, it takes no option {key}"))
-                        }
-                        _ => FITS,
-                    },
-                );
-            }
-            if let ([old], [new]) = (&olds[..], &news[..]) {
-                fits.push(self.of_required_keys(keys, old, new));
-            }
+            self.of_object("", keys, &demands)
+        };
+        let fits = self.given.iter().enumerate().map(of_argument);
+        fits.max().unwrap_or(FITS)
+    }
+
+    /// `outer` has the keys that lead to it, each with a dot.
+    fn of_object(&self, outer: &str, keys: &[(&str, Given<'_>)], demands: &Demands<'_>) -> Fit {
+        let mut fits = Vec::new();
+        for (key, given) in keys.iter().filter(|_| !demands.new.is_empty()) {
+            let path = format!("{outer}{key}");
+            fits.push(self.of_key(key, &path, demands));
+            let types = Pair::from_fn(|side| self.demands_of_key(side, &demands[side], key));
+            let of_value = types.as_ref().map(|all| {
+                Vec::from_iter(all.iter().map(|(scope, of)| Written { scope: *scope, of }))
+            });
+            fits.push(self.of_value(given, &path, &of_value));
+        }
+        if let ([old], [new]) = (&demands.old[..], &demands.new[..]) {
+            let names = Vec::from_iter(keys.iter().map(|(key, _)| *key));
+            fits.push(self.of_required_keys(outer, &names, Pair::new(*old, *new)));
         }
         fits.into_iter().max().unwrap_or(FITS)
     }
 
+    fn of_key(&self, key: &str, path: &str, demands: &Demands<'_>) -> Fit {
+        let takes = Pair::from_fn(|side| self.takes_key(side, &demands[side], key));
+        let takes_anything = demands.new.iter().any(|it| *it.of == Type::Unknown);
+        match (takes.old, takes.new) {
+            (Some(true), Some(false)) => breaks(format!("the option {path} is gone")),
+            (Some(true), None) if !takes_anything => doubt(format!(
+                "the option {path} could not be found in its new type"
+            )),
+            _ if key.is_empty() => FITS,
+            (None, None) if self.may_have_moved(&demands.new) => doubt(format!(
+                "the option {path} is declared elsewhere, and a dependency has moved"
+            )),
+            // The type checker has passed it so far.
+            (None, Some(false)) => self.by_types(format!("it takes no option {path}")),
+            _ => FITS,
+        }
+    }
+
+    fn of_value(&self, given: &Given<'_>, path: &str, demands: &Demands<'_>) -> Fit {
+        if demands.old.is_empty() || demands.new.is_empty() {
+            return FITS;
+        }
+        let rejects = |side: Side| {
+            demands[side]
+                .iter()
+                .all(|it| self.rejects(side, *it, given))
+        };
+        let is_kept = |old: &Written<'_>| {
+            let mut news = demands.new.iter();
+            news.any(|new| self.versions.may_be_same(Pair::new(*old, *new)))
+        };
+        let allows = |side: Side, wanted: &Type| {
+            let mut choices = demands[side].iter().flat_map(|it| it.of.choices());
+            choices.any(|it| it == wanted)
+        };
+        let is_narrowed = matches!(given, Given::Other)
+            && allows(Side::Old, &Type::Unknown)
+            && !allows(Side::New, &Type::Unknown);
+        match given {
+            _ if rejects(Side::New) && !rejects(Side::Old) => {
+                self.by_types(format!("the option {path} does not take such a value"))
+            }
+            Given::Object(keys) => self.of_object(&format!("{path}."), keys, demands),
+            Given::Text | Given::Number => FITS,
+            Given::Function if allows(Side::New, &Type::named("Function", Vec::new())) => FITS,
+            _ if is_narrowed || !demands.old.iter().all(is_kept) => {
+                doubt(format!("the option {path} has another type"))
+            }
+            _ => FITS,
+        }
+    }
+
+    /// What only the declarations reject may still run.
+    fn by_types(&self, why: String) -> Fit {
+        if self.is_checked {
+            breaks(why)
+        } else {
+            doubt(format!("by its types, {why}"))
+        }
+    }
+
+    /// What the types that have this key ask of its value. Empty unless each of them says.
+    fn demands_of_key(
+        &self,
+        side: Side,
+        demands: &[Written<'_>],
+        key: &str,
+    ) -> Vec<(ItemId, Type)> {
+        let all = self.versions.side(side);
+        let mut found = Vec::new();
+        for choice in demands.iter().flat_map(|it| it.choices()) {
+            if self.takes_key(side, &[choice], key) == Some(false) {
+                continue;
+            }
+            let whole = match choice.of {
+                Type::Picked { of, .. } => of,
+                other => other,
+            };
+            let Target::Inside(options) = all.class_of(choice.scope, whole) else {
+                return Vec::new();
+            };
+            // A search of a union ends at the first of its types that has the key.
+            let member = all.find(options, key).meant();
+            let Some(scope) = member.filter(|_| !all[options].has(&Term::Union)) else {
+                return Vec::new();
+            };
+            found.push((scope, all.whole_type(scope)));
+        }
+        found
+    }
+
     /// Whether these types may take options from a dependency that was replaced, or has moved to an incompatible version.
-    fn may_have_moved(&self, demands: &[&Type]) -> bool {
+    fn may_have_moved(&self, demands: &[Written<'_>]) -> bool {
         let all = self.versions.side(Side::New);
-        let may_be_borrowed = |choice: &Type| {
-            *choice != Type::Unknown
-                && all.class_of(self.definitions.new, choice) != Target::Builtin
+        let may_be_borrowed = |choice: Written<'_>| {
+            *choice.of != Type::Unknown && all.class_of(choice.scope, choice.of) != Target::Builtin
         };
         let is_moved = |specifier: &String| {
             let specifier = specifier.replace('-', "_") + "/";
@@ -111,29 +192,31 @@ impl Call<'_> {
                 .any(may_be_borrowed)
     }
 
-    fn of_required_keys(&self, keys: &[&str], old: &Type, new: &Type) -> Fit {
-        let before = self.required_keys(Side::Old, old);
-        let mut now = self.required_keys(Side::New, new).into_iter();
+    fn of_required_keys(&self, outer: &str, keys: &[&str], demands: Pair<Written<'_>>) -> Fit {
+        let before = self.required_keys(Side::Old, demands.old);
+        let mut now = self.required_keys(Side::New, demands.new).into_iter();
         let has_spread = keys.contains(&"");
         match now.find(|it| !before.contains(it) && !keys.contains(it)) {
             Some(key) if self.is_checked && !has_spread => {
-                breaks(format!("the option {key} is now required"))
+                breaks(format!("the option {outer}{key} is now required"))
             }
-            Some(key) => doubt(format!("by its types, the option {key} is now required")),
+            Some(key) => doubt(format!(
+                "by its types, the option {outer}{key} is now required"
+            )),
             None => FITS,
         }
     }
 
     /// A union has none that all of its objects need, and neither has a partial type.
-    fn required_keys<'t>(&'t self, side: Side, demand: &'t Type) -> Vec<&'t str> {
+    fn required_keys<'t>(&'t self, side: Side, demand: Written<'t>) -> Vec<&'t str> {
         let all = self.versions.side(side);
-        let Target::Inside(options) = all.class_of(self.definitions[side], demand) else {
-            return required_in_place(demand);
+        let Target::Inside(options) = all.class_of(demand.scope, demand.of) else {
+            return required_in_place(demand.of);
         };
         let parts = all.all_sources(options).into_iter().chain([options]);
         let types = Vec::from_iter(parts.flat_map(|it| &all[it].value_types));
         if all[options].has(&Term::Union)
-            || demand.is_partial()
+            || demand.of.is_partial()
             || types.iter().any(|it| it.is_partial())
         {
             return Vec::new();
@@ -152,11 +235,13 @@ impl Call<'_> {
     }
 
     /// Whether any of these types has it. `None` if that cannot be told.
-    fn takes_key(&self, side: Side, demands: &[&Type], key: &str) -> Option<bool> {
+    fn takes_key(&self, side: Side, demands: &[Written<'_>], key: &str) -> Option<bool> {
         let all = self.versions.side(side);
-        let of_choice = |choice: &Type| match (choice, all.class_of(self.definitions[side], choice))
+        let of_choice = |Written { scope, of: choice }| match (choice, all.class_of(scope, choice))
         {
-            (Type::Picked { of, .. }, _) if choice.picks(key) => self.takes_key(side, &[of], key),
+            (Type::Picked { of, .. }, _) if choice.picks(key) => {
+                self.takes_key(side, &[Written { scope, of }], key)
+            }
             (Type::Picked { .. }, _) => Some(false),
             (Type::Keys(keys), _) => Some(keys.iter().any(|it| it.name == key)),
             (_, Target::Inside(options)) => match all.find(options, key) {

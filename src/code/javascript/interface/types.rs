@@ -183,6 +183,9 @@ impl<'a> ExportReader<'_, 'a> {
             ),
             parameters: list.items.iter().map(parameter).chain(rest).collect(),
             result: type_of(callable.result),
+            type_counts: is_typed.then(|| {
+                generics.iter().filter(|it| it.default.is_none()).count()..=generics.len()
+            }),
             is_async: false,
             checking: if is_typed {
                 Checking::Shapes

@@ -25,7 +25,11 @@ impl<'a> Reader<'_> {
             Expression::Super(_) => Step::Super(self.class.unwrap_or_default()),
             Expression::CallExpression(call) => return self.call(call),
             Expression::NewExpression(new) => {
-                return self.invoke(&new.callee, &new.arguments, true);
+                let made = Arguments {
+                    has_new: true,
+                    ..Arguments::default()
+                };
+                return self.invoke(&new.callee, &new.arguments, made);
             }
             Expression::ChainExpression(chain) => return self.chain(&chain.expression),
             Expression::AwaitExpression(it) => Step::Awaited(self.value(&it.argument)),
@@ -107,6 +111,11 @@ impl<'a> Reader<'_> {
         if let Some(arguments) = &call.type_arguments {
             self.visit_ts_type_parameter_instantiation(arguments);
         }
+        let arguments = Arguments {
+            has_new: call.callee.is_super(),
+            type_count: call.type_arguments.as_ref().map(|it| it.params.len()),
+            ..Arguments::default()
+        };
         let first = call.arguments.first().and_then(Argument::as_expression);
         match (call.common_js_require(), first) {
             (Some(specifier), _) => self.module(specifier, Loader::Require),
@@ -120,14 +129,14 @@ impl<'a> Reader<'_> {
                     .any(|[object, name]| call.callee.is_specific_member_access(object, name)) =>
             {
                 self.module(specifier, Loader::Import);
-                self.invoke(&call.callee, &call.arguments, false)
+                self.invoke(&call.callee, &call.arguments, arguments)
             }
             (None, Some(module)) if is_interop_helper(&call.callee) => {
                 let module = self.value(module);
                 self.out
                     .add(Step::WithDefault(module), call.span.start as usize)
             }
-            _ => self.invoke(&call.callee, &call.arguments, false),
+            _ => self.invoke(&call.callee, &call.arguments, arguments),
         }
     }
 
@@ -140,13 +149,9 @@ impl<'a> Reader<'_> {
         &mut self,
         written: &Expression<'a>,
         given: &[Argument<'a>],
-        has_new: bool,
+        mut arguments: Arguments,
     ) -> MentionId {
         let callee = self.value(written);
-        let mut arguments = Arguments {
-            has_new: has_new || written.is_super(),
-            ..Arguments::default()
-        };
         for argument in given {
             arguments.has_spread |= argument.is_spread();
             match argument.as_expression() {

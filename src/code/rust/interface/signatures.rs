@@ -41,6 +41,7 @@ impl TypeReader {
         let arrow = result.as_ref().map(|it| format!(" -> {it}"));
         let future = result.as_ref().and_then(future_output);
         Some(Signature {
+            type_counts: None,
             text: one_line(&format!("{list}{}", arrow.unwrap_or_default())),
             parameters: list.params().map(parameter).collect(),
             is_async: function.async_token().is_some() || future.is_some(),

@@ -1,5 +1,7 @@
 //! Finds what a call is of in both versions, and whether that can still be called.
 
+use foldhash::HashSet;
+
 use super::{Judge, is_rare, on_unknown_object};
 use crate::analysis::api::change::Outcome;
 use crate::analysis::api::differences::{Named, newly_abstract};
@@ -10,8 +12,11 @@ use crate::analysis::api::uses::verdict::{Subject, Verdict};
 use crate::analysis::api::walk::Namesake;
 use crate::base::side::Pair;
 use crate::code::Language;
-use crate::code::syntax::{Arguments, DeclaredKind, Literal, Signature, Step, Term};
+use crate::code::syntax::{Arguments, DeclaredKind, Literal, MentionId, Signature, Step, Term};
 use crate::index::namespaces::{Calling, ItemId};
+
+/// Of those in one argument. Any further one is judged by its declared type alone.
+const MOST_OBJECTS: usize = 200;
 
 impl<'a> Judge<'a> {
     pub(super) fn of_call(&mut self, callee: Site, arguments: &Arguments) -> Option<Verdict> {
@@ -344,21 +349,25 @@ impl<'a> Judge<'a> {
     }
 
     fn given(&mut self, argument: Site) -> Given<'a> {
-        let meaning = self.sides.old.meaning(argument);
-        match self.sides.old.whole(meaning) {
-            Meaning::Literal(Literal::Number) => Given::Number,
-            Meaning::Literal(Literal::Text) => Given::Text,
-            Meaning::Own(site)
-                if let Some(Step::Function { .. }) =
-                    self.sides.old.mention(site).map(|it| &it.step) =>
-            {
-                Given::Function
-            }
-            Meaning::Own(site)
-                if let Some(Step::Object(members)) =
-                    self.sides.old.mention(site).map(|it| &it.step) =>
-            {
-                Given::Object(members.iter().map(|(key, _)| key.as_str()).collect())
+        self.given_within(argument, &mut HashSet::default())
+    }
+
+    /// An object that is met again is not read again, since objects can hold each other.
+    fn given_within(&mut self, value: Site, seen: &mut HashSet<Site>) -> Given<'a> {
+        let meaning = self.sides.old.meaning(value);
+        let site = match self.sides.old.whole(meaning) {
+            Meaning::Literal(Literal::Number) => return Given::Number,
+            Meaning::Literal(Literal::Text) => return Given::Text,
+            Meaning::Own(site) => site,
+            _ => return Given::Other,
+        };
+        match self.sides.old.mention(site).map(|it| &it.step) {
+            Some(Step::Function { .. }) => Given::Function,
+            Some(Step::Object(members)) if seen.len() < MOST_OBJECTS && seen.insert(site) => {
+                let given = |(key, value): &'a (String, MentionId)| {
+                    (key.as_str(), self.given_within(site.beside(*value), seen))
+                };
+                Given::Object(members.iter().map(given).collect())
             }
             _ => Given::Other,
         }

@@ -294,7 +294,10 @@ impl<'a> Evaluator<'a> {
         let is_variable = self.all.language != Language::Rust
             && name.starts_with(char::is_lowercase)
             && !GLOBALS.contains(&name);
-        self.opened_name(file, name).unwrap_or(if is_variable {
+        // JavaScript's `export *` brings no name into its own file.
+        let opened =
+            (self.all.language != Language::JavaScript).then(|| self.opened_name(file, name));
+        opened.flatten().unwrap_or(if is_variable {
             Meaning::Unknown
         } else {
             Meaning::Foreign
