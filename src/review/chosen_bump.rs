@@ -7,6 +7,7 @@ use crate::base::error::{Error, Result};
 use crate::base::text;
 use crate::ecosystem::lockfile::Bump;
 use crate::fetch::without_secrets;
+use crate::index::split_package;
 
 pub struct ChosenBump {
     /// Not empty. A release has a row for each version that it replaces, and for each platform.
@@ -21,9 +22,11 @@ impl ChosenBump {
         let wanted = typed.path.as_str();
         // An option of the installer, or an included file, may have any slashes in its name.
         let is_whole = bumps.iter().any(|bump| bump.name == wanted);
-        let mut slashes = wanted.match_indices('/').filter(|_| !is_whole);
-        let slash = slashes.nth(usize::from(wanted.starts_with('@')));
-        let (name, rest) = wanted.split_at(slash.map_or(wanted.len(), |(at, _)| at));
+        let (name, rest) = if is_whole {
+            (wanted, "")
+        } else {
+            split_package(wanted)
+        };
         let inside = rest.get(1..).filter(|inside| !inside.is_empty());
 
         let candidates =

@@ -21,8 +21,8 @@ use crate::base::side::{Pair, Side};
 use crate::base::text;
 use crate::compare::{Comparison, FileId, Status};
 use crate::ecosystem::lockfile::Marker;
-use crate::index::Dependencies;
 use crate::index::namespaces::{Dialect, Namespaces, Wanted};
+use crate::index::{Dependencies, split_package};
 
 /// Of more Python than this, only the files that changed, or that the project imports, are read.
 const MOST_SOURCE_BYTES: u64 = 32 << 20;
@@ -91,9 +91,8 @@ pub fn find_if_not_imported(
 
 /// Of the longest specifier that the name begins with, if that goes beyond the package's own name.
 fn subpath_bytes(name: &str, namespaces: Pair<&Namespaces<'_>>) -> usize {
-    let own_slashes = usize::from(name.starts_with('@'));
     let is_subpath = |start: &str| {
-        start.matches('/').count() > own_slashes
+        !split_package(start).1.is_empty()
             && namespaces
                 .into_iter()
                 .any(|it| it.entries.contains_key(start))

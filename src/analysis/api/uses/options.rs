@@ -69,10 +69,10 @@ impl Call<'_> {
             let path = format!("{outer}{key}");
             fits.push(self.of_key(key, &path, demands));
             let types = Pair::from_fn(|side| self.demands_of_key(side, &demands[side], key));
-            let of_value = types.as_ref().map(|all| {
+            let written = types.as_ref().map(|all| {
                 Vec::from_iter(all.iter().map(|(scope, of)| Written { scope: *scope, of }))
             });
-            fits.push(self.of_value(given, &path, &of_value));
+            fits.push(self.of_value(given, &path, &written));
         }
         if let ([old], [new]) = (&demands.old[..], &demands.new[..]) {
             let names = Vec::from_iter(keys.iter().map(|(key, _)| *key));

@@ -87,6 +87,7 @@ impl<'a> Reexports<'a> {
 /// The imports at which the search for an exported name has ended.
 fn reexported(all: &Namespaces<'_>) -> BTreeMap<PackageImport, ItemPlace> {
     let modules = all.entries.values().flat_map(|it| it.modules.values());
+    // Routes are followed on demand, so this search marks just those that an exported name needs.
     all.exported_by(modules.copied().collect());
     let mut imports = BTreeMap::new();
     for (id, item) in all.items() {
