@@ -115,12 +115,29 @@ fn written(mut file: File) -> io::Result<Vec<u8>> {
 }
 
 impl Finished {
-    /// Its output, or the first line of its complaint.
+    /// Its output, or the first line of its complaint that is no mere warning.
     pub fn or_complaint(self) -> Result<Vec<u8>, String> {
         if self.succeeded {
             return Ok(self.stdout);
         }
-        let first = self.stderr.lines().next().unwrap_or_default();
+        let lines = || self.stderr.lines();
+        let cause = lines().find(|it| !it.starts_with("warning: "));
+        let first = cause.or_else(|| lines().next()).unwrap_or_default();
         Err(first.replace("fatal: ", ""))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_warning_is_not_given_as_the_cause() {
+        let finished = Finished {
+            succeeded: false,
+            stdout: Vec::new(),
+            stderr: "warning: no filter\nfatal: early EOF\n".to_owned(),
+        };
+        assert_eq!(finished.or_complaint(), Err("early EOF".to_owned()));
     }
 }
