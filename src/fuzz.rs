@@ -19,7 +19,7 @@ use crate::ecosystem::lockfile::{self, LockChange, ProjectFiles};
 use crate::ecosystem::registry::{FetchOptions, Fetcher, Spec};
 use crate::evidence::{EvidenceOptions, EvidenceSources};
 use crate::report::{self, Detail, Format, PrintOptions, Report};
-use crate::review::{Choices, Opener, Review, Source, Summary, Wanted};
+use crate::review::{Choices, Opener, Review, Source, Summary, Supply, Wanted};
 use crate::view::{
     self, Background, ColorDepth, Document, Layout, Medium, Pairing, RowPlan, Theme, ThemeName,
 };
@@ -250,13 +250,16 @@ fn offline_opener() -> Opener {
         ..FetchOptions::default()
     };
     let fetcher = std::sync::Arc::new(Fetcher::new(offline, Progress::default()));
+    let limit = UnpackLimit {
+        chosen: Some(1 << 20),
+    };
     Opener {
         min_age: 0,
+        supply: Supply::new(&fetcher, limit, None).into(),
+        facades: None,
         evidence: EvidenceSources::new(EvidenceOptions::default(), &fetcher).into(),
         fetcher,
-        limit: UnpackLimit {
-            chosen: Some(1 << 20),
-        },
+        limit,
         progress: Progress::default(),
         project: None,
         ledger: Default::default(),

@@ -10,6 +10,7 @@ use super::inputs::Subject;
 use super::printing::{print_lock, print_upgrade};
 use super::request::Request;
 use crate::base::error::{Error, Result};
+use crate::base::folders::folder_of;
 use crate::base::progress::Progress;
 use crate::base::side::Pair;
 use crate::ecosystem::registry::Fetcher;
@@ -17,8 +18,8 @@ use crate::evidence::{Checks, EvidenceOptions, EvidenceSources};
 use crate::index::Project;
 use crate::report;
 use crate::review::{
-    ChosenBump, Ledger, LockReading, LockSource, Opener, Preview, ProjectSettings, Source, Wanted,
-    for_each_platform,
+    ChosenBump, Facades, Ledger, LockReading, LockSource, Opener, Preview, ProjectSettings, Source,
+    Supply, Wanted, for_each_platform, npm_lockfile_in,
 };
 use crate::tui::{self, Opening, Start};
 
@@ -26,7 +27,9 @@ const APPROVALS_FILE: &str = "bumpdiff-approvals.toml";
 
 pub fn serve(request: &Request) -> Result<Exit> {
     let exit = match &request.subject {
-        Subject::Upgrade(wanted) => serve_upgrade(request, opener(request, None, None)?, wanted),
+        Subject::Upgrade(wanted) => {
+            serve_upgrade(request, opener(request, LockSite::default())?, wanted)
+        }
         Subject::Lock(source) => serve_lock(request, source),
         Subject::Preview { typed, lockfile } => {
             serve_preview(request, &Preview::find(typed, lockfile.clone())?)
@@ -38,8 +41,18 @@ pub fn serve(request: &Request) -> Result<Exit> {
     exit
 }
 
-/// `folder` is the lockfile's, and `base` the revision that has its old side.
-fn opener(request: &Request, folder: Option<&Path>, base: Option<&str>) -> Result<Opener> {
+/// What is known of the lockfile that a request is about.
+#[derive(Clone, Copy, Default)]
+struct LockSite<'a> {
+    folder: Option<&'a Path>,
+    /// The revision that has its old side.
+    base: Option<&'a str>,
+    /// Set if it has no new side yet.
+    previewed: Option<&'a Path>,
+}
+
+fn opener(request: &Request, site: LockSite<'_>) -> Result<Opener> {
+    let LockSite { folder, base, .. } = site;
     let progress = Progress::default();
     let settings = request.settings.and(ProjectSettings::read(
         folder.unwrap_or(Path::new(".")),
@@ -54,16 +67,19 @@ fn opener(request: &Request, folder: Option<&Path>, base: Option<&str>) -> Resul
         repository: request.repository.clone(),
         advisories: request.advisories.clone(),
     };
+    let project = request.project.as_deref().or(folder);
+    let lockfile = site.previewed.map(Path::to_owned);
+    let lockfile = lockfile.or_else(|| npm_lockfile_in(project?));
+    let supply = Arc::new(Supply::new(&fetcher, request.limit, lockfile));
+    let project = project.map(|folder| Arc::new(Project::at(folder)));
     Ok(Opener {
         evidence: Arc::new(EvidenceSources::new(evidence, &fetcher)),
         fetcher,
         limit: request.limit,
         progress,
-        project: request
-            .project
-            .as_deref()
-            .or(folder)
-            .map(|folder| Arc::new(Project::at(folder))),
+        facades: (project.as_ref()).map(|project| Arc::new(Facades::new(&supply, project))),
+        project,
+        supply,
         ledger: Arc::new(ledger(request, folder, base)?),
         min_age: settings.min_age,
     })
@@ -123,7 +139,12 @@ fn serve_upgrade(request: &Request, opener: Opener, wanted: &Wanted) -> Result<E
 }
 
 fn serve_preview(request: &Request, preview: &Preview) -> Result<Exit> {
-    let opener = opener(request, Some(&preview.folder()), None)?;
+    let site = LockSite {
+        folder: Some(folder_of(&preview.lockfile)),
+        base: None,
+        previewed: Some(&preview.lockfile),
+    };
+    let opener = opener(request, site)?;
     let wanted = opener.fetcher.resolve(&preview.wanted)?;
     let lockfile = preview.lockfile.display();
     let exit = if wanted.version == preview.locked.version {
@@ -145,7 +166,12 @@ fn serve_preview(request: &Request, preview: &Preview) -> Result<Exit> {
 
 fn serve_lock(request: &Request, source: &LockSource) -> Result<Exit> {
     let mut reading = source.read()?;
-    let opener = opener(request, reading.folder.as_deref(), reading.base.as_deref())?;
+    let site = LockSite {
+        folder: reading.folder.as_deref(),
+        base: reading.base.as_deref(),
+        previewed: None,
+    };
+    let opener = opener(request, site)?;
     reading.change.bumps = for_each_platform(&opener.fetcher, reading.change.bumps);
     let first = request
         .file

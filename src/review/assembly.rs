@@ -42,6 +42,7 @@ pub fn review(sides: Pair<OpenSide>, origins: Pair<Origin>) -> Review {
         min_age: 0,
         outside: None,
         supply: None,
+        facades: None,
         gathered: Default::default(),
         repository_notes: Default::default(),
         inspection: Default::default(),

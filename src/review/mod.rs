@@ -8,7 +8,6 @@ mod batch;
 mod changelog;
 mod checkout;
 mod chosen_bump;
-mod dependencies;
 mod discovery;
 mod file_request;
 mod git;
@@ -24,6 +23,7 @@ mod platforms;
 mod preview;
 mod project;
 mod queue;
+mod reexports;
 mod remarks;
 mod selection;
 mod settings;
@@ -54,6 +54,7 @@ pub use overview::{DeclaredChange, Overview};
 pub use platforms::for_each_platform;
 pub use preview::Preview;
 pub use queue::{Queue, QueueEntry, QueueSection, Stop};
+pub use reexports::{Facades, Supply, npm_lockfile_in};
 pub use remarks::{Coverage, Remarks};
 pub use selection::{AsideTotals, Choices, Savings, SelectedFile, Selection};
 pub use settings::ProjectSettings;
@@ -61,7 +62,7 @@ pub use summary::{BumpStatus, Summary, incompleteness};
 pub use table::{LikeFindings, ROW_FILTERS, RowOrder, TableRow, TableSummary};
 pub use verdict::{ApprovalScope, Requirements, Verdict};
 
-use self::dependencies::RegistryDependencies;
+use self::reexports::{RegistryDependencies, VersionChoice};
 use self::vetting::Vetting;
 use crate::analysis::advisories::{self, Advisory};
 use crate::analysis::api::{self, Api, Needed};
@@ -74,7 +75,6 @@ use crate::analysis::scope::ByScope;
 use crate::analysis::used::Used;
 use crate::base::checksum::Checksum;
 use crate::base::error::Error;
-use crate::base::limits::UnpackLimit;
 use crate::base::side::{Pair, Side};
 use crate::base::text::counted;
 use crate::compare::{Comparison, FilePoint, Place, Survey};
@@ -83,7 +83,7 @@ use crate::evidence::{Checks, EvidenceSources, Gathered};
 
 use crate::ecosystem::lockfile::Bump;
 use crate::ecosystem::manifest::{self, ManifestChange, Values};
-use crate::ecosystem::registry::{Fetcher, Origin, Release};
+use crate::ecosystem::registry::{Origin, Release};
 
 /// One upgrade. Front ends show it through a `Selection` and an `Overview`.
 pub struct Review {
@@ -101,7 +101,8 @@ pub struct Review {
     /// With the checks that were on when it was opened.
     outside: Option<(Arc<EvidenceSources>, Checks)>,
     /// For the dependencies that it re-exports.
-    supply: Option<(Arc<Fetcher>, UnpackLimit)>,
+    supply: Option<Arc<Supply>>,
+    facades: Option<Arc<Facades>>,
     gathered: OnceLock<Gathered>,
     repository_notes: OnceLock<Option<Changelog>>,
     inspection: OnceLock<Inspection>,
@@ -184,14 +185,31 @@ impl Review {
     /// Works it out on first use.
     pub fn api(&self) -> &Api {
         self.api.get_or_init(|| {
-            let dependencies = RegistryDependencies::of(self);
-            api::find(
+            let dependencies = RegistryDependencies::new(
+                self.supply.as_deref(),
+                match &self.bump {
+                    Some(bump) => VersionChoice::Locked(&bump.resolutions),
+                    None => VersionChoice::Installer,
+                },
+                self.origins.as_ref().map(|it| it.release.as_ref()),
+                &self.comparison.manifests,
+            );
+            self.with_uses_through_facades(api::find(
                 &self.comparison,
                 self.needed(),
                 &self.markers(),
                 &dependencies,
-            )
+            ))
         })
+    }
+
+    fn with_uses_through_facades(&self, mut api: Api) -> Api {
+        if let (Some(facades), Some(bump), Some(release)) =
+            (&self.facades, &self.bump, &self.origins.new.release)
+        {
+            facades.add_uses(bump, release, &mut api);
+        }
+        api
     }
 
     pub fn ready_api(&self) -> Option<&Api> {
@@ -206,6 +224,7 @@ impl Review {
             .filter(|_| self.is_package)?;
         let demands = self.demands.get_or_init(|| {
             api::find_if_not_imported(&self.comparison, self.needed(), &self.markers())
+                .map(|api| self.with_uses_through_facades(api))
         });
         Some(demands.as_ref().unwrap_or_else(|| self.api()))
     }

@@ -8,7 +8,7 @@ use url::Url;
 
 use super::assembly::{self, OpenSide};
 use super::vetting;
-use super::{Identity, Ledger, Review};
+use super::{Facades, Identity, Ledger, Review, Supply};
 use crate::analysis::entry::EntryCheck;
 use crate::analysis::findings::lock;
 use crate::archive::{Container, Entry, Package};
@@ -56,6 +56,9 @@ pub struct Opener {
     pub limit: UnpackLimit,
     pub progress: Progress,
     pub project: Option<Arc<Project>>,
+    pub supply: Arc<Supply>,
+    /// `None` without a project.
+    pub facades: Option<Arc<Facades>>,
     pub ledger: Arc<Ledger>,
     /// In days.
     pub min_age: u32,
@@ -176,7 +179,8 @@ impl Opener {
             ledger: Arc::clone(&self.ledger),
             min_age: self.min_age,
             outside: Some((Arc::clone(&self.evidence), self.evidence.checks())),
-            supply: Some((Arc::clone(&self.fetcher), self.limit)),
+            supply: Some(Arc::clone(&self.supply)),
+            facades: self.facades.clone(),
             checked_hashes,
             ..review
         })

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use super::discovery::project_lockfiles;
 use super::lock_input::on_disk;
 use crate::base::error::{Error, Result};
-use crate::base::folders::folder_of;
 use crate::ecosystem::Ecosystem;
 use crate::ecosystem::lockfile::Supplier;
 use crate::ecosystem::registry::{Release, Spec};
@@ -78,10 +77,6 @@ impl Preview {
         let version = |text| self.locked.ecosystem.version(text);
         let (_, wanted) = self.wanted.name_and_version();
         wanted.is_some_and(|wanted| version(wanted) < version(&self.locked.version))
-    }
-
-    pub fn folder(&self) -> PathBuf {
-        folder_of(&self.lockfile).to_owned()
     }
 }
 

@@ -237,6 +237,27 @@ impl Api {
         });
     }
 
+    /// Adds what the project meets of this package through `facade`, which re-exports it.
+    pub fn take_in(&mut self, facade: &str, through: Api) {
+        for mut change in through.changes {
+            if change.touches_project() {
+                // It is in the facade's files, which are not under review.
+                change.place = None;
+                self.changes.push(change);
+            }
+        }
+        self.doubts.extend(through.doubts);
+        self.unseen.push(format!(
+            "{facade} re-exports it, so the project's uses of {facade} were judged too"
+        ));
+        self.conclude(Some(true));
+    }
+
+    pub fn doubt(&mut self, message: String) {
+        self.doubts.push(Doubt { message, at: None });
+        self.conclude(Some(true));
+    }
+
     /// `None` without a project.
     pub fn summary(&self) -> Option<ImpactSummary> {
         Some(ImpactSummary {

@@ -3,6 +3,7 @@
 
 mod change;
 mod differences;
+mod reexported;
 mod requirements;
 mod uses;
 mod versions;
@@ -14,6 +15,7 @@ pub use change::{
     Api, ApiChange, ChangeKind, Doubt, Floor, Impact, ImpactSummary, Outcome, ProjectLine,
     ProjectUse, Usage,
 };
+pub use reexported::{Reexported, npm_specifiers};
 
 use self::uses::Importers;
 use self::versions::Versions;

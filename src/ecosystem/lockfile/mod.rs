@@ -33,3 +33,4 @@ pub use locked::{Artifact, Claim, Locked, Seal, Supplier};
 pub use marker::Marker;
 pub use needs::{Needs, PackagePart, Purpose, Standing};
 pub use reading::{Dependent, Edge, LockEntry, Lockfile, Passage, SiteUser, take_packages};
+pub use resolutions::Resolutions;

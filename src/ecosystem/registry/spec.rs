@@ -17,7 +17,7 @@ pub struct Spec {
 }
 
 /// One exact version of a package.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Release {
     pub ecosystem: Ecosystem,

@@ -33,8 +33,8 @@ pub struct Namespaces<'a> {
     pub unread: Vec<String>,
     /// The other packages whose names it hands on as its own.
     pub dependencies: Vec<OpenDependency<'a>>,
-    /// Why others of those could not be read.
-    pub unopened: Vec<String>,
+    /// The names of those that could not be read, each with the cause.
+    pub unopened: BTreeMap<String, String>,
     /// Any other limit on what was seen, as a sentence.
     pub caveat: Option<String>,
     pub(super) memo: Memo,
@@ -180,7 +180,7 @@ impl<'a> Namespaces<'a> {
             imports: HashMap::default(),
             unread: Vec::new(),
             dependencies: Vec::new(),
-            unopened: Vec::new(),
+            unopened: BTreeMap::new(),
             caveat: None,
             memo: Memo::default(),
         }

@@ -161,3 +161,113 @@ fn npm_is_given_nothing_but_a_range() {
     let requests = registry.take_requests();
     assert!(requests.iter().all(|(path, _)| !address.ends_with(path)));
 }
+
+/// `x` stays, and re-exports `core` and `side`. Each pair is a package and its version.
+fn facade_lock(registry: &Registry, versions: &[(&str, &str)]) -> String {
+    let mut packages = json!({ "": { "dependencies": { "x": "*" } } });
+    for (name, version) in versions {
+        let archive = registry.body(&format!("/npm/{name}/-/{version}.tgz"));
+        packages[format!("node_modules/{name}")] =
+            json!({ "version": version, "integrity": integrity(&archive) });
+    }
+    packages["node_modules/x"]["dependencies"] = json!({ "mid": "*", "side": "*", "helper": "*" });
+    packages["node_modules/mid"]["dependencies"] = json!({ "core": "*" });
+    json!({ "lockfileVersion": 3, "packages": packages }).to_string()
+}
+
+/// `x` and `mid` stay, while `core`, `side` and `helper` move.
+fn staying_facade(app: &str) -> (Registry, Sandbox) {
+    let (registry, Upgrade { sandbox, .. }) = published("dependencies");
+    let needs = r#", "dependencies": {"mid": "*", "side": "*", "helper": "*"}"#;
+    let facade = "export * from 'mid'\nexport * from 'side'\nimport { help } from 'helper'\n";
+    publish(&registry, "x@3.0.0", "latest", needs, facade);
+    let needs = r#", "dependencies": {"core": "*"}"#;
+    publish(
+        &registry,
+        "mid@1.0.0",
+        "latest",
+        needs,
+        "export * from 'core'\n",
+    );
+    for release in ["side@1.0.0", "side@1.1.0", "helper@1.1.0"] {
+        publish(&registry, release, "latest", "", "export const aside = 1\n");
+    }
+    for (folder, core, others) in [("old", "1.0.0", "1.0.0"), ("new", "2.1.0", "1.1.0")] {
+        let versions = [
+            ("x", "3.0.0"),
+            ("mid", "1.0.0"),
+            ("core", core),
+            ("side", others),
+            ("helper", others),
+        ];
+        sandbox.write(
+            &format!("{folder}/{LOCK}"),
+            facade_lock(&registry, &versions),
+        );
+    }
+    sandbox.write("new/a.mjs", app);
+    (registry, sandbox)
+}
+
+/// Of `core`, `helper` and `side`.
+fn impacts(sandbox: &Sandbox) -> Vec<String> {
+    let ran = sandbox.run(&format!("--lock old/{LOCK} new/{LOCK} --format json"));
+    let mut packages = ran.ok().packages();
+    packages.sort_by_key(|it| it["new"]["name"].to_string());
+    Vec::from_iter(
+        packages
+            .iter()
+            .map(|it| it["impact"].as_str().unwrap().to_owned()),
+    )
+}
+
+#[test]
+fn a_package_that_moves_behind_one_that_stays_is_judged_by_the_uses_of_that() {
+    let (_registry, sandbox) = staying_facade("import { kept, gone, aside } from 'x'\n");
+    assert_eq!(impacts(&sandbox), ["breaks", "not-imported", "none-found"]);
+    let queue = sandbox
+        .run(&format!("--lock old/{LOCK} new/{LOCK} --attention"))
+        .ok();
+    assert!(queue.out.contains("x.gone"), "{}", queue.out);
+
+    sandbox.write("new/a.mjs", "import { kept, aside } from 'x'\n");
+    assert_eq!(
+        impacts(&sandbox),
+        ["none-found", "not-imported", "none-found"]
+    );
+}
+
+#[test]
+fn a_package_that_stays_is_only_fetched_if_the_project_imports_it() {
+    let (registry, sandbox) = staying_facade("console.log('x')\n");
+    registry.take_requests();
+    assert_eq!(impacts(&sandbox), ["not-imported"; 3]);
+    let requests = registry.take_requests();
+    assert!(requests.iter().all(|(path, _)| !path.contains("/x")));
+}
+
+#[test]
+fn a_package_that_stays_and_cannot_be_read_may_reexport_anything() {
+    let (registry, sandbox) = staying_facade("import { gone } from 'x'\n");
+    registry.put("/npm/mid/-/1.0.0.tgz", "damaged");
+    assert_eq!(impacts(&sandbox)[0], "unknown");
+
+    let (registry, sandbox) = staying_facade("import { gone } from 'x'\n");
+    registry.put("/npm/x/-/3.0.0.tgz", "damaged");
+    assert_eq!(impacts(&sandbox), ["unknown"; 3]);
+}
+
+#[test]
+fn an_upgrade_keeps_the_versions_that_the_project_has_locked() {
+    let app = "import { gone } from 'x'\nimport { later } from 'x' // BREAKS\n";
+    for section in ["dependencies", "peerDependencies"] {
+        let (registry, upgrade) = published(section);
+        let mut locked: serde_json::Value =
+            serde_json::from_str(&lock(&registry, "1.0.0", "1.0.0")).unwrap();
+        locked["packages"][""]["dependencies"]["other"] = "*".into();
+        locked["packages"]["node_modules/other"] =
+            json!({ "version": "1.0.0", "dependencies": { "core": "2" } });
+        locked["packages"]["node_modules/other/node_modules/core"] = json!({ "version": "2.0.0" });
+        upgrade.judges(&[("a.mjs", app), (LOCK, &locked.to_string())]);
+    }
+}

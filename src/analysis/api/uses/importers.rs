@@ -37,15 +37,29 @@ impl<'a> Importers<'a> {
             .map(|it| it.name.as_deref())
             .newest()
             .unwrap_or_default();
-        let language = dialect.language();
-        let mut declared = Vec::from_iter(&project.manifests().dependencies);
-        declared
-            .retain(|it| it.language == language && loose_name(&it.package) == loose_name(package));
         let own = BTreeSet::from_iter(
             Side::BOTH
                 .into_iter()
                 .flat_map(|side| dialect.import_names(comparison.index(side))),
         );
+        let required = comparison.manifests.new.section(Section::Dependency);
+        Some(Importers {
+            required: required.map(|(name, _)| name.to_owned()).collect(),
+            ..Importers::of(project, dialect.language(), package, &own, needed)
+        })
+    }
+
+    /// `own` are the words by which code imports the package, unless a manifest renames it.
+    pub fn of(
+        project: &'a Project,
+        language: Language,
+        package: &str,
+        own: &BTreeSet<String>,
+        needed: Needed,
+    ) -> Self {
+        let mut declared = Vec::from_iter(&project.manifests().dependencies);
+        declared
+            .retain(|it| it.language == language && loose_name(&it.package) == loose_name(package));
         let mut names = Vec::from_iter(own.iter().map(|it| (it.clone(), it.clone())));
         names.extend(
             declared
@@ -61,9 +75,8 @@ impl<'a> Importers<'a> {
             names.clear();
             declared.clear();
         }
-        let required = comparison.manifests.new.section(Section::Dependency);
         let mut importers = Importers {
-            required: required.map(|(name, _)| name.to_owned()).collect(),
+            required: Vec::new(),
             project,
             language,
             names,
@@ -77,7 +90,7 @@ impl<'a> Importers<'a> {
                 .is_some_and(|it| importers.is_imported_by(it))
         };
         importers.direct = importers.naming().into_par_iter().filter(imports).collect();
-        Some(importers)
+        importers
     }
 
     fn words(&self) -> Vec<String> {

@@ -335,7 +335,7 @@ impl Walk<'_> {
 fn unseen(versions: &Versions<'_>, undeclared: &[String]) -> Vec<String> {
     let sides = Side::BOTH.map(|side| versions.side(side));
     let unread = BTreeSet::from_iter(sides.iter().flat_map(|it| it.unread.clone()));
-    let unopened = BTreeSet::from_iter(sides.iter().flat_map(|it| it.unopened.clone()));
+    let unopened = BTreeSet::from_iter(sides.iter().flat_map(|it| it.unopened.values().cloned()));
     let dependencies = sides.iter().flat_map(|it| &it.dependencies);
     let opened = BTreeSet::from_iter(dependencies.map(|it| it.release.to_string()));
     let lists = [

@@ -15,7 +15,8 @@ pub struct Reexports<'a> {
     opened: Vec<Reexported<'a>>,
     /// Each that was tried, with its position among the opened ones.
     imports: BTreeMap<PackageImport, Option<usize>>,
-    failures: Vec<String>,
+    /// The causes, by the names of the packages.
+    failures: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +46,8 @@ impl<'a> Reexports<'a> {
         wanted.retain(|import, _| !self.imports.contains_key(import));
         if self.imports.len() + wanted.len() > MOST_IMPORTS {
             let cause = format!("it re-exports more than {MOST_IMPORTS} packages");
-            self.failures.push(cause);
+            let names = wanted.into_keys().map(|import| import.name);
+            self.failures.extend(names.map(|it| (it, cause.clone())));
             return false;
         }
         let requests = Vec::from_iter(wanted.keys().map(|import| DependencyRequest {
@@ -55,7 +57,7 @@ impl<'a> Reexports<'a> {
         let mut leads_further = false;
         for ((import, place), answer) in wanted.into_iter().zip(dependencies.open(side, &requests))
         {
-            let position = answer.and_then(|it| self.add(it, place));
+            let position = answer.and_then(|it| self.add(&import.name, it, place));
             leads_further |= position.is_some();
             self.imports.insert(import, position);
         }
@@ -63,11 +65,16 @@ impl<'a> Reexports<'a> {
     }
 
     /// Two packages that depend on one release share its names.
-    fn add(&mut self, answer: Result<OpenDependency<'a>>, place: ItemPlace) -> Option<usize> {
+    fn add(
+        &mut self,
+        name: &str,
+        answer: Result<OpenDependency<'a>>,
+        place: ItemPlace,
+    ) -> Option<usize> {
         let dependency = match answer {
             Ok(dependency) => dependency,
             Err(Error { message, .. }) => {
-                self.failures.push(message);
+                self.failures.insert(name.to_owned(), message);
                 return None;
             }
         };
