@@ -112,6 +112,7 @@ impl<'a> Versions<'a> {
             (Type::Unknown, _)
             | (_, Type::Unknown)
             | (Type::Keys(_) | Type::Picked { .. }, Type::Keys(_) | Type::Picked { .. }) => true,
+            (Type::Text(old), Type::Text(new)) => old == new,
             (Type::Several(_), _) | (_, Type::Several(_)) => {
                 plain.old.1.choices().into_iter().all(|old| {
                     plain
@@ -122,6 +123,8 @@ impl<'a> Versions<'a> {
                         .any(|new| alike(part(Side::Old, old), part(Side::New, new)))
                 })
             }
+            (Type::Text(_), new) => new.name() == Some("string"),
+            (_, Type::Text(_)) => false,
             (
                 Type::Named {
                     arguments: olds, ..

@@ -96,10 +96,11 @@ pub enum Step {
 /// An empty name stands for those that a spread or a macro brings.
 pub type Members = Vec<(String, MentionId)>;
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
 pub enum Literal {
     Number,
-    Text,
+    /// Only JavaScript's reader keeps what it says, since only TypeScript's types can ask for that.
+    Text(Option<String>),
     Other,
 }
 
@@ -119,7 +120,7 @@ pub struct Arguments {
     pub has_new: bool,
     /// How many type arguments it gives, if any. Those of `new` belong to the class.
     pub type_count: Option<usize>,
-    /// Only Rust's reader tells.
+    /// JavaScript's reader does not tell.
     pub result: ResultUse,
 }
 
@@ -130,6 +131,7 @@ pub enum ResultUse {
     /// Only its error is passed on.
     Checked,
     Dropped,
+    Awaited,
 }
 
 impl MentionId {

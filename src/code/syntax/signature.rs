@@ -62,6 +62,8 @@ pub enum Type {
         path: Vec<String>,
         arguments: Vec<Type>,
     },
+    /// TypeScript's type of just this string.
+    Text(String),
     /// A union, or an intersection: a value may have the members of each.
     Several(Vec<Type>),
     /// An object type that is written in place.
@@ -82,6 +84,7 @@ pub enum Type {
 pub struct Key {
     pub name: String,
     pub is_required: bool,
+    pub demand: Type,
 }
 
 impl Parameter {
@@ -128,6 +131,7 @@ impl Type {
     pub fn name(&self) -> Option<&str> {
         match self {
             Type::Named { path, .. } => path.last().map(String::as_str),
+            Type::Text(_) => Some("string"),
             Type::Partial(whole) => whole.name(),
             _ => None,
         }

@@ -29,6 +29,8 @@ pub enum Term {
 
     /// Python: it is async and yields, so its result is iterated and not awaited.
     AsyncGenerator,
+    /// Python: it is not async and returns what another call gives, which may be something to await.
+    PassesOnResult,
     /// Python: a decorator that may change how it is called.
     Decorator(String),
     /// Python: the module cannot be loaded without this import, of a module and perhaps a name in it.

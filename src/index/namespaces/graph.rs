@@ -71,6 +71,8 @@ pub struct Item<'a> {
     pub signatures: Vec<&'a Signature>,
     /// One for each of its declarations that has one.
     pub value_types: Vec<&'a Type>,
+    /// Those of them that belong to a constant, where that shares its name with a type.
+    pub(super) constant_types: Vec<&'a Type>,
     pub terms: Vec<Term>,
     pub place: Option<ItemPlace>,
     /// What it is written in, which is where the names in it are sought.
@@ -368,6 +370,14 @@ impl<'a> Item<'a> {
     pub fn is_untyped(&self) -> bool {
         let is_value = matches!(self.kind, DeclaredKind::Value | DeclaredKind::Property);
         is_value && (self.is_opaque() || (self.is_open && self.members.is_empty()))
+    }
+
+    /// Whether it is a type that is made of its `value_types`, its own members and its signatures alone.
+    pub fn is_alias_of_known_types(&self) -> bool {
+        self.kind == DeclaredKind::Interface
+            && !self.value_types.is_empty()
+            && self.bases.is_empty()
+            && !self.is_open
     }
 
     pub fn has(&self, term: &Term) -> bool {

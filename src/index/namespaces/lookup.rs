@@ -6,7 +6,7 @@ use foldhash::HashSet;
 
 use super::graph::{ItemId, Namespaces, Target};
 use crate::code::Language;
-use crate::code::syntax::{Declared, DeclaredKind, Term, Visible};
+use crate::code::syntax::{Declared, DeclaredKind, Term, Type, Visible};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum NameLookup {
@@ -22,6 +22,13 @@ pub enum NameLookup {
     Missing,
 }
 
+/// In TypeScript a constant and a type can share a name, and each has its own members.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NamedAs {
+    Value,
+    Type,
+}
+
 impl NameLookup {
     pub fn meant(self) -> Option<ItemId> {
         match self {
@@ -35,6 +42,24 @@ impl Namespaces<'_> {
     /// As a user would look for it.
     pub fn find(&self, owner: ItemId, name: &str) -> NameLookup {
         self.find_among(owner, name, Visible::Unlisted)
+    }
+
+    /// Where to seek a member of the item: itself, unless it is both a constant and a type.
+    pub fn holder(&self, id: ItemId, named_as: NamedAs, name: &str) -> ItemId {
+        let item = &self[id];
+        if item.constant_types.is_empty()
+            || (named_as == NamedAs::Type && item.members.contains_key(name))
+        {
+            return id;
+        }
+        let is_meant =
+            |it: &&&Type| item.constant_types.contains(it) == (named_as == NamedAs::Value);
+        let mut meant = item.value_types.iter().filter(is_meant);
+        let holder = meant.find_map(|it| match self.class_of(id, it) {
+            Target::Inside(class) if self.find(class, name) != NameLookup::Missing => Some(class),
+            _ => None,
+        });
+        holder.unwrap_or(id)
     }
 
     pub(super) fn find_among(&self, owner: ItemId, name: &str, visible: Visible) -> NameLookup {

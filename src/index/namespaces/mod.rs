@@ -12,4 +12,4 @@ mod standard;
 pub use calling::Calling;
 pub use graph::{Entry, Item, ItemId, Layer, Namespaces, Target};
 pub use loading::{Dialect, Wanted};
-pub use lookup::NameLookup;
+pub use lookup::{NameLookup, NamedAs};

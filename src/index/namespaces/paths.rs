@@ -38,6 +38,7 @@ impl Namespaces<'_> {
             Type::Receiver => self[scope]
                 .parent
                 .map_or(Target::Outside, |it| self.own_type(it)),
+            Type::Text(_) => Target::Builtin,
             Type::Unknown | Type::Several(_) | Type::Keys(_) | Type::Picked { .. } => {
                 Target::Outside
             }
@@ -50,6 +51,7 @@ impl Namespaces<'_> {
         let key = |(name, member): (&String, &ItemId)| Key {
             name: name.clone(),
             is_required: self[*member].has(&Term::Required) && !item.has(&Term::Union),
+            demand: self.whole_type(*member),
         };
         let named = item.value_types.iter().flat_map(|it| it.choices());
         let mut choices = Vec::from_iter(named.cloned());

@@ -504,3 +504,67 @@ fn a_peer_is_shown_at_its_own_line_and_not_at_a_script_of_its_name() {
 "dependencies": {"x": "1", "tool": "^1.0.0"}, "about": "BREAKS"}"#;
     upgrade.judges(&[("package.json", manifest)]);
 }
+
+fn typed(types: &str) -> Upgrade {
+    let code = "module.exports = require('./made')()\n";
+    Upgrade::npm("", &[("index.js", code), ("index.d.ts", types)])
+}
+
+#[test]
+fn a_string_is_held_against_those_that_a_type_lists() {
+    let types = "type Old = 'a'« | 'b'¦»
+type Mode = Old | 'c' | Mode[]
+export function set(mode: Mode): void
+export function open(options: { mode?: Mode; name: «string¦'a'»; any: 'a' | «'b'¦(string & {})» }): void
+";
+    let app = "import { set, open } from 'x'
+set('a')
+set('c')
+set('b') // BREAKS
+open({ mode: 'a', name: 'a', any: 'b' })
+open({ mode: 'b', name: 'a', any: 'b' }) // BREAKS
+open({ name: 'z', any: 'a' }) // BREAKS
+open({ name: String(1), any: 'a' }) // UNSURE
+";
+    typed(types).judges(&[("a.ts", app)]);
+    let script = "import { set } from 'x'\nset('b') // UNSURE\n";
+    typed(types).judges(&[("a.mjs", script)]);
+}
+
+#[test]
+fn an_option_is_judged_in_a_union_and_in_a_type_that_is_written_in_place() {
+    let types = "interface Local { size?: number; path?: «string¦number»; both?: «string¦number» }
+interface Remote { size?: «string¦number»; both?: string }
+type Either = Local | Remote | { extra?: { kept?: 1; «gone?: 1¦» } }
+type Options = Either
+export function open(options: Options): void
+export function start(options: { port?: «number¦string»; tls?: { «key?: 1; ¦»cert?: 1 } }): void
+";
+    let app = "import { open, start } from 'x'
+open({ size: 1, both: 'a', extra: { kept: 1 } })
+open({ size: 'big' }) // BREAKS
+open({ path: 'a' }) // BREAKS
+open({ extra: { gone: 1 } }) // BREAKS
+start({ tls: { cert: 1 } })
+start({ port: 1 }) // BREAKS
+start({ tls: { key: 1 } }) // BREAKS
+";
+    typed(types).judges(&[("a.ts", app)]);
+}
+
+#[test]
+fn a_constant_and_a_type_of_one_name_each_have_their_members() {
+    let types = "interface Own { mark(key: string): void; size(«¦unit: string»): number }
+interface Helpers { mark(doc: Doc, key: string«¦, value: string»): void; size(doc: Doc): number }
+export declare const Doc: Helpers
+export type Doc = Own
+";
+    let app = "import { Doc } from 'x'
+declare const doc: Doc
+doc.mark('a')
+doc.size() // BREAKS
+Doc.mark(doc, 'a') // BREAKS
+Doc.size(doc)
+";
+    typed(types).judges(&[("a.ts", app)]);
+}

@@ -288,3 +288,20 @@ async def rows(): «return [1]¦yield 1»
     let calls = "import x\nx.pages() # UNSURE\nx.rows() # UNSURE\nx.outer() # BREAKS\n";
     Upgrade::python(&[("x.py", module)]).judges(&[("a.py", calls)]);
 }
+
+#[test]
+fn a_plain_function_may_have_returned_a_coroutine() {
+    let module = "async def send(): pass
+«def get(): return send()¦async def get(): return await send()»
+«async def put(): return await send()¦def put(): return send()»
+«async ¦»def size(): return 1
+";
+    let calls = "import asyncio, x
+async def main():
+    await x.get()
+    asyncio.gather(x.get()) # UNSURE
+    await x.put() # UNSURE
+    await x.size() # BREAKS
+";
+    Upgrade::python(&[("x.py", module)]).judges(&[("a.py", calls)]);
+}

@@ -7,11 +7,13 @@ use crate::analysis::api::change::Outcome;
 use crate::analysis::api::differences::{has_other_default, has_other_result};
 use crate::analysis::api::versions::{Versions, Written};
 use crate::base::side::{Pair, Side};
+use crate::base::text::shortened;
 use crate::code::syntax::{
     Arguments, Checking, DeclaredKind, Parameter, Passing, ResultUse, Signature, Term, Type,
 };
 use crate::index::namespaces::{ItemId, Target};
 
+const TEXT_CHARACTERS: usize = 40;
 const WRAPPERS: [&str; 3] = ["Result", "Option", "Promise"];
 const INTEGERS: [&str; 12] = [
     "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128", "isize",
@@ -32,11 +34,20 @@ pub struct Call<'c> {
 #[derive(Clone)]
 pub enum Given<'c> {
     Number,
-    Text,
+    Text(Option<&'c str>),
     Function,
     /// An object of the project, with its keys. That of a spread is empty.
     Object(Vec<(&'c str, Given<'c>)>),
     Other,
+}
+
+impl Given<'_> {
+    pub fn description(&self) -> String {
+        match self {
+            Given::Text(Some(text)) => format!("\"{}\"", shortened(text, TEXT_CHARACTERS)),
+            _ => "such a value".to_owned(),
+        }
+    }
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -107,9 +118,14 @@ impl Call<'_> {
             .zip(&binding.positional)
             .filter(|_| signature.checking == Checking::Shapes);
         match pairs.find_map(|(given, parameter)| {
-            parameter.filter(|it| self.rejects(side, self.demand(side, it), given))
+            let rejecting = parameter.filter(|it| self.rejects(side, self.demand(side, it), given));
+            Some((given, rejecting?))
         }) {
-            Some(parameter) => Err(format!("{} does not take such a value", parameter.name)),
+            Some((given, parameter)) => Err(format!(
+                "{} does not take {}",
+                parameter.name,
+                given.description()
+            )),
             None => Ok(binding),
         }
     }
@@ -233,17 +249,20 @@ impl Call<'_> {
 
     /// A plain function can give something to await too, through a decorator or by its result.
     fn of_async(&self, signatures: Pair<&Signature>) -> Fit {
+        if signatures.new.is_async && self.arguments.result == ResultUse::Awaited {
+            return FITS;
+        }
         let (plain, why) = if signatures.new.is_async {
             (Side::Old, "it must now be awaited")
         } else {
             (Side::New, "it can no longer be awaited")
         };
-        let is_decorated = self.versions.items(self.definitions)[plain]
+        let is_indirect = self.versions.items(self.definitions)[plain]
             .terms
             .iter()
-            .any(|it| matches!(it, Term::Decorator(_)));
+            .any(|it| matches!(it, Term::Decorator(_) | Term::PassesOnResult));
         let result = signatures[plain].result.name().unwrap_or_default();
-        if is_decorated
+        if is_indirect
             || ["Await", "Future", "Coroutine", "Pin"]
                 .iter()
                 .any(|it| result.contains(it))
@@ -307,7 +326,7 @@ impl Call<'_> {
         let given = &self.given[position];
         match (signatures.new.checking, given) {
             (Checking::Arguments, _) if has_moved => breaks(moved()),
-            (Checking::Shapes, Given::Object(_) | Given::Text | Given::Number) if !has_moved => {
+            (Checking::Shapes, Given::Object(_) | Given::Text(_) | Given::Number) if !has_moved => {
                 FITS
             }
             (Checking::Shapes, _) if !self.versions.may_be_same(demands) => doubt(retyped()),
@@ -341,10 +360,9 @@ impl Call<'_> {
                 .all(|it| it.is_some_and(|it| all.contains(&it)))
         };
         match (given, names.old, names.new) {
-            (Given::Text, None, Some(new)) if new != "&" => Outcome::Breaks,
-            (Given::Text | Given::Number, None, _) | (Given::Text | Given::Number, _, None) => {
-                Outcome::Fits
-            }
+            (Given::Text(_), None, Some(new)) if new != "&" => Outcome::Breaks,
+            (Given::Text(_) | Given::Number, None, _)
+            | (Given::Text(_) | Given::Number, _, None) => Outcome::Fits,
             (_, None, Some(_)) => Outcome::CannotTell,
             (_, Some(_), None) if statics.new > statics.old => Outcome::CannotTell,
             _ if self.versions.may_be_same(demands) => Outcome::Fits,

@@ -1,5 +1,7 @@
 //! Holds the keys of an object that is passed to a function against the type of its parameter.
 
+use foldhash::HashSet;
+
 use super::binding::Binding;
 use super::calls::{Call, FITS, Fit, Given, breaks, doubt};
 use crate::analysis::api::versions::Written;
@@ -14,8 +16,35 @@ impl Call<'_> {
     /// True only if no choice of the type can be such a value.
     pub(super) fn rejects(&self, side: Side, demand: Written<'_>, given: &Given<'_>) -> bool {
         let all = self.versions.side(side);
-        let (scope, plain) = self.versions.plain(side, demand);
-        let is_object = |choice: &Type| match all.class_of(scope, choice) {
+        let mut seen = HashSet::default();
+        let mut waiting = Vec::from_iter(demand.choices());
+        while let Some(choice) = waiting.pop() {
+            match self.plain_alias(side, choice) {
+                Some(scope) if seen.insert(scope) => {
+                    let types = all[scope].value_types.iter();
+                    waiting.extend(types.flat_map(|&of| Written { scope, of }.choices()));
+                }
+                Some(_) => {}
+                None if self.rejects_as(side, choice, given) => {}
+                None => return false,
+            }
+        }
+        true
+    }
+
+    fn rejects_as(&self, side: Side, choice: Written<'_>, given: &Given<'_>) -> bool {
+        match (given, choice.of) {
+            (Given::Other, _) => false,
+            (Given::Text(text), Type::Text(wanted)) => text.is_some_and(|it| it != wanted),
+            _ if self.is_object(side, choice) => !matches!(given, Given::Object(_)),
+            _ => is_other_builtin(given, choice.of),
+        }
+    }
+
+    /// Whether only an object with keys can be of this type.
+    fn is_object(&self, side: Side, choice: Written<'_>) -> bool {
+        let all = self.versions.side(side);
+        match all.class_of(choice.scope, choice.of) {
             Target::Inside(it) => {
                 all[it].value_types.is_empty()
                     && !all[it].members.is_empty()
@@ -24,23 +53,20 @@ impl Call<'_> {
                     && !all[it].has(&Term::Union)
                     && all.find(it, "length").meant().is_none()
             }
-            _ => matches!(choice, Type::Keys(keys) if !keys.is_empty()),
+            _ => matches!(choice.of, Type::Keys(keys) if !keys.is_empty()),
+        }
+    }
+
+    /// The alias that the type names, if that only lists other types.
+    fn plain_alias(&self, side: Side, choice: Written<'_>) -> Option<ItemId> {
+        let all = self.versions.side(side);
+        let Target::Inside(alias) = all.class_of(choice.scope, choice.of) else {
+            return None;
         };
-        let is_rejected = |choice: &Type| match (given, choice.name()) {
-            (Given::Other, _)
-            | (Given::Text, Some("string"))
-            | (Given::Number, Some("number"))
-            | (Given::Function, Some("Function")) => false,
-            (_, Some("string" | "number" | "boolean" | "void" | "Function" | "Array")) => true,
-            (Given::Object(_), _) => false,
-            _ => is_object(choice),
-        };
-        let written = if demand.of.name().is_some() && is_object(demand.of) {
-            demand.of
-        } else {
-            &plain
-        };
-        written.choices().into_iter().all(is_rejected)
+        let item = &all[alias];
+        let is_plain =
+            item.is_alias_of_known_types() && item.members.is_empty() && item.signatures.is_empty();
+        is_plain.then_some(alias)
     }
 
     /// `olds` and `news` are the overloads that take the arguments.
@@ -120,11 +146,12 @@ impl Call<'_> {
             && allows(Side::Old, &Type::Unknown)
             && !allows(Side::New, &Type::Unknown);
         match given {
-            _ if rejects(Side::New) && !rejects(Side::Old) => {
-                self.by_types(format!("the option {path} does not take such a value"))
-            }
+            _ if rejects(Side::New) && !rejects(Side::Old) => self.by_types(format!(
+                "the option {path} does not take {}",
+                given.description()
+            )),
             Given::Object(keys) => self.of_object(&format!("{path}."), keys, demands),
-            Given::Text | Given::Number => FITS,
+            Given::Text(_) | Given::Number => FITS,
             Given::Function if allows(Side::New, &Type::named("Function", Vec::new())) => FITS,
             _ if is_narrowed || !demands.old.iter().all(is_kept) => {
                 doubt(format!("the option {path} has another type"))
@@ -151,23 +178,34 @@ impl Call<'_> {
     ) -> Vec<(ItemId, Type)> {
         let all = self.versions.side(side);
         let mut found = Vec::new();
-        for choice in demands.iter().flat_map(|it| it.choices()) {
+        let mut seen = HashSet::default();
+        let mut waiting = Vec::from_iter(demands.iter().flat_map(|it| it.choices()));
+        while let Some(choice @ Written { scope, of }) = waiting.pop() {
             if self.takes_key(side, &[choice], key) == Some(false) {
                 continue;
             }
-            let whole = match choice.of {
-                Type::Picked { of, .. } => of,
-                other => other,
-            };
-            let Target::Inside(options) = all.class_of(choice.scope, whole) else {
-                return Vec::new();
-            };
-            // A search of a union ends at the first of its types that has the key.
-            let member = all.find(options, key).meant();
-            let Some(scope) = member.filter(|_| !all[options].has(&Term::Union)) else {
-                return Vec::new();
-            };
-            found.push((scope, all.whole_type(scope)));
+            match (of, all.class_of(scope, of)) {
+                (Type::Picked { of, .. }, _) => waiting.extend(Written { scope, of }.choices()),
+                (Type::Keys(keys), _) => {
+                    let named = keys.iter().filter(|it| it.name == key);
+                    found.extend(named.map(|it| (scope, it.demand.clone())));
+                }
+                (_, Target::Inside(options)) if !seen.insert(options) => {}
+                // A search of an alias would end at the first of its types that has the key.
+                (_, Target::Inside(scope)) if all[scope].is_alias_of_known_types() => {
+                    let own = all[scope].members.get(key);
+                    found.extend(own.map(|&it| (it, all.whole_type(it))));
+                    let types = all[scope].value_types.iter();
+                    waiting.extend(types.flat_map(|&of| Written { scope, of }.choices()));
+                }
+                (_, Target::Inside(options))
+                    if let Some(member) = all.find(options, key).meant()
+                        && !(all[options].has(&Term::Union) && all[options].is_open) =>
+                {
+                    found.push((member, all.whole_type(member)));
+                }
+                _ => return Vec::new(),
+            }
         }
         found
     }
@@ -262,6 +300,18 @@ impl Call<'_> {
             .into_iter()
             .find(|it| answers.contains(it))
             .unwrap_or(Some(false))
+    }
+}
+
+fn is_other_builtin(given: &Given<'_>, demand: &Type) -> bool {
+    match (given, demand.name()) {
+        (Given::Text(_), Some("string"))
+        | (Given::Number, Some("number"))
+        | (Given::Function, Some("Function")) => false,
+        (_, name) => matches!(
+            name,
+            Some("string" | "number" | "boolean" | "void" | "Function" | "Array")
+        ),
     }
 }
 

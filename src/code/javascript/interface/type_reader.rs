@@ -65,9 +65,9 @@ impl<'r, 'a> TypeReader<'r, 'a> {
             TSType::TSParenthesizedType(it) => self.read(&it.type_annotation),
             TSType::TSUnionType(all) => several(&all.types),
             TSType::TSIntersectionType(all) => several(&all.types),
-            TSType::TSTypeLiteral(literal) => {
-                keys(&literal.members).map_or(Type::Unknown, Type::Keys)
-            }
+            TSType::TSTypeLiteral(literal) => self
+                .keys(&literal.members)
+                .map_or(Type::Unknown, Type::Keys),
             TSType::TSMappedType(mapped) if is_in_utility => self.mapped(mapped),
             // A class that extends it has the members of what it makes.
             TSType::TSConstructorType(it) if is_in_utility => {
@@ -152,6 +152,7 @@ impl<'r, 'a> TypeReader<'r, 'a> {
         let key = |name| Key {
             name,
             is_required: !is_optional,
+            demand: Type::Unknown,
         };
         match &mapped.constraint {
             _ if mapped.name_type.is_some() => Type::Unknown,
@@ -163,6 +164,29 @@ impl<'r, 'a> TypeReader<'r, 'a> {
                 Type::Keys(it.into_iter().map(key).collect())
             }),
         }
+    }
+
+    /// `None` if it takes any key.
+    fn keys(self, members: &[TSSignature<'a>]) -> Option<Vec<Key>> {
+        let key = |member: &TSSignature<'a>| {
+            let (name, is_optional, demand) = match member {
+                TSSignature::TSPropertySignature(it) => {
+                    let written = it.type_annotation.as_ref();
+                    let demand = written.map(|it| self.read(&it.type_annotation));
+                    (&it.key, it.optional, demand.unwrap_or_default())
+                }
+                TSSignature::TSMethodSignature(it) => {
+                    (&it.key, it.optional, Type::named("Function", Vec::new()))
+                }
+                _ => return None,
+            };
+            Some(Key {
+                name: name.static_name()?.into(),
+                is_required: !is_optional,
+                demand,
+            })
+        };
+        members.iter().map(key).collect()
     }
 
     /// Those of `"a" | "b"`.
@@ -194,7 +218,9 @@ fn parts(of: &Type) -> usize {
     1 + match of {
         Type::Named { arguments: all, .. } | Type::Several(all) => all.iter().map(parts).sum(),
         Type::Picked { of, .. } | Type::Partial(of) => parts(of),
-        Type::Unknown | Type::Keys(_) | Type::Receiver => 0,
+        // The keys themselves are as many as are written.
+        Type::Keys(keys) => keys.iter().map(|it| parts(&it.demand) - 1).sum(),
+        Type::Unknown | Type::Text(_) | Type::Receiver => 0,
     }
 }
 
@@ -214,6 +240,9 @@ fn built_in(written: &TSType<'_>) -> Type {
             ) =>
         {
             builtin("number")
+        }
+        TSType::TSLiteralType(it) if let TSLiteral::StringLiteral(it) = &it.literal => {
+            Type::Text(it.value.to_string())
         }
         TSType::TSStringKeyword(_)
         | TSType::TSTemplateLiteralType(_)
@@ -240,20 +269,4 @@ pub fn words<'a>(mut name: &TSTypeName<'a>) -> Vec<&'a str> {
     }
     words.reverse();
     words
-}
-
-/// `None` if it takes any key.
-fn keys(members: &[TSSignature<'_>]) -> Option<Vec<Key>> {
-    let key = |member: &TSSignature<'_>| {
-        let (name, is_optional) = match member {
-            TSSignature::TSPropertySignature(it) => (&it.key, it.optional),
-            TSSignature::TSMethodSignature(it) => (&it.key, it.optional),
-            _ => return None,
-        };
-        Some(Key {
-            name: name.static_name()?.into(),
-            is_required: !is_optional,
-        })
-    };
-    members.iter().map(key).collect()
 }

@@ -56,7 +56,9 @@ impl<'a> Reader<'_> {
                     .iter()
                     .fold(MentionId::UNKNOWN, |_, it| self.value(it));
             }
-            Expression::StringLiteral(_) => Step::Literal(Literal::Text),
+            Expression::StringLiteral(it) => {
+                Step::Literal(Literal::Text(Some(it.value.to_string())))
+            }
             Expression::NumericLiteral(_) => Step::Literal(Literal::Number),
             Expression::LogicalExpression(it) => {
                 Step::Variable(vec![self.value(&it.left), self.value(&it.right)])

@@ -53,9 +53,7 @@ pub fn declare(function: &StmtFunctionDef, text: &str, owner: &mut Declared) {
             _ => declared.terms.push(Term::Decorator(decorator.to_owned())),
         }
     }
-    if function.is_async && yields(function) {
-        declared.terms.push(Term::AsyncGenerator);
-    }
+    declared.terms.extend(term_of_result(function));
     let has_receiver = is_method && !decorators.contains(&"staticmethod");
     if has_receiver && !decorators.contains(&"classmethod") {
         declared.terms.push(Term::Receiver("self".to_owned()));
@@ -87,10 +85,14 @@ pub fn own_attributes(function: &StmtFunctionDef) -> Vec<Declared> {
     attributes.found
 }
 
-fn yields(function: &StmtFunctionDef) -> bool {
-    let mut returns = ReturnStatementVisitor::default();
-    ruff_python_ast::visitor::Visitor::visit_body(&mut returns, &function.body);
-    returns.is_generator
+fn term_of_result(function: &StmtFunctionDef) -> Option<Term> {
+    let mut found = ReturnStatementVisitor::default();
+    ruff_python_ast::visitor::Visitor::visit_body(&mut found, &function.body);
+    if function.is_async {
+        return found.is_generator.then_some(Term::AsyncGenerator);
+    }
+    let mut values = found.returns.iter().filter_map(|it| it.value.as_deref());
+    (function.returns.is_none() && values.any(Expr::is_call_expr)).then_some(Term::PassesOnResult)
 }
 
 /// The last word of each.

@@ -2,7 +2,7 @@
 
 use super::{Reader, ScopeKind, VERSION_TESTS};
 use crate::code::python::interface::last_word;
-use crate::code::syntax::{Arguments, Literal, Loader, MentionId, Step};
+use crate::code::syntax::{Arguments, Literal, Loader, MentionId, ResultUse, Step};
 use ruff_python_ast::visitor::{self};
 use ruff_python_ast::{Expr, ExprCall, Operator};
 use ruff_text_size::Ranged;
@@ -21,9 +21,12 @@ impl<'a> Reader<'a> {
             }
             Expr::If(choice) => self.choose(expression, &choice.test),
             Expr::BoolOp(choice) => self.choose(expression, &choice.values[0]),
-            Expr::Call(call) => return self.call(call),
+            Expr::Call(call) => return self.call(call, ResultUse::Kept),
             Expr::Await(awaited) => {
-                let value = self.value(&awaited.value);
+                let value = match &*awaited.value {
+                    Expr::Call(call) => self.call(call, ResultUse::Awaited),
+                    other => self.value(other),
+                };
                 return self.out.add(Step::Awaited(value), offset);
             }
             Expr::StringLiteral(string) => self.dotted_string(string.value.to_str(), offset),
@@ -67,9 +70,12 @@ impl<'a> Reader<'a> {
         self.out.is_guarded = was_guarded;
     }
 
-    fn call(&mut self, call: &'a ExprCall) -> MentionId {
+    fn call(&mut self, call: &'a ExprCall, result: ResultUse) -> MentionId {
         let callee = self.value(&call.func);
-        let arguments = self.arguments(call);
+        let arguments = Arguments {
+            result,
+            ..self.arguments(call)
+        };
         // In a chain of calls, each is reported at its own name.
         let offset = call.func.end().to_usize() - 1;
         let string = |position: usize| {

@@ -30,7 +30,7 @@ impl Reader {
                 ast::LiteralKind::IntNumber(_) | ast::LiteralKind::FloatNumber(_) => {
                     Literal::Number
                 }
-                ast::LiteralKind::String(_) => Literal::Text,
+                ast::LiteralKind::String(_) => Literal::Text(None),
                 _ => Literal::Other,
             }),
             Expr::FieldExpr(it) => {

@@ -280,6 +280,13 @@ impl<'a> ScriptLoader<'a, '_> {
         if !item.is_declared() || own.route.is_some() {
             return self.all.add(item);
         }
+        own.constant_types = match (own.kind, item.kind) {
+            (DeclaredKind::Interface, DeclaredKind::Value) => item.value_types.clone(),
+            (DeclaredKind::Value, DeclaredKind::Interface) if own.constant_types.is_empty() => {
+                own.value_types.clone()
+            }
+            _ => std::mem::take(&mut own.constant_types),
+        };
         // One of two values, as a condition chooses, or a type beside a value that is imported.
         own.bases.extend(item.route);
         own.is_open |= item.is_open;

@@ -357,7 +357,7 @@ impl<'a> Judge<'a> {
         let meaning = self.sides.old.meaning(value);
         let site = match self.sides.old.whole(meaning) {
             Meaning::Literal(Literal::Number) => return Given::Number,
-            Meaning::Literal(Literal::Text) => return Given::Text,
+            Meaning::Literal(Literal::Text(text)) => return Given::Text(text.as_deref()),
             Meaning::Own(site) => site,
             _ => return Given::Other,
         };

@@ -5,7 +5,7 @@ use crate::analysis::api::differences::Named;
 use crate::code::Language;
 use crate::code::syntax::{DeclaredKind, Step};
 use crate::index::FileId;
-use crate::index::namespaces::{ItemId, NameLookup};
+use crate::index::namespaces::{ItemId, NameLookup, NamedAs};
 
 impl<'a> Evaluator<'a> {
     /// A Rust method may also be that of a trait which the file imports.
@@ -92,10 +92,15 @@ impl<'a> Evaluator<'a> {
                     Some(choices) if item.kind == DeclaredKind::Variant => {
                         self.member_of_item(choices, name, true)
                     }
-                    _ => self.member_of_item(named.item, name, is_object),
+                    _ => {
+                        let holder = self.all.holder(named.item, NamedAs::Value, name);
+                        self.member_of_item(holder, name, is_object)
+                    }
                 }
             }
-            Meaning::Instance(class) => self.member_of_item(class, name, true),
+            Meaning::Instance(class) => {
+                self.member_of_item(self.all.holder(class, NamedAs::Type, name), name, true)
+            }
             Meaning::OwnModule(file) => self.member_of_own(Owner::Module(file), name),
             Meaning::Own(site) | Meaning::OwnInstance(site) => {
                 let own = self.own_member(site, name);

@@ -29,7 +29,7 @@ pub enum Meaning<'a> {
     Unknown,
     /// It is the language's, or another package's.
     Foreign,
-    Literal(Literal),
+    Literal(&'a Literal),
     /// It came from the package, which does not say what it is.
     Opaque,
     Item(Reached),
@@ -167,7 +167,7 @@ impl<'a> Evaluator<'a> {
             | Step::ComputedMember(_)
             | Step::TypeArguments { .. }
             | Step::Match(_) => Meaning::Unknown,
-            Step::Literal(literal) => Meaning::Literal(*literal),
+            Step::Literal(literal) => Meaning::Literal(literal),
             Step::Module { specifier, loader } => self.module(site.file, specifier, *loader),
             Step::WithDefault(module) => match of(module) {
                 Meaning::Item(it) => Meaning::Item(Reached {
