@@ -255,7 +255,12 @@ fn offline_opener() -> Opener {
     };
     Opener {
         min_age: 0,
-        supply: Supply::new(&fetcher, limit, None).into(),
+        supply: Supply {
+            fetcher: fetcher.clone(),
+            limit,
+            project_lockfile: None,
+        }
+        .into(),
         facades: None,
         evidence: EvidenceSources::new(EvidenceOptions::default(), &fetcher).into(),
         fetcher,

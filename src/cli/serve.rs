@@ -18,8 +18,8 @@ use crate::evidence::{Checks, EvidenceOptions, EvidenceSources};
 use crate::index::Project;
 use crate::report;
 use crate::review::{
-    ChosenBump, Facades, Ledger, LockReading, LockSource, Opener, Preview, ProjectSettings, Source,
-    Supply, Wanted, for_each_platform, npm_lockfile_in,
+    ChosenBump, Facades, Ledger, LockReading, LockSource, Opener, Preview, ProjectLockfile,
+    ProjectSettings, Source, Supply, Wanted, for_each_platform,
 };
 use crate::tui::{self, Opening, Start};
 
@@ -68,9 +68,14 @@ fn opener(request: &Request, site: LockSite<'_>) -> Result<Opener> {
         advisories: request.advisories.clone(),
     };
     let project = request.project.as_deref().or(folder);
-    let lockfile = site.previewed.map(Path::to_owned);
-    let lockfile = lockfile.or_else(|| npm_lockfile_in(project?));
-    let supply = Arc::new(Supply::new(&fetcher, request.limit, lockfile));
+    let supply = Arc::new(Supply {
+        fetcher: Arc::clone(&fetcher),
+        limit: request.limit,
+        project_lockfile: match site.previewed {
+            Some(path) => Some(ProjectLockfile::At(path.to_owned())),
+            None => project.map(|folder| ProjectLockfile::InFolder(folder.to_owned())),
+        },
+    });
     let project = project.map(|folder| Arc::new(Project::at(folder)));
     Ok(Opener {
         evidence: Arc::new(EvidenceSources::new(evidence, &fetcher)),

@@ -21,6 +21,7 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub use cargo::is_macro_library;
 pub use file_name::{is_named_like_archive, name_and_version};
 pub use npm::parse_package_json;
 pub use opening::{open, open_entry};

@@ -54,7 +54,7 @@ pub use overview::{DeclaredChange, Overview};
 pub use platforms::for_each_platform;
 pub use preview::Preview;
 pub use queue::{Queue, QueueEntry, QueueSection, Stop};
-pub use reexports::{Facades, Supply, npm_lockfile_in};
+pub use reexports::{Facades, ProjectLockfile, Supply};
 pub use remarks::{Coverage, Remarks};
 pub use selection::{AsideTotals, Choices, Savings, SelectedFile, Selection};
 pub use settings::ProjectSettings;
@@ -189,7 +189,9 @@ impl Review {
                 self.supply.as_deref(),
                 match &self.bump {
                     Some(bump) => VersionChoice::Locked(&bump.resolutions),
-                    None => VersionChoice::Installer,
+                    None => VersionChoice::Installer {
+                        project: OnceLock::new(),
+                    },
                 },
                 self.origins.as_ref().map(|it| it.release.as_ref()),
                 &self.comparison.manifests,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::CARGO;
+use super::{CARGO, is_in_range};
 use crate::ecosystem::lockfile::tree::{items, members};
 use crate::ecosystem::lockfile::{
     ByName, Dependent, LockText, Locked, Lockfile, Purpose, Supplier,
@@ -101,7 +101,5 @@ fn purpose(manifest: &Value, top: &Value, locked: &Locked) -> Option<Purpose> {
 
 fn admits(dependency: &Value, version: &str) -> bool {
     let range = dependency.as_str().or(dependency["version"].as_str());
-    let range = range.and_then(|it| semver::VersionReq::parse(it).ok());
-    let both = range.zip(semver::Version::parse(version).ok());
-    both.is_none_or(|(range, version)| range.matches(&version))
+    range.and_then(|it| is_in_range(version, it)) != Some(false)
 }

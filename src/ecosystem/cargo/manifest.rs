@@ -73,7 +73,7 @@ fn parse(text: &str, package: &Package) -> Result<Manifest, String> {
         manifest.add(Section::Build, "build script", path);
         manifest.add_run_file(Section::Build, "build script", resolved(path));
     }
-    if root.get("lib").is_some_and(is_macro) {
+    if root.get("lib").is_some_and(is_macro_library) {
         manifest.add(Section::Build, "procedural macro", "");
     }
     add_entry_points(&mut manifest, &root);
@@ -115,7 +115,8 @@ fn build_scripts<'a>(root: &'a Value, package: &Package) -> Vec<&'a str> {
     }
 }
 
-fn is_macro(library: &Value) -> bool {
+/// Of the `[lib]` table.
+pub fn is_macro_library(library: &Value) -> bool {
     let is_set = |key| library.get(key).and_then(Value::as_bool) == Some(true);
     let mut crate_types = ["crate-type", "crate_type"]
         .into_iter()

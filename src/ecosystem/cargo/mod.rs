@@ -5,6 +5,8 @@ mod lock;
 mod manifest;
 mod registry;
 
+pub use manifest::is_macro_library;
+
 use super::lockfile::LockFormat;
 use super::manifest::{ManifestFile, Section, names_a_place};
 use super::registry::Registry;
@@ -87,4 +89,10 @@ impl Conventions for Cargo {
     fn registry(&self) -> Option<&'static dyn Registry> {
         Some(&registry::CargoRegistry)
     }
+}
+
+/// `None` if either cannot be read.
+fn is_in_range(version: &str, range: &str) -> Option<bool> {
+    let range = semver::VersionReq::parse(range).ok()?;
+    Some(range.matches(&semver::Version::parse(version).ok()?))
 }

@@ -65,6 +65,11 @@ impl Catalogue {
         }
     }
 
+    /// Oldest first.
+    pub fn versions(&self) -> &[Published] {
+        &self.versions
+    }
+
     fn parsed(&self, published: &Published) -> Version {
         self.ecosystem.version(&published.version)
     }

@@ -78,7 +78,7 @@ impl Fetcher {
                     .start(format!("Looking up {ecosystem}:{name}"));
                 // A failure to remember only costs a request next time.
                 let remember = |it: &String| _ = self.cache.remember(&key, it);
-                registry.pick(name, range).inspect(remember)
+                registry.pick(self, name, range).inspect(remember)
             }
         };
         let version = version.map_err(|it| it.about(format!("{ecosystem}:{spec}")))?;

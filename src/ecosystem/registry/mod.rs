@@ -65,8 +65,13 @@ pub trait Registry: Sync {
 
     fn catalogue(&self, fetcher: &Fetcher, lookup: &Lookup) -> Result<Catalogue, Failure>;
 
+    /// False too if its ranges are not read.
+    fn is_in_range(&self, _version: &str, _range: &str) -> bool {
+        false
+    }
+
     /// The version that a fresh install takes for a range.
-    fn pick(&self, _name: &str, _range: &str) -> Result<String, Failure> {
+    fn pick(&self, _fetcher: &Fetcher, _name: &str, _range: &str) -> Result<String, Failure> {
         Err(Failure::Other("its ranges are not read".to_owned()))
     }
 

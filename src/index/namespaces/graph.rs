@@ -23,6 +23,8 @@ pub struct Namespaces<'a> {
     pub entries: BTreeMap<String, Entry>,
     /// Of a crate, each with those that it turns on.
     pub features: BTreeMap<String, Vec<String>>,
+    /// By the root of a crate and its word for another that was read, the root of that.
+    pub(super) extern_crates: HashMap<(ItemId, String), ItemId>,
     /// The words in the arguments of a crate's macros.
     pub(super) macro_words: HashSet<&'a str>,
     /// The specifiers by which type declarations import other packages.
@@ -177,6 +179,7 @@ impl<'a> Namespaces<'a> {
             items: Vec::new(),
             entries: BTreeMap::new(),
             features: BTreeMap::new(),
+            extern_crates: HashMap::default(),
             macro_words: HashSet::default(),
             borrowed_types: HashSet::default(),
             imports: HashMap::default(),
@@ -191,6 +194,16 @@ impl<'a> Namespaces<'a> {
     pub(super) fn add(&mut self, item: Item<'a>) -> ItemId {
         self.items.push(item);
         ItemId(self.items.len() - 1)
+    }
+
+    /// For when names have been added since they were looked up.
+    pub(super) fn forget_lookups(&mut self) {
+        self.memo.inheritances.take();
+        for item in &self.items {
+            for route in item.route.iter().chain(&item.bases) {
+                route.progress.set(Progress::Waiting);
+            }
+        }
     }
 
     pub(super) fn count(&self) -> usize {
@@ -250,13 +263,21 @@ impl<'a> Namespaces<'a> {
             .is_some_and(|it| it.start == Start::Outside)
     }
 
-    /// The first word of the path by which a crate takes it from another.
+    /// The name of the other crate that it is written in, if that was read.
+    pub fn other_crate(&self, id: ItemId) -> Option<&str> {
+        let root = self.ancestors(id).last()?;
+        let is_other = self.extern_crates.values().any(|it| *it == root);
+        is_other.then_some(&self[root].name)
+    }
+
+    /// The other crate that a type comes from. If that was not read, any import may be a type.
     pub fn origin(&self, id: ItemId) -> Option<&str> {
-        let route = self[id]
-            .route
-            .as_ref()
-            .filter(|_| self.language == Language::Rust && self[id].value_types.is_empty())?;
-        route.path.first().map(String::as_str)
+        let item = &self[id];
+        let import = item.route.as_ref();
+        match import.filter(|_| self.language == Language::Rust && item.value_types.is_empty()) {
+            Some(route) => route.path.first().map(String::as_str),
+            None => self.other_crate(id).filter(|_| item.kind.is_type()),
+        }
     }
 
     /// The other packages that loading a Python module imports without a condition, through any of the package's own.

@@ -77,6 +77,9 @@ impl Namespaces<'_> {
         {
             return self.found(named);
         }
+        if let Some(import) = self.import_of_macro(owner, name, visible) {
+            return self.found(import);
+        }
         let inheritance = self.inheritance(owner, visible);
         let candidates = inheritance.names.get(name).copied().into_iter().chain(own);
         match candidates.max_by_key(|&it| self[it].rank()) {
@@ -101,6 +104,15 @@ impl Namespaces<'_> {
             NameLookup::Found { named, .. } => Some(named),
             _ => None,
         }
+    }
+
+    /// The module's import that a name with a `!` means.
+    fn import_of_macro(&self, module: ItemId, name: &str, visible: Visible) -> Option<ItemId> {
+        let import = *self[module].members.get(name.strip_suffix('!')?)?;
+        let Target::Inside(meant) = self.follow(self[import].route.as_ref()?) else {
+            return None;
+        };
+        (self[import].visible >= visible && self[meant].name.ends_with('!')).then_some(import)
     }
 
     fn find_outside(&self, modules: &[ItemId], name: &str) -> Option<NameLookup> {

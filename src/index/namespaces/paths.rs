@@ -163,6 +163,12 @@ impl Namespaces<'_> {
                 .chain(scopes.last())
                 .copied()
                 .collect();
+            if let [own, root] = scopes[..]
+                && !self[own].modules.contains_key(name)
+                && let Some(&other) = self.extern_crates.get(&(root, name.to_owned()))
+            {
+                return Target::Inside(other);
+            }
         }
         let is_in_scope =
             |it: &Target| !matches!(it, Target::Inside(id) if self[*id].has(&Term::ExportOnly));

@@ -35,7 +35,7 @@ impl Facades {
         }
     }
 
-    /// Adds the project's uses of the bumped package through them.
+    /// Adds the project's uses of a bumped npm package through them.
     pub fn add_uses(&self, bump: &Bump, moved: &Release, api: &mut Api) {
         if bump.ecosystem.language() != Some(Language::JavaScript) {
             return;

@@ -1,4 +1,4 @@
-//! The npm packages that hand on each other's names, which a review reads besides its own two sides.
+//! The packages that hand on each other's names, which a review reads besides its own two sides.
 
 mod dependencies;
 mod facades;
@@ -7,5 +7,5 @@ mod versions;
 
 pub use dependencies::RegistryDependencies;
 pub use facades::Facades;
-pub use supply::{Supply, npm_lockfile_in};
+pub use supply::{ProjectLockfile, Supply};
 pub use versions::VersionChoice;

@@ -1,46 +1,44 @@
 //! Gets hold of packages for all the reviews of one run.
 
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::archive::Package;
 use crate::base::error::{Error, Result};
 use crate::base::limits::UnpackLimit;
 use crate::base::side::Pair;
-use crate::code::Language;
 use crate::compare::Comparison;
-use crate::ecosystem;
 use crate::ecosystem::lockfile::Resolutions;
 use crate::ecosystem::manifest::Manifest;
 use crate::ecosystem::registry::{Depth, Fetcher, Order, Release};
+use crate::ecosystem::{self, Ecosystem};
 use crate::review::lock_input;
 
 pub struct Supply {
-    pub(super) fetcher: Arc<Fetcher>,
-    limit: UnpackLimit,
-    lockfile: Option<PathBuf>,
-    installed: OnceLock<Result<Resolutions>>,
+    pub fetcher: Arc<Fetcher>,
+    pub limit: UnpackLimit,
+    pub project_lockfile: Option<ProjectLockfile>,
+}
+
+/// Where it says what the project has now.
+pub enum ProjectLockfile {
+    At(PathBuf),
+    InFolder(PathBuf),
 }
 
 impl Supply {
-    /// `lockfile` is the project's.
-    pub fn new(fetcher: &Arc<Fetcher>, limit: UnpackLimit, lockfile: Option<PathBuf>) -> Self {
-        Supply {
-            fetcher: Arc::clone(fetcher),
-            limit,
-            lockfile,
-            installed: OnceLock::new(),
-        }
-    }
-
     /// What the project has now. Empty if it has no lockfile.
-    pub(super) fn installed(&self) -> Result<&Resolutions> {
-        let read = || match &self.lockfile {
-            Some(path) => Ok(Resolutions::of(&lock_input::on_disk(path)?)),
-            None => Ok(Resolutions::default()),
+    pub(super) fn installed(&self, ecosystem: Ecosystem) -> Result<Resolutions> {
+        let path = match &self.project_lockfile {
+            Some(ProjectLockfile::At(path)) => Some(path.clone()),
+            Some(ProjectLockfile::InFolder(folder)) => {
+                let names = ecosystem.lock_formats().iter().flat_map(|it| it.names);
+                names.map(|it| folder.join(it)).find(|it| it.is_file())
+            }
+            None => None,
         };
-        let installed = self.installed.get_or_init(read);
-        installed.as_ref().map_err(Error::clone)
+        let lockfile = path.map(|it| lock_input::on_disk(&it)).transpose()?;
+        Ok(Resolutions::of(&lockfile.unwrap_or_default()))
     }
 
     /// The release is on the new side, and on the old one too if it `stays`.
@@ -60,14 +58,4 @@ impl Supply {
             Pair::new(old.1, new.1),
         ))
     }
-}
-
-pub fn npm_lockfile_in(folder: &Path) -> Option<PathBuf> {
-    let ecosystems = ecosystem::ALL.iter();
-    ecosystems
-        .filter(|it| it.language() == Some(Language::JavaScript))
-        .flat_map(|it| it.lock_formats())
-        .flat_map(|format| format.names)
-        .map(|name| folder.join(name))
-        .find(|path| path.is_file())
 }

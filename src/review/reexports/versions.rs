@@ -1,7 +1,7 @@
 //! Says which version of a dependency is installed with a package, on each side.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::supply::Supply;
 use crate::base::error::{Error, Result};
@@ -11,8 +11,10 @@ use crate::ecosystem::manifest::{Manifest, Section};
 use crate::ecosystem::registry::Release;
 
 pub enum VersionChoice<'a> {
-    /// The project's, where it has one that fits. Else the one that npm would install.
-    Installer,
+    /// The project's, where it has one that fits. Else the one that a fresh install would take.
+    Installer {
+        project: OnceLock<Result<Resolutions>>,
+    },
     /// Those of each lockfile that has the bump.
     Locked(&'a [Arc<Pair<Resolutions>>]),
     /// Only `moved` and what it brings follow the new lockfile, since the other bumps have their own reviews.
@@ -45,8 +47,14 @@ impl VersionChoice<'_> {
             let cause = "nothing is fetched for a package that is given as a file";
             return Some(Err(Error::about(name, cause)));
         };
+        let name = &dependent.ecosystem.normal_name(name);
         Some(match self {
-            VersionChoice::Installer => installed(supply, dependent, name, declared),
+            VersionChoice::Installer { project } => {
+                match project.get_or_init(|| supply.installed(dependent.ecosystem)) {
+                    Ok(project) => installed(supply, project, dependent, need.name, declared),
+                    Err(error) => Err(error.clone()),
+                }
+            }
             VersionChoice::Locked(lockfiles) => {
                 let all = lockfiles.iter();
                 only(name, all.flat_map(|it| it[side].of_import(dependent, name)))
@@ -80,17 +88,22 @@ fn declaration<'m>(manifest: &'m Manifest, name: &str) -> Option<(Section, &'m s
 /// An upgrade keeps the installed versions that it can use.
 fn installed(
     supply: &Supply,
+    project: &Resolutions,
     dependent: &Release,
     name: &str,
     (section, range): (Section, &str),
 ) -> Result<Release> {
-    let project = supply.installed()?;
-    let locked = project.of_import(dependent, name);
+    let ecosystem = dependent.ecosystem;
+    let normal_name = ecosystem.normal_name(name);
+    let locked = project.of_import(dependent, &normal_name);
     if !locked.is_empty() {
         return only(name, locked);
     }
-    let ecosystem = dependent.ecosystem;
-    let fitting = project.named(name).filter(|it| satisfies(it, range));
+    let is_in_range = |it: &&Release| {
+        let registry = ecosystem.registry();
+        registry.is_some_and(|registry| registry.is_in_range(&it.version, range))
+    };
+    let fitting = project.named(&normal_name).filter(is_in_range);
     match fitting.max_by_key(|it| ecosystem.version(&it.version)) {
         Some(kept) => Ok(kept.clone()),
         None if [Section::PeerDependency, Section::OptionalPeerDependency].contains(&section) => {
@@ -99,14 +112,6 @@ fn installed(
         }
         None => supply.fetcher.resolve_range(ecosystem, name, range),
     }
-}
-
-fn satisfies(release: &Release, range: &str) -> bool {
-    let version = nodejs_semver::Version::parse(&release.version).ok();
-    let range = nodejs_semver::Range::parse(range).ok();
-    range
-        .zip(version)
-        .is_some_and(|(it, own)| it.satisfies(&own))
 }
 
 fn only<'r>(name: &str, locked: impl IntoIterator<Item = Option<&'r Release>>) -> Result<Release> {

@@ -271,3 +271,113 @@ fn an_upgrade_keeps_the_versions_that_the_project_has_locked() {
         upgrade.judges(&[("a.mjs", app), (LOCK, &locked.to_string())]);
     }
 }
+
+/// A version that ends in 9 is yanked.
+fn publish_crate(registry: &Registry, name: &str, version: &str, tables: &str, code: &str) {
+    let manifest = format!("[package]\nname = '{name}'\nversion = '{version}'\n{tables}");
+    let files = [("Cargo.toml", manifest.as_str()), ("src/lib.rs", code)];
+    let archive = rooted_tgz(&format!("{name}-{version}"), &files);
+    registry.publish_crate(name, version, archive, version.ends_with('9'));
+}
+
+/// `face` has its own `Kept` in version 1. In version 2 it takes that from `inner`, which it knows as `base`.
+fn published_crates() -> (Registry, Upgrade) {
+    let registry = Registry::start();
+    let publish = |name, version, tables: &str, code: &str| {
+        publish_crate(&registry, name, version, tables, code);
+    };
+    let kept = |methods: &str| format!("pub struct Kept; impl crate::Kept {{ {methods} }}");
+    let both = "pub fn one() {} pub fn two() {}";
+    publish("inner", "1.0.0", "", &kept(both));
+    let gated = "#[cfg(feature = \"more\")] pub fn one() {}";
+    publish("inner", "1.1.0", "", &kept(gated));
+    publish("inner", "1.1.9", "", "");
+    publish("inner", "2.0.0", "", &kept(both));
+    publish("face", "1.0.0", "", &kept(both));
+    for (version, range) in [("2.0.0", "1"), ("3.0.0", "2")] {
+        let tables = format!(
+            "[dependencies]\nbase = {{ package = 'inner', version = '{range}' }}\nunused = '1'"
+        );
+        publish(
+            "face",
+            version,
+            &tables,
+            "pub use base::*; use unused::Thing;",
+        );
+    }
+    let upgrade = Upgrade {
+        sandbox: registry.sandbox(),
+        sides: "cargo:face 1.0.0 2.0.0".to_owned(),
+    };
+    (registry, upgrade)
+}
+
+#[test]
+fn a_crate_is_read_with_those_that_it_reexports() {
+    let (registry, upgrade) = published_crates();
+    let app = "use face::Kept;
+fn main() {
+    Kept::one(); // UNSURE
+    Kept::two(); // BREAKS
+}
+";
+    assert_eq!(upgrade.judges(&[("main.rs", app)]), "breaks");
+    let requests = registry.take_requests();
+    assert!(requests.iter().all(|(path, _)| !path.contains("unused")));
+
+    let locked = "version = 4
+[[package]]\nname = 'app'\nversion = '1.0.0'\ndependencies = ['inner']
+[[package]]\nname = 'inner'\nversion = '1.0.0'\nsource = 'registry+https://example.invalid'
+";
+    let app = "fn main() { face::Kept::one(); face::Kept::two(); }\n";
+    let project = [("main.rs", app), ("Cargo.lock", locked)];
+    assert_eq!(upgrade.judges(&project), "none-found");
+}
+
+#[test]
+fn a_type_of_a_crate_that_moves_to_an_incompatible_version_is_another_type() {
+    let (_registry, upgrade) = published_crates();
+    let upgrade = Upgrade {
+        sides: "cargo:face 2.0.0 3.0.0".to_owned(),
+        ..upgrade
+    };
+    upgrade.judges(&[("main.rs", "use face::Kept; // UNSURE\n")]);
+}
+
+#[test]
+fn a_trait_and_a_macro_that_move_to_other_crates_are_no_change() {
+    let registry = Registry::start();
+    let items =
+        "pub trait Shape { fn area(&self); }\n#[macro_export] macro_rules! make { () => {} }\n";
+    let derive = "#[proc_macro_derive(Shape)] pub fn shape(input: Tokens) -> Tokens { input }";
+    let needs = "[dependencies]\ninner = '1'\nderives = '1'";
+    let macros = "#[doc(hidden)] pub use derives::Shape;\n";
+    for (name, version, tables, code) in [
+        ("inner", "1.0.0", "", items.to_owned()),
+        (
+            "derives",
+            "1.0.0",
+            "[lib]\nproc-macro = true",
+            derive.to_owned(),
+        ),
+        ("face", "1.0.0", needs, format!("{macros}{items}")),
+        (
+            "face",
+            "1.1.0",
+            needs,
+            format!("{macros}pub use inner::{{Shape, make}};"),
+        ),
+        ("face", "1.2.0", needs, format!("{macros}pub use inner::*;")),
+    ] {
+        publish_crate(&registry, name, version, tables, &code);
+    }
+    for version in ["1.1.0", "1.2.0"] {
+        let upgrade = Upgrade {
+            sandbox: registry.sandbox(),
+            sides: format!("cargo:face 1.0.0 {version}"),
+        };
+        assert_eq!(upgrade.breaking(), [""; 0]);
+        let app = "fn f(it: &dyn face::Shape) { face::make!(); face::Shape::area(it); }\n";
+        assert_eq!(upgrade.judges(&[("main.rs", app)]), "none-found");
+    }
+}

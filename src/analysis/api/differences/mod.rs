@@ -95,8 +95,12 @@ pub fn of_item(versions: &Versions<'_>, named: Pair<Named>) -> Differences {
 
 /// A declaration for another platform is only held against one that stands in the same module.
 pub fn is_comparable(versions: &Versions<'_>, ids: Pair<ItemId>) -> bool {
-    let paths = || Pair::from_fn(|side| versions.side(side).full_name(ids[side]));
-    !versions.items(ids).old.has(&Term::OtherPlatform) || !paths().differs()
+    // It may have moved to a crate that is re-exported.
+    let path_in_crate = |side: Side| {
+        let name = versions.side(side).full_name(ids[side]);
+        name.split_once("::").map(|(_, rest)| rest.to_owned())
+    };
+    !versions.items(ids).old.has(&Term::OtherPlatform) || !Pair::from_fn(path_in_crate).differs()
 }
 
 fn of_kind(versions: &Versions<'_>, ids: Pair<ItemId>) -> Option<(Effect, String)> {

@@ -35,9 +35,11 @@ pub fn of_availability(versions: &Versions<'_>, named: Pair<Named>, found: &mut 
     for term in gained {
         match term {
             _ if said.contains(&term) => {}
-            // One that it needed before may now be one of several.
-            Term::Feature(names) if before.iter().any(|it| matches!(it, Term::Feature(old) if old.iter().all(|it| names.contains(it)))) => {}
-            Term::Feature(names) => found.add(Effect::WithoutFeature(names.clone()), format!("needs the feature {}", names.join(" or "))),
+            Term::Feature(names) if !before.iter().any(|it| is_widened(it, names)) => {
+                let gated = [named.new.alias, named.new.item];
+                let other = gated.into_iter().find(|&it| new[it].has(term));
+                of_feature(names, other.and_then(|it| new.other_crate(it)), found);
+            }
             Term::OtherPlatform => found.add(
                 Effect::OnSome,
                 "is only left for other platforms, or other features",
@@ -48,6 +50,20 @@ pub fn of_availability(versions: &Versions<'_>, named: Pair<Named>, found: &mut 
             _ => {}
         }
         said.push(term);
+    }
+}
+
+/// A feature that it needed before may now be one of several.
+fn is_widened(before: &Term, features: &[String]) -> bool {
+    matches!(before, Term::Feature(old) if old.iter().all(|it| features.contains(it)))
+}
+
+fn of_feature(names: &[String], other_crate: Option<&str>, found: &mut Differences) {
+    let text = format!("needs the feature {}", names.join(" or "));
+    match other_crate {
+        // Which of the crate's own features turn that on is not worked out.
+        Some(other) => found.add(Effect::OnSome, format!("{text} of {other}")),
+        None => found.add(Effect::WithoutFeature(names.to_vec()), text),
     }
 }
 

@@ -6,6 +6,7 @@ mod settings;
 use std::sync::LazyLock;
 
 use self::program::CargoHome;
+use super::CARGO;
 use crate::archive::Expectation;
 use crate::base::checksum::Checksum;
 use crate::base::error::Result;
@@ -59,6 +60,17 @@ impl Registry for CargoRegistry {
         cargo
             .catalogue(name)
             .ok_or_else(|| outcome.err().unwrap_or(Failure::NotFound))
+    }
+
+    fn is_in_range(&self, version: &str, range: &str) -> bool {
+        super::is_in_range(version, range) == Some(true)
+    }
+
+    fn pick(&self, fetcher: &Fetcher, name: &str, range: &str) -> Result<String, Failure> {
+        let catalogue = self.catalogue(fetcher, &Lookup::usual(CARGO, name))?;
+        let mut offered = catalogue.versions().iter().filter(|it| !it.is_yanked);
+        let newest = offered.rfind(|it| self.is_in_range(&it.version, range));
+        newest.map(|it| it.version.clone()).ok_or(Failure::NotFound)
     }
 
     fn fetch(

@@ -68,8 +68,14 @@ impl Registry for NpmRegistry {
         Ok(catalogue)
     }
 
+    fn is_in_range(&self, version: &str, range: &str) -> bool {
+        let range = nodejs_semver::Range::parse(range).ok();
+        let both = range.zip(nodejs_semver::Version::parse(version).ok());
+        both.is_some_and(|(range, version)| range.satisfies(&version))
+    }
+
     /// npm is asked, since its choice weighs tags, deprecations and the version of Node.
-    fn pick(&self, name: &str, range: &str) -> Result<String, Failure> {
+    fn pick(&self, _: &Fetcher, name: &str, range: &str) -> Result<String, Failure> {
         // Only what was parsed is passed on: npm would take an address or a path too, and may build it.
         let range = nodejs_semver::Range::parse(range)
             .map_err(|_| Failure::Other("it is not asked for by a range of versions".to_owned()))?;

@@ -8,29 +8,13 @@ use super::reexports::Reexports;
 use super::{ParsedFile, Wanted};
 use crate::code::syntax::{Declared, DeclaredKind, Loader, Reference, Term};
 use crate::code::{Language, is_named_as_declarations};
-use crate::index::dependencies::Dependencies;
 use crate::index::files::{FileId, Index};
 use crate::index::namespaces::graph::{
     Entry, Home, Item, ItemId, Layer, Namespaces, PackageImport, Route, Start,
 };
 use crate::index::resolve::split_package;
 
-/// Only a finished graph shows which dependencies are re-exported, so it is built again with those.
 pub fn load<'a>(
-    index: Index<'a>,
-    wanted: &Wanted<'_>,
-    dependencies: &'a dyn Dependencies,
-) -> Namespaces<'a> {
-    let mut reexports = Reexports::default();
-    let mut all = load_with(index, wanted, &reexports);
-    while reexports.open_more(&all, index.files.side, dependencies) {
-        all = load_with(index, wanted, &reexports);
-    }
-    reexports.record(&mut all);
-    all
-}
-
-fn load_with<'a>(
     index: Index<'a>,
     wanted: &Wanted<'_>,
     reexports: &Reexports<'a>,
@@ -114,11 +98,8 @@ impl<'a> ScriptLoader<'a, '_> {
     }
 
     fn item(&self, declared: &'a Declared, parent: Option<ItemId>, source: Source<'_>) -> Item<'a> {
-        let mut item = Item::of(declared, parent, source.home);
-        if let Some(position) = source.script.dependency {
-            item.place = item.place.and(Some(self.reexports.at(position).place));
-        }
-        item
+        let item = Item::of(declared, parent, source.home);
+        self.reexports.placed(item, source.script.dependency)
     }
 
     fn fill_waiting(&mut self) {
@@ -148,7 +129,7 @@ impl<'a> ScriptLoader<'a, '_> {
         let route = Route::new(Start::Module(self.module(Script::own(build))), &[]);
         self.fill_waiting();
         self.all[main].bases.push(route);
-        self.all.memo.inheritances.take();
+        self.all.forget_lookups();
     }
 
     fn add_entry(&mut self, subpath: &str, is_public: bool) {
@@ -192,12 +173,8 @@ impl<'a> ScriptLoader<'a, '_> {
         let Some(parsed) = parsed else {
             self.all[id].is_open = true;
             let path = self.index_of(script).path(script.file);
-            let dependency = script.dependency.map(|it| self.reexports.at(it).dependency);
-            let name = dependency.map(|it| format!("{}/{path}", it.release.name));
-            return self
-                .all
-                .unread
-                .push(name.unwrap_or_else(|| path.to_string()));
+            let path = self.reexports.full_path(script.dependency, path);
+            return self.all.unread.push(path);
         };
         let source = Source {
             script,

@@ -2,12 +2,15 @@
 
 mod entry_points;
 mod javascript;
+mod library;
 mod python;
 mod reexports;
 mod rust;
 
 use std::collections::BTreeSet;
 
+use self::library::Library;
+use self::reexports::load_with;
 use super::graph::{Home, Namespaces};
 use crate::code::Language;
 use crate::code::syntax::Declared;
@@ -62,10 +65,13 @@ impl Dialect {
         wanted: &Wanted<'_>,
         dependencies: &'a dyn Dependencies,
     ) -> Namespaces<'a> {
+        let side = index.files.side;
         match self {
             Dialect::Python => python::load(index, wanted),
-            Dialect::JavaScript => javascript::load(index, wanted, dependencies),
-            Dialect::Rust => rust::load(index),
+            Dialect::JavaScript => {
+                load_with(side, dependencies, |it| javascript::load(index, wanted, it))
+            }
+            Dialect::Rust => load_with(side, dependencies, |it| rust::load(index, it)),
         }
     }
 
@@ -74,7 +80,7 @@ impl Dialect {
         match self {
             Dialect::Python => python::top_names(index),
             Dialect::JavaScript => Vec::from_iter(index.manifest.name.clone()),
-            Dialect::Rust => Vec::from_iter(rust::library(index).map(|it| it.name)),
+            Dialect::Rust => Vec::from_iter(Library::of(index).map(|it| it.name)),
         }
     }
 }

@@ -1,11 +1,12 @@
-//! The dependencies that an npm package re-exports. Users take those names for the package's own.
+//! The dependencies that an npm package or a crate re-exports. Users take those names for the package's own.
 
 use std::collections::BTreeMap;
 
 use crate::base::error::{Error, Result};
+use crate::base::path::EntryPath;
 use crate::base::side::Side;
 use crate::index::dependencies::{Dependencies, DependencyRequest, OpenDependency};
-use crate::index::namespaces::graph::{ItemPlace, Namespaces, PackageImport, Progress};
+use crate::index::namespaces::graph::{Item, ItemPlace, Namespaces, PackageImport, Progress};
 
 /// Of the imports that lead on to one more dependency. Each may cost a download.
 const MOST_IMPORTS: usize = 200;
@@ -23,10 +24,47 @@ pub struct Reexports<'a> {
 pub struct Reexported<'a> {
     pub dependency: OpenDependency<'a>,
     /// The package's own line that leads to it. Its files cannot be shown, so this stands for them.
-    pub place: ItemPlace,
+    place: ItemPlace,
+}
+
+/// Only a finished graph shows which dependencies are re-exported, so it is built again with those.
+pub fn load_with<'a>(
+    side: Side,
+    dependencies: &'a dyn Dependencies,
+    load: impl Fn(&Reexports<'a>) -> Namespaces<'a>,
+) -> Namespaces<'a> {
+    let mut reexports = Reexports::default();
+    let mut all = load(&reexports);
+    while reexports.open_more(&all, side, dependencies) {
+        all = load(&reexports);
+    }
+    all.dependencies = reexports.opened.iter().map(|it| it.dependency).collect();
+    all.unopened = reexports.failures;
+    all
 }
 
 impl<'a> Reexports<'a> {
+    /// Each with its position.
+    pub fn opened(&self) -> impl Iterator<Item = (usize, Reexported<'a>)> {
+        self.opened.iter().copied().enumerate()
+    }
+
+    /// An item of the dependency at this position is shown at the line that re-exports it.
+    pub fn placed<'i>(&self, mut item: Item<'i>, dependency: Option<usize>) -> Item<'i> {
+        if let Some(position) = dependency {
+            item.place = item.place.and(Some(self.opened[position].place));
+        }
+        item
+    }
+
+    /// A file of the dependency at this position has its package's name before it.
+    pub fn full_path(&self, dependency: Option<usize>, path: &EntryPath) -> String {
+        match dependency {
+            Some(position) => format!("{}/{path}", self.opened[position].dependency.release.name),
+            None => path.to_string(),
+        }
+    }
+
     pub fn at(&self, position: usize) -> Reexported<'a> {
         self.opened[position]
     }
@@ -36,7 +74,7 @@ impl<'a> Reexports<'a> {
     }
 
     /// Opens the packages that the exported names lead into. Returns whether any now leads further.
-    pub fn open_more(
+    fn open_more(
         &mut self,
         all: &Namespaces<'_>,
         side: Side,
@@ -83,11 +121,6 @@ impl<'a> Reexports<'a> {
             self.opened.push(Reexported { dependency, place });
             Some(self.opened.len() - 1)
         })
-    }
-
-    pub fn record(self, all: &mut Namespaces<'a>) {
-        all.dependencies = self.opened.iter().map(|it| it.dependency).collect();
-        all.unopened = self.failures;
     }
 }
 

@@ -4,79 +4,52 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
-use toml::{Table, Value};
 
 use super::ParsedFile;
+use super::library::Library;
+use super::reexports::Reexports;
 use crate::code::Language;
 use crate::code::rust_specifier::IN_MODULE;
 use crate::code::syntax::{Declared, DeclaredKind, Reference, Term, Type, Visible};
-use crate::ecosystem::manifest::{Section, resolved};
 use crate::index::files::{FileId, Index};
 use crate::index::namespaces::graph::{
-    Entry, Home, Item, ItemId, Namespaces, Route, Start, Target,
+    Entry, Home, Item, ItemId, Namespaces, PackageImport, Route, Start, Target,
 };
 
-pub struct Library {
-    pub name: String,
-    root: FileId,
-    manifest: Table,
-}
-
-pub fn library(index: Index<'_>) -> Option<Library> {
-    let text = index.files.text(index.find(&"Cargo.toml".into())?).ok()?;
-    let manifest: Table = text.as_str().parse().ok()?;
-    let field = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
-    let name = field("lib", "name")
-        .or(field("package", "name"))?
-        .replace('-', "_");
-    let root = index.find(&resolved(field("lib", "path").unwrap_or("src/lib.rs")))?;
-    Some(Library {
-        name,
-        root,
-        manifest,
-    })
-}
-
-pub fn load(index: Index<'_>) -> Namespaces<'_> {
-    let mut all = Namespaces::new(Language::Rust);
-    let Some(library) = library(index) else {
-        return all;
-    };
-    let module = all.add(Item::module(&library.name));
-    all.features = features(index, &library.manifest);
-    all.entries.insert(library.name, Entry::of(module, true));
-    all.caveat = Some("Names that macros make, and traits such as Send that the compiler gives a type, were not compared".to_owned());
+pub fn load<'a>(index: Index<'a>, reexports: &Reexports<'a>) -> Namespaces<'a> {
     let mut loader = CrateLoader {
-        index,
-        all,
-        waiting: vec![ModuleFile {
-            module,
-            file: library.root,
-            inline: String::new(),
-        }],
+        reexports,
+        all: Namespaces::new(Language::Rust),
+        crates: BTreeMap::new(),
+        waiting: Vec::new(),
         implementations: Vec::new(),
         generated: Vec::new(),
+        derives: Vec::new(),
         macros: HashMap::default(),
         expansions: Vec::new(),
     };
-    let mut seen = HashSet::default();
-    while !loader.waiting.is_empty() {
-        let mut files = std::mem::take(&mut loader.waiting);
-        // A file that several platforms share is read as this one's.
-        files.sort_by_key(|it| loader.all[it.module].has(&Term::OtherPlatform));
-        files.retain(|it| seen.insert(it.file));
-        let parse = |it: &ModuleFile| ParsedFile::of(index, it.file, Language::Rust);
-        for (file, parsed) in files
-            .iter()
-            .zip(Vec::from_par_iter(files.par_iter().map(parse)))
-        {
-            loader.fill_file(file, parsed.as_ref());
+    let Some(library) = Library::of(index) else {
+        return loader.all;
+    };
+    let root = loader.add_crate(None, index, &library);
+    loader.all.features = library.features(index);
+    loader
+        .all
+        .entries
+        .insert(library.name, Entry::of(root, true));
+    loader.all.caveat = Some("Names that macros make, and traits such as Send that the compiler gives a type, were not compared".to_owned());
+    for (position, reexported) in reexports.opened() {
+        let index = reexported.dependency.index;
+        if let Some(library) = Library::of(index) {
+            loader.add_crate(Some(position), index, &library);
         }
-        loader.expand();
     }
+    loader.link_crates();
+    loader.fill_waiting();
     for module in std::mem::take(&mut loader.generated) {
         loader.all[module].is_open = true;
     }
+    loader.declare_derives();
     apply_gates(&mut loader.all);
     loader.attach_implementations();
     loader.all
@@ -109,46 +82,29 @@ fn apply_gates(all: &mut Namespaces<'_>) {
     }
 }
 
-/// An optional dependency is a feature too, unless one names it with `dep:`.
-fn features(index: Index<'_>, manifest: &Table) -> BTreeMap<String, Vec<String>> {
-    let declared = manifest
-        .get("features")
-        .and_then(Value::as_table)
-        .into_iter()
-        .flatten();
-    let enabled = |list: &Value| {
-        let all = list
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(Value::as_str);
-        // `a/b` turns the dependency `a` on, and `a?/b` does not.
-        Vec::from_iter(all.filter_map(|it| it.split('/').next()).map(str::to_owned))
-    };
-    let mut features: BTreeMap<_, _> = declared
-        .map(|(name, list)| (name.clone(), enabled(list)))
-        .collect();
-    for (name, _) in index.manifest.section(Section::OptionalDependency) {
-        if !features
-            .values()
-            .flatten()
-            .any(|it| it.strip_prefix("dep:") == Some(name))
-        {
-            features.entry(name.to_owned()).or_default();
-        }
-    }
-    features
+/// A crate's position among the re-exported ones. `None` for the one under review.
+type CrateId = Option<usize>;
+
+struct Crate<'a> {
+    index: Index<'a>,
+    root: ItemId,
+    has_only_macros: bool,
+    /// Their packages' names, by the words that the code has for them.
+    dependencies: BTreeMap<String, String>,
 }
 
-struct CrateLoader<'a> {
-    index: Index<'a>,
+struct CrateLoader<'a, 'r> {
+    reexports: &'r Reexports<'a>,
     all: Namespaces<'a>,
+    crates: BTreeMap<CrateId, Crate<'a>>,
     waiting: Vec<ModuleFile>,
     implementations: Vec<ItemId>,
     /// The modules that include a file which the package lacks.
     generated: Vec<ItemId>,
+    /// The imports from crates of procedural macros, each with its module.
+    derives: Vec<(ItemId, ItemId)>,
     /// Those that make the same items wherever they stand, by their names.
-    macros: HashMap<&'a str, (&'a Declared, FileId)>,
+    macros: HashMap<(CrateId, &'a str), (&'a Declared, FileId)>,
     expansions: Vec<Expansion<'a>>,
 }
 
@@ -161,17 +117,103 @@ struct Expansion<'a> {
 
 #[derive(Clone)]
 struct ModuleFile {
+    owner: CrateId,
     module: ItemId,
     file: FileId,
     /// The modules around this place in the file, each with a slash.
     inline: String,
 }
 
-impl<'a> CrateLoader<'a> {
+impl<'a> CrateLoader<'a, '_> {
+    /// Gives its root.
+    fn add_crate(&mut self, id: CrateId, index: Index<'a>, library: &Library) -> ItemId {
+        let root = self.all.add(Item::module(&library.name));
+        let dependencies = library.dependencies();
+        self.crates.insert(
+            id,
+            Crate {
+                index,
+                root,
+                has_only_macros: library.has_only_macros(),
+                dependencies,
+            },
+        );
+        self.waiting.push(ModuleFile {
+            owner: id,
+            module: root,
+            file: library.root,
+            inline: String::new(),
+        });
+        root
+    }
+
+    fn link_crates(&mut self) {
+        for (&importer, user) in &self.crates {
+            for (word, name) in &user.dependencies {
+                let import = PackageImport {
+                    importer,
+                    name: name.clone(),
+                };
+                if let Some(position) = self.reexports.position(&import)
+                    && let Some(used) = self.crates.get(&Some(position))
+                {
+                    self.all
+                        .extern_crates
+                        .insert((user.root, word.clone()), used.root);
+                }
+            }
+        }
+    }
+
+    fn index_of(&self, file: &ModuleFile) -> Index<'a> {
+        self.crates[&file.owner].index
+    }
+
+    fn fill_waiting(&mut self) {
+        let mut seen = HashSet::default();
+        while !self.waiting.is_empty() {
+            let mut files = std::mem::take(&mut self.waiting);
+            // A file that several platforms share is read as this one's.
+            files.sort_by_key(|it| self.all[it.module].has(&Term::OtherPlatform));
+            files.retain(|it| seen.insert((it.owner, it.file)));
+            let sources = Vec::from_iter(files.iter().map(|it| (self.index_of(it), it.file)));
+            let parse = |(index, file)| ParsedFile::of(index, file, Language::Rust);
+            let parsed = Vec::from_par_iter(sources.into_par_iter().map(parse));
+            for (file, parsed) in files.iter().zip(parsed) {
+                self.fill_file(file, parsed.as_ref());
+            }
+            self.expand();
+        }
+    }
+
+    /// It is marked if it is a `pub use` of a part of a crate that is not read yet.
+    fn route(&self, item: &Item<'_>, target: &Reference, file: &ModuleFile) -> Route {
+        let is_part = item.kind == DeclaredKind::Glob || target.path.len() > 1;
+        let is_offered = item.visible != Visible::Inside
+            && item.value_types.is_empty()
+            && !item.has(&Term::OtherPlatform);
+        let dependencies = &self.crates[&file.owner].dependencies;
+        let package = target.path.first().and_then(|it| dependencies.get(it));
+        let import = package
+            .filter(|_| is_part && is_offered)
+            .map(|name| PackageImport {
+                importer: file.owner,
+                name: name.clone(),
+            });
+        Route {
+            import,
+            ..Route::new(Start::Scope(file.module), &target.path)
+        }
+    }
+
     fn fill_file(&mut self, file: &ModuleFile, parsed: Option<&ParsedFile<'a>>) {
         let Some(parsed) = parsed else {
             self.generated.push(file.module);
-            return self.all.unread.push(self.index.path(file.file).to_string());
+            let path = self.index_of(file).path(file.file);
+            return self
+                .all
+                .unread
+                .push(self.reexports.full_path(file.owner, path));
         };
         let module = &mut self.all[file.module];
         module.is_open = false;
@@ -183,12 +225,14 @@ impl<'a> CrateLoader<'a> {
     }
 
     fn fill(&mut self, owner: ItemId, declared: &'a Declared, file: &ModuleFile, home: Home<'_>) {
-        let route = |target: &Reference| Route::new(Start::Scope(file.module), &target.path);
+        let base = |target: &Reference| Route::new(Start::Scope(file.module), &target.path);
         self.all[owner]
             .bases
-            .extend(declared.bases.iter().map(route));
+            .extend(declared.bases.iter().map(base));
         for member in &declared.members {
-            let mut item = Item::of(member, Some(owner), home);
+            let mut item = self
+                .reexports
+                .placed(Item::of(member, Some(owner), home), file.owner);
             if self.all[owner].has(&Term::OtherPlatform) && !item.has(&Term::OtherPlatform) {
                 item.terms.push(Term::OtherPlatform);
             }
@@ -203,7 +247,8 @@ impl<'a> CrateLoader<'a> {
                 }),
                 DeclaredKind::Function if member.name.ends_with('!') => {
                     if !member.members.is_empty() {
-                        self.macros.insert(&member.name, (member, home.file));
+                        self.macros
+                            .insert((file.owner, &member.name), (member, home.file));
                     }
                     // It is exported from the root, and still needs the features of its module.
                     item.terms.extend(
@@ -221,11 +266,12 @@ impl<'a> CrateLoader<'a> {
                     self.add_module(member, item, file, home);
                 }
                 kind => {
-                    item.route = member.target.as_ref().map(route);
+                    item.route = member.target.as_ref().map(|it| self.route(&item, it, file));
                     let id = self.all.add(item);
                     match kind {
                         DeclaredKind::Glob => self.all[owner].globs.push(id),
                         DeclaredKind::Implementation => self.implementations.push(id),
+                        _ if self.is_from_macro_crate(id) => self.derives.push((owner, id)),
                         _ => self.declare(owner, id),
                     }
                     self.fill(id, member, file, home);
@@ -237,16 +283,40 @@ impl<'a> CrateLoader<'a> {
     /// Those that these make in turn wait for the next round, so a macro that calls itself ends.
     fn expand(&mut self) {
         for expansion in std::mem::take(&mut self.expansions) {
-            let known = self.macros.get(expansion.name).copied();
-            match known.and_then(|(body, file)| {
-                Some((body, ParsedFile::of(self.index, file, Language::Rust)?))
-            }) {
+            let known = self
+                .macros
+                .get(&(expansion.file.owner, expansion.name))
+                .copied();
+            let index = self.index_of(&expansion.file);
+            match known
+                .and_then(|(body, file)| Some((body, ParsedFile::of(index, file, Language::Rust)?)))
+            {
                 Some((body, parsed)) => {
                     self.fill(expansion.owner, body, &expansion.file, parsed.home());
                 }
                 None => self.expansions.push(expansion),
             }
         }
+    }
+
+    fn is_from_macro_crate(&self, id: ItemId) -> bool {
+        let import = self.all[id]
+            .route
+            .as_ref()
+            .and_then(|it| it.import.as_ref());
+        let position = import.and_then(|it| self.reexports.position(it));
+        let other = position.and_then(|it| self.crates.get(&Some(it)));
+        other.is_some_and(|it| it.has_only_macros)
+    }
+
+    /// A trait and its derive share a name, and the trait is what is compared.
+    fn declare_derives(&mut self) {
+        let mut derives = std::mem::take(&mut self.derives);
+        derives.retain(|&(module, id)| self.all.find(module, &self.all[id].name).meant().is_none());
+        for (module, id) in derives {
+            self.declare(module, id);
+        }
+        self.all.forget_lookups();
     }
 
     /// An exported macro stands at the root, wherever it is written.
@@ -312,13 +382,12 @@ impl<'a> CrateLoader<'a> {
 
     /// False if the package lacks the file.
     fn queue(&mut self, specifier: &str, outer: &ModuleFile, module: ItemId) -> bool {
-        let importer = self.index.path(outer.file);
-        let file = self
-            .index
-            .resolve(importer, Language::Rust, specifier)
-            .module();
+        let index = self.index_of(outer);
+        let importer = index.path(outer.file);
+        let file = index.resolve(importer, Language::Rust, specifier).module();
         let inline = String::new();
         self.waiting.extend(file.map(|file| ModuleFile {
+            owner: outer.owner,
             module,
             file,
             inline,
@@ -349,8 +418,8 @@ impl<'a> CrateLoader<'a> {
                 declared,
                 &ModuleFile {
                     module,
-                    file: outer.file,
                     inline,
+                    ..*outer
                 },
                 home,
             );
@@ -359,7 +428,8 @@ impl<'a> CrateLoader<'a> {
         let name = stated.unwrap_or(&declared.name);
         self.all[module].is_open = true;
         if !self.queue(&[IN_MODULE, &outer.inline, name].concat(), outer, module) {
-            let importer = self.index.path(outer.file);
+            let importer = self.index_of(outer).path(outer.file);
+            let importer = self.reexports.full_path(outer.owner, importer);
             self.all
                 .unread
                 .push(format!("the module {name} of {importer}"));
@@ -374,7 +444,7 @@ impl<'a> CrateLoader<'a> {
                 self.attach(block, owner);
             }
         }
-        self.all.memo.inheritances.take();
+        self.all.forget_lookups();
     }
 
     fn attach(&mut self, block: ItemId, owner: ItemId) {
