@@ -1,4 +1,4 @@
-//! Progress on standard error while printing waits, if that is a terminal.
+//! Progress on standard error while printing waits: a spinner on a terminal, and else a line for work that stalls.
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -7,12 +7,15 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::console::tell;
 use crate::base::progress::Progress;
 use crate::base::text;
 
 /// Work that is quicker than this shows no spinner.
 const PATIENCE: Duration = Duration::from_millis(200);
 const STEP: Duration = Duration::from_millis(80);
+/// Work that is seen twice, this far apart, is told of in a log.
+const STALL: Duration = Duration::from_secs(20);
 
 /// Clears its line when dropped.
 pub struct Spinner(Option<Spinning>);
@@ -25,12 +28,14 @@ struct Spinning {
 
 impl Spinner {
     pub fn start(progress: &Progress) -> Self {
-        if !io::stderr().is_terminal() {
-            return Spinner(None);
-        }
+        let show = if io::stderr().is_terminal() {
+            spin
+        } else {
+            tell_of_stalls
+        };
         let (stop, stopped) = mpsc::channel();
         let progress = progress.clone();
-        let thread = thread::spawn(move || spin(&progress, &stopped));
+        let thread = thread::spawn(move || show(&progress, &stopped));
         Spinner(Some(Spinning { stop, thread }))
     }
 }
@@ -45,8 +50,7 @@ impl Drop for Spinner {
 }
 
 fn spin(progress: &Progress, stopped: &Receiver<()>) {
-    let stops_within = |pause| stopped.recv_timeout(pause) != Err(RecvTimeoutError::Timeout);
-    if stops_within(PATIENCE) {
+    if stops_within(stopped, PATIENCE) {
         return;
     }
     let style = ProgressStyle::with_template("{spinner} {wide_msg}")
@@ -55,9 +59,24 @@ fn spin(progress: &Progress, stopped: &Receiver<()>) {
     loop {
         bar.set_message(text::escape(&progress.report().join(" · ")).into_owned());
         bar.tick();
-        if stops_within(STEP) {
+        if stops_within(stopped, STEP) {
             break;
         }
     }
     bar.finish_and_clear();
+}
+
+fn tell_of_stalls(progress: &Progress, stopped: &Receiver<()>) {
+    let mut before = Vec::new();
+    while !stops_within(stopped, STALL) {
+        let now = progress.report();
+        for activity in now.iter().filter(|it| before.contains(*it)) {
+            tell(&format!("still waiting: {activity}"));
+        }
+        before = now;
+    }
+}
+
+fn stops_within(stopped: &Receiver<()>, pause: Duration) -> bool {
+    stopped.recv_timeout(pause) != Err(RecvTimeoutError::Timeout)
 }
