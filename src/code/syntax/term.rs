@@ -1,5 +1,7 @@
 //! What a declaration promises its users, or asks of them, besides its members and signatures.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use super::signature::Type;
@@ -84,6 +86,13 @@ pub struct Generic {
     pub name: String,
     pub kind: GenericKind,
     pub has_default: bool,
+}
+
+impl Generic {
+    /// How many type arguments these take.
+    pub fn counts(all: &[Generic]) -> RangeInclusive<usize> {
+        all.iter().filter(|it| !it.has_default).count()..=all.len()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

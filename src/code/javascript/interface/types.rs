@@ -183,9 +183,7 @@ impl<'a> ExportReader<'_, 'a> {
             ),
             parameters: list.items.iter().map(parameter).chain(rest).collect(),
             result: type_of(callable.result),
-            type_counts: is_typed.then(|| {
-                generics.iter().filter(|it| it.default.is_none()).count()..=generics.len()
-            }),
+            type_counts: is_typed.then(|| Generic::counts(&type_parameters(callable.generics))),
             is_async: false,
             checking: if is_typed {
                 Checking::Shapes
@@ -222,10 +220,14 @@ pub fn add_type(declared: &mut Declared, part: Type) {
 }
 
 pub fn generics(written: Option<&TSTypeParameterDeclaration<'_>>) -> Term {
+    Term::Generics(type_parameters(written))
+}
+
+fn type_parameters(written: Option<&TSTypeParameterDeclaration<'_>>) -> Vec<Generic> {
     let all = written.iter().flat_map(|it| &it.params);
-    Term::Generics(Vec::from_iter(all.map(|it| Generic {
+    Vec::from_iter(all.map(|it| Generic {
         name: it.name.to_string(),
         kind: GenericKind::Type,
         has_default: it.default.is_some(),
-    })))
+    }))
 }

@@ -10,7 +10,7 @@ use crate::base::side::{Pair, Side};
 use crate::base::text::counted;
 use crate::code::Language;
 use crate::code::syntax::{
-    Checking, DeclaredKind, Members, MentionId, Passing, Signature, Step, Term, Visible,
+    Checking, DeclaredKind, Generic, Members, MentionId, Passing, Signature, Step, Term, Visible,
 };
 use crate::index::namespaces::ItemId;
 
@@ -48,11 +48,7 @@ impl<'a> Judge<'a> {
     pub(super) fn of_type_arguments(&mut self, generic: Site, count: usize) -> Option<Verdict> {
         let named = self.items(generic)?;
         let items = self.versions.items(named.map(|it| it.item));
-        let fits = items.map(|item| {
-            let all = item.generics()?;
-            let required = all.iter().filter(|it| !it.has_default).count();
-            Some((required..=all.len()).contains(&count))
-        });
+        let fits = items.map(|item| Some(Generic::counts(item.generics()?).contains(&count)));
         (fits == Pair::new(Some(true), Some(false))).then(|| {
             let why = format!("it is given {}", counted(count, "type argument"));
             Verdict::new(Outcome::Breaks, Subject::Kept(named), why)
