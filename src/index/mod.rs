@@ -24,5 +24,5 @@ pub use links::Link;
 pub use module::Module;
 pub use project::{Declaration, Dependency, Project, ProjectFile};
 pub use project_index::ProjectIndex;
-pub use resolve::split_package;
+pub use resolve::{described_package, split_package};
 pub use roles::Role;

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::base::side::{Pair, Side};
 use crate::base::text::shortened;
 use crate::compare::{FileId, Place};
-use crate::index::ProjectFile;
+use crate::index::{ProjectFile, described_package};
 
 const LINE_CHARACTERS: usize = 200;
 
@@ -173,11 +173,15 @@ impl ApiChange {
         }
     }
 
-    /// `import("a/b.js").c` for `a/b.js.c`, in which the file and the name run together.
+    /// `import("a/b.js").c` for `a/b.js.c`, in which the file and the name run together. `a.b` for `@types/a.b`.
     pub fn as_imported(&self) -> String {
+        let imported = |package: &str| described_package(package).unwrap_or(package.to_owned());
         match self.name.split_at_checked(self.subpath_bytes) {
             Some((file, member)) if !file.is_empty() && !member.is_empty() => {
-                format!("import(\"{file}\"){member}")
+                format!("import(\"{}\"){member}", imported(file))
+            }
+            _ if let Some((package, member)) = self.name.split_once('.') => {
+                format!("{}.{member}", imported(package))
             }
             _ => self.name.clone(),
         }

@@ -180,3 +180,12 @@ fn subpath<'s>(specifier: &'s str, package: &str) -> Option<&'s str> {
     let rest = specifier.strip_prefix(package)?;
     (rest.is_empty() || rest.starts_with('/')).then_some(rest)
 }
+
+/// `@types/a__b` declares `@a/b`.
+pub fn described_package(name: &str) -> Option<String> {
+    let rest = name.strip_prefix("@types/")?;
+    Some(
+        rest.split_once("__")
+            .map_or(rest.to_owned(), |(scope, own)| format!("@{scope}/{own}")),
+    )
+}

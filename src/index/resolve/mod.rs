@@ -6,7 +6,7 @@ mod pattern;
 mod python;
 mod rust;
 
-pub use javascript::split_package;
+pub use javascript::{described_package, split_package};
 pub use python::{module_name as python_module_name, source_folder as python_source_folder};
 
 use self::pattern::PathPattern;

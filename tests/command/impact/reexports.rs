@@ -381,3 +381,39 @@ fn a_trait_and_a_macro_that_move_to_other_crates_are_no_change() {
         assert_eq!(upgrade.judges(&[("main.rs", app)]), "none-found");
     }
 }
+
+#[test]
+fn what_a_type_inherits_from_the_types_of_a_dependency_is_read() {
+    let (registry, upgrade) = published("dependencies");
+    let facade = "import * as core from 'core'
+declare function x(): void
+declare namespace x { interface Request extends core.Request {} }
+export = x
+";
+    for (name, version, needs, types) in [
+        (
+            "@types/core",
+            "1.0.0",
+            "",
+            "export interface Request { kept(): 1; gone(): 1 }",
+        ),
+        (
+            "@types/core",
+            "2.1.0",
+            "",
+            "export interface Request { kept(): 1 }",
+        ),
+        ("x", "1.0.0", r#""@types/core": "^1""#, facade),
+        ("x", "2.0.0", r#""@types/core": "^2""#, facade),
+    ] {
+        let fields = format!(r#", "dependencies": {{{needs}}}"#);
+        let archive = npm_tarball(name, version, &fields, &[("index.d.ts", types)]);
+        registry.publish_npm(name, version, "latest", archive);
+    }
+    let app = "import { Request } from 'x'
+declare const request: Request
+request.kept()
+request.gone() // BREAKS
+";
+    upgrade.judges(&[("a.ts", app)]);
+}

@@ -13,7 +13,7 @@ use crate::compare::Comparison;
 use crate::ecosystem::loose_name;
 use crate::ecosystem::manifest::Section;
 use crate::index::namespaces::Dialect;
-use crate::index::{Dependency, FileId, Project};
+use crate::index::{Dependency, FileId, Project, described_package};
 
 pub struct Importers<'a> {
     pub project: &'a Project,
@@ -179,13 +179,4 @@ impl<'a> Importers<'a> {
         }));
         doubts
     }
-}
-
-/// `@types/a__b` declares `@a/b`.
-fn described_package(name: &str) -> Option<String> {
-    let rest = name.strip_prefix("@types/")?;
-    Some(
-        rest.split_once("__")
-            .map_or(rest.to_owned(), |(scope, own)| format!("@{scope}/{own}")),
-    )
 }

@@ -6,13 +6,15 @@ use rayon::prelude::*;
 use super::entry_points::{EntryPoints, script};
 use super::reexports::Reexports;
 use super::{ParsedFile, Wanted};
+use crate::base::path::EntryPath;
 use crate::code::syntax::{Declared, DeclaredKind, Loader, Reference, Term};
 use crate::code::{Language, is_named_as_declarations};
+use crate::ecosystem::manifest::Section;
 use crate::index::files::{FileId, Index};
 use crate::index::namespaces::graph::{
     Entry, Home, Item, ItemId, Layer, Namespaces, PackageImport, Route, Start,
 };
-use crate::index::resolve::split_package;
+use crate::index::resolve::{described_package, split_package};
 
 pub fn load<'a>(
     index: Index<'a>,
@@ -359,7 +361,7 @@ impl<'a> ScriptLoader<'a, '_> {
         let (name, subpath) = split_package(specifier);
         let import = PackageImport {
             importer: source.script.dependency,
-            name: name.to_owned(),
+            name: supplier(index, importer, name).to_owned(),
         };
         let imported = script(index, importer, specifier)
             .map(|file| Script {
@@ -407,4 +409,17 @@ impl<'a> ScriptLoader<'a, '_> {
             file,
         })
     }
+}
+
+/// The package that an import of `name` leads to. From declarations, that is its `@types` package if one is required.
+fn supplier<'n>(index: Index<'n>, importer: &EntryPath, name: &'n str) -> &'n str {
+    let sections = [Section::Dependency, Section::PeerDependency];
+    let required = sections
+        .into_iter()
+        .flat_map(|it| index.manifest.section(it));
+    let mut names = required.map(|(name, _)| name);
+    let types = names.find(|it| described_package(it).as_deref() == Some(name));
+    types
+        .filter(|_| is_named_as_declarations(importer))
+        .unwrap_or(name)
 }

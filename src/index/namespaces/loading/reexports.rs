@@ -124,11 +124,18 @@ impl<'a> Reexports<'a> {
     }
 }
 
-/// The imports at which the search for an exported name has ended.
+/// The imports at which the search for an exported name, or for what that inherits, has ended.
 fn reexported(all: &Namespaces<'_>) -> BTreeMap<PackageImport, ItemPlace> {
     let modules = all.entries.values().flat_map(|it| it.modules.values());
-    // Routes are followed on demand, so this search marks just those that an exported name needs.
-    all.exported_by(modules.copied().collect());
+    let mut exported = Vec::from_iter(modules.copied());
+    for whole in Vec::from_iter(exported.iter().filter_map(|&it| all.whole(it))) {
+        let names = all.public_names(whole).into_iter();
+        exported.extend(names.filter_map(|name| all.find(whole, name).meant()));
+    }
+    // Routes are followed on demand, so these searches mark just those that an exported name needs.
+    for id in all.exported_by(exported) {
+        all.all_sources(id);
+    }
     let mut imports = BTreeMap::new();
     for (id, item) in all.items() {
         let routes = item.route.iter().chain(&item.bases);
