@@ -15,6 +15,7 @@ mod project;
 mod project_index;
 mod resolve;
 mod roles;
+mod standard;
 
 pub use bindings::Binding;
 pub use dependencies::{Dependencies, DependencyRequest, OpenDependency};
@@ -26,3 +27,4 @@ pub use project::{Declaration, Dependency, Project, ProjectFile};
 pub use project_index::ProjectIndex;
 pub use resolve::{described_package, split_package};
 pub use roles::Role;
+pub use standard::is_standard_module;

@@ -13,7 +13,7 @@ use super::open::{Opener, Wanted};
 use super::selection::{Choices, Selection};
 use super::summary::{BumpStatus, Summary};
 use super::vetting;
-use crate::analysis::api::Api;
+use crate::analysis::api::{self, Api};
 use crate::analysis::entry::EntryCheck;
 use crate::analysis::findings::lock::{self, Proof};
 use crate::analysis::findings::vulnerabilities;
@@ -109,6 +109,11 @@ fn review(opener: &Opener, bump: &Bump) -> ReviewedBump {
     let mut summary = Summary::before_fetching(bump);
     if !bump.is_reviewable() {
         summary.gathered = gather_unread(opener, bump);
+        if let (Some(project), Some(language)) = (&opener.project, bump.ecosystem.language())
+            && bump.is_gone()
+        {
+            summary.attend_removal(api::imports_of_removed(project, language, &bump.name));
+        }
         summary.consult(&opener.ledger);
         return ReviewedBump {
             summary,

@@ -9,7 +9,7 @@ use super::ledger::{Applicant, Approved, Ledger, Proposal, Staleness};
 use super::notes::WrittenNote;
 use super::totals::Totals;
 use super::verdict::{ApprovalScope, Verdict};
-use crate::analysis::api::ImpactSummary;
+use crate::analysis::api::{Impact, ImpactSummary, ProjectUse};
 use crate::analysis::capabilities::CapabilityKind;
 use crate::analysis::entry::EntryCheck;
 use crate::analysis::findings::lock::{self, Proof};
@@ -157,6 +157,22 @@ impl Summary {
         self.attention = Some(reasons.unwrap_or_default().into());
     }
 
+    /// `imports` are the project's lines that still import a package which is gone.
+    pub(super) fn attend_removal(&mut self, imports: Vec<ProjectUse>) {
+        if imports.is_empty() {
+            return;
+        }
+        self.impact = Some(ImpactSummary {
+            impact: Impact::Unknown,
+            broken_places: 0,
+            unmet_floor: None,
+        });
+        let mut reasons = self.reasons().to_vec();
+        reasons.push(attention::of_removal(imports));
+        reasons.sort_by_key(|it| it.stake);
+        self.attention = Some(reasons.into());
+    }
+
     pub fn reasons(&self) -> &[AttentionReason] {
         self.attention.as_deref().unwrap_or_default()
     }
@@ -191,6 +207,7 @@ impl Summary {
         (self.is_foreign && !self.has_same_bytes)
             || self.entry.alters_install
             || !self.findings.is_empty()
+            || (self.status == BumpStatus::Removed && self.impact.is_some())
     }
 
     pub fn lacks_approval(&self) -> bool {

@@ -4,6 +4,7 @@
 mod change;
 mod differences;
 mod reexported;
+mod removal;
 mod requirements;
 mod uses;
 mod versions;
@@ -16,6 +17,7 @@ pub use change::{
     ProjectUse, Usage,
 };
 pub use reexported::{Reexported, npm_specifiers};
+pub use removal::imports_of_removed;
 
 use self::uses::Importers;
 use self::versions::Versions;

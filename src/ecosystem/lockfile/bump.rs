@@ -139,6 +139,12 @@ impl Bump {
             .map(|locked| locked.filter(|locked| locked.supplier == Supplier::Registry))
     }
 
+    /// Whether no version of it is left.
+    pub fn is_gone(&self) -> bool {
+        let name = self.ecosystem.normal_name(&self.name);
+        self.locked.new.is_none() && self.resolutions.iter().all(|it| !it.new.has(&name))
+    }
+
     /// Whether a name now leads to another package.
     pub fn is_other_package(&self) -> bool {
         self.sides()

@@ -9,6 +9,8 @@ use crate::ecosystem::registry::Release;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Resolutions {
+    /// The normal names of all its packages.
+    names: HashSet<String>,
     of_project: Vec<Resolved>,
     /// A release may be locked at several places, and then has a name several times.
     of_packages: HashMap<Release, Vec<Resolved>>,
@@ -31,7 +33,13 @@ impl Resolutions {
             let release = Release::new(it.ecosystem, &it.name, &it.version).ok();
             release.filter(|_| it.supplier == Supplier::Registry)
         };
-        let mut all = Resolutions::default();
+        let entries = lockfile.entries.iter().map(|it| &it.locked);
+        let mut all = Resolutions {
+            names: entries
+                .map(|it| it.ecosystem.normal_name(&it.name))
+                .collect(),
+            ..Resolutions::default()
+        };
         for edge in &lockfile.edges {
             let resolved = Resolved {
                 name: edge.name.clone(),
@@ -55,6 +63,11 @@ impl Resolutions {
             users.push((user.clone(), resolved.name.clone()));
         }
         self.of_packages.entry(user).or_default().push(resolved);
+    }
+
+    /// Whether it has any version of the package with this normal name.
+    pub fn has(&self, name: &str) -> bool {
+        self.names.contains(name)
     }
 
     /// One for each copy of the dependent. `None` for what is not from a registry.

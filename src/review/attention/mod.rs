@@ -8,4 +8,4 @@ mod rules;
 
 pub use excerpt::{Excerpt, ExcerptLine};
 pub use reason::{AttentionKind, AttentionReason, Sharing, Stake};
-pub(super) use rules::{needs_decision, of_review, of_unread};
+pub(super) use rules::{needs_decision, of_removal, of_review, of_unread};

@@ -48,6 +48,14 @@ pub fn of_unread(findings: &[Finding], entry: &EntryCheck, why: &str) -> Vec<Att
     places::joined(reasons)
 }
 
+pub fn of_removal(imports: Vec<ProjectUse>) -> AttentionReason {
+    let message = "It leaves the lockfile, and your project still imports it.";
+    AttentionReason {
+        uses: imports,
+        ..AttentionReason::new(Stake::MayBreak, "still imported", message)
+    }
+}
+
 /// In a lockfile, a new dependency has a row of its own.
 pub fn needs_decision(finding: &Finding, is_in_lockfile: bool) -> bool {
     match finding.severity {

@@ -9,7 +9,7 @@ mod used;
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -209,4 +209,33 @@ fn a_manifest_that_does_not_parse_is_never_no_break() {
         upgrade.judges(&[call, ("sample/package.json", "{")]),
         "none-found"
     );
+}
+
+#[test]
+fn a_package_that_leaves_the_lockfile_needs_attention_if_it_is_still_imported() {
+    let sandbox = Sandbox::new();
+    let mut packages = json!({
+        "": { "dependencies": { "kept": "1" } },
+        "node_modules/kept": { "version": "1.0.0" },
+    });
+    let lock = |packages: &Value| json!({ "lockfileVersion": 3, "packages": packages }).to_string();
+    sandbox.write("new/package-lock.json", lock(&packages));
+    for name in ["used", "unused", "util", "unused/node_modules/kept"] {
+        packages[format!("node_modules/{name}")] = json!({ "version": "2.0.0" });
+    }
+    packages["node_modules/unused"]["dependencies"] = json!({ "kept": "2" });
+    sandbox.write("old/package-lock.json", lock(&packages));
+    let app = "require('util')\nrequire('kept')\nrequire('used/part')\n";
+    sandbox.write("new/a.js", app);
+
+    let change = "--offline --lock old/package-lock.json new/package-lock.json";
+    let queue = sandbox.run(&format!("{change} --attention")).ok();
+    assert!(queue.out.contains("1 needs attention"), "{}", queue.out);
+    assert!(queue.out.contains("a.js:3"), "{}", queue.out);
+
+    let gate = format!("{change} --require-approval=attention --approvals approved.toml");
+    assert_eq!(sandbox.run(&gate).code, 1);
+    let approve = format!("{change} --approve vendored --approvals approved.toml");
+    sandbox.run(&approve).ok();
+    sandbox.run(&gate).ok();
 }

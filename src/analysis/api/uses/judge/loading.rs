@@ -7,8 +7,7 @@ use crate::base::side::Pair;
 use crate::code::Language;
 use crate::code::syntax::DeclaredKind;
 use crate::ecosystem::loose_name;
-
-const STANDARD_MODULES: &str = include_str!("../../../../../assets/names/python-standard.txt");
+use crate::index::is_standard_module;
 
 impl Judge<'_> {
     /// A module may come to import what only an extra brings. The project is only known to have what it imports itself.
@@ -45,7 +44,7 @@ impl Judge<'_> {
                 .specifiers(Language::Python, &[module.to_owned()])
         };
         module.starts_with('_')
-            || STANDARD_MODULES.split_whitespace().any(|it| it == module)
+            || is_standard_module(Language::Python, module)
             || importers.own_specifier(module).is_some()
             || importers.required.iter().any(is_required)
             || own_imports()
