@@ -252,9 +252,18 @@ impl Review {
     }
 
     fn needed(&self) -> Needed {
-        match self.bump.as_ref().and_then(|it| it.standing.is_direct) {
-            Some(false) => Needed::Indirectly,
-            Some(true) | None => Needed::ByProject,
+        let Some(bump) = &self.bump else {
+            return Needed::ByProject;
+        };
+        // Another package's copy can give way to the project's version, whose own bump is another.
+        let was_of_others = self.origins.old.release.as_ref().is_some_and(|old| {
+            let mut lockfiles = bump.resolutions.iter();
+            lockfiles.len() > 0 && lockfiles.all(|it| !it.old.may_reach_project(old))
+        });
+        if bump.standing.is_direct == Some(false) || was_of_others {
+            Needed::Indirectly
+        } else {
+            Needed::ByProject
         }
     }
 

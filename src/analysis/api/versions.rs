@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use crate::base::side::{Pair, Side};
 use crate::code::syntax::{DeclaredKind, Type};
 use crate::compare::Place;
-use crate::index::namespaces::{Item, ItemId, Namespaces};
+use crate::index::namespaces::{Item, ItemId, Namespaces, Target};
 
 /// What C's types are on Linux on x86-64.
 const C_TYPES: [(&str, &str); 13] = [
@@ -153,6 +153,32 @@ impl<'a> Versions<'a> {
                 renamed.name().is_some() && renamed.name() == plain.new.1.name()
             }
         }
+    }
+
+    /// The parts of a union, with those of each alias in it that only lists other types.
+    pub fn all_choices<'t>(&'t self, side: Side, written: Written<'t>) -> Vec<Written<'t>> {
+        let all = self.sides[side];
+        let is_list = |id: ItemId| {
+            let item = &all[id];
+            item.is_alias_of_known_types() && item.members.is_empty() && item.signatures.is_empty()
+        };
+        let mut found = Vec::new();
+        let mut seen = HashSet::default();
+        let mut waiting = Vec::from_iter(written.choices());
+        while let Some(choice) = waiting.pop() {
+            match all.class_of(choice.scope, choice.of) {
+                Target::Inside(scope) if is_list(scope) => {
+                    let types = all[scope]
+                        .value_types
+                        .iter()
+                        .filter(|_| !seen.contains(&scope));
+                    waiting.extend(types.flat_map(|&of| Written { scope, of }.choices()));
+                    seen.insert(scope);
+                }
+                _ => found.push(choice),
+            }
+        }
+        found
     }
 
     /// Without aliases, and with `Self` spelled out.

@@ -58,6 +58,11 @@ pub enum Step {
         callee: MentionId,
         arguments: Arguments,
     },
+    /// A JSX element, with an object of its props.
+    Element {
+        tag: MentionId,
+        props: MentionId,
+    },
     Awaited(MentionId),
     /// What Rust's `?` or `unwrap()` takes out of it.
     Unwrapped(MentionId),
@@ -118,9 +123,10 @@ pub struct Arguments {
     pub has_spread: bool,
     pub has_named_spread: bool,
     pub has_new: bool,
+    /// Set for Rust's `a.b()`, in which a unit struct is its own value.
+    pub has_receiver: bool,
     /// How many type arguments it gives, if any. Those of `new` belong to the class.
     pub type_count: Option<usize>,
-    /// JavaScript's reader does not tell.
     pub result: ResultUse,
 }
 
@@ -214,6 +220,17 @@ impl References {
     pub fn assign(&mut self, variable: MentionId, value: MentionId) {
         if let Step::Variable(values) = &mut self.mentions[variable.0 as usize].step {
             values.push(value);
+        }
+    }
+
+    /// For the value of a whole statement.
+    pub fn drop_result(&mut self, value: MentionId) {
+        let call = match self[value].step {
+            Step::Awaited(inner) => inner,
+            _ => value,
+        };
+        if let Step::Call { arguments, .. } = &mut self.mentions[call.0 as usize].step {
+            arguments.result = ResultUse::Dropped;
         }
     }
 

@@ -64,6 +64,8 @@ pub enum Type {
     },
     /// TypeScript's type of just this string.
     Text(String),
+    /// A TypeScript function type, with those of its parameters.
+    Callback(Vec<Type>),
     /// A union, or an intersection: a value may have the members of each.
     Several(Vec<Type>),
     /// An object type that is written in place.
@@ -113,6 +115,20 @@ impl Signature {
         self.parameters.iter().filter(|it| it.has_position())
     }
 
+    /// TypeScript's type for it as a value.
+    pub fn as_callback(&self) -> Type {
+        Type::Callback(self.positional().map(|it| it.demand.clone()).collect())
+    }
+
+    /// What a TypeScript rest parameter asks of each of its arguments.
+    pub fn rest_element(&self) -> Option<&Type> {
+        let mut all = self.parameters.iter();
+        match &all.find(|it| it.passing == Passing::MorePositions)?.demand {
+            Type::Named { arguments, .. } => arguments.first(),
+            _ => None,
+        }
+    }
+
     pub fn takes(&self, passing: Passing) -> bool {
         self.parameters.iter().any(|it| it.passing == passing)
     }
@@ -127,11 +143,19 @@ impl Type {
         Type::Named { path, arguments }
     }
 
+    pub fn any_of(choices: Vec<Type>) -> Self {
+        match <[Type; 1]>::try_from(choices) {
+            Ok([only]) => only,
+            Err(several) => Type::Several(several),
+        }
+    }
+
     /// The last word of its name.
     pub fn name(&self) -> Option<&str> {
         match self {
             Type::Named { path, .. } => path.last().map(String::as_str),
             Type::Text(_) => Some("string"),
+            Type::Callback(_) => Some("Function"),
             Type::Partial(whole) => whole.name(),
             _ => None,
         }

@@ -20,6 +20,10 @@ pub enum Term {
     ExportOnly,
     /// TypeScript: it is exported with `export type`, so it is not there at run time.
     TypeOnly,
+    /// TypeScript: the first type that a class gives its base. A JSX element of it takes those props.
+    BaseArgument(Type),
+    /// TypeScript: any other member has this type.
+    Indexed(Type),
     /// TypeScript: it is abstract, or its constructor is not public.
     NoNew,
     /// TypeScript: an object of its type must have it.
@@ -85,13 +89,14 @@ pub enum FieldStyle {
 pub struct Generic {
     pub name: String,
     pub kind: GenericKind,
-    pub has_default: bool,
+    /// `Unknown` for one that is not read, as in Rust.
+    pub default: Option<Type>,
 }
 
 impl Generic {
     /// How many type arguments these take.
     pub fn counts(all: &[Generic]) -> RangeInclusive<usize> {
-        all.iter().filter(|it| !it.has_default).count()..=all.len()
+        all.iter().filter(|it| it.default.is_none()).count()..=all.len()
     }
 }
 

@@ -89,6 +89,8 @@ pub struct Item<'a> {
     pub(super) globs: Vec<ItemId>,
     pub(super) bases: Vec<Route>,
     pub(super) is_kept_from_globs: bool,
+    /// Whether a TypeScript namespace is merged into it, whose names see each other.
+    pub(super) has_namespace: bool,
     /// Whether it has a base that offers no members, but may take arguments.
     pub(super) has_plain_base: bool,
 }
@@ -261,6 +263,21 @@ impl<'a> Namespaces<'a> {
             .route
             .as_ref()
             .is_some_and(|it| it.start == Start::Outside)
+    }
+
+    /// The last word of what it stands for, if that is in Rust's standard library.
+    pub fn standard_name(&self, id: ItemId) -> Option<&str> {
+        let path = &self[id].route.as_ref()?.path;
+        let import = self[id]
+            .parent
+            .and_then(|it| self[it].members.get(path.first()?));
+        let imported = import.and_then(|&it| self[it].route.as_ref());
+        let first = imported
+            .filter(|_| import != Some(&id))
+            .map_or(path, |it| &it.path)
+            .first()?;
+        let is_standard = ["std", "core", "alloc"].contains(&first.as_str());
+        (is_standard && self.language == Language::Rust).then_some(path.last()?)
     }
 
     /// The name of the other crate that it is written in, if that was read.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashSet;
 
-use super::graph::{ItemId, Namespaces, Target};
+use super::graph::{ItemId, Namespaces, Progress, Start, Target};
 use crate::code::Language;
 use crate::code::syntax::{Declared, DeclaredKind, Term, Type, Visible};
 
@@ -125,9 +125,30 @@ impl Namespaces<'_> {
     fn found(&self, named: ItemId) -> NameLookup {
         let meant = match self[named].route.as_ref().map(|it| self.follow(it)) {
             Some(Target::Inside(meant)) => meant,
+            _ if self.is_dangling(named) => return NameLookup::Missing,
             _ => named,
         };
         NameLookup::Found { named, meant }
+    }
+
+    /// Whether it re-exports a name that another module surely does not have.
+    fn is_dangling(&self, id: ItemId) -> bool {
+        let Some(route) = &self[id].route else {
+            return false;
+        };
+        let (Start::Module(module), [name]) = (route.start, &route.path[..]) else {
+            return false;
+        };
+        self.language == Language::JavaScript
+            && matches!(route.progress.get(), Progress::Done(_))
+            && name != "default"
+            && self.whole_name(module).is_none()
+            && !self[module].members.contains_key(name)
+            && !self.is_uncertain(module)
+            && !self
+                .inheritance(module, Visible::Unlisted)
+                .names
+                .contains_key(name)
     }
 
     /// An attribute that a method sets is there. A name that a module only lists may come from one of its globs.
@@ -186,8 +207,11 @@ impl Namespaces<'_> {
 
     /// What `module.exports =` or `export =` is given.
     pub fn whole(&self, module: ItemId) -> Option<ItemId> {
+        self.found(self.whole_name(module)?).meant()
+    }
+
+    fn whole_name(&self, module: ItemId) -> Option<ItemId> {
         let mut scopes = self[module].locals.iter();
-        let whole = scopes.find_map(|&it| self[it].members.get(Declared::WHOLE))?;
-        self.found(*whole).meant()
+        scopes.find_map(|&it| self[it].members.get(Declared::WHOLE).copied())
     }
 }

@@ -38,7 +38,7 @@ impl Namespaces<'_> {
             Type::Receiver => self[scope]
                 .parent
                 .map_or(Target::Outside, |it| self.own_type(it)),
-            Type::Text(_) => Target::Builtin,
+            Type::Text(_) | Type::Callback(_) => Target::Builtin,
             Type::Unknown | Type::Several(_) | Type::Keys(_) | Type::Picked { .. } => {
                 Target::Outside
             }
@@ -55,19 +55,14 @@ impl Namespaces<'_> {
         };
         let named = item.value_types.iter().flat_map(|it| it.choices());
         let mut choices = Vec::from_iter(named.cloned());
-        if !item.signatures.is_empty() {
-            choices.push(Type::named("Function", Vec::new()));
-        }
+        choices.extend(item.signatures.first().map(|it| it.as_callback()));
         if !item.members.is_empty() {
             choices.push(Type::Keys(item.members.iter().map(key).collect()));
         }
         if item.is_open || !item.bases.is_empty() || choices.is_empty() {
             choices.push(Type::Unknown);
         }
-        match <[Type; 1]>::try_from(choices) {
-            Ok([only]) => only,
-            Err(several) => Type::Several(several),
-        }
+        Type::any_of(choices)
     }
 
     /// The search for a name may lead through the very type that has it.
@@ -151,7 +146,12 @@ impl Namespaces<'_> {
         for outer in self.ancestors(scope) {
             scopes.extend(&self[outer].locals);
             let is_class_body = outer == scope && self.language == Language::Python;
-            if self[outer].kind == DeclaredKind::Module || is_class_body {
+            // The members of the class that a namespace is merged with are not in scope.
+            let is_type =
+                |it: &ItemId| self[*it].kind.is_type() || self[*it].kind == DeclaredKind::Module;
+            let is_in_namespace =
+                self[outer].has_namespace && self[outer].members.get(name).is_some_and(is_type);
+            if self[outer].kind == DeclaredKind::Module || is_class_body || is_in_namespace {
                 scopes.push(outer);
             }
         }

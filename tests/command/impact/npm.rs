@@ -568,3 +568,96 @@ Doc.size(doc)
 ";
     typed(types).judges(&[("a.ts", app)]);
 }
+
+#[test]
+fn the_props_of_an_element_are_judged_as_options_are() {
+    let types = "import { Component, FC } from 'react'
+interface Props { kept?: 1; «gone?: 1; ¦»size?: 'big'« | 'small'¦»; children?: string }
+export function Plain(props: Props): any
+export declare const Typed: FC<Props>
+export declare class Classy extends Component<Props, {}> {}
+export function Strict(props: { «¦id: 1; »children: string }): any
+export declare const Dark: any
+";
+    let app = r#"import * as x from 'x'
+import { Plain, Typed, Classy, Strict, Dark } from 'x'
+const a = <Plain kept={1} size="big" key="a" data-id="b" {...rest}>text</Plain>
+const b = <Plain gone={1} /> // BREAKS
+const c = <x.Typed size="small" /> // BREAKS
+const d = <div>{<Classy gone />}</div> // BREAKS
+const e = <Strict>text</Strict> // BREAKS
+const f = <Strict id={1}>text</Strict>
+const g = <Dark gone /> // UNSURE
+"#;
+    typed(types).judges(&[("a.tsx", app)]);
+}
+
+#[test]
+fn values_of_other_kinds_that_reach_the_project_are_doubted() {
+    let types = "type Status = 'done' | «'loading'¦'pending'»
+«class Old {}¦class New {}»
+interface State { status: Status; name«¦?»: string; count: number« | undefined¦»; own: «Old¦New» }
+type Loader<K> = (keys: «K[]¦readonly K[]») => void
+export function state(): State
+export function title(): string«¦ | null»
+export function load<K>(loader: Loader<K>, done?: (error: «Old¦New») => void): void
+export function watch(options: { on?: (value: number«¦ | string») => void }): void
+";
+    let app = "import { state, title, load, watch } from 'x'
+state().status // UNSURE
+state().name // UNSURE
+state().count
+state().own
+title()
+const text = title() // UNSURE
+later = title() // UNSURE
+load(() => {}) // UNSURE
+load(other, () => {})
+watch({ on() {} }) // UNSURE
+";
+    typed(types).judges(&[("a.ts", app)]);
+    typed(types).judges(&[("a.mjs", &app.replace("// UNSURE", ""))]);
+}
+
+#[test]
+fn options_are_judged_in_a_rest_parameter_and_in_a_merged_namespace() {
+    let types = "interface Extension { kept?: 1; «gone?: 1¦» }
+export function use(...all: Extension[]): void
+export class Client { static Client: typeof Client; constructor(config: Client.Config) }
+export namespace Client {
+    type Latest = «'1'¦'2'»
+    interface Config { version?: Latest }
+}
+";
+    let app = "import { use, Client } from 'x'
+use({ kept: 1 })
+use({ kept: 1 }, { gone: 1 }) // BREAKS
+new Client({ version: '1' }) // BREAKS
+";
+    typed(types).judges(&[("a.ts", app)]);
+}
+
+#[test]
+fn types_that_only_one_version_has_are_never_no_break() {
+    let files = [
+        ("index.js", "exports.f = () => {}\n"),
+        ("index.d.ts", "«¦export function f(): void\n»"),
+    ];
+    let upgrade = Upgrade::npm("", &files);
+    upgrade.judges(&[("a.ts", "import { f } from 'x' // UNSURE\nf()\n")]);
+    upgrade.judges(&[("a.mjs", "import { f } from 'x'\nf()\n")]);
+}
+
+#[test]
+fn a_member_of_an_index_signature_has_its_type() {
+    let types = "interface Parts { [key: string]: string«¦ | string[]» }
+interface Same { [key: string]: string }
+export interface Request<P = Parts, Q = Same> { params: P; query: Q }
+";
+    let app = "import { Request } from 'x'
+declare const request: Request
+request.params.id // UNSURE
+request.query.id
+";
+    typed(types).judges(&[("a.ts", app)]);
+}

@@ -417,3 +417,38 @@ request.gone() // BREAKS
 ";
     upgrade.judges(&[("a.ts", app)]);
 }
+
+#[test]
+fn a_name_is_gone_with_the_one_that_it_reexports() {
+    let (registry, upgrade) = published("dependencies");
+    for major in [1, 2] {
+        let fields = format!(r#", "dependencies": {{"core": "^{major}"}}"#);
+        let code = "export { kept, gone } from 'core'\n";
+        publish(
+            &registry,
+            &format!("x@{major}.0.0"),
+            "latest",
+            &fields,
+            code,
+        );
+    }
+    let app = "import { kept } from 'x'\nimport { gone } from 'x' // BREAKS\n";
+    upgrade.judges(&[("a.mjs", app)]);
+}
+
+#[test]
+fn a_copy_that_only_another_package_had_does_not_break_the_project() {
+    let (registry, Upgrade { sandbox, .. }) = published("dependencies");
+    for (folder, nested) in [("old", Some("1.0.0")), ("new", None)] {
+        let mut locked: serde_json::Value =
+            serde_json::from_str(&lock(&registry, "1.0.0", "2.1.0")).unwrap();
+        locked["packages"][""]["dependencies"]["core"] = "2".into();
+        if let Some(version) = nested {
+            locked["packages"]["node_modules/x/node_modules/core"] = json!({ "version": version });
+        }
+        sandbox.write(&format!("{folder}/{LOCK}"), locked.to_string());
+    }
+    sandbox.write("new/package.json", r#"{"dependencies": {"core": "2"}}"#);
+    sandbox.write("new/a.mjs", "import * as core from 'core'\ncore.gone\n");
+    assert_eq!(impacts(&sandbox), ["not-imported"]);
+}

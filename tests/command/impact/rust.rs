@@ -192,3 +192,22 @@ fn a_feature_is_seen_among_other_conditions() {
     let gate = r#"#[cfg(any(feature = "a", all(feature = "b", target_os = "linux")))]"#;
     library(&format!("«¦{gate}» pub struct A;")).judges(&[("a.rs", "use x::A; // BREAKS\n")]);
 }
+
+#[test]
+fn what_the_standard_library_provides_is_not_doubted() {
+    let library = "pub use std::io::Error;
+use core::result;
+pub type Result<T> = result::Result<T, Error>;
+pub struct Utc;
+impl Utc { pub fn at(&self, millis: i64) {} pub fn new«¦er»() {} }
+pub fn read() -> Result<()> { Ok(()) }
+";
+    let app = "fn main() {
+    x::Error::other(1);
+    x::read().map_err(drop);
+    x::Utc.at(1);
+}
+";
+    let upgrade = Upgrade::rust(&[("src/lib.rs", library)]);
+    assert_eq!(upgrade.judges(&[("main.rs", app)]), "none-found");
+}

@@ -216,8 +216,8 @@ fn of_generics(
         count(|it| it.kind == GenericKind::Const),
     ];
     let required = [
-        count(|it| it.kind == GenericKind::Type && !it.has_default),
-        count(|it| it.kind == GenericKind::Const && !it.has_default),
+        count(|it| it.kind == GenericKind::Type && it.default.is_none()),
+        count(|it| it.kind == GenericKind::Const && it.default.is_none()),
     ];
     let shared = |own: &[Generic], other: &[Generic]| {
         let kept = own.iter().filter(|it| {

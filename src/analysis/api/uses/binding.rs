@@ -1,7 +1,7 @@
 //! Binds the arguments of a call to the parameters of a signature, as Python does. The other languages need less.
 
 use crate::base::text::counted;
-use crate::code::syntax::{Arguments, Checking, Parameter, Passing, Signature};
+use crate::code::syntax::{Arguments, Checking, Parameter, Passing, Signature, Type};
 
 pub struct Binding<'s> {
     pub signature: &'s Signature,
@@ -67,6 +67,12 @@ pub fn bind<'s>(arguments: &Arguments, signature: &'s Signature) -> Result<Bindi
 }
 
 impl<'s> Binding<'s> {
+    /// The type that the argument at this position must have.
+    pub fn demand(&self, position: usize) -> Option<&'s Type> {
+        let own = self.positional[position].map(|it| &it.demand);
+        own.or_else(|| self.signature.rest_element())
+    }
+
     pub fn omitted(&self) -> impl Iterator<Item = &'s Parameter> {
         let is_given = |it: &Parameter| {
             self.positional

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::binding::{Binding, bind};
+use super::values::{calls_back_otherwise, gives_other_values};
 use crate::analysis::api::change::Outcome;
 use crate::analysis::api::differences::{has_other_default, has_other_result};
 use crate::analysis::api::versions::{Versions, Written};
@@ -29,6 +30,8 @@ pub struct Call<'c> {
     pub given: Vec<Given<'c>>,
     /// Whether a type checker reads the calling file.
     pub is_checked: bool,
+    /// What a key of an object that is passed is called.
+    pub key_noun: &'static str,
 }
 
 #[derive(Clone)]
@@ -220,14 +223,12 @@ impl Call<'_> {
         if signatures.map(|it| it.is_async).differs() {
             return self.of_async(signatures);
         }
+        let results = Pair::from_fn(|side| Written {
+            scope: self.definitions[side],
+            of: &signatures[side].result,
+        });
         let wrappers = Pair::from_fn(|side| {
-            let (_, plain) = self.versions.plain(
-                side,
-                Written {
-                    scope: self.definitions[side],
-                    of: &signatures[side].result,
-                },
-            );
+            let (_, plain) = self.versions.plain(side, results[side]);
             (plain != Type::Unknown)
                 .then(|| WRAPPERS.into_iter().find(|it| plain.name() == Some(it)))
         });
@@ -236,11 +237,11 @@ impl Call<'_> {
             Checking::Shapes if is_other_wrapper => {
                 doubt("it returns a promise in only one version".to_owned())
             }
-            _ if self.arguments.result == ResultUse::Dropped
-                || !has_other_result(self.versions, self.definitions, signatures) =>
-            {
-                FITS
+            _ if self.arguments.result == ResultUse::Dropped => FITS,
+            Checking::Shapes if self.is_checked && gives_other_values(self.versions, results) => {
+                doubt("its result has another type".to_owned())
             }
+            _ if !has_other_result(self.versions, self.definitions, signatures) => FITS,
             _ if is_other_wrapper => breaks("its result must be taken in another way".to_owned()),
             _ if self.arguments.result == ResultUse::Checked => FITS,
             _ => doubt("its result has another type".to_owned()),
@@ -329,6 +330,11 @@ impl Call<'_> {
             (Checking::Shapes, Given::Object(_) | Given::Text(_) | Given::Number) if !has_moved => {
                 FITS
             }
+            (Checking::Shapes, Given::Function)
+                if self.is_checked && calls_back_otherwise(self.versions, demands) =>
+            {
+                doubt(format!("{} is called with other types", new.name))
+            }
             (Checking::Shapes, _) if !self.versions.may_be_same(demands) => doubt(retyped()),
             (Checking::Names, _)
                 if let outcome @ (Outcome::CannotTell | Outcome::Breaks) =
@@ -396,7 +402,7 @@ impl Call<'_> {
     }
 }
 
-/// In TypeScript, a rest parameter only has a type here if that may be a tuple.
+/// In TypeScript, a rest parameter that is no array may be a tuple.
 fn of_rest(signatures: Pair<&Signature>) -> Fit {
     let shapes = signatures.map(|it| {
         let rest = it
@@ -404,6 +410,7 @@ fn of_rest(signatures: Pair<&Signature>) -> Fit {
             .last()
             .filter(|it| it.passing == Passing::MorePositions);
         rest.and_then(|it| it.demand.name())
+            .filter(|it| *it != "Array")
     });
     match shapes.new {
         Some(shape) if shapes.differs() && signatures.new.checking == Checking::Shapes => {

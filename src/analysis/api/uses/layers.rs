@@ -22,7 +22,10 @@ impl<'a> Judges<'a> {
             .as_mut()
             .map(|it| it.verdicts(site, &mention.step))
             .unwrap_or_default();
-        let chosen = self.weigh(site, &mention.step, of_types, of_code);
+        let mut chosen = self.weigh(site, &mention.step, of_types, of_code);
+        if let (Step::Module { .. }, Some(judge)) = (&mention.step, &mut self.declarations) {
+            chosen.extend(judge.of_moved_types(site));
+        }
         if mention.is_guarded {
             return doubted(chosen, "the code allows for several versions");
         }

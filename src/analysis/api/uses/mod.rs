@@ -9,6 +9,7 @@ mod layers;
 mod meaning;
 mod options;
 mod recording;
+mod values;
 mod verdict;
 
 use std::collections::BTreeSet;

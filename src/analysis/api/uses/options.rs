@@ -4,6 +4,7 @@ use foldhash::HashSet;
 
 use super::binding::Binding;
 use super::calls::{Call, FITS, Fit, Given, breaks, doubt};
+use super::values::calls_back_otherwise;
 use crate::analysis::api::versions::Written;
 use crate::base::side::{Pair, Side};
 use crate::code::syntax::{DeclaredKind, Term, Type};
@@ -15,21 +16,8 @@ type Demands<'t> = Pair<Vec<Written<'t>>>;
 impl Call<'_> {
     /// True only if no choice of the type can be such a value.
     pub(super) fn rejects(&self, side: Side, demand: Written<'_>, given: &Given<'_>) -> bool {
-        let all = self.versions.side(side);
-        let mut seen = HashSet::default();
-        let mut waiting = Vec::from_iter(demand.choices());
-        while let Some(choice) = waiting.pop() {
-            match self.plain_alias(side, choice) {
-                Some(scope) if seen.insert(scope) => {
-                    let types = all[scope].value_types.iter();
-                    waiting.extend(types.flat_map(|&of| Written { scope, of }.choices()));
-                }
-                Some(_) => {}
-                None if self.rejects_as(side, choice, given) => {}
-                None => return false,
-            }
-        }
-        true
+        let mut choices = self.versions.all_choices(side, demand).into_iter();
+        choices.all(|it| self.rejects_as(side, it, given))
     }
 
     fn rejects_as(&self, side: Side, choice: Written<'_>, given: &Given<'_>) -> bool {
@@ -57,18 +45,6 @@ impl Call<'_> {
         }
     }
 
-    /// The alias that the type names, if that only lists other types.
-    fn plain_alias(&self, side: Side, choice: Written<'_>) -> Option<ItemId> {
-        let all = self.versions.side(side);
-        let Target::Inside(alias) = all.class_of(choice.scope, choice.of) else {
-            return None;
-        };
-        let item = &all[alias];
-        let is_plain =
-            item.is_alias_of_known_types() && item.members.is_empty() && item.signatures.is_empty();
-        is_plain.then_some(alias)
-    }
-
     /// `olds` and `news` are the overloads that take the arguments.
     pub(super) fn of_options(&self, olds: &[Binding<'_>], news: &[Binding<'_>]) -> Fit {
         let overloads = Pair::new(olds, news);
@@ -77,10 +53,9 @@ impl Call<'_> {
                 return FITS;
             };
             let demands = Pair::from_fn(|side| {
-                let parameters = overloads[side]
-                    .iter()
-                    .filter_map(|it| it.positional[position]);
-                Vec::from_iter(parameters.map(|it| self.demand(side, it)))
+                let scope = self.definitions[side];
+                let types = overloads[side].iter().filter_map(|it| it.demand(position));
+                Vec::from_iter(types.map(|of| Written { scope, of }))
             });
             self.of_object("", keys, &demands)
         };
@@ -89,7 +64,12 @@ impl Call<'_> {
     }
 
     /// `outer` has the keys that lead to it, each with a dot.
-    fn of_object(&self, outer: &str, keys: &[(&str, Given<'_>)], demands: &Demands<'_>) -> Fit {
+    pub(super) fn of_object(
+        &self,
+        outer: &str,
+        keys: &[(&str, Given<'_>)],
+        demands: &Demands<'_>,
+    ) -> Fit {
         let mut fits = Vec::new();
         for (key, given) in keys.iter().filter(|_| !demands.new.is_empty()) {
             let path = format!("{outer}{key}");
@@ -108,19 +88,20 @@ impl Call<'_> {
     }
 
     fn of_key(&self, key: &str, path: &str, demands: &Demands<'_>) -> Fit {
+        let noun = self.key_noun;
         let takes = Pair::from_fn(|side| self.takes_key(side, &demands[side], key));
         let takes_anything = demands.new.iter().any(|it| *it.of == Type::Unknown);
         match (takes.old, takes.new) {
-            (Some(true), Some(false)) => breaks(format!("the option {path} is gone")),
+            (Some(true), Some(false)) => breaks(format!("the {noun} {path} is gone")),
             (Some(true), None) if !takes_anything => doubt(format!(
-                "the option {path} could not be found in its new type"
+                "the {noun} {path} could not be found in its new type"
             )),
             _ if key.is_empty() => FITS,
             (None, None) if self.may_have_moved(&demands.new) => doubt(format!(
-                "the option {path} is declared elsewhere, and a dependency has moved"
+                "the {noun} {path} is declared elsewhere, and a dependency has moved"
             )),
             // The type checker has passed it so far.
-            (None, Some(false)) => self.by_types(format!("it takes no option {path}")),
+            (None, Some(false)) => self.by_types(format!("it takes no {noun} {path}")),
             _ => FITS,
         }
     }
@@ -129,6 +110,7 @@ impl Call<'_> {
         if demands.old.is_empty() || demands.new.is_empty() {
             return FITS;
         }
+        let noun = self.key_noun;
         let rejects = |side: Side| {
             demands[side]
                 .iter()
@@ -138,23 +120,30 @@ impl Call<'_> {
             let mut news = demands.new.iter();
             news.any(|new| self.versions.may_be_same(Pair::new(*old, *new)))
         };
-        let allows = |side: Side, wanted: &Type| {
+        let allows = |side: Side, is_wanted: fn(&Type) -> bool| {
             let mut choices = demands[side].iter().flat_map(|it| it.of.choices());
-            choices.any(|it| it == wanted)
+            choices.any(is_wanted)
         };
         let is_narrowed = matches!(given, Given::Other)
-            && allows(Side::Old, &Type::Unknown)
-            && !allows(Side::New, &Type::Unknown);
+            && allows(Side::Old, |it| *it == Type::Unknown)
+            && !allows(Side::New, |it| *it == Type::Unknown);
         match given {
             _ if rejects(Side::New) && !rejects(Side::Old) => self.by_types(format!(
-                "the option {path} does not take {}",
+                "the {noun} {path} does not take {}",
                 given.description()
             )),
             Given::Object(keys) => self.of_object(&format!("{path}."), keys, demands),
             Given::Text(_) | Given::Number => FITS,
-            Given::Function if allows(Side::New, &Type::named("Function", Vec::new())) => FITS,
+            Given::Function
+                if self.is_checked
+                    && let ([old], [new]) = (&demands.old[..], &demands.new[..])
+                    && calls_back_otherwise(self.versions, Pair::new(*old, *new)) =>
+            {
+                doubt(format!("the {noun} {path} is called with other types"))
+            }
+            Given::Function if allows(Side::New, |it| it.name() == Some("Function")) => FITS,
             _ if is_narrowed || !demands.old.iter().all(is_kept) => {
-                doubt(format!("the option {path} has another type"))
+                doubt(format!("the {noun} {path} has another type"))
             }
             _ => FITS,
         }
@@ -195,7 +184,9 @@ impl Call<'_> {
                 (_, Target::Inside(scope)) if all[scope].is_alias_of_known_types() => {
                     let own = all[scope].members.get(key);
                     found.extend(own.map(|&it| (it, all.whole_type(it))));
-                    let types = all[scope].value_types.iter();
+                    // A member of an interface narrows that of its base.
+                    let is_final = own.is_some() && !all[scope].has(&Term::Union);
+                    let types = all[scope].value_types.iter().filter(|_| !is_final);
                     waiting.extend(types.flat_map(|&of| Written { scope, of }.choices()));
                 }
                 (_, Target::Inside(options))
@@ -231,15 +222,16 @@ impl Call<'_> {
     }
 
     fn of_required_keys(&self, outer: &str, keys: &[&str], demands: Pair<Written<'_>>) -> Fit {
+        let noun = self.key_noun;
         let before = self.required_keys(Side::Old, demands.old);
         let mut now = self.required_keys(Side::New, demands.new).into_iter();
         let has_spread = keys.contains(&"");
         match now.find(|it| !before.contains(it) && !keys.contains(it)) {
             Some(key) if self.is_checked && !has_spread => {
-                breaks(format!("the option {outer}{key} is now required"))
+                breaks(format!("the {noun} {outer}{key} is now required"))
             }
             Some(key) => doubt(format!(
-                "by its types, the option {outer}{key} is now required"
+                "by its types, the {noun} {outer}{key} is now required"
             )),
             None => FITS,
         }

@@ -1,8 +1,9 @@
 //! A TypeScript type, as far as it names or lists members.
 
 use oxc_ast::ast::{
-    TSLiteral, TSMappedType, TSMappedTypeModifierOperator, TSSignature, TSType, TSTypeName,
-    TSTypeOperatorOperator, TSTypeParameter, TSTypeParameterInstantiation,
+    FormalParameters, TSLiteral, TSMappedType, TSMappedTypeModifierOperator, TSSignature, TSType,
+    TSTypeAnnotation, TSTypeName, TSTypeOperatorOperator, TSTypeParameter,
+    TSTypeParameterInstantiation,
 };
 
 use super::utilities::{Utilities, Utility};
@@ -68,6 +69,7 @@ impl<'r, 'a> TypeReader<'r, 'a> {
             TSType::TSTypeLiteral(literal) => self
                 .keys(&literal.members)
                 .map_or(Type::Unknown, Type::Keys),
+            TSType::TSFunctionType(function) => self.callback(&function.params),
             TSType::TSMappedType(mapped) if is_in_utility => self.mapped(mapped),
             // A class that extends it has the members of what it makes.
             TSType::TSConstructorType(it) if is_in_utility => {
@@ -75,6 +77,18 @@ impl<'r, 'a> TypeReader<'r, 'a> {
             }
             _ => built_in(written),
         }
+    }
+
+    pub fn annotated(self, written: Option<&TSTypeAnnotation<'a>>) -> Type {
+        written.map_or(Type::Unknown, |it| self.read(&it.type_annotation))
+    }
+
+    fn callback(self, parameters: &FormalParameters<'a>) -> Type {
+        let written = parameters
+            .items
+            .iter()
+            .map(|it| it.type_annotation.as_deref());
+        Type::Callback(written.map(|it| self.annotated(it)).collect())
     }
 
     pub fn reference(
@@ -170,13 +184,13 @@ impl<'r, 'a> TypeReader<'r, 'a> {
     fn keys(self, members: &[TSSignature<'a>]) -> Option<Vec<Key>> {
         let key = |member: &TSSignature<'a>| {
             let (name, is_optional, demand) = match member {
-                TSSignature::TSPropertySignature(it) => {
-                    let written = it.type_annotation.as_ref();
-                    let demand = written.map(|it| self.read(&it.type_annotation));
-                    (&it.key, it.optional, demand.unwrap_or_default())
-                }
+                TSSignature::TSPropertySignature(it) => (
+                    &it.key,
+                    it.optional,
+                    self.annotated(it.type_annotation.as_deref()),
+                ),
                 TSSignature::TSMethodSignature(it) => {
-                    (&it.key, it.optional, Type::named("Function", Vec::new()))
+                    (&it.key, it.optional, self.callback(&it.params))
                 }
                 _ => return None,
             };
@@ -216,7 +230,9 @@ fn partial(whole: Type) -> Type {
 
 fn parts(of: &Type) -> usize {
     1 + match of {
-        Type::Named { arguments: all, .. } | Type::Several(all) => all.iter().map(parts).sum(),
+        Type::Named { arguments: all, .. } | Type::Several(all) | Type::Callback(all) => {
+            all.iter().map(parts).sum()
+        }
         Type::Picked { of, .. } | Type::Partial(of) => parts(of),
         // The keys themselves are as many as are written.
         Type::Keys(keys) => keys.iter().map(|it| parts(&it.demand) - 1).sum(),
@@ -229,7 +245,9 @@ fn built_in(written: &TSType<'_>) -> Type {
     match written {
         TSType::TSThisType(_) => Type::Receiver,
         TSType::TSArrayType(_) | TSType::TSTupleType(_) => builtin("Array"),
-        TSType::TSFunctionType(_) => builtin("Function"),
+        TSType::TSTypeOperatorType(it) if it.operator == TSTypeOperatorOperator::Readonly => {
+            builtin("ReadonlyArray")
+        }
         TSType::TSLiteralType(it) if matches!(it.literal, TSLiteral::BooleanLiteral(_)) => {
             builtin("boolean")
         }

@@ -8,6 +8,7 @@ use oxc_span::{GetSpan, Span};
 
 use super::ExportReader;
 use super::type_reader::{TypeReader, words};
+use super::utilities::Utilities;
 use crate::code::syntax::{
     Checking, Declared, DeclaredKind, Generic, GenericKind, Parameter, Passing, Reference,
     Signature, Term, Type, one_line,
@@ -81,7 +82,11 @@ impl<'a> ExportReader<'_, 'a> {
     pub(super) fn add_members(self, owner: &mut Declared, members: &[TSSignature<'a>]) {
         for member in members {
             let (generics, parameters, result) = match member {
-                TSSignature::TSIndexSignature(_) => {
+                TSSignature::TSIndexSignature(it) => {
+                    let reader = TypeReader::new(self.utilities, &[]);
+                    owner.terms.push(Term::Indexed(
+                        reader.read(&it.type_annotation.type_annotation),
+                    ));
                     owner.is_open = true;
                     continue;
                 }
@@ -148,10 +153,7 @@ impl<'a> ExportReader<'_, 'a> {
         let text = |span: Span| one_line(span.source_text(self.program.source_text));
         let is_typed = self.program.source_type.is_typescript();
         let generics = callable.generics.map_or(&[][..], |it| &it.params);
-        let type_of = |written: Option<&TSTypeAnnotation<'a>>| {
-            let reader = TypeReader::new(self.utilities, generics);
-            written.map_or(Type::Unknown, |it| reader.read(&it.type_annotation))
-        };
+        let reader = TypeReader::new(self.utilities, generics);
         let parameter = |written: &FormalParameter<'a>| {
             let name = written.pattern.get_identifier_name();
             Parameter {
@@ -160,18 +162,20 @@ impl<'a> ExportReader<'_, 'a> {
                     .initializer
                     .as_ref()
                     .map(|it| text(it.span()).replace('\'', "\"")),
-                demand: type_of(written.type_annotation.as_deref()),
+                demand: reader.annotated(written.type_annotation.as_deref()),
                 ..Parameter::new(name.map_or("{…}", |it| it.as_str()), Passing::ByPosition)
             }
         };
         let list = callable.parameters;
         let rest = list.rest.as_ref().map(|rest| {
             let written = rest.type_annotation.as_ref().map(|it| &it.type_annotation);
-            let shaped = written.filter(|it| !is_array(it));
+            let demand = match written.map(|it| (it, element(it))) {
+                Some((_, Some(element))) => Type::named("Array", vec![reader.read(element)]),
+                Some((TSType::TSAnyKeyword(_), _)) | None => Type::Unknown,
+                Some((shape, None)) => Type::named(&text(shape.span()), Vec::new()),
+            };
             Parameter {
-                demand: shaped.map_or(Type::Unknown, |it| {
-                    Type::named(&text(it.span()), Vec::new())
-                }),
+                demand,
                 ..Parameter::new("…", Passing::MorePositions)
             }
         });
@@ -182,7 +186,7 @@ impl<'a> ExportReader<'_, 'a> {
                     .map_or(list.span, |it| list.span.merge(it.span)),
             ),
             parameters: list.items.iter().map(parameter).chain(rest).collect(),
-            result: type_of(callable.result),
+            result: reader.annotated(callable.result),
             type_counts: is_typed.then(|| Generic::counts(&type_parameters(callable.generics))),
             is_async: false,
             checking: if is_typed {
@@ -194,15 +198,19 @@ impl<'a> ExportReader<'_, 'a> {
     }
 }
 
-/// Any other type of a rest parameter may be a tuple, which needs some arguments.
-fn is_array(written: &TSType<'_>) -> bool {
+/// Of an array. Any other type of a rest parameter may be a tuple, which needs some arguments.
+fn element<'t, 'a>(mut written: &'t TSType<'a>) -> Option<&'t TSType<'a>> {
+    if let TSType::TSTypeOperatorType(it) = written {
+        written = &it.type_annotation;
+    }
     match written {
-        TSType::TSArrayType(_) | TSType::TSAnyKeyword(_) => true,
-        TSType::TSTypeOperatorType(it) => matches!(it.type_annotation, TSType::TSArrayType(_)),
-        TSType::TSTypeReference(it) => {
-            matches!(words(&it.type_name)[..], ["Array" | "ReadonlyArray"])
+        TSType::TSArrayType(it) => Some(&it.element_type),
+        TSType::TSTypeReference(it)
+            if matches!(words(&it.type_name)[..], ["Array" | "ReadonlyArray"]) =>
+        {
+            it.type_arguments.as_ref()?.params.first()
         }
-        _ => false,
+        _ => None,
     }
 }
 
@@ -224,10 +232,16 @@ pub fn generics(written: Option<&TSTypeParameterDeclaration<'_>>) -> Term {
 }
 
 fn type_parameters(written: Option<&TSTypeParameterDeclaration<'_>>) -> Vec<Generic> {
+    let none = Utilities::default();
     let all = written.iter().flat_map(|it| &it.params);
-    Vec::from_iter(all.map(|it| Generic {
-        name: it.name.to_string(),
-        kind: GenericKind::Type,
-        has_default: it.default.is_some(),
+    Vec::from_iter(all.map(|it| {
+        Generic {
+            name: it.name.to_string(),
+            kind: GenericKind::Type,
+            default: it
+                .default
+                .as_ref()
+                .map(|it| TypeReader::new(&none, &[]).read(it)),
+        }
     }))
 }

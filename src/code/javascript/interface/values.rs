@@ -9,6 +9,7 @@ use oxc_ast::ast::{
 use oxc_span::{GetSpan, Span};
 use regex::bytes::Regex;
 
+use super::type_reader::TypeReader;
 use super::types::{Callable, generics};
 use super::{ExportReader, bytes};
 use crate::base::text::pattern;
@@ -161,6 +162,14 @@ impl<'a> ExportReader<'_, 'a> {
         declared
             .terms
             .extend(refuses_new(class).then_some(Term::NoNew));
+        let given = class
+            .heritage
+            .as_ref()
+            .and_then(|it| it.type_arguments.as_ref());
+        if let Some(first) = given.and_then(|it| it.params.first()) {
+            let reader = TypeReader::new(self.utilities, &[]);
+            declared.terms.push(Term::BaseArgument(reader.read(first)));
+        }
         declared.bases.extend(
             class
                 .heritage

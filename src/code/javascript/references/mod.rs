@@ -1,13 +1,14 @@
 //! What a JavaScript file does with the names that it imports.
 
+mod elements;
 mod expressions;
 mod modules;
 
 use foldhash::HashMap;
 use oxc_ast::ast::{
-    BindingIdentifier, BindingPattern, Class, Expression, FormalParameter, Function,
-    IdentifierReference, JSXMemberExpression, JSXMemberExpressionObject, Program, ReturnStatement,
-    Statement, TSType, TSTypeAnnotation, TSTypeName, TSTypeParameterInstantiation, TSTypeReference,
+    BindingIdentifier, BindingPattern, Class, Expression, ExpressionStatement, FormalParameter,
+    Function, IdentifierReference, JSXElement, Program, ReturnStatement, Statement, TSType,
+    TSTypeAnnotation, TSTypeName, TSTypeParameterInstantiation, TSTypeReference,
     VariableDeclarator,
 };
 use oxc_ast_visit::{Visit, walk};
@@ -97,8 +98,15 @@ impl<'a> Visit<'a> for Reader<'_> {
         self.type_name(name);
     }
 
-    fn visit_jsx_member_expression(&mut self, tag: &JSXMemberExpression<'a>) {
-        self.tag(tag);
+    fn visit_expression_statement(&mut self, statement: &ExpressionStatement<'a>) {
+        let value = self.value(&statement.expression);
+        if !matches!(statement.expression, Expression::AssignmentExpression(_)) {
+            self.out.drop_result(value);
+        }
+    }
+
+    fn visit_jsx_element(&mut self, element: &JSXElement<'a>) {
+        self.element(element);
     }
 }
 
@@ -216,16 +224,5 @@ impl<'a> Reader<'_> {
             }
             TSTypeName::ThisExpression(_) => MentionId::UNKNOWN,
         }
-    }
-
-    /// `<a.b.C>`
-    fn tag(&mut self, tag: &JSXMemberExpression<'a>) -> MentionId {
-        let object = match &tag.object {
-            JSXMemberExpressionObject::IdentifierReference(name) => self.name(name),
-            JSXMemberExpressionObject::MemberExpression(outer) => self.tag(outer),
-            JSXMemberExpressionObject::ThisExpression(_) => MentionId::UNKNOWN,
-        };
-        self.out
-            .member(object, &tag.property.name, tag.property.span.start as usize)
     }
 }

@@ -227,7 +227,7 @@ pub fn generics(item: &impl HasGenericParams) -> Vec<Generic> {
         Some(Generic {
             name,
             kind,
-            has_default,
+            default: has_default.then_some(Type::Unknown),
         })
     };
     listed.filter_map(generic).collect()

@@ -110,7 +110,10 @@ impl Reader {
         {
             self.walk(types.syntax());
         }
-        let arguments = self.arguments(call);
+        let arguments = Arguments {
+            has_receiver: true,
+            ..self.arguments(call)
+        };
         let Some(name) = call.name_ref() else {
             return MentionId::UNKNOWN;
         };

@@ -268,6 +268,7 @@ impl<'a> ScriptLoader<'a, '_> {
         };
         // One of two values, as a condition chooses, or a type beside a value that is imported.
         own.bases.extend(item.route);
+        own.has_namespace |= [own.kind, item.kind].contains(&DeclaredKind::Module);
         own.is_open |= item.is_open;
         own.is_deprecated &= item.is_deprecated;
         own.visible = own.visible.max(item.visible);

@@ -301,6 +301,7 @@ impl<'a> Judge<'a> {
             arguments,
             given,
             is_checked: self.is_checked(callee.file),
+            key_noun: "option",
         };
         let fit = call.judge(known.map(|(_, signatures)| signatures));
         Some(Verdict::new(fit.outcome, Subject::Kept(named), fit.why))
@@ -348,7 +349,7 @@ impl<'a> Judge<'a> {
         !self.versions.moved.is_empty() && self.sides.new.all.has_outside_source(class)
     }
 
-    fn given(&mut self, argument: Site) -> Given<'a> {
+    pub(super) fn given(&mut self, argument: Site) -> Given<'a> {
         self.given_within(argument, &mut HashSet::default())
     }
 
@@ -376,7 +377,7 @@ impl<'a> Judge<'a> {
 
 fn without_receiver(callee: Reached, arguments: &Arguments) -> Arguments {
     let mut arguments = arguments.clone();
-    if callee.is_unbound && !arguments.positional.is_empty() {
+    if callee.is_unbound && !arguments.has_receiver && !arguments.positional.is_empty() {
         arguments.positional.remove(0);
     }
     arguments

@@ -3,6 +3,7 @@
 mod callees;
 mod loading;
 mod shapes;
+mod typed;
 
 use super::meaning::{Evaluator, Meaning, Reached, Site};
 use super::verdict::{Subject, Verdict};
@@ -59,7 +60,14 @@ impl<'a> Judge<'a> {
             {
                 None
             }
-            Step::Member { object, name } => self.of_member(site, *object, name),
+            Step::Member { object, name } => match self.of_member(site, *object, name) {
+                Some(kept) if kept.outcome == Outcome::Fits => {
+                    self.of_property(site).or(Some(kept))
+                }
+                None => self.of_indexed(site.beside(*object)),
+                verdict => verdict,
+            },
+            Step::Element { tag, props } => self.of_element(site.beside(*tag), site.beside(*props)),
             Step::ComputedMember(object) => self.of_escape(
                 site.beside(*object),
                 "is asked for a name that is made at run time",
@@ -287,6 +295,10 @@ impl<'a> Judge<'a> {
             return (all.language != Language::Python)
                 .then(|| Verdict::unseen(format!("{name} was not found in either version")));
         };
+        let standard = Pair::from_fn(|side| self.versions.side(side).standard_name(owners[side]?));
+        if standard.old.is_some() && !standard.differs() {
+            return None;
+        }
         let was_made = !is_certain && all[owner].kind.is_type() && all.is_given_to_macro(name);
         if let Some(both) = owners
             .both()

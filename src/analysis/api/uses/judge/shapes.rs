@@ -16,7 +16,7 @@ use crate::index::namespaces::ItemId;
 
 impl<'a> Judge<'a> {
     /// `None` unless it is the package's in both versions.
-    fn items(&mut self, site: Site) -> Option<Pair<Named>> {
+    pub(super) fn items(&mut self, site: Site) -> Option<Pair<Named>> {
         let item = |meaning| match meaning {
             Meaning::Item(Reached { named, .. }) => Some(named),
             _ => None,

@@ -166,6 +166,7 @@ impl<'a> Evaluator<'a> {
             | Step::ComputedModule
             | Step::ComputedMember(_)
             | Step::TypeArguments { .. }
+            | Step::Element { .. }
             | Step::Match(_) => Meaning::Unknown,
             Step::Literal(literal) => Meaning::Literal(literal),
             Step::Module { specifier, loader } => self.module(site.file, specifier, *loader),
