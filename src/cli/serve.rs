@@ -77,12 +77,13 @@ fn opener(request: &Request, site: LockSite<'_>) -> Result<Opener> {
         },
     });
     let project = project.map(|folder| Arc::new(Project::at(folder)));
+    let facades = project.as_ref().map(|it| Facades::new(&supply, it));
     Ok(Opener {
         evidence: Arc::new(EvidenceSources::new(evidence, &fetcher)),
         fetcher,
         limit: request.limit,
         progress,
-        facades: (project.as_ref()).map(|project| Arc::new(Facades::new(&supply, project))),
+        facades: facades.map(Arc::new),
         project,
         supply,
         ledger: Arc::new(ledger(request, folder, base)?),

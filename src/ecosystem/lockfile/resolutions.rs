@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::locked::Supplier;
 use super::reading::{Dependent, Lockfile};
 use crate::base::side::Pair;
+use crate::ecosystem::Ecosystem;
 use crate::ecosystem::registry::Release;
 
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -72,6 +73,7 @@ impl Resolutions {
 
     /// One for each copy of the dependent. `None` for what is not from a registry.
     pub fn of_import(&self, dependent: &Release, name: &str) -> Vec<Option<&Release>> {
+        let name = dependent.ecosystem.normal_name(name);
         let all = self.of_packages.get(dependent).into_iter().flatten();
         all.filter(|it| it.name == name)
             .map(|it| it.release.as_ref())
@@ -79,7 +81,8 @@ impl Resolutions {
     }
 
     /// Every release that something gets by this name.
-    pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Release> {
+    pub fn named(&self, ecosystem: Ecosystem, name: &str) -> impl Iterator<Item = &Release> {
+        let name = ecosystem.normal_name(name);
         let all = self.of_packages.values().flatten().chain(&self.of_project);
         all.filter(move |it| it.name == name)
             .filter_map(|it| it.release.as_ref())

@@ -2,6 +2,7 @@
 //! means in it. Each answer is kept, so chains, rings and diamonds are walked once.
 
 mod calling;
+mod crates;
 mod graph;
 mod inheritance;
 mod loading;

@@ -47,11 +47,10 @@ impl VersionChoice<'_> {
             let cause = "nothing is fetched for a package that is given as a file";
             return Some(Err(Error::about(name, cause)));
         };
-        let name = &dependent.ecosystem.normal_name(name);
         Some(match self {
             VersionChoice::Installer { project } => {
                 match project.get_or_init(|| supply.installed(dependent.ecosystem)) {
-                    Ok(project) => installed(supply, project, dependent, need.name, declared),
+                    Ok(project) => installed(supply, project, dependent, name, declared),
                     Err(error) => Err(error.clone()),
                 }
             }
@@ -94,8 +93,7 @@ fn installed(
     (section, range): (Section, &str),
 ) -> Result<Release> {
     let ecosystem = dependent.ecosystem;
-    let normal_name = ecosystem.normal_name(name);
-    let locked = project.of_import(dependent, &normal_name);
+    let locked = project.of_import(dependent, name);
     if !locked.is_empty() {
         return only(name, locked);
     }
@@ -103,7 +101,7 @@ fn installed(
         let registry = ecosystem.registry();
         registry.is_some_and(|registry| registry.is_in_range(&it.version, range))
     };
-    let fitting = project.named(&normal_name).filter(is_in_range);
+    let fitting = project.named(ecosystem, name).filter(is_in_range);
     match fitting.max_by_key(|it| ecosystem.version(&it.version)) {
         Some(kept) => Ok(kept.clone()),
         None if [Section::PeerDependency, Section::OptionalPeerDependency].contains(&section) => {
