@@ -38,10 +38,15 @@ struct Search<'s, 'a> {
     language: Language,
     files: &'s HashMap<FileId, FileDefinitions<'a>>,
     by_word: HashMap<&'s str, Vec<DefinitionId>>,
+    /// The positions of those that their word alone leads to, by their file and that word.
+    by_name: HashMap<(FileId, &'s str), Vec<usize>>,
+    with_globs: HashSet<FileId>,
     children: HashMap<DefinitionId, Vec<usize>>,
     links: HashMap<FileId, Vec<Link>>,
     /// The words that stand after a dot in reached code.
     members: HashSet<&'s str>,
+    /// Those that have been followed from a file.
+    followed: HashSet<(FileId, &'s str)>,
     /// Those that have been sought in the whole package.
     sought: HashSet<&'s str>,
     reached: HashMap<DefinitionId, Way>,
@@ -122,6 +127,8 @@ impl<'s, 'a> Search<'s, 'a> {
         files: &'s HashMap<FileId, FileDefinitions<'a>>,
     ) -> Self {
         let mut by_word: HashMap<&str, Vec<DefinitionId>> = HashMap::default();
+        let mut by_name: HashMap<(FileId, &str), Vec<usize>> = HashMap::default();
+        let mut with_globs = HashSet::default();
         let mut children: HashMap<DefinitionId, Vec<usize>> = HashMap::default();
         for (file, own) in index
             .all()
@@ -133,6 +140,15 @@ impl<'s, 'a> Search<'s, 'a> {
                     .entry(definition.word())
                     .or_default()
                     .push((file, position));
+                if definition.entrance == Entrance::Name {
+                    by_name
+                        .entry((file, definition.word()))
+                        .or_default()
+                        .push(position);
+                }
+                if definition.is_glob && definition.parent == Some(0) {
+                    with_globs.insert(file);
+                }
                 if let Some(parent) = definition.parent {
                     children.entry((file, parent)).or_default().push(position);
                 }
@@ -143,9 +159,12 @@ impl<'s, 'a> Search<'s, 'a> {
             language,
             files,
             by_word,
+            by_name,
+            with_globs,
             children,
             links: HashMap::default(),
             members: HashSet::default(),
+            followed: HashSet::default(),
             sought: HashSet::default(),
             reached: HashMap::default(),
             waiting: VecDeque::new(),
@@ -308,27 +327,19 @@ impl<'s, 'a> Search<'s, 'a> {
 
     /// In this file, or else wherever its globs may lead.
     fn follow_name(&mut self, file: FileId, word: &'s str, way: Way) {
-        let Some(own) = self.files.get(&file) else {
+        if !self.files.contains_key(&file) || !self.followed.insert((file, word)) {
             return;
-        };
-        let mut found = self.namesakes(word).to_vec();
-        found.retain(|it| it.0 == file && own.all[it.1].entrance == Entrance::Name);
-        let has_globs = || {
-            self.children
-                .get(&(file, 0))
-                .into_iter()
-                .flatten()
-                .any(|&it| own.all[it].is_glob)
-        };
+        }
+        let found = self.by_name.remove(&(file, word)).unwrap_or_default();
         // A Rust type may have an `impl` in any file, and a macro needs no import.
         if self.language == Language::Rust
             && (!found.is_empty() || word.starts_with(char::is_uppercase) || self.is_macro(word))
-            || (found.is_empty() && has_globs())
+            || (found.is_empty() && self.with_globs.contains(&file))
         {
             self.seek(word, way);
         }
-        for id in found {
-            self.enter(id, way);
+        for position in found {
+            self.enter((file, position), way);
         }
     }
 
