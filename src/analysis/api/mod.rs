@@ -63,7 +63,9 @@ pub fn find(
         requirements::moved_dependencies(comparison, namespaces.as_ref()),
     );
     let mut listing = walk::compare(&versions);
-    if let Some(importers) = &importers {
+    if let Some(importers) = &importers
+        && !is_same_code(comparison, namespaces.as_ref())
+    {
         uses::judge(importers, &versions, &mut listing);
     }
     let mut api = listing.api;
@@ -91,6 +93,14 @@ pub fn find_if_not_imported(
     let mut api = Api::default();
     requirements::add(comparison, markers, Some(&importers), &mut api);
     Some(api)
+}
+
+/// No use can break if the package and all that it re-exports are as they were.
+fn is_same_code(comparison: &Comparison, all: Pair<&Namespaces<'_>>) -> bool {
+    let releases = all.map(|it| Vec::from_iter(it.dependencies.iter().map(|it| it.release)));
+    comparison.changed_count() == 0
+        && !releases.differs()
+        && all.into_iter().all(|it| it.unopened.is_empty())
 }
 
 /// Of the longest specifier that the name begins with, if that goes beyond the package's own name.

@@ -123,8 +123,9 @@ impl<'a> Versions<'a> {
                         .any(|new| alike(part(Side::Old, old), part(Side::New, new)))
                 })
             }
+            (Type::Template(old), Type::Template(new)) => old == new,
             (Type::Text(_), new) => new.name() == Some("string"),
-            (_, Type::Text(_)) => false,
+            (_, Type::Text(_) | Type::Template(_)) => false,
             (
                 Type::Named {
                     arguments: olds, ..

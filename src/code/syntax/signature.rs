@@ -64,6 +64,8 @@ pub enum Type {
     },
     /// TypeScript's type of just this string.
     Text(String),
+    /// TypeScript's type of the strings that fit a template, with the text between its holes.
+    Template(Vec<String>),
     /// A TypeScript function type, with those of its parameters.
     Callback(Vec<Type>),
     /// A union, or an intersection: a value may have the members of each.
@@ -154,7 +156,7 @@ impl Type {
     pub fn name(&self) -> Option<&str> {
         match self {
             Type::Named { path, .. } => path.last().map(String::as_str),
-            Type::Text(_) => Some("string"),
+            Type::Text(_) | Type::Template(_) => Some("string"),
             Type::Callback(_) => Some("Function"),
             Type::Partial(whole) => whole.name(),
             _ => None,

@@ -38,7 +38,7 @@ impl Namespaces<'_> {
             Type::Receiver => self[scope]
                 .parent
                 .map_or(Target::Outside, |it| self.own_type(it)),
-            Type::Text(_) | Type::Callback(_) => Target::Builtin,
+            Type::Text(_) | Type::Template(_) | Type::Callback(_) => Target::Builtin,
             Type::Unknown | Type::Several(_) | Type::Keys(_) | Type::Picked { .. } => {
                 Target::Outside
             }

@@ -661,3 +661,40 @@ request.query.id
 ";
     typed(types).judges(&[("a.ts", app)]);
 }
+
+#[test]
+fn a_string_that_must_now_fit_a_template_is_doubted() {
+    let types = "type Span = `${number}s`
+export function wait(span: «string¦Span», options?: { for?: «string¦Span» }): void
+export function kept(span: Span): void
+";
+    let app = "import { wait, kept } from 'x'
+wait(text) // UNSURE
+wait('1s') // UNSURE
+kept(text)
+kept('1s')
+";
+    typed(types).judges(&[("a.ts", app)]);
+}
+
+#[test]
+fn a_base_that_a_changed_function_makes_is_doubted() {
+    let types = "export function Mixin(): { new (...all: «any[]¦[name: string]»): {} }
+export function Kept(): { new (): {} }
+";
+    let app = "import { Mixin, Kept } from 'x'
+class One extends Mixin() {} // UNSURE
+class Two extends Kept() {}
+";
+    typed(types).judges(&[("a.ts", app)]);
+}
+
+#[test]
+fn the_same_bytes_break_nothing() {
+    let upgrade = Upgrade {
+        sides: "x-1.0.0.tgz x-1.0.0.tgz".to_owned(),
+        ..typed("")
+    };
+    let app = [("a.js", "require('x').anything()\n")];
+    assert_eq!(upgrade.judges(&app), "none-found");
+}

@@ -327,6 +327,9 @@ impl Call<'_> {
         let given = &self.given[position];
         match (signatures.new.checking, given) {
             (Checking::Arguments, _) if has_moved => breaks(moved()),
+            (Checking::Shapes, Given::Text(_)) if self.has_fresh_template(demands) => {
+                doubt(retyped())
+            }
             (Checking::Shapes, Given::Object(_) | Given::Text(_) | Given::Number) if !has_moved => {
                 FITS
             }
@@ -348,6 +351,15 @@ impl Call<'_> {
             _ if has_moved => doubt(moved()),
             _ => FITS,
         }
+    }
+
+    /// Whether a string fits a template is not worked out.
+    pub(super) fn has_fresh_template(&self, demands: Pair<Written<'_>>) -> bool {
+        let mut choices = self
+            .versions
+            .all_choices(Side::New, demands.new)
+            .into_iter();
+        choices.any(|it| matches!(it.of, Type::Template(_))) && !self.versions.may_be_same(demands)
     }
 
     /// A generic type takes what its bounds allow, which is not worked out.

@@ -80,9 +80,9 @@ impl Call<'_> {
             });
             fits.push(self.of_value(given, &path, &written));
         }
-        if let ([old], [new]) = (&demands.old[..], &demands.new[..]) {
+        if let Some(demands) = single(demands) {
             let names = Vec::from_iter(keys.iter().map(|(key, _)| *key));
-            fits.push(self.of_required_keys(outer, &names, Pair::new(*old, *new)));
+            fits.push(self.of_required_keys(outer, &names, demands));
         }
         fits.into_iter().max().unwrap_or(FITS)
     }
@@ -124,6 +124,7 @@ impl Call<'_> {
             let mut choices = demands[side].iter().flat_map(|it| it.of.choices());
             choices.any(is_wanted)
         };
+        let single = single(demands);
         let is_narrowed = matches!(given, Given::Other)
             && allows(Side::Old, |it| *it == Type::Unknown)
             && !allows(Side::New, |it| *it == Type::Unknown);
@@ -133,11 +134,13 @@ impl Call<'_> {
                 given.description()
             )),
             Given::Object(keys) => self.of_object(&format!("{path}."), keys, demands),
+            Given::Text(_) if single.is_some_and(|it| self.has_fresh_template(it)) => {
+                doubt(format!("the {noun} {path} has another type"))
+            }
             Given::Text(_) | Given::Number => FITS,
             Given::Function
                 if self.is_checked
-                    && let ([old], [new]) = (&demands.old[..], &demands.new[..])
-                    && calls_back_otherwise(self.versions, Pair::new(*old, *new)) =>
+                    && single.is_some_and(|it| calls_back_otherwise(self.versions, it)) =>
             {
                 doubt(format!("the {noun} {path} is called with other types"))
             }
@@ -292,6 +295,14 @@ impl Call<'_> {
             .into_iter()
             .find(|it| answers.contains(it))
             .unwrap_or(Some(false))
+    }
+}
+
+/// `None` unless each side has just one.
+fn single<'t>(demands: &Demands<'t>) -> Option<Pair<Written<'t>>> {
+    match (&demands.old[..], &demands.new[..]) {
+        ([old], [new]) => Some(Pair::new(*old, *new)),
+        _ => None,
     }
 }
 

@@ -236,7 +236,7 @@ fn parts(of: &Type) -> usize {
         Type::Picked { of, .. } | Type::Partial(of) => parts(of),
         // The keys themselves are as many as are written.
         Type::Keys(keys) => keys.iter().map(|it| parts(&it.demand) - 1).sum(),
-        Type::Unknown | Type::Text(_) | Type::Receiver => 0,
+        Type::Unknown | Type::Text(_) | Type::Template(_) | Type::Receiver => 0,
     }
 }
 
@@ -262,9 +262,13 @@ fn built_in(written: &TSType<'_>) -> Type {
         TSType::TSLiteralType(it) if let TSLiteral::StringLiteral(it) = &it.literal => {
             Type::Text(it.value.to_string())
         }
-        TSType::TSStringKeyword(_)
-        | TSType::TSTemplateLiteralType(_)
-        | TSType::TSLiteralType(_) => builtin("string"),
+        TSType::TSTemplateLiteralType(it) => Type::Template(
+            it.quasis
+                .iter()
+                .map(|it| it.value.raw.to_string())
+                .collect(),
+        ),
+        TSType::TSStringKeyword(_) | TSType::TSLiteralType(_) => builtin("string"),
         TSType::TSNumberKeyword(_) | TSType::TSBigIntKeyword(_) => builtin("number"),
         TSType::TSBooleanKeyword(_) | TSType::TSTypePredicate(_) => builtin("boolean"),
         TSType::TSVoidKeyword(_)

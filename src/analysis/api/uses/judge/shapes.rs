@@ -64,6 +64,7 @@ impl<'a> Judge<'a> {
         let mut verdicts = Vec::new();
         for &base in bases {
             let Some(base) = self.items(class.beside(base)) else {
+                verdicts.extend(self.of_made_base(class.beside(base)));
                 continue;
             };
             let ids = base.map(|it| it.item);

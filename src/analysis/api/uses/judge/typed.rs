@@ -8,7 +8,7 @@ use crate::analysis::api::uses::values::gives_other_values;
 use crate::analysis::api::uses::verdict::{Subject, Verdict};
 use crate::analysis::api::versions::Written;
 use crate::base::side::{Pair, Side};
-use crate::code::syntax::{Arguments, DeclaredKind, Term, Type};
+use crate::code::syntax::{Arguments, DeclaredKind, Step, Term, Type};
 use crate::index::namespaces::{Calling, ItemId, Layer, Namespaces, Target};
 
 impl Judge<'_> {
@@ -124,14 +124,33 @@ impl Judge<'_> {
         })
     }
 
+    /// The class that a function makes is not followed, so any change to that function's result may matter.
+    pub(super) fn of_made_base(&mut self, base: Site) -> Option<Verdict> {
+        let Step::Call { callee, .. } = self.sides.old.mention(base)?.step else {
+            return None;
+        };
+        let named = self.items(base.beside(callee))?;
+        let makers = self.versions.items(named.map(|it| it.item));
+        let is_typed = self.layer == Layer::Declarations && self.is_checked(base.file);
+        (is_typed && makers.map(|it| &it.signatures).differs()).then(|| {
+            let why = "the class that it makes has another type";
+            Verdict::new(Outcome::CannotTell, Subject::Kept(named), why)
+        })
+    }
+
     /// Types that come with only one version were in another package, such as `@types`, for the other.
     pub fn of_moved_types(&mut self, module: Site) -> Option<Verdict> {
-        let has_types = self.meanings(module).map(|it| match it {
-            Meaning::Item(_) => Some(true),
-            Meaning::Foreign => Some(false),
-            _ => None,
+        let has_types = Pair::from_fn(|side| {
+            let entries = self.versions.side(side).entries.values();
+            let mut layers = entries.flat_map(|it| it.modules.keys());
+            layers.any(|(layer, _)| *layer == Layer::Declarations)
         });
-        let why = match has_types.both().filter(|_| self.is_checked(module.file))? {
+        let is_own = self
+            .meanings(module)
+            .into_iter()
+            .any(|it| matches!(it, Meaning::Item(_)));
+        let why = match has_types {
+            _ if !is_own || !self.is_checked(module.file) => return None,
             Pair {
                 old: false,
                 new: true,
