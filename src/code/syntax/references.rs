@@ -20,6 +20,8 @@ pub struct References {
     pub exports: Vec<(String, MentionId)>,
     /// The modules whose names it all imports, or exports.
     pub opened: Vec<MentionId>,
+    /// The modules of which it only uses types, so that TypeScript drops their imports.
+    pub type_imports: Vec<MentionId>,
     /// Whether some of the file was not read.
     pub is_partial: bool,
     /// Set by the reader while it is in such code.
@@ -150,6 +152,7 @@ impl Default for References {
             mentions: Vec::new(),
             exports: Vec::new(),
             opened: Vec::new(),
+            type_imports: Vec::new(),
             is_partial: false,
             is_guarded: false,
         };

@@ -29,6 +29,8 @@ pub struct Namespaces<'a> {
     pub(super) macro_words: HashSet<&'a str>,
     /// The specifiers by which type declarations import other packages.
     pub borrowed_types: HashSet<String>,
+    /// The imports that lead to declarations by their path, though the map of exports does not list them.
+    pub unmapped_types: HashSet<String>,
     /// By Python module, what must be there for it to load.
     pub(super) imports: HashMap<ItemId, Vec<Imported<'a>>>,
     /// The files that could not be read or parsed.
@@ -184,6 +186,7 @@ impl<'a> Namespaces<'a> {
             extern_crates: HashMap::default(),
             macro_words: HashSet::default(),
             borrowed_types: HashSet::default(),
+            unmapped_types: HashSet::default(),
             imports: HashMap::default(),
             unread: Vec::new(),
             dependencies: Vec::new(),

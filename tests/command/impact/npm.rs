@@ -698,3 +698,23 @@ fn the_same_bytes_break_nothing() {
     let app = [("a.js", "require('x').anything()\n")];
     assert_eq!(upgrade.judges(&app), "none-found");
 }
+
+#[test]
+fn types_that_a_new_map_leaves_out_may_still_be_found() {
+    let files = [
+        ("index.js", "\n"),
+        ("index.d.ts", "export {}\n"),
+        ("part.js", "exports.make = () => {}\n"),
+        (
+            "part.d.ts",
+            "export interface Part {}\nexport function make(): Part\n",
+        ),
+    ];
+    let upgrade = Upgrade::npm(r#"«¦, "exports": "./index.js"»"#, &files);
+    let app = "import { Part } from 'x/part' // UNSURE
+import { make } from 'x/part' // BREAKS
+declare const part: Part
+console.log(make)
+";
+    upgrade.judges(&[("a.ts", app)]);
+}

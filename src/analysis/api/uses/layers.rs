@@ -23,7 +23,12 @@ impl<'a> Judges<'a> {
             .map(|it| it.verdicts(site, &mention.step))
             .unwrap_or_default();
         let mut chosen = self.weigh(site, &mention.step, of_types, of_code);
-        if let (Step::Module { .. }, Some(judge)) = (&mention.step, &mut self.declarations) {
+        if let (Step::Module { specifier, .. }, Some(judge)) =
+            (&mention.step, &mut self.declarations)
+        {
+            if judge.may_pass_the_map(site, specifier) {
+                chosen = doubted(chosen, "moduleResolution \"node\" still finds its types");
+            }
             chosen.extend(judge.of_moved_types(site));
         }
         if mention.is_guarded {

@@ -68,6 +68,15 @@ impl<'a> Reader<'_> {
         true
     }
 
+    fn is_only_for_types(&self, import: &ImportDeclaration<'a>) -> bool {
+        let names = import.specifiers.iter().flatten();
+        let symbols = names.filter_map(|it| it.local().symbol_id.get());
+        let mut uses = symbols
+            .flat_map(|it| self.scoping.get_resolved_references(it))
+            .peekable();
+        import.import_kind.is_type() || (uses.peek().is_some() && uses.all(|it| !it.is_value()))
+    }
+
     pub(super) fn module(&mut self, specifier: &StringLiteral<'a>, loader: Loader) -> MentionId {
         self.out
             .module(&specifier.value, loader, specifier.span.start as usize)
@@ -79,6 +88,9 @@ impl<'a> Reader<'_> {
 
     fn import(&mut self, import: &ImportDeclaration<'a>) {
         let module = self.module(&import.source, Loader::Import);
+        if self.is_only_for_types(import) {
+            self.out.type_imports.push(module);
+        }
         for specifier in import.specifiers.iter().flatten() {
             let offset = specifier.span().start as usize;
             let value = match specifier {

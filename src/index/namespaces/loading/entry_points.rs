@@ -99,6 +99,12 @@ impl<'a> EntryPoints<'a> {
         self.at(&format!("./{}", self.json["module"].as_str()?), Layer::Code)
     }
 
+    /// Whether declarations are at this path, whatever the map says.
+    pub fn has_declarations_at(self, subpath: &str) -> bool {
+        self.at(&format!(".{subpath}"), Layer::Declarations)
+            .is_some()
+    }
+
     fn types_version(self, subpath: &str) -> Option<FileId> {
         let fits = |range: &str| {
             nodejs_semver::Range::parse(range).is_ok_and(|it| it.satisfies(&TYPESCRIPT.into()))

@@ -148,10 +148,11 @@ impl<'a> ScriptLoader<'a, '_> {
                 entry.modules.extend(module.map(|it| ((layer, loader), it)));
             }
         }
+        let specifier = format!("{}{subpath}", self.name);
         if !entry.modules.is_empty() {
-            self.all
-                .entries
-                .insert(format!("{}{subpath}", self.name), entry);
+            self.all.entries.insert(specifier, entry);
+        } else if self.points.has_declarations_at(subpath) {
+            self.all.unmapped_types.insert(specifier);
         }
     }
 

@@ -138,6 +138,15 @@ impl Judge<'_> {
         })
     }
 
+    /// TypeScript's older resolution ignores a map of exports, and Node never sees an import of types.
+    pub fn may_pass_the_map(&self, module: Site, specifier: &str) -> bool {
+        let new = &self.sides.new;
+        let own = new.importers.own_specifier(specifier);
+        let references = new.importers.project.file(module.file).references();
+        own.is_some_and(|it| new.all.unmapped_types.contains(&it))
+            && references.is_some_and(|it| it.type_imports.contains(&module.mention))
+    }
+
     /// Types that come with only one version were in another package, such as `@types`, for the other.
     pub fn of_moved_types(&mut self, module: Site) -> Option<Verdict> {
         let has_types = Pair::from_fn(|side| {
