@@ -33,6 +33,12 @@ pub struct Reached<'r> {
     pub calls_away: usize,
 }
 
+#[derive(Default)]
+struct InlineImports {
+    all: HashSet<FileId>,
+    with_globs: Vec<FileId>,
+}
+
 struct Search<'s, 'a> {
     index: Index<'a>,
     language: Language,
@@ -246,6 +252,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let own = &self.files[&file];
         let whole = &own.all[position].bytes;
         let inline = self.inline_imports((file, position), children, way);
+        let mut words = HashSet::default();
         let mut start = whole.start;
         let holes = children.iter().map(|&it| own.all[it].bytes.clone());
         for hole in holes.chain(std::iter::once(whole.end..whole.end)) {
@@ -268,8 +275,9 @@ impl<'s, 'a> Search<'s, 'a> {
                 if before.ends_with(['.', ':', '"', '\'']) {
                     self.follow_member(word, way);
                 }
-                if !before.ends_with('.') || before.ends_with("..") {
-                    for &holder in std::iter::once(&file).chain(&inline) {
+                if (!before.ends_with('.') || before.ends_with("..")) && words.insert(word) {
+                    self.follow_name(file, word, way);
+                    for holder in self.holders(&inline, word) {
                         self.follow_name(holder, word, way);
                     }
                 }
@@ -284,11 +292,11 @@ impl<'s, 'a> Search<'s, 'a> {
         (file, position): DefinitionId,
         children: &[usize],
         way: Way,
-    ) -> Vec<FileId> {
+    ) -> InlineImports {
         let own = &self.files[&file];
         // The imports at the top of these are definitions, which count once they are named.
         if self.language == Language::Rust || (position == 0 && self.language == Language::Python) {
-            return Vec::new();
+            return InlineImports::default();
         }
         let links = self
             .links
@@ -318,7 +326,21 @@ impl<'s, 'a> Search<'s, 'a> {
                 self.follow_name(module, word, way);
             }
         }
-        modules
+        let with_globs = modules.iter().filter(|it| self.with_globs.contains(it));
+        InlineImports {
+            with_globs: with_globs.copied().collect(),
+            all: modules.into_iter().collect(),
+        }
+    }
+
+    /// Those of the modules in which the word may mean something. An index of icons imports thousands.
+    fn holders(&self, modules: &InlineImports, word: &str) -> Vec<FileId> {
+        if modules.all.is_empty() {
+            return Vec::new();
+        }
+        let naming = self.namesakes(word).iter().map(|(file, _)| *file);
+        let naming = naming.filter(|it| modules.all.contains(it));
+        naming.chain(modules.with_globs.iter().copied()).collect()
     }
 
     fn namesakes(&self, word: &str) -> &[DefinitionId] {
