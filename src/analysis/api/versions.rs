@@ -141,19 +141,18 @@ impl<'a> Versions<'a> {
                         .zip(news)
                         .all(|(old, new)| alike(part(Side::Old, old), part(Side::New, new)))
             }
-            _ => {
-                let renamed = self
-                    .plain(
-                        Side::New,
-                        Written {
-                            of: types.old.of,
-                            ..types.new
-                        },
-                    )
-                    .1;
-                renamed.name().is_some() && renamed.name() == plain.new.1.name()
-            }
+            _ => self.is_renamed(types, &plain.new.1),
         }
+    }
+
+    /// Whether the old type's name is now an alias of `new`.
+    fn is_renamed(&self, types: Pair<Written<'_>>, new: &Type) -> bool {
+        let old_name = Written {
+            of: types.old.of,
+            ..types.new
+        };
+        let (_, meant) = self.plain(Side::New, old_name);
+        meant.name().is_some() && meant.name() == new.name()
     }
 
     /// The parts of a union, with those of each alias in it that only lists other types.
