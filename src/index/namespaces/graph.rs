@@ -109,7 +109,7 @@ pub(super) struct Route {
     pub start: Start,
     pub path: Vec<String>,
     pub progress: Cell<Progress>,
-    /// Set if it leads into a package that was not opened.
+    /// Set if it leads into another package. A script's is only set while that package is not opened.
     pub import: Option<PackageImport>,
 }
 

@@ -415,13 +415,14 @@ impl<'a> ScriptLoader<'a, '_> {
 
 /// The package that an import of `name` leads to. From declarations, that is its `@types` package if one is required.
 fn supplier<'n>(index: Index<'n>, importer: &EntryPath, name: &'n str) -> &'n str {
+    if !is_named_as_declarations(importer) {
+        return name;
+    }
     let sections = [Section::Dependency, Section::PeerDependency];
     let required = sections
         .into_iter()
         .flat_map(|it| index.manifest.section(it));
     let mut names = required.map(|(name, _)| name);
     let types = names.find(|it| described_package(it).as_deref() == Some(name));
-    types
-        .filter(|_| is_named_as_declarations(importer))
-        .unwrap_or(name)
+    types.unwrap_or(name)
 }

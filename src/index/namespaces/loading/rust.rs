@@ -186,7 +186,7 @@ impl<'a> CrateLoader<'a, '_> {
         }
     }
 
-    /// It is marked if it is a `pub use` of a part of a crate that is not read yet.
+    /// It is marked if it is a `pub use` of a part of another crate, which is then read too.
     fn route(&self, item: &Item<'_>, target: &Reference, file: &ModuleFile) -> Route {
         let is_part = item.kind == DeclaredKind::Glob || target.path.len() > 1;
         let is_offered = item.visible != Visible::Inside

@@ -12,6 +12,11 @@ use crate::code::syntax::{Arguments, DeclaredKind, Step, Term, Type};
 use crate::index::namespaces::{Calling, ItemId, Layer, Namespaces, Target};
 
 impl Judge<'_> {
+    /// Whether this judge reads declarations, and TypeScript holds the step against them.
+    fn checks_types_of(&self, site: Site) -> bool {
+        self.layer == Layer::Declarations && self.is_checked(site.file)
+    }
+
     pub(super) fn of_element(&mut self, tag: Site, props: Site) -> Option<Verdict> {
         let named = self
             .items(tag)
@@ -82,7 +87,7 @@ impl Judge<'_> {
 
     /// A member that is read, and may now hold other values.
     pub(super) fn of_property(&mut self, member: Site) -> Option<Verdict> {
-        if self.layer != Layer::Declarations || !self.is_checked(member.file) {
+        if !self.checks_types_of(member) {
             return None;
         }
         let named = self.items(member)?;
@@ -113,7 +118,7 @@ impl Judge<'_> {
 
     /// A member that only an index signature declares, as `request.params.id` is.
     pub(super) fn of_indexed(&mut self, object: Site) -> Option<Verdict> {
-        if self.layer != Layer::Declarations || !self.is_checked(object.file) {
+        if !self.checks_types_of(object) {
             return None;
         }
         let named = self.items(object)?;
@@ -131,8 +136,7 @@ impl Judge<'_> {
         };
         let named = self.items(base.beside(callee))?;
         let makers = self.versions.items(named.map(|it| it.item));
-        let is_typed = self.layer == Layer::Declarations && self.is_checked(base.file);
-        (is_typed && makers.map(|it| &it.signatures).differs()).then(|| {
+        (self.checks_types_of(base) && makers.map(|it| &it.signatures).differs()).then(|| {
             let why = "the class that it makes has another type";
             Verdict::new(Outcome::CannotTell, Subject::Kept(named), why)
         })
@@ -149,17 +153,19 @@ impl Judge<'_> {
 
     /// Types that come with only one version were in another package, such as `@types`, for the other.
     pub fn of_moved_types(&mut self, module: Site) -> Option<Verdict> {
+        let is_own = self
+            .meanings(module)
+            .into_iter()
+            .any(|it| matches!(it, Meaning::Item(_)));
+        if !is_own || !self.checks_types_of(module) {
+            return None;
+        }
         let has_types = Pair::from_fn(|side| {
             let entries = self.versions.side(side).entries.values();
             let mut layers = entries.flat_map(|it| it.modules.keys());
             layers.any(|(layer, _)| *layer == Layer::Declarations)
         });
-        let is_own = self
-            .meanings(module)
-            .into_iter()
-            .any(|it| matches!(it, Meaning::Item(_)));
         let why = match has_types {
-            _ if !is_own || !self.is_checked(module.file) => return None,
             Pair {
                 old: false,
                 new: true,
